@@ -1,0 +1,1 @@
+"""Meldhall's services and its command line. Internal: run them with the `meldhall` command."""

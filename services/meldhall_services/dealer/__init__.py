@@ -1,0 +1,1 @@
+"""The dealer opens tables, runs the fair-deal ceremony, deals and reshuffles."""

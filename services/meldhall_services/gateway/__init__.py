@@ -1,0 +1,1 @@
+"""The gateway authenticates, sends commands, and serves views, feeds and pages."""

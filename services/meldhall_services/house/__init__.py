@@ -1,0 +1,1 @@
+"""The house plays the seats of the house bots."""

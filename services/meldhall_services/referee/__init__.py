@@ -1,0 +1,1 @@
+"""The referee judges moves, keeps the clocks and applies rulings."""

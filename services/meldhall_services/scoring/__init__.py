@@ -1,0 +1,1 @@
+"""Scoring gives a finished hand its points and ends the match."""

@@ -1,0 +1,1 @@
+"""Meldhall's library: the rules, the log, the verifier and the client."""

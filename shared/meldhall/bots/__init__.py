@@ -1,0 +1,1 @@
+"""Strategies over a seat's view."""

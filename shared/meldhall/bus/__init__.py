@@ -1,0 +1,1 @@
+"""How services reach each other: one interface over RabbitMQ and in-process queues. Internal."""

@@ -1,0 +1,53 @@
+"""What a bus does, whichever broker is behind it. A message is one line of JSON; the bus packs many into one."""
+
+from collections.abc import Awaitable, Callable
+from typing import Protocol
+
+from msgspec import Struct
+
+Handler = Callable[[list[bytes]], Awaitable[None]]
+Listener = Callable[[list[bytes]], None]
+
+
+class BusUnavailable(Exception):
+    """The broker cannot be reached just now."""
+
+
+class BusUnusable(Exception):
+    """Waiting will not help: the address or password is wrong."""
+
+
+class DeadLetter(Struct, frozen=True):
+    queue: str
+    reason: str
+    message: bytes
+
+
+class Bus(Protocol):
+    """Delivery is at least once while the broker lives, and no promise rests on it: senders retry."""
+
+    def send(self, queue: str, message: bytes) -> bool:
+        """Hand over a message for a durable queue, made if absent, without waiting. False if too many wait already."""
+
+    async def consume(self, queue: str, handler: Handler) -> None:
+        """Give `handler` all that has arrived, in order, one batch at a time, and acknowledge when it returns.
+
+        Of a queue's consumers one is active. Runs until cancelled, outliving any loss of the broker.
+        """
+
+    def announce(self, message: bytes) -> None:
+        """Hand over a message for every present listener, without waiting. It may be lost."""
+
+    async def listen(self, listener: Listener) -> None:
+        """Give `listener` every announcement from the time this returns until the bus is closed."""
+
+    async def bury(self, letter: DeadLetter) -> None:
+        """Keep a message that cannot be handled, for the operator to see."""
+
+    async def dead_letters(self, limit: int) -> list[DeadLetter]:
+        """The oldest dead letters, which stay where they are."""
+
+    async def discard_dead_letters(self) -> int: ...
+
+    async def close(self) -> None:
+        """Send what waits, for a short while at most, and disconnect."""

@@ -1,0 +1,1 @@
+"""The log format: entries, their chain and signatures, and the fair deal. Internal."""

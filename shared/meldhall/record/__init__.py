@@ -1,0 +1,1 @@
+"""The game record: a game as text."""

@@ -1,0 +1,71 @@
+"""How a hand looks from outside: the same shapes for every game, so that no viewer needs the rules."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from meldhall.rules.cards import Card, Cards
+from meldhall.rules.plays import Groups, Outcome, Seat
+
+Phase = Literal["offer", "draw", "play", "wall", "knock", "bet", "raise", "over"]
+
+
+class Spot(Struct, frozen=True, gc=False, omit_defaults=True):
+    """What all can see of one seat in a hand."""
+
+    holds: int
+    out: Literal["not_dealt", "dropped", "wrong_declaration", "folded"] | None = None
+    played: int | None = None  # 500: the points laid down so far
+    ante: int | None = None
+    bonus: int | None = None
+    raised: bool = False
+
+
+class Board(Struct, frozen=True, gc=False, omit_defaults=True):
+    """What all can see of a hand. Nothing here depends on a hidden card."""
+
+    phase: Phase
+    spots: tuple[Spot, ...]  # one for each seat at the table
+    dealer: Seat | None
+    stock: int
+    pile: Cards  # bottom first; every card in it was discarded face up
+    melds: Groups  # as laid, each in its natural order
+    spread: bool = False  # the pile is spread, and may be taken from in depth
+    taken: Card | None = None  # taken from the pile in this turn
+    wild: Card | None = None  # the card turned up to name the wild rank
+    knock_limit: int | None = None
+    house: int | None = None  # how many cards the house holds
+
+
+class Exposed(Struct, frozen=True, gc=False):
+    """The hidden cards of a hand, for when it has been scored."""
+
+    hands: Groups  # one for each seat at the table
+    house: Cards
+    stock: Cards  # top first
+
+
+class Arrangement(Struct, frozen=True, gc=False):
+    """A seat's cards at their best, and what they would count now."""
+
+    melds: Groups
+    deadwood: Cards
+    count: int
+
+
+class Line(Struct, frozen=True, gc=False):
+    """One seat's part of a score sheet; the house has no seat."""
+
+    seat: Seat | None
+    melds: Groups
+    laid_off: Cards
+    deadwood: Cards
+    count: int
+    terms: tuple[tuple[str, int], ...]  # (why, points), adding up to the seat's points
+
+
+class Score(Struct, frozen=True, gc=False):
+    outcome: Outcome
+    winner: Seat | None
+    points: tuple[int, ...]
+    sheet: tuple[Line, ...]

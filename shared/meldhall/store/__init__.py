@@ -1,0 +1,1 @@
+"""Where entries are kept: one interface over Postgres and SQLite. Internal."""

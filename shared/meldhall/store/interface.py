@@ -1,0 +1,104 @@
+"""What a store does, whichever database is behind it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from msgspec import Struct
+
+from meldhall.streams import Listing, Role
+
+
+class StoreUnavailable(Exception):
+    """The database cannot be reached or written just now. A write that raised this may or may not have happened."""
+
+
+class StoreUnusable(Exception):
+    """Waiting will not help: the address, password or file is wrong, or the store is newer than this program."""
+
+
+class Row(Struct, frozen=True, gc=False):
+    """One stored entry: its public JSON, its secret's JSON, and the id of the command that made it."""
+
+    seq: int
+    entry: str
+    secret: str | None
+    command: str | None
+
+
+class Projection(Struct, frozen=True, gc=False):
+    """All that is kept of a stream besides its entries. A `listing` of None leaves the stored one as it is."""
+
+    stream: str
+    seq: int
+    hash: str
+    owed_by: Role | None
+    due: int | None
+    listing: Listing | None
+
+
+class Append(Struct, frozen=True, gc=False):
+    """Rows for the stream whose head is at `rows[0].seq - 1` with hash `previous`; seq 1 starts a stream."""
+
+    previous: str
+    rows: Sequence[Row]
+    projection: Projection
+
+
+class Overdue(Struct, frozen=True, gc=False):
+    stream: str
+    seq: int
+    owed_by: Role
+    due: int
+
+
+class Search(Struct, frozen=True, kw_only=True):
+    """A page of listings, newest first by `(opened_at, stream)` and strictly before `before`."""
+
+    kind: str
+    ended: bool | None = None
+    rules: str | None = None
+    player: str | None = None
+    before: tuple[int, str] | None = None
+    limit: int
+
+
+class Listed(Struct, frozen=True, gc=False):
+    stream: str
+    opened_at: int
+    summary: str
+
+
+class Store(Protocol):
+    """Every method may be called from many tasks at once, and raises `StoreUnavailable` rather than hang."""
+
+    async def append(self, appends: Sequence[Append]) -> set[str]:
+        """Commit, durably and in one transaction, each append whose head is as expected; name those streams.
+
+        The appends are to distinct streams, and one's conflict does not fail the others.
+        """
+
+    async def read(self, after: Mapping[str, int], limit: int) -> dict[str, list[Row]]:
+        """For each stream, up to `limit` rows after the given seq, in order. One with none is left out."""
+
+    async def heads(self, streams: Sequence[str]) -> dict[str, int]:
+        """The last seq of each of these streams that exists."""
+
+    async def overdue(self, now: int, limit: int, after: Overdue | None = None) -> list[Overdue]:
+        """Streams whose `due` is at or before `now`, by `(due, stream)`, from the one that follows `after`."""
+
+    async def search(self, search: Search) -> list[Listed]: ...
+
+    async def streams(self, after: str, limit: int) -> list[str]:
+        """Stream ids above `after` in byte order, found from the entries alone."""
+
+    async def reset_projections(self) -> None:
+        """Create any projection table that is missing, and remove rows of streams that have no entries."""
+
+    async def project(self, projections: Sequence[Projection]) -> None:
+        """Overwrite these streams' projections, except where a stream has meanwhile grown past `seq`."""
+
+    async def shards(self) -> int: ...
+
+    async def set_shards(self, count: int) -> None: ...
+
+    async def close(self) -> None: ...

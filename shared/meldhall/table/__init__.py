@@ -1,0 +1,1 @@
+"""One table's stream: its commands, events, state and views. Internal."""

@@ -1,0 +1,1 @@
+"""One tournament's stream: its events, pairings and standings. Internal."""
