@@ -33,6 +33,7 @@ class Bus(Protocol):
         """Give `handler` all that has arrived, in order, one batch at a time, and acknowledge when it returns.
 
         Of a queue's consumers one is active. Runs until cancelled, outliving any loss of the broker.
+        An error from `handler` is raised here, and its batch goes to the queue's next consumer.
         """
 
     def announce(self, message: bytes) -> None:

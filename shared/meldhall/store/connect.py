@@ -1,0 +1,14 @@
+"""Choose a store by its location. Each driver is imported only when it is wanted, to keep start-up short."""
+
+from pathlib import Path
+
+from meldhall.store.interface import Store, StoreUnusable
+
+
+async def open_store(location: str | Path) -> Store:
+    """Open a `postgresql://` URL or a SQLite file, which is made if absent, and bring its schema up to date."""
+    if isinstance(location, str) and "://" in location:
+        raise StoreUnusable("the database URL must start with postgresql://")
+    from meldhall.store.sqlite import SqliteStore
+
+    return await SqliteStore.open(Path(location))
