@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 
+import msgspec
 from msgspec import Struct
 
 from meldhall.event import Event
+from meldhall.log.entry import Entry
 
 Role = Literal["dealer", "referee", "scoring", "director", "house"]
 ROLES: tuple[Role, ...] = ("dealer", "referee", "scoring", "director", "house")
@@ -34,11 +37,28 @@ class Listing(Struct, frozen=True, gc=False):
     summary: str
 
 
-@dataclass(frozen=True)
+class UnknownEvent(Exception):
+    """An entry's type or version is not one that this program knows."""
+
+
+@dataclass(frozen=True, eq=False)
 class Kind(Generic[State]):
     """How one kind of stream is read. Every function is pure; the state before the first entry is None."""
 
-    events: tuple[type[Event], ...]
-    evolve: Callable[[State | None, Event, int, int, Secret | None], State]  # (state, event, seq, at, secret)
+    noun: Literal["table", "tournament"]
+    events: tuple[type[Event], ...]  # the first is the one that starts a stream
+    evolve: Callable[[State | None, Event, Entry, Secret | None], State]
     owed: Callable[[State], Debt | None]
     listing: Callable[[State], Listing]
+
+    def event(self, entry: Entry) -> Event:
+        """The event in an entry. Raises `UnknownEvent`, or msgspec's error if the data has the wrong shape."""
+        try:
+            decode = self._decoders[entry.type, entry.v]
+        except KeyError:
+            raise UnknownEvent(f"a {self.noun} has no event {entry.type!r} of version {entry.v}") from None
+        return decode(entry.data)
+
+    @cached_property
+    def _decoders(self) -> dict[tuple[str, int], Callable[[msgspec.Raw], Event]]:
+        return {(event.name(), event.v): msgspec.json.Decoder(event).decode for event in self.events}

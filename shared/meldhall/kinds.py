@@ -1,0 +1,16 @@
+"""The kinds of stream, told apart by their first entry."""
+
+from typing import Any
+
+from meldhall.log.entry import Entry
+from meldhall.streams import Kind, UnknownEvent
+from meldhall.table.kind import TABLE
+
+KINDS: tuple[Kind[Any], ...] = (TABLE,)
+
+
+def kind_of(first: Entry) -> Kind[Any]:
+    for kind in KINDS:
+        if kind.events[0].name() == first.type:
+            return kind
+    raise UnknownEvent(f"no stream starts with {first.type!r}")

@@ -1,0 +1,84 @@
+"""A log entry: its fields, its place in the hash chain, and its signature."""
+
+from hashlib import sha256
+from typing import Annotated
+
+import msgspec
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from msgspec import Meta, Raw, Struct
+
+from meldhall.event import Author, Event
+from meldhall.log.canonical import jcs
+
+FORMAT = 1
+GENESIS = "00" * 32  # the hash before a stream's first entry
+
+StreamId = Annotated[str, Meta(pattern=r"^[a-z0-9_-]+$(?!\n)", min_length=1, max_length=64)]
+Hex32 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64, description="32 bytes in lower-case hex")]
+
+
+class Entry(Struct, frozen=True, gc=False, omit_defaults=True):
+    """The public part of an entry. `data` stays JSON until its type is known."""
+
+    stream: str
+    seq: int
+    at: int
+    by: Author
+    type: str
+    v: int
+    data: Raw
+    hash: str
+    key: str | None = None
+    sig: str | None = None
+
+
+read_entry = msgspec.json.Decoder(Entry).decode
+write_entry = msgspec.json.Encoder().encode
+
+
+class Signer:
+    """An installation's Ed25519 key."""
+
+    def __init__(self, private: bytes) -> None:
+        self._private = Ed25519PrivateKey.from_private_bytes(private)
+        self.key = self._private.public_key().public_bytes_raw().hex()
+
+    def sign(self, stream: str, seq: int, digest: str) -> str:
+        return self._private.sign(_signed_text(stream, seq, digest)).hex()
+
+
+def chain_hash(previous: str, stream: str, seq: int, at: int, by: str, name: str, v: int, data: object) -> str:
+    hashed = {"at": at, "by": by, "data": data, "seq": seq, "stream": stream, "type": name, "v": v}
+    return sha256(bytes.fromhex(previous) + jcs(hashed)).hexdigest()
+
+
+def seal(event: Event, stream: str, seq: int, at: int, previous: str, signer: Signer) -> Entry:
+    """The entry for an event. The referee's go unsigned: the next signature covers them."""
+    fields = msgspec.to_builtins(event)
+    name = fields.pop("type")
+    data = Raw(jcs(fields))
+    digest = chain_hash(previous, stream, seq, at, event.by, name, event.v, data)
+    if event.by == "referee":
+        return Entry(stream, seq, at, event.by, name, event.v, data, digest)
+    return Entry(stream, seq, at, event.by, name, event.v, data, digest, signer.key, signer.sign(stream, seq, digest))
+
+
+def follows(entry: Entry, previous: str) -> bool:
+    """Whether the entry's hash is right after `previous`, however its data was spaced or ordered."""
+    data = msgspec.json.decode(entry.data)
+    return entry.hash == chain_hash(previous, entry.stream, entry.seq, entry.at, entry.by, entry.type, entry.v, data)
+
+
+def signature_holds(key: str, sig: str, stream: str, seq: int, digest: str) -> bool:
+    try:
+        Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(
+            bytes.fromhex(sig), _signed_text(stream, seq, digest)
+        )
+    except (InvalidSignature, ValueError):
+        return False
+    return True
+
+
+def _signed_text(stream: str, seq: int, digest: str) -> bytes:
+    return jcs(["meldhall/1/entry", stream, seq, digest])

@@ -1,0 +1,60 @@
+"""The fair deal: the server's links, the seats' commitments, a hand's seed, and the shuffles that follow from it."""
+
+import hmac
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from itertools import count
+from typing import TypeVar
+
+from meldhall.log.canonical import jcs
+
+Item = TypeVar("Item")
+
+
+def earlier_link(link: str, steps: int = 1) -> str:
+    """Link k − steps from link k. The root is link `max_hands`, and link 0 is the server's commitment."""
+    raw = bytes.fromhex(link)
+    for _ in range(steps):
+        raw = sha256(raw).digest()
+    return raw.hex()
+
+
+def seat_commitment(stream: str, seat: int, entropy: str) -> str:
+    return sha256(jcs(["meldhall/1/seat", stream, seat, entropy])).hexdigest()
+
+
+def hand_seed(stream: str, hand: int, link: str, entropies: Sequence[str | None]) -> bytes:
+    return sha256(jcs(["meldhall/1/hand", stream, hand, link, entropies])).digest()
+
+
+def first_dealer(seed: bytes, seats: int) -> int:
+    return _below(seats, random_bytes(seed, "dealer"))
+
+
+def shuffled_pack(seed: bytes, pack: Sequence[Item]) -> tuple[Item, ...]:
+    return _shuffled(pack, random_bytes(seed, "deal"))
+
+
+def shuffled_pile(seed: bytes, number: int, pile: Sequence[Item]) -> tuple[Item, ...]:
+    """The stock after the hand's reshuffle of that number. `pile` is bottom first, without the card that stays."""
+    return _shuffled(pile, random_bytes(seed, f"reshuffle/{number}"))
+
+
+def random_bytes(seed: bytes, label: str) -> Iterator[int]:
+    for counter in count():
+        yield from hmac.digest(seed, label.encode("ascii") + b"\0" + counter.to_bytes(4, "big"), "sha256")
+
+
+def _below(bound: int, source: Iterator[int]) -> int:
+    unbiased = 256 - 256 % bound
+    while (byte := next(source)) >= unbiased:
+        pass
+    return byte % bound
+
+
+def _shuffled(items: Sequence[Item], source: Iterator[int]) -> tuple[Item, ...]:
+    order = list(items)
+    for index in range(len(order) - 1, 0, -1):
+        other = _below(index + 1, source)
+        order[index], order[other] = order[other], order[index]
+    return tuple(order)

@@ -1,0 +1,57 @@
+"""What may be asked of a table."""
+
+from typing import ClassVar
+
+from meldhall.commands import Command, Order, command_id, order
+from meldhall.log.entry import Hex32
+from meldhall.rules.plays import Seat
+from meldhall.streams import Role
+from meldhall.table.events import Clock, Ordered, Pace, Player, Waits
+
+
+class Open(Command, frozen=True, tag="open"):
+    """Options left out get their defaults; with no `rules_version` the newest is played."""
+
+    role: ClassVar[Role] = "dealer"
+    rules: str
+    options: dict[str, int | bool | str]
+    seats: tuple[Player, ...]
+    clock: Clock | None = None
+    pace: Pace = Pace()
+    waits: Waits = Waits()
+    tournament: str | None = None
+    rules_version: int | None = None
+
+
+class Sit(Command, frozen=True, tag="sit"):
+    role: ClassVar[Role] = "dealer"
+    seat: Seat
+    commitment: Hex32 | None = None
+    generation: int = 0
+
+
+class Reveal(Command, frozen=True, tag="reveal"):
+    role: ClassVar[Role] = "dealer"
+    seat: Seat
+    entropy: Hex32
+    generation: int = 0
+
+
+class MakeMove(Command, frozen=True, tag="move"):
+    """`after` is the seq of the view that the move answers."""
+
+    role: ClassVar[Role] = "referee"
+    seat: Seat
+    after: int
+    move: str
+    generation: int = 0
+
+
+class Rule(Command, frozen=True, tag="rule"):
+    role: ClassVar[Role] = "referee"
+    ruling: Ordered
+
+
+def move_order(table: str, move: MakeMove) -> Order[Command]:
+    """The same move in answer to the same view is the same command, so a retry or a double tap plays once."""
+    return order(table, move, command_id(table, move.seat, move.after, move.move), move.after)

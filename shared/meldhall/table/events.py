@@ -1,0 +1,189 @@
+"""The events of a table, besides the plays that the rules define."""
+
+from typing import Annotated, ClassVar
+
+from msgspec import Meta, Struct
+
+from meldhall.event import Author, Event
+from meldhall.log.entry import Hex32
+from meldhall.rules.board import Line
+from meldhall.rules.cards import Card
+from meldhall.rules.plays import PLAYS, Outcome, Seat
+
+DAY = 86_400
+Seconds = Annotated[int, Meta(ge=1, le=7 * DAY)]
+
+
+class Player(Struct, frozen=True, gc=False):
+    """`player` is a tournament's id for the entrant, and `bot` the name of a house bot."""
+
+    name: str
+    player: str | None = None
+    bot: str | None = None
+
+
+class Clock(Struct, frozen=True, gc=False):
+    """Seconds for each turn, and a bank for the match that longer turns draw on."""
+
+    turn: Seconds
+    bank: Annotated[int, Meta(ge=0, le=7 * DAY)] = 0
+
+
+class Pace(Struct, frozen=True, gc=False):
+    """The wait before a house bot's move and between hands, in milliseconds, since a log holds no fractions."""
+
+    bot_ms: int = 0
+    hand_ms: int = 0
+
+
+class Waits(Struct, frozen=True, gc=False):
+    """Seconds to sit and to reveal (null for as long as the table lasts), and of silence before it is abandoned."""
+
+    sit: Seconds | None = None
+    reveal: Seconds | None = None
+    idle: Seconds = DAY
+
+
+class Opened(Event, frozen=True, tag="opened"):
+    by: ClassVar[Author] = "dealer"
+    format: int
+    requires: tuple[str, ...]
+    rules: str
+    rules_version: int
+    options: dict[str, int | bool | str]
+    seats: tuple[Player, ...]
+    clock: Clock | None
+    commitment: Hex32
+    tournament: str | None
+    pace: Pace = Pace()
+    waits: Waits = Waits()
+
+
+class Sat(Event, frozen=True, tag="sat"):
+    by: ClassVar[Author] = "dealer"
+    seat: Seat
+    commitment: Hex32 | None
+
+
+class SeatingClosed(Event, frozen=True, tag="seating_closed"):
+    by: ClassVar[Author] = "dealer"
+
+
+class Revealed(Event, frozen=True, tag="revealed"):
+    by: ClassVar[Author] = "dealer"
+    seat: Seat
+    entropy: Hex32
+
+
+class Dealt(Event, frozen=True, tag="dealt"):
+    by: ClassVar[Author] = "dealer"
+    hand: int
+    dealer: Seat | None
+    up: Card | None
+    wild: Card | None
+
+
+class Reshuffled(Event, frozen=True, tag="reshuffled"):
+    by: ClassVar[Author] = "dealer"
+    hand: int
+    count: int
+
+
+class HandScored(Event, frozen=True, tag="hand_scored"):
+    by: ClassVar[Author] = "scoring"
+    hand: int
+    outcome: Outcome
+    winner: Seat | None
+    points: tuple[int, ...]
+    totals: tuple[int, ...]
+    sheet: tuple[Line, ...] = ()
+
+
+class MatchEnded(Event, frozen=True, tag="match_ended"):
+    by: ClassVar[Author] = "scoring"
+    totals: tuple[int, ...]
+    places: tuple[int, ...]
+
+
+class TimedOut(Event, frozen=True, tag="timed_out"):
+    """The seat's time ran out. The plays up to the end of its turn are the referee's."""
+
+    by: ClassVar[Author] = "referee"
+    seat: Seat
+
+
+class ClockRestarted(Event, frozen=True, tag="clock_restarted"):
+    """The server was out of reach, so the time that was running counts afresh from `since`."""
+
+    by: ClassVar[Author] = "referee"
+    since: int
+    seat: None = None
+
+
+class Ruling(Event, frozen=True, kw_only=True):
+    """A step outside the rules, which the audit flags. `cites` is the seq of the tournament's entry that ordered it."""
+
+    by: ClassVar[Author] = "referee"
+    author: str
+    reason: str
+    cites: int | None = None
+    seat: Seat | None = None
+
+
+class Paused(Ruling, frozen=True, kw_only=True, tag="paused"):
+    pass
+
+
+class Resumed(Ruling, frozen=True, kw_only=True, tag="resumed"):
+    pass
+
+
+class TimeAdded(Ruling, frozen=True, kw_only=True, tag="time_added"):
+    """To one seat's bank or to all; before the first deal, to the time to sit or reveal."""
+
+    seconds: Seconds
+
+
+class HandVoided(Ruling, frozen=True, kw_only=True, tag="hand_voided"):
+    pass
+
+
+class Forfeited(Ruling, frozen=True, kw_only=True, tag="forfeited"):
+    """The seat leaves the match as if it had resigned."""
+
+    seat: Seat
+
+
+class NoShow(Ruling, frozen=True, kw_only=True, tag="no_show"):
+    """These seats of a tournament's table did not sit in time, and forfeit together."""
+
+    seats: tuple[Seat, ...]
+
+
+class LastHandCalled(Ruling, frozen=True, kw_only=True, tag="last_hand_called"):
+    """The match ends as it stands once the hand in play is scored."""
+
+
+class LinkReplaced(Ruling, frozen=True, kw_only=True, tag="link_replaced"):
+    """The seat's tokens of an earlier generation stop working."""
+
+    seat: Seat
+    generation: int
+
+
+class Abandoned(Ruling, frozen=True, kw_only=True, tag="abandoned"):
+    """Nobody acted for the idle time. A hand in play is void and the match ends as it stands."""
+
+
+class Annulled(Ruling, frozen=True, kw_only=True, tag="annulled"):
+    """Ends the table like `abandoned`, but the result does not count: its tournament plays the game again."""
+
+
+# The rulings that a person may order; the referee makes the others unasked.
+Ordered = Paused | Resumed | TimeAdded | HandVoided | Forfeited | LastHandCalled | LinkReplaced | Annulled
+
+EVENTS: tuple[type[Event], ...] = (
+    Opened, Sat, SeatingClosed, Revealed, Dealt, Reshuffled, HandScored, MatchEnded, TimedOut, ClockRestarted,
+    Paused, Resumed, TimeAdded, HandVoided, Forfeited, NoShow, LastHandCalled, LinkReplaced, Abandoned, Annulled,
+    *PLAYS,
+)  # fmt: skip

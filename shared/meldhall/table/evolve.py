@@ -1,0 +1,135 @@
+"""How each event changes a table. Facts are applied and never judged again."""
+
+from msgspec.structs import replace
+
+from meldhall.event import Event
+from meldhall.log.entry import Entry
+from meldhall.rules.board import Score
+from meldhall.rules.games import game
+from meldhall.rules.match import Match, start
+from meldhall.rules.plays import Drew, LaidOff, Melded, Play, Resigned, Seat, Took
+from meldhall.streams import Secret
+from meldhall.table import events
+from meldhall.table.state import Chair, Table
+
+_WITHIN_A_TURN = (Drew, Took, Melded, LaidOff)
+
+
+def evolve(table: Table | None, event: Event, entry: Entry, secret: Secret | None) -> Table:
+    if table is None:
+        if not isinstance(event, events.Opened):
+            raise ValueError(f"a table cannot start with {entry.type}")
+        return _opened(event, entry, secret)
+    if isinstance(event, Play) and not table.blind:
+        return _played(table, event, entry)
+    table = replace(table, seq=entry.seq, at=entry.at)
+    if isinstance(event, events.Ruling):
+        return _ruled(replace(table, rulings=(*table.rulings, event)), event)
+    return _happened(table, event, secret)
+
+
+def _opened(event: events.Opened, entry: Entry, secret: Secret | None) -> Table:
+    match = start(game(event.rules, event.options, event.rules_version), len(event.seats))
+    chairs = (Chair(bank=event.clock.bank * 1000 if event.clock else 0),) * len(event.seats)
+    root = secret["root"] if secret else None
+    return Table(entry.stream, event, entry.at, entry.seq, entry.at, match, chairs, since=entry.at, root=root)
+
+
+def _played(table: Table, play: Play, entry: Entry) -> Table:
+    match = table.match.played(play)
+    seq, at, plays = entry.seq, entry.at, (*table.plays, play)
+    if isinstance(play, _WITHIN_A_TURN) and not play.then:
+        return replace(table, seq=seq, at=at, moved=seq, plays=plays, match=match)
+    if isinstance(play, Resigned):
+        return _interrupted(replace(table, seq=seq, at=at, plays=plays), match)
+    chairs = _charged(table, play.seat, at) if table.opened.clock else table.chairs
+    return replace(table, seq=seq, at=at, moved=seq, plays=plays, match=match, chairs=chairs, since=at, timed_out=False)
+
+
+def _charged(table: Table, seat: Seat, at: int) -> tuple[Chair, ...]:
+    """The chairs once the seat's turn has ended. A house bot's time is the server's, so it is not charged."""
+    assert table.opened.clock
+    chair = table.chairs[seat]
+    overrun = max(0, at - table.since - table.opened.clock.turn * 1000)
+    strikes = chair.strikes if table.timed_out else 0
+    if table.opened.seats[seat].bot or (not overrun and strikes == chair.strikes):
+        return table.chairs
+    return _seated(table, seat, replace(chair, bank=max(0, chair.bank - overrun), strikes=strikes))
+
+
+def _interrupted(table: Table, match: Match) -> Table:
+    """A resignation or ruling has changed the match. Another seat's turn, or a wait, runs on."""
+    if (match.stage, match.to_move) == (table.match.stage, table.match.to_move):
+        return replace(table, match=match, moved=table.seq)
+    return replace(_restarted(table), match=match, moved=table.seq, timed_out=False)
+
+
+def _restarted(table: Table) -> Table:
+    return replace(table, since=table.at, paused_at=table.at if table.paused else None)
+
+
+def _happened(table: Table, event: Event, secret: Secret | None) -> Table:
+    match event:
+        case events.Sat(seat, commitment):
+            chair = replace(table.chairs[seat], sat=True, commitment=None if table.seating_closed else commitment)
+            return replace(table, chairs=_seated(table, seat, chair))
+        case events.SeatingClosed():
+            return replace(table, seating_closed=True, since=table.at)
+        case events.Revealed(seat, entropy):
+            return replace(table, chairs=_seated(table, seat, replace(table.chairs[seat], entropy=entropy)))
+        case events.Dealt() | events.Reshuffled() if table.blind or not secret:
+            return replace(table, blind=True)
+        case events.Dealt(dealer=dealer) if secret:
+            match = table.match.dealt(dealer, tuple(secret["cards"]))
+            return replace(table, match=match, link=secret["link"], plays=(), moved=table.seq, since=table.at)
+        case events.Reshuffled() if secret:
+            return replace(_restarted(table), match=table.match.reshuffled(tuple(secret["cards"])))
+        case events.HandScored():
+            match = table.match.scored(Score(event.outcome, event.winner, event.points, event.sheet))
+            return replace(_restarted(table), match=match, scored=event)
+        case events.MatchEnded():
+            return replace(table, ended=event, paused_at=None)
+        case events.TimedOut(seat):
+            chair = replace(table.chairs[seat], strikes=table.chairs[seat].strikes + 1)
+            return replace(table, chairs=_seated(table, seat, chair), timed_out=True)
+        case events.ClockRestarted(since):
+            return replace(table, since=since)
+        case Play():
+            return table
+    raise ValueError(f"{event.name()} cannot happen at an open table")
+
+
+def _ruled(table: Table, ruling: events.Ruling) -> Table:
+    match ruling:
+        case events.Paused():
+            return replace(table, paused_at=table.at, moved=table.seq)
+        case events.Resumed() if table.paused_at is not None:
+            return replace(table, paused_at=None, moved=table.seq, since=table.since + table.at - table.paused_at)
+        case events.TimeAdded(seconds=seconds) if table.status == "seating":
+            return replace(table, since=table.since + seconds * 1000)
+        case events.TimeAdded(seconds=seconds):
+            chairs = tuple(
+                replace(chair, bank=chair.bank + seconds * 1000) if ruling.seat in (None, seat) else chair
+                for seat, chair in enumerate(table.chairs)
+            )
+            return replace(table, chairs=chairs)
+        case events.LinkReplaced(seat=seat, generation=generation):
+            return replace(table, chairs=_seated(table, seat, replace(table.chairs[seat], generation=generation)))
+        case _ if table.blind:
+            return table
+        case events.HandVoided():
+            return _interrupted(table, table.match.voided())
+        case events.Forfeited(seat=seat):
+            return _interrupted(table, table.match.without((seat,)))
+        case events.NoShow(seats=seats):
+            return _interrupted(table, table.match.without(seats))
+        case events.LastHandCalled():
+            return replace(table, match=table.match.last_hand())
+        case events.Abandoned() | events.Annulled():
+            match = table.match.voided() if table.match.stage in ("move", "reshuffle") else table.match
+            return _interrupted(table, match.last_hand())
+    raise ValueError(f"{ruling.name()} cannot happen now")
+
+
+def _seated(table: Table, seat: Seat, chair: Chair) -> tuple[Chair, ...]:
+    return (*table.chairs[:seat], chair, *table.chairs[seat + 1 :])

@@ -1,0 +1,47 @@
+"""Tables as a kind of stream, and their line in the lobby."""
+
+import msgspec
+from msgspec import Struct
+
+from meldhall.names import name_key
+from meldhall.streams import Kind, Listing
+from meldhall.table.events import EVENTS, Player
+from meldhall.table.evolve import evolve
+from meldhall.table.owed import owed
+from meldhall.table.state import Status, Table
+
+
+class TableSummary(Struct, frozen=True, gc=False):
+    """A table in a list. `hands` counts those that have been scored."""
+
+    id: str
+    rules: str
+    status: Status
+    seats: tuple[Player, ...]
+    hands: int
+    totals: tuple[int, ...]
+    places: tuple[int, ...] | None
+    tournament: str | None
+    opened_at: int
+    ended_at: int | None
+
+
+def listing(table: Table) -> Listing:
+    opened, ended = table.opened, table.ended
+    summary = TableSummary(
+        id=table.id,
+        rules=opened.rules,
+        status=table.status,
+        seats=opened.seats,
+        hands=table.scored.hand if table.scored else 0,
+        totals=table.match.totals,
+        places=ended.places if ended else None,
+        tournament=opened.tournament,
+        opened_at=table.opened_at,
+        ended_at=table.at if ended else None,
+    )
+    players = tuple(dict.fromkeys(name_key(seat.name) for seat in opened.seats))
+    return Listing("table", opened.rules, bool(ended), table.opened_at, players, msgspec.json.encode(summary).decode())
+
+
+TABLE = Kind("table", EVENTS, evolve, owed, listing)

@@ -1,0 +1,42 @@
+"""When a ruling makes sense at a table, and what the referee plays for a seat whose time is up."""
+
+from meldhall.commands import NOT_YET
+from meldhall.refusal import Refusal
+from meldhall.rules.moves import Resign
+from meldhall.rules.plays import Play
+from meldhall.table import events
+from meldhall.table.state import Table
+
+STRIKES = 3  # timed-out turns in a row that resign a seat
+
+
+def require_settled(table: Table) -> None:
+    """Nothing comes between a move and the reshuffle or score that it calls for, as in a game record."""
+    table.require_unfinished()
+    if table.stage in ("reshuffle", "score"):
+        raise Refusal(NOT_YET, "The table is being reshuffled or scored")
+
+
+def require_fitting(table: Table, ruling: events.Ruling) -> None:
+    require_settled(table)
+    if ruling.seat is not None:
+        table.require_seat(ruling.seat)
+    match ruling:
+        case events.Paused() if table.paused:
+            raise Refusal("already_paused", "The table is paused already")
+        case events.Resumed() if not table.paused:
+            raise Refusal("not_paused", "The table is not paused")
+        case events.TimeAdded() if not table.opened.clock and table.status != "seating":
+            raise Refusal("no_clock", "The table has no clock")
+        case events.HandVoided() if table.stage != "move":
+            raise Refusal("no_hand", "No hand is in play")
+        case events.Forfeited(seat=seat) if table.match.has_left(seat):
+            raise Refusal("has_left", "That player has left the match already")
+        case events.LinkReplaced(seat=seat, generation=generation) if generation <= table.chairs[seat].generation:
+            raise Refusal("already_replaced", "That link has been replaced already")
+
+
+def forced_play(table: Table) -> Play:
+    """The next play of a turn that has timed out."""
+    seat = table.awaited[0]
+    return table.match.judge(seat, Resign() if table.chairs[seat].strikes >= STRIKES else table.match.least_move())

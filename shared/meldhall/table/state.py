@@ -1,0 +1,108 @@
+"""A table's state, and what can be read off it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from meldhall.refusal import Refusal
+from meldhall.rules.match import Match
+from meldhall.rules.plays import Play, Seat
+from meldhall.table.events import Annulled, HandScored, MatchEnded, Opened, Ruling
+
+Status = Literal["seating", "playing", "ended"]
+Stage = Literal["sit", "reveal", "deal", "move", "reshuffle", "score", "over", "ended"]
+
+
+class Chair(Struct, frozen=True, gc=False):
+    """What a table knows of a seat, apart from the game."""
+
+    sat: bool = False
+    commitment: str | None = None  # only one made before seating closed
+    entropy: str | None = None
+    generation: int = 0  # tokens of an earlier one have been replaced
+    bank: int = 0  # milliseconds
+    strikes: int = 0  # turns in a row that timed out
+
+
+class Table(Struct, frozen=True, gc=False):
+    id: str
+    opened: Opened
+    opened_at: int
+    seq: int
+    at: int
+    match: Match
+    chairs: tuple[Chair, ...]
+    since: int  # when the turn, the time to sit or reveal, or the wait between hands began
+    moved: int = 0  # the seq of the last move, deal, pause or resumption
+    seating_closed: bool = False
+    paused_at: int | None = None
+    timed_out: bool = False  # the referee is playing out this turn
+    plays: tuple[Play, ...] = ()  # of the latest hand
+    scored: HandScored | None = None  # the latest
+    rulings: tuple[Ruling, ...] = ()
+    ended: MatchEnded | None = None
+    root: str | None = None  # secret, and absent from an exported log
+    link: str | None = None  # secret until the latest hand is scored
+    blind: bool = False  # the latest hand's secrets were withheld from this log, so `match` stops before its deal
+
+    @property
+    def stage(self) -> Stage:
+        """What must happen next: the match's stage, with the ceremony before it and the end after."""
+        if self.ended:
+            return "ended"
+        stage = self.match.stage
+        if stage == "deal" and not self.match.hands and not self.blind:
+            return "reveal" if self.seating_closed else "sit"
+        return stage
+
+    @property
+    def status(self) -> Status:
+        if self.ended:
+            return "ended"
+        return "seating" if self.stage in ("sit", "reveal") else "playing"
+
+    @property
+    def paused(self) -> bool:
+        return self.paused_at is not None
+
+    @property
+    def annulled(self) -> bool:
+        return any(isinstance(ruling, Annulled) for ruling in self.rulings)
+
+    @property
+    def entropies(self) -> tuple[str | None, ...]:
+        return tuple(chair.entropy for chair in self.chairs)
+
+    @property
+    def absent(self) -> tuple[Seat, ...]:
+        """The seats still in the match that have not sat."""
+        return tuple(seat for seat, chair in enumerate(self.chairs) if not chair.sat and not self.match.has_left(seat))
+
+    @property
+    def awaited(self) -> tuple[Seat, ...]:
+        """The seats that the table is waiting for: to sit, to reveal or to move."""
+        match self.stage:
+            case "move" if self.match.to_move is not None:
+                return (self.match.to_move,)
+            case "sit":
+                return self.absent
+            case "reveal":
+                return tuple(
+                    seat
+                    for seat, chair in enumerate(self.chairs)
+                    if chair.commitment and not chair.entropy and not self.match.has_left(seat)
+                )
+        return ()
+
+    def require_seat(self, seat: Seat) -> None:
+        if not 0 <= seat < len(self.chairs):
+            raise Refusal("no_such_seat", f"This table's seats are numbered 0 to {len(self.chairs) - 1}")
+
+    def require_holder(self, seat: Seat, generation: int) -> None:
+        self.require_seat(seat)
+        if generation < self.chairs[seat].generation:
+            raise Refusal("link_replaced", "The director has replaced this link; use the new one")
+
+    def require_unfinished(self) -> None:
+        if self.stage in ("over", "ended"):
+            raise Refusal("match_over", "The match is over")

@@ -1,0 +1,132 @@
+"""A table as one viewer sees it. It names what may be seen, so that no client needs the rules."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from meldhall.rules.board import Arrangement, Board, Exposed, Line
+from meldhall.rules.cards import Cards
+from meldhall.rules.notation import write_move
+from meldhall.rules.plays import Outcome, Seat
+from meldhall.table.events import Ruling
+from meldhall.table.owed import deadline
+from meldhall.table.state import Stage, Status, Table
+from meldhall.table.visibility import sight
+
+Contribution = Literal["none", "committed", "revealed"]
+
+
+class SeatView(Struct, frozen=True, gc=False):
+    """`entropy` says how far the seat's own randomness has gone into the deal."""
+
+    name: str
+    bot: str | None
+    player: str | None
+    sat: bool
+    entropy: Contribution
+    left: bool
+
+
+class ClockView(Struct, frozen=True, gc=False):
+    """`turn` and `bank` are the table's seconds; `banks_ms` is what each seat had left when this turn began."""
+
+    turn: int
+    bank: int
+    banks_ms: tuple[int, ...]
+
+
+class ScoreView(Struct, frozen=True, gc=False):
+    hand: int
+    outcome: Outcome
+    winner: Seat | None
+    points: tuple[int, ...]
+    sheet: tuple[Line, ...]
+
+
+class RulingView(Struct, frozen=True, gc=False):
+    type: str
+    seat: Seat | None
+    author: str
+    reason: str
+
+
+class View(Struct, frozen=True, gc=False):
+    """A table at one point of its log. Times are the server's, in milliseconds since 1970."""
+
+    id: str
+    seq: int
+    now: int
+    status: Status
+    stage: Stage
+    rules: str
+    options: dict[str, int | bool | str]
+    tournament: str | None
+    seats: tuple[SeatView, ...]
+    seat: Seat | None  # the viewer's
+    to_move: Seat | None
+    awaited: tuple[Seat, ...]
+    totals: tuple[int, ...]
+    hand_number: int
+    hand: Cards
+    legal: tuple[str, ...]
+    arrangement: Arrangement | None
+    board: Board | None
+    exposed: Exposed | None  # all the cards, once this hand has been scored
+    score: ScoreView | None  # of the latest hand that was scored
+    places: tuple[int, ...] | None
+    clock: ClockView | None
+    deadline: int | None  # when the awaited seats' time is up; while paused, as it stood at `paused_at`
+    paused_at: int | None
+    ruling: RulingView | None  # the latest
+
+
+def view(table: Table, seat: Seat | None, now: int, latest: Table | None = None) -> View:
+    """`latest` is the table at the end of its log, when `table` is an earlier point of it."""
+    match, opened, scored = table.match, table.opened, table.scored
+    seen = sight(table, seat, latest or table)
+    may_move = seat is not None and seat == match.to_move and not table.paused
+    return View(
+        id=table.id,
+        seq=table.seq,
+        now=now,
+        status=table.status,
+        stage=table.stage,
+        rules=opened.rules,
+        options=opened.options,
+        tournament=opened.tournament,
+        seats=_seats(table),
+        seat=seat,
+        to_move=match.to_move,
+        awaited=table.awaited,
+        totals=match.totals,
+        hand_number=match.hands,
+        hand=seen.own,
+        legal=tuple(map(write_move, match.legal(seat))) if seat is not None and may_move else (),
+        arrangement=match.arrangement(seat) if seat is not None and seen.own else None,
+        board=match.board(),
+        exposed=seen.exposed,
+        score=scored and ScoreView(scored.hand, scored.outcome, scored.winner, scored.points, scored.sheet),
+        places=table.ended and table.ended.places,
+        clock=opened.clock and ClockView(opened.clock.turn, opened.clock.bank, tuple(c.bank for c in table.chairs)),
+        deadline=deadline(table),
+        paused_at=table.paused_at,
+        ruling=_ruling(table.rulings[-1]) if table.rulings else None,
+    )
+
+
+def _seats(table: Table) -> tuple[SeatView, ...]:
+    return tuple(
+        SeatView(
+            player.name,
+            player.bot,
+            player.player,
+            chair.sat,
+            "revealed" if chair.entropy else "committed" if chair.commitment else "none",
+            table.match.has_left(seat),
+        )
+        for seat, (player, chair) in enumerate(zip(table.opened.seats, table.chairs, strict=True))
+    )
+
+
+def _ruling(ruling: Ruling) -> RulingView:
+    return RulingView(ruling.name(), ruling.seat, ruling.author, ruling.reason)
