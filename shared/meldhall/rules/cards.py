@@ -1,4 +1,8 @@
-"""Cards and packs."""
+"""Cards and packs, and how people write them."""
+
+from collections.abc import Iterable
+
+from meldhall.refusal import Refusal
 
 Card = str
 Cards = tuple[Card, ...]
@@ -7,3 +11,60 @@ RANKS = "A23456789TJQK"
 SUITS = "cdhs"
 JOKER: Card = "X"
 PACK: Cards = tuple(rank + suit for suit in SUITS for rank in RANKS)
+
+_ORDER = {card: index for index, card in enumerate((*PACK, JOKER))}
+_SIGNS = {"c": "c♣♧", "d": "d♦♢", "h": "h♥♡", "s": "s♠♤"}
+_SPELLINGS = {
+    spelling: card
+    for card in PACK
+    for rank in (("t", "10") if card[0] == "T" else (card[0].lower(),))
+    for suit in _SIGNS[card[1]]
+    for spelling in (rank + suit, suit + rank)
+} | dict.fromkeys(("x", "joker", "🃏"), JOKER)
+_VARIATION_SELECTORS = {0xFE0E: None, 0xFE0F: None}  # what makes a suit sign an emoji
+
+
+def parse_card(text: str) -> Card:
+    if text in _ORDER:
+        return text
+    card = _SPELLINGS.get(text.lower().translate(_VARIATION_SELECTORS))
+    if card is None:
+        raise Refusal("bad_record", f"{quoted(text)} is not a card; write a rank and a suit, such as 5h or Ts")
+    return card
+
+
+def parse_cards(text: str) -> Cards:
+    return tuple(map(parse_card, text.replace(",", " ").split()))
+
+
+def quoted(text: object) -> str:
+    """Somebody's input, short and printable enough to repeat in a refusal."""
+    shown = repr(text)
+    return shown if len(shown) <= 40 else shown[:39] + "…"
+
+
+def in_pack_order(cards: Iterable[Card]) -> Cards:
+    """Twins come side by side."""
+    return tuple(sorted(cards, key=_ORDER.__getitem__))
+
+
+def less(cards: Cards, gone: Iterable[Card]) -> Cards:
+    """Takes away one copy for each card that is gone, and keeps the order of the rest."""
+    rest = list(cards)
+    for card in gone:
+        rest.remove(card)
+    return tuple(rest)
+
+
+class Values:
+    """What each card counts: its number, 10 for a court card, and for an ace what the game says."""
+
+    def __init__(self, *, ace: int) -> None:
+        by_rank = {rank: min(number, 10) for number, rank in enumerate(RANKS, 1)} | {"A": ace}
+        self.of_card = {card: by_rank[card[0]] for card in PACK}.__getitem__
+
+    def of(self, cards: Iterable[Card]) -> int:
+        return sum(map(self.of_card, cards))
+
+
+ACE_LOW = Values(ace=1)

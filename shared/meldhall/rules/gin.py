@@ -1,0 +1,198 @@
+"""Gin Rummy: melds stay in the hand until a player knocks."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from meldhall.refusal import Refusal
+from meldhall.rules.board import Arrangement, Board, Line, Score
+from meldhall.rules.cards import ACE_LOW, Card, Cards, in_pack_order, less
+from meldhall.rules.melds import BIT, lay_offs, mask_of, melds_within, require_melds
+from meldhall.rules.moves import Draw, Knock, Move, Pass, Take
+from meldhall.rules.options import choice, number, switch
+from meldhall.rules.plays import Groups, Knocked, Outcome, Passed, Play, Seat, Sequel, Took
+from meldhall.rules.ruleset import Deal, has_sole_leader, score_of, with_item
+from meldhall.rules.solver import Search, arrange
+from meldhall.rules.turns import PileGame, PileHand, require_held, require_no_throw_back
+
+WALL = 2  # the cards of the stock that are never drawn
+
+_AWAITED = {
+    "offer": "the upcard is on offer, to take or pass",
+    "wall": "the stock is down to two cards, so take the discard to knock, or pass",
+    "knock": "a take at the wall must be followed by a knock",
+}
+
+
+class GinHand(PileHand, frozen=True, kw_only=True):
+    limit: int
+    knock: Knocked | None = None
+
+    @property
+    def must_draw(self) -> bool:
+        """Both have passed the upcard."""
+        return self.phase == "draw" and self.discards == 0
+
+
+class Gin(PileGame[GinHand]):
+    name = "gin"
+    title = "Gin Rummy"
+    summary = "Build melds in your hand, and knock when the cards left over count little enough."
+    max_players = 2
+    moves = (*PileGame.moves, Pass, Knock)
+
+    target = number(100, "The first to reach this total wins.")
+    knock = number(10, "The most deadwood with which a player may knock.", minimum=0, maximum=10)
+    gin_bonus = number(25, "The bonus for a knock with no deadwood.", minimum=0)
+    undercut_bonus = number(25, "The bonus for a defender with no more deadwood than the knocker.", minimum=0)
+    big_gin = number(0, "The bonus for melding all 11 cards, with no discard. 0 turns big gin off.", minimum=0)
+    oklahoma = switch("The upcard's value is the hand's knock limit; an ace allows only gin.")
+    next_dealer = choice(("loser", "winner", "left"), "Who deals next. left: the players take turns.")
+
+    def is_decided(self, totals: Sequence[int]) -> bool:
+        return has_sole_leader(totals, self.target)
+
+    def hand_size(self, players: int) -> int:
+        return 10
+
+    def due_to_deal(self, dealer: Seat, score: Score, players: int) -> Seat:
+        if self.next_dealer == "left":
+            return 1 - dealer
+        if score.winner is None:
+            return dealer
+        return score.winner if self.next_dealer == "winner" else 1 - score.winner
+
+    def dealt(self, deal: Deal) -> GinHand:
+        hand = GinHand(**self.opening(deal) | {"phase": "offer"}, limit=self.knock)
+        if not self.oklahoma:
+            return hand
+        return replace(hand, limit=0 if hand.pile[0][0] == "A" else ACE_LOW.of(hand.pile))
+
+    def judge(self, hand: GinHand, move: Move) -> Play:
+        if hand.phase in ("offer", "wall"):
+            if isinstance(move, Pass):
+                return Passed(seat=hand.to_move)
+            if move == Take():
+                if hand.phase == "wall" and not _could_knock_with_top_card(hand):
+                    raise Refusal("too_much_deadwood", f"{hand.pile[-1]} may be taken only if a knock can follow")
+                return Took(seat=hand.to_move, card=hand.pile[-1])
+        elif isinstance(move, Knock) and hand.phase != "draw":
+            return self._judge_knock(hand, move)
+        elif isinstance(move, Take) and hand.must_draw:
+            raise self.out_of_place(hand, move)
+        return super().judge(hand, move)
+
+    def _judge_knock(self, hand: GinHand, move: Knock) -> Knocked:
+        if move.card is None and not self.big_gin:
+            raise Refusal("wrong_phase", "big gin is not played here, so a knock needs a discard")
+        discard = () if move.card is None else (move.card,)
+        require_held(hand.cards, [*discard, *[card for meld in move.melds for card in meld]])
+        kept = less(hand.cards, discard)
+        melds = require_melds(move.melds, aces_high=False) or self.arrangement(hand, kept).melds
+        require_no_throw_back(hand, move.card)
+        count, limit = ACE_LOW.of(kept) - sum(map(ACE_LOW.of, melds)), hand.limit if discard else 0
+        if count > limit:
+            what = "a knock" if discard else "big gin"
+            raise Refusal("too_much_deadwood", f"the deadwood counts {count}, and {what} allows {limit or 'none'}")
+        return Knocked(seat=hand.to_move, card=move.card, melds=melds)
+
+    def awaited(self, hand: GinHand) -> str:
+        if hand.must_draw:
+            return "both players have passed the upcard, so the first turn starts with a draw"
+        return _AWAITED.get(hand.phase) or super().awaited(hand)
+
+    def played(self, hand: GinHand, play: Play) -> GinHand:
+        if type(play) is Passed:
+            if hand.phase == "wall":
+                return replace(hand, phase="over")
+            return replace(hand, to_move=1 - play.seat, phase="draw" if play.seat == hand.dealer else "offer")
+        if type(play) is Knocked:
+            discard = () if play.card is None else (play.card,)
+            held = with_item(hand.held, play.seat, less(hand.cards, discard))
+            return replace(hand, held=held, pile=hand.pile + discard, phase="over", knock=play)
+        after = PileGame.played(self, hand, play)
+        if len(hand.stock) > WALL:
+            return after
+        return replace(after, phase="knock" if hand.phase == "wall" else "wall")
+
+    def sequel(self, hand: GinHand) -> Sequel | None:
+        if hand.knock:
+            return "score"
+        return "void" if hand.phase == "over" or hand.discards >= self.max_turns else None
+
+    def legal(self, hand: GinHand) -> list[Move]:
+        match hand.phase:
+            case "offer":
+                return [Take(), Pass()]
+            case "wall":
+                return [Take(), Pass()] if _could_knock_with_top_card(hand) else [Pass()]
+            case "draw":
+                return [Draw()] if hand.must_draw else super().legal(hand)
+            case "knock":
+                return self._knocks(hand)
+        return self._knocks(hand) + super().legal(hand)
+
+    def _knocks(self, hand: GinHand) -> list[Move]:
+        """The best first."""
+        knocks: list[Move] = [Knock(card) for card in knocking_discards(hand.cards, hand.limit) if card != hand.barred]
+        if knocks and self.big_gin and self.arrangement(hand, hand.cards).count == 0:
+            knocks.insert(0, Knock(None))
+        return knocks
+
+    def least_move(self, hand: GinHand) -> Move:
+        if hand.phase in ("offer", "wall"):
+            return Pass()
+        return self._knocks(hand)[0] if hand.phase == "knock" else super().least_move(hand)
+
+    def score(self, hand: GinHand) -> Score:
+        assert hand.knock, "a hand without a knock is void"
+        knocker, melds = hand.knock.seat, hand.knock.melds
+        deadwood = in_pack_order(less(hand.held[knocker], sum(melds, ())))
+        attack = Line(knocker, melds, (), deadwood, ACE_LOW.of(deadwood), ())
+        defence = defend(1 - knocker, hand.held[1 - knocker], melds if deadwood else ())
+        margin = defence.count - attack.count
+        outcome: Outcome
+        if not deadwood:
+            outcome, bonus = ("gin", self.gin_bonus) if hand.knock.card else ("big_gin", self.big_gin)
+            terms = (f"{outcome.replace('_', ' ')} bonus", bonus), ("the defender's deadwood", margin)
+            attack = replace(attack, terms=terms)
+        elif margin > 0:
+            outcome, attack = "knock", replace(attack, terms=(("difference in deadwood", margin),))
+        else:
+            terms = ("undercut bonus", self.undercut_bonus), ("difference in deadwood", -margin)
+            outcome, defence = "undercut", replace(defence, terms=terms)
+        winner = 1 - knocker if outcome == "undercut" else knocker
+        return score_of(hand, outcome, winner, (defence, attack) if knocker else (attack, defence))
+
+    def board(self, hand: GinHand) -> Board:
+        return replace(super().board(hand), knock_limit=hand.limit, melds=hand.knock.melds if hand.knock else ())
+
+    def arrangement(self, hand: GinHand, cards: Cards) -> Arrangement:
+        return arrange(cards, ACE_LOW, aces_high=False)
+
+
+def knocking_discards(cards: Cards, limit: int) -> list[Card]:
+    """The cards, of eleven, that leave deadwood within the limit, from the least deadwood up."""
+    if arrange(cards, ACE_LOW, aces_high=False).count > limit + 10:  # No discard sheds more than 10.
+        return []
+    held = mask_of(cards)
+    search = Search(melds_within(held, aces_high=False), ACE_LOW)
+    counts = {card: search.least(held ^ BIT[card])[0] for card in in_pack_order(cards)}
+    return sorted([card for card in counts if counts[card] <= limit], key=counts.__getitem__)
+
+
+def defend(seat: Seat, cards: Cards, open_melds: Groups) -> Line:
+    """The least deadwood from the defender's own melds and lay-offs together."""
+    held = mask_of(cards)
+    own = melds_within(held, aces_high=False)
+    chains = [shape for meld in open_melds for shape in lay_offs(meld, aces_high=False)]
+    count, shapes = Search(own + chains, ACE_LOW).least(held)
+    melds = tuple(shape.cards for shape in shapes if shape in own)
+    laid_off = tuple(card for shape in shapes if shape not in own for card in shape.cards)
+    return Line(seat, melds, laid_off, in_pack_order(less(cards, sum(melds, laid_off))), count, ())
+
+
+def _could_knock_with_top_card(hand: GinHand) -> bool:
+    # Big gin needs no look of its own: eleven melded cards always have two discards that leave gin.
+    top = hand.pile[-1]
+    return any(card != top for card in knocking_discards((*hand.cards, top), hand.limit))

@@ -1,0 +1,74 @@
+"""A move is what a player asks for. The referee answers it with a play or a refusal."""
+
+from msgspec import Struct
+
+from meldhall.rules.cards import Card, Cards
+from meldhall.rules.plays import Groups
+
+
+class Draw(Struct, frozen=True, gc=False):
+    pass
+
+
+class Meld(Struct, frozen=True, gc=False):
+    melds: Groups
+
+
+class LayOff(Struct, frozen=True, gc=False):
+    """`on` counts melds from 1, and may be left out when just one fits."""
+
+    cards: Cards
+    on: int | None = None
+
+
+class Take(Struct, frozen=True, gc=False):
+    """The top card of the pile, or the top `depth` cards together with a `play` of the deepest."""
+
+    depth: int = 1
+    play: Meld | LayOff | None = None
+
+
+class Discard(Struct, frozen=True, gc=False):
+    card: Card
+
+
+class Pass(Struct, frozen=True, gc=False):
+    pass
+
+
+class Knock(Struct, frozen=True, gc=False):
+    """Without a card it is big gin; without melds the referee finds them."""
+
+    card: Card | None
+    melds: Groups = ()
+
+
+class Declare(Struct, frozen=True, gc=False):
+    """Without groups the referee looks for them."""
+
+    card: Card
+    groups: Groups = ()
+
+
+class Drop(Struct, frozen=True, gc=False):
+    pass
+
+
+class Bet(Struct, frozen=True, gc=False):
+    ante: int
+    bonus: int = 0
+
+
+class Raise(Struct, frozen=True, gc=False):
+    pass
+
+
+class Fold(Struct, frozen=True, gc=False):
+    pass
+
+
+class Resign(Struct, frozen=True, gc=False):
+    pass
+
+
+Move = Draw | Take | Discard | Meld | LayOff | Pass | Knock | Declare | Drop | Bet | Raise | Fold | Resign

@@ -1,0 +1,91 @@
+"""A game's options. One definition validates an option, reads it from text and describes it to people."""
+
+from typing import Generic, Literal, Self, TypeVar, overload
+
+from msgspec import Struct
+
+from meldhall.refusal import Refusal
+from meldhall.rules.cards import quoted
+
+Value = int | bool | str
+V = TypeVar("V", int, bool, str)
+
+LARGEST = 1_000_000
+
+
+class OtherDefault(Struct, frozen=True):
+    """While `option` has `value`, this is the default instead."""
+
+    option: str
+    value: Value
+    default: Value
+
+
+class Option(Struct, frozen=True, kw_only=True):
+    """A number has a minimum and a maximum; a choice has choices, which may be numbers; a switch is true or false."""
+
+    name: str
+    kind: Literal["number", "choice", "switch"]
+    default: Value
+    minimum: int | None = None
+    maximum: int | None = None
+    choices: tuple[Value, ...] = ()
+    explanation: str
+    unless: OtherDefault | None = None
+
+    def checked(self, value: object) -> Value:
+        # Exact types, since Python holds that True == 1.
+        if isinstance(value, int | str) and type(value) is type(self.default) and self._allows(value):
+            return value
+        raise Refusal("bad_option", f"{self.name} must be {self._allowed()}, not {quoted(value)}")
+
+    def from_text(self, text: str) -> Value:
+        word = text.lower()
+        if self.kind == "switch":
+            return self.checked({"true": True, "false": False}.get(word, text))
+        is_number = word.isascii() and word.isdigit() and len(word) < 20
+        return self.checked(int(word) if is_number else word)
+
+    def _allows(self, value: Value) -> bool:
+        if self.minimum is not None and self.maximum is not None:
+            return self.minimum <= int(value) <= self.maximum
+        return self.kind == "switch" or value in self.choices
+
+    def _allowed(self) -> str:
+        if self.kind == "number":
+            return f"a whole number from {self.minimum:,} to {self.maximum:,}"
+        *others, last = map(str, self.choices or ("true", "false"))
+        return f"{', '.join(others)} or {last}"
+
+
+class Setting(Generic[V]):
+    """Declares an option in a game's class. On a game, the attribute of that name is the option's value."""
+
+    def __init__(self, default: V, **description: object) -> None:
+        self._description = {"default": default, **description}
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.option = Option(name=name, **self._description)  # type: ignore[arg-type]
+
+    @overload
+    def __get__(self, game: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, game: object, owner: type) -> V: ...
+    def __get__(self, game: object, owner: type) -> Self | V:
+        return self  # A game keeps each value in its own attribute, which Python looks at first.
+
+
+def number(
+    default: int, explanation: str, *, minimum: int = 1, maximum: int = LARGEST, unless: OtherDefault | None = None
+) -> Setting[int]:
+    return Setting(default, kind="number", minimum=minimum, maximum=maximum, explanation=explanation, unless=unless)
+
+
+def choice(choices: tuple[V, ...], explanation: str) -> Setting[V]:
+    """The first is the default."""
+    return Setting(choices[0], kind="choice", choices=choices, explanation=explanation)
+
+
+def switch(explanation: str) -> Setting[bool]:
+    """Off by default."""
+    return Setting(False, kind="switch", explanation=explanation)

@@ -1,0 +1,147 @@
+"""Melds with wild cards, and the count of a hand that needs two runs, one of them pure."""
+
+from functools import cache, lru_cache
+from itertools import combinations
+
+from meldhall.rules.board import Arrangement
+from meldhall.rules.cards import JOKER, PACK, RANKS, SUITS, Card, Cards, Values, in_pack_order, less
+from meldhall.rules.melds import ONE_SUIT, SUIT_MASKS, Shape, as_meld, mask_of, runs_within, suit_line
+from meldhall.rules.plays import Groups
+from meldhall.rules.solver import IMPOSSIBLE, Search, Solution, masks_of, without
+
+VALUES = Values(ace=10)
+LONGEST_PIECE = 5  # Any longer run is two shorter ones, so the search needs no others.
+
+
+def is_wild(card: Card, wild_rank: str) -> bool:
+    return card[0] == wild_rank or card == JOKER
+
+
+def is_valid(groups: Groups, wild_rank: str) -> bool:
+    """Are all of these melds, with at least two runs, one of them pure?"""
+    runs = [group for group in groups if _is_run(group, wild_rank)]
+    all_melds = all(group in runs or _is_set(group, wild_rank) for group in groups)
+    return all_melds and len(runs) >= 2 and any(map(_is_pure_run, runs))
+
+
+def arrange(cards: Cards, wild_rank: str) -> Arrangement:
+    """The lowest count, with no cap, of 13 or 14 cards. It is 0 exactly when the melds are a valid declaration."""
+    return _arrange(in_pack_order(cards), wild_rank)
+
+
+def winning_discards(cards: Cards, wild_rank: str) -> list[Card]:
+    """The cards, of 14, that leave a valid declaration."""
+    if arrange(cards, wild_rank).count > 10:  # more than any one card counts
+        return []
+    search = _search_for(cards, wild_rank)
+    return [card for card in dict.fromkeys(cards) if _with_two_runs(less(cards, (card,)), wild_rank, search)[0] == 0]
+
+
+@lru_cache(maxsize=1 << 13)  # A hand is looked at in every frame, and changes only in its own turn.
+def _arrange(cards: Cards, wild_rank: str) -> Arrangement:
+    melds: Groups = ()
+    if pure_runs := runs_within(mask_of(cards), aces_high=True):
+        melds = (max((run.cards for run in pure_runs), key=lambda run: _count(run, wild_rank)),)
+        count, shapes = _with_two_runs(cards, wild_rank, _search_for(cards, wild_rank))
+        if count <= _count(less(cards, melds[0]), wild_rank):
+            melds = _filled(shapes, cards, wild_rank)
+    deadwood = less(cards, sum(melds, ()))
+    return Arrangement(melds, deadwood, _count(deadwood, wild_rank))
+
+
+def _with_two_runs(cards: Cards, wild_rank: str, search: Search) -> Solution:
+    """The best melds that start with a pure run and have another run."""
+    naturals = _naturals(cards, wild_rank)
+    held, twins = masks_of(naturals)
+    best = IMPOSSIBLE
+    for pure in runs_within(mask_of(cards), aces_high=True):
+        if len(pure.cards) <= LONGEST_PIECE:
+            wilds = len(cards) - len(naturals) - (pure.mask & ~held).bit_count()  # less one that stands for itself
+            count, shapes = search.least(*without(held, twins, pure.mask), wilds, needs_run=True)
+            if count < best[0]:
+                best = count, (pure, *shapes)
+                if count == 0:
+                    break
+    return best
+
+
+def _search_for(cards: Cards, wild_rank: str) -> Search:
+    naturals = _naturals(cards, wild_rank)
+    held, wilds = mask_of(naturals), len(cards) - len(naturals)
+    shapes = [shape for suit in SUIT_MASKS if held & suit for shape in _gapped_runs_in_suit(held & suit)]
+    clubs, diamonds, hearts, spades = held, held >> 13, held >> 26, held >> 39
+    paired = (clubs & diamonds | hearts & spades | (clubs | diamonds) & (hearts | spades)) & ONE_SUIT
+    for index, rank in enumerate(RANKS):
+        if paired >> index & 1:
+            shapes += [shape for shape in _gapped_sets_of(rank) if shape.mask & held == shape.mask]
+    return Search(sorted([shape for shape in shapes if shape.wilds <= wilds], key=lambda shape: shape.wilds), VALUES)
+
+
+def _filled(shapes: tuple[Shape, ...], cards: Cards, wild_rank: str) -> Groups:
+    """The shapes as melds, with the wild cards in their places. Those to spare lengthen the second run."""
+    pure, *others = shapes
+    wilds = [card for card in less(cards, pure.cards) if is_wild(card, wild_rank)]
+    spare = len(wilds) - sum(shape.wilds for shape in others)
+    melds = [pure.cards]
+    for shape in others:
+        if shape.is_run:
+            places = _run_places(shape.cards, len(shape.cards) + shape.wilds + spare) or ()
+            melds.append(tuple(card if card in shape.cards else wilds.pop() for card in places))
+            spare = 0
+        else:
+            melds.append(shape.cards + tuple(wilds.pop() for _ in range(shape.wilds)))
+    return tuple(melds)
+
+
+def _naturals(cards: Cards, wild_rank: str) -> Cards:
+    return tuple([card for card in cards if card[0] != wild_rank and card != JOKER])
+
+
+def _count(cards: Cards, wild_rank: str) -> int:
+    return VALUES.of(_naturals(cards, wild_rank))
+
+
+def _run_places(naturals: Cards, size: int) -> Cards | None:
+    """The highest run of this size that has a place for each of these cards."""
+    line = suit_line(naturals[0][1] if naturals else SUITS[0], aces_high=True)
+    runs = (line[start : start + size] for start in range(len(line) - size, -1, -1))
+    return next((run for run in runs if sum(card in naturals for card in run) == len(naturals)), None)
+
+
+def _is_run(group: Cards, wild_rank: str) -> bool:
+    return 3 <= len(group) <= 13 and _run_places(_naturals(group, wild_rank), len(group)) is not None
+
+
+def _is_pure_run(group: Cards) -> bool:
+    return as_meld(group, aces_high=True) is not None and group[0][1] == group[1][1]
+
+
+def _is_set(group: Cards, wild_rank: str) -> bool:
+    naturals = _naturals(group, wild_rank)
+    return 3 <= len(group) <= 4 and len({card[0] for card in naturals}) == 1 and len(set(naturals)) == len(naturals)
+
+
+@cache
+def _gapped_sets_of(rank: str) -> tuple[Shape, ...]:
+    cards = [rank + suit for suit in SUITS]
+    sets = [some for size in (4, 3, 2) for some in combinations(cards, size)]
+    return tuple(Shape(some, mask_of(some), False, max(3 - len(some), 0)) for some in sets)
+
+
+@cache
+def _gapped_runs_of(suit: str) -> tuple[Shape, ...]:
+    line = suit_line(suit, aces_high=True)
+    shapes = {}
+    for size in range(LONGEST_PIECE, 0, -1):
+        for start, first in enumerate(line):
+            for others in combinations(range(start + 1, min(start + LONGEST_PIECE, len(line))), size - 1):
+                cards = (first, *[line[place] for place in others])
+                span = others[-1] - start + 1 if others else 1
+                shapes[cards] = Shape(cards, mask_of(cards), True, max(span, 3) - size)
+    return tuple(shapes.values())
+
+
+@lru_cache(maxsize=1 << 13)
+def _gapped_runs_in_suit(mask: int) -> tuple[Shape, ...]:
+    suit = PACK[mask.bit_length() - 1][1]
+    return tuple([shape for shape in _gapped_runs_of(suit) if shape.mask & mask == shape.mask])
