@@ -63,7 +63,7 @@ class Gin(PileGame[GinHand]):
         return score.winner if self.next_dealer == "winner" else 1 - score.winner
 
     def dealt(self, deal: Deal) -> GinHand:
-        hand = GinHand(**self.opening(deal) | {"phase": "offer"}, limit=self.knock)
+        hand = replace(GinHand(**self.opening(deal), limit=self.knock), phase="offer")
         if not self.oklahoma:
             return hand
         return replace(hand, limit=0 if hand.pile[0][0] == "A" else ACE_LOW.of(hand.pile))
