@@ -40,7 +40,7 @@ class Process:
         self.name = name
         self.log = log
         self._command = command
-        self._options = {"env": env, **({"cwd": home, **unprivileged()} if home else {})}
+        self._options: dict[str, Any] = {"env": env, **({"cwd": home, **unprivileged()} if home else {})}
         self._stop_signal = stop_signal
         self._child: subprocess.Popen[bytes] | None = None
         self._reaper: subprocess.Popen[bytes] | None = None

@@ -18,6 +18,8 @@ class Backlog:
         self._messages: deque[bytes] = deque()
         self._bytes = 0
         self._filled = asyncio.Event()
+        self._emptied = asyncio.Event()
+        self._emptied.set()
 
     def __len__(self) -> int:
         return len(self._messages)
@@ -32,10 +34,14 @@ class Backlog:
         self._messages.append(message)
         self._bytes += size
         self._filled.set()
+        self._emptied.clear()
         return True
 
     async def wait(self) -> None:
         await self._filled.wait()
+
+    async def emptied(self) -> None:
+        await self._emptied.wait()
 
     def front(self) -> list[bytes]:
         """The oldest messages, as many as make one batch."""
@@ -53,3 +59,4 @@ class Backlog:
             self._bytes -= len(self._messages.popleft())
         if not self._messages:
             self._filled.clear()
+            self._emptied.set()

@@ -7,7 +7,12 @@ from meldhall.store.interface import Store, StoreUnusable
 
 async def open_store(location: str | Path) -> Store:
     """Open a `postgresql://` URL or a SQLite file, which is made if absent, and bring its schema up to date."""
-    if isinstance(location, str) and "://" in location:
+    text = str(location)
+    if text.startswith(("postgresql://", "postgres://")):
+        from meldhall.store.postgres import PostgresStore
+
+        return await PostgresStore.open(text)
+    if isinstance(location, str) and ("://" in text or "password=" in text):
         raise StoreUnusable("the database URL must start with postgresql://")
     from meldhall.store.sqlite import SqliteStore
 

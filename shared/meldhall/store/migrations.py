@@ -1,4 +1,4 @@
-"""The schema: numbered migrations for what must be kept, and one script for the projections, which need not be."""
+"""The schema: numbered migrations for what must be kept, and a script for each projection, which need not be."""
 
 from importlib.resources import files
 from typing import Literal
@@ -7,6 +7,9 @@ from meldhall.store.interface import StoreUnusable
 
 Dialect = Literal["sqlite", "postgres"]
 
+STORE_ID = int.from_bytes(b"Meld")  # marks a SQLite file as ours, and names our lock in Postgres
+
+# Each may be dropped: `meldhall rebuild` makes it again and fills it from the events.
 PROJECTIONS = ("heads", "listings", "players")
 PROJECTION_MISSING = "a projection table is missing from the store: run `meldhall rebuild`"
 
@@ -17,8 +20,13 @@ def migrations(dialect: Dialect) -> list[str]:
     return [file.read_text("utf-8") for file in sorted(scripts, key=lambda file: file.name)]
 
 
-def projections_script(dialect: Dialect) -> str:
-    return (files(__package__) / "schema" / dialect / "projections.sql").read_text("utf-8")
+def projection_script(dialect: Dialect, table: str) -> str:
+    return (files(__package__) / "schema" / dialect / f"{table}.sql").read_text("utf-8")
+
+
+def orphans_sql(table: str) -> str:
+    """Removes a projection's rows for streams that have no entries."""
+    return f"DELETE FROM {table} WHERE (SELECT min(seq) FROM events WHERE stream = {table}.stream) IS NULL"
 
 
 def upgrade(dialect: Dialect, version: int) -> tuple[str, int]:
@@ -30,4 +38,4 @@ def upgrade(dialect: Dialect, version: int) -> tuple[str, int]:
         )
     if version == len(known):
         return "", version
-    return "\n".join([*known[version:], projections_script(dialect)]), len(known)
+    return "\n".join([*known[version:], *(projection_script(dialect, table) for table in PROJECTIONS)]), len(known)

@@ -9,11 +9,9 @@ from typing import Any
 
 from meldhall.store.interface import Append, Listed, Overdue, Projection, Row, Search, StoreUnusable
 from meldhall.store.lobby import search_sql
-from meldhall.store.migrations import PROJECTIONS, projections_script, upgrade
+from meldhall.store.migrations import PROJECTIONS, STORE_ID, orphans_sql, projection_script, upgrade
 from meldhall.store.sqlite_file import SqliteFile
 from meldhall.streams import Listing
-
-APPLICATION_ID = int.from_bytes(b"Meld")
 
 _START = """
     INSERT OR REPLACE INTO heads SELECT ?1, ?2, ?3, ?4, ?5 WHERE NOT EXISTS (SELECT 1 FROM events WHERE stream = ?1)
@@ -77,9 +75,8 @@ class SqliteStore:
 
     async def reset_projections(self) -> None:
         def reset(db: Connection) -> None:
-            _run_script(db, projections_script("sqlite"))
             for table in PROJECTIONS:
-                db.execute(f"DELETE FROM {table} WHERE NOT EXISTS (SELECT 1 FROM events WHERE stream = {table}.stream)")
+                _run_script(db, projection_script("sqlite", table) + orphans_sql(table))
 
         await self._file.write(reset)
 
@@ -142,14 +139,14 @@ def _migrate(db: Connection, path: Path) -> None:
         with db:
             db.execute(begin)
             [(owner,)] = db.execute("PRAGMA application_id")
-            if owner != APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchall():
+            if owner != STORE_ID and db.execute("SELECT 1 FROM sqlite_master").fetchall():
                 raise StoreUnusable(f"{path} is a database of some other program, not a Meldhall store")
             [(version,)] = db.execute("PRAGMA user_version")
             script, version = upgrade("sqlite", version)
             if not script:
                 return
             if begin == "BEGIN IMMEDIATE":
-                _run_script(db, f"{script}\nPRAGMA user_version = {version}; PRAGMA application_id = {APPLICATION_ID};")
+                _run_script(db, f"{script}\nPRAGMA user_version = {version}; PRAGMA application_id = {STORE_ID};")
 
 
 def _run_script(db: Connection, script: str) -> None:

@@ -5,10 +5,12 @@ the GIL for every row, so a statement in a thread would wait on a busy loop once
 """
 
 import asyncio
+import errno
 import sqlite3
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -38,8 +40,9 @@ _LASTING = {sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_NOT
 
 
 class SqliteFile:
-    def __init__(self, path: Path, reader: sqlite3.Connection, writer: sqlite3.Connection) -> None:
+    def __init__(self, path: Path, reader: sqlite3.Connection, writer: sqlite3.Connection, busy_seconds: float) -> None:
         self._path = path
+        self._busy_seconds = busy_seconds
         self._reader = reader
         self._writer = writer
         self._disk = ThreadPoolExecutor(1, thread_name_prefix="sqlite-commit")
@@ -48,13 +51,15 @@ class SqliteFile:
         self._closed = False
 
     @classmethod
-    async def open(cls, path: Path, prepare: Work[None]) -> "SqliteFile":
+    async def open(cls, path: Path, prepare: Work[None], busy_seconds: float = BUSY_SECONDS) -> "SqliteFile":
         """Open or create the file. `prepare` has it first, before any setting is changed, and may refuse it."""
         try:
             await asyncio.to_thread(_create, path)
-            return cls(path, *await _when_free(path, lambda: asyncio.to_thread(_connect, path, prepare)))
         except OSError as error:
-            raise StoreUnusable(f"cannot create the store {path}: {error.strerror}") from error
+            kind = StoreUnavailable if error.errno in (errno.ENOSPC, errno.EDQUOT) else StoreUnusable
+            raise kind(f"cannot create the store {path}: {error.strerror}") from error
+        reader, writer = await _when_free(path, busy_seconds, lambda: asyncio.to_thread(_connect, path, prepare))
+        return cls(path, reader, writer, busy_seconds)
 
     async def read(self, work: Work[T]) -> T:
         async def attempt() -> T:
@@ -62,7 +67,7 @@ class SqliteFile:
             self._require_open()
             return work(self._reader)
 
-        return await _when_free(self._path, attempt)
+        return await _when_free(self._path, self._busy_seconds, attempt)
 
     async def write(self, work: Work[T]) -> T:
         """Run `work` atomically and return once it is on disk. It may share the commit, but fails alone."""
@@ -92,7 +97,7 @@ class SqliteFile:
             while self._waiting:
                 jobs, self._waiting = self._waiting, []
                 try:
-                    await _when_free(self._path, lambda: self._commit(jobs))  # noqa: B023 - awaited at once
+                    await _when_free(self._path, self._busy_seconds, partial(self._commit, jobs))
                 except Exception as error:
                     for _, outcome in jobs:
                         if not outcome.done():
@@ -146,10 +151,10 @@ def _connect(path: Path, prepare: Work[None]) -> tuple[sqlite3.Connection, sqlit
     return reader, writer
 
 
-async def _when_free(path: Path, attempt: Callable[[], Awaitable[T]]) -> T:
+async def _when_free(path: Path, seconds: float, attempt: Callable[[], Awaitable[T]]) -> T:
     """Repeat `attempt` while another process has the file. SQLite's own busy handler would block the loop."""
     loop = asyncio.get_running_loop()
-    deadline = loop.time() + BUSY_SECONDS
+    deadline = loop.time() + seconds
     while True:
         try:
             return await attempt()

@@ -1,0 +1,60 @@
+"""What the bus declares on the broker. RabbitMQ refuses to declare a queue again with other arguments."""
+
+from aio_pika import ExchangeType
+from aio_pika.abc import AbstractChannel, AbstractExchange, AbstractQueue
+
+from meldhall.bus.backlog import MAX_DEAD_LETTERS
+
+MAX_QUEUED = 10_000  # packs
+MAX_QUEUED_BYTES = 32 << 20
+MAX_DELIVERIES = 20
+
+
+class Queues:
+    def __init__(self, namespace: str) -> None:
+        self.prefix = f"{namespace}." if namespace else ""
+
+    async def work(self, channel: AbstractChannel, name: str) -> AbstractQueue:
+        """A full queue refuses more, so that the sender's backlog fills and it can turn its own callers away."""
+        await self.dead_letters(channel)
+        return await channel.declare_queue(
+            self.prefix + name,
+            durable=True,
+            arguments={
+                "x-queue-type": "quorum",
+                "x-single-active-consumer": True,
+                "x-max-length": MAX_QUEUED,
+                "x-max-length-bytes": MAX_QUEUED_BYTES,
+                "x-overflow": "reject-publish",
+                "x-delivery-limit": MAX_DELIVERIES,
+                "x-dead-letter-exchange": f"{self.prefix}dead",
+            },
+        )
+
+    async def dead_letters(self, channel: AbstractChannel) -> AbstractQueue:
+        exchange = await channel.declare_exchange(f"{self.prefix}dead", ExchangeType.FANOUT, durable=True)
+        queue = await channel.declare_queue(
+            f"{self.prefix}dead",
+            durable=True,
+            arguments={
+                "x-queue-type": "quorum",
+                "x-max-length": MAX_DEAD_LETTERS,
+                "x-max-length-bytes": MAX_QUEUED_BYTES,
+                "x-delivery-limit": -1,  # each look at a letter is a delivery
+            },
+        )
+        await queue.bind(exchange)
+        return queue
+
+    async def announcements(self, channel: AbstractChannel) -> AbstractExchange:
+        return await channel.declare_exchange(f"{self.prefix}announcements", ExchangeType.FANOUT, durable=True)
+
+    async def listener(self, channel: AbstractChannel) -> AbstractQueue:
+        """It goes when its listener does, and drops the oldest announcements if that falls behind."""
+        queue = await channel.declare_queue(
+            exclusive=True,
+            auto_delete=True,
+            arguments={"x-queue-type": "classic", "x-max-length": MAX_QUEUED, "x-max-length-bytes": MAX_QUEUED_BYTES},
+        )
+        await queue.bind(await self.announcements(channel))
+        return queue

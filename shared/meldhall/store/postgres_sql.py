@@ -1,0 +1,99 @@
+"""The Postgres store's statements. A batch travels as one array a column.
+
+Tables are reached through scalar and lateral subqueries, which leave the planner no choice but one index seek a stream.
+"""
+
+# Takes each stream's row in one order, new and old alike, so that rival writers queue up and cannot deadlock. One that
+# waited sees the row as its rival left it, and the last condition then leaves that stream out.
+_APPEND = """
+    WITH wanted AS (
+        SELECT * FROM unnest($1::text[], $2::bigint[], $3::text[], $4::text[], $5::bigint[], $6::bigint[], $7::text[])
+            AS wanted (stream, seq, hash, owed_by, due, expected, previous)
+    ), written AS (
+        INSERT INTO heads AS head (stream, seq, hash, owed_by, due)
+        SELECT stream, seq, hash, owed_by, due FROM wanted
+        WHERE CASE expected
+            WHEN 0 THEN (SELECT seq FROM events WHERE stream = wanted.stream AND seq = 1) IS NULL
+            ELSE (SELECT seq FROM heads WHERE stream = wanted.stream) = expected
+        END
+        ORDER BY stream COLLATE "C"
+        ON CONFLICT (stream) DO UPDATE
+        SET seq = excluded.seq, hash = excluded.hash, owed_by = excluded.owed_by, due = excluded.due
+        WHERE (head.stream, head.seq, head.hash) IN (SELECT stream, expected, previous FROM wanted)
+        RETURNING stream
+    ), entered AS (
+        INSERT INTO events (stream, seq, entry, secret, command)
+        SELECT * FROM unnest($8::text[], $9::bigint[], $10::text[], $11::text[], $12::text[]) AS entry (stream)
+        WHERE (stream IN (SELECT stream FROM written)) IS TRUE  -- IS TRUE makes it a hashed look-up, never a join
+    )
+"""
+
+_OVERWRITE = """
+    WITH written AS (
+        INSERT INTO heads (stream, seq, hash, owed_by, due)
+        SELECT * FROM unnest($1::text[], $2::bigint[], $3::text[], $4::text[], $5::bigint[]) AS wanted (stream, seq)
+        WHERE seq = (SELECT max(seq) FROM events WHERE stream = wanted.stream)
+        ON CONFLICT (stream) DO UPDATE
+        SET seq = excluded.seq, hash = excluded.hash, owed_by = excluded.owed_by, due = excluded.due
+        RETURNING stream
+    )
+"""
+
+# Follows either of the above, and lists the streams that it has written. Its one argument is a JSON array of listings.
+_LIST = """
+    , listing AS (
+        SELECT * FROM json_to_recordset({listings}::json) AS listing (
+            stream text, kind text, rules text, ended boolean, opened_at bigint, summary text, players text[]
+        )
+        WHERE (stream IN (SELECT stream FROM written)) IS TRUE
+    ), listed AS (
+        INSERT INTO listings SELECT stream, kind, rules, ended, opened_at, summary FROM listing
+        ON CONFLICT (stream) DO UPDATE
+        SET kind = excluded.kind, rules = excluded.rules, ended = excluded.ended, opened_at = excluded.opened_at,
+            summary = excluded.summary
+    ), playing AS (
+        SELECT stream, unnest(players) AS player, kind, rules, ended, opened_at FROM listing
+    ), withdrawn AS (
+        DELETE FROM players
+        WHERE stream = ANY (ARRAY (SELECT stream FROM listing))
+            AND (stream, player) NOT IN (SELECT stream, player FROM playing)
+    ), joined AS (
+        INSERT INTO players
+        SELECT * FROM playing EXCEPT SELECT * FROM players WHERE stream = ANY (ARRAY (SELECT stream FROM listing))
+        ON CONFLICT (stream, player) DO UPDATE
+        SET kind = excluded.kind, rules = excluded.rules, ended = excluded.ended, opened_at = excluded.opened_at
+    )
+"""
+_WRITTEN = "SELECT ARRAY (SELECT stream FROM written)"
+
+APPEND = _APPEND + _WRITTEN
+APPEND_AND_LIST = _APPEND + _LIST.format(listings="$13") + _WRITTEN
+OVERWRITE_AND_LIST = _OVERWRITE + _LIST.format(listings="$6") + _WRITTEN
+
+HOLD_HEADS = "SELECT FROM heads WHERE stream = ANY ($1::text[]) ORDER BY stream FOR UPDATE"
+
+READ = """
+    SELECT wanted.stream, found.* FROM unnest($1::text[], $2::bigint[]) AS wanted (stream, seq), LATERAL (
+        SELECT seq, entry, secret, command FROM events
+        WHERE stream = wanted.stream AND seq > wanted.seq ORDER BY seq LIMIT $3
+    ) AS found
+"""
+
+HEADS = """
+    SELECT stream, (SELECT max(seq) FROM events WHERE stream = wanted.stream) FROM unnest($1::text[]) AS wanted (stream)
+"""
+
+OVERDUE = """
+    SELECT stream, seq, owed_by, due FROM heads
+    WHERE due <= $1 AND (due, stream) > ($2, $3) ORDER BY due, stream LIMIT $4
+"""
+
+# One index seek a stream, where DISTINCT would read every entry.
+STREAMS = """
+    WITH RECURSIVE found (stream) AS (
+        SELECT min(stream) FROM events WHERE stream > $1
+        UNION ALL
+        SELECT (SELECT min(stream) FROM events WHERE stream > found.stream) FROM found WHERE stream IS NOT NULL
+    )
+    SELECT stream FROM found WHERE stream IS NOT NULL LIMIT $2
+"""

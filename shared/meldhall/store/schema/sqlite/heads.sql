@@ -1,0 +1,8 @@
+CREATE TABLE IF NOT EXISTS heads (
+    stream  TEXT    PRIMARY KEY,
+    seq     INTEGER NOT NULL,
+    hash    TEXT    NOT NULL,
+    owed_by TEXT,
+    due     INTEGER
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS heads_by_due ON heads (due, stream) WHERE due IS NOT NULL;
