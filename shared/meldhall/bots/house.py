@@ -1,27 +1,51 @@
-"""The house bots by name."""
+"""The house bots by name, and which module plays which game."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Protocol
 
-from meldhall.bots import basic
+from meldhall.bots import basic, five_hundred, gin, indian, vegas
 from meldhall.bots.turn import Strategy, Turn
 from meldhall.refusal import Refusal
+from meldhall.rules.cards import quoted
+
+
+class _Players(Protocol):
+    def greedy(self, turn: Turn) -> str: ...
+    def strong(self, turn: Turn) -> str: ...
+
+
+_BY_GAME: dict[str, _Players] = {
+    "basic": basic,
+    "500": five_hundred,
+    "vegas": vegas,
+    "gin": gin,
+    "indian": indian,
+}
 
 
 def at_random(turn: Turn) -> str:
-    """Picks a kind of move and then a move of that kind, so that one meld is not lost among eleven discards."""
-    verbs = list(dict.fromkeys(move.partition(" ")[0] for move in turn.legal))
-    return turn.random.choice(turn.moves(turn.random.choice(verbs)))
+    """Picks a kind of move and then one of that kind, so that a meld is not lost among eleven discards."""
+    verbs = dict.fromkeys(move.partition(" ")[0] for move in turn.legal)
+    verbs.pop("drop", None)  # or most hands of Indian Rummy would end before they began
+    return turn.random.choice(turn.moves(turn.random.choice(list(verbs))))
 
 
 def greedy(turn: Turn) -> str:
-    return basic.greedy(turn) if turn.game.name == "basic" else at_random(turn)
+    """Does what looks best now, from its own cards and the table alone."""
+    return _BY_GAME[turn.game.name].greedy(turn)
 
 
-STRATEGIES: Mapping[str, Strategy] = {"random": at_random, "greedy": greedy, "strong": greedy}
+def strong(turn: Turn) -> str:
+    """Remembers what has been discarded and taken, and weighs the risk of a discard."""
+    return _BY_GAME[turn.game.name].strong(turn)
+
+
+STRATEGIES: Mapping[str, Strategy] = MappingProxyType({"random": at_random, "greedy": greedy, "strong": strong})
 
 
 def strategy(name: str) -> Strategy:
     """The house bot of this name."""
     if name not in STRATEGIES:
-        raise Refusal("unknown_bot", f"there is no bot called {name[:40]!r}; the house has {', '.join(STRATEGIES)}")
+        raise Refusal("unknown_bot", f"there is no bot {quoted(name)}; the house bots are {', '.join(STRATEGIES)}")
     return STRATEGIES[name]
