@@ -1,14 +1,16 @@
 """What services ask of each other, and what a service decides."""
 
 from hashlib import sha256
-from typing import ClassVar, Generic, TypeVar
+from typing import Annotated, ClassVar, Generic, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from meldhall.event import Event
 from meldhall.log.canonical import jcs
+from meldhall.log.entry import StreamId
 from meldhall.streams import Role, Secret
 
+CommandId = Annotated[str, Meta(pattern="^[0-9a-f]{32}$", max_length=32)]
 NOT_YET = "not_yet"  # the code of a refusal that will pass in a moment: the sender asks again
 
 
@@ -29,9 +31,9 @@ class Order(Struct, Generic[C], frozen=True, gc=False, array_like=True):
     """A command on its way. `id` makes it take effect once; `seen` is a seq that the stream is known to have."""
 
     role: Role
-    stream: str
+    stream: StreamId
     command: C
-    id: str | None = None
+    id: CommandId | None = None
     seen: int = 0
 
 

@@ -1,18 +1,15 @@
 """A stream as far as it has been read: its state and its head."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Protocol
 
-import msgspec
 from msgspec import Struct
 
 from meldhall.event import Event
 from meldhall.kinds import kind_of
 from meldhall.log.entry import GENESIS, Entry, read_entry
 from meldhall.refusal import Refusal
-from meldhall.streams import Kind, Secret, State
-
-_read_secret = msgspec.json.Decoder(Secret).decode
+from meldhall.streams import Kind, Secret, State, read_secret
 
 
 class Stored(Protocol):
@@ -49,9 +46,13 @@ class History(Struct, frozen=True, gc=False):
 
     def after(self, rows: Iterable[Stored]) -> "History":
         history = self
-        for row in rows:
-            history = history.then(read_entry(row.entry), _read_secret(row.secret) if row.secret else None)
+        for entry, secret in entries_in(rows):
+            history = history.then(entry, secret)
         return history
+
+
+def entries_in(rows: Iterable[Stored]) -> Iterator[tuple[Entry, Secret | None]]:
+    return ((read_entry(row.entry), read_secret(row.secret)) for row in rows)
 
 
 def unknown(kind: Kind[Any]) -> Refusal:

@@ -1,6 +1,6 @@
 """What tables and tournaments have in common: a state folded from entries, what it owes, and how it is listed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
@@ -17,6 +17,10 @@ ROLES: tuple[Role, ...] = ("dealer", "referee", "scoring", "director", "house")
 Secret = dict[str, Any]
 Now = Callable[[], int]  # milliseconds since 1970
 State = TypeVar("State")
+
+
+def read_secret(text: str | None) -> Secret | None:
+    return msgspec.json.decode(text, type=Secret) if text else None
 
 
 class Debt(Struct, frozen=True, gc=False):
@@ -50,6 +54,7 @@ class Kind(Generic[State]):
     evolve: Callable[[State | None, Event, Entry, Secret | None], State]
     owed: Callable[[State], Debt | None]
     listing: Callable[[State], Listing]
+    parts: Callable[[State], Iterable[str]] = lambda _: ()  # the streams that are exported with it
 
     def event(self, entry: Entry) -> Event:
         """The event in an entry. Raises `UnknownEvent`, or msgspec's error if the data has the wrong shape."""

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 
-from meldhall.rules.games import game
-from meldhall.rules.match import start
-
 from meldhall.bots import strategy
 from meldhall.commands import Command, Decision, Moment
 from meldhall.history import unknown
 from meldhall.log.entry import FORMAT
 from meldhall.log.shuffle import earlier_link, seat_commitment
 from meldhall.refusal import Refusal
+from meldhall.rules.games import game
+from meldhall.rules.match import start
 from meldhall.table.commands import Open, Reveal, Sit
 from meldhall.table.deal import next_deal, next_reshuffle
 from meldhall.table.events import Opened, Revealed, Sat, SeatingClosed

@@ -1,12 +1,11 @@
 """The referee: judges moves, keeps the clocks and applies rulings."""
 
-from meldhall.rules.moves import Resign
-from meldhall.rules.notation import parse_move
-
 from meldhall.commands import Command, Decision, Moment
 from meldhall.event import Event
 from meldhall.history import unknown
 from meldhall.refusal import Refusal
+from meldhall.rules.moves import Resign
+from meldhall.rules.notation import parse_move
 from meldhall.rules.plays import Play
 from meldhall.table.commands import MakeMove, Rule
 from meldhall.table.events import Abandoned, ClockRestarted, NoShow, TimedOut

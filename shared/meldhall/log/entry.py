@@ -53,11 +53,15 @@ def chain_hash(previous: str, stream: str, seq: int, at: int, by: str, name: str
     return sha256(bytes.fromhex(previous) + jcs(hashed)).hexdigest()
 
 
+def data_of(event: Event) -> bytes:
+    fields = msgspec.to_builtins(event)
+    del fields["type"]
+    return jcs(fields)
+
+
 def seal(event: Event, stream: str, seq: int, at: int, previous: str, signer: Signer) -> Entry:
     """The entry for an event. The referee's go unsigned: the next signature covers them."""
-    fields = msgspec.to_builtins(event)
-    name = fields.pop("type")
-    data = Raw(jcs(fields))
+    name, data = event.name(), Raw(data_of(event))
     digest = chain_hash(previous, stream, seq, at, event.by, name, event.v, data)
     if event.by == "referee":
         return Entry(stream, seq, at, event.by, name, event.v, data, digest)

@@ -12,7 +12,7 @@ Item = TypeVar("Item")
 
 
 def earlier_link(link: str, steps: int = 1) -> str:
-    """Link k − steps from link k. The root is link `max_hands`, and link 0 is the server's commitment."""
+    """The link that many steps before this one. The root is link `max_hands`, and link 0 is the server's commitment."""
     raw = bytes.fromhex(link)
     for _ in range(steps):
         raw = sha256(raw).digest()

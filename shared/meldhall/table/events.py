@@ -182,6 +182,8 @@ class Annulled(Ruling, frozen=True, kw_only=True, tag="annulled"):
 # The rulings that a person may order; the referee makes the others unasked.
 Ordered = Paused | Resumed | TimeAdded | HandVoided | Forfeited | LastHandCalled | LinkReplaced | Annulled
 
+WITH_SECRETS = frozenset(event.name() for event in (Opened, Dealt, Reshuffled))
+
 EVENTS: tuple[type[Event], ...] = (
     Opened, Sat, SeatingClosed, Revealed, Dealt, Reshuffled, HandScored, MatchEnded, TimedOut, ClockRestarted,
     Paused, Resumed, TimeAdded, HandVoided, Forfeited, NoShow, LastHandCalled, LinkReplaced, Abandoned, Annulled,

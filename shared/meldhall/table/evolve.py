@@ -29,10 +29,13 @@ def evolve(table: Table | None, event: Event, entry: Entry, secret: Secret | Non
 
 
 def _opened(event: events.Opened, entry: Entry, secret: Secret | None) -> Table:
-    match = start(game(event.rules, event.options, event.rules_version), len(event.seats))
+    """A game record has no root, but may have `totals` to start from, which no log has."""
+    secret = secret or {}
+    match = start(game(event.rules, event.options, event.rules_version), len(event.seats), secret.get("totals"))
     chairs = (Chair(bank=event.clock.bank * 1000 if event.clock else 0),) * len(event.seats)
-    root = secret["root"] if secret else None
-    return Table(entry.stream, event, entry.at, entry.seq, entry.at, match, chairs, since=entry.at, root=root)
+    return Table(
+        entry.stream, event, entry.at, entry.seq, entry.at, match, chairs, since=entry.at, root=secret.get("root")
+    )
 
 
 def _played(table: Table, play: Play, entry: Entry) -> Table:

@@ -26,9 +26,9 @@ class TableSummary(Struct, frozen=True, gc=False):
     ended_at: int | None
 
 
-def listing(table: Table) -> Listing:
+def summary(table: Table) -> TableSummary:
     opened, ended = table.opened, table.ended
-    summary = TableSummary(
+    return TableSummary(
         id=table.id,
         rules=opened.rules,
         status=table.status,
@@ -40,8 +40,12 @@ def listing(table: Table) -> Listing:
         opened_at=table.opened_at,
         ended_at=table.at if ended else None,
     )
-    players = tuple(dict.fromkeys(name_key(seat.name) for seat in opened.seats))
-    return Listing("table", opened.rules, bool(ended), table.opened_at, players, msgspec.json.encode(summary).decode())
+
+
+def listing(table: Table) -> Listing:
+    players = tuple(dict.fromkeys(name_key(seat.name) for seat in table.opened.seats))
+    shown = msgspec.json.encode(summary(table)).decode()
+    return Listing("table", table.opened.rules, bool(table.ended), table.opened_at, players, shown)
 
 
 TABLE = Kind("table", EVENTS, evolve, owed, listing)

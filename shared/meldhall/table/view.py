@@ -50,6 +50,14 @@ class RulingView(Struct, frozen=True, gc=False):
     reason: str
 
 
+class BroadcastView(Struct, frozen=True, gc=False):
+    """`behind_ms` is more than the delay once a hand has outlasted it; `waiting` is for a hand to be scored."""
+
+    delay: int
+    behind_ms: int
+    waiting: bool
+
+
 class View(Struct, frozen=True, gc=False):
     """A table at one point of its log. Times are the server's, in milliseconds since 1970."""
 
@@ -78,11 +86,12 @@ class View(Struct, frozen=True, gc=False):
     deadline: int | None  # when the awaited seats' time is up; while paused, as it stood at `paused_at`
     paused_at: int | None
     ruling: RulingView | None  # the latest
+    broadcast: BroadcastView | None = None
 
 
 def view(table: Table, seat: Seat | None, now: int, latest: Table | None = None) -> View:
     """`latest` is the table at the end of its log, when `table` is an earlier point of it."""
-    match, opened, scored = table.match, table.opened, table.scored
+    match, opened, scored, clock = table.match, table.opened, table.scored, table.opened.clock
     seen = sight(table, seat, latest or table)
     may_move = seat is not None and seat == match.to_move and not table.paused
     return View(
@@ -105,9 +114,9 @@ def view(table: Table, seat: Seat | None, now: int, latest: Table | None = None)
         arrangement=match.arrangement(seat) if seat is not None and seen.own else None,
         board=match.board(),
         exposed=seen.exposed,
-        score=scored and ScoreView(scored.hand, scored.outcome, scored.winner, scored.points, scored.sheet),
-        places=table.ended and table.ended.places,
-        clock=opened.clock and ClockView(opened.clock.turn, opened.clock.bank, tuple(c.bank for c in table.chairs)),
+        score=ScoreView(scored.hand, scored.outcome, scored.winner, scored.points, scored.sheet) if scored else None,
+        places=table.ended.places if table.ended else None,
+        clock=ClockView(clock.turn, clock.bank, tuple(chair.bank for chair in table.chairs)) if clock else None,
         deadline=deadline(table),
         paused_at=table.paused_at,
         ruling=_ruling(table.rulings[-1]) if table.rulings else None,

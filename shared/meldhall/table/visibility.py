@@ -2,14 +2,12 @@
 
 from msgspec import Struct
 
-from meldhall.log.entry import Entry
+from meldhall.event import Event
 from meldhall.rules.board import Exposed
 from meldhall.rules.cards import Cards
 from meldhall.rules.plays import Seat
 from meldhall.table.events import Dealt, Reshuffled
 from meldhall.table.state import Table
-
-WITH_SECRETS = frozenset({Dealt.name(), Reshuffled.name()})  # `opened` has one too, which never leaves the store
 
 
 class Sight(Struct, frozen=True, gc=False):
@@ -32,5 +30,6 @@ def sight(table: Table, seat: Seat | None, latest: Table) -> Sight:
     )
 
 
-def may_export_secret(entry: Entry, hand: int, latest: Table) -> bool:
-    return entry.type in WITH_SECRETS and released(latest, hand)
+def secret_released(event: Event, latest: Table) -> bool:
+    """The secret of `opened`, from which every later deal follows, never is."""
+    return isinstance(event, Dealt | Reshuffled) and released(latest, event.hand)

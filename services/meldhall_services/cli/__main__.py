@@ -1,0 +1,3 @@
+from meldhall_services.cli.main import app
+
+app(prog_name="meldhall")

@@ -1,0 +1,153 @@
+"""The `meldhall` command. Each command imports what it needs only when it runs, so that all start quickly."""
+
+from contextlib import nullcontext
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Exit, Option, Typer
+
+from meldhall_services.cli import flags
+
+app = Typer(
+    help="A Rummy server whose every game can be proved.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+keys_app = Typer(help="The installation's keys.", no_args_is_help=True)
+app.add_typer(keys_app, name="keys", rich_help_panel="Operate")
+
+
+class Service(StrEnum):
+    gateway = "gateway"
+    dealer = "dealer"
+    referee = "referee"
+    scoring = "scoring"
+    director = "director"
+    house = "house"
+
+
+@app.command(rich_help_panel="Operate")
+def serve(
+    context: Context,
+    demo: Annotated[bool, Option("--demo", help="Offer bot games to watch.")] = False,
+    lan: Annotated[bool, Option("--lan", help="Serve the local network, for phones.")] = False,
+    home: flags.Home = None,
+    database_url: flags.DatabaseUrl = None,
+    broker_url: flags.BrokerUrl = None,
+    host: flags.Host = "127.0.0.1",
+    port: flags.Port = 8400,
+    url: flags.Url = None,
+    operator_token: flags.OperatorToken = None,
+    rate_limits: flags.RateLimits = flags.Switch.on,
+    limits: flags.LimitChanges = None,
+    table_creators: flags.TableCreators = flags.Creators.anyone,
+    trusted_proxies: flags.TrustedProxies = "",
+    log_level: flags.LogLevel = flags.Level.info,
+) -> None:
+    """Run the gateway and all workers in one process."""
+    from meldhall_services.cli import failures, serve
+
+    failures.run(serve.serve(context.params), log_level)
+
+
+@app.command(rich_help_panel="Operate")
+def service(
+    context: Context,
+    name: Service,
+    home: flags.Home = None,
+    database_url: flags.DatabaseUrl = None,
+    broker_url: flags.BrokerUrl = None,
+    host: flags.Host = "127.0.0.1",
+    port: flags.Port = 8400,
+    url: flags.Url = None,
+    operator_token: flags.OperatorToken = None,
+    rate_limits: flags.RateLimits = flags.Switch.on,
+    limits: flags.LimitChanges = None,
+    table_creators: flags.TableCreators = flags.Creators.anyone,
+    trusted_proxies: flags.TrustedProxies = "",
+    metrics_port: flags.MetricsPort = None,
+    log_level: flags.LogLevel = flags.Level.info,
+) -> None:
+    """Run one service. Any number of each may run."""
+    from meldhall_services.cli import failures, serve
+
+    failures.run(serve.service(name, context.params), log_level)
+
+
+@keys_app.command("create")
+def keys_create(home: flags.Home = None) -> None:
+    """Make the installation's keys in the home, unless they are there."""
+    from meldhall_services.cli import failures, keys, settings
+
+    with failures.explained():
+        folder = settings.Installation(home).home
+        made = keys.create_keys(folder)
+        print(f"{'Made keys' if made else 'The keys are already'} in {folder}")
+        print(f"Signing key {keys.load_keys(folder).signer.key}")
+
+
+@app.command(rich_help_panel="Play")
+def simulate(
+    rules: Annotated[str, Option(help="basic, 500, vegas, gin or indian.")],
+    option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="An option of the game.")] = None,
+    players: Annotated[int | None, Option(min=1, show_default="2")] = None,
+    tables: Annotated[int, Option(min=1, max=1_000_000)] = 1,
+    bot: Annotated[list[str] | None, Option(metavar="NAME|MODULE:FUNCTION", help="Once for each seat.")] = None,
+    seed: Annotated[int | None, Option(help="Deal the same cards in every run.")] = None,
+    out: Annotated[Path | None, Option(help="Write the log here.")] = None,
+    as_json: flags.Json = False,
+    home: flags.Home = None,
+    database_url: flags.DatabaseUrl = None,
+    broker_url: flags.BrokerUrl = None,
+) -> None:
+    """Let bots play whole matches through the real workers."""
+    from meldhall_services.cli import failures, files, settings, simulate
+
+    installation = settings.Installation(home, database_url, broker_url)
+    with failures.explained():
+        opening = simulate.opening(rules, option or (), players, bot or ())
+        with files.replacing(out) if out else nullcontext() as file:
+            failures.run(simulate.simulate_tables(installation, opening, bot or (), tables, seed, file, as_json))
+
+
+@app.command(rich_help_panel="Audit")
+def check(files: Annotated[list[str], Argument(metavar="FILE...")], as_json: flags.Json = False) -> None:
+    """Referee game records by the same rules as live play."""
+    from meldhall_services.cli import check
+
+    raise Exit(check.run(files, as_json))
+
+
+@app.command(rich_help_panel="Audit")
+def export(
+    stream: Annotated[str, Argument(metavar="ID")],
+    record: Annotated[bool, Option("--record", help="A table's finished hands as a game record.")] = False,
+    home: flags.Home = None,
+    database_url: flags.DatabaseUrl = None,
+) -> None:
+    """Print a table's or tournament's log."""
+    from meldhall_services.cli import failures, settings, upkeep
+
+    failures.run(upkeep.export(settings.Installation(home, database_url), stream, record))
+
+
+@app.command(rich_help_panel="Operate")
+def rebuild(home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> None:
+    """Rebuild every projection from the events. Play may go on meanwhile."""
+    from meldhall_services.cli import failures, settings, upkeep
+
+    failures.run(upkeep.rebuild(settings.Installation(home, database_url)))
+
+
+@app.command(rich_help_panel="Operate")
+def shards(
+    count: Annotated[int | None, Argument(metavar="[N]")] = None,
+    home: flags.Home = None,
+    database_url: flags.DatabaseUrl = None,
+) -> None:
+    """Show or set the number of shards. Running services follow within two seconds."""
+    from meldhall_services.cli import failures, settings, upkeep
+
+    failures.run(upkeep.shards(settings.Installation(home, database_url), count))

@@ -1,0 +1,128 @@
+"""`meldhall serve` and `meldhall service`: run services until told to stop."""
+
+import asyncio
+import gc
+import signal
+import socket
+from collections.abc import Collection
+from contextlib import suppress
+from ipaddress import ip_address
+
+import structlog
+from prometheus_client import start_http_server
+
+from meldhall.refusal import Refusal
+from meldhall.streams import ROLES, Role
+from meldhall_services.cli.keys import OPERATOR_TOKEN, Keys, create_keys, load_keys
+from meldhall_services.cli.settings import Flags, GatewaySettings, Installation
+from meldhall_services.cli.terminal import console
+from meldhall_services.cli.wiring import Node, connected
+
+log = structlog.get_logger()
+
+
+async def serve(flags: Flags) -> None:
+    installation, settings = Installation.of(flags), GatewaySettings.of(flags)
+    create_keys(installation.home)
+    await _run(installation, load_keys(installation.home, flags["operator_token"]), ROLES, settings)
+
+
+async def service(name: str, flags: Flags) -> None:
+    installation, settings = Installation.of(flags), GatewaySettings.of(flags)
+    keys = load_keys(installation.home, flags["operator_token"])
+    if not installation.broker_url:
+        raise Refusal("bad_setting", "A lone service needs a broker: set MELDHALL_BROKER_URL, or run `meldhall serve`")
+    roles = [role for role in ROLES if role == name]
+    if roles and flags["metrics_port"]:
+        start_http_server(flags["metrics_port"], settings.host)
+    await _run(installation, keys, roles, None if roles else settings)
+
+
+async def _run(
+    installation: Installation, keys: Keys, roles: Collection[Role], settings: GatewaySettings | None
+) -> None:
+    loop, stop, starting = asyncio.get_running_loop(), asyncio.Event(), asyncio.timeout(None)
+    started = False
+
+    def on_signal() -> None:
+        stop.set()
+        if not started and not starting.expired():
+            starting.reschedule(0)
+
+    _allow_many_connections()
+    try:
+        async with starting:
+            for number in (signal.SIGTERM, signal.SIGINT):
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(on_signal))
+            async with (
+                connected(installation, patient=True) as (store, bus),
+                Node(store, bus, keys, roles, gateway=settings is not None) as node,
+            ):
+                started = True
+                gc.freeze()
+                await node.during(_gateway(node, installation, settings, stop) if settings else _work(roles, stop))
+    except TimeoutError:
+        if not starting.expired():
+            raise
+
+
+async def _work(roles: Collection[Role], stop: asyncio.Event) -> None:
+    log.info("Started", role=", ".join(roles))
+    await stop.wait()
+    log.info("Draining")
+
+
+async def _gateway(node: Node, installation: Installation, settings: GatewaySettings, stop: asyncio.Event) -> None:
+    from meldhall_services.gateway import server  # a lone worker does without the web framework
+    from meldhall_services.gateway.demo import Demo
+    from meldhall_services.gateway.site import Site
+    from meldhall_services.gateway.tokens import Tokens
+
+    try:
+        listener = server.listen(settings.host, settings.port)
+    except OSError as error:
+        where = f"{settings.host} port {settings.port}"
+        raise Refusal("bad_setting", f"Cannot listen on {where}: {error.strerror}. Set --host or --port") from None
+    site = Site(
+        node.desk,
+        Tokens(node.keys.token_secret, node.keys.operator_token),
+        node.keys.signer.key,
+        _public_url(settings.url, listener),
+        settings.limits,
+        settings.rate_limits,
+        settings.open_tables,
+    )
+    if settings.demo:
+        site.on_look = Demo(site).look
+    say = console().print
+    say(f"Meldhall is serving at {site.url}", style="bold", soft_wrap=True)
+    say(f"Signing key {site.key}\nKeys and {OPERATOR_TOKEN} are in {installation.home}", style="dim", soft_wrap=True)
+    await server.serve(site, listener, stop, settings.trusted_proxies)
+
+
+def _public_url(given: str | None, listener: socket.socket) -> str:
+    if given:
+        if not given.startswith(("http://", "https://")):
+            raise Refusal("bad_setting", "The URL must start with http:// or https://")
+        return given.rstrip("/")
+    host, port = listener.getsockname()[:2]
+    if ip_address(host).is_unspecified:
+        host = _lan_address()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _lan_address() -> str:
+    """The address by which this machine would reach its router. Connecting a UDP socket sends nothing."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as route, suppress(OSError):
+        route.connect(("192.0.2.1", 9))
+        return str(route.getsockname()[0])
+    return "127.0.0.1"
+
+
+def _allow_many_connections() -> None:
+    """Many systems start a process with room for 1,024 open files, which one hall of players would fill."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 65_536 if hard < 0 else min(hard, 65_536)), hard))

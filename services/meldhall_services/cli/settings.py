@@ -1,0 +1,82 @@
+"""Where an installation keeps its things, and how its gateway is set."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from meldhall.refusal import Refusal
+from meldhall.table.events import DAY
+from meldhall_services.gateway.limits import Limits
+
+Flags = Mapping[str, Any]  # a command's parameters, by name
+
+
+@dataclass(frozen=True)
+class Installation:
+    given_home: Path | None = None
+    database_url: str | None = None
+    broker_url: str | None = None
+
+    @classmethod
+    def of(cls, flags: Flags) -> "Installation":
+        return cls(flags["home"] and Path(flags["home"]), flags["database_url"], flags["broker_url"])
+
+    @property
+    def home(self) -> Path:
+        return self.given_home.expanduser() if self.given_home else user_data_path("meldhall", appauthor=False)
+
+    @property
+    def store_location(self) -> str | Path:
+        if self.database_url and "://" not in self.database_url:
+            raise Refusal("bad_setting", "The database URL must start with postgresql://")
+        return self.database_url or self.home / "meldhall.sqlite"
+
+
+@dataclass(frozen=True)
+class GatewaySettings:
+    host: str = "127.0.0.1"
+    port: int = 8400
+    url: str | None = None
+    rate_limits: bool = True
+    limits: Limits = field(default_factory=Limits)
+    open_tables: bool = True
+    trusted_proxies: str = ""
+    demo: bool = False
+
+    @classmethod
+    def of(cls, flags: Flags) -> "GatewaySettings":
+        return cls(
+            host="0.0.0.0" if flags.get("lan") else flags["host"],
+            port=flags["port"],
+            url=flags["url"],
+            rate_limits=flags["rate_limits"] == "on",
+            limits=changed_limits(flags["limits"] or ()),
+            open_tables=flags["table_creators"] == "anyone",
+            trusted_proxies=flags["trusted_proxies"],
+            demo=flags.get("demo", False),
+        )
+
+
+def pairs(texts: Iterable[str], what: str) -> dict[str, str]:
+    found = {}
+    for text in texts:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise Refusal("bad_setting", f"Write {what} as NAME=VALUE, not {text!r}")
+        found[name.strip()] = value.strip()
+    return found
+
+
+def changed_limits(changes: Iterable[str]) -> Limits:
+    known = [limit.name for limit in fields(Limits)]
+    values = pairs(changes, "a limit")
+    for name, value in values.items():
+        if name not in known:
+            raise Refusal("bad_setting", f"There is no limit {name!r}; the limits are {', '.join(known)}")
+        most = 7 * DAY if name == "idle" else 1_000 if name == "name" else 10**9
+        if not (value.isdecimal() and len(value) <= 10 and 1 <= int(value) <= most):
+            raise Refusal("bad_setting", f"The limit {name} must be a number from 1 to {most:,}, not {value!r}")
+    return Limits(**{name: int(value) for name, value in values.items()})

@@ -1,0 +1,24 @@
+"""A bot named on the command line: one of the house's, or `module:function`."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from meldhall.bots import Strategy, strategy
+from meldhall.refusal import Refusal
+
+
+def load_strategy(name: str) -> Strategy:
+    """The module is looked for in the current folder too, as `python -m` would."""
+    module, colon, function = name.partition(":")
+    if not colon:
+        return strategy(name)
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.insert(0, here)
+    try:
+        found: Strategy | None = getattr(import_module(module.removesuffix(".py")), function, None)
+    except (ImportError, ValueError, TypeError) as error:
+        raise Refusal("unknown_bot", f"The bot {name} cannot be loaded: {error}") from None
+    if not callable(found):
+        raise Refusal("unknown_bot", f"The module {module} has no function {function!r}")
+    return found

@@ -1,0 +1,53 @@
+"""Commands that work on the store directly: `export`, `rebuild` and `shards`."""
+
+import sys
+
+from rich.progress import Progress, SpinnerColumn, TextColumn
+
+from meldhall.archive.export import export_log, export_record
+from meldhall.archive.histories import Histories
+from meldhall.archive.projection import rebuild as rebuild_projections
+from meldhall.refusal import Refusal
+from meldhall.worker.post import MOST_SHARDS
+from meldhall_services.cli.settings import Installation
+from meldhall_services.cli.terminal import console
+from meldhall_services.cli.wiring import stored, wall_clock
+
+
+async def export(installation: Installation, stream: str, as_record: bool) -> None:
+    async with stored(installation) as store:
+        histories = Histories(store, wall_clock)
+        history = await histories.current(stream)
+        if not history.seq:
+            raise Refusal("unknown_stream", f"This store has no table or tournament {stream}")
+        if as_record:
+            sys.stdout.buffer.write((await export_record(store, history)).encode())
+        else:
+            async for chunk in export_log(store, histories, history):
+                sys.stdout.buffer.write(chunk)
+        sys.stdout.buffer.flush()
+
+
+async def rebuild(installation: Installation) -> None:
+    done, unreadable = 0, set[str]()
+    columns = SpinnerColumn(), TextColumn("Rebuilding: {task.completed:,} streams")
+    errors = console(errors=True)
+    async with stored(installation) as store:
+        with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as progress:
+            bar = progress.add_task("", total=None)
+            async for count, failed in rebuild_projections(store, wall_clock):
+                done += count - len(failed)
+                unreadable |= failed
+                progress.advance(bar, count)
+    console().print(f"Rebuilt the projections of {done:,} stream{'s' * (done != 1)}")
+    if unreadable:
+        raise Refusal("unreadable", f"These streams cannot be replayed: {', '.join(sorted(unreadable))}")
+
+
+async def shards(installation: Installation, count: int | None) -> None:
+    if count is not None and not 1 <= count <= MOST_SHARDS:
+        raise Refusal("bad_setting", f"The number of shards must be from 1 to {MOST_SHARDS}")
+    async with stored(installation) as store:
+        if count is not None:
+            await store.set_shards(count)
+        print(await store.shards())

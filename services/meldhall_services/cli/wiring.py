@@ -1,0 +1,147 @@
+"""The one place where stores, buses, workers and the gateway are put together."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import structlog
+
+from meldhall.bus.connect import open_bus
+from meldhall.bus.interface import Bus, BusUnavailable
+from meldhall.refusal import Refusal
+from meldhall.store.connect import open_store
+from meldhall.store.interface import Store, StoreUnavailable
+from meldhall.streams import Now, Role
+from meldhall.table.kind import TABLE
+from meldhall.worker.duty import Duty
+from meldhall.worker.loop import Worker
+from meldhall.worker.post import Post
+from meldhall_services.cli.keys import Keys
+from meldhall_services.cli.settings import Installation
+from meldhall_services.dealer import decide as dealer
+from meldhall_services.gateway.desk import Desk
+from meldhall_services.house import decide as house
+from meldhall_services.referee import decide as referee
+from meldhall_services.scoring import decide as scoring
+
+DRAIN = 5  # seconds for the batches in hand when a process stops
+
+Result = TypeVar("Result")
+
+log = structlog.get_logger()
+
+
+def wall_clock() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def random_root(table: str) -> bytes:
+    return secrets.token_bytes(32)
+
+
+class Node:
+    """The services of one process: a worker for each of `roles`, and with `gateway` the desk."""
+
+    def __init__(
+        self,
+        store: Store,
+        bus: Bus,
+        keys: Keys,
+        roles: Collection[Role],
+        gateway: bool = True,
+        now: Now = wall_clock,
+        draw_root: dealer.DrawRoot = random_root,
+    ) -> None:
+        self.store = store
+        self.bus = bus
+        self.keys = keys
+        self.post = Post(bus, store, now)
+        self.desk = Desk(store, bus, self.post, now)
+        self._gateway = gateway
+        self._now = now
+        self._draw_root = draw_root
+        self._workers = [Worker(self._duty(role), store, bus, self.post, keys.signer, now) for role in roles]
+        self._tasks: list[asyncio.Task[None]] = []
+
+    async def __aenter__(self) -> "Node":
+        await self.post.count_shards()
+        if self._gateway:
+            await self.desk.listen()
+        jobs = [self.post.follow_shards(), *(worker.run() for worker in self._workers)]
+        self._tasks = [asyncio.create_task(job) for job in ([*jobs, self.desk.run()] if self._gateway else jobs)]
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        if self._workers:
+            await asyncio.wait([asyncio.create_task(worker.drain()) for worker in self._workers], timeout=DRAIN)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def during(self, work: Awaitable[Result]) -> Result:
+        """Do the work, unless a service fails first: a process never runs on with a part of it dead."""
+        task = asyncio.ensure_future(work)
+        try:
+            watched: list[asyncio.Future[Any]] = [task, *self._tasks]
+            done, _ = await asyncio.wait(watched, return_when=asyncio.FIRST_COMPLETED)
+            for finished in done:
+                finished.result()
+            return task.result()
+        finally:
+            task.cancel()
+
+    def _duty(self, role: Role) -> Duty[Any]:
+        match role:
+            case "dealer":
+                return Duty(role, TABLE, dealer.COMMANDS, partial(dealer.decide, self._draw_root))
+            case "referee":
+                return Duty(role, TABLE, referee.COMMANDS, referee.decide)
+            case "house":
+                return Duty(role, TABLE, (), partial(house.decide, self.keys.derive("house").hex()))
+        return Duty(role, TABLE, (), scoring.decide)
+
+
+@asynccontextmanager
+async def stored(installation: Installation) -> AsyncIterator[Store]:
+    """The installation's store, for a command that has no reason to make one."""
+    location = installation.store_location
+    if isinstance(location, Path) and not location.exists():
+        raise Refusal("no_store", f"There is no store in {installation.home}. Set --home or --database-url")
+    store = await open_store(location)
+    try:
+        yield store
+    finally:
+        await store.close()
+
+
+@asynccontextmanager
+async def connected(installation: Installation, patient: bool = False) -> AsyncIterator[tuple[Store, Bus]]:
+    """With `patient`, waits for a database or broker that is not up yet."""
+    store = await _reach("database", partial(open_store, installation.store_location), patient)
+    try:
+        bus = await _reach("broker", partial(open_bus, installation.broker_url), patient)
+        try:
+            yield store, bus
+        finally:
+            await bus.close()
+    finally:
+        await store.close()
+
+
+async def _reach(what: str, connect: Callable[[], Awaitable[Result]], patient: bool) -> Result:
+    tries = 0
+    while True:
+        try:
+            return await connect()
+        except (StoreUnavailable, BusUnavailable) as error:
+            if not patient:
+                raise
+            if tries % 20 == 0:
+                log.warning(f"Waiting for the {what}", why=str(error))
+            tries += 1
+            await asyncio.sleep(0.5)

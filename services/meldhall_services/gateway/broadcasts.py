@@ -1,0 +1,145 @@
+"""The broadcast: a table with all cards face up, played back behind a delay and never into an unscored hand."""
+
+import asyncio
+from contextlib import suppress
+
+import structlog
+from msgspec import Raw
+from msgspec.structs import replace
+
+from meldhall.archive.playbacks import Playbacks
+from meldhall.archive.rows import pages
+from meldhall.history import History, entries_in
+from meldhall.log.entry import write_entry
+from meldhall.playback import Playback
+from meldhall.store.interface import Store, StoreUnavailable
+from meldhall.streams import Now
+from meldhall.table.state import Table
+from meldhall.table.view import BroadcastView, View, view
+from meldhall_services.gateway.audience import Audience, Send
+from meldhall_services.gateway.feeds import KEEP_ALIVE_EVERY, require_within
+
+LOOK_EVERY_MS = 250  # for new entries, while there are none to show
+GATEWAY_SKEW = 2.0  # seconds that a watcher from another gateway may be ahead of this one
+
+log = structlog.get_logger()
+
+
+def lags(playback: Playback, delay_ms: int) -> list[int]:
+    """How far behind the log each hand is shown, from hand 0 (the seating) to the last that has been scored.
+
+    A hand starts once it has been scored, and no later hand is less far behind, so play keeps its own pace. This
+    depends on nothing but the log and the delay.
+    """
+    behind = [delay_ms]
+    for hand in playback.hands:
+        if hand.scored_at is not None:
+            behind.append(max(behind[-1], hand.scored_at - hand.dealt_at))
+    return behind
+
+
+class Broadcast:
+    """One table at one delay. It is its own `Viewer`, since all who watch it see the same."""
+
+    def __init__(self, playback: Playback, delay: int, store: Store, playbacks: Playbacks, now: Now) -> None:
+        self._playback = playback
+        self._delay = delay
+        self._store = store
+        self._playbacks = playbacks
+        self._now = now
+        self._waiting = False
+        self._lags = lags(playback, delay * 1000)
+        self.audience = Audience(self._start(), store, now)
+        self.started = asyncio.Event()
+        self.guests = 0
+
+    def view(self, table: Table, now: int) -> View:
+        behind = self._lags[table.match.hands]
+        seen = view(table, None, now - behind, self._playback.table)
+        return replace(seen, broadcast=BroadcastView(self._delay, behind, self._waiting))
+
+    def is_over(self, table: Table) -> bool:
+        return table.ended is not None
+
+    async def run(self) -> None:
+        alive_at = self._now()
+        try:
+            while True:
+                due = self._now() + LOOK_EVERY_MS
+                with suppress(StoreUnavailable):
+                    due = await self._show_what_is_due() or due
+                    self.started.set()
+                if self._now() - alive_at >= KEEP_ALIVE_EVERY * 1000:
+                    alive_at = self._now()
+                    self.audience.keep_alive()
+                await asyncio.sleep(min(max(due - self._now(), 0) / 1000, KEEP_ALIVE_EVERY))
+        except Exception:
+            log.exception("A broadcast failed", stream=self.audience.history.stream)
+            self.audience.dismiss()
+
+    def _start(self) -> History:
+        """The start of the latest hand that is on the air, so that earlier ones need not be replayed."""
+        now, playback = self._now(), self._playback
+        begun = [hand for hand, lag in zip(playback.hands, self._lags[1:], strict=False) if hand.dealt_at + lag <= now]
+        return playback.stretch(len(begun) or 1)[0]
+
+    async def _show_what_is_due(self) -> int | None:
+        """Returns when the next entry is due, if that is known."""
+        playback = await self._playbacks.catch_up(self._playback)
+        self._lags = lags(playback, self._delay * 1000)
+        history, shown, due, waiting = self.audience.history, [], None, False
+        now, unscored = self._now(), len(self._lags)
+        async for rows in pages(self._store, history.stream, history.seq, playback.latest.seq):
+            for entry, secret in entries_in(rows):
+                hand = playback.hand_at(entry.seq) if playback.hands and entry.seq >= playback.hands[0].first_seq else 0
+                if hand >= unscored:
+                    waiting = entry.at + self._lags[-1] <= now
+                    break
+                if entry.seq > 1 and entry.at + self._lags[hand] > now:
+                    due = entry.at + self._lags[hand]
+                    break
+                history = history.then(entry, secret)
+                shown.append(Raw(write_entry(entry)))
+            if history.seq < rows[-1].seq:
+                break
+        if shown or waiting != self._waiting:
+            self._waiting = waiting
+            self.audience.advance(history, shown)
+        return due
+
+
+class Broadcasts:
+    def __init__(self, store: Store, playbacks: Playbacks, now: Now) -> None:
+        self._store = store
+        self._playbacks = playbacks
+        self._now = now
+        self._on_air: dict[tuple[str, int], tuple[Broadcast, asyncio.Task[None]]] = {}
+
+    async def relay(self, playback: Playback, delay: int, after: int, send: Send) -> bool:
+        key = playback.latest.stream, delay
+        if key not in self._on_air:
+            broadcast = Broadcast(playback, delay, self._store, self._playbacks, self._now)
+            self._on_air[key] = broadcast, asyncio.create_task(broadcast.run())
+        broadcast, task = self._on_air[key]
+        broadcast.guests += 1
+        try:
+            await broadcast.started.wait()
+            await _reach(broadcast.audience, after)
+            return await broadcast.audience.relay(broadcast, after, send)
+        finally:
+            broadcast.guests -= 1
+            if not broadcast.guests:
+                task.cancel()
+                del self._on_air[key]
+
+    def dismiss(self) -> None:
+        for broadcast, _ in self._on_air.values():
+            broadcast.audience.dismiss()
+
+
+async def _reach(audience: Audience, after: int) -> None:
+    for _ in range(20):
+        if audience.history.seq >= after:
+            break
+        await asyncio.sleep(GATEWAY_SKEW / 20)
+    require_within(audience.history, after)

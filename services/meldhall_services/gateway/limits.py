@@ -1,0 +1,89 @@
+"""The limits on what one client may send and hold, and the meters that keep them."""
+
+import math
+from collections import Counter, OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from meldhall.names import NAME_LENGTH
+from meldhall.streams import Now
+
+MOST_CLIENTS = 100_000  # remembered by a meter; the least recent is forgotten first
+
+
+@dataclass(frozen=True)
+class Limits:
+    """A client is one address, so the defaults leave room for a hall of 300 players behind one router."""
+
+    body: int = 64 * 1024  # bytes
+    upload: int = 8 * 1024 * 1024  # bytes of a log, record or list of entrants
+    frame: int = 4 * 1024  # bytes of a message on a socket
+    name: int = NAME_LENGTH  # characters
+    requests: int = 30_000  # a minute, a client; a move on a socket is one
+    tables: int = 1_000  # new ones an hour, a client
+    connections: int = 2_000  # feeds and sockets open at once, a client
+    all_connections: int = 20_000  # the same for all clients of one gateway together
+    idle: int = 86_400  # seconds without an entry, after which a table without a clock is abandoned
+
+
+class TooMany(Exception):
+    def __init__(self, code: str, message: str, retry_after: int) -> None:
+        super().__init__(message)
+        self.code = code
+        self.retry_after = retry_after
+
+
+class Meter:
+    """So many a period for each client, all of which may come at once (a leaky bucket)."""
+
+    def __init__(self, code: str, what: str, count: int, seconds: int, now: Now) -> None:
+        self._code = code
+        self._message = f"One address may make {count:,} {what}"
+        self._period = seconds * 1000
+        self._step = self._period / count
+        self._now = now
+        self._empty_at: OrderedDict[str, float] = OrderedDict()
+
+    def spend(self, client: str | None, cost: int = 1) -> None:
+        """A client of None is exempt."""
+        if client is None:
+            return
+        now = self._now()
+        empty_at = max(self._empty_at.get(client, now), now) + min(self._step * cost, self._period)
+        if (early := empty_at - now - self._period) >= 1:
+            raise TooMany(self._code, self._message, math.ceil(early / 1000))
+        self._empty_at[client] = empty_at
+        self._empty_at.move_to_end(client)
+        if len(self._empty_at) > MOST_CLIENTS:
+            self._empty_at.popitem(last=False)
+
+
+class Meters:
+    def __init__(self, limits: Limits, now: Now) -> None:
+        self._limits = limits
+        self._open: Counter[str] = Counter()
+        self._all_open = 0
+        self.requests = Meter("too_many_requests", "requests a minute", limits.requests, 60, now)
+        self.tables = Meter("too_many_tables", "new tables an hour", limits.tables, 3600, now)
+
+    def require_room(self, client: str | None) -> None:
+        limits = self._limits
+        if client is not None and self._open[client] >= limits.connections:
+            raise TooMany("too_many_connections", f"One address may hold {limits.connections:,} connections", 5)
+        if client is not None and self._all_open >= limits.all_connections:
+            raise TooMany("too_many_connections", f"This gateway holds {limits.all_connections:,} connections", 5)
+
+    @contextmanager
+    def connection(self, client: str | None) -> Iterator[None]:
+        self.require_room(client)
+        key = client or ""
+        self._open[key] += 1
+        self._all_open += 1
+        try:
+            yield
+        finally:
+            self._all_open -= 1
+            self._open[key] -= 1
+            if not self._open[key]:
+                del self._open[key]

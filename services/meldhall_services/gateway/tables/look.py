@@ -1,0 +1,107 @@
+"""Finding tables, and looking at one: its view, its feeds, its replay and its exports."""
+
+from functools import partial
+from typing import Annotated, Any
+
+from litestar import Request, Response, get
+from litestar.params import Parameter
+from litestar.response import Stream
+
+from meldhall.archive.export import export_record
+from meldhall.history import History
+from meldhall.playback import Replay
+from meldhall.table.events import DAY
+from meldhall.table.kind import TABLE, TableSummary
+from meldhall.table.view import View, view
+from meldhall_services.gateway import downloads, events, lobby
+from meldhall_services.gateway.events import After, EventStream, LastEventId
+from meldhall_services.gateway.feeds import require_within
+from meldhall_services.gateway.problems import documented
+from meldhall_services.gateway.site import Connection, bearer, site_of
+from meldhall_services.gateway.tables.seats import TableId, TableViewer
+
+At = Annotated[int | None, Parameter(ge=1, le=events.LARGEST_SEQ, description="The seq of an earlier point")]
+HandNumber = Annotated[int, Parameter(ge=1, le=1000)]
+Delay = Annotated[int, Parameter(ge=0, le=DAY, description="Seconds behind the table")]
+
+
+@get("/", summary="Find tables", responses=documented())
+async def find_tables(
+    request: Request[Any, Any, Any],
+    status: lobby.Status = None,
+    rules: lobby.Rules = None,
+    player: lobby.PlayerName = None,
+    before: lobby.Before = None,
+    limit: lobby.PageSize = 20,
+) -> lobby.Page[TableSummary]:
+    return await lobby.find(site_of(request), "table", TableSummary, status, rules, player, before, limit)
+
+
+@get("/{table:str}", summary="The view", responses=documented(403, 404))
+async def view_table(request: Request[Any, Any, Any], table: TableId, at: At = None) -> View:
+    """As the seat whose token is sent, else as a spectator."""
+    desk = site_of(request).desk
+    history, viewer = await admit(request, table, bearer(request))
+    if at is None:
+        return viewer.view(history.state, desk.now())
+    playback = await desk.playbacks.current(table)
+    earlier = await desk.playbacks.history_at(playback, at)
+    return view(earlier.state, viewer.seat, earlier.at, playback.table)
+
+
+@get("/{table:str}/feed", summary="The live feed", media_type=events.MEDIA_TYPE, responses=documented(403, 404, 409))
+async def feed(
+    request: Request[Any, Any, Any], table: TableId, last: LastEventId = None, after: After = 0
+) -> EventStream:
+    """Each event is a frame, `{seq, entries, view}`, with its seq as id. It closes after `match_ended`."""
+    history, viewer = await admit(request, table, bearer(request))
+    after = after if last is None else last
+    require_within(history, after)
+    return EventStream(request, partial(site_of(request).desk.feeds.relay, history, viewer, after))
+
+
+@get("/{table:str}/broadcast", summary="The broadcast", media_type=events.MEDIA_TYPE, responses=documented(404, 409))
+async def broadcast(
+    request: Request[Any, Any, Any], table: TableId, delay: Delay = 0, last: LastEventId = None, after: After = 0
+) -> EventStream:
+    """The feed with all cards in `view.exposed`, behind a delay. It waits for each hand to be scored."""
+    desk = site_of(request).desk
+    playback = await desk.playbacks.current(table)
+    after = after if last is None else last
+    require_within(playback.latest, after)
+    return EventStream(request, partial(desk.broadcasts.relay, playback, delay, after))
+
+
+@get("/{table:str}/replay", summary="One hand, entry by entry", responses=documented(404))
+async def replay(request: Request[Any, Any, Any], table: TableId, hand: HandNumber = 1, at: At = None) -> Replay:
+    """With `at`, the hand that holds that seq."""
+    site = site_of(request)
+    site.meters.requests.spend(site.client(request), downloads.COST)
+    playback = await site.desk.playbacks.current(table)
+    return await site.desk.playbacks.replay(playback, playback.hand_at(at) if at else hand)
+
+
+@get("/{table:str}/log", summary="The log", media_type=downloads.LOG_TYPE, responses=documented(404))
+async def table_log(request: Request[Any, Any, Any], table: TableId) -> Stream:
+    """JSON Lines, with the secrets of every hand that has been scored."""
+    history, _ = await admit(request, table, None)
+    return downloads.log_download(request, history)
+
+
+@get("/{table:str}/record", summary="The game record", media_type="text/plain", responses=documented(404))
+async def table_record(request: Request[Any, Any, Any], table: TableId) -> Response[str]:
+    """The hands that have been scored."""
+    site = site_of(request)
+    site.meters.requests.spend(site.client(request), downloads.COST)
+    history, _ = await admit(request, table, None)
+    text = await export_record(site.desk.store, history)
+    return Response(text, media_type="text/plain", headers=downloads.attachment(f"{table}.rummy"))
+
+
+async def admit(connection: Connection, table: str, token: str | None) -> tuple[History, TableViewer]:
+    """The table as it is now, and the point of view that the token is good for."""
+    site = site_of(connection)
+    viewer = TableViewer.of(site.claim(token, table))
+    history = await site.desk.histories.current(table)
+    viewer.require(history.of(TABLE))
+    return history, viewer

@@ -1,0 +1,142 @@
+"""Creating a table, sitting, revealing and moving."""
+
+from typing import Annotated, Any, Literal
+
+from litestar import Request, post
+from msgspec import Meta, Struct
+
+from meldhall.commands import command_id, order
+from meldhall.log.entry import Hex32
+from meldhall.names import checked_name
+from meldhall.table.commands import Open, Reveal, Sit
+from meldhall.table.events import Clock, Pace, Player, Seconds, Waits
+from meldhall_services.gateway.problems import documented
+from meldhall_services.gateway.site import IdempotencyKey, Site, bearer, key_or_random, site_of
+from meldhall_services.gateway.tables.seats import INVITATION, SEAT, MoveRequest, TableId, make_move
+from meldhall_services.gateway.tokens import OPERATOR, Claim
+
+Word = Annotated[str, Meta(max_length=40)]
+Wait = Annotated[float, Meta(ge=0, le=600)]
+
+
+class SeatRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    bot: Literal["random", "greedy", "strong"] | None = None
+
+
+class PaceRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """Seconds before a house bot's move, and between hands."""
+
+    bot: Wait = 0
+    hand: Wait = 0
+
+    def pace(self) -> Pace:
+        return Pace(round(self.bot * 1000), round(self.hand * 1000))
+
+
+class WaitsRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """Seconds to sit and to reveal, after which the table goes on without. Null waits until it is abandoned."""
+
+    sit: Seconds | None = None
+    reveal: Seconds | None = None
+
+
+class TableRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    rules: Word
+    seats: Annotated[list[SeatRequest], Meta(min_length=1, max_length=8)]
+    options: Annotated[dict[str, int | bool | str], Meta(max_length=20)] | None = None
+    clock: Clock | None = None
+    pace: PaceRequest | None = None
+    waits: WaitsRequest | None = None
+
+
+class Invited(Struct, frozen=True, omit_defaults=True):
+    """`link` is the invitation as an address for a person. A house bot's seat has neither."""
+
+    name: str
+    invitation: str | None = None
+    link: str | None = None
+
+
+class TableCreated(Struct, frozen=True):
+    id: str
+    seats: list[Invited]
+
+
+class SitRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    commitment: Hex32 | None = None
+
+
+class Seated(Struct, frozen=True):
+    seat: int
+    token: str
+
+
+class RevealRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    entropy: Hex32
+
+
+class Stored(Struct, frozen=True):
+    """The seq of the entry that holds it."""
+
+    seq: int
+
+
+@post("/", summary="Create a table", responses=documented(403, 409, 413))
+async def create_table(request: Request[Any, Any, Any], data: TableRequest, key: IdempotencyKey = None) -> TableCreated:
+    site = site_of(request)
+    if not site.open_tables:
+        site.require(bearer(request), "", OPERATOR.kind)
+    site.meters.tables.spend(site.client(request))
+    return await open_table(site, data, key_or_random(key))
+
+
+async def open_table(site: Site, asked: TableRequest, key: str) -> TableCreated:
+    players = tuple(Player(checked_name(seat.name, site.limits.name), bot=seat.bot) for seat in asked.seats)
+    pace, waits = (asked.pace or PaceRequest()).pace(), asked.waits or WaitsRequest()
+    command = Open(
+        asked.rules, asked.options or {}, players, asked.clock, pace, Waits(waits.sit, waits.reveal, site.limits.idle)
+    )
+    identity = command_id(asked, key)
+    table = site.tokens.stream_id("t", identity)
+    await site.desk.caller.ask(order(table, command, identity))
+    return TableCreated(table, [_invite(site, table, seat, player) for seat, player in enumerate(players)])
+
+
+@post("/{table:str}/sit", status_code=200, summary="Take a seat", responses=documented(403, 404, 409, 413))
+async def sit(
+    request: Request[Any, Any, Any], table: TableId, data: SitRequest | None = None, key: IdempotencyKey = None
+) -> Seated:
+    """Send the invitation as bearer. It works once; only a repeat with the same Idempotency-Key is answered again."""
+    site = site_of(request)
+    claim = site.require(bearer(request), table, INVITATION, SEAT)
+    command = Sit(claim.number, data.commitment if data else None, claim.generation)
+    await site.desk.caller.ask(order(table, command, command_id(table, command, key_or_random(key))))
+    return Seated(claim.number, site.tokens.issue(Claim(SEAT, table, claim.number, claim.generation)))
+
+
+@post("/{table:str}/reveal", status_code=200, summary="Reveal entropy", responses=documented(403, 404, 409, 413))
+async def reveal(
+    request: Request[Any, Any, Any], table: TableId, data: RevealRequest, key: IdempotencyKey = None
+) -> Stored:
+    """Do this only after checking that the signed `seating_closed` follows your commitment."""
+    site = site_of(request)
+    claim = site.require(bearer(request), table, SEAT)
+    command = Reveal(claim.number, data.entropy, claim.generation)
+    return Stored(await site.desk.caller.ask(order(table, command, command_id(table, command, key_or_random(key)))))
+
+
+@post("/{table:str}/moves", status_code=200, summary="Move", responses=documented(403, 404, 409, 413))
+async def move(
+    request: Request[Any, Any, Any], table: TableId, data: MoveRequest, key: IdempotencyKey = None
+) -> Stored:
+    """Answers once the move is stored. The same move with the same `after` plays once, whatever its key."""
+    site = site_of(request)
+    return Stored(await make_move(site, site.require(bearer(request), table, SEAT), data))
+
+
+def _invite(site: Site, table: str, seat: int, player: Player) -> Invited:
+    if player.bot:
+        return Invited(player.name)
+    invitation = site.tokens.issue(Claim(INVITATION, table, seat))
+    return Invited(player.name, invitation, f"{site.url}/tables/{table}#{invitation}")

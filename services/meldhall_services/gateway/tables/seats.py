@@ -1,0 +1,62 @@
+"""Who is asking at a table, what they see, and how their moves are sent."""
+
+from time import perf_counter
+from typing import Annotated
+
+from litestar.params import Parameter
+from msgspec import Meta, Struct
+
+from meldhall.rules.notation import parse_move, write_move
+from meldhall.rules.plays import Seat
+from meldhall.table.commands import MakeMove, move_order
+from meldhall.table.state import Table
+from meldhall.table.view import View, view
+from meldhall_services.gateway import metrics
+from meldhall_services.gateway.events import LARGEST_SEQ
+from meldhall_services.gateway.site import Site
+from meldhall_services.gateway.tokens import Claim
+
+SEAT = "seat"
+INVITATION = "invitation"
+
+Seq = Annotated[int, Meta(ge=0, le=LARGEST_SEQ)]
+TableId = Annotated[str, Parameter(pattern="^[a-z0-9_-]{1,64}$", max_length=64, description="The table's id")]
+
+
+class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """`after` is the seq of the view that the move answers; `move` is in record notation, such as `discard 5h`."""
+
+    after: Seq
+    move: Annotated[str, Meta(max_length=500)]
+
+
+class TableViewer(Struct, frozen=True):
+    """A seat, or with none a spectator. The operator and the holder of an invitation are spectators."""
+
+    seat: Seat | None = None
+    generation: int = 0
+
+    @classmethod
+    def of(cls, claim: Claim | None) -> "TableViewer":
+        return cls(claim.number, claim.generation) if claim and claim.kind == SEAT else cls()
+
+    def require(self, table: Table) -> None:
+        if self.seat is not None:
+            table.require_holder(self.seat, self.generation)
+
+    def view(self, table: Table, now: int) -> View:
+        self.require(table)
+        return view(table, self.seat, now)
+
+    def is_over(self, table: Table) -> bool:
+        return table.ended is not None
+
+
+async def make_move(site: Site, seat: Claim, request: MoveRequest) -> int:
+    """The move is written anew, so that two spellings of it are one command."""
+    began = perf_counter()
+    move = MakeMove(seat.number, request.after, write_move(parse_move(request.move)), seat.generation)
+    try:
+        return await site.desk.caller.ask(move_order(seat.stream, move))
+    finally:
+        metrics.MOVE_SECONDS.observe(perf_counter() - began)

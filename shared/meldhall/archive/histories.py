@@ -1,0 +1,125 @@
+"""A bounded cache of streams' histories, and catching them up with the store."""
+
+from collections import OrderedDict
+from collections.abc import Collection, Iterable, Sequence
+
+import structlog
+from prometheus_client import Counter
+
+from meldhall.history import History
+from meldhall.log.entry import read_entry
+from meldhall.store.interface import Row, Store
+from meldhall.streams import Now, Role
+
+PAGE = 1_000  # entries of one stream in one read
+STREAMS_A_READ = 100
+MOST_STREAMS = 12_000
+MOST_COMMANDS = 600_000  # ids over all cached streams, about 130 bytes each
+SET_ASIDE_MS = 60_000
+
+SET_ASIDE = Counter("meldhall_streams_set_aside", "Times that a stream could not be replayed and was set aside")
+log = structlog.get_logger()
+
+
+class Unreadable(Exception):
+    """The stream's stored entries cannot be replayed, so it has been set aside."""
+
+
+class Held:
+    """One stream's history, with the seq that each of its role's commands was answered with."""
+
+    __slots__ = ("commands", "history", "weight")
+
+    def __init__(self, stream: str) -> None:
+        self.history = History(stream)
+        self.commands: dict[str, int] = {}
+        self.weight = 0  # how many of `commands` the cache has counted
+
+
+class Histories:
+    """Any history here may be behind the store, but never holds an entry that was not committed."""
+
+    def __init__(self, store: Store, now: Now, role: Role | None = None) -> None:
+        self._store = store
+        self._now = now
+        self._role = role
+        self._held: OrderedDict[str, Held] = OrderedDict()
+        self._weight = 0
+        self._aside: dict[str, int] = {}  # until when
+
+    async def current(self, stream: str) -> History:
+        """The stream as the store has it now."""
+        held = self.get(stream)
+        if self.is_set_aside(stream) or await self.catch_up([held]):
+            raise Unreadable(stream)
+        return held.history
+
+    def get(self, stream: str) -> Held:
+        return self._held.get(stream) or Held(stream)
+
+    async def catch_up(self, streams: Sequence[Held]) -> set[str]:
+        """Read what these streams lack. Those that cannot be replayed are set aside, and named."""
+        unreadable: set[str] = set()
+        for start in range(0, len(streams), STREAMS_A_READ):
+            behind: Collection[Held] = streams[start : start + STREAMS_A_READ]
+            while behind:
+                pages = await self._store.read({held.history.stream: held.history.seq for held in behind}, PAGE)
+                more = []
+                for held in behind:
+                    rows = pages.get(held.history.stream, ())
+                    if not self._replay(held, rows):
+                        unreadable.add(held.history.stream)
+                    elif len(rows) == PAGE:
+                        more.append(held)
+                behind = more
+        return unreadable
+
+    def keep(self, held: Held, history: History, commands: Iterable[tuple[str, int]] = ()) -> None:
+        """Note entries that are known to be stored, and make the stream the last to be evicted."""
+        if history.seq > held.history.seq:
+            held.history = history
+        held.commands.update(commands)
+        if not held.history.seq:
+            return
+        self.drop(history.stream)
+        self._held[history.stream] = held
+        held.weight = len(held.commands)
+        self._weight += held.weight
+        while len(self._held) > MOST_STREAMS or (self._weight > MOST_COMMANDS and len(self._held) > 1):
+            self.drop(next(iter(self._held)))
+
+    def drop(self, stream: str) -> None:
+        if held := self._held.pop(stream, None):
+            self._weight -= held.weight
+
+    def clear(self) -> None:
+        self._held.clear()
+        self._weight = 0
+
+    def is_set_aside(self, stream: str) -> bool:
+        return stream in self._aside and self._now() < self._aside[stream]
+
+    def _replay(self, held: Held, rows: Sequence[Row]) -> bool:
+        stream = held.history.stream
+        rows = [row for row in rows if row.seq > held.history.seq]  # another task may have read them meanwhile
+        try:
+            history = held.history.after(rows)
+        except Exception:
+            log.exception("A stream cannot be replayed and is set aside", stream=stream)
+            self._set_aside(stream)
+            return False
+        self.keep(held, history, self._commands(rows))
+        return True
+
+    def _commands(self, rows: Sequence[Row]) -> list[tuple[str, int]]:
+        """A command is only ever sent to one role, so the ids of other roles' commands are not kept."""
+        if self._role not in ("dealer", "referee", "director"):
+            return []
+        return [(row.command, row.seq) for row in rows if row.command and read_entry(row.entry).by == self._role]
+
+    def _set_aside(self, stream: str) -> None:
+        now = self._now()
+        self.drop(stream)
+        self._aside = {other: until for other, until in self._aside.items() if until > now}
+        self._aside[stream] = now + SET_ASIDE_MS
+        SET_ASIDE.inc()

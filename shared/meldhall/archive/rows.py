@@ -1,0 +1,19 @@
+"""Reading a stretch of one stream, a page at a time."""
+
+from collections.abc import AsyncIterator
+
+from meldhall.store.interface import Row, Store
+
+PAGE = 500
+
+
+async def pages(store: Store, stream: str, after: int = 0, until: int | None = None) -> AsyncIterator[list[Row]]:
+    """The rows after one seq, up to and including another or to the stream's end."""
+    while until is None or after < until:
+        wanted = PAGE if until is None else min(PAGE, until - after)
+        rows = (await store.read({stream: after}, wanted)).get(stream, [])
+        if rows:
+            yield rows
+        if len(rows) < wanted:
+            return
+        after = rows[-1].seq

@@ -1,0 +1,102 @@
+"""A table's log indexed by hand, so that any point of it is reached by replaying one hand at most."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+
+from msgspec import Raw, Struct
+
+from meldhall.history import History
+from meldhall.log.entry import Entry, write_entry
+from meldhall.refusal import Refusal
+from meldhall.rules.plays import Outcome, Seat
+from meldhall.streams import Secret
+from meldhall.table.events import Dealt, HandScored
+from meldhall.table.kind import TABLE, TableSummary, summary
+from meldhall.table.state import Table
+from meldhall.table.view import View, view
+
+Entries = Iterable[tuple[Entry, Secret | None]]
+
+
+class HandSummary(Struct):
+    """A hand runs from its deal to the entry before the next deal. Its result is null until it is scored."""
+
+    hand: int
+    first_seq: int
+    dealt_at: int
+    scored_at: int | None = None
+    outcome: Outcome | None = None
+    winner: Seat | None = None
+    points: tuple[int, ...] | None = None
+    totals: tuple[int, ...] | None = None
+
+
+class Step(Struct, frozen=True):
+    entry: Raw
+    view: View
+
+
+class Replay(Struct, frozen=True):
+    """One hand of a table, entry by entry, as a spectator sees it: with all the cards once it has been scored.
+
+    The first hand's steps start with the seating. `tables` names every table of an uploaded file.
+    """
+
+    table: TableSummary
+    seq: int
+    hands: list[HandSummary]
+    hand: int
+    steps: list[Step]
+    tables: tuple[TableSummary, ...] = ()
+
+
+class Playback:
+    def __init__(self, stream: str) -> None:
+        self.latest = History(stream)
+        self.hands: list[HandSummary] = []
+        self._starts = [self.latest]  # before the first entry, then before each deal but the first
+
+    @property
+    def table(self) -> Table:
+        return self.latest.of(TABLE)
+
+    def add(self, entries: Entries) -> None:
+        """Entries that it has already are passed over."""
+        for entry, secret in entries:
+            if entry.seq <= self.latest.seq:
+                continue
+            before, self.latest = self.latest, self.latest.then(entry, secret)
+            if entry.type == Dealt.name():
+                self._starts += [before] if self.hands else []
+                self.hands.append(HandSummary(len(self.hands) + 1, entry.seq, entry.at))
+            elif entry.type == HandScored.name() and (scored := self.table.scored):
+                hand = self.hands[-1]
+                hand.scored_at, hand.outcome, hand.winner = entry.at, scored.outcome, scored.winner
+                hand.points, hand.totals = scored.points, scored.totals
+
+    def hand_at(self, seq: int) -> int:
+        if not 1 <= seq <= self.latest.seq:
+            raise Refusal("no_such_entry", f"This log's entries run from 1 to {self.latest.seq}")
+        return bisect_right(self._starts, seq - 1, key=lambda start: start.seq)
+
+    def stretch(self, hand: int) -> tuple[History, int]:
+        """The history before the hand's first entry, and the seq of its last."""
+        if not 1 <= hand <= len(self._starts):
+            raise Refusal("no_such_hand", f"This table's hands run from 1 to {len(self._starts)}")
+        return self._starts[hand - 1], self._starts[hand].seq if hand < len(self._starts) else self.latest.seq
+
+    def replay(self, hand: int, entries: Entries) -> Replay:
+        """`entries` are those of the hand's stretch."""
+        latest = self.table
+        steps = [
+            Step(Raw(write_entry(entry)), view(table, None, entry.at, latest))
+            for entry, table in states(self.stretch(hand)[0], entries)
+        ]
+        return Replay(summary(latest), latest.seq, self.hands, hand, steps)
+
+
+def states(history: History, entries: Entries) -> Iterator[tuple[Entry, Table]]:
+    """Each entry with the table after it."""
+    for entry, secret in entries:
+        history = history.then(entry, secret)
+        yield entry, history.of(TABLE)

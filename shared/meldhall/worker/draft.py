@@ -1,0 +1,109 @@
+"""One stream's part of a batch: the decisions made so far, none of which may be told until they are confirmed."""
+
+from typing import Any
+
+import structlog
+from msgspec import Raw
+
+from meldhall.archive.histories import Held
+from meldhall.archive.projection import projection
+from meldhall.commands import Command, Decision, Moment, Order, Wake, wake
+from meldhall.history import unknown
+from meldhall.log.canonical import jcs
+from meldhall.log.entry import Signer, seal, write_entry
+from meldhall.refusal import Refusal
+from meldhall.store.interface import Append, Row, StoreUnavailable
+from meldhall.worker import metrics
+from meldhall.worker.duty import Duty
+from meldhall.worker.messages import FAILED, Answer, Committed
+
+MOST_STEPS = 32  # that one command may set off; any more wait for the next wake
+
+log = structlog.get_logger()
+
+
+class Draft:
+    def __init__(self, duty: Duty[Any], signer: Signer, held: Held, now: int, outage_end: int) -> None:
+        self._duty = duty
+        self._signer = signer
+        self._moment = Moment(held.history.stream, max(now, held.history.at), outage_end)
+        self._before = held.history
+        self.held = held
+        self.history = held.history
+        self.rows: list[Row] = []
+        self.commands: dict[str, int] = {}
+        self.answers: list[Answer] = []
+        self.orders: list[Order[Command]] = []
+        self.judged = False  # something was decided from the state, which a mere repeat is not
+
+    async def take(self, order: Order[Command]) -> None:
+        if order.id and (first := self.held.commands.get(order.id) or self.commands.get(order.id)):
+            self.answers.append(Answer(order.id, first))
+            return
+        self.judged = True
+        kept = self.history, len(self.rows), len(self.orders)
+        try:
+            seq = self._carry_out(await self._prepared(order.command), order.id)
+        except StoreUnavailable:
+            raise
+        except Exception as error:
+            self.history = kept[0]
+            del self.rows[kept[1] :], self.orders[kept[2] :]
+            code, message = self._explain(order, error)
+            if order.id:
+                self.answers.append(Answer(order.id, self.history.seq, code, message))
+            return
+        if order.id:
+            self.answers.append(Answer(order.id, seq))
+            if seq > kept[0].seq:
+                self.commands[order.id] = seq
+
+    def append(self) -> Append:
+        return Append(self._before.hash, self.rows, projection(self.history, self._before))
+
+    def committed(self) -> Committed:
+        return Committed(self.history.stream, [Raw(row.entry) for row in self.rows])
+
+    def wake_next(self) -> Order[Command] | None:
+        """The wake for whoever must act at once on what this draft appended."""
+        debt = self._duty.kind.owed(self.history.state)
+        if debt is None or (debt.due or 0) > self._moment.now:
+            return None
+        return wake(debt.role, self.history.stream, self.history.seq)
+
+    async def _prepared(self, command: Command) -> Command:
+        duty = self._duty
+        if self.history.kind not in (None, duty.kind):
+            raise unknown(duty.kind)
+        return await duty.prepare(self.history.state, command) if duty.prepare and self.history.seq else command
+
+    def _carry_out(self, command: Command, command_id: str | None) -> int:
+        """Decide the command, and then whatever it leaves this same service owing at once. Returns its last seq."""
+        duty = self._duty
+        went_on = self._add(duty.decide(self.history.state, command, self._moment), command_id)
+        seq = self.history.seq
+        for _ in range(MOST_STEPS):
+            debt = duty.kind.owed(self.history.state) if went_on else None
+            if debt is None or debt.role != duty.role or debt.due is not None:
+                break
+            went_on = self._add(duty.decide(self.history.state, Wake(), self._moment), None)
+        return seq
+
+    def _add(self, decision: Decision, command: str | None) -> bool:
+        self.orders += decision.orders
+        secret, last = decision.secret, self.history.seq + len(decision.events)
+        for event in decision.events:
+            history = self.history
+            entry = seal(event, history.stream, history.seq + 1, self._moment.now, history.hash, self._signer)
+            self.history = history.then(entry, secret, event)
+            text, secret_text = write_entry(entry).decode(), secret and jcs(secret).decode()
+            self.rows.append(Row(entry.seq, text, secret_text or None, command if entry.seq == last else None))
+            secret = None
+        return bool(decision.events)
+
+    def _explain(self, order: Order[Command], error: Exception) -> tuple[str, str]:
+        if isinstance(error, Refusal):
+            return error.code, error.message
+        metrics.FAULTS.labels(order.role).inc()
+        log.error("A decision failed", role=order.role, stream=order.stream, command=order.id, exc_info=error)
+        return FAILED, f"The {order.role} could not carry out this command"

@@ -1,0 +1,22 @@
+"""All that tells one kind of worker from another."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Generic
+
+from meldhall.commands import Command, Decision, Moment
+from meldhall.streams import Kind, Role, State
+
+
+@dataclass(frozen=True)
+class Duty(Generic[State]):
+    """`decide` is pure, and raises `Refusal` to say no. Every duty takes `Wake` besides its `commands`.
+
+    `prepare` may look at the world before a decision, and returns the command with what it found.
+    """
+
+    role: Role
+    kind: Kind[State]
+    commands: tuple[type[Command], ...]
+    decide: Callable[[State | None, Command, Moment], Decision]
+    prepare: Callable[[State, Command], Awaitable[Command]] | None = None

@@ -1,0 +1,56 @@
+"""What travels on the bus: orders to a service's queue, and announcements to every listener. Never a secret."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import or_
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+
+from meldhall.commands import Command, Order, Wake
+from meldhall.streams import Role
+
+LIFETIME_MS = 10_000  # after which an order is dropped, so that none takes effect long after its sender gave up
+LONGEST_ORDER = 1 << 20  # bytes; a list of entrants is the longest there is
+FAILED = "internal_error"  # the code of an answer that is no refusal: the worker met a fault of its own
+
+
+class Probe(Command, frozen=True, tag="probe"):
+    """Sent to every shard once a second. A worker takes a gap in them for an outage, and answers with `Alive`."""
+
+
+class Committed(Struct, frozen=True, gc=False, array_like=True, tag="committed"):
+    """The public part of entries that have just been stored."""
+
+    stream: str
+    entries: list[Raw]
+
+
+class Answer(Struct, frozen=True, gc=False, array_like=True, tag="answer"):
+    """The seq of a command's last entry (or of the head, if it made none), or why it was not carried out."""
+
+    id: str
+    seq: int
+    code: str | None = None
+    message: str = ""
+
+
+class Alive(Struct, frozen=True, gc=False, array_like=True, tag="alive"):
+    queue: str
+
+
+Announcement = Committed | Answer | Alive
+
+encode = msgspec.json.Encoder().encode
+read_announcement: Callable[[bytes], Announcement] = msgspec.json.Decoder(Announcement).decode
+
+
+def order_reader(commands: Sequence[type[Command]]) -> Callable[[bytes], tuple[int, Order[Command]]]:
+    """A decoder of (expiry, order) for a service that takes these commands."""
+    known: Any = reduce(or_, commands, Wake | Probe)
+    return msgspec.json.Decoder(tuple[int, Order[known]]).decode
+
+
+def queue_name(role: Role, shard: int) -> str:
+    return f"{role}.{shard}"
