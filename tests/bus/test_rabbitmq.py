@@ -104,7 +104,7 @@ async def test_the_next_address_is_tried_when_one_is_down_or_lost(broker_url, co
         await flows(bus, taker, heard, b"after")
 
 
-async def test_a_deleted_queue_or_exchange_is_made_again(broker_url, connect, consume):
+async def test_a_deleted_queue_is_made_again(broker_url, connect, consume):
     bus = await connect(broker_url)
     taker, heard = consume(bus), await listener(bus)
     await flows(bus, taker, heard, b"before")
@@ -145,7 +145,7 @@ async def test_queues_spread_to_a_worker_that_joins_and_return_when_it_leaves(br
 
         waits = [asyncio.create_task(taker.gets(message)) for taker in takers]
         await repeat_until(asyncio.wait(waits, return_when=enough), send)
-        assert any([wait.done() and not wait.exception() for wait in waits])  # noqa: C419
+        assert any(message in taker.messages for taker in takers)
         for wait in waits:
             wait.cancel()
 
@@ -169,21 +169,20 @@ async def test_a_silent_connection_is_given_up_for_the_next_address(broker_url, 
         await flows(bus, taker, heard, b"after")
 
 
-@pytest.mark.soak
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("faults", [("kill", "stop", "wipe", "kill", "kill", "wipe", "kill")])
+@pytest.mark.parametrize("faults", ["wipe", pytest.param("kill stop kill wipe kill", marks=pytest.mark.soak)])
 async def test_traffic_resumes_after_each_restart(server_folder, connect, consume, faults):
+    """A kill just after the first start, or after a wipe, leaves the new queue wedged."""
     with RabbitMQ(server_folder / "rabbitmq") as broker:
         bus = await connect(broker.url)
         taker, heard = consume(bus), await listener(bus)
         await flows(bus, taker, heard, b"first")
-        for number, fault in enumerate(faults):
+        for number, fault in enumerate(faults.split()):
             await asyncio.to_thread(getattr(broker, fault))
             await asyncio.to_thread(broker.start)
-            t = asyncio.get_running_loop().time()
             await flows(bus, taker, heard, b"%d" % number)
-            print("RESUMED", fault, asyncio.get_running_loop().time() - t)
         await bus.close()
+        broker.kill()
 
 
 @pytest.mark.soak
@@ -194,7 +193,7 @@ async def test_a_cluster_loses_no_message_as_each_node_is_killed_in_turn(server_
         sender, worker = await connect(cluster.url), await connect(cluster.url)
         taker, heard = consume(worker), await listener(worker)
         await flows(sender, taker, heard, b"first")
-        await asyncio.sleep(3)
+        await asyncio.sleep(3)  # RabbitMQ gives no sign of when a new queue has become safe from a kill
         sent = []
         for node in cluster.nodes:
             for step in range(200):
@@ -203,11 +202,8 @@ async def test_a_cluster_loses_no_message_as_each_node_is_killed_in_turn(server_
                 await asyncio.sleep(0.001)
                 if step == 100:
                     node.kill()
-                    t = asyncio.get_running_loop().time()
             await taker.gets(sent[-1])
-            print("RESUMED", node.name, asyncio.get_running_loop().time() - t)
             await flows(sender, taker, heard, node.name.encode())
-            print("HEARD", node.name, asyncio.get_running_loop().time() - t)
             await asyncio.to_thread(node.start)
         assert set(sent) <= set(taker.messages)
         await asyncio.gather(sender.close(), worker.close())

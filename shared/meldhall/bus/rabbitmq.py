@@ -1,28 +1,31 @@
-"""The bus on RabbitMQ. One AMQP message is a pack: as many of our messages as were waiting, a line each."""
+"""The bus on RabbitMQ: a quorum queue for each name, and one exchange for announcements."""
 
 import asyncio
 import secrets
-from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import closing, suppress
 from functools import partial
 from hashlib import blake2b
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from aio_pika import DeliveryMode, Message
-from aio_pika.abc import AbstractChannel, AbstractExchange, AbstractIncomingMessage, AbstractQueue
+import structlog
+from aio_pika.abc import AbstractChannel
 
-from meldhall.bus.backlog import MAX_BATCH, Backlog
+from meldhall.bus.backlog import Backlog
 from meldhall.bus.interface import BusUnavailable, DeadLetter, Handler, Listener
 from meldhall.bus.listeners import tell
-from meldhall.bus.rabbitmq_link import Line, Link, Outage
+from meldhall.bus.rabbitmq_link import Line, Link, NoAnswer, Outage, answer
+from meldhall.bus.rabbitmq_packs import Inbox, enqueue, fan_out
 from meldhall.bus.rabbitmq_queues import Queues
 
 T = TypeVar("T")
 
 PREFETCH = 256  # packs
 CLOSE_SECONDS = 2.0
+REMOVE_SECONDS = 20.0
 MAX_REASON = 1_000  # characters: a reason travels in a header, and all headers in one frame
+
+log = structlog.get_logger()
 
 
 class RabbitBus:
@@ -58,25 +61,36 @@ class RabbitBus:
         # Of a queue's consumers the one with the highest priority is active. A hash of consumer and queue spreads the
         # queues over the consumers, and moves few of them when one comes or goes.
         priority = int.from_bytes(blake2b(queue.encode(), key=self._identity, digest_size=3).digest())
+        unattended = False  # the queue was declared, and had no consumer
 
         async def subscribe(channel: AbstractChannel) -> Inbox:
+            nonlocal unattended
             await channel.set_qos(PREFETCH)
-            return await Inbox.open(await self._queues.work(channel, queue), arguments={"x-priority": priority})
+            declared = await self._queues.work(channel, queue)
+            unattended = not declared.declaration_result.consumer_count
+            return await Inbox.open(declared, arguments={"x-priority": priority})
 
         outage = Outage(queue)
         with closing(Line(self._link, subscribe)) as line:
             while True:
+                unattended = False
                 try:
                     inbox = await line.open()
                     outage.end()
-                    messages, last = await inbox.take()
+                    messages = await inbox.take()
                 except BusUnavailable as error:
                     line.close()
                     await outage.wait(error)
+                    if unattended and isinstance(error, NoAnswer):
+                        with suppress(BusUnavailable):
+                            await self._remove_wedged(queue)
                     continue
                 await handler(messages)
-                with suppress(BusUnavailable):  # the broker will deliver them again
-                    await line.call(lambda _: last.ack(multiple=True))  # noqa: B023 - awaited at once
+                await asyncio.sleep(0)  # what the handler has sent goes first: a player is waiting for it
+                try:
+                    await answer(inbox.acknowledge())
+                except BusUnavailable:
+                    line.close()
 
     async def listen(self, listener: Listener) -> None:
         if self._listening is None:
@@ -86,10 +100,9 @@ class RabbitBus:
         self._listeners.append(listener)
 
     async def bury(self, letter: DeadLetter) -> None:
-        headers: dict[str, Any] = {"queue": letter.queue, "reason": letter.reason[:MAX_REASON]}
-        message = Message(letter.message, headers=headers, delivery_mode=DeliveryMode.PERSISTENT)
+        headers = {"queue": letter.queue, "reason": letter.reason[:MAX_REASON]}
         async with self._burying:
-            await self._burials.call(lambda queue: _publish(queue, message))
+            await self._burials.call(partial(enqueue, letter.message, headers=headers))
 
     async def dead_letters(self, limit: int) -> list[DeadLetter]:
         letters: list[DeadLetter] = []
@@ -107,7 +120,12 @@ class RabbitBus:
 
     async def discard_dead_letters(self) -> int:
         with closing(Line(self._link, self._queues.dead_letters)) as line:
-            return (await line.call(lambda queue: queue.purge())).message_count or 0
+            await line.open()
+            try:
+                return (await line.call(lambda queue: queue.purge())).message_count or 0
+            except NoAnswer:
+                await self._remove_wedged("dead")
+                return 0
 
     async def close(self) -> None:
         self._closed = True
@@ -131,11 +149,26 @@ class RabbitBus:
         if queue not in self._outgoing:
             self._outgoing[queue] = backlog = Backlog()
             if queue is None:
-                self._start(_pump("announcements", backlog, Line(self._link, self._queues.announcements), _fan_out))
+                publish = partial(fan_out, exchange=self._queues.announcements)
+                self._start(_pump("announcements", backlog, Line(self._link, self._queues.announcer), publish))
             else:
                 line = Line(self._link, partial(self._queues.work, name=queue), confirms=True)
-                self._start(_pump(queue, backlog, line, _enqueue))
+                self._start(_pump(queue, backlog, line, enqueue))
         return self._outgoing[queue]
+
+    async def _remove_wedged(self, queue: str) -> None:
+        """A broker that is killed just after making a quorum queue may return with one that answers only `declare`.
+
+        What it holds is out of reach, and senders retry. Removing it ends each connection that is waiting on it, so
+        that is done from a new one.
+        """
+        log.warning("replacing a queue that does not answer", queue=queue)
+        link = Link(self._link.urls)
+        try:
+            channel = await link.channel(confirms=False)
+            await answer(channel.queue_delete(self._queues.prefix + queue), REMOVE_SECONDS)
+        finally:
+            await link.close()
 
     async def _hear(self, listening: asyncio.Event) -> None:
         async def subscribe(channel: AbstractChannel) -> Inbox:
@@ -149,50 +182,9 @@ class RabbitBus:
                     outage.end()
                     listening.set()
                     while True:
-                        messages, _ = await inbox.take()
-                        tell(self._listeners, messages)
+                        tell(self._listeners, await inbox.take())
             except BusUnavailable as error:
                 await outage.wait(error)
-
-
-class Inbox:
-    """The packs that one channel has delivered. The driver's callback only stores them, as it may be cancelled."""
-
-    def __init__(self) -> None:
-        self._packs: deque[AbstractIncomingMessage] = deque()
-        self._stirred = asyncio.Event()
-        self._lost = False
-
-    @classmethod
-    async def open(cls, queue: AbstractQueue, **options: Any) -> "Inbox":
-        inbox = cls()
-        channel = await queue.channel.get_underlay_channel()
-        channel.closing.add_done_callback(inbox._lose)
-        channel.on_consumer_cancel_callbacks.add(inbox._lose)  # the queue was deleted
-        await queue.consume(inbox._receive, **options)
-        return inbox
-
-    async def take(self) -> tuple[list[bytes], AbstractIncomingMessage]:
-        """One batch of messages, and the last pack of them."""
-        await self._stirred.wait()
-        if self._lost:
-            raise BusUnavailable("the channel was closed")
-        last = self._packs.popleft()
-        messages = last.body.split(b"\n")
-        while self._packs and len(messages) + self._packs[0].body.count(b"\n") < MAX_BATCH:
-            last = self._packs.popleft()
-            messages += last.body.split(b"\n")
-        if not self._packs:
-            self._stirred.clear()
-        return messages, last
-
-    async def _receive(self, pack: AbstractIncomingMessage) -> None:
-        self._packs.append(pack)
-        self._stirred.set()
-
-    def _lose(self, _: object) -> None:
-        self._lost = True
-        self._stirred.set()
 
 
 async def _pump(name: str, backlog: Backlog, line: Line[T], publish: Callable[[bytes, T], Awaitable[object]]) -> None:
@@ -209,16 +201,3 @@ async def _pump(name: str, backlog: Backlog, line: Line[T], publish: Callable[[b
             else:
                 backlog.done(len(batch))
                 outage.end()
-
-
-def _enqueue(pack: bytes, queue: AbstractQueue) -> Awaitable[object]:
-    return _publish(queue, Message(pack, delivery_mode=DeliveryMode.PERSISTENT))
-
-
-def _publish(queue: AbstractQueue, message: Message) -> Awaitable[object]:
-    """Ends when the broker confirms, and fails if the queue is full or gone."""
-    return queue.channel.default_exchange.publish(message, queue.name, mandatory=True)
-
-
-def _fan_out(pack: bytes, exchange: AbstractExchange) -> Awaitable[object]:
-    return exchange.publish(Message(pack), "", mandatory=False)

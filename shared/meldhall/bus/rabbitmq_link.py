@@ -36,10 +36,15 @@ log = structlog.get_logger()
 logging.getLogger("aiormq").setLevel(logging.CRITICAL)
 
 
+class NoAnswer(BusUnavailable):
+    """A call has timed out."""
+
+
 class Link:
     def __init__(self, urls: str) -> None:
-        self._urls = [_parsed(url) for url in re.split(r",\s*(?=amqps?://)", urls)]
-        self.namespace = self._urls[0].query.get("namespace", "")
+        self.urls = urls
+        self._rota = [_parsed(url) for url in re.split(r",\s*(?=amqps?://)", urls)]
+        self.namespace = self._rota[0].query.get("namespace", "")
         if not re.fullmatch(r"[A-Za-z0-9_-]{0,64}", self.namespace):
             raise BusUnusable("the broker URL's namespace may have up to 64 letters, digits, hyphens and underscores")
         self._connection: AbstractConnection | None = None
@@ -100,20 +105,20 @@ class Link:
     def _drop(self, connection: AbstractConnection) -> None:
         if connection is self._connection:
             self._connection = None
-            self._urls.append(self._urls.pop(0))
+            self._rota.append(self._rota.pop(0))
             self.abandon(connection)
 
     async def _connect(self) -> AbstractConnection:
         loop = asyncio.get_running_loop()
         await asyncio.sleep(self._retry_at - loop.time())
         failures: list[Exception] = []
-        for _ in range(len(self._urls)):
+        for _ in range(len(self._rota)):
             try:
-                self._connection = await _connect(self._urls[0])
+                self._connection = await _connect(self._rota[0])
                 return self._connection
             except (BusUnavailable, BusUnusable) as failure:
                 failures.append(failure)
-                self._urls.append(self._urls.pop(0))
+                self._rota.append(self._rota.pop(0))
         self._retry_at = loop.time() + RETRY_SECONDS
         hopeless = any(isinstance(failure, BusUnusable) for failure in failures)
         raise (BusUnusable if hopeless else BusUnavailable)("; ".join(map(str, failures)))
@@ -187,7 +192,7 @@ async def answer(call: Awaitable[T], seconds: float = CALL_SECONDS) -> T:
             raise
         raise BusUnavailable("the connection was closed") from error
     except TimeoutError as error:
-        raise BusUnavailable(f"no answer in {seconds:g} s") from error
+        raise NoAnswer(f"no answer in {seconds:g} s") from error
     except Exception as error:
         if (task := asyncio.current_task()) and task.cancelling():  # and may put an error in a cancellation's place
             raise asyncio.CancelledError from error

@@ -1,7 +1,7 @@
 """What the bus declares on the broker. RabbitMQ refuses to declare a queue again with other arguments."""
 
 from aio_pika import ExchangeType
-from aio_pika.abc import AbstractChannel, AbstractExchange, AbstractQueue
+from aio_pika.abc import AbstractChannel, AbstractQueue
 
 from meldhall.bus.backlog import MAX_DEAD_LETTERS
 
@@ -13,6 +13,7 @@ MAX_DELIVERIES = 20
 class Queues:
     def __init__(self, namespace: str) -> None:
         self.prefix = f"{namespace}." if namespace else ""
+        self.announcements = f"{self.prefix}announcements"
 
     async def work(self, channel: AbstractChannel, name: str) -> AbstractQueue:
         """A full queue refuses more, so that the sender's backlog fills and it can turn its own callers away."""
@@ -46,8 +47,9 @@ class Queues:
         await queue.bind(exchange)
         return queue
 
-    async def announcements(self, channel: AbstractChannel) -> AbstractExchange:
-        return await channel.declare_exchange(f"{self.prefix}announcements", ExchangeType.FANOUT, durable=True)
+    async def announcer(self, channel: AbstractChannel) -> AbstractChannel:
+        await channel.declare_exchange(self.announcements, ExchangeType.FANOUT, durable=True)
+        return channel
 
     async def listener(self, channel: AbstractChannel) -> AbstractQueue:
         """It goes when its listener does, and drops the oldest announcements if that falls behind."""
@@ -56,5 +58,6 @@ class Queues:
             auto_delete=True,
             arguments={"x-queue-type": "classic", "x-max-length": MAX_QUEUED, "x-max-length-bytes": MAX_QUEUED_BYTES},
         )
-        await queue.bind(await self.announcements(channel))
+        await self.announcer(channel)
+        await queue.bind(self.announcements)
         return queue

@@ -1,0 +1,53 @@
+# Each target installs what it needs into .venv. PYTHON names the interpreter, and ARGS is passed on to the command.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
+PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-annotate \
+	--custom-compile-command 'make pin'
+# Node.js from the machine if it is there, else from conda-forge.
+WITH_NODE := command -v npm >/dev/null || PATH="$$($(BIN)/python -m infra.programs nodejs=22):$$PATH";
+
+.PHONY: help run test lint up bench soak pin
+
+help: ## This list
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-6s %s\n", $$1, $$2 }' Makefile
+
+run: .venv/run.installed ## Serve on SQLite, with bot games to watch; LAN=1 serves the local network
+	$(BIN)/meldhall serve --demo $(if $(filter-out 0,$(LAN)),--lan) $(ARGS)
+
+test: .venv/dev.installed ## The tests, on private Postgres and RabbitMQ servers
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+lint: .venv/dev.installed node_modules/.package-lock.json ## Linters, types and import rules
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	@$(WITH_NODE) npm run lint
+
+up: .venv/dev.installed ## The full stack: Docker Compose where there is an engine, else private local servers
+	@if $(BIN)/python -m infra.engine; then exec docker compose up --build $(ARGS); \
+	else exec $(BIN)/python -m infra.up $(ARGS); fi
+
+bench: .venv/dev.installed ## The benchmarks
+	@$(WITH_NODE) $(BIN)/python -m tests.bench $(ARGS)
+
+soak: .venv/dev.installed ## The long fault runs
+	$(BIN)/pytest -m soak $(ARGS)
+
+pin: .venv/installer.installed ## Write requirements/ from pyproject.toml; ARGS=--upgrade takes newer versions
+	$(PIN) $(ARGS) --group installer --output-file requirements/installer.txt
+	$(PIN) $(ARGS) pyproject.toml --group dev --constraint requirements/installer.txt --output-file requirements/dev.txt
+	$(PIN) $(ARGS) pyproject.toml --constraint requirements/dev.txt --output-file requirements/run.txt
+
+.venv/installer.installed: requirements/installer.txt
+	$(PYTHON) -I infra/bootstrap.py
+	@touch $@
+
+.venv/%.installed: requirements/%.txt pyproject.toml .venv/installer.installed
+	$(INSTALL) --require-hashes --requirement $<
+	$(INSTALL) --no-deps --no-build-isolation --editable .
+	@touch $@
+
+node_modules/.package-lock.json: package-lock.json | .venv/dev.installed
+	@$(WITH_NODE) npm ci --no-audit --no-fund

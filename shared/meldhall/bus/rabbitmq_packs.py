@@ -1,0 +1,73 @@
+"""Packs on their way out and in. One AMQP message is a pack: as many of our messages as were waiting, a line each.
+
+They go through the channel that underlies aio-pika's, whose message objects would add a quarter to a move's cost here.
+"""
+
+import asyncio
+from collections import deque
+from typing import Any
+
+from aio_pika import DeliveryMode
+from aio_pika.abc import AbstractChannel, AbstractQueue
+from aiormq import spec
+from aiormq.abc import DeliveredMessage
+
+from meldhall.bus.backlog import MAX_BATCH
+from meldhall.bus.interface import BusUnavailable
+
+
+async def enqueue(pack: bytes, queue: AbstractQueue, headers: dict[str, Any] | None = None) -> None:
+    """Ends when the broker confirms, and fails if the queue is full or gone."""
+    channel = await queue.channel.get_underlay_channel()
+    properties = spec.Basic.Properties(delivery_mode=DeliveryMode.PERSISTENT.value, headers=headers)
+    await channel.basic_publish(pack, routing_key=queue.name, properties=properties, mandatory=True)
+
+
+async def fan_out(pack: bytes, channel: AbstractChannel, exchange: str) -> None:
+    """Ends when the socket has taken it."""
+    await (await channel.get_underlay_channel()).basic_publish(pack, exchange=exchange)
+
+
+class Inbox:
+    """The packs that one channel has delivered. The driver's callback only stores them, as it may be cancelled."""
+
+    def __init__(self) -> None:
+        self._packs: deque[DeliveredMessage] = deque()
+        self._taken: DeliveredMessage | None = None
+        self._stirred = asyncio.Event()
+        self._lost = False
+
+    @classmethod
+    async def open(cls, queue: AbstractQueue, **options: Any) -> "Inbox":
+        inbox = cls()
+        channel = await queue.channel.get_underlay_channel()
+        channel.closing.add_done_callback(inbox._lose)
+        channel.on_consumer_cancel_callbacks.add(inbox._lose)  # the queue was deleted
+        await channel.basic_consume(queue.name, inbox._receive, **options)
+        return inbox
+
+    async def take(self) -> list[bytes]:
+        """Wait for one batch of messages."""
+        await self._stirred.wait()
+        if self._lost:
+            raise BusUnavailable("the channel was closed")
+        messages: list[bytes] = []
+        while not messages or (self._packs and len(messages) + self._packs[0].body.count(b"\n") < MAX_BATCH):
+            self._taken = self._packs.popleft()
+            messages += self._taken.body.split(b"\n")
+        if not self._packs:
+            self._stirred.clear()
+        return messages
+
+    async def acknowledge(self) -> None:
+        """All that has been taken. On a channel that is lost this fails, and the broker delivers it again."""
+        if self._taken is not None and self._taken.delivery_tag is not None:
+            await self._taken.channel.basic_ack(self._taken.delivery_tag, multiple=True)
+
+    async def _receive(self, pack: DeliveredMessage) -> None:
+        self._packs.append(pack)
+        self._stirred.set()
+
+    def _lose(self, _: object) -> None:
+        self._lost = True
+        self._stirred.set()
