@@ -7,5 +7,7 @@ CREATE TABLE IF NOT EXISTS players (
     opened_at bigint NOT NULL,
     PRIMARY KEY (stream, player)
 );
-CREATE INDEX IF NOT EXISTS players_by_age ON players (player, kind, opened_at, stream, rules);
-CREATE INDEX IF NOT EXISTS players_by_ended ON players (player, kind, ended, opened_at, stream, rules);
+CREATE INDEX IF NOT EXISTS players_by_age ON players (player, kind, opened_at, stream);
+CREATE INDEX IF NOT EXISTS players_by_ended ON players (player, kind, ended, opened_at, stream);
+CREATE INDEX IF NOT EXISTS players_by_rules ON players (player, kind, rules, opened_at, stream);
+CREATE INDEX IF NOT EXISTS players_by_both ON players (player, kind, rules, ended, opened_at, stream);
