@@ -12,7 +12,7 @@ def checked_name(text: str, longest: int = NAME_LENGTH) -> str:
     """The name in composed form with single spaces, or a refusal that says what is wrong with it."""
     name = " ".join(unicodedata.normalize("NFC", text).split())
     if len(name) > longest:
-        raise Refusal("bad_name", f"A name may have at most {longest} characters, and this one has {len(name)}")
+        raise Refusal("name_too_long", f"A name may have at most {longest} characters, and this one has {len(name)}")
     for character in name:
         if unicodedata.category(character) in ("Cc", "Cs") or character in _REORDERING:
             raise Refusal("bad_name", f"A name may not hold the control character U+{ord(character):04X}")

@@ -13,6 +13,8 @@ from meldhall_services.gateway.site import site_of
 
 
 class Key(Struct, frozen=True):
+    """The public key in hex, as `meldhall verify --key` takes it."""
+
     algorithm: str
     key: str
 

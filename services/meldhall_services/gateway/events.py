@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated, Any, Generic, TypeVar
 
 from litestar import Request
-from litestar.params import Parameter
+from litestar.params import HeaderParameter, QueryParameter
 from litestar.response.base import ASGIResponse
 from litestar.types import Receive
 from litestar.types import Send as ASGISend
@@ -19,12 +19,15 @@ from meldhall_services.gateway.site import site_of
 MEDIA_TYPE = "text/event-stream"
 LARGEST_SEQ = 2**31 - 1
 LastEventId = Annotated[
-    int | None, Parameter(header="Last-Event-ID", ge=0, le=LARGEST_SEQ, description="The seq to resume after")
+    int | None, HeaderParameter(name="Last-Event-ID", ge=0, le=LARGEST_SEQ, description="The seq to resume after")
 ]
-After = Annotated[int, Parameter(ge=0, le=LARGEST_SEQ, description="The same, for a client that can set no header")]
+After = Annotated[
+    int, QueryParameter(ge=0, le=LARGEST_SEQ, description="The same, for a client that can set no header")
+]
+Seen = TypeVar("Seen")  # the view in its frames, for OpenAPI
 
 
-class EventStream(ASGIResponse):
+class EventStream(ASGIResponse, Generic[Seen]):
     """Litestar's own costs a task group and a re-encoding for each watcher; here all are sent the same bytes."""
 
     __slots__ = ("_client", "_meters", "_relay")
@@ -36,7 +39,7 @@ class EventStream(ASGIResponse):
         self._relay = relay
         self._meters = site.meters
         self._client = site.client(request)
-        self._meters.require_room(self._client)
+        self._meters.connections.require(self._client)
 
     async def send_body(self, send: ASGISend, receive: Receive) -> None:
         async def write(body: bytes, more: bool = True) -> None:
@@ -47,7 +50,7 @@ class EventStream(ASGIResponse):
 
         ending = b""
         try:
-            with self._meters.connection(self._client):
+            with self._meters.connections.held(self._client):
                 await until_first(self._relay(send_frame), _disconnect(receive))
         except Exception as error:
             ending = b"event: problem\ndata: %b\n\n" % encode(problem(error))

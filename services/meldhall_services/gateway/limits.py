@@ -18,12 +18,16 @@ class Limits:
 
     body: int = 64 * 1024  # bytes
     upload: int = 8 * 1024 * 1024  # bytes of a log, record or list of entrants
+    head: int = 32 * 1024  # bytes of a request's address and headers
     frame: int = 4 * 1024  # bytes of a message on a socket
     name: int = NAME_LENGTH  # characters
     requests: int = 30_000  # a minute, a client; a move on a socket is one
     tables: int = 1_000  # new ones an hour, a client
     connections: int = 2_000  # feeds and sockets open at once, a client
     all_connections: int = 20_000  # the same for all clients of one gateway together
+    uploads: int = 8  # on their way at once, a client
+    all_uploads: int = 64
+    sending: int = 60  # seconds for a request, or a socket's first message, to arrive
     idle: int = 86_400  # seconds without an entry, after which a table without a clock is abandoned
 
 
@@ -59,31 +63,39 @@ class Meter:
             self._empty_at.popitem(last=False)
 
 
-class Meters:
-    def __init__(self, limits: Limits, now: Now) -> None:
-        self._limits = limits
-        self._open: Counter[str] = Counter()
-        self._all_open = 0
-        self.requests = Meter("too_many_requests", "requests a minute", limits.requests, 60, now)
-        self.tables = Meter("too_many_tables", "new tables an hour", limits.tables, 3600, now)
+class Room:
+    """So many at once for each client, and for all together. A client of None is counted but never refused."""
 
-    def require_room(self, client: str | None) -> None:
-        limits = self._limits
-        if client is not None and self._open[client] >= limits.connections:
-            raise TooMany("too_many_connections", f"One address may hold {limits.connections:,} connections", 5)
-        if client is not None and self._all_open >= limits.all_connections:
-            raise TooMany("too_many_connections", f"This gateway holds {limits.all_connections:,} connections", 5)
+    def __init__(self, what: str, each: int, together: int) -> None:
+        self._what = what
+        self._each = each
+        self._together = together
+        self._open: Counter[str | None] = Counter()
+        self._all_open = 0
+
+    def require(self, client: str | None) -> None:
+        if client is not None and self._open[client] >= self._each:
+            raise TooMany(f"too_many_{self._what}", f"One address may have {self._each:,} {self._what} at once", 5)
+        if client is not None and self._all_open >= self._together:
+            raise TooMany(f"too_many_{self._what}", f"This gateway takes {self._together:,} {self._what} at once", 5)
 
     @contextmanager
-    def connection(self, client: str | None) -> Iterator[None]:
-        self.require_room(client)
-        key = client or ""
-        self._open[key] += 1
+    def held(self, client: str | None) -> Iterator[None]:
+        self.require(client)
+        self._open[client] += 1
         self._all_open += 1
         try:
             yield
         finally:
             self._all_open -= 1
-            self._open[key] -= 1
-            if not self._open[key]:
-                del self._open[key]
+            self._open[client] -= 1
+            if not self._open[client]:
+                del self._open[client]
+
+
+class Meters:
+    def __init__(self, limits: Limits, now: Now) -> None:
+        self.requests = Meter("too_many_requests", "requests a minute", limits.requests, 60, now)
+        self.tables = Meter("too_many_tables", "new tables an hour", limits.tables, 3600, now)
+        self.connections = Room("connections", limits.connections, limits.all_connections)
+        self.uploads = Room("uploads", limits.uploads, limits.all_uploads)

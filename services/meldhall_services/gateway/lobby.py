@@ -3,7 +3,7 @@
 from typing import Annotated, Generic, Literal, TypeVar
 
 import msgspec
-from litestar.params import Parameter
+from litestar.params import QueryParameter
 from msgspec import Struct
 
 from meldhall.names import name_key
@@ -12,11 +12,13 @@ from meldhall_services.gateway.site import Site
 
 Summary = TypeVar("Summary")
 
-Status = Annotated[Literal["live", "ended"] | None, Parameter(description="Left out, both")]
-Rules = Annotated[str | None, Parameter(pattern="^[a-z0-9]{1,40}$", description="A game's name")]
-PlayerName = Annotated[str | None, Parameter(max_length=200, description="A whole name, in any letter case")]
-Before = Annotated[str | None, Parameter(pattern=r"^[0-9]{1,15}\.[a-z0-9_-]{1,64}$", description="A page's `next`")]
-PageSize = Annotated[int, Parameter(ge=1, le=100)]
+Status = Annotated[Literal["live", "ended"] | None, QueryParameter(description="Left out, both")]
+Rules = Annotated[str | None, QueryParameter(pattern="^[a-z0-9]{1,40}$", description="A game's name")]
+PlayerName = Annotated[str | None, QueryParameter(max_length=200, description="A whole name, in any letter case")]
+Before = Annotated[
+    str | None, QueryParameter(pattern=r"^[0-9]{1,15}\.[a-z0-9_-]{1,64}$", description="A page's `next`")
+]
+PageSize = Annotated[int, QueryParameter(ge=1, le=100, description="Items on a page")]
 
 
 class Page(Struct, Generic[Summary], frozen=True):

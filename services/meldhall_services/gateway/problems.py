@@ -5,7 +5,7 @@ from typing import Any
 
 import structlog
 from litestar import Request, Response
-from litestar.exceptions import HTTPException, SerializationException, ValidationException
+from litestar.exceptions import HTTPException, ValidationException
 from litestar.openapi import ResponseSpec
 from msgspec import Struct
 
@@ -25,10 +25,13 @@ _CODES = {
     401: ("no_token", "bad_token", "link_replaced"),
     403: ("wrong_token",),
     404: ("unknown_table", "unknown_tournament", "no_such_entry", "no_such_hand"),
-    413: ("too_large",),
+    408: ("too_slow",),
+    413: ("too_large", "name_too_long"),
+    431: ("head_too_large",),
 }
 _STATUS = {code: status for status, codes in _CODES.items() for code in codes}
-_MEANING = {
+_HEADERS = {"key": "Idempotency-Key", "last": "Last-Event-ID"}
+MEANING = {
     400: "Malformed",
     401: "The token is missing, forged or replaced",
     403: "The token is not good for this",
@@ -72,7 +75,7 @@ def respond(request: Request[Any, Any, Any], error: Exception) -> Response[Probl
 def documented(*statuses: int) -> dict[int, ResponseSpec]:
     """A route's errors for OpenAPI, with those that any route may give."""
     return {
-        status: ResponseSpec(Problem, description=_MEANING[status], media_type=MEDIA_TYPE, generate_examples=False)
+        status: ResponseSpec(Problem, description=MEANING[status], media_type=MEDIA_TYPE, generate_examples=False)
         for status in sorted({400, 401, 429, 503, *statuses})
     }
 
@@ -88,11 +91,7 @@ def _explain(error: Exception) -> tuple[int, str, str, int | None]:
         case StoreUnavailable():
             return 503, "unavailable", "The database is out of reach; send the same request again", 1
         case ValidationException() if isinstance(error.extra, list):
-            return 400, "bad_request", "; ".join(f"{e.get('key')}: {e.get('message')}" for e in error.extra)[:500], None
-        case SerializationException():
-            return 400, "bad_request", f"The body is not valid JSON: {error}"[:500], None
-        case HTTPException(status_code=413):
-            return 413, "too_large", "The body is larger than this server accepts", None
+            return 400, "bad_request", "; ".join(filter(None, map(_fault, error.extra)))[:500], None
         case HTTPException() if error.status_code < 500:
             code = HTTPStatus(error.status_code).name.lower()
             return error.status_code, code, error.detail[:500], None
@@ -102,3 +101,11 @@ def _explain(error: Exception) -> tuple[int, str, str, int | None]:
             return 500, FAILED, str(error), None
     log.error("A request failed", exc_info=error)
     return 500, FAILED, "The server met a fault of its own, and has logged it", None
+
+
+def _fault(found: dict[str, str]) -> str | None:
+    """Litestar names a parameter as its handler does, and reports a missing one by its name in quotes."""
+    name, message = found.get("key", ""), found["message"]
+    if message == repr(name):
+        return "This request needs a JSON body" if name == "data" else None
+    return f"{_HEADERS.get(name, name)}: {message}"

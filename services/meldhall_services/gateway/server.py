@@ -9,6 +9,7 @@ import uvicorn
 
 from meldhall.worker.caller import PATIENCE
 from meldhall_services.gateway.app import create_app
+from meldhall_services.gateway.arrivals import bounded_protocol
 from meldhall_services.gateway.feeds import KEEP_ALIVE_EVERY
 from meldhall_services.gateway.site import Site
 
@@ -35,6 +36,7 @@ async def serve(site: Site, listener: socket.socket, stop: asyncio.Event, truste
     """Until `stop` is set; then feeds are closed, to resume elsewhere, and requests in hand are answered."""
     config = uvicorn.Config(
         create_app(site),
+        http=bounded_protocol(site.limits),
         ws="websockets-sansio",
         ws_max_size=site.limits.frame,
         ws_per_message_deflate=False,  # it triples a connection's memory

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from uuid import UUID, uuid4
 
 from litestar.connection import ASGIConnection
-from litestar.params import Parameter
+from litestar.params import HeaderParameter
 
 from meldhall.refusal import Refusal
 from meldhall_services.gateway.desk import Desk
@@ -15,9 +15,10 @@ from meldhall_services.gateway.limits import Limits, Meters
 from meldhall_services.gateway.tokens import OPERATOR, Claim, Tokens
 
 Connection = ASGIConnection[Any, Any, Any, Any]
+OPTIONAL_TOKEN: list[dict[str, list[str]]] = [{}, {"token": []}]  # for OpenAPI
 IdempotencyKey = Annotated[
     UUID | None,
-    Parameter(header="Idempotency-Key", description="Send the same one again to get the first answer again"),
+    HeaderParameter(name="Idempotency-Key", description="Send the same one again to get the first answer again"),
 ]
 
 

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from litestar import Request, Response, get
-from litestar.params import Parameter
+from litestar.params import QueryParameter
 from litestar.response import Stream
 
 from meldhall.archive.export import export_record
@@ -17,12 +17,12 @@ from meldhall_services.gateway import downloads, events, lobby
 from meldhall_services.gateway.events import After, EventStream, LastEventId
 from meldhall_services.gateway.feeds import require_within
 from meldhall_services.gateway.problems import documented
-from meldhall_services.gateway.site import Connection, bearer, site_of
+from meldhall_services.gateway.site import OPTIONAL_TOKEN, Connection, bearer, site_of
 from meldhall_services.gateway.tables.seats import TableId, TableViewer
 
-At = Annotated[int | None, Parameter(ge=1, le=events.LARGEST_SEQ, description="The seq of an earlier point")]
-HandNumber = Annotated[int, Parameter(ge=1, le=1000)]
-Delay = Annotated[int, Parameter(ge=0, le=DAY, description="Seconds behind the table")]
+At = Annotated[int | None, QueryParameter(ge=1, le=events.LARGEST_SEQ, description="The seq of an earlier point")]
+HandNumber = Annotated[int, QueryParameter(ge=1, le=1000, description="Counted from 1")]
+Delay = Annotated[int, QueryParameter(ge=0, le=DAY, description="Seconds behind the table")]
 
 
 @get("/", summary="Find tables", responses=documented())
@@ -37,7 +37,7 @@ async def find_tables(
     return await lobby.find(site_of(request), "table", TableSummary, status, rules, player, before, limit)
 
 
-@get("/{table:str}", summary="The view", responses=documented(403, 404))
+@get("/{table:str}", summary="The view", responses=documented(403, 404), security=OPTIONAL_TOKEN)
 async def view_table(request: Request[Any, Any, Any], table: TableId, at: At = None) -> View:
     """As the seat whose token is sent, else as a spectator."""
     desk = site_of(request).desk
@@ -49,10 +49,16 @@ async def view_table(request: Request[Any, Any, Any], table: TableId, at: At = N
     return view(earlier.state, viewer.seat, earlier.at, playback.table)
 
 
-@get("/{table:str}/feed", summary="The live feed", media_type=events.MEDIA_TYPE, responses=documented(403, 404, 409))
+@get(
+    "/{table:str}/feed",
+    summary="The live feed",
+    media_type=events.MEDIA_TYPE,
+    responses=documented(403, 404, 409),
+    security=OPTIONAL_TOKEN,
+)
 async def feed(
     request: Request[Any, Any, Any], table: TableId, last: LastEventId = None, after: After = 0
-) -> EventStream:
+) -> EventStream[View]:
     """Each event is a frame, `{seq, entries, view}`, with its seq as id. It closes after `match_ended`."""
     history, viewer = await admit(request, table, bearer(request))
     after = after if last is None else last
@@ -63,7 +69,7 @@ async def feed(
 @get("/{table:str}/broadcast", summary="The broadcast", media_type=events.MEDIA_TYPE, responses=documented(404, 409))
 async def broadcast(
     request: Request[Any, Any, Any], table: TableId, delay: Delay = 0, last: LastEventId = None, after: After = 0
-) -> EventStream:
+) -> EventStream[View]:
     """The feed with all cards in `view.exposed`, behind a delay. It waits for each hand to be scored."""
     desk = site_of(request).desk
     playback = await desk.playbacks.current(table)

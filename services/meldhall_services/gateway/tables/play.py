@@ -3,25 +3,33 @@
 from typing import Annotated, Any, Literal
 
 from litestar import Request, post
+from litestar.params import JSONBody
 from msgspec import Meta, Struct
 
 from meldhall.commands import command_id, order
 from meldhall.log.entry import Hex32
 from meldhall.names import checked_name
+from meldhall.rules.games import GAMES
 from meldhall.table.commands import Open, Reveal, Sit
 from meldhall.table.events import Clock, Pace, Player, Seconds, Waits
 from meldhall_services.gateway.problems import documented
-from meldhall_services.gateway.site import IdempotencyKey, Site, bearer, key_or_random, site_of
+from meldhall_services.gateway.site import OPTIONAL_TOKEN, IdempotencyKey, Site, bearer, key_or_random, site_of
 from meldhall_services.gateway.tables.seats import INVITATION, SEAT, MoveRequest, TableId, make_move
 from meldhall_services.gateway.tokens import OPERATOR, Claim
 
-Word = Annotated[str, Meta(max_length=40)]
+Word = Annotated[str, Meta(max_length=40, examples=list(GAMES), description="A game, as `/v1/rules` names it")]
 Wait = Annotated[float, Meta(ge=0, le=600)]
 
 
 class SeatRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """The name is public and permanent. With `bot`, a house bot plays the seat."""
+
     name: str
     bot: Literal["random", "greedy", "strong"] | None = None
+
+
+class ClockRequest(Clock, frozen=True, forbid_unknown_fields=True):
+    """Seconds for each turn, and a bank for the match that longer turns draw on."""
 
 
 class PaceRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -42,10 +50,12 @@ class WaitsRequest(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class TableRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """Seats are in clockwise order. Options that are left out have the defaults that `/v1/rules` gives."""
+
     rules: Word
     seats: Annotated[list[SeatRequest], Meta(min_length=1, max_length=8)]
     options: Annotated[dict[str, int | bool | str], Meta(max_length=20)] | None = None
-    clock: Clock | None = None
+    clock: ClockRequest | None = None
     pace: PaceRequest | None = None
     waits: WaitsRequest | None = None
 
@@ -59,20 +69,28 @@ class Invited(Struct, frozen=True, omit_defaults=True):
 
 
 class TableCreated(Struct, frozen=True):
+    """Keep the invitations: they are given out again only for the same Idempotency-Key."""
+
     id: str
     seats: list[Invited]
 
 
 class SitRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """`commitment` is the SHA-256 of `["meldhall/1/seat",table,seat,entropy]` as canonical JSON."""
+
     commitment: Hex32 | None = None
 
 
 class Seated(Struct, frozen=True):
+    """`token` shows the seat's cards and makes its moves. Seats count from 0."""
+
     seat: int
     token: str
 
 
 class RevealRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """The entropy that the seat committed to."""
+
     entropy: Hex32
 
 
@@ -82,8 +100,11 @@ class Stored(Struct, frozen=True):
     seq: int
 
 
-@post("/", summary="Create a table", responses=documented(403, 409, 413))
-async def create_table(request: Request[Any, Any, Any], data: TableRequest, key: IdempotencyKey = None) -> TableCreated:
+@post("/", summary="Create a table", responses=documented(403, 409), security=OPTIONAL_TOKEN)
+async def create_table(
+    request: Request[Any, Any, Any], data: JSONBody[TableRequest], key: IdempotencyKey = None
+) -> TableCreated:
+    """A server may reserve this to its operator, whose token is then needed."""
     site = site_of(request)
     if not site.open_tables:
         site.require(bearer(request), "", OPERATOR.kind)
@@ -103,9 +124,12 @@ async def open_table(site: Site, asked: TableRequest, key: str) -> TableCreated:
     return TableCreated(table, [_invite(site, table, seat, player) for seat, player in enumerate(players)])
 
 
-@post("/{table:str}/sit", status_code=200, summary="Take a seat", responses=documented(403, 404, 409, 413))
+@post("/{table:str}/sit", status_code=200, summary="Take a seat", responses=documented(403, 404, 409))
 async def sit(
-    request: Request[Any, Any, Any], table: TableId, data: SitRequest | None = None, key: IdempotencyKey = None
+    request: Request[Any, Any, Any],
+    table: TableId,
+    data: JSONBody[SitRequest | None] = None,
+    key: IdempotencyKey = None,
 ) -> Seated:
     """Send the invitation as bearer. It works once; only a repeat with the same Idempotency-Key is answered again."""
     site = site_of(request)
@@ -115,9 +139,9 @@ async def sit(
     return Seated(claim.number, site.tokens.issue(Claim(SEAT, table, claim.number, claim.generation)))
 
 
-@post("/{table:str}/reveal", status_code=200, summary="Reveal entropy", responses=documented(403, 404, 409, 413))
+@post("/{table:str}/reveal", status_code=200, summary="Reveal entropy", responses=documented(403, 404, 409))
 async def reveal(
-    request: Request[Any, Any, Any], table: TableId, data: RevealRequest, key: IdempotencyKey = None
+    request: Request[Any, Any, Any], table: TableId, data: JSONBody[RevealRequest], key: IdempotencyKey = None
 ) -> Stored:
     """Do this only after checking that the signed `seating_closed` follows your commitment."""
     site = site_of(request)
@@ -126,9 +150,9 @@ async def reveal(
     return Stored(await site.desk.caller.ask(order(table, command, command_id(table, command, key_or_random(key)))))
 
 
-@post("/{table:str}/moves", status_code=200, summary="Move", responses=documented(403, 404, 409, 413))
+@post("/{table:str}/moves", status_code=200, summary="Move", responses=documented(403, 404, 409))
 async def move(
-    request: Request[Any, Any, Any], table: TableId, data: MoveRequest, key: IdempotencyKey = None
+    request: Request[Any, Any, Any], table: TableId, data: JSONBody[MoveRequest], key: IdempotencyKey = None
 ) -> Stored:
     """Answers once the move is stored. The same move with the same `after` plays once, whatever its key."""
     site = site_of(request)

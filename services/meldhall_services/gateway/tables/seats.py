@@ -3,7 +3,7 @@
 from time import perf_counter
 from typing import Annotated
 
-from litestar.params import Parameter
+from litestar.params import PathParameter
 from msgspec import Meta, Struct
 
 from meldhall.rules.notation import parse_move, write_move
@@ -20,7 +20,7 @@ SEAT = "seat"
 INVITATION = "invitation"
 
 Seq = Annotated[int, Meta(ge=0, le=LARGEST_SEQ)]
-TableId = Annotated[str, Parameter(pattern="^[a-z0-9_-]{1,64}$", max_length=64, description="The table's id")]
+TableId = Annotated[str, PathParameter(pattern="^[a-z0-9_-]{1,64}$", max_length=64, description="The table's id")]
 
 
 class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):

@@ -2,9 +2,8 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
-import msgspec
 from litestar import WebSocket, websocket
 from litestar.exceptions import WebSocketDisconnect
 from msgspec import Struct
@@ -12,6 +11,7 @@ from msgspec import Struct
 from meldhall.refusal import Refusal
 from meldhall.worker.messages import encode
 from meldhall_services.gateway.audience import Frame
+from meldhall_services.gateway.bodies import read_json
 from meldhall_services.gateway.events import until_first
 from meldhall_services.gateway.feeds import require_within
 from meldhall_services.gateway.problems import problem
@@ -19,13 +19,12 @@ from meldhall_services.gateway.site import site_of
 from meldhall_services.gateway.tables.look import admit
 from meldhall_services.gateway.tables.seats import SEAT, MoveRequest, Seq, TableId, TableViewer, make_move
 
-HELLO_WITHIN = 10  # seconds
 TRY_AGAIN = 1013  # the close code for a socket that may resume; one that was refused gets 4000 plus the status
-
-Message = TypeVar("Message")
 
 
 class Hello(Struct, frozen=True, forbid_unknown_fields=True):
+    """A socket's first message: a seat's token, or none to watch, and the seq to resume after."""
+
     token: str | None = None
     after: Seq | None = None
 
@@ -41,7 +40,9 @@ class Line:
 
     async def serve(self) -> None:
         site = self._site
-        with site.meters.connection(site.client(self._socket)):
+        client = site.client(self._socket)
+        site.meters.requests.spend(client)
+        with site.meters.connections.held(client):
             hello = await self._hello()
             history, viewer = await admit(self._socket, self._table, hello.token)
             require_within(history, hello.after or 0)
@@ -59,10 +60,10 @@ class Line:
 
     async def _hello(self) -> Hello:
         try:
-            async with asyncio.timeout(HELLO_WITHIN):
-                return _decode(await self._receive(), Hello)
+            async with asyncio.timeout(self._site.limits.sending):
+                return read_json(await self._receive(), Hello)
         except TimeoutError:
-            raise Refusal("bad_request", "Open with a message of the form {token?, after?}") from None
+            raise Refusal("too_slow", "Open with a message of the form {token?, after?}") from None
 
     async def _take_moves(self, token: str | None, viewer: TableViewer) -> None:
         site = self._site
@@ -73,7 +74,7 @@ class Line:
             told = self._told
             try:
                 site.meters.requests.spend(client)
-                request = _decode(message, MoveRequest)
+                request = read_json(message, MoveRequest)
                 if await make_move(site, seat or site.require(token, self._table, SEAT), request) <= told:
                     await self._answer_repeat(viewer)
             except WebSocketDisconnect:
@@ -111,13 +112,6 @@ async def table_socket(socket: WebSocket[Any, Any, Any], table: TableId) -> None
             raise
         except Exception as error:
             status = await line.tell(error)
-            code = TRY_AGAIN if status in (429, 503) else 4000 + status
+            code = TRY_AGAIN if status in (408, 429, 503) else 4000 + status
         async with asyncio.timeout(1):  # a watcher that was cut off is not reading
             await socket.close(code)
-
-
-def _decode(message: str | bytes, shape: type[Message]) -> Message:
-    try:
-        return msgspec.json.decode(message, type=shape)
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise Refusal("bad_request", f"The message cannot be read: {error}"[:500]) from None
