@@ -16,7 +16,7 @@ from meldhall.rules.plays import Groups, Passed, Play, Seat, Sequel
 from meldhall.rules.ruleset import has_sole_leader, score_of
 from meldhall.rules.turns import require_held
 
-MOST_CARDS_SEARCHED = 18
+MOST_CARDS_SEARCHED = 16
 
 
 class FiveHundred(MeldingGame):

@@ -12,7 +12,7 @@ from meldhall.rules.options import OtherDefault, choice
 from meldhall.rules.plays import Declared, Dropped, Play, Seat, Sequel
 from meldhall.rules.ruleset import Deal, Layout, Seats, hands_limit, score_of, with_item
 from meldhall.rules.turns import PileGame, PileHand, require_held, turn_ended
-from meldhall.rules.wild_melds import VALUES, arrange, is_valid, is_wild, winning_discards
+from meldhall.rules.wild_melds import VALUES, arrange, is_valid, is_wild, wild_rank, winning_discards
 
 Exit = Literal["first drop", "middle drop", "wrong declaration"]
 
@@ -33,7 +33,7 @@ class IndianHand(PileHand, frozen=True, kw_only=True):
 
     @property
     def wild_rank(self) -> str:
-        return "A" if self.wild == JOKER else self.wild[0]
+        return wild_rank(self.wild)
 
 
 class Indian(PileGame[IndianHand]):

@@ -19,7 +19,7 @@ IMPOSSIBLE: Solution = (10_000, ())
 class Search:
     """Puts down shapes from a list so that the least is left. What it works out is kept for later questions.
 
-    The lowest card is either in a shape that starts with it or left over; the rest is the same problem again.
+    Going up through the cards, each either starts a shape, and the rest is the same problem again, or is passed over.
     """
 
     def __init__(self, shapes: Iterable[Shape], values: Values) -> None:
@@ -31,33 +31,29 @@ class Search:
 
     def least(self, held: int, twins: int = 0, wilds: int = 0, needs_run: bool = False) -> Solution:
         """`twins` is the mask of the cards held twice. With `needs_run`, one of the shapes must be a run."""
-        stray = 0
-        while held and (lowest := held & -held) not in self._starting_at:
-            stray += self._value[lowest] * (2 if twins & lowest else 1)
-            held ^= lowest
-        if not held:
-            if not needs_run:
-                return stray, ()
-            return (stray, (ALL_WILD,)) if wilds >= ALL_WILD.wilds else IMPOSSIBLE
-        key = held, twins & held, wilds, needs_run
-        count, shapes = self._known.get(key) or self._known.setdefault(key, self._branch(*key))
-        return count + stray, shapes
-
-    def _branch(self, held: int, twins: int, wilds: int, needs_run: bool) -> Solution:
-        lowest = held & -held
-        best = IMPOSSIBLE
-        for shape in self._starting_at[lowest]:
-            if shape.mask & held == shape.mask and shape.wilds <= wilds:
-                rest, rest_twins = without(held, twins, shape.mask)
-                count, shapes = self.least(rest, rest_twins, wilds - shape.wilds, needs_run and not shape.is_run)
-                if count < best[0]:
-                    best = count, (shape, *shapes)
-                    if count == 0:
-                        return best
-        if self._value[lowest] < best[0]:
-            count, shapes = self.least(*without(held, twins, lowest), wilds, needs_run)
-            if count + self._value[lowest] < best[0]:
-                return count + self._value[lowest], shapes
+        question = held, twins, wilds, needs_run
+        if known := self._known.get(question):
+            return known
+        best, passed_over = IMPOSSIBLE, 0
+        while held and passed_over < best[0]:
+            lowest = held & -held
+            for shape in self._starting_at.get(lowest, ()):
+                mask = shape.mask
+                if mask & held == mask and shape.wilds <= wilds:
+                    still_needs_run = needs_run and not shape.is_run
+                    count, shapes = self.least(*without(held, twins, mask), wilds - shape.wilds, still_needs_run)
+                    if passed_over + count < best[0]:
+                        best = passed_over + count, (shape, *shapes)
+                        if count == 0:
+                            break
+            passed_over += self._value[lowest]
+            if twins & lowest:
+                twins ^= lowest
+            else:
+                held ^= lowest
+        if passed_over < best[0] and (not needs_run or wilds >= ALL_WILD.wilds):
+            best = passed_over, (ALL_WILD,) if needs_run else ()
+        self._known[question] = best
         return best
 
 

@@ -13,6 +13,11 @@ VALUES = Values(ace=10)
 LONGEST_PIECE = 5  # Any longer run is two shorter ones, so the search needs no others.
 
 
+def wild_rank(turned: Card) -> str:
+    """The rank that is wild once this card is turned up."""
+    return "A" if turned == JOKER else turned[0]
+
+
 def is_wild(card: Card, wild_rank: str) -> bool:
     return card[0] == wild_rank or card == JOKER
 
@@ -35,6 +40,17 @@ def winning_discards(cards: Cards, wild_rank: str) -> list[Card]:
         return []
     search = _search_for(cards, wild_rank)
     return [card for card in dict.fromkeys(cards) if _with_two_runs(less(cards, (card,)), wild_rank, search)[0] == 0]
+
+
+def gapped_shapes(held: int) -> list[Shape]:
+    """The runs and sets that these cards, none of them wild, would make with enough wild cards."""
+    shapes = [shape for suit in SUIT_MASKS if held & suit for shape in _gapped_runs_in_suit(held & suit)]
+    clubs, diamonds, hearts, spades = held, held >> 13, held >> 26, held >> 39
+    paired = (clubs & diamonds | hearts & spades | (clubs | diamonds) & (hearts | spades)) & ONE_SUIT
+    for index, rank in enumerate(RANKS):
+        if paired >> index & 1:
+            shapes += [shape for shape in _gapped_sets_of(rank) if shape.mask & held == shape.mask]
+    return shapes
 
 
 @lru_cache(maxsize=1 << 13)  # A hand is looked at in every frame, and changes only in its own turn.
@@ -67,14 +83,8 @@ def _with_two_runs(cards: Cards, wild_rank: str, search: Search) -> Solution:
 
 def _search_for(cards: Cards, wild_rank: str) -> Search:
     naturals = _naturals(cards, wild_rank)
-    held, wilds = mask_of(naturals), len(cards) - len(naturals)
-    shapes = [shape for suit in SUIT_MASKS if held & suit for shape in _gapped_runs_in_suit(held & suit)]
-    clubs, diamonds, hearts, spades = held, held >> 13, held >> 26, held >> 39
-    paired = (clubs & diamonds | hearts & spades | (clubs | diamonds) & (hearts | spades)) & ONE_SUIT
-    for index, rank in enumerate(RANKS):
-        if paired >> index & 1:
-            shapes += [shape for shape in _gapped_sets_of(rank) if shape.mask & held == shape.mask]
-    return Search(sorted([shape for shape in shapes if shape.wilds <= wilds], key=lambda shape: shape.wilds), VALUES)
+    shapes = [shape for shape in gapped_shapes(mask_of(naturals)) if shape.wilds <= len(cards) - len(naturals)]
+    return Search(sorted(shapes, key=lambda shape: shape.wilds), VALUES)
 
 
 def _filled(shapes: tuple[Shape, ...], cards: Cards, wild_rank: str) -> Groups:

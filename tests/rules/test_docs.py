@@ -1,0 +1,30 @@
+"""The examples and the tables of options in docs/rules.md."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from meldhall.record import check
+from meldhall.rules import GAMES, game, options_from_text
+
+PAGE = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
+
+
+def section(name):
+    return PAGE.split(f"\n## {GAMES[name].title}\n")[1].split("\n## ")[0]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_games_example_has_the_result_that_it_states(name):
+    (example,) = re.findall(r"```rummy\n(.*?)```", section(name), re.DOTALL)
+    report = check(example)
+    assert report.ok, report
+    found = f"{report.hands[0].outcome}, {' '.join(map(str, report.hands[0].points))}"
+    assert (report.record.game.name, found) == (name, example.rpartition("# Result:")[2].strip())
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_each_of_a_games_own_options_is_listed_with_its_default(name):
+    listed = options_from_text(name, dict(re.findall(r"^\| `(\w+)` \| `(\w+)` \|", section(name), re.MULTILINE)))
+    assert listed == {key: value for key, value in game(name).options.items() if key not in ("max_hands", "max_turns")}
