@@ -7,6 +7,7 @@ from meldhall.record.lines import written
 from meldhall.record.steps import Deal, Note, Record, Reshuffle
 from meldhall.rules.match import start
 from meldhall.rules.notation import move_of, write_move
+from meldhall.rules.plays import Resigned
 
 
 def write_record(record: Record) -> str:
@@ -46,7 +47,8 @@ def _steps(record: Record, players: Sequence[str]) -> list[str]:
             lines.append(f"{names[step.seat]} {write_move(move_of(step))}")
             if match.stage != "reshuffle":
                 reshuffle_at = len(lines)
-            match = match.played(step)
+            # A resignation may stand for a forfeit, which says nothing of what follows from it.
+            match = match.without([step.seat]) if isinstance(step, Resigned) else match.played(step)
             if match.stage == "score":
                 match = match.scored(match.score())
     return lines

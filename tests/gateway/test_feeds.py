@@ -1,0 +1,155 @@
+import asyncio
+import gc
+import json
+import socket
+from contextlib import aclosing
+from dataclasses import replace
+from random import Random
+
+import httpx
+import pytest
+import websockets
+
+from meldhall.bus.memory import MemoryBus
+from meldhall.streams import ROLES
+from meldhall_services.cli.keys import passing_keys
+from meldhall_services.cli.wiring import Node
+from meldhall_services.gateway import metrics
+from meldhall_services.gateway.audience import MOST_FRAMES, Frame
+from meldhall_services.gateway.tables.seats import TableViewer
+from tests.hall import eventually, open_hall
+from tests.worker.test_loop import dealt, move
+
+BOTS = [{"name": "A", "bot": "random"}, {"name": "B", "bot": "random"}]
+LONG = {"max_turns": 100, "max_hands": 4, "target": 1_000_000}
+
+
+@pytest.fixture
+async def hall(tmp_path):
+    async with open_hall(tmp_path) as hall:
+        yield hall
+
+
+async def socket_frames(hall, table, after):
+    async with websockets.connect(f"ws{hall.url[4:]}/v1/tables/{table}/socket", proxy=None, max_queue=None) as line:
+        await line.send(json.dumps({"after": after}))
+        async for message in line:
+            yield json.loads(message)
+
+
+def frames(hall, table, kind, after):
+    return (
+        socket_frames(hall, table, after) if kind == "socket" else hall.frames(f"/v1/tables/{table}/feed", after=after)
+    )
+
+
+def public(log):
+    return [{field: value for field, value in entry.items() if field != "secret"} for entry in log]
+
+
+async def watch_fitfully(hall, table, kind, random):
+    """Every entry that a watcher gets which keeps dropping its connection and resuming."""
+    entries = []
+    while not entries or entries[-1]["type"] != "match_ended":
+        async with aclosing(frames(hall, table, kind, len(entries))) as feed:
+            async for frame in feed:
+                entries += frame["entries"]
+                assert frame["seq"] == len(entries)
+                if random.random() < 0.02 or entries[-1]["type"] == "match_ended":
+                    break
+    return entries
+
+
+def frames_alive():
+    gc.collect()
+    return sum(type(thing) is Frame for thing in gc.get_objects())
+
+
+async def test_watchers_that_drop_and_resume_get_every_entry_once_while_one_has_stopped_reading(hall):
+    created = await hall.create("indian", ["Ann", *BOTS], options={"format": "deals", "max_hands": 60, "max_turns": 15})
+    table, cut_off = created["id"], metrics.CUT_OFF._value.get()
+    with socket.socket() as stalled:
+        stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        stalled.connect(("127.0.0.1", int(hall.url.rpartition(":")[2])))
+        stalled.sendall(f"GET /v1/tables/{table}/feed HTTP/1.1\r\nHost: test\r\n\r\n".encode())
+        watchers = [watch_fitfully(hall, table, kind, Random(n)) for n, kind in enumerate(["socket", "feed"] * 2)]
+        watching = asyncio.gather(*watchers)
+        token = (await hall.post(table, "sit", created["seats"][0]["invitation"], {})).json()["token"]
+        await hall.move(table, token, (await hall.turn(table, [token, None, None]))["seq"], "resign")
+        seen = await watching
+        assert seen == [public(await hall.log(table))] * 4
+        assert metrics.CUT_OFF._value.get() > cut_off
+        assert frames_alive() < 10
+
+
+async def test_a_watcher_that_takes_nothing_costs_a_bounded_buffer_and_is_cut_off(hall):
+    table = (await hall.create(seats=BOTS, options=LONG))["id"]
+    desk, taken = hall.node.desk, []
+
+    async def stuck(frame):
+        taken.append(frame.seq)
+        await asyncio.Future()
+
+    assert await desk.feeds.relay(await desk.histories.current(table), TableViewer(), 0, stuck) is False
+    assert len(taken) == 1
+    assert (await hall.view(table))["seq"] >= taken[0] + MOST_FRAMES
+
+
+@pytest.mark.parametrize("kind", ["socket", "feed"])
+async def test_a_long_backlog_comes_in_bounded_frames_of_which_the_last_has_the_view(hall, kind):
+    table = (await hall.create("gin", BOTS, options=LONG))["id"]
+    last = await hall.until(table, lambda view: view["status"] == "ended")
+    backlog = []
+    async with aclosing(frames(hall, table, kind, 0)) as feed:
+        while not (backlog and backlog[-1]["view"]):
+            backlog.append(await anext(feed))
+    assert len(backlog) > 1
+    assert max(len(frame["entries"]) for frame in backlog) <= 500
+    assert [entry["seq"] for frame in backlog for entry in frame["entries"]] == list(range(1, last["seq"] + 1))
+
+
+@pytest.mark.parametrize("kind", ["socket", "feed"])
+async def test_a_feed_ends_with_its_gateway_and_resumes_at_the_next(tmp_path, kind):
+    keys, entries = passing_keys(), []
+
+    async def follow(hall):
+        try:
+            async for frame in frames(hall, table, kind, len(entries)):
+                entries.extend(frame["entries"])
+                if frame["view"]["status"] == "ended":
+                    break
+        except websockets.ConnectionClosedError as closed:
+            assert closed.rcvd.code in (1012, 1013)  # noqa: PT017
+
+    async with httpx.AsyncClient(trust_env=False, verify=False) as http, open_hall(tmp_path, keys=keys) as staying:
+        table, tokens = await staying.seated(options={"max_hands": 1, "max_turns": 20})
+        async with open_hall(tmp_path, keys=keys) as leaving:
+            http.base_url = leaving.url
+            following = asyncio.create_task(follow(replace(leaving, http=http)))
+            await leaving.play(table, tokens, until=lambda view: len(entries) > 10)
+        await following
+        await staying.play(table, tokens)
+        await follow(staying)
+        assert entries == public(await staying.log(table))
+
+
+async def test_an_entry_whose_announcement_is_lost_still_reaches_the_feed(hall):
+    async with Node(hall.node.store, MemoryBus(), hall.node.keys, ROLES) as unheard:
+        seat, after = await dealt(unheard)
+        async with aclosing(hall.frames("/v1/tables/t-one/feed", after=after)) as feed:
+            assert (await anext(feed))["entries"] == []
+            await move(unheard, seat, after, "draw")
+            assert [entry["type"] for entry in (await anext(feed))["entries"]] == ["drew"]
+
+
+async def test_a_watcher_that_leaves_is_forgotten(hall):
+    table, _ = await hall.seated()
+    for kind in ("socket", "feed"):
+        async with aclosing(frames(hall, table, kind, 0)) as feed:
+            await anext(feed)
+            assert hall.node.desk.feeds.position(table)
+
+        async def forgotten():
+            return hall.node.desk.feeds.position(table) is None
+
+        await eventually(forgotten)

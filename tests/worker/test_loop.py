@@ -1,0 +1,225 @@
+"""The promises of the worker loop, on both back ends."""
+
+import asyncio
+import json
+from contextlib import AsyncExitStack
+
+import pytest
+import structlog
+
+from meldhall.bus.memory import MemoryBus
+from meldhall.commands import Decision, command_id, order
+from meldhall.refusal import Refusal
+from meldhall.store.interface import StoreUnavailable
+from meldhall.streams import ROLES
+from meldhall.table.commands import MakeMove, Open, Sit, move_order
+from meldhall.table.events import Player
+from meldhall.table.kind import TABLE
+from meldhall.worker.caller import WorkerFailed
+from meldhall.worker.duty import Duty
+from meldhall.worker.loop import Worker
+from meldhall.worker.messages import LIFETIME_MS, LONGEST_ORDER, encode
+from meldhall_services.cli.keys import passing_keys
+from meldhall_services.cli.settings import Installation
+from meldhall_services.cli.wiring import Node, connected, wall_clock
+from meldhall_services.referee import decide as referee
+from tests.hall import eventually
+
+KEYS = passing_keys(1)
+
+
+@pytest.fixture(params=["embedded", "full"])
+async def node(request, tmp_path):
+    urls = [request.getfixturevalue(name) for name in ("database_url", "broker_url") if request.param == "full"]
+    async with connected(Installation(tmp_path, *urls)) as (store, bus), Node(store, bus, KEYS, ROLES) as node:
+        yield node
+
+
+@pytest.fixture
+async def store(tmp_path):
+    async with connected(Installation(tmp_path)) as (store, _):
+        yield store
+
+
+async def dealt(node, table="t-one"):
+    """The seat to move and the seq of the deal."""
+    for command in (Open("basic", {}, (Player("Ann"), Player("Bo"))), Sit(0), Sit(1)):
+        await node.desk.caller.ask(order(table, command, command_id(table, command)))
+    state = (await node.desk.histories.current(table)).state
+    return state.match.to_move, state.seq
+
+
+async def move(node, seat, after, text, table="t-one"):
+    """Its seq, or the code of its refusal."""
+    try:
+        return await node.desk.caller.ask(move_order(table, MakeMove(seat, after, text)))
+    except Refusal as refusal:
+        return refusal.code
+
+
+async def types_after(store, seq, table="t-one"):
+    return [json.loads(row.entry)["type"] for row in (await store.read({table: seq}, 100)).get(table, [])]
+
+
+class Through:
+    """Passes everything on to a store, except what a subclass changes."""
+
+    def __init__(self, store):
+        self.store = store
+
+    def __getattr__(self, name):
+        return getattr(self.store, name)
+
+
+async def test_a_move_sent_twice_plays_once(node):
+    seat, after = await dealt(node)
+    together = await asyncio.gather(*(move(node, seat, after, "draw") for _ in range(3)))
+    assert [*together, await move(node, seat, after, "draw")] == [after + 1] * 4
+    assert await types_after(node.store, after) == ["drew"]
+
+
+async def test_a_repeat_gets_its_first_answer_from_a_worker_that_never_saw_it(store):
+    async with Node(store, MemoryBus(), KEYS, ROLES) as first:
+        seat, after = await dealt(first)
+        await move(first, seat, after, "take")
+    async with Node(store, MemoryBus(), KEYS, ROLES) as second:
+        assert await move(second, seat, after, "take") == after + 1
+        assert await dealt(second) == (seat, after + 1)
+
+
+async def test_two_referees_racing_on_one_table_write_one_history(node):
+    async with Node(node.store, MemoryBus(), KEYS, ["referee"]) as rival:
+        for number in range(10):
+            table = f"t-{number}"
+            seat, after = await dealt(node, table)
+            answers = await asyncio.gather(
+                move(node, seat, after, "draw", table), move(rival, seat, after, "take", table)
+            )
+            assert sorted(answers, key=str) == [after + 1, "stale"]
+            assert await types_after(node.store, after, table) == ["drew" if answers[1] == "stale" else "took"]
+
+
+async def test_a_refusal_is_never_made_from_a_cache_that_is_behind(store):
+    async with Node(store, MemoryBus(), KEYS, ROLES) as one, Node(store, MemoryBus(), KEYS, ROLES) as other:
+        seat, after = await dealt(one)
+        assert await move(other, seat, after, "discard 5h") == "wrong_phase"
+        await move(one, seat, after, "draw")
+        assert await move(other, seat, after, "discard 5h") == "stale"
+        assert await move(other, seat, after, "draw") == after + 1
+
+
+async def test_a_refused_move_changes_nothing_and_spares_its_batch(node):
+    seat, after = await dealt(node)
+    answers = await asyncio.gather(
+        move(node, 1 - seat, after, "draw"),
+        move(node, seat, after, "juggle"),
+        move(node, seat, after, "draw", "t-none"),
+        move(node, seat, after, "draw"),
+    )
+    assert answers == ["not_your_turn", "bad_record", "unknown_table", after + 1]
+    assert await types_after(node.store, after) == ["drew"]
+
+
+async def test_a_message_that_cannot_be_decoded_is_a_dead_letter_and_harms_no_other(node):
+    seat, after = await dealt(node)
+    sound = move_order("t-one", MakeMove(seat, after, "take" + " " * LONGEST_ORDER))
+    junk = [
+        b"{not json",
+        b"\xff\xfe",
+        b"[" * 100_000,
+        encode((wall_clock() + LIFETIME_MS, order("t-one", Sit(0), "0" * 32))),
+        encode((wall_clock() + LIFETIME_MS, order("no such id", MakeMove(0, 0, "draw"), "0" * 32))),
+        encode((wall_clock() + LIFETIME_MS, sound)),
+    ]
+    for message in junk:
+        node.bus.send("referee.0", message)
+    assert await move(node, seat, after, "draw") == after + 1
+    letters = await node.bus.dead_letters(10)
+    assert [letter.message[:1000] for letter in letters] == [message[:1000] for message in junk]
+    assert await types_after(node.store, after) == ["drew"]
+
+
+async def test_an_order_that_has_expired_takes_no_effect(node):
+    seat, after = await dealt(node)
+    node.bus.send("referee.0", encode((wall_clock() - 1, move_order("t-one", MakeMove(seat, after, "take")))))
+    assert await move(node, seat, after, "draw") == after + 1
+
+
+async def test_moves_that_arrive_together_are_written_in_one_commit(store):
+    class Counting(Through):
+        sizes = ()
+
+        async def append(self, appends):
+            self.sizes += (len(appends),)
+            return await self.store.append(appends)
+
+    async with Node(counting := Counting(store), MemoryBus(), KEYS, ROLES) as node:
+        turns = {f"t-{number}": await dealt(node, f"t-{number}") for number in range(20)}
+        await asyncio.gather(*(move(node, *turn, "draw", table) for table, turn in turns.items()))
+    assert counting.sizes[-1] == 20
+
+
+@pytest.mark.parametrize("committed", [True, False])
+async def test_a_commit_whose_outcome_is_lost_is_answered_once(store, committed):
+    class Losing(Through):
+        armed = False
+
+        async def append(self, appends):
+            if not self.armed:
+                return await self.store.append(appends)
+            self.armed = False
+            if committed:
+                await self.store.append(appends)
+            raise StoreUnavailable("the connection was cut")
+
+    async with Node(losing := Losing(store), MemoryBus(), KEYS, ROLES) as node:
+        seat, after = await dealt(node)
+        losing.armed = True
+        assert await move(node, seat, after, "draw") == after + 1
+    assert await types_after(store, after) == ["drew"]
+
+
+async def test_a_wake_that_was_lost_is_sent_again_by_the_timekeeper(store):
+    async with Node(store, MemoryBus(), KEYS, ["dealer", "referee"]) as without_scoring:
+        seat, after = await dealt(without_scoring)
+        await move(without_scoring, seat, after, "resign")
+    async with Node(store, MemoryBus(), KEYS, ROLES, now=lambda: wall_clock() + 1000):
+        assert await eventually(lambda: types_after(store, after + 1)) == ["hand_scored", "match_ended"]
+
+
+async def test_a_fault_in_one_decision_is_no_refusal_and_is_logged_with_its_stream_and_command(store):
+    def faulty(table, command, moment):
+        return Decision((None,)) if moment.stream == "t-bad" else referee.decide(table, command, moment)
+
+    async with AsyncExitStack() as stack:
+        node = await stack.enter_async_context(Node(store, MemoryBus(), KEYS, ["dealer"]))
+        duty = Duty("referee", TABLE, referee.COMMANDS, faulty)
+        stack.callback(
+            asyncio.create_task(Worker(duty, store, node.bus, node.post, KEYS.signer, wall_clock).run()).cancel
+        )
+        good, bad = await dealt(node), await dealt(node, "t-bad")
+        with structlog.testing.capture_logs() as logs:
+            moves = move(node, *bad, "draw", "t-bad"), move(node, *good, "draw")
+            failed, played = await asyncio.gather(*moves, return_exceptions=True)
+    assert (type(failed), played) == (WorkerFailed, good[1] + 1)
+    assert (logs[0]["stream"], logs[0]["command"]) == ("t-bad", move_order("t-bad", MakeMove(*bad, "draw")).id)
+
+
+async def test_no_secret_crosses_the_bus(store):
+    class Tapped(MemoryBus):
+        heard = b""
+
+        def send(self, queue, message):
+            self.heard += message
+            return super().send(queue, message)
+
+        def announce(self, message):
+            self.heard += message
+            super().announce(message)
+
+    async with Node(store, bus := Tapped(), KEYS, ROLES) as node:
+        await move(node, *await dealt(node), "draw")
+        table = (await node.desk.histories.current("t-one")).state
+    assert b'"dealt"' in bus.heard
+    cards = [f'"{card}"' for hand in table.match.exposed().hands for card in hand]
+    assert [secret for secret in (table.root, table.link, *cards) if secret.encode() in bus.heard] == []
