@@ -5,8 +5,9 @@ from typing import Any
 from meldhall.log.entry import Entry
 from meldhall.streams import Kind, UnknownEvent
 from meldhall.table.kind import TABLE
+from meldhall.tournament.kind import TOURNAMENT
 
-KINDS: tuple[Kind[Any], ...] = (TABLE,)
+KINDS: tuple[Kind[Any], ...] = (TABLE, TOURNAMENT)
 
 
 def kind_of(first: Entry) -> Kind[Any]:

@@ -36,10 +36,14 @@ def create_keys(home: Path) -> bool:
 
 def load_keys(home: Path, operator_token: str | None = None) -> Keys:
     signer, secret = Signer(_key(home / SIGNING_KEY)), _key(home / TOKEN_KEY)
-    token = operator_token or _text(home / OPERATOR_TOKEN)
+    token = operator_token or load_operator_token(home)
     if len(token) < SHORTEST_OPERATOR_TOKEN:
         raise Refusal("bad_setting", f"The operator's token must have at least {SHORTEST_OPERATOR_TOKEN} characters")
     return Keys(signer, secret, token)
+
+
+def load_operator_token(home: Path) -> str:
+    return _text(home / OPERATOR_TOKEN)
 
 
 def passing_keys(seed: int | None = None) -> Keys:

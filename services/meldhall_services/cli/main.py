@@ -5,7 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Exit, Option, Typer
+from typer import Argument, BadParameter, Context, Exit, Option, Typer
 
 from meldhall_services.cli import flags
 
@@ -92,9 +92,14 @@ def keys_create(home: flags.Home = None) -> None:
 def simulate(
     rules: Annotated[str, Option(help="basic, 500, vegas, gin or indian.")],
     option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="An option of the game.")] = None,
-    players: Annotated[int | None, Option(min=1, show_default="2")] = None,
+    players: Annotated[int | None, Option(min=1, show_default="2, or 8 in a tournament")] = None,
     tables: Annotated[int, Option(min=1, max=1_000_000)] = 1,
     bot: Annotated[list[str] | None, Option(metavar="NAME|MODULE:FUNCTION", help="Once for each seat.")] = None,
+    tournament: Annotated[str | None, Option(metavar="FORMAT", help="swiss, round-robin or knockout.")] = None,
+    seats: Annotated[int | None, Option(help="At each table of a Swiss.", show_default="2")] = None,
+    rounds: Annotated[int | None, Option(help="Of a Swiss.", show_default="5")] = None,
+    cycles: Annotated[int | None, Option(help="2 plays a round robin twice through.")] = None,
+    cut: Annotated[int | None, Option(metavar="N", help="End in a knockout among the top N.")] = None,
     seed: Annotated[int | None, Option(help="Deal the same cards in every run.")] = None,
     out: Annotated[Path | None, Option(help="Write the log here.")] = None,
     as_json: flags.Json = False,
@@ -102,14 +107,33 @@ def simulate(
     database_url: flags.DatabaseUrl = None,
     broker_url: flags.BrokerUrl = None,
 ) -> None:
-    """Let bots play whole matches through the real workers."""
+    """Let bots play whole matches, or a whole tournament, through the real workers."""
     from meldhall_services.cli import failures, files, settings, simulate
+    from meldhall_services.cli.tournament.simulate import planned, simulate_tournament
 
-    installation = settings.Installation(home, database_url, broker_url)
-    with failures.explained():
-        opening = simulate.opening(rules, option or (), players, bot or ())
-        with files.replacing(out) if out else nullcontext() as file:
-            failures.run(simulate.simulate_tables(installation, opening, bot or (), tables, seed, file, as_json))
+    shape = {"seats": seats, "rounds": rounds, "cycles": cycles, "cut": cut}
+    if tables > 1 if tournament else any(value is not None for value in shape.values()):
+        raise BadParameter("--seats, --rounds, --cycles and --cut go with --tournament, and --tables does not")
+    installation, bots = settings.Installation(home, database_url, broker_url), bot or ()
+    with failures.explained(), files.replacing(out) if out else nullcontext() as file:
+        if tournament:
+            plan = planned(tournament, rules, option or (), shape)
+            failures.run(simulate_tournament(installation, plan, players, bots, seed, file, as_json))
+        else:
+            opening = simulate.opening(rules, option or (), players, bots)
+            failures.run(simulate.simulate_tables(installation, opening, bots, tables, seed, file, as_json))
+
+
+@app.command(
+    rich_help_panel="Play",
+    add_help_option=False,
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True, "allow_interspersed_args": False},
+)
+def tournament(context: Context) -> None:
+    """Direct a tournament: entrants, rounds, rulings and standings."""
+    from meldhall_services.cli.tournament.main import app
+
+    app(context.args, prog_name=context.command_path)
 
 
 @app.command(rich_help_panel="Audit")

@@ -7,6 +7,7 @@ import socket
 from collections.abc import Collection
 from contextlib import suppress
 from ipaddress import ip_address
+from urllib.parse import quote
 
 import structlog
 from prometheus_client import start_http_server
@@ -97,6 +98,11 @@ async def _gateway(node: Node, installation: Installation, settings: GatewaySett
     say = console().print
     say(f"Meldhall is serving at {site.url}", style="bold", soft_wrap=True)
     say(f"Signing key {site.key}\nKeys and {OPERATOR_TOKEN} are in {installation.home}", style="dim", soft_wrap=True)
+    if settings.demo:
+        say(
+            f"Direct a tournament of your own: {site.url}/tournaments/new#{quote(node.keys.operator_token)}",
+            soft_wrap=True,
+        )
     await server.serve(site, listener, stop, settings.trusted_proxies)
 
 

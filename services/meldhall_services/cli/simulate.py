@@ -96,7 +96,7 @@ async def write_log(desk: Desk, history: History, out: BinaryIO | None) -> None:
             out.write(chunk)
 
 
-class _Guests:
+class Guests:
     """The seats of bots that are not the house's. They sit, reveal and move as any client does."""
 
     def __init__(self, desk: Desk, table: str, strategies: dict[int, Strategy], random: Random) -> None:
@@ -159,7 +159,7 @@ async def simulate_tables(
         table, identity = new_stream(node, "t", number, seed)
         await node.desk.caller.ask(order(table, command, identity))
         random = Random(node.keys.derive(f"guests of {table}"))
-        return await follow(node.desk, table, _Guests(node.desk, table, guests, random).look)
+        return await follow(node.desk, table, Guests(node.desk, table, guests, random).look)
 
     async def play_all(node: Node, progress: Progress) -> None:
         bar = progress.add_task("Playing", total=tables)
@@ -170,7 +170,7 @@ async def simulate_tables(
                     playing[later] = asyncio.create_task(play(node, later))
                 history = await playing.pop(number)
                 await write_log(node.desk, history, out)
-                wins.update(_report(history.of(TABLE), as_json))
+                wins.update(report(history.of(TABLE), as_json))
                 progress.advance(bar)
         finally:
             for task in playing.values():
@@ -186,7 +186,7 @@ async def simulate_tables(
             console().print(f"{plain(player.name)} came first in {wins[seat]} of {tables} ({wins[seat] / tables:.1%})")
 
 
-def _report(table: Table, as_json: bool) -> list[int]:
+def report(table: Table, as_json: bool) -> list[int]:
     """Print the result, and return the seats in first place."""
     ended = table.ended
     assert ended

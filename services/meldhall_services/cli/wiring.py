@@ -18,12 +18,15 @@ from meldhall.store.connect import open_store
 from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.streams import Now, Role
 from meldhall.table.kind import TABLE
+from meldhall.tournament.kind import TOURNAMENT
 from meldhall.worker.duty import Duty
 from meldhall.worker.loop import Worker
 from meldhall.worker.post import Post
 from meldhall_services.cli.keys import Keys
 from meldhall_services.cli.settings import Installation
 from meldhall_services.dealer import decide as dealer
+from meldhall_services.director import decide as director
+from meldhall_services.director.lookout import Lookout
 from meldhall_services.gateway.desk import Desk
 from meldhall_services.house import decide as house
 from meldhall_services.referee import decide as referee
@@ -101,6 +104,9 @@ class Node:
                 return Duty(role, TABLE, dealer.COMMANDS, partial(dealer.decide, self._draw_root))
             case "referee":
                 return Duty(role, TABLE, referee.COMMANDS, referee.decide)
+            case "director":
+                lookout = Lookout(self.store, self.post, self._now)
+                return Duty(role, TOURNAMENT, director.COMMANDS, director.decide, lookout.prepare)
             case "house":
                 return Duty(role, TABLE, (), partial(house.decide, self.keys.derive("house").hex()))
         return Duty(role, TABLE, (), scoring.decide)

@@ -8,6 +8,7 @@ from meldhall_services.gateway import about, openapi, problems
 from meldhall_services.gateway.bodies import StrictRequest
 from meldhall_services.gateway.site import Connection, Site, site_of
 from meldhall_services.gateway.tables import look, play, socket
+from meldhall_services.gateway.tournaments.router import tournaments_router
 
 
 def create_app(site: Site) -> Litestar:
@@ -22,7 +23,7 @@ def create_app(site: Site) -> Litestar:
     )
     api = Router(
         "/",
-        route_handlers=[tables, about.rules, about.key, openapi.openapi],
+        route_handlers=[tables, tournaments_router(), about.rules, about.key, openapi.openapi],
         guards=[_within_limits],
         cache_control=CacheControlHeader(no_store=True),
     )

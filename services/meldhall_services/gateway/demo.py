@@ -1,12 +1,14 @@
-"""Bot games for a newcomer to watch. They start only while someone is looking."""
+"""Bot games and a bot tournament for a newcomer to watch. They start only while someone is looking."""
 
 import asyncio
 from itertools import cycle
 
 from meldhall.rules.games import GAMES
 from meldhall.table.kind import TABLE
+from meldhall.tournament.kind import TOURNAMENT
 from meldhall_services.gateway.site import Site, key_or_random
 from meldhall_services.gateway.tables.play import PaceRequest, SeatRequest, TableRequest, open_table
+from meldhall_services.gateway.tournaments.demo import start_demo_tournament
 
 TABLES = 2
 _SEATS = [SeatRequest("Strong bot", "strong"), SeatRequest("Greedy bot", "greedy")]
@@ -18,13 +20,16 @@ class Demo:
         self._site = site
         self._games = cycle(sorted(GAMES, key=lambda name: name != "gin"))
         self._tables: list[str] = []
+        self._tournament: str | None = None
         self._looking = asyncio.Lock()
 
     async def look(self) -> None:
-        """Replace the games that have ended."""
+        """Replace the games, and the tournament, that have ended."""
         async with self._looking:
             histories = self._site.desk.histories
             self._tables = [table for table in self._tables if not (await histories.current(table)).of(TABLE).ended]
             while len(self._tables) < TABLES:
                 asked = TableRequest(next(self._games), _SEATS, {"max_hands": 3}, pace=_PACE)
                 self._tables.append((await open_table(self._site, asked, key_or_random(None))).id)
+            if not self._tournament or (await histories.current(self._tournament)).of(TOURNAMENT).closed:
+                self._tournament = await start_demo_tournament(self._site)

@@ -21,10 +21,13 @@ MEDIA_TYPE = "application/problem+json"
 
 # A refusal is a 409 unless it is listed here.
 _CODES = {
-    400: ("bad_request", "bad_record", "bad_name", "bad_option", "bad_players", "unknown_rules", "unknown_bot"),
+    400: (
+        *("bad_request", "bad_record", "bad_name", "bad_option", "bad_players", "unknown_rules", "unknown_bot"),
+        *("bad_plan", "bad_entrants", "bad_ruling", "bad_result", "bad_penalty"),
+    ),
     401: ("no_token", "bad_token", "link_replaced"),
     403: ("wrong_token",),
-    404: ("unknown_table", "unknown_tournament", "no_such_entry", "no_such_hand"),
+    404: ("unknown_table", "unknown_tournament", "unknown_player", "unknown_round", "no_such_entry", "no_such_hand"),
     408: ("too_slow",),
     413: ("too_large", "name_too_long"),
     431: ("head_too_large",),

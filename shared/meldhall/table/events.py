@@ -145,7 +145,9 @@ class TimeAdded(Ruling, frozen=True, kw_only=True, tag="time_added"):
 
 
 class HandVoided(Ruling, frozen=True, kw_only=True, tag="hand_voided"):
-    pass
+    """With `hand`, an order that arrives late is refused rather than void the next one."""
+
+    hand: int | None = None
 
 
 class Forfeited(Ruling, frozen=True, kw_only=True, tag="forfeited"):

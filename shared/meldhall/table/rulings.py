@@ -30,6 +30,8 @@ def require_fitting(table: Table, ruling: events.Ruling) -> None:
             raise Refusal("no_clock", "The table has no clock")
         case events.HandVoided() if table.stage != "move":
             raise Refusal("no_hand", "No hand is in play")
+        case events.HandVoided(hand=hand) if hand not in (None, table.match.hands):
+            raise Refusal("no_hand", f"Hand {hand} is not in play")
         case events.Forfeited(seat=seat) if table.match.has_left(seat):
             raise Refusal("has_left", "That player has left the match already")
         case events.LinkReplaced(seat=seat, generation=generation) if generation <= table.chairs[seat].generation:

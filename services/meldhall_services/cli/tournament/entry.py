@@ -1,0 +1,208 @@
+"""Setting a tournament up: creating it, entering players, their links, and who is there."""
+
+import sys
+from html import escape
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from typer import Argument, Option
+
+from meldhall.refusal import Refusal
+from meldhall.rules import options_from_text
+from meldhall.tournament import plan
+from meldhall.tournament.entrants import LARGEST_FILE, read_entrants
+from meldhall.tournament.views.links import Links
+from meldhall.tournament.views.overview import PlayerView
+from meldhall_services.cli import failures, files, flags
+from meldhall_services.cli.settings import pairs
+from meldhall_services.cli.tournament import show
+from meldhall_services.cli.tournament.frame import Player, app, command
+from meldhall_services.cli.tournament.remote import Remote
+
+PANEL = "Set up"
+LIST_HELP = "A CSV or xlsx file, or - for a list pasted on standard input."
+Players = Annotated[list[str] | None, Argument(metavar="PLAYER...")]
+_SHEET_STYLE = (
+    "body{font:12pt sans-serif}main{display:grid;grid-template-columns:repeat(3,1fr)}img{width:45mm}"
+    "figure{margin:0;padding:4mm;border:1px dashed #999;text-align:center;break-inside:avoid;overflow-wrap:anywhere}"
+)
+
+
+@app.command(rich_help_panel=PANEL)
+def entrants(file: Annotated[str, Argument(help=LIST_HELP)], as_json: flags.Json = False) -> None:
+    """Show how a list of entrants is read. Needs no server."""
+    with failures.explained():
+        found = _read(file)
+        if as_json:
+            show.json([{"name": each.name, "rating": each.rating} for each in found])
+        else:
+            show.grid(["#", "Name", "Rating"], ([n, each.name, each.rating] for n, each in enumerate(found, 1)))
+
+
+@command(PANEL)
+def create(
+    remote: Remote,
+    name: str,
+    rules: Annotated[str, Option(help="basic, 500, vegas, gin or indian.")],
+    format_: Annotated[plan.Format, Option("--format")] = "swiss",
+    option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="An option of the game.")] = None,
+    seats: Annotated[int, Option(help="At each table of a Swiss.")] = 2,
+    rounds: Annotated[int | None, Option(help="Of a Swiss.", show_default=str(plan.USUAL_ROUNDS))] = None,
+    cycles: Annotated[int, Option(help="2 plays a round robin twice through.")] = 1,
+    cut: Annotated[int | None, Option(metavar="N", help="End in a knockout among the top N.")] = None,
+    tiebreak: Annotated[list[str] | None, Option(help="Once for each, in order.")] = None,
+    check_in: Annotated[bool, Option("--check-in", help="Pair only those who have checked in.")] = False,
+    turn: Annotated[int, Option(help="Seconds for a turn; 0 for no clock.")] = plan.USUAL_CLOCK.turn,
+    bank: Annotated[int, Option(help="Seconds in a match for longer turns.")] = plan.USUAL_CLOCK.bank,
+    sit: Annotated[int, Option(help="Seconds to sit, after which a player forfeits.")] = plan.TIME_TO_SIT,
+    hand_pause: Annotated[float, Option(help="Seconds between hands, to read the score.")] = 6,
+    bot_pause: Annotated[float, Option(help="Seconds before a house bot's move.")] = 1,
+    as_json: flags.Json = False,
+) -> None:
+    """Create a tournament. Needs the operator's token."""
+    created = remote.create(
+        {
+            "name": name,
+            "format": format_,
+            "rules": rules,
+            "options": options_from_text(rules, pairs(option or (), "an option")),
+            "seats": seats,
+            "rounds": rounds,
+            "cycles": cycles,
+            "cut": cut,
+            "tiebreaks": tiebreak,
+            "check_in": check_in,
+            "clock": {"turn": turn, "bank": bank} if turn else None,
+            "pace": {"bot": bot_pause, "hand": hand_pause},
+            "waits": {"sit": sit},
+        }
+    )
+    if as_json:
+        show.json(created)
+        return
+    show.say(f"Public page      {created['page']}")
+    show.say(f"Director's link  {created['console']}")
+    show.say(f"To direct it from here: export MELDHALL_TOURNAMENT={created['id']}")
+
+
+@command(PANEL, "set")
+def set_(
+    remote: Remote,
+    joining: Annotated[bool | None, Option(help="Anyone with the public link may enter.")] = None,
+    auto_start: Annotated[bool | None, Option(help="Rounds after the first start by themselves.")] = None,
+    auto_close: Annotated[bool | None, Option(help="It closes by itself after the last round.")] = None,
+    intermission: Annotated[int | None, Option(help="Seconds before either.")] = None,
+) -> None:
+    """Change settings, and show them."""
+    given = {"joining": joining, "auto_start": auto_start, "auto_close": auto_close, "intermission": intermission}
+    if changes := {name: value for name, value in given.items() if value is not None}:
+        remote.post("/settings", changes)
+    show.grid(["Setting", "Value"], msgspec.structs.asdict(remote.overview().settings).items())
+
+
+@command(PANEL)
+def enter(
+    remote: Remote,
+    file: Annotated[str | None, Argument(help=LIST_HELP)] = None,
+    name: Annotated[str | None, Option(help="One player, in place of a list.")] = None,
+    rating: int | None = None,
+    bot: Annotated[plan.HouseBot | None, Option(help="The house bot that plays for them.")] = None,
+) -> None:
+    """Enter a list of players, or one. In a Swiss that has begun they are late entries."""
+    if (file is None) == (name is None) or (file and rating is not None):
+        raise Refusal("bad_setting", "Give either a list, or --name with or without --rating")
+    listed = _read(file) if file else [plan.Applicant(name or "", rating)]
+    remote.post("/entrants", {"entrants": [plan.Applicant(each.name, each.rating, bot) for each in listed]})
+    show.say(f"Entered {len(listed):,}; there are {remote.overview().players:,} in all")
+
+
+@command(PANEL)
+def players(remote: Remote, as_json: flags.Json = False) -> None:
+    """List the entrants, with who is there and who has claimed their link."""
+    everyone = remote.get("/players", list[PlayerView])
+    (show.json if as_json else show.players)(everyone)
+
+
+@command(PANEL)
+def links(
+    remote: Remote,
+    player: Annotated[str | None, Argument(metavar="[PLAYER]", help="Just this player's, with its QR code.")] = None,
+    sheet: Annotated[Path | None, Option(help="Write a page of QR codes to print.")] = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Show the personal links, or write the sheet of QR codes."""
+    number = remote.player(player).player if player else None
+    found = remote.get("/links", Links, player=number, qr=bool(sheet))
+    while sheet and len(found.links) < found.players:
+        found.links.extend(remote.get("/links", Links, qr=True, offset=len(found.links)).links)
+    if found.loopback:
+        show.warn("These links work only on this machine. For phones run `meldhall serve --lan`, or set MELDHALL_URL")
+    if sheet:
+        with files.replacing(sheet) as out:
+            out.write(_sheet(remote.overview().plan.name, found).encode())
+        show.say(f"Wrote {len(found.links):,} QR codes to {sheet}")
+    elif as_json:
+        show.json(found)
+    else:
+        for each in found.links:
+            show.link(each, with_code=bool(player))
+        if not player:
+            show.say(f"To join          {found.join}")
+            show.say(f"Director's link  {found.console}")
+
+
+@command(PANEL)
+def check_in(
+    remote: Remote, players: Players = None, everyone: Annotated[bool, Option("--all", help="All expected.")] = False
+) -> None:
+    """Check players in, or bring them back after withdrawing."""
+    if everyone == bool(players):
+        raise Refusal("bad_setting", "Name players, or give --all")
+    expected = (each for each in remote.get("/players", list[PlayerView]) if each.attendance == "expected")
+    _attend(remote, "/check-in", remote.players(players) if players else list(expected), "Checked in")
+
+
+@command(PANEL)
+def withdraw(remote: Remote, players: Annotated[list[str], Argument(metavar="PLAYER...")]) -> None:
+    """Leave players out of the rounds to come."""
+    _attend(remote, "/withdraw", remote.players(players), "Withdrew")
+
+
+@command(PANEL)
+def bye(
+    remote: Remote,
+    player: Player,
+    round_: Annotated[int | None, Option("--round", show_default="the next")] = None,
+    points: Annotated[float, Option(help="0, 0.5 or 1.")] = 0.5,
+    cancel: Annotated[bool, Option("--cancel", help="Take the bye back.")] = False,
+) -> None:
+    """Grant the bye that a player has asked for."""
+    if points not in (0, 0.5, 1):
+        raise Refusal("bad_setting", "A bye is worth 0, 0.5 or 1 point")
+    who, number = remote.player(player), round_ or remote.overview().round + 1
+    remote.post("/byes", {"player": who.player, "round": number, "half_points": None if cancel else int(points * 2)})
+    show.say(f"{who.name} {'plays in' if cancel else 'sits out'} round {number}")
+
+
+def _attend(remote: Remote, route: str, chosen: list[PlayerView], done: str) -> None:
+    remote.post(route, {"players": [each.player for each in chosen]})
+    names = ", ".join(each.name for each in chosen) if 0 < len(chosen) <= 5 else f"{len(chosen):,} players"
+    show.say(f"{done} {names}; {remote.overview().present:,} are present")
+
+
+def _read(file: str) -> list[plan.Applicant]:
+    if file == "-":
+        return read_entrants(sys.stdin.buffer.read(LARGEST_FILE + 1))
+    with Path(file).open("rb") as opened:
+        return read_entrants(opened.read(LARGEST_FILE + 1))
+
+
+def _sheet(title: str, found: Links) -> str:
+    figures = "".join(
+        f'<figure><img alt="" src="{escape(each.qr or "")}"><figcaption>{each.player}. <b>{escape(each.name)}</b>'
+        f"<br>{escape(title)}</figcaption></figure>"
+        for each in found.links
+    )
+    head = f'<!doctype html><meta charset="utf-8"><title>{escape(title)}</title><style>{_SHEET_STYLE}</style>'
+    return f"{head}<main>{figures}</main>\n"

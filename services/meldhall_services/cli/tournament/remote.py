@@ -1,0 +1,141 @@
+"""A tournament on a server, reached by its HTTP routes."""
+
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, BinaryIO, TypeVar
+from uuid import uuid4
+
+import httpx
+import msgspec
+
+from meldhall.names import name_key
+from meldhall.refusal import Refusal
+from meldhall.tournament.views.overview import NextRound, Overview, PlayerView
+from meldhall.tournament.views.rounds import FixtureView, RoundView
+
+TRIES = 5  # of a request whose outcome is unknown
+_ADDRESS = re.compile(r"(?:(https?://[^#?]*)/tournaments/)?([a-z0-9_-]{1,64})(?:/\w*)?(?:#(.*))?")
+
+Shape = TypeVar("Shape")
+
+
+def parse_address(text: str) -> tuple[str | None, str, str | None]:
+    """The server, id and token in a tournament's id or link."""
+    if not (found := _ADDRESS.fullmatch(text.strip())):
+        raise Refusal("bad_setting", "Name the tournament by its id, or by the director's link")
+    return found[1], found[2], found[3]
+
+
+class Remote:
+    def __init__(self, http: httpx.Client, tournament: str | None) -> None:
+        self._http = http
+        self._tournament = tournament
+
+    def get(self, route: str, shape: type[Shape], **query: object) -> Shape:
+        with self._answer("GET", self._path(route), params={k: v for k, v in query.items() if v}) as answer:
+            return _decoded(answer, shape)
+
+    def post(self, route: str, body: object = None) -> int:
+        """Returns the seq at which it is stored."""
+        with self._answer("POST", self._path(route), body) as answer:
+            return _decoded(answer, dict[str, int])["seq"]
+
+    def download(self, route: str, out: BinaryIO) -> None:
+        with self._answer("GET", self._path(route)) as answer:
+            out.writelines(answer.iter_bytes())
+
+    def create(self, body: object) -> dict[str, str]:
+        with self._answer("POST", "/v1/tournaments", body) as answer:
+            return _decoded(answer, dict[str, str])
+
+    def find(self, shape: type[Shape]) -> Shape:
+        with self._answer("GET", "/v1/tournaments", params={"limit": 100}) as answer:
+            return _decoded(answer, shape)
+
+    def overview(self) -> Overview:
+        return self.get("", Overview)
+
+    def round(self, number: int) -> RoundView:
+        return self.get(f"/rounds/{number}", RoundView)
+
+    def next_round(self) -> NextRound:
+        seen = self.overview()
+        if seen.status == "playing":
+            raise Refusal("round_in_play", f"Round {seen.round} is in play; `status` shows whom its tables wait for")
+        if not seen.next:
+            raise Refusal("no_round_left", "No round is left to play")
+        return seen.next
+
+    def await_pairing(self) -> Overview:
+        while (seen := self.overview()).next and seen.next.status == "pairing":
+            time.sleep(0.1)
+        return seen
+
+    def players(self, texts: list[str]) -> list[PlayerView]:
+        """Each text is a player's number, their name, or a part of it that no other name has."""
+        everyone = self.get("/players", list[PlayerView])
+        return [_named(everyone, text) for text in texts]
+
+    def player(self, text: str) -> PlayerView:
+        return self.players([text])[0]
+
+    def table(self, number: int, round_: int | None = None) -> FixtureView:
+        """By its number in that round, or else in the last that started."""
+        round_ = round_ or self.overview().round
+        tables = self.round(round_).tables if round_ else ()
+        if not 1 <= number <= len(tables) or not tables[number - 1].table:
+            raise Refusal("no_such_table", f"No table {number} has been opened in round {round_ or 1}")
+        return tables[number - 1]
+
+    def _path(self, route: str) -> str:
+        if not self._tournament:
+            raise Refusal("bad_setting", "Name the tournament with --tournament, or set MELDHALL_TOURNAMENT")
+        return f"/v1/tournaments/{self._tournament}{route}"
+
+    @contextmanager
+    def _answer(self, method: str, path: str, body: object = None, **more: Any) -> Iterator[httpx.Response]:
+        """A request is sent again under one key while its outcome is unknown, so that it takes effect once."""
+        headers = {"Idempotency-Key": str(uuid4()), "Content-Type": "application/json"}
+        content = None if body is None else msgspec.json.encode(body)
+        try:
+            for tries_left in reversed(range(TRIES)):
+                with self._http.stream(method, path, content=content, headers=headers, **more) as answer:
+                    if answer.is_success:
+                        yield answer
+                        return
+                    if answer.status_code != 503 or not tries_left:
+                        problem = _decoded(answer, _Problem)
+                        raise Refusal(problem.code, problem.detail)
+                time.sleep(1)
+        except httpx.HTTPError as error:
+            where = self._http.base_url
+            raise Refusal("unreachable", f"No answer from {where} ({error}). Start it, or set --url") from None
+
+
+class _Problem(msgspec.Struct):
+    code: str
+    detail: str
+
+
+def _decoded(answer: httpx.Response, shape: type[Shape]) -> Shape:
+    try:
+        return msgspec.json.decode(answer.read(), type=shape)
+    except msgspec.DecodeError:
+        raise Refusal("unreachable", f"{answer.url} answered {answer.status_code}, but not as Meldhall does") from None
+
+
+def _named(everyone: list[PlayerView], text: str) -> PlayerView:
+    key = name_key(text)
+    found = (
+        [each for each in everyone if str(each.player) == key]
+        or [each for each in everyone if name_key(each.name) == key]
+        or [each for each in everyone if key and not key.isdecimal() and key in name_key(each.name)]
+    )
+    if not found:
+        raise Refusal("unknown_player", f"No player is called {text!r} or has that number")
+    if len(found) > 1:
+        some = ", ".join(f"{each.name} ({each.player})" for each in found[:5])
+        raise Refusal("unknown_player", f"{text!r} fits {len(found)} players, among them {some}")
+    return found[0]

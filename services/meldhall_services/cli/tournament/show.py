@@ -1,0 +1,189 @@
+"""A tournament's views, for people at a terminal."""
+
+import sys
+from collections.abc import Iterable, Sequence
+
+import msgspec
+import segno
+from rich import box
+from rich.table import Table
+
+from meldhall.tournament.views.crosstable import Crosstable, OutingView
+from meldhall.tournament.views.links import PersonalLink
+from meldhall.tournament.views.live import LiveRound, LiveTable
+from meldhall.tournament.views.overview import Overview, PlayerView, TournamentSummary
+from meldhall.tournament.views.rounds import FixtureView, RoundView, SideView
+from meldhall.tournament.views.rulings import RuledView
+from meldhall_services.cli.terminal import console, plain
+
+_SHORT = {
+    "buchholz": "Bh",
+    "buchholz-cut1": "Bh-1",
+    "sonneborn-berger": "SB",
+    "spread": "Spread",
+    "head-to-head": "H2H",
+}
+_UNPLAYED = {
+    "forfeit_win": "+F",
+    "no_show": "-F",
+    "bye": "+bye",
+    "requested_bye": "bye",
+    "missed": "--",
+    "playing": "*",
+}
+_AWAITED = {"sit": "to sit", "reveal": "to reveal", "move": "to move"}
+_NEXT = {
+    "too_few_players": "needs at least two players who are present",
+    "unpaired": "is next: `pair` shows it, `start` starts it",
+    "pairing": "is being paired",
+    "paired": "is paired: `start` starts it",
+}
+
+
+def say(text: str) -> None:
+    console().print(plain(text), soft_wrap=True)
+
+
+def warn(text: str) -> None:
+    console(errors=True).print(text, style="yellow", soft_wrap=True)
+
+
+def json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def grid(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Too wide for the terminal, cells fold rather than lose text; into a pipe, each row is one line."""
+    listed = list(rows)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    for index, title in enumerate(head):
+        numeric = all(not isinstance(row[index], str) for row in listed)
+        table.add_column(title, justify="right" if numeric else "left", overflow="fold")
+    for row in listed:
+        table.add_row(*map(_cell, row))
+    if not console().is_terminal:
+        table.width = console().measure(table, options=console().options.update_width(10_000)).maximum
+    console().print(table, crop=False)
+
+
+def overview(seen: Overview) -> None:
+    plan = seen.plan
+    say(f"{plan.name}: {plan.format}, {plan.rules}, {seen.present:,} of {seen.players:,} players present")
+    if seen.status == "playing":
+        say(f"Round {seen.round} of {seen.rounds}: {seen.tables_left:,} of {seen.tables:,} tables still in play")
+    elif seen.next and seen.next.starts_at:
+        say(f"Round {seen.next.round} of {seen.rounds} starts in {_span(seen.next.starts_at - seen.now)}")
+    elif seen.next:
+        say(f"Round {seen.next.round} of {seen.rounds} {_NEXT[seen.next.status]}")
+    elif seen.status == "finished":
+        say("No round is left: `close` signs the final standings")
+    else:
+        say("Closed" + (f", and won by {', '.join(seen.winners)}" if seen.winners else ""))
+        say(f"Final hash  {seen.hash}")
+        say(f"Signing key {seen.key}")
+    if seen.paused:
+        say("The tournament is paused")
+
+
+def summaries(found: Sequence[TournamentSummary]) -> None:
+    rows = ([t.id, t.name, t.format, t.rules, t.players, f"{t.round}/{t.rounds}", t.status] for t in found)
+    grid(["Id", "Name", "Format", "Rules", "Players", "Round", "Status"], rows)
+
+
+def players(everyone: Sequence[PlayerView]) -> None:
+    def row(each: PlayerView) -> list[object]:
+        link = f"{each.bot} bot" if each.bot else "claimed" if each.claimed else "unclaimed"
+        return [each.player, each.name, each.rating, each.attendance, link, " ".join(str(b.round) for b in each.byes)]
+
+    grid(["#", "Name", "Rating", "Attendance", "Link", "Bye in round"], map(row, everyone))
+
+
+def link(personal: PersonalLink, with_code: bool) -> None:
+    say(f"{personal.player:>4}  {personal.name}  {personal.link}")
+    if with_code and console().is_terminal:
+        segno.make_qr(personal.link).terminal(compact=True)
+
+
+def round_(seen: RoundView) -> None:
+    state = {"offered": "on offer", "playing": "in play", "ended": "ended"}[seen.status]
+    say(f"Round {seen.round} ({seen.format}), {state}")
+    grid(["Table", "Players", ""], ([t.number, "  v  ".join(map(_side, t.seats)), _notes(t)] for t in seen.tables))
+    for bye in seen.byes:
+        kind = "Requested bye" if bye.requested else "Bye, and not their first" if bye.again else "Bye"
+        say(f"{kind}: {bye.name} ({_cell(bye.points)})")
+
+
+def live(seen: LiveRound) -> None:
+    def row(table: LiveTable) -> list[object]:
+        names = "  v  ".join(f"{seat.name} {_cell(seat.total)}".strip() for seat in table.seats)
+        return [table.number, names, table.hand_number or None, _waiting(table, seen.now)]
+
+    if seen.tables:
+        grid(["Table", "Players", "Hand", "Waiting for"], map(row, seen.tables))
+
+
+def standings(table: Crosstable) -> None:
+    rounds = [f"R{number}" for number in range(1, len(table.rounds) + 1)]
+    rows = (
+        [
+            *(row.place, row.player, row.name + ("" if row.attendance == "present" else f" ({row.attendance})")),
+            *(row.score, *(tally.total for tally in row.tiebreaks), *map(_outing, row.rounds)),
+        ]
+        for row in table.rows
+    )
+    grid(["Place", "#", "Name", "Score", *(_SHORT[name] for name in table.tiebreaks), *rounds], rows)
+
+
+def terms(table: Crosstable) -> None:
+    for row in table.rows:
+        penalty = f", after a penalty of {_cell(row.penalty)}" if row.penalty else ""
+        say(f"{row.name}: place {row.place} with {_cell(row.score)}{penalty}; {' '.join(map(_outing, row.rounds))}")
+        for name, tally in zip(table.tiebreaks, row.tiebreaks, strict=True):
+            counted = ((n, _cell(term)) for n, term in enumerate(tally.terms) if term is not None)
+            parts = " + ".join(f"({term} dropped)" if n == tally.dropped else term for n, term in counted)
+            say(f"{name}: " + ("does not apply" if tally.total is None else f"{parts or 0} = {_cell(tally.total)}"))
+
+
+def rulings(made: Sequence[RuledView]) -> None:
+    grid(["Entry", "Ruling", "By", "Reason"], ([r.seq, r.text, r.ruling.author, r.ruling.reason] for r in made))
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.2f}".rstrip("0").rstrip(".")
+    return "" if value is None else plain(str(value))
+
+
+def _outing(outing: OutingView) -> str:
+    """As in a chess crosstable, "+9" beat player 9. With more seats it is the points."""
+    if outing.how != "played":
+        return _UNPLAYED[outing.how]
+    if len(outing.opponents) > 1:
+        return _cell(outing.points)
+    return "-=+"[round(outing.points * 2)] + str(outing.opponents[0])
+
+
+def _side(side: SideView) -> str:
+    if side.points is None:
+        return side.name
+    return f"{side.name} ({'absent' if side.absent else f'{side.total}: +{_cell(side.points)}'})"
+
+
+def _notes(table: FixtureView) -> str:
+    name = {side.player: side.name for side in table.seats}
+    notes = [f"{name[one]} has met {name[other]}" for one, other in table.rematches]
+    return "; ".join([*notes, *(["paused"] * table.paused), *(["corrected"] * table.corrected)])
+
+
+def _waiting(table: LiveTable, now: int) -> str:
+    awaited = ", ".join(seat.name for seat in table.seats if seat.awaited)
+    if table.paused or not awaited or table.since is None:
+        return "paused" if table.paused else "the next hand" if table.stage == "deal" else ""
+    left = f", {_span(table.deadline - now)} left" if table.deadline else ""
+    return f"{awaited} {_AWAITED[table.stage]} ({_span(now - table.since)}{left})"
+
+
+def _span(ms: int) -> str:
+    minutes, seconds = divmod(max(0, ms) // 1000, 60)
+    return f"{minutes}:{seconds:02}"

@@ -1,0 +1,120 @@
+"""The director: enters players, pairs and starts rounds, records results, and passes rulings on to the tables."""
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from meldhall.commands import Command, Decision, Moment, wake
+from meldhall.event import Event
+from meldhall.history import unknown
+from meldhall.log.entry import FORMAT
+from meldhall.names import checked_name
+from meldhall.refusal import Refusal
+from meldhall.tournament import commands, events
+from meldhall.tournament.fitting import require_fitting, require_open, require_startable
+from meldhall.tournament.kind import TOURNAMENT
+from meldhall.tournament.plan import Applicant, Settings, checked_plan
+from meldhall.tournament.standings import final_places
+from meldhall.tournament.state import Tournament
+from meldhall_services.director.chores import Look, do_chore, proposed, started
+
+COMMANDS = (
+    commands.Create, commands.Configure, commands.Enter, commands.Join, commands.Attend, commands.Start,
+    commands.Close, commands.Record, commands.Propose,
+)  # fmt: skip
+
+
+def decide(tournament: Tournament | None, command: Command, moment: Moment) -> Decision:
+    if tournament is None:
+        if not isinstance(command, commands.Create):
+            raise unknown(TOURNAMENT)
+        return Decision((events.Created(FORMAT, (), checked_plan(command.plan), command.settings),))
+    match command:
+        case commands.Create():
+            raise Refusal("tournament_exists", "That tournament has been created already")
+        case commands.Configure(changes):
+            return _fitting(tournament, _configured(tournament.settings, changes))
+        case commands.Enter(applicants):
+            return _fitting(tournament, _entered(tournament, applicants))
+        case commands.Join(name):
+            return _join(tournament, name)
+        case commands.Attend():
+            return _attend(tournament, command)
+        case commands.Start():
+            return _start(tournament, command)
+        case commands.Close():
+            return Decision() if tournament.closed else _fitting(tournament, events.Closed(final_places(tournament)))
+        case commands.Record(events.Ruling() as ruling):
+            return replace(_fitting(tournament, _tidied(ruling)), orders=(wake("director", tournament.id),))
+        case commands.Record(event):
+            return _fitting(tournament, event)
+        case commands.Propose():
+            return proposed(tournament, command)
+    return do_chore(tournament, command.tables if isinstance(command, Look) else {}, moment.now)
+
+
+def _fitting(tournament: Tournament, event: Event) -> Decision:
+    require_fitting(tournament, event)
+    return Decision((event,))
+
+
+def _configured(settings: Settings, changes: Mapping[str, bool | int]) -> events.Configured:
+    try:
+        return events.Configured(msgspec.convert({**asdict(settings), **changes}, Settings))
+    except msgspec.ValidationError as error:
+        raise Refusal("bad_setting", str(error)) from None
+
+
+def _entered(tournament: Tournament, applicants: Sequence[Applicant]) -> events.Entered:
+    if not applicants:
+        raise Refusal("no_entrants", "There is nobody to enter")
+    numbered = enumerate(applicants, len(tournament.contestants) + 1)
+    return events.Entered(tuple(events.Entrant(n, checked_name(a.name), a.rating, a.bot) for n, a in numbered))
+
+
+def _join(tournament: Tournament, name: str) -> Decision:
+    require_open(tournament)
+    if not tournament.settings.joining:
+        raise Refusal("joining_closed", "This tournament takes entries only through its director")
+    entered = _entered(tournament, [Applicant(name)])
+    require_fitting(tournament, entered)
+    player = entered.entrants[0].player
+    arrived = (events.CheckedIn((player,)),) if tournament.plan.check_in else ()
+    return Decision((entered, *arrived, events.LinkClaimed(player, 0)))
+
+
+def _attend(tournament: Tournament, command: commands.Attend) -> Decision:
+    """Only those whose attendance changes are named, so that asking twice does not undo a pairing."""
+    require_open(tournament)
+    if command.generation is not None:
+        for player in command.players:
+            tournament.holder(player, command.generation)
+    wanted = "present" if command.present else "withdrawn"
+    players = tuple(p for p in dict.fromkeys(command.players) if tournament.contestant(p).attendance != wanted)
+    if not players:
+        return Decision()
+    return _fitting(tournament, events.CheckedIn(players) if command.present else events.Withdrew(players))
+
+
+def _start(tournament: Tournament, command: commands.Start) -> Decision:
+    if command.round <= len(tournament.rounds):
+        return Decision()
+    require_open(tournament)
+    require_startable(tournament, command.round)
+    offer = tournament.offer
+    if command.offer is not None and (not offer or offer.seq != command.offer):
+        raise Refusal("stale", "The pairing has changed since you saw it; look at it again")
+    if offer:
+        return started(tournament, offer.pairing)
+    asked = events.PairingAsked(command.round, start=True)
+    return Decision() if tournament.asked == asked else _fitting(tournament, asked)
+
+
+def _tidied(ruling: events.Ruling) -> events.Ruling:
+    try:
+        return replace(
+            ruling, author=checked_name(ruling.author), reason=checked_name(ruling.reason, events.REASON_LENGTH)
+        )
+    except Refusal:
+        raise Refusal("bad_ruling", "A ruling needs its author's name and a reason, both in plain text") from None

@@ -1,0 +1,47 @@
+"""Who is asking at a tournament, and how their commands are sent."""
+
+from typing import Annotated
+from uuid import UUID
+
+from litestar.params import PathParameter, QueryParameter
+
+from meldhall.commands import Command, command_id, order
+from meldhall.tournament.kind import TOURNAMENT
+from meldhall.tournament.plan import MOST_ENTRANTS
+from meldhall.tournament.state import Tournament
+from meldhall_services.gateway.site import Connection, Site, bearer, key_or_random, site_of
+from meldhall_services.gateway.tables.play import Stored
+from meldhall_services.gateway.tokens import OPERATOR, Claim
+
+DIRECTOR = "director"
+LINK = "link"  # printed on the sheet; good only for claiming
+PLAYER = "player"  # held by the device that claimed the link
+
+TournamentId = Annotated[
+    str, PathParameter(pattern="^[a-z0-9_-]{1,64}$", max_length=64, description="The tournament's id")
+]
+PlayerNumber = Annotated[int | None, QueryParameter(ge=1, le=MOST_ENTRANTS, description="A player's number")]
+Offset = Annotated[int, QueryParameter(ge=0, le=MOST_ENTRANTS, description="How many to pass over")]
+Limit = Annotated[int, QueryParameter(ge=1, le=MOST_ENTRANTS)]
+
+
+async def current(connection: Connection, tournament: str) -> Tournament:
+    return (await site_of(connection).desk.histories.current(tournament)).of(TOURNAMENT)
+
+
+def require_director(connection: Connection, tournament: str) -> None:
+    site_of(connection).require(bearer(connection), tournament, DIRECTOR, OPERATOR.kind)
+
+
+async def direct(connection: Connection, tournament: str, command: Command, key: UUID | None) -> Stored:
+    require_director(connection, tournament)
+    return await send(site_of(connection), tournament, DIRECTOR, command, key)
+
+
+async def send(site: Site, tournament: str, caller: str, command: Command, key: UUID | None) -> Stored:
+    identity = command_id(tournament, caller, command, key_or_random(key))
+    return Stored(await site.desk.caller.ask(order(tournament, command, identity)))
+
+
+def page_link(site: Site, page: str, claim: Claim) -> str:
+    return f"{site.url}/tournaments/{claim.stream}/{page}#{site.tokens.issue(claim)}"

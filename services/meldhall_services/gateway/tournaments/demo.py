@@ -1,0 +1,31 @@
+"""The demo's tournament: six house bots, three Swiss rounds of one hand each and a final, in under a minute."""
+
+from meldhall.tournament.commands import Enter, Start
+from meldhall.tournament.plan import Applicant, Settings
+from meldhall_services.gateway.site import Site, key_or_random
+from meldhall_services.gateway.tables.play import PaceRequest
+from meldhall_services.gateway.tournaments.access import DIRECTOR, send
+from meldhall_services.gateway.tournaments.create import TournamentRequest, open_tournament
+
+_REQUEST = TournamentRequest(
+    name="House bots' cup",
+    format="swiss",
+    rules="gin",
+    options={"max_hands": 1},
+    rounds=3,
+    cut=2,
+    clock=None,
+    pace=PaceRequest(bot=0.3),
+    settings=Settings(auto_start=True, auto_close=True, intermission=2),
+)
+_BOTS = (
+    *(Applicant(f"Strong bot {letter}", bot="strong") for letter in "ABC"),
+    *(Applicant(f"Greedy bot {letter}", bot="greedy") for letter in "ABC"),
+)
+
+
+async def start_demo_tournament(site: Site) -> str:
+    tournament = (await open_tournament(site, _REQUEST, key_or_random(None))).id
+    for command in Enter(_BOTS), Start(1):
+        await send(site, tournament, DIRECTOR, command, None)
+    return tournament

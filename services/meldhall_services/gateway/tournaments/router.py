@@ -1,0 +1,20 @@
+"""The tournament routes together."""
+
+from litestar import Router
+
+from meldhall_services.gateway.tournaments import create, direct, look, players
+
+
+def tournaments_router() -> Router:
+    return Router(
+        "/v1/tournaments",
+        route_handlers=[
+            *(create.create_tournament, direct.settings, direct.preview, direct.enter, direct.bye),
+            *(direct.pair, direct.swap, direct.start, direct.rule, direct.close),
+            *(players.join, players.claim, players.me, players.check_in, players.withdraw, players.links),
+            *(look.find_tournaments, look.view_tournament, look.feed, look.players, look.view_standings),
+            *(look.all_rounds, look.one_round, look.bracket, look.live, look.follow, look.rulings),
+            *(look.tournament_log, look.standings_csv, look.pairings_csv, look.results_csv),
+        ],
+        tags=["tournaments"],
+    )

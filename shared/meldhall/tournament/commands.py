@@ -1,0 +1,68 @@
+"""What may be asked of a tournament."""
+
+from typing import ClassVar
+
+from meldhall.commands import Command
+from meldhall.streams import Role
+from meldhall.tournament import events
+from meldhall.tournament.plan import Applicant, Plan, Settings
+
+
+class ToDirector(Command, frozen=True):
+    role: ClassVar[Role] = "director"
+
+
+class Create(ToDirector, frozen=True, tag="create"):
+    plan: Plan
+    settings: Settings = Settings()
+
+
+class Configure(ToDirector, frozen=True, tag="configure"):
+    """The settings to change, by name."""
+
+    changes: dict[str, bool | int]
+
+
+class Enter(ToDirector, frozen=True, tag="enter"):
+    applicants: tuple[Applicant, ...]
+
+
+class Join(ToDirector, frozen=True, tag="join"):
+    """An entry through the public link, which checks the player in and claims their personal link too."""
+
+    name: str
+
+
+class Attend(ToDirector, frozen=True, tag="attend"):
+    """Check players in, or withdraw them. `generation` is that of the link with which a player asks for themselves."""
+
+    players: events.Players
+    present: bool
+    generation: int | None = None
+
+
+class Start(ToDirector, frozen=True, tag="start"):
+    """`offer` is the seq of the pairing that the director has seen, if no other will do."""
+
+    round: events.Number
+    offer: int | None = None
+
+
+class Close(ToDirector, frozen=True, tag="close"):
+    pass
+
+
+class Record(ToDirector, frozen=True, tag="record"):
+    """Append this event, if it fits."""
+
+    event: (
+        events.LinkClaimed | events.ByeGranted | events.ByeCancelled | events.PairingAsked | events.Swapped
+        | events.AnyRuling
+    )  # fmt: skip
+
+
+class Propose(ToDirector, frozen=True, tag="propose"):
+    """A pairing that was computed elsewhere, from the tournament as it has stood since entry `basis`."""
+
+    basis: int
+    pairing: events.Pairing

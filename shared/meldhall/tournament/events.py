@@ -1,0 +1,257 @@
+"""The events of a tournament. All are the director's, so all are signed."""
+
+from typing import Annotated, ClassVar
+
+from msgspec import Meta, Struct
+
+from meldhall.event import Author, Event
+from meldhall.log.entry import Hex32, StreamId
+from meldhall.names import NAME_LENGTH
+from meldhall.table.events import Seconds
+from meldhall.tournament.plan import MOST_ENTRANTS, MOST_SEATS, Plan, Rating, Settings
+
+REASON_LENGTH = 500
+
+Number = Annotated[int, Meta(ge=1, le=MOST_ENTRANTS)]  # of a player or a round, from 1
+ByeWorth = Annotated[int, Meta(ge=0, le=2)]  # half points
+Players = Annotated[tuple[Number, ...], Meta(max_length=MOST_ENTRANTS)]
+Places = Annotated[tuple[Annotated[int, Meta(ge=1, le=MOST_SEATS)], ...], Meta(max_length=MOST_SEATS)]
+Totals = Annotated[tuple[Annotated[int, Meta(ge=-(10**15), le=10**15)], ...], Meta(max_length=MOST_SEATS)]
+
+
+class Step(Event, frozen=True, forbid_unknown_fields=True):
+    """Unknown fields are refused because directors send these too, and a misspelt `table` would mean every table."""
+
+    by: ClassVar[Author] = "director"
+
+
+class Created(Step, frozen=True, tag="created"):
+    format: int
+    requires: tuple[str, ...]
+    plan: Plan
+    settings: Settings
+
+
+class Configured(Step, frozen=True, tag="configured"):
+    settings: Settings
+
+
+class Entrant(Struct, frozen=True, gc=False):
+    """`player` is the entrant's number, given in order of entry."""
+
+    player: Number
+    name: str
+    rating: Rating | None
+    bot: str | None
+
+
+class Entered(Step, frozen=True, tag="entered"):
+    entrants: tuple[Entrant, ...]
+
+
+class CheckedIn(Step, frozen=True, tag="checked_in"):
+    """These players have arrived, or have returned after withdrawing."""
+
+    players: Players
+
+
+class Withdrew(Step, frozen=True, tag="withdrew"):
+    """These players are not paired again. A match in play goes on."""
+
+    players: Players
+
+
+class LinkClaimed(Step, frozen=True, tag="link_claimed"):
+    player: Number
+    generation: int
+
+
+class ByeGranted(Step, frozen=True, tag="bye_granted"):
+    """The player sits out that round, for so many half points."""
+
+    player: Number
+    round: Number
+    half_points: ByeWorth
+
+
+class ByeCancelled(Step, frozen=True, tag="bye_cancelled"):
+    player: Number
+    round: Number
+
+
+class PairingAsked(Step, frozen=True, tag="pairing_asked"):
+    """With `start`, the round starts as soon as it is paired."""
+
+    round: Number
+    start: bool = False
+
+
+class Pairing(Struct, frozen=True, gc=False):
+    """Who meets whom. `draw` is the order of the players in a round robin, or the seeds of a knockout.
+
+    `bracket` has a knockout's lines for this round from top to bottom, null where there is nobody.
+    """
+
+    tables: tuple[Players, ...]
+    byes: Players = ()
+    draw: Players = ()
+    bracket: tuple[Number | None, ...] = ()
+
+
+class Paired(Step, frozen=True, tag="paired"):
+    """An offer, which lapses if the field changes before the round starts."""
+
+    round: Number
+    pairing: Pairing
+
+
+class Swapped(Step, frozen=True, tag="swapped"):
+    """Two players change places in the pairing on offer."""
+
+    round: Number
+    players: tuple[Number, Number]
+
+
+class Seating(Struct, frozen=True, gc=False):
+    table: StreamId
+    players: Players
+
+
+class RoundStarted(Step, frozen=True, tag="round_started"):
+    """Names each table before it opens. Tables are numbered from 1 in this order."""
+
+    round: Number
+    rules: str
+    tables: tuple[Seating, ...]
+    byes: Players
+
+
+class ResultRecorded(Step, frozen=True, tag="result_recorded"):
+    """`seq` and `hash` are those of the table's `match_ended`. `absent` names the players who did not come."""
+
+    table: StreamId
+    seq: int
+    hash: Hex32
+    totals: Totals
+    places: Places
+    absent: Players
+
+
+class TableReopened(Step, frozen=True, tag="table_reopened"):
+    """The table ended annulled at that `seq` and `hash`, so its players start again at `new_table`."""
+
+    table: StreamId
+    seq: int
+    hash: Hex32
+    new_table: StreamId
+
+
+class RoundEnded(Step, frozen=True, tag="round_ended"):
+    round: Number
+
+
+class FinalPlace(Struct, frozen=True, gc=False):
+    """Points are exact, as "3" or "7/2". A tie-break that does not apply is null."""
+
+    player: Number
+    place: int
+    score: str
+    tiebreaks: tuple[str | None, ...]
+
+
+class Closed(Step, frozen=True, tag="closed"):
+    standings: tuple[FinalPlace, ...]
+
+
+class Ruling(Step, frozen=True, kw_only=True):
+    """A person's decision, which the audit flags."""
+
+    author: Annotated[str, Meta(max_length=NAME_LENGTH)]
+    reason: Annotated[str, Meta(max_length=REASON_LENGTH)]
+
+
+class PauseOrdered(Ruling, frozen=True, kw_only=True, tag="pause_ordered"):
+    """Stops one table, or with none named every table and the start of rounds."""
+
+    table: StreamId | None = None
+
+
+class ResumeOrdered(Ruling, frozen=True, kw_only=True, tag="resume_ordered"):
+    table: StreamId | None = None
+
+
+class TimeGranted(Ruling, frozen=True, kw_only=True, tag="time_granted"):
+    """More time at one table or at all, for one player or for all."""
+
+    seconds: Seconds
+    table: StreamId | None = None
+    player: Number | None = None
+
+
+class VoidOrdered(Ruling, frozen=True, kw_only=True, tag="void_ordered"):
+    """Voids that hand, if it is still in play when the order reaches the table."""
+
+    table: StreamId
+    hand: Annotated[int, Meta(ge=1, le=1_000)]
+
+
+class ForfeitOrdered(Ruling, frozen=True, kw_only=True, tag="forfeit_ordered"):
+    """The player loses the match in play at that table."""
+
+    table: StreamId
+    player: Number
+
+
+class Penalised(Ruling, frozen=True, kw_only=True, tag="penalised"):
+    """Taken from the player's score. A negative number gives an earlier penalty back."""
+
+    player: Number
+    half_points: Annotated[int, Meta(ge=-200, le=200)]
+
+
+class Disqualified(Ruling, frozen=True, kw_only=True, tag="disqualified"):
+    """The player forfeits any match in play, is not paired again and is placed last."""
+
+    player: Number
+
+
+class Reinstated(Ruling, frozen=True, kw_only=True, tag="reinstated"):
+    """Lifts a disqualification."""
+
+    player: Number
+
+
+class ResultCorrected(Ruling, frozen=True, kw_only=True, tag="result_corrected"):
+    """Stands in place of the recorded result. With null `totals` those on record are kept."""
+
+    table: StreamId
+    places: Places
+    totals: Totals | None = None
+    absent: Players = ()
+
+
+class TimeCalled(Ruling, frozen=True, kw_only=True, tag="time_called"):
+    """Each table of the round finishes its hand, and its match ends as it stands."""
+
+    round: Number
+
+
+class LinkReissued(Ruling, frozen=True, kw_only=True, tag="link_reissued"):
+    """The player gets a new personal link, and the tokens of the old one stop working."""
+
+    player: Number
+
+
+class CutShort(Ruling, frozen=True, kw_only=True, tag="cut_short"):
+    """The rounds that have not started will not be played."""
+
+
+AnyRuling = (
+    PauseOrdered | ResumeOrdered | TimeGranted | VoidOrdered | ForfeitOrdered | Penalised | Disqualified
+    | Reinstated | ResultCorrected | TimeCalled | LinkReissued | CutShort
+)  # fmt: skip
+
+EVENTS: tuple[type[Event], ...] = (
+    Created, Configured, Entered, CheckedIn, Withdrew, LinkClaimed, ByeGranted, ByeCancelled, PairingAsked, Paired,
+    Swapped, RoundStarted, ResultRecorded, TableReopened, RoundEnded, Closed, *AnyRuling.__args__,
+)  # fmt: skip

@@ -1,0 +1,164 @@
+"""How each event changes a tournament. Facts are applied and never judged again."""
+
+from collections.abc import Iterable
+from typing import Any, cast
+
+from msgspec.structs import replace
+
+from meldhall.event import Event
+from meldhall.log.entry import Entry
+from meldhall.streams import Secret
+from meldhall.tournament import events
+from meldhall.tournament.orders import carried_over, ordered, reached
+from meldhall.tournament.schedule import requested_byes
+from meldhall.tournament.state import Contestant, Fixture, Offer, Result, Round, Ruled, Tournament
+
+
+def evolve(tournament: Tournament | None, event: Event, entry: Entry, secret: Secret | None) -> Tournament:
+    if tournament is None:
+        if not isinstance(event, events.Created):
+            raise ValueError(f"a tournament cannot start with {entry.type}")
+        return Tournament(
+            entry.stream, event.plan, event.settings, entry.at, entry.seq, entry.at, entry.hash, entry.key, granted={}
+        )
+    tournament = replace(tournament, seq=entry.seq, at=entry.at, hash=entry.hash, key=entry.key)
+    if isinstance(event, events.Ruling):
+        return _ruled(tournament, cast(events.AnyRuling, event))
+    return _happened(tournament, event)
+
+
+def _happened(tournament: Tournament, event: Event) -> Tournament:
+    match event:
+        case events.Configured(settings):
+            return replace(tournament, settings=settings)
+        case events.Entered(entrants):
+            waits = tournament.plan.check_in and not tournament.rounds
+            new = (
+                Contestant(e.player, e.name, e.rating, e.bot, "expected" if waits and not e.bot else "present")
+                for e in entrants
+            )
+            return _unpaired(replace(tournament, contestants=(*tournament.contestants, *new)))
+        case events.CheckedIn(players):
+            return _unpaired(_amended(tournament, players, attendance="present"))
+        case events.Withdrew(players):
+            return _unpaired(_amended(tournament, players, attendance="withdrawn"))
+        case events.LinkClaimed(player):
+            return _amended(tournament, (player,), claimed=True)
+        case events.ByeGranted(player, number, half_points):
+            return _regranted(tournament, number, {**tournament.granted, (number, player): half_points})
+        case events.ByeCancelled(player, number):
+            return _regranted(
+                tournament, number, {k: v for k, v in tournament.granted.items() if k != (number, player)}
+            )
+        case events.PairingAsked():
+            return replace(_unpaired(tournament), asked=event)
+        case events.Paired(pairing=pairing):
+            return replace(tournament, offer=Offer(tournament.seq, pairing))
+        case events.Swapped(players=(one, other)) if tournament.offer:
+            return replace(tournament, offer=Offer(tournament.seq, _swapped(tournament.offer.pairing, one, other)))
+        case events.RoundStarted() if tournament.offer:
+            return _started(tournament, event, tournament.offer.pairing)
+        case events.ResultRecorded(table=table):
+            result = Result(event.totals, event.places, event.absent)
+            return _with(tournament, [replace(tournament.fixture(table), result=result, paused=False, orders=())])
+        case events.TableReopened(table=table, new_table=new_table):
+            fixture = tournament.fixture(table)
+            moved = replace(fixture, table=new_table, orders=carried_over(fixture), annulled=(*fixture.annulled, table))
+            return replace(_with(tournament, [moved]), seating=tournament.seq)
+        case events.RoundEnded():
+            return _latest_round(tournament, ended_at=tournament.at)
+        case events.Closed():
+            return replace(tournament, closed=event, seating=tournament.seq)
+    raise ValueError(f"{event.name()} cannot happen now")
+
+
+def _ruled(tournament: Tournament, ruling: events.AnyRuling) -> Tournament:
+    named: str | None = getattr(ruling, "table", None)
+    ruled = Ruled(tournament.seq, tournament.at, ruling, tournament.fixture(named) if named else None)
+    tournament = replace(tournament, rulings=(*tournament.rulings, ruled))
+    tournament = _with(tournament, [ordered(tournament, fixture, ruling) for fixture in reached(tournament, ruling)])
+    match ruling:
+        case events.PauseOrdered(table=None) | events.ResumeOrdered(table=None):
+            return replace(tournament, paused=isinstance(ruling, events.PauseOrdered))
+        case events.Penalised(player=player):
+            penalty = tournament.contestant(player).penalty + ruling.half_points
+            return _reranked(_amended(tournament, (player,), penalty=penalty))
+        case events.Disqualified(player=player):
+            return _unpaired(_amended(tournament, (player,), attendance="disqualified"))
+        case events.Reinstated(player=player):
+            return _unpaired(_amended(tournament, (player,), attendance="present"))
+        case events.ResultCorrected(table=table):
+            fixture = tournament.fixture(table)
+            assert fixture.result
+            result = Result(ruling.totals or fixture.result.totals, ruling.places, ruling.absent, corrected=True)
+            return _reranked(_with(tournament, [replace(fixture, result=result)]))
+        case events.TimeCalled():
+            return _latest_round(tournament, time_called=True)
+        case events.LinkReissued(player=player):
+            generation = tournament.contestant(player).generation + 1
+            return replace(
+                _amended(tournament, (player,), generation=generation, claimed=False), seating=tournament.seq
+            )
+        case events.CutShort():
+            return replace(_unpaired(tournament), cut_short=True, asked=None)
+    return tournament
+
+
+def _started(tournament: Tournament, event: events.RoundStarted, pairing: events.Pairing) -> Tournament:
+    number = event.round
+    round_ = Round(
+        number=number,
+        format="knockout" if pairing.bracket else tournament.plan.format,
+        fixtures=tuple(Fixture(number, n, each.table, each.players) for n, each in enumerate(event.tables, 1)),
+        pairing=pairing,
+        granted=requested_byes(tournament),
+        departed=frozenset(c.player for c in tournament.contestants if c.attendance in ("withdrawn", "disqualified")),
+        started_at=tournament.at,
+    )
+    granted = {key: half for key, half in tournament.granted.items() if key[0] > number}
+    rounds = (*tournament.rounds, round_)
+    return replace(_unpaired(tournament), rounds=rounds, granted=granted, asked=None, seating=tournament.seq)
+
+
+def _swapped(pairing: events.Pairing, one: int, other: int) -> events.Pairing:
+    def swap(players: Iterable[Any]) -> tuple[Any, ...]:
+        return tuple(other if player == one else one if player == other else player for player in players)
+
+    return events.Pairing(tuple(map(swap, pairing.tables)), *map(swap, (pairing.byes, pairing.draw, pairing.bracket)))
+
+
+def _unpaired(tournament: Tournament) -> Tournament:
+    return replace(tournament, offer=None, basis=tournament.seq)
+
+
+def _reranked(tournament: Tournament) -> Tournament:
+    """A round that is paired stays so, unless it is a knockout's: who plays in that depends on the results."""
+    return tournament if tournament.offer and not tournament.offer.pairing.bracket else _unpaired(tournament)
+
+
+def _regranted(tournament: Tournament, number: int, granted: dict[tuple[int, int], int]) -> Tournament:
+    tournament = replace(tournament, granted=granted)
+    return _unpaired(tournament) if number == len(tournament.rounds) + 1 else tournament
+
+
+def _amended(tournament: Tournament, players: Iterable[int], **changes: Any) -> Tournament:
+    contestants = list(tournament.contestants)
+    for player in players:
+        contestants[player - 1] = replace(contestants[player - 1], **changes)
+    return replace(tournament, contestants=tuple(contestants))
+
+
+def _latest_round(tournament: Tournament, **changes: Any) -> Tournament:
+    return replace(tournament, rounds=(*tournament.rounds[:-1], replace(tournament.rounds[-1], **changes)))
+
+
+def _with(tournament: Tournament, changed: list[Fixture]) -> Tournament:
+    """These fixtures, all of one round, in place of those with their numbers."""
+    if not changed:
+        return tournament
+    rounds, index = list(tournament.rounds), changed[0].round - 1
+    fixtures = list(rounds[index].fixtures)
+    for fixture in changed:
+        fixtures[fixture.number - 1] = fixture
+    rounds[index] = replace(rounds[index], fixtures=tuple(fixtures))
+    return replace(tournament, rounds=tuple(rounds))

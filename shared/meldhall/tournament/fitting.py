@@ -1,0 +1,152 @@
+"""When an event may follow a tournament's state. The director asks before it appends, and the audit asks again."""
+
+from collections.abc import Sequence
+
+from meldhall.event import Event
+from meldhall.names import name_key
+from meldhall.refusal import Refusal
+from meldhall.tournament import events, schedule
+from meldhall.tournament.plan import MOST_ENTRANTS, MOST_IN_A_ROUND_ROBIN
+from meldhall.tournament.rulings import require_fitting_ruling, require_in_play
+from meldhall.tournament.standings import final_places
+from meldhall.tournament.state import Tournament
+
+
+def require_fitting(tournament: Tournament, event: Event) -> None:
+    require_open(tournament)
+    match event:
+        case events.Created():
+            raise Refusal("tournament_exists", "That tournament has been created already")
+        case events.Entered(entrants):
+            _require_room(tournament, entrants)
+        case events.CheckedIn(players) | events.Withdrew(players):
+            for contestant in map(tournament.contestant, players):
+                if contestant.attendance == "disqualified":
+                    raise Refusal("disqualified", f"{contestant.name} has been disqualified")
+        case events.LinkClaimed(player, generation):
+            contestant = tournament.holder(player, generation)
+            if contestant.claimed or contestant.bot:
+                raise Refusal("link_claimed", "This link has been claimed already; the director can replace it")
+        case events.ByeGranted(player, number):
+            tournament.contestant(player)
+            _require_bye_round(tournament, number)
+        case events.ByeCancelled(player, number) if (number, player) not in tournament.granted:
+            raise Refusal("no_bye", f"{tournament.contestant(player).name} has no bye to come in round {number}")
+        case events.PairingAsked(number):
+            _require_pairable(tournament, number)
+        case events.Paired(number, pairing):
+            _require_pairable(tournament, number)
+            _require_everyone_once(tournament, pairing)
+        case events.Swapped(number, players):
+            _require_swappable(tournament, number, players)
+        case events.RoundStarted():
+            _require_as_paired(tournament, event)
+        case events.ResultRecorded(table=table) | events.TableReopened(table=table):
+            require_in_play(tournament, table)
+        case events.RoundEnded(number):
+            if not tournament.playing or tournament.playing.number != number or tournament.unfinished:
+                raise Refusal("round_not_over", f"Round {number} is not one whose every table has a result")
+        case events.Closed(standings):
+            _require_no_round(tournament)
+            if schedule.next_format(tournament):
+                raise Refusal("rounds_left", "Rounds are left to play; to end early, rule that it is cut short")
+            if standings != final_places(tournament):
+                raise Refusal("wrong_standings", "The final standings do not follow from the results")
+        case events.Ruling():
+            require_fitting_ruling(tournament, event)
+
+
+def require_open(tournament: Tournament) -> None:
+    if tournament.closed:
+        raise Refusal("tournament_closed", "The tournament is closed")
+
+
+def require_startable(tournament: Tournament, number: int) -> None:
+    _require_next(tournament, number)
+    if tournament.paused:
+        raise Refusal("paused", "The tournament is paused; resume it first")
+
+
+def _require_room(tournament: Tournament, entrants: Sequence[events.Entrant]) -> None:
+    format_, entered = tournament.plan.format, len(tournament.contestants)
+    if tournament.cut_short or (tournament.rounds and schedule.next_format(tournament) != "swiss"):
+        why = "no Swiss round is left to play" if format_ == "swiss" else "the draw has been made"
+        raise Refusal("entry_closed", f"It is too late to enter: {why}")
+    most = MOST_IN_A_ROUND_ROBIN if format_ == "round-robin" else MOST_ENTRANTS
+    if entered + len(entrants) > most:
+        raise Refusal("tournament_full", f"A {format_} takes {most:,} entrants, and {entered:,} have entered")
+    taken = {name_key(contestant.name) for contestant in tournament.contestants}
+    for number, entrant in enumerate(entrants, entered + 1):
+        if entrant.player != number:
+            raise Refusal("wrong_number", f"{entrant.name} is the entrant with number {number}")
+        if name_key(entrant.name) in taken:
+            raise Refusal("name_taken", f"{entrant.name} has entered already; tell namesakes apart by an initial")
+        taken.add(name_key(entrant.name))
+
+
+def _require_bye_round(tournament: Tournament, number: int) -> None:
+    if number <= len(tournament.rounds):
+        raise Refusal("round_started", f"Round {number} has started already")
+    if tournament.plan.format == "knockout" or number > schedule.main_length(tournament):
+        raise Refusal("no_bye", f"Round {number} is not a Swiss or round-robin round of this tournament")
+
+
+def _require_no_round(tournament: Tournament) -> None:
+    if playing := tournament.playing:
+        left = len(tournament.unfinished)
+        raise Refusal("round_in_play", f"Round {playing.number} is in play at {left} table{'s' * (left != 1)}")
+
+
+def _require_next(tournament: Tournament, number: int) -> None:
+    _require_no_round(tournament)
+    if not schedule.next_format(tournament):
+        raise Refusal("no_round_left", "No round is left to play")
+    if number != len(tournament.rounds) + 1:
+        raise Refusal("wrong_round", f"The next round is {len(tournament.rounds) + 1}")
+
+
+def _require_pairable(tournament: Tournament, number: int) -> None:
+    _require_next(tournament, number)
+    if schedule.is_short_of_players(tournament):
+        raise Refusal("too_few_players", f"Round {number} needs at least two players who are present")
+
+
+def _require_everyone_once(tournament: Tournament, pairing: events.Pairing) -> None:
+    if schedule.next_format(tournament) != "swiss":
+        if pairing != schedule.drawn_pairing(tournament):
+            raise Refusal("wrong_pairing", "The pairing does not follow from the draw and the results")
+        return
+    seats = tournament.plan.seats
+    named = [*(player for table in pairing.tables for player in table), *pairing.byes]
+    if sorted(named) != sorted(schedule.available(tournament)):
+        raise Refusal("wrong_pairing", "The pairing does not have each available player exactly once")
+    sizes_fit = all(2 <= len(table) <= seats for table in pairing.tables)
+    if not sizes_fit or len(pairing.byes) > (seats == 2) or pairing.draw or pairing.bracket:
+        raise Refusal("wrong_pairing", "The pairing's tables and byes do not fit the tournament's plan")
+
+
+def _offered(tournament: Tournament, number: int) -> events.Pairing:
+    _require_next(tournament, number)
+    if not tournament.offer:
+        raise Refusal("not_paired", f"Round {number} has not been paired")
+    return tournament.offer.pairing
+
+
+def _require_swappable(tournament: Tournament, number: int, players: tuple[int, int]) -> None:
+    pairing = _offered(tournament, number)
+    if schedule.standing_draw(tournament):
+        raise Refusal("draw_made", "This round follows from the draw, which can be changed only before it begins")
+    groups = [*pairing.tables, *((player,) for player in pairing.byes)]
+    for contestant in map(tournament.contestant, players):
+        if not any(contestant.player in group for group in groups):
+            raise Refusal("not_paired", f"{contestant.name} is not in the pairing of round {number}")
+    if any(set(players) <= set(group) for group in groups):
+        raise Refusal("same_table", "Name two players who are not at the same table")
+
+
+def _require_as_paired(tournament: Tournament, event: events.RoundStarted) -> None:
+    require_startable(tournament, event.round)
+    pairing = _offered(tournament, event.round)
+    started = tuple(seating.players for seating in event.tables), event.byes, event.rules
+    if started != (pairing.tables, pairing.byes, tournament.plan.rules):
+        raise Refusal("wrong_pairing", f"Round {event.round} does not start as it was paired")

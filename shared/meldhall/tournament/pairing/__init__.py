@@ -1,0 +1,1 @@
+"""Who meets whom. Swiss pairing works on a `Field`; Berger tables and brackets are plain arithmetic."""

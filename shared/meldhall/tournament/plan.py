@@ -1,0 +1,98 @@
+"""What a director fixes when creating a tournament, what may change later, and the limits of both."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from meldhall.names import checked_name
+from meldhall.refusal import Refusal
+from meldhall.rules.games import game
+from meldhall.table.events import DAY, Clock, Pace, Waits
+
+MOST_ENTRANTS = 2_048
+MOST_IN_A_ROUND_ROBIN = 64  # its tables grow with the square of the field
+MOST_ROUNDS = 30  # of a Swiss
+MOST_SEATS = 6
+HIGHEST_RATING = 1_000_000
+TITLE_LENGTH = 100
+
+Format = Literal["swiss", "round-robin", "knockout"]
+TieBreak = Literal["buchholz", "buchholz-cut1", "sonneborn-berger", "spread", "head-to-head"]
+HouseBot = Literal["random", "greedy", "strong"]
+Rating = Annotated[int, Meta(ge=0, le=HIGHEST_RATING)]
+Seats = Annotated[int, Meta(ge=2, le=MOST_SEATS)]
+Rounds = Annotated[int, Meta(ge=1, le=MOST_ROUNDS)]
+Cut = Annotated[int, Meta(ge=2, le=MOST_ENTRANTS)]
+
+USUAL_ROUNDS = 5
+USUAL_CLOCK = Clock(turn=60, bank=120)
+TIME_TO_SIT = 300  # seconds
+TIME_TO_REVEAL = 60
+USUAL_TIEBREAKS: dict[Format, tuple[TieBreak, ...]] = {
+    "swiss": ("buchholz-cut1", "buchholz", "sonneborn-berger", "spread"),
+    "round-robin": ("head-to-head", "sonneborn-berger", "spread"),
+    "knockout": (),
+}
+
+
+class Plan(Struct, frozen=True, gc=False, kw_only=True, forbid_unknown_fields=True):
+    """Fixed by the first event. `checked_plan` fills in what is null, so that a later default changes no log."""
+
+    name: str
+    format: Format
+    rules: str
+    rules_version: int | None = None
+    options: dict[str, int | bool | str] = {}
+    seats: Seats = 2
+    rounds: Rounds | None = None  # of a Swiss
+    cycles: Literal[1, 2] = 1  # of a round robin
+    cut: Cut | None = None  # how many go on to a knockout
+    tiebreaks: tuple[TieBreak, ...] | None = None
+    check_in: bool = False  # entrants are not paired until they have checked in
+    clock: Clock | None = USUAL_CLOCK
+    pace: Pace = Pace()
+    waits: Waits = Waits(TIME_TO_SIT, TIME_TO_REVEAL)
+
+
+class Settings(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
+    """What the director may change at any time."""
+
+    joining: bool = False  # anyone with the public link may enter
+    auto_start: bool = False  # each round after the first starts by itself
+    auto_close: bool = False  # the tournament closes by itself after its last round
+    intermission: Annotated[int, Meta(ge=0, le=DAY)] = 0  # seconds before either
+
+
+class Applicant(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
+    """Someone to be entered. `bot` names the house bot that plays for them."""
+
+    name: str
+    rating: Rating | None = None
+    bot: HouseBot | None = None
+
+
+def checked_plan(plan: Plan) -> Plan:
+    rules = game(plan.rules, plan.options, plan.rules_version)
+    swiss = plan.format == "swiss"
+    tiebreaks = USUAL_TIEBREAKS[plan.format] if plan.tiebreaks is None else plan.tiebreaks
+    faults = (
+        (plan.seats > rules.max_players, f"{rules.title} seats at most {rules.max_players} at a table"),
+        (plan.seats > 2 and not swiss, "Only a Swiss can have more than two seats at a table"),
+        (plan.rounds is not None and not swiss, "Only a Swiss has a set number of rounds"),
+        (plan.cycles > 1 and plan.format != "round-robin", "Only a round robin can be played twice through"),
+        (plan.cut is not None and plan.format == "knockout", "A knockout cannot end in another knockout"),
+        (len(set(tiebreaks)) < len(tiebreaks), "Each tie-break may be named once"),
+    )
+    for fault, message in faults:
+        if fault:
+            raise Refusal("bad_plan", message)
+    return replace(
+        plan,
+        name=checked_name(plan.name, TITLE_LENGTH),
+        rules=rules.name,
+        rules_version=rules.version,
+        options=dict(rules.options),
+        rounds=(plan.rounds or USUAL_ROUNDS) if swiss else None,
+        tiebreaks=tiebreaks,
+    )

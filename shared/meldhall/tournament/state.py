@@ -1,0 +1,135 @@
+"""A tournament's state, and what can be read off it."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from meldhall.refusal import Refusal
+from meldhall.table.events import Ordered
+from meldhall.tournament.events import AnyRuling, Closed, Pairing, PairingAsked
+from meldhall.tournament.plan import Format, Plan, Settings
+
+Attendance = Literal["expected", "present", "withdrawn", "disqualified"]
+
+
+class Contestant(Struct, frozen=True, gc=False):
+    player: int
+    name: str
+    rating: int | None
+    bot: str | None
+    attendance: Attendance
+    generation: int = 0  # of the personal link; tokens of an earlier one have been replaced
+    claimed: bool = False
+    penalty: int = 0  # half points
+
+
+class Result(Struct, frozen=True, gc=False):
+    """`totals` and `places` are by seat, and `absent` names the players who did not come."""
+
+    totals: tuple[int, ...]
+    places: tuple[int, ...]
+    absent: tuple[int, ...]
+    corrected: bool = False
+
+
+class Fixture(Struct, frozen=True, gc=False):
+    """One match of a round, played at `table`."""
+
+    round: int
+    number: int
+    table: str
+    players: tuple[int, ...]  # by seat
+    result: Result | None = None
+    paused: bool = False
+    orders: tuple[Ordered, ...] = ()  # the rulings that the table must be given
+    annulled: tuple[str, ...] = ()  # the tables at which it was begun before
+
+
+class Round(Struct, frozen=True, gc=False):
+    number: int
+    format: Format
+    fixtures: tuple[Fixture, ...]
+    pairing: Pairing
+    granted: Mapping[int, int]  # the half points of each player with a requested bye
+    departed: frozenset[int]  # withdrawn or disqualified when it started
+    started_at: int
+    ended_at: int | None = None
+    time_called: bool = False
+
+
+class Offer(Struct, frozen=True, gc=False):
+    """The pairing of the next round, as it has stood since entry `seq`."""
+
+    seq: int
+    pairing: Pairing
+
+
+class Ruled(Struct, frozen=True, gc=False):
+    seq: int
+    at: int
+    ruling: AnyRuling
+    fixture: Fixture | None  # of the table that the ruling names, as it was then
+
+
+class Tournament(Struct, frozen=True, gc=False):
+    id: str
+    plan: Plan
+    settings: Settings
+    created_at: int
+    seq: int
+    at: int
+    hash: str
+    key: str | None
+    granted: Mapping[tuple[int, int], int]  # half points by round and player, for rounds to come
+    contestants: tuple[Contestant, ...] = ()
+    rounds: tuple[Round, ...] = ()
+    asked: PairingAsked | None = None
+    offer: Offer | None = None
+    basis: int = 0  # the seq since which a pairing computed from this state has been the right one
+    seating: int = 0  # the seq of the last entry that sent anyone to a table, or ended a link or the tournament
+    rulings: tuple[Ruled, ...] = ()
+    paused: bool = False
+    cut_short: bool = False
+    closed: Closed | None = None
+
+    @property
+    def playing(self) -> Round | None:
+        """The round that has started and not ended."""
+        return self.rounds[-1] if self.rounds and self.rounds[-1].ended_at is None else None
+
+    @property
+    def unfinished(self) -> tuple[Fixture, ...]:
+        return tuple(fixture for fixture in self.playing.fixtures if not fixture.result) if self.playing else ()
+
+    @property
+    def main_rounds(self) -> tuple[Round, ...]:
+        """The rounds that count towards scores: all but the finals."""
+        return tuple(round_ for round_ in self.rounds if round_.format == self.plan.format)
+
+    @property
+    def knockout_rounds(self) -> tuple[Round, ...]:
+        return tuple(round_ for round_ in self.rounds if round_.format == "knockout")
+
+    def contestant(self, player: int) -> Contestant:
+        if not 1 <= player <= len(self.contestants):
+            raise Refusal("unknown_player", f"There is no player {player} in this tournament")
+        return self.contestants[player - 1]
+
+    def holder(self, player: int, generation: int) -> Contestant:
+        """The contestant, if their link is still of that generation."""
+        contestant = self.contestant(player)
+        if generation != contestant.generation:
+            raise Refusal("link_replaced", "The director has replaced this link; use the new one")
+        return contestant
+
+    def fixture(self, table: str) -> Fixture:
+        for round_ in reversed(self.rounds):
+            for fixture in round_.fixtures:
+                if fixture.table == table:
+                    return fixture
+        raise Refusal("no_such_table", "That is not one of this tournament's tables")
+
+    def unfinished_of(self, player: int) -> Fixture | None:
+        fixtures = self.playing.fixtures if self.playing else ()
+        return next((fixture for fixture in fixtures if player in fixture.players and not fixture.result), None)

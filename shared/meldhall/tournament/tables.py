@@ -1,0 +1,37 @@
+"""How a tournament and one of its tables must agree. The director acts on this, and the audit checks it."""
+
+from meldhall.commands import Command, Order, command_id, order
+from meldhall.table.commands import Open
+from meldhall.table.events import Player
+from meldhall.table.state import Table
+from meldhall.tournament.events import ResultRecorded, TableReopened
+from meldhall.tournament.state import Fixture, Tournament
+
+
+def table_id(tournament: str, round_: int, number: int, *identity: object) -> str:
+    """Fixed by the pairing, so a table opens once; and unlike that of any other players, so no token carries over."""
+    return f"{tournament[:40]}-r{round_}-t{number}-{command_id(tournament, *identity)[:8]}"
+
+
+def opening(tournament: Tournament, players: tuple[int, ...]) -> Open:
+    plan = tournament.plan
+    seats = tuple(Player(each.name, str(each.player), each.bot) for each in map(tournament.contestant, players))
+    return Open(plan.rules, plan.options, seats, plan.clock, plan.pace, plan.waits, tournament.id, plan.rules_version)
+
+
+def opening_order(tournament: Tournament, table: str, players: tuple[int, ...]) -> Order[Command]:
+    """The same command however often it is sent."""
+    return order(table, opening(tournament, players), command_id(table, "open"))
+
+
+def outcome(fixture: Fixture, table: Table, last_hash: str) -> ResultRecorded | TableReopened:
+    """What the tournament records of a table that has ended."""
+    assert table.ended
+    if table.annulled:
+        again = table_id(table.opened.tournament or "", fixture.round, fixture.number, table.id)
+        return TableReopened(table.id, table.seq, last_hash, again)
+    seats = range(len(fixture.players))
+    staying = [seat for seat in seats if not table.match.has_left(seat)]
+    # A player whose opponents all forfeited at once has won without having to sit.
+    absent = tuple(fixture.players[seat] for seat in seats if not table.chairs[seat].sat and staying != [seat])
+    return ResultRecorded(table.id, table.seq, last_hash, table.ended.totals, table.ended.places, absent)

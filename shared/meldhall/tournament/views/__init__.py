@@ -1,0 +1,1 @@
+"""A tournament as pages, terminals and spreadsheets show it."""

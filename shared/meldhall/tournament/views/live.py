@@ -1,0 +1,60 @@
+"""The tables in play, and whom each is waiting for."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from meldhall.table.owed import deadline
+from meldhall.table.state import Stage, Table
+from meldhall.tournament.state import Fixture, Tournament
+
+
+class LiveSeat(Struct, frozen=True, gc=False):
+    """`awaited` says that the table is waiting for this player: to sit, to reveal or to move."""
+
+    player: int
+    name: str
+    bot: str | None
+    sat: bool = False
+    awaited: bool = False
+    left: bool = False
+    total: int | None = None
+
+
+class LiveTable(Struct, frozen=True, gc=False):
+    """The table has waited `since` that time, and the awaited players' time is up at `deadline`."""
+
+    number: int
+    table: str
+    stage: Literal["opening"] | Stage
+    seats: tuple[LiveSeat, ...]
+    hand_number: int = 0
+    paused: bool = False
+    since: int | None = None
+    deadline: int | None = None
+
+
+class LiveRound(Struct, frozen=True, gc=False):
+    """`tables` are those of the round that have no result yet."""
+
+    seq: int
+    now: int
+    round: int
+    tables: tuple[LiveTable, ...]
+
+
+def live_table(tournament: Tournament, fixture: Fixture, table: Table | None) -> LiveTable:
+    contestants = list(map(tournament.contestant, fixture.players))
+    if table is None:
+        named = tuple(LiveSeat(each.player, each.name, each.bot) for each in contestants)
+        return LiveTable(fixture.number, fixture.table, "opening", named)
+    match, awaited = table.match, table.awaited
+    seats = tuple(
+        LiveSeat(
+            each.player, each.name, each.bot, table.chairs[n].sat, n in awaited, match.has_left(n), match.totals[n]
+        )
+        for n, each in enumerate(contestants)
+    )
+    return LiveTable(
+        fixture.number, fixture.table, table.stage, seats, match.hands, table.paused, table.since, deadline(table)
+    )

@@ -1,0 +1,199 @@
+"""A round's pairing and results, whether it is on offer, in play or over; and a knockout's bracket."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
+from typing import Literal
+
+from msgspec import Struct
+
+from meldhall.refusal import Refusal
+from meldhall.tournament import schedule
+from meldhall.tournament.events import Pairing
+from meldhall.tournament.knockout import survivors
+from meldhall.tournament.plan import Format
+from meldhall.tournament.scores import decimal, outing_at
+from meldhall.tournament.state import Fixture, Round, Tournament
+
+
+class SideView(Struct, frozen=True, gc=False):
+    """A seat. `total`, `place` and the `points` for the standings are null until there is a result."""
+
+    player: int
+    name: str
+    total: int | None = None
+    place: int | None = None
+    points: float | None = None
+    absent: bool = False
+
+
+class FixtureView(Struct, frozen=True, gc=False):
+    """`table` is null until the round starts. `rematches` are the pairs here who met in an earlier Swiss round."""
+
+    round: int
+    number: int
+    table: str | None
+    seats: tuple[SideView, ...]
+    finished: bool = False
+    corrected: bool = False
+    paused: bool = False
+    rematches: tuple[tuple[int, int], ...] = ()
+
+
+class ByeView(Struct, frozen=True, gc=False):
+    """`again` says that the pairing has given this player a bye before."""
+
+    player: int
+    name: str
+    points: float
+    requested: bool
+    again: bool
+
+
+class RoundView(Struct, frozen=True, gc=False):
+    round: int
+    format: Format
+    status: Literal["offered", "playing", "ended"]
+    offer: int | None
+    started_at: int | None
+    ended_at: int | None
+    time_called: bool
+    tables: tuple[FixtureView, ...]
+    byes: tuple[ByeView, ...]
+
+
+class Whereabouts(Struct, frozen=True, gc=False):
+    """A player's part in the round on offer, or else in the last that started. With neither field they sit it out."""
+
+    round: int
+    offered: bool
+    table: FixtureView | None
+    bye: ByeView | None
+
+
+class BracketLine(Struct, frozen=True, gc=False):
+    """`table` is where the player plays in this column's round, and `total` what they scored there."""
+
+    player: int
+    name: str
+    seed: int
+    table: str | None
+    total: int | None
+
+
+class BracketColumn(Struct, frozen=True, gc=False):
+    """Neighbouring lines meet. A line is null if it is empty or not yet known. The last column is the winner's."""
+
+    round: int | None
+    lines: tuple[BracketLine | None, ...]
+
+
+def round_view(tournament: Tournament, number: int) -> RoundView:
+    if 1 <= number <= len(tournament.rounds):
+        return _started(tournament, tournament.rounds[number - 1])
+    format_, offer = schedule.next_format(tournament), tournament.offer
+    if number != len(tournament.rounds) + 1 or not offer or not format_:
+        raise Refusal("unknown_round", f"Round {number} has not been paired")
+    met = schedule.opponents(tournament.rounds) if format_ == "swiss" else {}
+    tables = tuple(fixture_view(tournament, fixture, met) for fixture in _offered(number, offer.pairing))
+    return RoundView(number, format_, "offered", offer.seq, None, None, False, tables, _byes(tournament, number))
+
+
+def round_views(tournament: Tournament) -> Iterator[RoundView]:
+    """Every round that has started, and the one on offer."""
+    return (round_view(tournament, n + 1) for n in range(len(tournament.rounds) + bool(tournament.offer)))
+
+
+def fixture_view(
+    tournament: Tournament, fixture: Fixture, met: Mapping[int, Sequence[int]] | None = None
+) -> FixtureView:
+    result = fixture.result
+    return FixtureView(
+        round=fixture.round,
+        number=fixture.number,
+        table=fixture.table or None,
+        seats=tuple(_side(tournament, fixture, seat) for seat in range(len(fixture.players))),
+        finished=bool(result),
+        corrected=bool(result and result.corrected),
+        paused=fixture.paused,
+        rematches=tuple((a, b) for a, b in combinations(fixture.players, 2) if met and b in met.get(a, ())),
+    )
+
+
+def whereabouts(tournament: Tournament, player: int) -> Whereabouts | None:
+    """None until a round has been paired."""
+    number, offer = len(tournament.rounds) + bool(tournament.offer), tournament.offer
+    if not number:
+        return None
+    fixtures = _offered(number, offer.pairing) if offer else tournament.rounds[-1].fixtures
+    if fixture := next((each for each in fixtures if player in each.players), None):
+        return Whereabouts(number, bool(offer), fixture_view(tournament, fixture), None)
+    bye = next((each for each in _byes(tournament, number) if each.player == player), None)
+    return Whereabouts(number, bool(offer), None, bye)
+
+
+def bracket_view(tournament: Tournament) -> list[BracketColumn]:
+    """Empty until the knockout has been paired."""
+    rounds, offer = tournament.knockout_rounds, tournament.offer
+    first = rounds[0].pairing if rounds else offer.pairing if offer else None
+    if not first or not first.bracket:
+        return []
+    seeds = {player: seed for seed, player in enumerate(first.draw, 1)}
+    known = [*(round_.pairing.bracket for round_ in rounds), survivors(rounds[-1]) if rounds else first.bracket]
+    start = rounds[0].number if rounds else len(tournament.rounds) + 1
+    columns = []
+    for index in range(len(first.bracket).bit_length()):
+        lines = known[index] if index < len(known) else (None,) * (len(first.bracket) >> index)
+        fixtures = rounds[index].fixtures if index < len(rounds) else ()
+        playing = {player: fixture for fixture in fixtures for player in fixture.players}
+        shown = (_line(tournament, player, seeds[player], playing.get(player)) if player else None for player in lines)
+        columns.append(BracketColumn(start + index if len(lines) > 1 else None, tuple(shown)))
+    return columns
+
+
+def _started(tournament: Tournament, round_: Round) -> RoundView:
+    met = schedule.opponents(tournament.rounds[: round_.number - 1]) if round_.format == "swiss" else {}
+    return RoundView(
+        round=round_.number,
+        format=round_.format,
+        status="playing" if round_.ended_at is None else "ended",
+        offer=None,
+        started_at=round_.started_at,
+        ended_at=round_.ended_at,
+        time_called=round_.time_called,
+        tables=tuple(fixture_view(tournament, fixture, met) for fixture in round_.fixtures),
+        byes=_byes(tournament, round_.number),
+    )
+
+
+def _side(tournament: Tournament, fixture: Fixture, seat: int) -> SideView:
+    player, result = fixture.players[seat], fixture.result
+    name = tournament.contestant(player).name
+    if not result:
+        return SideView(player, name)
+    points = decimal(outing_at(fixture, seat).points)
+    return SideView(player, name, result.totals[seat], result.places[seat], points, player in result.absent)
+
+
+def _offered(number: int, pairing: Pairing) -> Iterable[Fixture]:
+    return (Fixture(number, n, "", players) for n, players in enumerate(pairing.tables, 1))
+
+
+def _byes(tournament: Tournament, number: int) -> tuple[ByeView, ...]:
+    granted: Mapping[int, int]
+    if tournament.offer and number > len(tournament.rounds):
+        paired, granted = tournament.offer.pairing.byes, schedule.requested_byes(tournament)
+    else:
+        paired, granted = tournament.rounds[number - 1].pairing.byes, tournament.rounds[number - 1].granted
+    earlier = {player for round_ in tournament.rounds[: number - 1] for player in round_.pairing.byes}
+    return (
+        *(ByeView(player, tournament.contestant(player).name, 1, False, player in earlier) for player in paired),
+        *(
+            ByeView(player, tournament.contestant(player).name, half / 2, True, False)
+            for player, half in granted.items()
+        ),
+    )
+
+
+def _line(tournament: Tournament, player: int, seed: int, fixture: Fixture | None) -> BracketLine:
+    total = fixture.result.totals[fixture.players.index(player)] if fixture and fixture.result else None
+    return BracketLine(player, tournament.contestant(player).name, seed, fixture.table if fixture else None, total)
