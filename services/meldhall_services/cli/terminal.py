@@ -11,23 +11,11 @@ from rich.text import Text
 
 from meldhall.rules.board import Score
 from meldhall.rules.cards import JOKER, Card
+from meldhall.table.narration import outcome_words
 
 _SUITS = {"c": ("♣", "green"), "d": ("♦", "bright_blue"), "h": ("♥", "red"), "s": ("♠", "default")}
 _CARD = re.compile(r"(?<![\w'\"])(?:[A2-9TJQK][cdhs]|X)(?![\w'\"])")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_OUTCOMES = {
-    "out": "{} went out",
-    "rummy": "{} went rummy",
-    "stock_out": "the stock ran out",
-    "knock": "{} knocked",
-    "gin": "{} went gin",
-    "big_gin": "{} went big gin",
-    "undercut": "{} undercut the knock",
-    "declared": "{} declared",
-    "last_standing": "{} was the last one in",
-    "settled": "bets settled",
-    "void": "void",
-}
 
 
 @cache
@@ -59,7 +47,7 @@ def with_suits(sentence: str) -> Text:
 
 
 def outcome(names: Sequence[str], score: Score) -> str:
-    return _OUTCOMES[score.outcome].format("" if score.winner is None else plain(names[score.winner]))
+    return plain(outcome_words(score.outcome, score.winner, names))
 
 
 def score_sheet(names: Sequence[str], score: Score, totals: Sequence[int]) -> Table:

@@ -1,1 +1,18 @@
-"""The verifier."""
+"""Verifying a log offline: its chain and signatures, every shuffle, every move and every score."""
+
+from meldhall.audit.receipts import Receipt, read_receipts
+from meldhall.audit.report import Failure, Flag, Gap, Report, SeatReport, StreamReport, Verdict
+from meldhall.audit.verifier import verify
+
+__all__ = [
+    "Failure",
+    "Flag",
+    "Gap",
+    "Receipt",
+    "Report",
+    "SeatReport",
+    "StreamReport",
+    "Verdict",
+    "read_receipts",
+    "verify",
+]

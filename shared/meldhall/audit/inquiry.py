@@ -1,0 +1,66 @@
+"""What the audit of one kind of stream must do, once the chain and the signatures have been found to hold."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+
+from meldhall.audit.report import FailureCode, Flag, Gap, StreamReport
+from meldhall.event import Event
+from meldhall.log.entry import Entry
+from meldhall.streams import Secret
+
+
+class Fault(Exception):
+    """A check fails. The entry in hand is to blame, unless `seq`, or `stream` and `seq`, name another."""
+
+    def __init__(self, code: FailureCode, message: str, seq: int | None = None, stream: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.seq = seq
+        self.stream = stream
+
+
+class Unsupported(Exception):
+    """Only a newer program can judge this."""
+
+
+class Inquiry(ABC):
+    """It is made from the first entry and its event, and must pickle: streams are audited in several processes."""
+
+    def __init__(self) -> None:
+        self.flags: list[Flag] = []
+
+    @abstractmethod
+    def take(self, entry: Entry, event: Event, secret: Secret | None) -> None:
+        """Check one more entry, whose author and shape are right, and apply it. Raises `Fault`."""
+
+    @property
+    @abstractmethod
+    def finished(self) -> bool:
+        """Whether the stream has had its last entry."""
+
+    @abstractmethod
+    def report(self, last: Entry) -> StreamReport: ...
+
+    def gaps(self) -> Iterable[Gap]:
+        """What could not be checked, besides that the stream may stop early."""
+        return ()
+
+    @property
+    def owner(self) -> str | None:
+        """The stream that this one says it belongs to."""
+        return None
+
+
+class Whole(Inquiry):
+    """The inquiry into a stream whose parts follow it in the file, as a tournament's tables do."""
+
+    @abstractmethod
+    def admit(self, part: Inquiry, last: Entry) -> None:
+        """Hold a later stream, which is sound in itself, against this one. Raises `Fault`.
+
+        It may be none of this one's business.
+        """
+
+    @abstractmethod
+    def absent(self) -> Iterable[tuple[int, str]]:
+        """Each part that was named and never admitted, with the seq that named it."""

@@ -1,0 +1,40 @@
+"""Receipts: signed entries that a client kept, which any later log of that stream must contain."""
+
+from msgspec import Struct
+
+from meldhall.audit.inquiry import Fault
+from meldhall.audit.lines import as_entry, read_json, trimmed
+from meldhall.log.entry import signature_holds
+from meldhall.refusal import Refusal
+
+
+class Receipt(Struct, frozen=True, gc=False, order=True):
+    stream: str
+    seq: int
+    hash: str
+    key: str
+    sig: str
+
+    @property
+    def is_genuine(self) -> bool:
+        return signature_holds(self.key, self.sig, self.stream, self.seq, self.hash)
+
+
+def read_receipts(data: bytes) -> list[Receipt]:
+    """From one entry, a JSON array of entries, or one entry a line. Unsigned entries among them are passed over."""
+    try:
+        entries = [as_entry(value)[0] for value in _values(trimmed(data))]
+    except Fault as fault:
+        raise Refusal("bad_receipt", f"A receipt is a signed entry of a log. {fault}") from None
+    receipts = [Receipt(e.stream, e.seq, e.hash, e.key, e.sig) for e in entries if e.key and e.sig]
+    if not receipts:
+        raise Refusal("bad_receipt", "A receipt is a signed entry of a log, and there is none here")
+    return receipts
+
+
+def _values(text: bytes) -> list[object]:
+    try:
+        whole = read_json(text)
+    except Fault:
+        return [read_json(line) for line in map(trimmed, text.split(b"\n")) if line]
+    return whole if isinstance(whole, list) else [whole]

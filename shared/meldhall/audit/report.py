@@ -1,0 +1,85 @@
+"""What an audit finds. Every `message` is a sentence for people, and may quote the log's own text."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Verdict = Literal["verified", "flagged", "incomplete", "unsupported", "failed"]
+FlagCode = Literal["ruling", "no_entropy", "missing_reveal", "key_changed"]
+GapCode = Literal["unfinished", "cut", "absent_table", "unvouched", "unchecked_hand", "unsupported"]
+FailureCode = Literal[
+    "unreadable", "no_entries", "malformed", "bad_data", "out_of_order", "bad_hash", "bad_time", "wrong_author",
+    "missing_signature", "stray_signature", "bad_signature", "untrusted_key", "stray_secret", "missing_secret",
+    "out_of_place", "bad_reveal", "bad_link", "bad_shuffle", "illegal_move", "bad_timeout", "bad_ruling",
+    "wrong_score", "wrong_result", "bad_tournament", "wrong_table", "repeated_stream", "receipt", "bad_receipt",
+    "unreplayable",
+]  # fmt: skip
+Randomness = Literal["revealed", "not_revealed", "none", "house_bot", "not_dealt"]
+
+MOST_LISTED = 1_000  # streams and gaps in a report, so that its size does not follow the file's
+
+
+class Flag(Struct, frozen=True, gc=False):
+    """Something that a person should see. A ruling's flag also has its author and reason."""
+
+    stream: str
+    seq: int
+    code: FlagCode
+    message: str
+    author: str | None = None
+    reason: str | None = None
+
+
+class Gap(Struct, frozen=True, gc=False):
+    """Something that is not there, or that could not be checked."""
+
+    stream: str | None
+    seq: int | None
+    code: GapCode
+    message: str
+
+
+class Failure(Struct, frozen=True, gc=False):
+    """The first bad entry. `line` counts the file's lines from 1."""
+
+    stream: str | None
+    seq: int | None
+    code: FailureCode
+    message: str
+    line: int | None = None
+
+
+class SeatReport(Struct, frozen=True, gc=False):
+    """Only a seat whose `randomness` is `revealed` knows that nobody chose the cards, in any hand of the match."""
+
+    name: str
+    randomness: Randomness
+
+
+class StreamReport(Struct, frozen=True, gc=False):
+    """One table or tournament. `hash` is that of its last entry, and `hands` counts the scored ones."""
+
+    id: str
+    kind: Literal["table", "tournament"]
+    title: str
+    entries: int
+    hash: str
+    finished: bool
+    hands: int = 0
+    seats: tuple[SeatReport, ...] = ()
+
+
+class Report(Struct, frozen=True):
+    """The counts and lists stop at a failure. `streams` and `gaps` hold the first 1,000 of each."""
+
+    verdict: Verdict
+    entries: int
+    hands: int
+    tables: int
+    keys: list[str]
+    keys_checked: bool  # whether keys to trust were named
+    receipts: int  # how many the log was found to contain
+    flags: list[Flag]
+    gaps: list[Gap]
+    failure: Failure | None
+    streams: list[StreamReport]

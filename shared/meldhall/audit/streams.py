@@ -1,0 +1,207 @@
+"""The audit of each stream by itself: the chain, the signatures and the shape of every event."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from meldhall.audit.inquiry import Fault, Inquiry, Unsupported
+from meldhall.audit.lines import Fields, is_cut, newer_format, read_line, trimmed
+from meldhall.audit.receipts import Receipt
+from meldhall.audit.report import Failure, Gap
+from meldhall.audit.table import TableInquiry
+from meldhall.event import Event
+from meldhall.log.entry import FORMAT, GENESIS, Entry, chain_hash, signature_holds
+from meldhall.rules.cards import quoted
+from meldhall.streams import Kind, Secret
+from meldhall.table.events import WITH_SECRETS, Opened
+from meldhall.table.kind import TABLE
+
+INQUIRIES: dict[Kind[Any], Callable[[Entry, Any], Inquiry]] = {TABLE: TableInquiry}
+
+_STARTED_BY = {kind.events[0].name(): kind for kind in INQUIRIES}
+_EVENTS = {kind: {(event.name(), event.v): event for event in kind.events} for kind in INQUIRIES}
+_KNOWN = {name for events in _EVENTS.values() for name in events}
+_EXPORTED_SECRETS = WITH_SECRETS - {Opened.name()}
+
+Witness = Callable[[Entry, Secret | None], None]
+
+
+@dataclass(frozen=True)
+class Trust:
+    """What the auditor brings: the only keys that may sign, if any are named, and the receipts to look for."""
+
+    keys: Collection[str] = ()
+    receipts: Collection[Receipt] = ()
+
+
+@dataclass
+class Findings:
+    """Of one stream. Its lines, and a failure's, are counted from the end of the stream before."""
+
+    lines: int = 0
+    last: Entry | None = None  # that was found to hold
+    inquiry: Inquiry | None = None  # none unless every event was understood
+    keys: dict[str, int] = field(default_factory=dict)  # each with the seq of its first signature
+    receipts: set[Receipt] = field(default_factory=set)
+    gaps: list[Gap] = field(default_factory=list)
+    failure: Failure | None = None
+    is_final: bool = False  # nothing after it can be read
+
+
+def audit_streams(lines: Iterable[bytes], trust: Trust, witness: Witness | None = None) -> Iterator[Findings]:
+    """`lines` keep their line ends. `witness` is shown each entry that has passed. A failure ends the audit."""
+    audit = _StreamAudit(trust, witness)
+    for line in lines:
+        entry, text = None, b""
+        try:
+            if text := trimmed(line):
+                entry, fields, secret = read_line(text)
+                if entry.seq == 1 and audit.found.last:
+                    yield audit.close()
+                    audit = _StreamAudit(trust, witness)
+                audit.take(entry, fields, secret)
+            audit.found.lines += 1
+        except Fault as fault:
+            audit.stop(fault, line, text, entry)
+            break
+    yield audit.close()
+
+
+class _StreamAudit:
+    def __init__(self, trust: Trust, witness: Witness | None) -> None:
+        self.found = Findings()
+        self._trust = trust
+        self._witness = witness
+        self._receipts: dict[int, list[Receipt]] = {}
+        self._events: dict[tuple[str, int], type[Event]] = {}
+        self._vouched = 0  # the seq of the last signature
+        self._understood = True
+
+    def take(self, entry: Entry, fields: Fields, secret: Secret | None) -> None:
+        found = self.found
+        if entry.seq == 1:
+            self._begin(entry, fields)
+        self._require_chained(entry)
+        self._require_signed(entry)
+        if self._understood:
+            try:
+                self._judge(entry, fields, secret)
+            except Unsupported as why:
+                # The chain is still followed, since an entry that was tampered with must not pass for a newer one.
+                self._understood, found.inquiry = False, None
+                found.gaps.append(Gap(entry.stream, entry.seq, "unsupported", str(why)))
+        for receipt in self._receipts.get(entry.seq, ()):
+            if receipt.hash != entry.hash:
+                raise Fault("receipt", "A receipt has another hash for this entry: the history has been rewritten")
+            found.receipts.add(receipt)
+        if entry.key:
+            found.keys.setdefault(entry.key, entry.seq)
+            self._vouched = entry.seq
+        found.last = entry
+
+    def stop(self, fault: Fault, line: bytes, text: bytes, entry: Entry | None) -> None:
+        """The line fails, unless it is merely cut short or starts a stream of a newer format."""
+        found, last = self.found, self.found.last
+        found.is_final = True
+        midway = last and not (found.inquiry and found.inquiry.finished)
+        stream, seq = (
+            (entry.stream, entry.seq) if entry else (last.stream, last.seq + 1) if last and midway else (None, None)
+        )
+        if not entry and is_cut(line, first=not last):
+            found.gaps.append(Gap(stream, seq, "cut", "The file stops in the middle of a line"))
+        elif (not entry or not last) and (lack := newer_format(text)):
+            found.gaps.append(Gap(entry.stream if entry else None, 1, "unsupported", lack))
+        else:
+            number = None if fault.seq else found.lines + 1
+            found.failure = Failure(stream, fault.seq or seq, fault.code, str(fault), number)
+
+    def close(self) -> Findings:
+        found, last = self.found, self.found.last
+        if last and found.inquiry and not found.inquiry.finished and not found.failure:
+            noun = found.inquiry.report(last).kind
+            gaps = [Gap(last.stream, last.seq, "unfinished", f"The log stops before the end of the {noun}")]
+            if count := last.seq - self._vouched:
+                entries = "entry is" if count == 1 else f"{count:,} entries are"
+                gaps.append(
+                    Gap(
+                        last.stream,
+                        self._vouched + 1,
+                        "unvouched",
+                        f"The last {entries} not yet vouched for by a signature",
+                    )
+                )
+            found.gaps[:0] = [*gaps, *found.inquiry.gaps()]
+        return found
+
+    def _begin(self, entry: Entry, fields: Fields) -> None:
+        if type(fields.get("format")) is not int or fields["format"] != FORMAT or fields.get("requires") != []:
+            raise Fault("bad_data", "A stream's first entry must give its format and a list of what it requires")
+        for receipt in self._trust.receipts:
+            if receipt.stream == entry.stream:
+                self._receipts.setdefault(receipt.seq, []).append(receipt)
+
+    def _require_chained(self, entry: Entry) -> None:
+        last = self.found.last
+        if entry.seq != 1 and (not last or entry.stream != last.stream):
+            raise Fault("out_of_order", "A stream's entries stand together and start at 1, and this one stands apart")
+        if last and entry.seq != last.seq + 1:
+            raise Fault("out_of_order", f"Entry {last.seq + 1} should follow entry {last.seq}")
+        previous = last.hash if last else GENESIS
+        digest = chain_hash(previous, entry.stream, entry.seq, entry.at, entry.by, entry.type, entry.v, entry.data)
+        if digest != entry.hash:
+            raise Fault(
+                "bad_hash", "The hash does not follow from this entry and the one before: something was changed"
+            )
+        if last and entry.at < last.at:
+            raise Fault("bad_time", "Its time is earlier than that of the entry before")
+
+    def _require_signed(self, entry: Entry) -> None:
+        if entry.by == "referee":
+            if entry.key or entry.sig:
+                raise Fault("stray_signature", "The referee's entries have no key and no signature")
+        elif not entry.key or not entry.sig:
+            raise Fault("missing_signature", f"An entry by {entry.by} needs a key and a signature")
+        elif not signature_holds(entry.key, entry.sig, entry.stream, entry.seq, entry.hash):
+            raise Fault("bad_signature", "The signature is not one that this key made of this entry")
+        elif self._trust.keys and entry.key not in self._trust.keys:
+            raise Fault("untrusted_key", f"It is signed with {entry.key}, which is not among the keys to trust")
+
+    def _judge(self, entry: Entry, fields: Fields, secret: Secret | None) -> None:
+        inquiry = self.found.inquiry
+        if inquiry and inquiry.finished:
+            raise Fault("out_of_place", "Nothing may follow the entry that ends a stream")
+        kind = None if inquiry else _STARTED_BY.get(entry.type)
+        if kind:
+            self._events = _EVENTS[kind]
+        event = self._event(entry, fields)
+        if secret is not None and entry.type not in _EXPORTED_SECRETS:
+            raise Fault("stray_secret", f"No secret belongs on {entry.type}")
+        try:
+            if inquiry:
+                inquiry.take(entry, event, secret)
+            elif kind:
+                self.found.inquiry = INQUIRIES[kind](entry, event)
+        except (Fault, Unsupported):
+            raise
+        except Exception as error:  # A file is anybody's, so a hole in the checks must fail the log, not the program.
+            raise Fault("unreplayable", f"This entry cannot be replayed ({quoted(error)})") from error
+        if self._witness:
+            self._witness(entry, secret)
+
+    def _event(self, entry: Entry, fields: Fields) -> Event:
+        shape = self._events.get((entry.type, entry.v))
+        if shape is None:
+            if (entry.type, entry.v) in _KNOWN:
+                raise Fault("out_of_place", f"{entry.type} cannot stand here")
+            raise Unsupported(f"This program knows no event {quoted(entry.type)} of version {entry.v}")
+        if entry.by != shape.by:
+            raise Fault("wrong_author", f"{entry.type} is written by {shape.by}, not by {entry.by}")
+        if entry.by == "referee" and "seat" not in fields:
+            raise Fault("bad_data", "A referee's entry names its seat, or null")
+        fields.pop("type", None)  # an extra field like any other, which msgspec would take for the event's tag
+        try:
+            return msgspec.convert(fields, shape)
+        except msgspec.ValidationError as error:
+            raise Fault("bad_data", f"This is not the data of {entry.type}: {str(error)[:200]}") from None

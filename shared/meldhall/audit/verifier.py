@@ -1,0 +1,173 @@
+"""A file's verdict, from the findings of its streams and from what holds between them."""
+
+import io
+import re
+from collections.abc import Collection, Iterable
+from hashlib import sha256
+from typing import BinaryIO
+
+from msgspec.structs import replace
+
+from meldhall.audit.inquiry import Fault, Inquiry, Whole
+from meldhall.audit.lines import lines_of
+from meldhall.audit.receipts import Receipt
+from meldhall.audit.report import MOST_LISTED, Failure, Flag, Gap, Report, StreamReport, Verdict
+from meldhall.audit.streams import Findings, Trust, audit_streams
+from meldhall.log.entry import Entry
+from meldhall.refusal import Refusal
+from meldhall.rules.cards import quoted
+
+
+def verify(log: bytes | BinaryIO, *, keys: Iterable[str] = (), receipts: Iterable[Receipt] = ()) -> Report:
+    """Judge a log, given as bytes or as a file opened in binary. A fault in it is reported, never raised.
+
+    If `keys` names any, in hex, no other may sign. The log must contain each of the `receipts`.
+    """
+    verifier = Verifier(trusting(keys, receipts))
+    verifier.add_all(audit_streams(lines_of(io.BytesIO(log) if isinstance(log, bytes) else log), verifier.trust))
+    return verifier.report()
+
+
+def trusting(keys: Iterable[str], receipts: Iterable[Receipt] = ()) -> Trust:
+    named = frozenset(key.strip().lower() for key in keys)
+    for key in named:
+        if not re.fullmatch("[0-9a-f]{64}", key):
+            raise Refusal("bad_key", f"A key is 64 hex digits, and {quoted(key)} is not")
+    return Trust(named, frozenset(receipts))
+
+
+class Verifier:
+    """Takes the findings of one file's streams, in order, wherever they were made."""
+
+    def __init__(self, trust: Trust) -> None:
+        self.trust = trust
+        self.done = False
+        self.seen = _Ids()
+        self._lines = self._entries = self._hands = self._tables = 0
+        self._keys: dict[str, None] = {}
+        self._receipts: set[Receipt] = set()
+        self._flags: list[Flag] = []
+        self._gaps: list[Gap] = []
+        self._unsupported = False
+        self._failure: Failure | None = None
+        self._streams: list[StreamReport] = []
+        self._whole: tuple[str, Whole] | None = None  # the latest stream that has parts
+
+    def add_all(self, findings: Iterable[Findings]) -> None:
+        for found in findings:
+            self.add(found)
+            if self.done:
+                return
+
+    def add(self, found: Findings) -> None:
+        if self.done:
+            return
+        self.done = found.is_final
+        if failure := found.failure:
+            self._failure = replace(failure, line=failure.line and self._lines + failure.line)
+        self._lines += found.lines
+        self._receipts |= found.receipts
+        if last := found.last:
+            try:
+                self._count(found, last)
+                self._relate(found.inquiry if not failure else None, last)
+            except Fault as fault:
+                self._failure = Failure(fault.stream or last.stream, fault.seq or last.seq, fault.code, str(fault))
+                self.done = True
+        self._note(found.gaps)
+
+    def report(self, elsewhere: Collection[Receipt] = ()) -> Report:
+        """The receipts in `elsewhere` are for streams that other files hold."""
+        self._leave_whole()
+        failure = self._failure or self._lack(elsewhere)
+        verdict: Verdict = "flagged" if self._flags else "verified"
+        if failure:
+            verdict = "failed"
+        elif self._gaps:
+            verdict = "unsupported" if self._unsupported else "incomplete"
+        return Report(
+            verdict=verdict,
+            entries=self._entries,
+            hands=self._hands,
+            tables=self._tables,
+            keys=list(self._keys),
+            keys_checked=bool(self.trust.keys),
+            receipts=len(self._receipts),
+            flags=self._flags,
+            gaps=self._gaps,
+            failure=failure,
+            streams=self._streams,
+        )
+
+    def _count(self, found: Findings, last: Entry) -> None:
+        if last.stream in self.seen:
+            raise Fault("repeated_stream", "The file has this stream already", seq=1)
+        self.seen.add(last.stream)
+        self._entries += last.seq
+        flags = list(found.inquiry.flags) if found.inquiry else []
+        for key, seq in found.keys.items():
+            if self._keys and key not in self._keys:
+                flags.append(Flag(last.stream, seq, "key_changed", f"Another key signs here: {key}"))
+            self._keys[key] = None
+        self._flags += sorted(flags, key=lambda flag: flag.seq)
+        if found.inquiry:
+            stream = found.inquiry.report(last)
+            self._hands += stream.hands
+            self._tables += stream.kind == "table"
+            if len(self._streams) < MOST_LISTED:
+                self._streams.append(stream)
+
+    def _relate(self, inquiry: Inquiry | None, last: Entry) -> None:
+        if inquiry is None:
+            return
+        if isinstance(inquiry, Whole):
+            self._leave_whole()
+            self._whole = last.stream, inquiry
+            return
+        name, whole = self._whole or (None, None)
+        if whole:
+            whole.admit(inquiry, last)
+        if inquiry.owner not in (None, name) and inquiry.owner in self.seen and not self._unsupported:
+            raise Fault(
+                "wrong_table", "A table stands among those of the tournament that it names, and this does not", 1
+            )
+
+    def _leave_whole(self) -> None:
+        if self._whole and not self._failure and not self._unsupported:
+            name, whole = self._whole
+            self._note(Gap(name, seq, "absent_table", f"Table {table} is absent") for seq, table in whole.absent())
+        self._whole = None
+
+    def _note(self, gaps: Iterable[Gap]) -> None:
+        for gap in gaps:
+            first_unsupported = gap.code == "unsupported" and not self._unsupported
+            self._unsupported |= first_unsupported
+            if len(self._gaps) < MOST_LISTED or first_unsupported:
+                self._gaps.append(gap)
+
+    def _lack(self, elsewhere: Collection[Receipt]) -> Failure | None:
+        if not self._entries and not self._gaps:
+            return Failure(None, None, "no_entries", "The file has no entries")
+        for receipt in sorted(self.trust.receipts):
+            where = receipt.stream, receipt.seq
+            if not receipt.is_genuine:
+                return Failure(*where, "bad_receipt", "The receipt's own signature does not hold, so it proves nothing")
+            excused = receipt in elsewhere and receipt.stream not in self.seen
+            if receipt not in self._receipts and not excused and not (self._unsupported and self.done):
+                return Failure(*where, "receipt", "A receipt shows that this entry was signed, and the log lacks it")
+        return None
+
+
+class _Ids:
+    """A set of streams' ids at 12 bytes each: the only memory that every table of a file takes."""
+
+    def __init__(self) -> None:
+        self._buckets: dict[int, bytearray] = {}
+
+    def add(self, stream: str) -> None:
+        digest = sha256(stream.encode()).digest()
+        self._buckets.setdefault(digest[-1], bytearray()).extend(digest[:12])
+
+    def __contains__(self, stream: object) -> bool:
+        digest = sha256(str(stream).encode()).digest()
+        return digest[:12] in self._buckets.get(digest[-1], b"")
