@@ -11,14 +11,16 @@ from meldhall.audit.lines import Fields, is_cut, newer_format, read_line, trimme
 from meldhall.audit.receipts import Receipt
 from meldhall.audit.report import Failure, Gap
 from meldhall.audit.table import TableInquiry
+from meldhall.audit.tournament import TournamentInquiry
 from meldhall.event import Event
 from meldhall.log.entry import FORMAT, GENESIS, Entry, chain_hash, signature_holds
 from meldhall.rules.cards import quoted
 from meldhall.streams import Kind, Secret
 from meldhall.table.events import WITH_SECRETS, Opened
 from meldhall.table.kind import TABLE
+from meldhall.tournament.kind import TOURNAMENT
 
-INQUIRIES: dict[Kind[Any], Callable[[Entry, Any], Inquiry]] = {TABLE: TableInquiry}
+INQUIRIES: dict[Kind[Any], Callable[[Entry, Any], Inquiry]] = {TABLE: TableInquiry, TOURNAMENT: TournamentInquiry}
 
 _STARTED_BY = {kind.events[0].name(): kind for kind in INQUIRIES}
 _EVENTS = {kind: {(event.name(), event.v): event for event in kind.events} for kind in INQUIRIES}

@@ -7,7 +7,7 @@ from meldhall.names import name_key
 from meldhall.refusal import Refusal
 from meldhall.tournament import events, schedule
 from meldhall.tournament.plan import MOST_ENTRANTS, MOST_IN_A_ROUND_ROBIN
-from meldhall.tournament.rulings import require_fitting_ruling, require_in_play
+from meldhall.tournament.rulings import require_fitting_ruling, require_in_play, require_result_shape
 from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Tournament
 
@@ -41,7 +41,9 @@ def require_fitting(tournament: Tournament, event: Event) -> None:
             _require_swappable(tournament, number, players)
         case events.RoundStarted():
             _require_as_paired(tournament, event)
-        case events.ResultRecorded(table=table) | events.TableReopened(table=table):
+        case events.ResultRecorded(table=table):
+            require_result_shape(require_in_play(tournament, table), event)
+        case events.TableReopened(table=table):
             require_in_play(tournament, table)
         case events.RoundEnded(number):
             if not tournament.playing or tournament.playing.number != number or tournament.unfinished:

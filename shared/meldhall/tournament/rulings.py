@@ -31,7 +31,7 @@ def require_fitting_ruling(tournament: Tournament, ruling: events.Ruling) -> Non
             if out == isinstance(ruling, events.Disqualified):
                 raise Refusal("no_change", f"{contestant.name} is {'already' if out else 'not'} disqualified")
         case events.ResultCorrected():
-            _require_result(tournament.fixture(ruling.table), ruling)
+            _require_correctable(tournament.fixture(ruling.table), ruling)
         case events.TimeCalled():
             if not tournament.playing or tournament.playing.number != ruling.round:
                 raise Refusal("not_in_play", f"Round {ruling.round} is not in play")
@@ -48,6 +48,14 @@ def require_in_play(tournament: Tournament, table: str) -> Fixture:
     if fixture.result:
         raise Refusal("not_in_play", f"Table {fixture.number} of round {fixture.round} has finished")
     return fixture
+
+
+def require_result_shape(fixture: Fixture, result: events.ResultRecorded | events.ResultCorrected) -> None:
+    seats = len(fixture.players)
+    if len(result.places) != seats or (result.totals is not None and len(result.totals) != seats):
+        raise Refusal("bad_result", f"Give one place, and one total if any, for each of the table's {seats} seats")
+    if not set(result.absent) <= set(fixture.players) or len(set(result.absent)) < len(result.absent):
+        raise Refusal("bad_result", "Only that table's players can have been absent from it, each once")
 
 
 def _require_change_of_pause(tournament: Tournament, ruling: events.PauseOrdered | events.ResumeOrdered) -> None:
@@ -68,13 +76,9 @@ def _require_seated(tournament: Tournament, table: str | None, player: int | Non
         raise Refusal("not_seated", f"{tournament.contestant(player).name} is not playing {where}")
 
 
-def _require_result(fixture: Fixture, ruling: events.ResultCorrected) -> None:
+def _require_correctable(fixture: Fixture, ruling: events.ResultCorrected) -> None:
     if not fixture.result:
         raise Refusal("no_result", f"Table {fixture.number} is still in play; a forfeit or a call of time ends it")
-    seats, places = len(fixture.players), ruling.places
-    if len(places) != seats or (ruling.totals is not None and len(ruling.totals) != seats):
-        raise Refusal("bad_result", f"Give one place, and one total if any, for each of the table's {seats} seats")
-    if any(place != 1 + sum(other < place for other in places) for place in places):
+    require_result_shape(fixture, ruling)
+    if any(place != 1 + sum(other < place for other in ruling.places) for place in ruling.places):
         raise Refusal("bad_result", "Places count from 1, and level players share one, as in 1, 1, 3")
-    if not set(ruling.absent) <= set(fixture.players) or len(set(ruling.absent)) < len(ruling.absent):
-        raise Refusal("bad_result", "Only that table's players can have been absent from it, each once")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from decimal import Decimal
 
 from meldhall.names import checked_name, name_key
 from meldhall.refusal import Refusal
@@ -20,6 +21,11 @@ _OTHER_FILES = {
     b"{\\rtf": "rich text",
 }
 _WHOLE = re.compile(r"\+?(\d{1,7}|[1-9]\d{0,2}(?:[.,'’ ]\d{3}){1,2})(?:[.,]0{1,2}|[.,]0{4,})?")
+_EXPONENT = re.compile(r"\d(\.\d{1,15})?e\+?0?\d", re.IGNORECASE)
+_DECORATION = re.compile(r"```\w*|[-–—=_*#:|+ ]+")  # a ruled line, or the fence of a list from a chat
+_FOOTER = re.compile(
+    r"((grand )?totals?|sum|summe|gesamt|average|count)( (players|entrants|entries))?(:.*| \d.*)?", re.I
+)
 _UNRATED = ("", "-", "–", "—")
 _INVISIBLE = "\u200b\u200e\u200f\u2060 "
 # Read as Windows-1252, other encodings give symbols inside words, capitals after small letters, or runs of accents.
@@ -41,6 +47,9 @@ def read_entrants(data: bytes) -> list[Applicant]:
 
 def _listed(rows: Sequence[Row]) -> list[Row]:
     """The entrants' rows as two cells, a name and a rating."""
+    rows = [row for row in rows if not _DECORATION.fullmatch("".join(row.cells).strip())]
+    while rows and any(_FOOTER.fullmatch(cell.strip()) for cell in rows[-1].cells[:2]):
+        rows.pop()
     if not (header := find_header(rows)):
         return named_and_rated(rows) if rows else []
     listed = (row for row in rows[header.index + 1 :] if not is_header(row, header.names))
@@ -86,6 +95,8 @@ def _rating(row: Row) -> int | None:
     text = unicodedata.normalize("NFKC", row.cell(1)[:100]).strip(_INVISIBLE).removeprefix("'")
     if text in _UNRATED:
         return None
+    if _EXPONENT.fullmatch(text):
+        text = f"{Decimal(text).normalize():f}".replace(".", " point ")  # so that no fraction passes for thousands
     found = _WHOLE.fullmatch(text)
     if not found or (rating := int(re.sub(r"\D", "", found[1]))) > HIGHEST_RATING:
         wanted = f"a whole number from 0 to {HIGHEST_RATING:,}"

@@ -15,6 +15,7 @@ from meldhall.tournament.entrants.rows import MOST_COLUMNS, MOST_ROWS, Row, faul
 SEPARATORS = "\t;,|"
 GUESSED = "cp1252"  # what is left when a file is no Unicode; nearly any bytes can be read as it
 _MOST_LINES = 200_000  # empty ones included
+_END = "\ufeff"  # added as a last line, which an open quote swallows; decoded text never holds it
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -70,12 +71,16 @@ def _separator(text: str) -> str:
 
 def _split(text: str, separator: str) -> Iterator[Row]:
     """Spaces before a quoted cell are dropped, but others are kept: one after a comma marks "O'Neil, Sam"."""
-    lines = io.StringIO(re.sub(f'(?<=[{separator}]) {{1,20}}(?=")', "", text), newline="")
+    lines = io.StringIO(re.sub(f'(?<=[{separator}]) {{1,20}}(?=")', "", text) + "\n" + _END, newline="")
     number = 0
     try:
         for number, cells in enumerate(csv.reader(lines, delimiter=separator), 1):
             if number > _MOST_LINES:
                 raise too_long()
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                raise fault("a double quote is opened and never closed", Row(number, ()))
             cells = cells[:MOST_COLUMNS]
             if "".join(cells).strip() and not (number == 1 and cells[0].lower().startswith("sep=")):
                 yield Row(number, tuple(cells))
