@@ -6,13 +6,14 @@ from urllib.parse import parse_qs, urlsplit
 
 import aio_pika
 import pytest
+from structlog.testing import capture_logs
 
 from infra.process import free_port
 from infra.rabbitmq import RabbitMQ
 from meldhall.bus.connect import open_bus
 from meldhall.bus.interface import BusUnavailable, BusUnusable, DeadLetter
 from meldhall.bus.rabbitmq_link import answer
-from meldhall.bus.rabbitmq_queues import MAX_DELIVERIES
+from meldhall.bus.rabbitmq_queues import MAX_DELIVERIES, MAX_QUEUED_BYTES
 from tests.bus.consumers import Taker, numbered, repeat_until
 from tests.infra.relay import Relay
 
@@ -114,6 +115,17 @@ async def test_a_deleted_queue_is_made_again(broker_url, connect, consume):
         await channel.queue_delete(f"{namespace}.referee.0")
     bus.send("referee.0", b"after")
     await taker.gets(b"after")
+
+
+async def test_a_full_queue_holds_its_sender_back_and_loses_nothing(broker_url, connect, consume):
+    bus, large, accepted = await connect(broker_url), b"x" * (1 << 20), 0
+    with capture_logs() as logged:
+        while not logged:
+            accepted += bus.send("referee.0", large)
+            await asyncio.sleep(0.001)
+    assert "the queue is full" in logged[0]["cause"]
+    assert accepted * len(large) > MAX_QUEUED_BYTES
+    await consume(bus).gets(large, accepted)
 
 
 async def test_a_message_that_ends_every_consumer_becomes_a_dead_letter(broker_url, connect, consume):

@@ -43,7 +43,7 @@ class Bus(Protocol):
         """Give `listener` every announcement from the time this returns until the bus is closed."""
 
     async def bury(self, letter: DeadLetter) -> None:
-        """Keep a message that cannot be handled, for the operator to see."""
+        """Keep a message that cannot be handled, for the operator to see. May raise `BusUnavailable`."""
 
     async def dead_letters(self, limit: int) -> list[DeadLetter]:
         """The oldest dead letters, which stay where they are."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from aio_pika import DeliveryMode
 from aio_pika.abc import AbstractChannel, AbstractQueue
-from aiormq import spec
+from aiormq import DeliveryError, spec
 from aiormq.abc import DeliveredMessage
 
 from meldhall.bus.backlog import MAX_BATCH
@@ -17,10 +17,13 @@ from meldhall.bus.interface import BusUnavailable
 
 
 async def enqueue(pack: bytes, queue: AbstractQueue, headers: dict[str, Any] | None = None) -> None:
-    """Ends when the broker confirms, and fails if the queue is full or gone."""
+    """Ends when the broker confirms."""
     channel = await queue.channel.get_underlay_channel()
     properties = spec.Basic.Properties(delivery_mode=DeliveryMode.PERSISTENT.value, headers=headers)
-    await channel.basic_publish(pack, routing_key=queue.name, properties=properties, mandatory=True)
+    try:
+        await channel.basic_publish(pack, routing_key=queue.name, properties=properties, mandatory=True)
+    except DeliveryError:
+        raise BusUnavailable("the queue is full or gone") from None
 
 
 async def fan_out(pack: bytes, channel: AbstractChannel, exchange: str) -> None:

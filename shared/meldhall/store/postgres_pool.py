@@ -1,6 +1,7 @@
 """Connections to Postgres: their settings, a time-out on every use, and their errors told as the store's own."""
 
 import asyncio
+import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING
@@ -79,6 +80,8 @@ class Pool:
     async def _acquire(self) -> "Session":
         try:
             return await self._pool.acquire()
+        except (ssl.SSLCertVerificationError, asyncpg.ClientConfigurationError) as error:
+            raise StoreUnusable(f"cannot connect to Postgres at {self.address}: {error}") from None
         except (ValueError, OverflowError):  # the driver's words may quote the URL
             raise StoreUnusable(_MALFORMED) from None
 

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import starmap
 from pathlib import Path
 from sqlite3 import Connection
@@ -74,11 +75,8 @@ class SqliteStore:
         return [stream for (stream,) in await self._fetch(_STREAMS, after, limit)]
 
     async def reset_projections(self) -> None:
-        def reset(db: Connection) -> None:
-            for table in PROJECTIONS:
-                _run_script(db, projection_script("sqlite", table) + orphans_sql(table))
-
-        await self._file.write(reset)
+        for table in PROJECTIONS:
+            await self._file.write(partial(_run_script, script=projection_script("sqlite", table) + orphans_sql(table)))
 
     async def project(self, projections: Sequence[Projection]) -> None:
         def overwrite(db: Connection) -> None:
