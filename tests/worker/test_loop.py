@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack
 import pytest
 import structlog
 
+from meldhall.bus.interface import BusUnavailable
 from meldhall.bus.memory import MemoryBus
 from meldhall.commands import Decision, command_id, order
 from meldhall.refusal import Refusal
@@ -137,6 +138,17 @@ async def test_a_message_that_cannot_be_decoded_is_a_dead_letter_and_harms_no_ot
     letters = await node.bus.dead_letters(10)
     assert [letter.message[:1000] for letter in letters] == [message[:1000] for message in junk]
     assert await types_after(node.store, after) == ["drew"]
+
+
+async def test_a_dead_letter_that_the_broker_will_not_take_harms_no_other(store):
+    class Unburying(MemoryBus):
+        async def bury(self, letter):
+            raise BusUnavailable("no answer")
+
+    async with Node(store, Unburying(), KEYS, ROLES) as node:
+        seat, after = await dealt(node)
+        node.bus.send("referee.0", b"{not json")
+        assert await move(node, seat, after, "draw") == after + 1
 
 
 async def test_an_order_that_has_expired_takes_no_effect(node):

@@ -1,6 +1,7 @@
 """The one loop that every worker runs: load, decide, append, commit, and only then tell anyone."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,7 @@ import msgspec
 import structlog
 
 from meldhall.archive.histories import Held, Histories
-from meldhall.bus.interface import Bus, DeadLetter
+from meldhall.bus.interface import Bus, BusUnavailable, DeadLetter
 from meldhall.commands import Command, Order
 from meldhall.log.entry import Signer
 from meldhall.store.interface import Store, StoreUnavailable
@@ -76,7 +77,8 @@ class Worker:
             except (msgspec.DecodeError, ValueError, RecursionError) as error:
                 metrics.DEAD_LETTERS.labels(self._role).inc()
                 log.warning("A message cannot be decoded and goes to the dead letters", queue=queue, why=str(error))
-                await self._bus.bury(DeadLetter(queue, str(error), message))
+                with suppress(BusUnavailable):  # it is logged and counted, and must not stop its neighbours
+                    await self._bus.bury(DeadLetter(queue, str(error), message))
                 continue
             if not isinstance(order.command, Probe):
                 waiting.setdefault(order.stream, []).append((expiry, order))
