@@ -33,6 +33,10 @@ class EventStream(ASGIResponse, Generic[Seen]):
     __slots__ = ("_client", "_meters", "_relay")
     _should_set_content_length = False
 
+    def __class_getitem__(cls, view: object) -> object:
+        """Litestar would take an ordinary generic alias for data to serialise."""
+        return Annotated[cls, view]
+
     def __init__(self, request: Request[Any, Any, Any], relay: Callable[[Send], Awaitable[bool]]) -> None:
         super().__init__(media_type=MEDIA_TYPE, headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"})
         site = site_of(request)

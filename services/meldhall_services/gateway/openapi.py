@@ -147,7 +147,7 @@ def _answer(handler: HTTPRouteHandler) -> Json:
     elif media_type == downloads.LOG_TYPE:
         schema = _Schema(LogEntry)
     elif media_type == events.MEDIA_TYPE:
-        data = {"type": "string", "contentMediaType": MediaType.JSON, "contentSchema": _messages(*returned.args)}
+        data = {"type": "string", "contentMediaType": MediaType.JSON, "contentSchema": _messages(*returned.metadata)}
         fields = {"id": {"type": "string"}, "event": {"const": "problem"}, "data": data}
         schema = {"type": "object", "properties": fields, "required": ["data"]}
     return {media_type: {"schema": schema}}
