@@ -6,6 +6,7 @@ import pytest
 
 from meldhall.bus.backlog import MAX_BATCH, MAX_MESSAGE_BYTES, MAX_WAITING, MAX_WAITING_BYTES
 from meldhall.bus.interface import DeadLetter
+from meldhall.bus.rabbitmq import PREFETCH
 from tests.bus.consumers import Taker, numbered
 
 
@@ -23,6 +24,14 @@ async def bus(url, connect):
 async def peer(url, bus, connect):
     """The same bus, as another service has it."""
     return await connect(url) if url else bus
+
+
+async def send_singly(bus, messages, dealer):
+    """To the referee, each after the last has had time to leave, so that they are not packed together."""
+    for message in messages:
+        bus.send("referee.0", message)
+        bus.send("dealer.0", message)
+        await dealer.gets(message)
 
 
 async def test_messages_wait_for_their_own_queues_consumer_and_come_once_in_order(bus, peer, consume):
@@ -75,8 +84,10 @@ async def test_a_message_is_one_line_of_bounded_size(bus, consume):
 
 async def test_the_next_consumer_gets_the_unfinished_batch_and_no_finished_one(bus, peer, consume):
     first = consume(bus)
-    bus.send("referee.0", b"finished")
-    await first.gets(b"finished")
+    first.free.clear()
+    await send_singly(bus, numbered(9), consume(bus, "dealer.0"))
+    first.free.set()
+    await first.gets(numbered(9)[-1])
     first.free.clear()
     bus.send("referee.0", b"unfinished")
     await first.gets(b"unfinished")
@@ -92,11 +103,7 @@ async def test_only_one_consumer_of_a_queue_is_at_work_at_a_time(bus, peer, cons
     takers = [consume(bus), consume(peer)]
     for taker in takers:
         taker.free.clear()
-    marker = consume(peer, "dealer.0")
-    for message in numbered(20):
-        bus.send("referee.0", message)
-        bus.send("dealer.0", message)
-        await marker.gets(message)
+    await send_singly(bus, numbered(PREFETCH + 50), consume(peer, "dealer.0"))
     assert sorted(len(taker.batches) for taker in takers) == [0, 1]
 
 
