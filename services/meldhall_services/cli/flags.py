@@ -43,4 +43,6 @@ TableCreators = Annotated[Creators, _setting("table-creators", "Who may create t
 TrustedProxies = Annotated[str, _setting("trusted-proxies", "Networks whose X-Forwarded-For is believed, by commas.")]
 MetricsPort = Annotated[int | None, _setting("metrics-port", "Where a worker serves /metrics.", min=1, max=65535)]
 LogLevel = Annotated[Level, _setting("log-level", "With debug, every refusal is logged.")]
+TrustedKey = Annotated[str | None, Option(metavar="HEX", help="Stop if any other key signs the log.")]
+TrustedKeys = Annotated[list[str] | None, Option("--key", metavar="HEX", help="A key to trust; any other fails.")]
 Json = Annotated[bool, Option("--json", help="Print JSON for programs.")]

@@ -136,6 +136,72 @@ def tournament(context: Context) -> None:
     app(context.args, prog_name=context.command_path)
 
 
+@app.command(rich_help_panel="Play")
+def bot(
+    link: Annotated[str, Argument(help="An invitation to a table, or a personal link to a tournament.")],
+    strategy: Annotated[str, Option(metavar="NAME|MODULE:FUNCTION", help="random, greedy, or your own.")] = "strong",
+    key: flags.TrustedKey = None,
+    patience: Annotated[int, Option(min=0, help="Seconds to wait for a server that is out of reach.")] = 300,
+    verbose: Annotated[bool, Option("--verbose", help="Show every move.")] = False,
+    home: flags.Home = None,
+) -> None:
+    """Play a seat, or a whole tournament. Run it again with the same link to resume."""
+    from meldhall_services.cli import bot, failures, settings
+
+    failures.run(bot.run(link, strategy, settings.Installation(home).home, key, patience, verbose))
+
+
+@app.command(rich_help_panel="Play")
+def watch(
+    link: Annotated[str, Argument(help="Any link to the table.")],
+    delay: Annotated[
+        int | None, Option(min=0, help="The broadcast, cards face up, so many seconds behind.")
+    ] = None,
+    key: flags.TrustedKey = None,
+) -> None:
+    """Follow a table until its match ends."""
+    from meldhall_services.cli import failures, watch
+
+    failures.run(watch.run(link, delay, key))
+
+
+@app.command(rich_help_panel="Audit")
+def verify(
+    files: Annotated[list[str] | None, Argument(metavar="FILE...", help="Logs; - is standard input.")] = None,
+    key: flags.TrustedKeys = None,
+    receipt: Annotated[list[Path] | None, Option(metavar="FILE", help="Signed entries that the log must hold.")] = None,
+    store: Annotated[bool, Option("--store", help="Verify all that is in the store, in place of files.")] = False,
+    as_json: flags.Json = False,
+    home: flags.Home = None,
+    database_url: flags.DatabaseUrl = None,
+) -> None:
+    """Check every signature, shuffle, move and score in a log. Exits 1 if it fails, and 2 if it is incomplete."""
+    if store == bool(files):
+        raise BadParameter("Name the files to verify, or give --store")
+    from meldhall_services.cli import failures, settings, verify
+
+    with failures.explained():
+        trust = verify.trust_of(key or (), receipt or ())
+        if files:
+            raise Exit(verify.verify_files(files, trust, as_json))
+    raise Exit(failures.run(verify.verify_store(settings.Installation(home, database_url), trust, as_json)))
+
+
+@app.command(rich_help_panel="Audit")
+def replay(
+    source: Annotated[str, Argument(metavar="ID|FILE", help="A stored table, a log or a game record.")],
+    at: Annotated[int | None, Option(metavar="SEQ", help="Show the table after this entry.")] = None,
+    seat: Annotated[int | None, Option(metavar="N", help="Show only this seat's cards; seats count from 0.")] = None,
+    table: Annotated[str | None, Option(metavar="ID", help="Of a file's tables.", show_default="the first")] = None,
+    home: flags.Home = None,
+    database_url: flags.DatabaseUrl = None,
+) -> None:
+    """Show a game, move by move or at one point. A hand that is not scored shows no hidden card."""
+    from meldhall_services.cli import failures, replay, settings
+
+    failures.run(replay.replay(settings.Installation(home, database_url), source, table, at, seat))
+
+
 @app.command(rich_help_panel="Audit")
 def check(files: Annotated[list[str], Argument(metavar="FILE...")], as_json: flags.Json = False) -> None:
     """Referee game records by the same rules as live play."""

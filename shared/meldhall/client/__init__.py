@@ -1,1 +1,31 @@
-"""The Python client."""
+"""The client for bots and watchers: `play` a link with a strategy, `watch` a table, or `create_table`."""
+
+from meldhall.bots import Strategy, Turn
+from meldhall.client.chain import BrokenLog, Frame
+from meldhall.client.line import IllegalMove
+from meldhall.client.notices import Notice
+from meldhall.client.playing import Report, play
+from meldhall.client.server import Unreachable
+from meldhall.client.tables import HouseBot, NewTable, create_table, watch
+from meldhall.refusal import Refusal
+from meldhall.table.events import Clock
+from meldhall.table.view import View
+
+__all__ = [
+    "BrokenLog",
+    "Clock",
+    "Frame",
+    "HouseBot",
+    "IllegalMove",
+    "NewTable",
+    "Notice",
+    "Refusal",
+    "Report",
+    "Strategy",
+    "Turn",
+    "Unreachable",
+    "View",
+    "create_table",
+    "play",
+    "watch",
+]

@@ -12,7 +12,7 @@ from meldhall.streams import Secret
 from meldhall.table import events
 from meldhall.table.state import Chair, Table
 
-_WITHIN_A_TURN = (Drew, Took, Melded, LaidOff)
+WITHIN_A_TURN = (Drew, Took, Melded, LaidOff)
 
 
 def evolve(table: Table | None, event: Event, entry: Entry, secret: Secret | None) -> Table:
@@ -41,7 +41,7 @@ def _opened(event: events.Opened, entry: Entry, secret: Secret | None) -> Table:
 def _played(table: Table, play: Play, entry: Entry) -> Table:
     match = table.match.played(play)
     seq, at, plays = entry.seq, entry.at, (*table.plays, play)
-    if isinstance(play, _WITHIN_A_TURN) and not play.then:
+    if isinstance(play, WITHIN_A_TURN) and not play.then:
         return replace(table, seq=seq, at=at, moved=seq, plays=plays, match=match)
     if isinstance(play, Resigned):
         return _interrupted(replace(table, seq=seq, at=at, plays=plays), match)

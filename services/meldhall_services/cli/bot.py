@@ -1,0 +1,39 @@
+"""`meldhall bot`: play a seat, or a whole tournament, with a strategy."""
+
+from pathlib import Path
+
+from meldhall.client import Frame, View, play
+from meldhall_services.cli.strategies import load_strategy
+from meldhall_services.cli.terminal import console, plain
+from meldhall_services.cli.watch import Commentary, warn
+
+
+async def run(link: str, strategy: str, home: Path, key: str | None, patience: int, verbose: bool) -> None:
+    show = Commentary().show if verbose else _Progress().show
+    report = await play(
+        link, load_strategy(strategy), folder=home / "seats", key=key, patience=patience, on_frame=show, on_notice=warn
+    )
+    console().print(f"Receipts for `meldhall verify --receipt` are in {report.receipts}", style="dim", soft_wrap=True)
+
+
+class _Progress:
+    """One line on sitting down, one for each hand and one for the result."""
+
+    def __init__(self) -> None:
+        self._table = ""
+        self._scored = 0
+
+    def show(self, frame: Frame[View]) -> None:
+        view = frame.view
+        names, seat, lines = [each.name for each in view.seats], view.seat or 0, []
+        if view.id != self._table:
+            self._table, self._scored = view.id, 0
+            lines.append(f"Playing {view.rules} as {names[seat]} at {view.id}")
+        totals = ", ".join(f"{name} {total:,}" for name, total in zip(names, view.totals, strict=True))
+        if view.score and view.score.hand != self._scored:
+            self._scored = view.score.hand
+            lines.append(f"After hand {self._scored}: {totals}")
+        if view.places:
+            lines.append(f"{names[seat]} takes place {view.places[seat]} of {len(names)}")
+        for line in lines:
+            console().print(plain(line), soft_wrap=True)

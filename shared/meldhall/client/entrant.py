@@ -1,0 +1,89 @@
+"""Playing a whole tournament from a personal link."""
+
+from contextlib import aclosing
+
+from msgspec import Struct
+
+from meldhall.client.chain import Chain
+from meldhall.client.links import Link
+from meldhall.client.saved import Saved
+from meldhall.client.seat import Player, Seat
+from meldhall.client.server import Attempts
+from meldhall.log.entry import StreamId
+from meldhall.refusal import Refusal
+from meldhall.table.view import View
+from meldhall.tournament.views.overview import Overview, PlayerView
+
+_OVER = ("finished", "closed")
+
+
+class _Claimed(Struct):
+    token: str
+
+
+class _Place(Struct):
+    table: StreamId
+    seat: int
+    token: str
+
+
+class _Me(Struct):
+    tournament: Overview
+    player: PlayerView
+    seat: _Place | None
+
+
+class Entrant:
+    def __init__(self, player: Player, link: Link) -> None:
+        server = self._server = player.server
+        self._player = player
+        self._link = link
+        self._path = f"/tournaments/{link.stream}"
+        self._chain = Chain(link.stream, Overview, player.key, server.warn, player.receipts.entries)
+
+    async def play(self) -> list[View]:
+        """The last view of each table, once the last round has been played."""
+        token = await self._claim()
+        played: dict[str, View] = {}
+        while True:
+            me = await self._server.get(f"{self._path}/me", _Me, token)
+            if me.seat and me.seat.table not in played:  # a seat stays until its result has been recorded
+                played[me.seat.table] = await self._play_at(me.seat)
+                continue
+            if me.player.attendance == "expected" and me.tournament.status not in _OVER:
+                await self._server.post(f"{self._path}/check-in", {"players": [me.player.player]}, object, token)
+            if (await self._next_seating(me.tournament)).status in _OVER:
+                return list(played.values())
+
+    async def _claim(self) -> str:
+        """The file is for one link, since the director may replace it with another."""
+        link, holder = self._link, self._link.holder()
+        if holder.role == "player":
+            return link.token
+        saved = Saved(self._player.folder, f"{link.stream}.{holder.number}.{holder.generation}", link.url)
+        if not saved.kept.token:
+            claimed = await self._server.post(f"{self._path}/claim", None, _Claimed, link.token, saved.kept.key)
+            saved.kept.token = claimed.token
+            saved.save()
+        return saved.kept.token
+
+    async def _play_at(self, place: _Place) -> View:
+        seat, attempts = Seat(self._player, place.table, place.seat), Attempts(self._server)
+        while True:
+            try:
+                await seat.sit_by_token(place.token)
+            except Refusal as refusal:
+                if refusal.code != "unknown_table":  # a table opens a moment after its round starts
+                    raise
+                await attempts.failed(refusal)
+            else:
+                return await seat.play(place.token)
+
+    async def _next_seating(self, known: Overview) -> Overview:
+        """Follows the tournament's log until somebody may have a new table, or it is over."""
+        async with aclosing(self._server.feed(f"{self._path}/feed", self._chain.position)) as messages:
+            while True:
+                if frame := self._chain.take(await anext(messages)):
+                    self._player.receipts.keep(frame.entries)
+                    if frame.view.seating != known.seating or frame.view.status in _OVER:
+                        return frame.view

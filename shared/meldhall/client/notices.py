@@ -1,0 +1,17 @@
+"""What the client tells its user without stopping."""
+
+import logging
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+
+class Notice(NamedTuple):
+    code: Literal["unreachable", "entropy_left_out", "foreign_move", "timed_out", "key_changed"]
+    message: str
+
+
+Warn = Callable[[Notice], None]
+
+
+def log_notice(notice: Notice) -> None:
+    logging.getLogger("meldhall.client").warning(notice.message)

@@ -1,0 +1,63 @@
+"""Playing whatever a link leads to."""
+
+import os
+from collections.abc import Callable
+from contextlib import aclosing
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from meldhall.bots import Strategy
+from meldhall.client.chain import Frame
+from meldhall.client.entrant import Entrant
+from meldhall.client.links import Link
+from meldhall.client.notices import Notice, Warn, log_notice
+from meldhall.client.saved import Receipts
+from meldhall.client.seat import Player, Seat
+from meldhall.client.server import PATIENCE, Server
+from meldhall.table.view import View
+
+
+@dataclass(frozen=True)
+class Report:
+    """`tables` has the seat's last view of each table that this run played at, in order."""
+
+    tables: tuple[View, ...]
+    notices: tuple[Notice, ...]
+    receipts: Path
+
+
+async def play(
+    link: str,
+    strategy: Strategy,
+    *,
+    folder: str | os.PathLike[str] | None = None,
+    key: str | None = None,
+    patience: float = PATIENCE,
+    on_frame: Callable[[Frame[View]], None] | None = None,
+    on_notice: Warn = log_notice,
+) -> Report:
+    """Play a table from its invitation, or a whole tournament from a personal link. Call it again to resume.
+
+    `folder` keeps the seat's secrets and receipts. With `key`, no other key may sign the log. `patience` is how many
+    seconds a server that is out of reach is waited for.
+    """
+    target, notices = Link.read(link), []
+    holder = target.holder()
+    folder = Path(folder) if folder else user_data_path("meldhall", appauthor=False) / "seats"
+    receipts = Receipts(folder, f"{target.stream}.{holder.number}")
+
+    def warn(notice: Notice) -> None:
+        notices.append(notice)
+        on_notice(notice)
+
+    async with aclosing(Server(target.url, patience, warn)) as server:
+        player = Player(server, strategy, folder, receipts, key, on_frame)
+        if target.kind == "tournament":
+            tables = await Entrant(player, target).play()
+        else:
+            seat = Seat(player, target.stream, holder.number)
+            sit = seat.sit_by_invitation if holder.role == "invitation" else seat.sit_by_token
+            tables = [await seat.play(await sit(target.token))]
+    return Report(tuple(tables), tuple(notices), receipts.path)

@@ -1,0 +1,99 @@
+"""What the client keeps on disk: the secrets with which it resumes, and its receipts."""
+
+import os
+import secrets
+from collections.abc import Iterable
+from pathlib import Path
+from uuid import uuid4
+
+import msgspec
+from msgspec import Struct
+
+from meldhall.log.entry import Entry, read_entry, write_entry
+from meldhall.refusal import Refusal
+from meldhall.table.events import SeatingClosed
+
+
+class Sent(Struct, frozen=True):
+    """A move, and the seq of the first view that it answered. The move is None if none is on its way."""
+
+    after: int
+    move: str | None
+
+
+class Kept(Struct):
+    url: str
+    key: str  # the Idempotency-Key, by which a lost answer is had again
+    entropy: str
+    token: str | None = None
+    sent: Sent | None = None
+
+
+class Saved:
+    """One seat's or one entrant's file. Everything is written to it before it is used."""
+
+    def __init__(self, folder: Path, name: str, url: str) -> None:
+        self._path = folder / f"{name}.json"
+        try:
+            self.kept = msgspec.json.decode(self._path.read_bytes(), type=Kept)
+        except FileNotFoundError:
+            self.kept = Kept(url, str(uuid4()), secrets.token_hex(32))
+            self.save()
+        except ValueError as error:
+            raise Refusal("bad_file", f"{self._path} cannot be read: {error}") from None
+        if self.kept.url != url:  # or any server could have the token, by naming the same table
+            raise Refusal(
+                "other_server",
+                f"{self._path} is for {self.kept.url}. If {url} is the same server, change the `url` in that file",
+            )
+
+    def save(self) -> None:
+        _write(self._path, msgspec.json.encode(self.kept))
+
+
+class Receipts:
+    """Of each stream its `seating_closed` and its latest signed entry, as `meldhall verify --receipt` takes them."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self.path = folder / f"{name}.receipts.jsonl"
+        self._kept: dict[tuple[str, bool], Entry] = {}
+        try:
+            self._add(map(read_entry, self.path.read_bytes().splitlines()))
+        except FileNotFoundError:
+            pass
+        except ValueError as error:
+            raise Refusal("bad_file", f"{self.path} cannot be read: {error}") from None
+
+    @property
+    def entries(self) -> list[Entry]:
+        return list(self._kept.values())
+
+    def keep(self, entries: Iterable[Entry]) -> None:
+        if self._add(entries):
+            _write(self.path, b"".join(write_entry(entry) + b"\n" for entry in self.entries))
+
+    def _add(self, entries: Iterable[Entry]) -> bool:
+        added = False
+        for entry in entries:
+            place = entry.stream, entry.type == SeatingClosed.name()
+            if entry.sig and (place not in self._kept or entry.seq > self._kept[place].seq):
+                self._kept[place], added = entry, True
+        return added
+
+
+def _write(path: Path, content: bytes) -> None:
+    """Mode 600, and whole or not at all, even if the machine stops."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}")
+    draft.unlink(missing_ok=True)
+    with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+    if os.name == "posix":
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

@@ -1,0 +1,174 @@
+"""Playing one seat at one table, from sitting down to the end of the match."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import aclosing
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Thread
+
+from msgspec import Struct
+
+from meldhall.bots import Strategy, Turn
+from meldhall.client.chain import Chain, Frame
+from meldhall.client.line import IllegalMove, Line
+from meldhall.client.saved import Receipts, Saved, Sent
+from meldhall.client.server import Server
+from meldhall.client.witness import Witness
+from meldhall.refusal import Refusal
+from meldhall.rules.notation import parse_move, write_move
+from meldhall.table.view import View
+
+
+@dataclass(frozen=True)
+class Player:
+    """What stays the same from table to table."""
+
+    server: Server
+    strategy: Strategy
+    folder: Path
+    receipts: Receipts
+    key: str | None
+    on_frame: Callable[[Frame[View]], None] | None
+
+
+class _Seated(Struct):
+    token: str
+
+
+class Seat:
+    """One task reads the table and another answers it, so that a slow strategy holds up nothing but its own move."""
+
+    def __init__(self, player: Player, table: str, seat: int) -> None:
+        server = self._server = player.server
+        self._player = player
+        self._table = table
+        self._saved = Saved(player.folder, f"{table}.{seat}", server.url)
+        self._witness = Witness(table, seat, self._saved.kept, server.warn)
+        self._chain = Chain(table, View, player.key, server.warn, player.receipts.entries)
+        self._news = asyncio.Event()
+        self._takes_over = False
+        self._view: View  # the latest, once there has been news
+
+    async def sit_by_invitation(self, invitation: str) -> str:
+        """The seat's token."""
+        kept = self._saved.kept
+        if not kept.token:
+            kept.token = await self._sit(invitation)
+            self._saved.save()
+        return kept.token
+
+    async def sit_by_token(self, token: str) -> str:
+        """A seat's own token is good whether or not it gets to sit: it may be taking over, or too late."""
+        try:
+            await self._sit(token)
+        except Refusal as refusal:
+            if refusal.code not in ("seat_taken", "match_over"):
+                raise
+            self._takes_over = True
+        return token
+
+    async def play(self, token: str) -> View:
+        """The last view of the match."""
+        line = Line(self._server, self._table, token)
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                answering = tasks.create_task(self._answer(line, token))
+                await self._follow(line)
+                answering.cancel()
+        except ExceptionGroup as failures:
+            failure = failures.exceptions[0]
+            if isinstance(failure, IllegalMove):
+                self._forget_move()
+            raise failure from failure.__cause__
+        return self._view
+
+    async def _sit(self, token: str) -> str:
+        body = {"commitment": self._witness.commitment}
+        return (await self._server.post(f"/tables/{self._table}/sit", body, _Seated, token, self._saved.kept.key)).token
+
+    async def _follow(self, line: Line) -> None:
+        async with aclosing(line.frames(self._chain.position)) as messages:
+            async for message in messages:
+                if frame := self._chain.take(message):
+                    self._see(frame)
+                    if frame.view.status == "ended":
+                        return
+
+    def _see(self, frame: Frame[View]) -> None:
+        kept = self._saved.kept
+        if self._takes_over and not kept.sent:  # the moves so far were another device's to make
+            kept.sent = Sent(frame.seq, None)
+        self._player.receipts.keep(frame.entries)
+        for entry in frame.entries:
+            self._witness.see(entry)
+        self._view = frame.view
+        self._news.set()
+        if self._player.on_frame:
+            self._player.on_frame(frame)
+
+    async def _answer(self, line: Line, token: str) -> None:
+        revealed, answered = False, 0
+        while True:
+            await self._news.wait()
+            self._news.clear()
+            if self._witness.should_reveal and not revealed:
+                revealed = True
+                await self._reveal(token)
+            elif self._view.legal and self._view.seq > answered and (move := await self._choose()):
+                answered = self._view.seq
+                await line.move(answered, move)
+
+    async def _reveal(self, token: str) -> None:
+        kept = self._saved.kept
+        try:
+            await self._server.post(f"/tables/{self._table}/reveal", {"entropy": kept.entropy}, object, token, kept.key)
+        except Refusal as refusal:
+            if refusal.code not in ("already_revealed", "too_late", "match_over"):
+                raise
+
+    async def _choose(self) -> str | None:
+        """None if the turn passed meanwhile. A decision is made once: after a pause or a restart it is sent again."""
+        kept, view = self._saved.kept, self._view
+        if not kept.sent or not kept.sent.move or kept.sent.after < self._witness.changed:
+            move = await _think(self._player.strategy, self._witness.turn(view))
+            if self._witness.changed > view.seq:
+                return None
+            kept.sent = Sent(view.seq, _readable(move))
+            self._saved.save()
+        return kept.sent.move if self._view.legal else None
+
+    def _forget_move(self) -> None:
+        """So that a strategy that has been mended is asked again."""
+        kept = self._saved.kept
+        kept.sent = kept.sent and Sent(kept.sent.after, None)
+        self._saved.save()
+
+
+async def _think(strategy: Strategy, turn: Turn) -> object:
+    """On a daemon thread, since a pool's would keep the process from ending until the strategy did."""
+    thought: Future[str] = Future()
+    thought.set_running_or_notify_cancel()
+
+    def think() -> None:
+        try:
+            thought.set_result(strategy(turn))
+        except StopIteration as error:  # which an asyncio future refuses
+            failure = RuntimeError("The strategy raised StopIteration")
+            failure.__cause__ = error
+            thought.set_exception(failure)
+        except BaseException as error:
+            thought.set_exception(error)
+
+    Thread(target=think, name="strategy", daemon=True).start()
+    return await asyncio.wrap_future(thought)
+
+
+def _readable(move: object) -> str:
+    if not isinstance(move, str):
+        raise IllegalMove("bad_record", move, "a move is text, such as one of `turn.legal`")
+    try:
+        return write_move(parse_move(move))
+    except Refusal as refusal:
+        raise IllegalMove(refusal.code, move, refusal.message) from None

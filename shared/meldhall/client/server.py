@@ -1,0 +1,172 @@
+"""Reaching a server over a bad connection: requests that are sent until answered, and feeds that resume."""
+
+import asyncio
+import random
+from collections.abc import AsyncGenerator, Callable
+from contextlib import suppress
+from functools import cache
+from time import monotonic
+from typing import TypeVar
+from uuid import uuid4
+
+import httpx
+import msgspec
+from msgspec import Struct
+
+from meldhall.client.notices import Notice, Warn
+from meldhall.refusal import Refusal
+
+PATIENCE = 300.0  # seconds without an answer, after which the client gives up
+SILENCE = 45.0  # seconds; a feed shows that it is alive every 15
+LONGEST_FRAME = 32 * 1024 * 1024  # bytes
+_LONGEST_WAIT = 1.0  # seconds between attempts; clocks run again as soon as a server is back
+_WARN_AFTER = 2.0
+
+Answer = TypeVar("Answer")
+_tls = cache(httpx.create_ssl_context)  # reading the certificates takes longer than playing a hand
+
+
+class Unreachable(ConnectionError):
+    """The server gave no answer for as long as the client's patience. The last request may have taken effect."""
+
+
+class Problem(Struct, frozen=True):
+    status: int
+    code: str
+    detail: str
+    retry_after: int = 0
+
+    @property
+    def passes(self) -> bool:
+        """Whether the same request may succeed later."""
+        return self.status in (408, 429, 502, 503, 504)
+
+
+class Attempts:
+    """The waits between the attempts at one thing."""
+
+    def __init__(self, server: "Server") -> None:
+        self._server = server
+        self.succeeded()
+
+    def succeeded(self) -> None:
+        self._failing_since: float | None = None
+        self._wait = 0.05
+        self._warned = False
+
+    async def failed(self, why: Problem | Exception) -> None:
+        """Waits until it is time for the next attempt, or raises if there is to be none."""
+        server, now = self._server, monotonic()
+        since = self._failing_since = self._failing_since or now
+        wait = max(random.uniform(self._wait / 2, self._wait), why.retry_after if isinstance(why, Problem) else 0)
+        is_last = now + wait - since > server.patience
+        if isinstance(why, Problem) and (not why.passes or (is_last and why.status == 429)):
+            raise Refusal(why.code, why.detail)
+        cause = why.detail if isinstance(why, Problem) else str(why) or type(why).__name__
+        if is_last:
+            raise Unreachable(f"Gave up on {server.url}: {cause}")
+        if now + wait - since > _WARN_AFTER and not self._warned:
+            self._warned = True
+            server.warn(Notice("unreachable", f"Still trying {server.url}: {cause}"))
+        self._wait = min(2 * self._wait, _LONGEST_WAIT)
+        await asyncio.sleep(wait)
+
+
+class Server:
+    def __init__(self, url: str, patience: float, warn: Warn) -> None:
+        self.url = url.rstrip("/")
+        self.patience = patience
+        self.warn = warn
+        try:
+            address = httpx.URL(self.url)
+        except httpx.InvalidURL as error:
+            raise Refusal("bad_link", f"The server's address cannot be read: {error}") from None
+        if address.scheme not in ("http", "https") or not address.host or not 0 < (address.port or 80) < 2**16:
+            raise Refusal("bad_link", "A server's address looks like http://HOST:PORT")
+        self._http = httpx.AsyncClient(
+            base_url=f"{self.url}/v1", timeout=httpx.Timeout(10, read=SILENCE), verify=_tls()
+        )
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    async def get(self, path: str, shape: type[Answer], token: str | None = None) -> Answer:
+        return await self._ask(self._http.build_request("GET", path, headers=_bearer(token)), shape)
+
+    async def post(
+        self, path: str, body: object, shape: type[Answer], token: str | None = None, key: str | None = None
+    ) -> Answer:
+        """Every attempt has the same Idempotency-Key, so the request takes effect once."""
+        headers = _bearer(token) | {"Idempotency-Key": key or str(uuid4()), "Content-Type": "application/json"}
+        request = self._http.build_request("POST", path, content=msgspec.json.encode(body), headers=headers)
+        return await self._ask(request, shape)
+
+    async def feed(self, path: str, position: Callable[[], int]) -> AsyncGenerator[bytes, None]:
+        """The frames of a server-sent feed, without end. Each connection resumes after `position()`."""
+        attempts = Attempts(self)
+        while True:
+            why: Problem | Exception = EOFError("the feed was closed")
+            try:
+                async with self._http.stream("GET", path, headers={"Last-Event-ID": str(position())}) as answer:
+                    if answer.is_success:
+                        async for data in _events(answer):
+                            if problem := problem_in(data):
+                                why = problem
+                                break
+                            attempts.succeeded()
+                            yield data
+                    else:
+                        why = await _problem_of(answer)
+            except httpx.TransportError as error:
+                why = error
+            await attempts.failed(why)
+
+    async def _ask(self, request: httpx.Request, shape: type[Answer]) -> Answer:
+        attempts = Attempts(self)
+        while True:
+            try:
+                answer = await self._http.send(request)
+            except httpx.TransportError as error:
+                await attempts.failed(error)
+                continue
+            if answer.is_success:
+                return decoded(answer.content, shape)
+            await attempts.failed(await _problem_of(answer))
+
+
+def decoded(text: bytes, shape: type[Answer]) -> Answer:
+    try:
+        return msgspec.json.decode(text, type=shape)
+    except (ValueError, RecursionError) as error:
+        raise Refusal("bad_answer", f"The server's answer cannot be read: {error}") from None
+
+
+def problem_in(message: bytes) -> Problem | None:
+    with suppress(ValueError, RecursionError):
+        return msgspec.json.decode(message, type=Problem)
+    return None
+
+
+def status_problem(status: int) -> Problem:
+    """For an error without a problem in it, which comes from a proxy or from some other server."""
+    return Problem(status, "bad_answer", f"The server answered with status {status}")
+
+
+async def _problem_of(answer: httpx.Response) -> Problem:
+    return problem_in(await answer.aread()) or status_problem(answer.status_code)
+
+
+async def _events(answer: httpx.Response) -> AsyncGenerator[bytes, None]:
+    """httpx's own lines also end at U+2028, which a ruling's reason may hold."""
+    rest = b""
+    async for chunk in answer.aiter_bytes():
+        *lines, rest = (rest + chunk).split(b"\n")
+        if len(rest) > LONGEST_FRAME:
+            raise Refusal("bad_answer", f"The server sent a frame of over {LONGEST_FRAME:,} bytes")
+        for line in lines:
+            if line.startswith(b"data:"):
+                yield line[5:]
+
+
+def _bearer(token: str | None) -> dict[str, str]:
+    return {"Authorization": f"Bearer {token}"} if token else {}
