@@ -16,6 +16,7 @@ run: .venv/run.installed ## Serve on SQLite, with bot games to watch; LAN=1 serv
 	$(BIN)/meldhall serve --demo $(if $(filter-out 0,$(LAN)),--lan) $(ARGS)
 
 test: .venv/dev.installed ## The tests, on private Postgres and RabbitMQ servers
+	@command -v chromium >/dev/null || $(BIN)/playwright install --only-shell chromium
 	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: .venv/dev.installed node_modules/.package-lock.json ## Linters, types and import rules

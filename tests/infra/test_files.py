@@ -23,6 +23,12 @@ def test_compose_runs_every_service_on_one_key_and_publishes_only_the_gateway():
     assert [name for name, service in services.items() if "healthcheck" not in service] == ["keys"]
 
 
+def test_the_image_is_given_all_that_goes_into_the_wheel():
+    wheel = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
+    given = tuple(line[1:] for line in (ROOT / ".dockerignore").read_text().splitlines() if line.startswith("!"))
+    assert [path for path in [*wheel["packages"], *wheel.get("force-include", [])] if not path.startswith(given)] == []
+
+
 @pytest.mark.parametrize("group", ["installer", "run", "dev"])
 def test_every_dependency_is_pinned_and_no_registry_is_named(group):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
