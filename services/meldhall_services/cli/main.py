@@ -154,9 +154,7 @@ def bot(
 @app.command(rich_help_panel="Play")
 def watch(
     link: Annotated[str, Argument(help="Any link to the table.")],
-    delay: Annotated[
-        int | None, Option(min=0, help="The broadcast, cards face up, so many seconds behind.")
-    ] = None,
+    delay: Annotated[int | None, Option(min=0, help="The broadcast, cards face up, so many seconds behind.")] = None,
     key: flags.TrustedKey = None,
 ) -> None:
     """Follow a table until its match ends."""

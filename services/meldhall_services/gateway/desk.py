@@ -12,6 +12,7 @@ from meldhall.streams import Now
 from meldhall.worker.caller import Caller
 from meldhall.worker.messages import Alive, Answer, read_announcement
 from meldhall.worker.post import Post
+from meldhall_services.gateway.audits import Audits
 from meldhall_services.gateway.broadcasts import Broadcasts
 from meldhall_services.gateway.feeds import Feeds
 from meldhall_services.gateway.timekeeper import Timekeeper
@@ -27,6 +28,7 @@ class Desk:
         self.caller = Caller(post)
         self.histories = Histories(store, now)
         self.playbacks = Playbacks(store)
+        self.audits = Audits(store, self.histories, now)
         self.feeds = Feeds(store, self.histories, now)
         self.broadcasts = Broadcasts(store, self.playbacks, now)
         self.timekeeper = Timekeeper(store, post, now)

@@ -27,6 +27,8 @@ class Limits:
     all_connections: int = 20_000  # the same for all clients of one gateway together
     uploads: int = 8  # on their way at once, a client
     all_uploads: int = 64
+    audits: int = 16  # different ones in hand at once, a client
+    all_audits: int = 256
     sending: int = 60  # seconds for a request, or a socket's first message, to arrive
     idle: int = 86_400  # seconds without an entry, after which a table without a clock is abandoned
 
@@ -99,3 +101,4 @@ class Meters:
         self.tables = Meter("too_many_tables", "new tables an hour", limits.tables, 3600, now)
         self.connections = Room("connections", limits.connections, limits.all_connections)
         self.uploads = Room("uploads", limits.uploads, limits.all_uploads)
+        self.audits = Room("audits", limits.audits, limits.all_audits)

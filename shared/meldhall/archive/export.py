@@ -15,11 +15,16 @@ from meldhall.table.visibility import secret_released
 
 async def export_log(store: Store, histories: Histories, history: History) -> AsyncIterator[bytes]:
     """JSON Lines up to the head of `history`, followed by the streams that belong to it."""
-    async for rows in pages(store, history.stream, until=history.seq):
-        yield "".join(_line(row, history) for row in rows).encode()
+    async for chunk in export_stream(store, history):
+        yield chunk
     for part in history.kind.parts(history.state) if history.kind else ():
         async for chunk in export_log(store, histories, await histories.current(part)):
             yield chunk
+
+
+async def export_stream(store: Store, history: History) -> AsyncIterator[bytes]:
+    async for rows in pages(store, history.stream, until=history.seq):
+        yield "".join(_line(row, history) for row in rows).encode()
 
 
 async def export_record(store: Store, history: History) -> str:
@@ -33,5 +38,9 @@ async def export_record(store: Store, history: History) -> str:
 
 def _line(row: Row, latest: History) -> str:
     if row.secret and secret_released(TABLE.event(read_entry(row.entry)), latest.of(TABLE)):
-        return f'{row.entry[:-1]},"secret":{row.secret}}}\n'
+        return with_secret(row)
     return row.entry + "\n"
+
+
+def with_secret(row: Row) -> str:
+    return f'{row.entry[:-1]},"secret":{row.secret}}}\n'

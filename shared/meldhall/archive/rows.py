@@ -17,3 +17,11 @@ async def pages(store: Store, stream: str, after: int = 0, until: int | None = N
         if len(rows) < wanted:
             return
         after = rows[-1].seq
+
+
+async def every_stream(store: Store) -> AsyncIterator[str]:
+    """The ids, in byte order."""
+    last = ""
+    while streams := await store.streams(last, PAGE):
+        for last in streams:
+            yield last

@@ -48,6 +48,12 @@ class Failure(Struct, frozen=True, gc=False):
     message: str
     line: int | None = None
 
+    def __str__(self) -> str:
+        places = [f"entry {self.seq} of {self.stream}"] if self.stream else []
+        places += [f"line {self.line:,}"] if self.line else []
+        where = ", ".join(places)
+        return f"At {where}: {self.message}" if where else self.message
+
 
 class SeatReport(Struct, frozen=True, gc=False):
     """Only a seat whose `randomness` is `revealed` knows that nobody chose the cards, in any hand of the match."""

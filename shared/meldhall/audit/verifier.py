@@ -53,6 +53,10 @@ class Verifier:
         self._streams: list[StreamReport] = []
         self._whole: tuple[str, Whole] | None = None  # the latest stream that has parts
 
+    @property
+    def has_failed(self) -> bool:
+        return self._failure is not None
+
     def add_all(self, findings: Iterable[Findings]) -> None:
         for found in findings:
             self.add(found)
@@ -146,8 +150,6 @@ class Verifier:
                 self._gaps.append(gap)
 
     def _lack(self, elsewhere: Collection[Receipt]) -> Failure | None:
-        if not self._entries and not self._gaps:
-            return Failure(None, None, "no_entries", "The file has no entries")
         for receipt in sorted(self.trust.receipts):
             where = receipt.stream, receipt.seq
             if not receipt.is_genuine:
@@ -155,6 +157,8 @@ class Verifier:
             excused = receipt in elsewhere and receipt.stream not in self.seen
             if receipt not in self._receipts and not excused and not (self._unsupported and self.done):
                 return Failure(*where, "receipt", "A receipt shows that this entry was signed, and the log lacks it")
+        if not self._entries and not self._gaps:
+            return Failure(None, None, "no_entries", "The file has no entries")
         return None
 
 
