@@ -11,6 +11,7 @@ from litestar.response.base import ASGIResponse
 from litestar.types import Receive
 from litestar.types import Send as ASGISend
 
+from meldhall.worker.caller import Unanswered
 from meldhall.worker.messages import encode
 from meldhall_services.gateway.audience import Frame, Send
 from meldhall_services.gateway.problems import problem
@@ -40,6 +41,8 @@ class EventStream(ASGIResponse, Generic[Seen]):
     def __init__(self, request: Request[Any, Any, Any], relay: Callable[[Send], Awaitable[bool]]) -> None:
         super().__init__(media_type=MEDIA_TYPE, headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"})
         site = site_of(request)
+        if site.draining:  # a watcher that was dismissed may be back before the listener has closed
+            raise Unanswered("The gateway is shutting down")
         self._relay = relay
         self._meters = site.meters
         self._client = site.client(request)
