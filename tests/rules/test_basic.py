@@ -4,7 +4,6 @@ import pytest
 from msgspec.structs import replace
 
 from meldhall.rules.cards import parse_cards
-from meldhall.rules.moves import Discard
 from tests.rules.table import ANN, BO, Table, groups
 
 HANDS = "5h 6h 7h 9c 9d 9s Jd Qd Kd 2c", "8h Ac 2d 3s 4c 6d Ts Js Kc Kh"  # Bo holds 64
@@ -157,14 +156,35 @@ def test_hands_of_two_are_dead_only_when_a_discard_must_be_kept(options, then):
     assert table.play("Bo discard 9h").last_play.then == then
 
 
-@pytest.mark.parametrize(("long_runs", "then"), [("cdhs", "void"), ("cdh", None)])
-def test_a_position_is_dead_when_no_three_cards_off_the_table_are_a_meld(long_runs, then):
-    """The position is set up: the hands of a deal hold too few cards to fill the table so."""
-    melds = groups("Ac Ah As, 4d 4h 4s, 2c 3c 4c, Ad 2d 3d")
-    melds += tuple(tuple(rank + suit for rank in "56789TJQK") for suit in long_runs)
-    match = drawn().match
-    match = replace(match, hand=replace(match.hand, melds=melds, held=groups("2h 3h 2s, 3s")))
-    assert match.judge(ANN, Discard("2s")).then == then
+@pytest.mark.parametrize(("ace", "then"), [("low", "void"), ("both", None)])
+def test_a_high_ace_keeps_a_position_alive(ace, then):
+    table = drawn(
+        f"ace={ace}", "2c 2d 2h 2s 9c Tc Jc Qc Kc 5h", "8c 8d 8h 8s 3d 4d 5d 6d 7d Qs", stock="Th 9h", up="Jh"
+    )
+    table.play("Ann meld 2c 2d 2h 2s, 9c Tc Jc Qc Kc; Ann discard Th; Bo draw; Bo meld 8c 8d 8h 8s, 3d 4d 5d 6d 7d")
+    assert table.play("Bo discard 9h").last_play.then == then
+
+
+def runs(ranks, suits):
+    return tuple(tuple(rank + suit for rank in ranks) for suit in suits)
+
+
+LOW_CARDS = groups("Ac Ah As, 4d 4h 4s, 2c 3c 4c, Ad 2d 3d")
+ALL_BUT_QKA = groups("2c 2d 2s, Jc Jd Js") + runs("QKA", "cd") + runs("3456789T", "cds") + runs("23456789TJQKA", "h")
+
+
+@pytest.mark.parametrize(
+    ("ace", "melds", "hands", "then"),
+    [
+        ("low", LOW_CARDS + runs("56789TJQK", "cdhs"), "2h 3h 2s, 3s", "void"),
+        ("low", LOW_CARDS + runs("56789TJQK", "cdh"), "2h 3h 2s, 3s", None),
+        ("both", ALL_BUT_QKA, "Qs Ks, As", None),
+    ],
+)
+def test_a_position_is_dead_when_no_three_cards_off_the_table_are_a_meld(ace, melds, hands, then):
+    """The position is set up, just after a discard: the hands of a deal hold too few cards to fill the table so."""
+    match = Table(f"basic ace={ace}", *HANDS, up="4d").match
+    assert match.game.sequel(replace(match.hand, melds=melds, held=groups(hands))) == then
 
 
 @pytest.mark.parametrize(("options", "dealer"), [("", "Ann"), ("next_dealer=left", "Bo")])

@@ -2,6 +2,8 @@
 
 import pytest
 
+from meldhall.refusal import Refusal
+from meldhall.rules.moves import Take
 from tests.rules.table import ANN, BO, Table, groups
 
 NINE_MELDED = "6h 7h 8h Qc Qd Qs Ac 2c 3c"
@@ -150,6 +152,8 @@ def test_a_take_at_the_wall_must_be_followed_by_a_knock():
 def test_a_take_at_the_wall_is_refused_if_only_a_throw_back_could_knock():
     table = at_the_wall(f"{NINE_MELDED} 3d", "knock=5", last="Td")
     assert (table.refusal("Bo take"), table.legal) == ("too_much_deadwood", ["pass"])
+    with pytest.raises(Refusal, match="Td may be taken only if a knock can follow"):
+        table.match.judge(BO, Take())
 
 
 def test_max_turns_voids_the_hand_but_a_knock_is_no_discard():

@@ -223,3 +223,8 @@ def test_a_time_out_draws_and_never_drops_declares_or_throws_away_a_wild_card():
     assert (three().least_move, three().play("Ann draw").least_move) == ("draw", "discard 2d")
     table = Table("indian", "2s 3s X 8d 6d 7h 2d 2h 4c 2c 5d 6h 5s", ONE_RUN, up="Ks", wild="7d")
     assert table.play("Ann take").least_move == "discard 8d"
+
+
+def test_three_wild_cards_are_shown_as_a_run_rather_than_break_up_a_set():
+    melds = arrange(parse_cards("Ac 2c 3c 4c 9d 9h 9s Jd Jh Js 7h X X"), "7").melds
+    assert [sorted(meld) for meld in melds[1:]] == [["9d", "9h", "9s"], ["Jd", "Jh", "Js"], ["7h", "X", "X"]]

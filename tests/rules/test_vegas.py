@@ -143,3 +143,13 @@ def test_the_match_ends_when_the_last_player_with_chips_resigns():
 def test_a_time_out_makes_the_smallest_bet_and_folds():
     table = Table("vegas min_bet=4", HANDS[ANN], house=TWENTY)
     assert (table.least_move, table.play("Ann bet 9").least_move, table.legal) == ("bet 4", "fold", ["raise", "fold"])
+
+
+def test_a_resigner_who_has_raised_is_not_shown_as_folded():
+    spots = three().play("Ann bet 1; Bo bet 1; Cy bet 1; Ann raise; Ann resign").board.spots
+    assert (spots[ANN].raised, spots[ANN].out) == (True, None)
+
+
+def test_a_hand_that_is_void_before_all_have_bet_is_shown_only_once_it_is_scored():
+    match = Table("vegas", *HANDS[:2], house=TWENTY).play("Ann bet 1").match.without([BO])
+    assert (match.shown(ANN), match.scored(match.score()).shown(ANN)) == ((), parse_cards(HANDS[ANN]))

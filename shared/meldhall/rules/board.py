@@ -46,7 +46,7 @@ class Exposed(Struct, frozen=True, gc=False):
 
 
 class Arrangement(Struct, frozen=True, gc=False):
-    """A seat's cards at their best, and what they would count now."""
+    """A seat's cards at their best, and what the deadwood among them counts."""
 
     melds: Groups
     deadwood: Cards

@@ -131,8 +131,7 @@ class Match(Struct, frozen=True, gc=False):
         if self.stage == "score":
             # The hand has ended, so the answer must not depend on how soon it is scored.
             return self.scored(self.score())._judge_resignation(seat)
-        if self.stage == "over":
-            self._require("move")
+        self._require_not_over()
         if seat not in self._staying:
             raise Refusal("wrong_phase", "only a player who is still in the match can resign")
         return Resigned(seat=seat, then=self._sequel_of_leaving((seat,)))
@@ -212,10 +211,13 @@ class Match(Struct, frozen=True, gc=False):
     def _staying(self) -> list[Seat]:
         return [seat for seat, departure in enumerate(self.departures) if departure is None]
 
-    def _require(self, stage: Stage) -> None:
+    def _require_not_over(self) -> None:
         if self.stage == "over":
             raise Refusal("match_over", "the match is over")
+
+    def _require(self, stage: Stage) -> None:
         if self.stage != stage:
+            self._require_not_over()
             raise Refusal("wrong_phase", f"that is not possible now: {_AWAITED[self.stage]}")
 
     def _hand_without(self, seats: Seats) -> Hand | None:
