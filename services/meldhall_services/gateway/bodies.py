@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 import msgspec
 from litestar import Request
+from litestar.enums import ParamType
+from litestar.params import ParameterKwarg
 
 from meldhall.refusal import Refusal
 from meldhall_services.gateway.limits import Limits
@@ -43,6 +45,19 @@ class StrictRequest(Request[Any, Any, Any]):
                 size, more = size + len(event["body"]), event["more_body"]
                 _require_size(size, most)
                 yield event["body"]
+
+
+async def refuse_blanks(request: Request[Any, Any, Any]) -> None:
+    """Litestar has no words for a missing body, and would take `Idempotency-Key: null` for no key."""
+    for field in request.route_handler.parsed_fn_signature.parameters.values():
+        given = field.kwarg_definition
+        if field.name == "data" and not field.has_default and not await request.body():
+            raise _malformed("This request needs a JSON body")
+        if isinstance(given, ParameterKwarg) and field.is_optional and str not in field.args:
+            name = given.name or field.name
+            sent = request.headers if given.param_type == ParamType.HEADER else request.query_params
+            if sent.get(name, "").lower() == "null":
+                raise _malformed(f"{name}: Leave it out, rather than send `null`")
 
 
 def read_json(text: str | bytes, shape: type[Shape]) -> Shape:

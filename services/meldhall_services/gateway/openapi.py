@@ -148,7 +148,7 @@ def _answer(handler: HTTPRouteHandler) -> Json:
         schema = _Schema(LogEntry)
     elif media_type == events.MEDIA_TYPE:
         data = {"type": "string", "contentMediaType": MediaType.JSON, "contentSchema": _messages(*returned.metadata)}
-        fields = {"id": {"type": "string"}, "event": {"const": "problem"}, "data": data}
+        fields = {"id": {"type": "string"}, "event": {"enum": ["message", "problem"]}, "data": data}
         schema = {"type": "object", "properties": fields, "required": ["data"]}
     return {media_type: {"schema": schema}}
 

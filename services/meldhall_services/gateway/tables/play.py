@@ -17,7 +17,7 @@ from meldhall_services.gateway.site import OPTIONAL_TOKEN, IdempotencyKey, Site,
 from meldhall_services.gateway.tables.seats import INVITATION, SEAT, MoveRequest, TableId, make_move
 from meldhall_services.gateway.tokens import OPERATOR, Claim
 
-Word = Annotated[str, Meta(max_length=40, examples=list(GAMES), description="A game, as `/v1/rules` names it")]
+Word = Annotated[str, Meta(max_length=40, extra_json_schema={"enum": list(GAMES)}, description="A game of `/v1/rules`")]
 Wait = Annotated[float, Meta(ge=0, le=600)]
 
 
