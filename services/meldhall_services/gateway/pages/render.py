@@ -1,0 +1,69 @@
+"""Templates as pages, under a strict Content-Security-Policy, and the static files that they load."""
+
+import mimetypes
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from litestar import MediaType, Request, Response, Router
+from litestar.datastructures import CacheControlHeader
+from litestar.static_files import create_static_files_router
+
+from meldhall.rules.games import catalogue
+from meldhall_services.gateway import problems
+from meldhall_services.gateway.pages.rulebook import rulebook
+from meldhall_services.gateway.site import site_of
+
+STATIC_FOLDER = Path(__file__).parent.parent / "static"
+YEAR = 365 * 86_400
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'self'; require-trusted-types-for 'script'"
+    ),
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-cache",
+}
+
+
+def _static_path() -> str:
+    """It changes with the files, so browsers may keep them for good and never mix two releases."""
+    files = sorted(file for file in STATIC_FOLDER.rglob("*") if file.is_file())
+    return f"/static/{sha256(b''.join(file.read_bytes() for file in files)).hexdigest()[:12]}"
+
+
+STATIC = _static_path()
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals.update(static=STATIC, games=msgspec.to_builtins(catalogue()), rulebook=rulebook)
+
+
+def page(request: Request[Any, Any, Any], template: str, status: int = 200, **context: object) -> Response[str]:
+    site = site_of(request)
+    text = _templates.get_template(template).render(context, url=site.url, open_tables=site.open_tables)
+    return Response(text, status_code=status, media_type=MediaType.HTML, headers=HEADERS)
+
+
+def static_files() -> Router:
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and modules would not load
+    forever = CacheControlHeader(public=True, max_age=YEAR, immutable=True)
+    return create_static_files_router(STATIC, [STATIC_FOLDER], cache_control=forever)
+
+
+def respond(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
+    """An error as a page for a browser that asked for one, and as problem JSON for everything else."""
+    answer = problems.respond(request, error)
+    if request.scope["path"].startswith("/v1/") or "text/html" not in request.headers.get("accept", ""):
+        return answer
+    found = answer.content
+    shown = page(request, "problem.html", found.status, problem=found)
+    shown.headers.update(answer.headers)
+    return shown

@@ -1,0 +1,77 @@
+"""The lobby, a table's pages, the rules, and QR codes."""
+
+from typing import Annotated, Any
+
+import segno
+from litestar import Request, Response, Router, get, post
+from litestar.exceptions import NotFoundException
+from litestar.params import FromPath, JSONBody
+from msgspec import Meta, Struct
+
+from meldhall.rules.games import GAMES
+from meldhall.table.kind import TABLE
+from meldhall_services.gateway import downloads
+from meldhall_services.gateway.pages.render import page
+from meldhall_services.gateway.problems import documented
+from meldhall_services.gateway.site import site_of
+from meldhall_services.gateway.tables.look import Delay
+from meldhall_services.gateway.tables.seats import TableId
+
+TABLE_PAGES = {"watch": "table.html", "replay": "replay.html", "overlay": "overlay.html", "audit": "audit.html"}
+
+
+class QrRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """A link, in printable ASCII."""
+
+    text: Annotated[str, Meta(min_length=1, max_length=500, pattern="^[ -~]+$")]
+
+
+class Qr(Struct, frozen=True):
+    """`image` is an SVG as a `data:` address."""
+
+    image: str
+
+
+@post("/v1/qr", status_code=200, summary="A link as a QR code", responses=documented())
+async def qr(request: Request[Any, Any, Any], data: JSONBody[QrRequest]) -> Qr:
+    """A POST, so that a link's token is in no address."""
+    site = site_of(request)
+    site.meters.requests.spend(site.client(request), 5 * downloads.COST)
+    return Qr(segno.make(data.text, micro=False).svg_data_uri(light="#fff", omitsize=True))
+
+
+@get("/")
+async def lobby(request: Request[Any, Any, Any]) -> Response[str]:
+    return page(request, "lobby.html")
+
+
+@get("/replay")
+async def file_replay(request: Request[Any, Any, Any]) -> Response[str]:
+    return page(request, "replay.html", table=None, heading="Open a game")
+
+
+@get("/rules")
+async def rules(request: Request[Any, Any, Any]) -> Response[str]:
+    return page(request, "rules.html")
+
+
+@get("/tables/{table:str}")
+async def play(request: Request[Any, Any, Any], table: TableId) -> Response[str]:
+    return await _table_page(request, "table.html", table)
+
+
+@get("/tables/{table:str}/{part:str}")
+async def look(request: Request[Any, Any, Any], table: TableId, part: FromPath[str], delay: Delay = 0) -> Response[str]:
+    """The page reads `delay` itself; it is named here so that a bad one is refused in words."""
+    if part not in TABLE_PAGES:
+        raise NotFoundException
+    return await _table_page(request, TABLE_PAGES[part], table)
+
+
+def pages() -> Router:
+    return Router("/", route_handlers=[lobby, file_replay, rules, play, look], include_in_schema=False)
+
+
+async def _table_page(request: Request[Any, Any, Any], template: str, table: str) -> Response[str]:
+    opened = (await site_of(request).desk.histories.current(table)).of(TABLE).opened
+    return page(request, template, table=table, heading=GAMES[opened.rules].title, tournament=opened.tournament)

@@ -1,0 +1,127 @@
+/** The lobby: starting a game, and finding one to watch or replay. */
+
+import { ownSeat } from "../fair/seats.js";
+import { get } from "../kit/api.js";
+import { messageOf } from "../kit/dialogs.js";
+import { byId, h, patch } from "../kit/dom.js";
+import { load, save } from "../kit/saved.js";
+import { gameTitle, site } from "../kit/site.js";
+import { ago, counted, figure } from "../kit/words.js";
+import { openNewTable } from "./new-table.js";
+
+const REFRESH_MS = 5_000;
+const PAGE = 6;
+const MOST_NAMES = 4;
+
+/** A list of tables that can be lengthened. */
+class Shelf {
+  /** @type {TableSummary[]} */
+  items = [];
+  /** @type {string | null} */
+  next = null;
+  asked = 0;
+
+  /** @param {"live" | "ended"} status @param {string} empty */
+  constructor(status, empty) {
+    this.status = status;
+    this.empty = empty;
+    /** @type {Record<string, string>} */
+    this.filters = {};
+  }
+
+  /** The first page again, or with `before` the page that follows. @param {string | null} [before] */
+  async fill(before) {
+    const query = new URLSearchParams({ status: this.status, limit: `${PAGE}`, ...this.filters });
+    if (before) query.set("before", before);
+    const asked = ++this.asked;
+    try {
+      const page = await get(`/v1/tables?${query}`);
+      if (asked !== this.asked) return;
+      this.items = before ? [...this.items, ...page.items] : page.items;
+      this.next = page.next;
+      this.draw();
+    } catch (error) {
+      patch(byId(this.status), h("p", { class: "notice warn" }, messageOf(error)));
+    }
+  }
+
+  draw() {
+    const empty = Object.keys(this.filters).length ? "No finished game matches." : this.empty;
+    const more = h("button", { class: "button", onclick: () => this.fill(this.next) }, "Show more");
+    patch(
+      byId(this.status),
+      this.items.length ? h("div", { class: "columns" }, this.items.map(listing)) : h("p", { class: "muted" }, empty),
+      this.next && h("div", { class: "row" }, more),
+    );
+  }
+}
+
+/** @param {Pick<TableSummary, "id" | "rules" | "status" | "seats" | "hands" | "totals" | "places" | "ended_at">} table */
+function listing({ id, rules, status, seats, hands, totals, places, ended_at }) {
+  const ended = status === "ended";
+  const [part, verb] = ended ? ["/replay", "Replay"] : ownSeat(id) ? ["", "Back to your seat"] : ["/watch", "Watch"];
+  const progress = status === "seating" ? "Taking seats" : ended ? counted(hands, "hand") : `Hand ${hands + 1}`;
+  const order = seats.map((_, seat) => seat).sort((a, b) => (places ? places[a] - places[b] : 0));
+  const shown = order.length > MOST_NAMES ? order.slice(0, MOST_NAMES - 1) : order;
+  return h(
+    "a",
+    { class: "listing panel", key: id, href: `/tables/${id}${part}` },
+    h(
+      "div",
+      { class: "row apart" },
+      h("h3", {}, gameTitle(rules)),
+      h("span", { class: ["badge", !ended && "good"] }, verb),
+    ),
+    shown.map((seat) =>
+      h(
+        "div",
+        { class: ["row apart", places?.[seat] === 1 && "won"] },
+        h("span", { class: "clip" }, seats[seat].name),
+        h("span", {}, figure(totals[seat])),
+      ),
+    ),
+    shown.length < order.length && h("div", { class: "muted" }, `and ${order.length - shown.length} more`),
+    h("div", { class: "muted small" }, progress, ended_at && ` · ${ago(ended_at)}`),
+  );
+}
+
+/** The tables at which this browser holds a seat, and which have not ended. */
+async function showOwnTables() {
+  /** @type {string[]} */
+  const ids = load("tables") ?? [];
+  /** @type {View[]} */
+  const views = await Promise.all(ids.map((id) => get(`/v1/tables/${id}`).catch(() => ({ id }))));
+  const unfinished = views.filter((view) => view.status && view.status !== "ended");
+  save(
+    "tables",
+    unfinished.map((view) => view.id),
+  );
+  const listings = unfinished.map((view) => listing({ ...view, hands: view.score?.hand ?? 0, ended_at: null }));
+  byId("yours").hidden = !listings.length;
+  patch(byId("yours"), h("h2", {}, "Your games"), h("div", { class: "columns" }, listings));
+}
+
+const live = new Shelf("live", "Nobody is playing at the moment.");
+const ended = new Shelf("ended", "Finished games are kept here, to replay and to audit.");
+
+function refresh() {
+  for (const shelf of [live, ended]) if (!document.hidden && shelf.items.length <= PAGE) shelf.fill();
+}
+
+for (const button of document.querySelectorAll("button")) {
+  const game = site.games.find(({ name }) => name === button.dataset.game);
+  if (game) button.onclick = () => openNewTable(game, button.dataset.against ?? "");
+}
+
+const search = /** @type {HTMLFormElement} */ (byId("search"));
+search.onchange = search.onsubmit = (/** @type {Event} */ event) => {
+  event.preventDefault();
+  const given = [...new FormData(search)].map(([name, value]) => [name, String(value).trim()]);
+  ended.filters = Object.fromEntries(given.filter(([, value]) => value));
+  ended.fill();
+};
+
+addEventListener("pageshow", showOwnTables);
+document.addEventListener("visibilitychange", refresh);
+setInterval(refresh, REFRESH_MS);
+refresh();
