@@ -22,7 +22,8 @@ def chore(tournament: Tournament) -> tuple[Chore, int | None] | None:
         return None
     if playing := tournament.playing:
         finished = all(fixture.result for fixture in playing.fixtures)
-        return ("end_round", None) if finished else ("look", tournament.at + LOOK_MS)
+        # On a fixed beat, so that a run of other entries does not put the look off.
+        return ("end_round", None) if finished else ("look", (tournament.at // LOOK_MS + 1) * LOOK_MS)
     settings, asked = tournament.settings, tournament.asked
     if next_format(tournament) is None:
         return ("close", _rested(tournament)) if settings.auto_close and not tournament.paused else None

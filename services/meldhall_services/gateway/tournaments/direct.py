@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import msgspec
 from litestar import Request, post
-from litestar.params import JSONBody
+from litestar.params import JSONBody, RawBody
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
@@ -92,7 +92,7 @@ async def settings(
 async def preview(
     request: Asking,
     tournament: TournamentId,
-    body: bytes,
+    body: RawBody,
     key: IdempotencyKey = None,
 ) -> list[Previewed]:
     """The body is a CSV or xlsx file, or pasted text. Nothing is stored."""

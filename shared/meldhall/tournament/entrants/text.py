@@ -14,7 +14,9 @@ from meldhall.tournament.entrants.rows import MOST_COLUMNS, MOST_ROWS, Row, faul
 
 SEPARATORS = "\t;,|"
 GUESSED = "cp1252"  # what is left when a file is no Unicode; nearly any bytes can be read as it
-_MOST_LINES = 200_000  # empty ones included
+_MOST_CHARACTERS = 2_000_000
+_MOST_LINES = 50_000  # empty ones included
+_LONGEST_LINE = 50_000  # Excel has 16,384 columns
 _END = "\ufeff"  # added as a last line, which an open quote swallows; decoded text never holds it
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -38,6 +40,11 @@ def decoded(data: bytes) -> tuple[str, str]:
 
 
 def text_rows(text: str) -> list[Row]:
+    text = text.rstrip(SEPARATORS + " \r\n")  # a formatted sheet is saved with a million empty rows
+    if len(text) > _MOST_CHARACTERS or max(text.count("\n"), text.count("\r")) > _MOST_LINES:
+        raise too_long()
+    if max(map(len, re.split("[\r\n]", text))) > _LONGEST_LINE:
+        raise fault(f"A line of the list may have at most {_LONGEST_LINE:,} characters")
     separator = _separator(text)
     rows = list(islice(_split(text, separator), MOST_ROWS + 1))
     if len(rows) > MOST_ROWS:
@@ -71,12 +78,10 @@ def _separator(text: str) -> str:
 
 def _split(text: str, separator: str) -> Iterator[Row]:
     """Spaces before a quoted cell are dropped, but others are kept: one after a comma marks "O'Neil, Sam"."""
-    lines = io.StringIO(re.sub(f'(?<=[{separator}]) {{1,20}}(?=")', "", text) + "\n" + _END, newline="")
+    lines = io.StringIO(re.sub(f'{re.escape(separator)} {{1,20}}"', f'{separator}"', text) + "\n" + _END, newline="")
     number = 0
     try:
         for number, cells in enumerate(csv.reader(lines, delimiter=separator), 1):
-            if number > _MOST_LINES:
-                raise too_long()
             if cells == [_END]:
                 return
             if cells and cells[-1].endswith(_END):
@@ -91,4 +96,4 @@ def _split(text: str, separator: str) -> Iterator[Row]:
 def _is_one_name(row: Row) -> bool:
     """Whether the row is a name alone, or one typed as "O'Neil, Sam"."""
     rest = [cell for cell in row.cells[1:] if cell.strip()]
-    return not rest or (len(rest) == 1 and rest[0].startswith(" ") and not re.search(r"[\d@]", rest[0]))
+    return not rest or (len(rest) == 1 and rest[0][0] == " " and rest[0].strip()[0].isalpha() and "@" not in rest[0])

@@ -5,8 +5,8 @@ from random import Random
 
 from meldhall.tournament.pairing.field import Field
 
-STEPS = 600  # of the search, and a few more for each player
-STEPS_A_PLAYER = 4
+STEPS = 100  # of the search at most, and some more for each player
+STEPS_A_PLAYER = 10
 NEAREST = 64  # places away that a player may be moved in one step
 TABU = 7  # steps for which a player who was moved stays put, so that the search leaves a dead end
 

@@ -1,0 +1,85 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from meldhall.audit import verify
+from meldhall.rules import GAMES
+from meldhall_services.cli.keys import create_keys
+from meldhall_services.cli.main import app
+
+FORMATS = {"swiss": "--rounds 3 --cut 4", "round-robin": "--cycles 2 --cut 2", "knockout": ""}
+QUICK = [("swiss", "indian"), ("round-robin", "vegas"), ("knockout", "gin"), ("knockout", "500"), ("knockout", "basic")]
+SOAK = [pytest.mark.soak, pytest.mark.timeout(600)]
+
+
+@pytest.fixture
+def simulate(request, tmp_path):
+    """Runs the command, checks that its log verifies, and gives its lines of JSON and the log's report."""
+
+    def run(arguments, back_end="embedded"):
+        settings = {"MELDHALL_HOME": str(tmp_path), "MELDHALL_DATABASE_URL": None, "MELDHALL_BROKER_URL": None}
+        if back_end == "full":
+            create_keys(tmp_path)
+            settings |= {
+                f"MELDHALL_{name.upper()}": request.getfixturevalue(name) for name in ("database_url", "broker_url")
+            }
+        log = tmp_path / "log.jsonl"
+        done = CliRunner().invoke(app, f"simulate --json --out {log} --tournament {arguments}", env=settings)
+        assert done.exit_code == 0, done.output
+        report = verify(log.read_bytes())
+        assert report.verdict == "verified", report.failure
+        return [json.loads(line) for line in done.stdout.splitlines()], report
+
+    return run
+
+
+@pytest.mark.parametrize(("format", "rules"), QUICK)
+def test_a_tournament_finishes_and_verifies(simulate, format, rules):
+    lines, report = simulate(f"{format} --rules {rules} --players 5 --option max_hands=1 {FORMATS[format]}")
+    assert len(lines) - 1 == report.tables == {"swiss": 9, "round-robin": 21, "knockout": 4}[format]
+    assert (lines[-1]["id"], lines[-1]["places"].count(1)) == (report.streams[0].id, 1)
+
+
+@pytest.mark.parametrize(("seats", "tables", "back_end"), [(2, 18, "full"), (4, 10, "embedded"), (6, 7, "embedded")])
+def test_a_swiss_of_37_over_six_rounds(simulate, seats, tables, back_end):
+    _, report = simulate(f"swiss --rules vegas --option max_hands=1 --players 37 --rounds 6 --seats {seats}", back_end)
+    assert report.tables == 6 * tables
+
+
+@pytest.mark.parametrize("back_end", [pytest.param(name, marks=SOAK) for name in ("embedded", "full")])
+@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("shape", [*FORMATS, 2, 4, 6])
+def test_every_format_and_game_on_both_back_ends(simulate, shape, rules, back_end):
+    if shape in FORMATS:
+        arguments, tables = (
+            f"{shape} --players 5 {FORMATS[shape]}",
+            {"swiss": 9, "round-robin": 21, "knockout": 4}[shape],
+        )
+    else:
+        seats = min(shape, GAMES[rules].max_players)
+        arguments = f"swiss --players 37 --rounds 6 --seats {seats} --option max_hands=2"
+        tables = 6 * {2: 18, 4: 10, 6: 7}[seats]
+    assert simulate(f"{arguments} --rules {rules}", back_end)[1].tables == tables
+
+
+def test_with_a_seed_a_contest_with_a_bot_of_ones_own_comes_out_the_same_each_time(simulate):
+    arguments = "round-robin --rules vegas --players 4 --bot greedy --bot meldhall.bots.house:at_random --seed 7"
+    assert simulate(arguments)[0] == simulate(arguments)[0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--tournament league", "league"),
+        ("--tournament swiss --seats 4", "at most 2 at a table"),
+        ("--tournament swiss --rounds 31", "<= 30 - for `--rounds`"),
+        ("--tournament swiss --players 1", "from 2 to 2,048 players"),
+        ("--tournament round-robin --players 65", "takes 64 entrants"),
+        ("--rounds 3", "go with --tournament"),
+    ],
+)
+def test_a_tournament_that_cannot_be_played_is_refused_with_the_reason(arguments, message):
+    done = CliRunner().invoke(app, f"simulate --rules gin {arguments}", env={"COLUMNS": "200"})
+    assert done.exit_code
+    assert message in done.stderr
