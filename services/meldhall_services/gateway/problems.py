@@ -107,6 +107,6 @@ def _explain(error: Exception) -> tuple[int, str, str, int | None]:
 
 
 def _fault(found: dict[str, str]) -> str | None:
-    """Litestar names a parameter as its handler does, and adds an optional body that is absent, by its name in quotes."""
+    """Litestar names a parameter as its handler does, and reports an absent optional body by its quoted name."""
     name, message = found.get("key", ""), found["message"]
     return None if message == repr(name) else f"{_HEADERS.get(name, name)}: {message}"
