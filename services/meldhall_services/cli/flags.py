@@ -4,7 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 
 def _setting(name: str, explanation: str, **more: Any) -> Any:
@@ -45,4 +45,5 @@ MetricsPort = Annotated[int | None, _setting("metrics-port", "Where a worker ser
 LogLevel = Annotated[Level, _setting("log-level", "With debug, every refusal is logged.")]
 TrustedKey = Annotated[str | None, Option(metavar="HEX", help="Stop if any other key signs the log.")]
 TrustedKeys = Annotated[list[str] | None, Option("--key", metavar="HEX", help="A key to trust; any other fails.")]
+BackupFile = Annotated[str, Argument(metavar="FILE", help="The backup; - is standard output or input.")]
 Json = Annotated[bool, Option("--json", help="Print JSON for programs.")]

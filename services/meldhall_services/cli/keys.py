@@ -3,6 +3,7 @@
 import os
 import secrets
 import tempfile
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -35,15 +36,39 @@ def create_keys(home: Path) -> bool:
 
 
 def load_keys(home: Path, operator_token: str | None = None) -> Keys:
-    signer, secret = Signer(_key(home / SIGNING_KEY)), _key(home / TOKEN_KEY)
+    signer, secret = load_signer(home), _key(home / TOKEN_KEY)
     token = operator_token or load_operator_token(home)
     if len(token) < SHORTEST_OPERATOR_TOKEN:
         raise Refusal("bad_setting", f"The operator's token must have at least {SHORTEST_OPERATOR_TOKEN} characters")
     return Keys(signer, secret, token)
 
 
+def load_signer(home: Path) -> Signer:
+    return Signer(_key(home / SIGNING_KEY))
+
+
 def load_operator_token(home: Path) -> str:
     return _text(home / OPERATOR_TOKEN)
+
+
+def key_texts(home: Path) -> dict[str, str]:
+    """For a backup. The operator's token may be a setting instead of a file."""
+    texts = {name: _key(home / name).hex() for name in (SIGNING_KEY, TOKEN_KEY)}
+    return texts | ({OPERATOR_TOKEN: load_operator_token(home)} if (home / OPERATOR_TOKEN).exists() else {})
+
+
+def require_no_other_keys(home: Path, texts: Mapping[str, str]) -> None:
+    for name in (SIGNING_KEY, TOKEN_KEY):
+        if (home / name).exists() and _text(home / name).lower() != texts.get(name):
+            raise Refusal("other_keys", f"{home} has a {name} that is not the backup's. Restore into a new home")
+
+
+def restore_keys(home: Path, texts: Mapping[str, str]) -> None:
+    """Those that are there already stay."""
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for name in FILES:
+        if name in texts and not (home / name).exists():
+            _write_once(home / name, texts[name] + "\n")
 
 
 def passing_keys(seed: int | None = None) -> Keys:

@@ -222,6 +222,50 @@ def export(
 
 
 @app.command(rich_help_panel="Operate")
+def backup(file: flags.BackupFile, home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> None:
+    """Write every entry and the keys to one file. Play may go on meanwhile."""
+    from meldhall_services.cli import backup, failures, settings
+
+    failures.run(backup.backup(settings.Installation(home, database_url), file))
+
+
+@app.command(rich_help_panel="Operate")
+def restore(file: flags.BackupFile, home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> None:
+    """Load a backup into an empty store of either kind, and its keys into the home."""
+    from meldhall_services.cli import backup, failures, settings
+
+    failures.run(backup.restore(settings.Installation(home, database_url), file))
+
+
+@app.command(rich_help_panel="Operate")
+def annul(
+    author: Annotated[str, Option(help="Who rules this; it goes into each log.")] = "operator",
+    reason: Annotated[str, Option(help="Why; it goes into each log.")] = "The store was restored from a backup",
+    home: flags.Home = None,
+    database_url: flags.DatabaseUrl = None,
+) -> None:
+    """End every unfinished table with a flagged ruling. Run it after a restore, before the server starts."""
+    from meldhall_services.cli import annul, failures, settings
+
+    failures.run(annul.annul(settings.Installation(home, database_url), author, reason))
+
+
+@app.command("import", rich_help_panel="Audit")
+def import_log(
+    file: Annotated[Path, Argument(metavar="FILE")],
+    key: flags.TrustedKeys = None,
+    home: flags.Home = None,
+    database_url: flags.DatabaseUrl = None,
+) -> None:
+    """Verify a log of finished tables or tournaments, and load it into this installation for replay."""
+    from meldhall.audit.verifier import trusting
+    from meldhall_services.cli import failures, importing, settings
+
+    with failures.explained():
+        failures.run(importing.import_log(settings.Installation(home, database_url), file, trusting(key or ())))
+
+
+@app.command(rich_help_panel="Operate")
 def rebuild(home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> None:
     """Rebuild every projection from the events. Play may go on meanwhile."""
     from meldhall_services.cli import failures, settings, upkeep
@@ -239,3 +283,16 @@ def shards(
     from meldhall_services.cli import failures, settings, upkeep
 
     failures.run(upkeep.shards(settings.Installation(home, database_url), count))
+
+
+@app.command(rich_help_panel="Operate")
+def dead_letters(
+    limit: Annotated[int, Option(min=1, max=10_000, help="How many to list, oldest first.")] = 20,
+    discard: Annotated[bool, Option("--discard", help="Discard them all instead.")] = False,
+    as_json: flags.Json = False,
+    broker_url: flags.BrokerUrl = None,
+) -> None:
+    """List or discard the messages that no worker could handle."""
+    from meldhall_services.cli import dead_letters, failures
+
+    failures.run(dead_letters.run(broker_url, limit, discard, as_json))

@@ -15,9 +15,9 @@ Advance = Callable[[int], None]
 def progress(doing: str, total: int | None = None) -> Iterator[Advance]:
     """A bar, or with no total a count. It is drawn on standard error, and gone afterwards."""
     errors = console(errors=True)
-    counted = TextColumn("{task.completed:,}" if total is None else "")
+    count = TextColumn("{task.completed:,}" if total is None else "")
     bar = () if total is None else (BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
-    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), counted, *bar
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), count, *bar
     shown = Progress(
         *columns, console=errors, transient=True, disable=not errors.is_terminal, redirect_stdout=console().is_terminal
     )

@@ -28,6 +28,10 @@ def plain(text: str) -> str:
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
 def cards(held: Iterable[Card]) -> Text:
     return Text(" ").join(_card(card) for card in held)
 

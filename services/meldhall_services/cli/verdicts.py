@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from meldhall.audit import Flag, Gap, Report, StreamReport, Verdict
-from meldhall_services.cli.terminal import console, plain
+from meldhall_services.cli.terminal import console, counted, plain
 
 MOST_SHOWN = 10  # tables, and gaps
 
@@ -31,19 +31,19 @@ def show_report(file: str, report: Report) -> None:
         _say(Text.assemble("  ", plain(str(report.failure)), (f" [{report.failure.code}]", "red")))
         return
     counts = (
-        _some(report.entries, "entry", "entries"),
-        _some(report.tables, "table"),
-        _some(report.hands, "scored hand"),
+        counted(report.entries, "entry", "entries"),
+        counted(report.tables, "table"),
+        counted(report.hands, "scored hand"),
     )
     _say(
         f"  {meaning}\n  Checked: {', '.join(counts)}"
-        + f", {_some(report.receipts, 'receipt')}" * bool(report.receipts)
+        + f", {counted(report.receipts, 'receipt')}" * bool(report.receipts)
     )
     _show_keys(report.keys, report.keys_checked)
     for stream in report.streams[:MOST_SHOWN]:
         _show_stream(stream)
     if more := report.tables - sum(stream.kind == "table" for stream in report.streams[:MOST_SHOWN]):
-        _say(f"  … and {_some(more, 'more table')}. Any player whose randomness is missing from a deal is flagged.")
+        _say(f"  … and {counted(more, 'more table')}. Any player whose randomness is missing from a deal is flagged.")
     _show_notes("Rulings", [flag for flag in report.flags if flag.code == "ruling"])
     _show_notes("Other flags", [flag for flag in report.flags if flag.code != "ruling"])
     _show_notes("Not checked", report.gaps[:MOST_SHOWN])
@@ -54,8 +54,8 @@ def show_report(file: str, report: Report) -> None:
 def show_tally(verdicts: Counter[Verdict], entries: int, keys: Sequence[str], keys_checked: bool) -> None:
     """For a whole store."""
     counts = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in _VERDICTS if verdicts[verdict])
-    logs = _some(verdicts.total(), "log")
-    _say(Text(f"The store has {logs} of {_some(entries, 'entry', 'entries')}" + (counts and f": {counts}"), "bold"))
+    logs = counted(verdicts.total(), "log")
+    _say(Text(f"The store has {logs} of {counted(entries, 'entry', 'entries')}" + (counts and f": {counts}"), "bold"))
     if verdicts["incomplete"]:
         _say("  A table or tournament that is still in play is incomplete.")
     _show_keys(keys, keys_checked)
@@ -90,10 +90,6 @@ def _show_notes(heading: str, notes: Sequence[Flag | Gap]) -> None:
         where = f"{note.stream}, entry {note.seq}: " if note.stream else ""
         ruled = f". By {note.author}: {note.reason}" if isinstance(note, Flag) and note.code == "ruling" else ""
         _say(Text.assemble("    ", (where, "dim"), plain(note.message + ruled)))
-
-
-def _some(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def _say(text: Text | str) -> None:

@@ -36,25 +36,28 @@ class Checked(Struct, frozen=True):
     seen: int
 
 
-def streams_in_log(lines: Iterable[bytes], trust: Trust) -> Iterator[Checked]:
-    """Refuses at the first stream that fails its audit or that this program cannot judge."""
+def streams_in_log(lines: Iterable[bytes], trust: Trust, complete: bool = False) -> Iterator[Checked]:
+    """Refuses at the first stream that fails or cannot be judged; with `complete`, if anything is missing too."""
     entries: Entries = []
     verifier = Verifier(trust)
     for found in audit_streams(lines, trust, lambda entry, secret: entries.append((entry, secret))):
         verifier.add(found)
-        if not found.inquiry or verifier.has_failed:
+        if not found.inquiry or verifier.has_failed or (complete and found.gaps):
             break
         yield _checked(entries.copy())
         entries.clear()
-    require_sound(verifier.report())
+    _require_sound(verifier.report(), complete)
 
 
-def require_sound(report: Report) -> None:
+def _require_sound(report: Report, complete: bool) -> None:
     if failure := report.failure:
         raise Refusal("bad_log", f"The log fails its audit. {failure}")
     for gap in report.gaps:
         if gap.code == "unsupported":
             raise Refusal("bad_log", f"The log was written by a newer program. {gap.message}")
+    for gap in report.gaps if complete else ():
+        where = f" ({gap.stream})" if gap.stream else ""
+        raise Refusal("bad_log", f"The log must be complete. {gap.message}{where}")
 
 
 def tables_in(file: BinaryIO) -> Iterator[Checked]:

@@ -1,0 +1,98 @@
+"""`meldhall annul`: ends every unfinished table in the store itself, so that no service need run, and none plays on."""
+
+from functools import partial
+
+from meldhall.archive.histories import Held, Histories
+from meldhall.archive.rows import every_stream
+from meldhall.commands import Command, Decision, Moment, wake
+from meldhall.log.entry import Signer
+from meldhall.names import checked_name
+from meldhall.refusal import Refusal
+from meldhall.store.interface import Store
+from meldhall.table.deal import next_reshuffle
+from meldhall.table.events import Annulled, MatchEnded
+from meldhall.table.kind import TABLE
+from meldhall.table.result import hand_result, match_result
+from meldhall.table.state import Table
+from meldhall.tournament.events import REASON_LENGTH
+from meldhall.worker.draft import Draft
+from meldhall.worker.duty import Duty
+from meldhall_services.cli.keys import load_signer
+from meldhall_services.cli.progress import progress
+from meldhall_services.cli.settings import Installation
+from meldhall_services.cli.terminal import console, counted
+from meldhall_services.cli.wiring import stored, wall_clock
+
+MOST_STEPS = 4  # a reshuffle or a score, the ruling, the void hand's score, the end
+MOST_TRIES = 20  # against workers that are running after all
+
+
+async def annul(installation: Installation, author: str, reason: str) -> None:
+    ruling = Annulled(author=_words("author", author), reason=_words("reason", reason, REASON_LENGTH))
+    signer, out = load_signer(installation.home), console()
+    annulled, stuck = 0, []
+    async with stored(installation) as store:
+        with progress("Looking at tables:") as advance:
+            async for stream in every_stream(store):
+                advance(1)
+                try:
+                    table = (
+                        None if await _has_ended(store, stream) else await annul_table(store, signer, stream, ruling)
+                    )
+                except Refusal:
+                    stuck.append(stream)
+                    continue
+                if table:
+                    annulled += table.annulled
+                    out.print(f"{stream} {'annulled' if table.annulled else 'had been played out, and is scored'}")
+    out.print(f"Annulled {counted(annulled, 'table')}. Tournaments pair their games again once the server runs.")
+    if stuck:
+        raise Refusal(
+            "not_annulled", f"These cannot be replayed, or are being played on, and are left: {', '.join(stuck)}"
+        )
+
+
+async def annul_table(store: Store, signer: Signer, stream: str, ruling: Annulled) -> Table | None:
+    """The table once it has ended, in one commit; None if the stream is no unfinished table."""
+    duty: Duty[Table] = Duty("referee", TABLE, (), partial(_wind_up, ruling))
+    held = Held(stream)
+    for _ in range(MOST_TRIES):
+        if await Histories(store, wall_clock).catch_up([held]):
+            break
+        if held.history.kind is not TABLE or held.history.state.ended:
+            return None
+        draft = Draft(duty, signer, held, wall_clock(), 0)
+        for _ in range(MOST_STEPS):
+            await draft.take(wake("referee", stream))
+        table = draft.history.of(TABLE)
+        if table.ended and await store.append([draft.append()]):
+            return table
+    raise Refusal("not_annulled", f"{stream} could not be ended")
+
+
+def _wind_up(ruling: Annulled, table: Table | None, command: Command, moment: Moment) -> Decision:
+    """What the last move calls for comes first, as always. Nothing is dealt, and nobody moves."""
+    assert table
+    match table.stage:
+        case "reshuffle":
+            reshuffled, stock = next_reshuffle(table)
+            return Decision((reshuffled,), stock)
+        case "score":
+            return Decision((hand_result(table),))
+        case "over":
+            return Decision((match_result(table),))
+    return Decision(() if table.ended else (ruling,))
+
+
+async def _has_ended(store: Store, stream: str) -> bool:
+    """Saves replaying the many that have."""
+    last = (await store.heads([stream]))[stream]
+    [row] = (await store.read({stream: last - 1}, 1))[stream]
+    return f'"type":"{MatchEnded.name()}"' in row.entry
+
+
+def _words(flag: str, text: str, *longest: int) -> str:
+    try:
+        return checked_name(text, *longest)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, refusal.message.replace("A name", f"--{flag}")) from None

@@ -1,0 +1,113 @@
+"""`meldhall backup` and `meldhall restore`: an installation's entries and keys in one file, and back."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import BinaryIO
+
+from meldhall.archive.backup import Cover, appends_in, check_backup, write_backup
+from meldhall.archive.loading import load
+from meldhall.refusal import Refusal
+from meldhall.store.connect import open_store
+from meldhall.store.interface import Store
+from meldhall_services.cli.files import replacing
+from meldhall_services.cli.keys import key_texts, require_no_other_keys, restore_keys
+from meldhall_services.cli.progress import progress
+from meldhall_services.cli.settings import Installation
+from meldhall_services.cli.terminal import console, counted, plain
+from meldhall_services.cli.wiring import stored, wall_clock
+
+
+async def backup(installation: Installation, file: str) -> None:
+    async with stored(installation) as store:
+        cover = Cover(wall_clock(), await store.shards(), key_texts(installation.home))
+    with _to_write(file, installation) as opened, progress("Backing up entries:") as advance:
+        count = await write_backup(opened, cover, installation.store_location, advance)
+    console(errors=file == "-").print(
+        f"Backed up {counted(count, 'entry', 'entries')} and the keys. "
+        "Keep the file secret: it holds the signing key, and cards that are still in play.",
+        soft_wrap=True,
+    )
+
+
+async def restore(installation: Installation, file: str) -> None:
+    with _to_read(file) as opened:
+        with progress("Checking the backup"):
+            cover, count = check_backup(opened)
+        require_no_other_keys(installation.home, cover.keys)
+        store = await open_store(installation.store_location)
+        try:
+            if await store.streams("", 1):
+                raise _not_empty()
+            restore_keys(installation.home, cover.keys)
+            await store.set_shards(cover.shards)
+            unfinished = await _load(store, opened, count)
+        finally:
+            await store.close()
+    made = datetime.fromtimestamp(cover.made_at // 1000, UTC)
+    out = console()
+    out.print(f"Restored {counted(count, 'entry', 'entries')} and the keys, as of {made:%Y-%m-%d %H:%M:%S} UTC")
+    if unfinished:
+        out.print(
+            f"{counted(unfinished, 'table was', 'tables were')} unfinished. If anyone played on after the backup, "
+            "their next cards are known: run `meldhall annul` before you start the server.",
+            style="bold yellow",
+            soft_wrap=True,
+        )
+
+
+async def _load(store: Store, file: BinaryIO, count: int) -> int:
+    """Returns the number of unfinished tables."""
+    unfinished = 0
+    with progress("Restoring", count) as advance:
+        async for append, is_new in load(store, appends_in(file)):
+            if not is_new:
+                raise _not_empty()
+            if listing := append.projection.listing:
+                unfinished += listing.kind == "table" and not listing.ended
+            else:
+                warning = f"{plain(append.projection.stream)} is restored as it was, but cannot be replayed"
+                console(errors=True).print(warning, style="yellow")
+            advance(len(append.rows))
+    return unfinished
+
+
+def _not_empty() -> Refusal:
+    return Refusal("store_in_use", "The store is not empty. Restore into a new home, or into a new database")
+
+
+@contextmanager
+def _to_write(file: str, installation: Installation) -> Iterator[BinaryIO]:
+    """For its owner's eyes only, and on the disk before it takes the place of an older backup."""
+    if file == "-":
+        if sys.stdout.isatty():
+            raise Refusal("bad_setting", "A backup is not for a terminal: name a file, or send the output to one")
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    path = Path(file)
+    if path.exists() and path.resolve().parent == installation.home.resolve():
+        raise Refusal("bad_setting", f"{file} is one of the installation's own files. Keep backups somewhere else")
+    mask = os.umask(0o077)
+    try:
+        with replacing(path) as opened:
+            yield opened
+            opened.flush()
+            if opened.seekable():
+                os.fsync(opened.fileno())
+    finally:
+        os.umask(mask)
+
+
+@contextmanager
+def _to_read(file: str) -> Iterator[BinaryIO]:
+    """It is read twice, so standard input is first kept in a file that has no name."""
+    with tempfile.TemporaryFile() if file == "-" else Path(file).open("rb") as opened:
+        if file == "-":
+            shutil.copyfileobj(sys.stdin.buffer, opened)
+        yield opened
