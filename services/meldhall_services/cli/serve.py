@@ -4,8 +4,8 @@ import asyncio
 import gc
 import signal
 import socket
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from ipaddress import ip_address
 from urllib.parse import quote
 
@@ -35,7 +35,8 @@ async def service(name: str, flags: Flags) -> None:
         raise Refusal("bad_setting", "A lone service needs a broker: set MELDHALL_BROKER_URL, or run `meldhall serve`")
     roles = [role for role in ROLES if role == name]
     if roles and flags["metrics_port"]:
-        start_http_server(flags["metrics_port"], settings.host)
+        with _listening(settings.host, flags["metrics_port"], "--metrics-port"):
+            start_http_server(flags["metrics_port"], settings.host)
     await _run(installation, keys, roles, None if roles else settings)
 
 
@@ -60,7 +61,7 @@ async def _run(
                 Node(store, bus, keys, roles, gateway=settings is not None) as node,
             ):
                 started = True
-                gc.freeze()
+                _calm_the_collector()
                 await node.during(_gateway(node, installation, settings, stop) if settings else _work(roles, stop))
     except TimeoutError:
         if not starting.expired():
@@ -79,11 +80,8 @@ async def _gateway(node: Node, installation: Installation, settings: GatewaySett
     from meldhall_services.gateway.site import Site
     from meldhall_services.gateway.tokens import Tokens
 
-    try:
+    with _listening(settings.host, settings.port, "--port"):
         listener = server.listen(settings.host, settings.port)
-    except OSError as error:
-        where = f"{settings.host} port {settings.port}"
-        raise Refusal("bad_setting", f"Cannot listen on {where}: {error.strerror}. Set --host or --port") from None
     site = Site(
         node.desk,
         Tokens(node.keys.token_secret, node.keys.operator_token),
@@ -106,6 +104,15 @@ async def _gateway(node: Node, installation: Installation, settings: GatewaySett
     await server.serve(site, listener, stop, settings.trusted_proxies)
 
 
+@contextmanager
+def _listening(host: str, port: int, flag: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        why = f"Cannot listen on {host} port {port}: {error.strerror}"
+        raise Refusal("bad_setting", f"{why}. Set --host or {flag}") from None
+
+
 def _public_url(given: str | None, listener: socket.socket) -> str:
     if given:
         if not given.startswith(("http://", "https://")):
@@ -123,6 +130,12 @@ def _lan_address() -> str:
         route.connect(("192.0.2.1", 9))
         return str(route.getsockname()[0])
     return "127.0.0.1"
+
+
+def _calm_the_collector() -> None:
+    """Play makes few cycles, and at Python's own thresholds the search for them stalls a busy gateway."""
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
 
 
 def _allow_many_connections() -> None:

@@ -95,6 +95,8 @@ class Node:
             for finished in done:
                 finished.result()
             return task.result()
+        except ExceptionGroup as group:
+            raise _first(group) from None
         finally:
             task.cancel()
 
@@ -110,6 +112,11 @@ class Node:
             case "house":
                 return Duty(role, TABLE, (), partial(house.decide, self.keys.derive("house").hex()))
         return Duty(role, TABLE, (), scoring.decide)
+
+
+def _first(error: Exception) -> Exception:
+    """Out of the task groups that wrap it, so that it can be explained."""
+    return _first(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
 
 
 @asynccontextmanager

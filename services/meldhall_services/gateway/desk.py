@@ -42,8 +42,10 @@ class Desk:
             tasks.create_task(self.timekeeper.run())
             tasks.create_task(self.feeds.run())
 
-    def dismiss_watchers(self) -> None:
-        self.feeds.dismiss()
+    def drain(self) -> None:
+        """Send the watchers away to resume elsewhere, and keep time no longer. Orders in hand are still answered."""
+        self.timekeeper.stop()
+        self.feeds.close()
         self.broadcasts.dismiss()
 
     def _hear(self, messages: list[bytes]) -> None:

@@ -37,6 +37,7 @@ class Feeds:
         self._audiences: dict[str, Audience] = {}  # in the order of their turn to be swept
         self._behind: dict[str, None] = {}
         self._fell_behind = asyncio.Event()
+        self._closed = False
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -48,6 +49,8 @@ class Feeds:
         stream = history.stream
         while stream in self._audiences and self._audiences[stream].history.seq < history.seq:
             await self._catch_up([stream])
+        if self._closed:
+            return False
         if (audience := self._audiences.get(stream)) is None:
             audience = self._audiences[stream] = Audience(history, self._store, self._now)
             self._mark_behind(stream)  # entries may have been announced while `history` was being read
@@ -80,7 +83,9 @@ class Feeds:
         if told:
             audience.advance(history, told)
 
-    def dismiss(self) -> None:
+    def close(self) -> None:
+        """Cut off every watcher, and any who are still on their way in."""
+        self._closed = True
         for audience in self._audiences.values():
             audience.dismiss()
 

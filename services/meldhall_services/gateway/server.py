@@ -57,4 +57,4 @@ async def serve(site: Site, listener: socket.socket, stop: asyncio.Event, truste
         tasks.create_task(server.serve([listener]))
         await stop.wait()
         site.draining = server.should_exit = True
-        site.desk.dismiss_watchers()
+        site.desk.drain()

@@ -2,23 +2,23 @@
 
 import asyncio
 from collections import Counter
-
-import structlog
+from math import inf
 
 from meldhall.commands import wake
 from meldhall.store.interface import Overdue, Store, StoreUnavailable
 from meldhall.streams import ROLES, Now
 from meldhall.worker.post import Post
+from meldhall.worker.reach import Reach
 from meldhall_services.gateway import metrics
 
-LOOK_EVERY = 0.2  # seconds
-PROBE_MS = 900  # rounded up to the next look, a second
-SILENT_MS = 3_000  # without an answer to a probe
-WAKE_AGAIN_MS = 1_000
+# Seconds on the loop's clock, which nobody can set back.
+LOOK_EVERY = 0.2
+PROBE_EVERY = 0.9  # rounded up to the next look, a second
+SILENT_AFTER = 3.0
+WAKE_AGAIN = 1.0
+
 LATE_MS = 5_000
 PAGE = 1_000
-
-log = structlog.get_logger()
 
 
 class Timekeeper:
@@ -26,50 +26,61 @@ class Timekeeper:
         self._store = store
         self._post = post
         self._now = now
-        self._probed = 0
-        self._heard: dict[str, int] = {}
-        self._woken: dict[Overdue, int] = {}
+        self._stopped = False
+        self._looked = self._probed = -inf
+        self._heard: dict[str, float] = {}
+        self._woken: dict[Overdue, float] = {}
 
     async def run(self) -> None:
         """No probes go out while the store is out of reach, so that the workers count that as an outage too."""
-        reachable = True
+        reach = Reach("gateway")
         while True:
             try:
-                await self._look()
-                reachable = True
+                overdue = await self._overdue()
             except StoreUnavailable as error:
-                if reachable:
-                    log.warning("Waiting for the database", role="gateway", why=str(error))
-                reachable = False
-            metrics.SILENT.set(len(self.silent()))
+                reach.lost(error)
+            else:
+                reach.regained()
+                self._look(overdue)
+            metrics.SILENT.set(len(self._silent_queues()))
             await asyncio.sleep(LOOK_EVERY)
 
+    def stop(self) -> None:
+        """A gateway that takes no more moves must not let clocks run, nor time anyone out."""
+        self._stopped = True
+
     def hear(self, queue: str) -> None:
-        self._heard[queue] = self._now()
+        self._heard[queue] = _time()
 
     def silent(self) -> list[str]:
-        """The queues whose worker has not answered a probe lately."""
-        now = self._now()
-        return [queue for queue in self._post.queues() if now - self._heard.get(queue, -SILENT_MS) >= SILENT_MS]
+        """What has not answered lately. Another gateway's probes are answered to all, so they prove only the queues."""
+        return ["the database"] if _time() - self._looked >= SILENT_AFTER else self._silent_queues()
 
-    async def _look(self) -> None:
-        overdue = await self._overdue()
-        now = self._now()
-        if abs(now - self._probed) >= PROBE_MS:
-            self._probed = now
+    def _silent_queues(self) -> list[str]:
+        time = _time()
+        return [queue for queue in self._post.queues() if time - self._heard.get(queue, -inf) >= SILENT_AFTER]
+
+    def _look(self, overdue: list[Overdue]) -> None:
+        self._looked = time = _time()
+        if self._stopped:
+            return
+        if time - self._probed >= PROBE_EVERY:
+            self._probed = time
             self._post.probe()
-        silent = set(self.silent())  # wakes would only pile up there
+        silent = set(self._silent_queues())  # wakes would only pile up there
         woken = {}
         for row in overdue:
-            if now - self._woken.get(row, -WAKE_AGAIN_MS) < WAKE_AGAIN_MS:
+            if time - self._woken.get(row, -inf) < WAKE_AGAIN:
                 woken[row] = self._woken[row]
             elif self._post.queue(row.owed_by, row.stream) not in silent:
                 self._post.send(wake(row.owed_by, row.stream, row.seq))
-                woken[row] = now
+                woken[row] = time
         self._woken = woken
+        now = self._now()
         late = Counter(row.owed_by for row in overdue if now - row.due > LATE_MS)
         for role in ROLES:
-            metrics.OVERDUE.labels(role).set(late[role])
+            if role != "director":  # a tournament in play stays due, since a look that finds nothing appends nothing
+                metrics.OVERDUE.labels(role).set(late[role])
 
     async def _overdue(self) -> list[Overdue]:
         now = self._now()
@@ -78,3 +89,7 @@ class Timekeeper:
             page = await self._store.overdue(now, PAGE, rows[-1])
             rows = rows + page
         return rows
+
+
+def _time() -> float:
+    return asyncio.get_running_loop().time()

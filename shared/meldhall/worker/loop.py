@@ -10,16 +10,27 @@ import structlog
 
 from meldhall.archive.histories import Held, Histories
 from meldhall.bus.interface import Bus, BusUnavailable, DeadLetter
-from meldhall.commands import Command, Order
+from meldhall.commands import Command, Order, Wake
 from meldhall.log.entry import Signer
-from meldhall.store.interface import Store, StoreUnavailable
+from meldhall.store.interface import Store, StoreUnavailable, StoreUnusable
 from meldhall.streams import Now
 from meldhall.worker import metrics
 from meldhall.worker.draft import Draft
 from meldhall.worker.duty import Duty
-from meldhall.worker.messages import FAILED, LONGEST_ORDER, Alive, Answer, Probe, encode, order_reader, queue_name
-from meldhall.worker.outages import Outages
+from meldhall.worker.messages import (
+    FAILED,
+    LONGEST_ORDER,
+    Alive,
+    Answer,
+    Lapse,
+    Probe,
+    encode,
+    order_reader,
+    queue_name,
+)
+from meldhall.worker.outages import GAP_MS, Outages
 from meldhall.worker.post import Post
+from meldhall.worker.reach import Reach
 
 MOST_ROUNDS = 8  # of deciding one batch again after conflicts; what is left is dropped, and its senders ask again
 STORE_RETRY = 0.25  # seconds
@@ -41,6 +52,9 @@ class Worker:
         self._histories = Histories(store, now, duty.role)
         self._read = order_reader(duty.commands)
         self._batches: set[asyncio.Future[None]] = set()
+        self._draining = False
+        self._reach = Reach(duty.role)
+        metrics.begin(duty.role)
 
     async def run(self) -> None:
         """Serve every shard, new ones too, until cancelled. A shard that is given up simply falls silent."""
@@ -54,12 +68,15 @@ class Worker:
                 await asyncio.sleep(0.5)
 
     async def drain(self) -> None:
-        """Wait until the batches that are now in hand have been answered."""
+        """Answer the batches that are in hand, and leave any more to the next worker."""
+        self._draining = True
         if self._batches:
             await asyncio.wait(self._batches)
 
     async def _handle(self, queue: str, outages: Outages, messages: list[bytes]) -> None:
         done = asyncio.get_running_loop().create_future()
+        if self._draining:
+            await done  # until cancelled, since returning would acknowledge the batch
         self._batches.add(done)
         try:
             if waiting := await self._sort(queue, outages, messages):
@@ -69,7 +86,9 @@ class Worker:
             done.set_result(None)
 
     async def _sort(self, queue: str, outages: Outages, messages: list[bytes]) -> Waiting:
+        """A stream's wakes count as one, which goes last: a move that came with a time-out is in time."""
         waiting: Waiting = {}
+        wakes: dict[str, tuple[int, Order[Command]]] = {}
         now = self._now()
         for message in messages:
             try:
@@ -80,11 +99,21 @@ class Worker:
                 with suppress(BusUnavailable):  # it is logged and counted, and must not stop its neighbours
                     await self._bus.bury(DeadLetter(queue, str(error), message))
                 continue
-            if not isinstance(order.command, Probe):
-                waiting.setdefault(order.stream, []).append((expiry, order))
-            elif expiry >= now:
+            if expiry < now:
+                metrics.EXPIRED.labels(self._role).inc()
+            elif isinstance(order.command, Wake):
+                if order.stream not in wakes or order.seen >= wakes[order.stream][1].seen:
+                    wakes[order.stream] = expiry, order
+            elif isinstance(order.command, Probe):
                 outages.probed(now)
+                metrics.PROBES.labels(queue).inc()
                 self._bus.announce(encode(Alive(queue)))
+            elif isinstance(order.command, Lapse):
+                outages.lapsed(now)
+            else:
+                waiting.setdefault(order.stream, []).append((expiry, order))
+        for stream, wake in wakes.items():
+            waiting.setdefault(stream, []).append(wake)
         return waiting
 
     def _decode(self, message: bytes) -> tuple[int, Order[Command]]:
@@ -100,10 +129,10 @@ class Worker:
             try:
                 waiting = await self._round(waiting, outages, afresh)
                 rounds += 1
+                self._reach.regained()
             except StoreUnavailable as error:
                 self._histories.clear()  # the commit may have happened, or the database may come back as another
-                metrics.STORE_OUTAGES.labels(self._role).inc()
-                log.warning("Waiting for the database", role=self._role, why=str(error))
+                self._reach.lost(error)
                 await asyncio.sleep(STORE_RETRY)
             afresh = True
 
@@ -120,14 +149,23 @@ class Worker:
     async def _round(self, waiting: Waiting, outages: Outages, afresh: bool) -> Waiting:
         """Decide and commit once. Returns the orders that must be decided again, from the store's own state."""
         streams, confirmed = await self._load(waiting, afresh)
+        began = self._now()
         drafts = [await self._decide(held, waiting[stream], outages) for stream, held in streams.items()]
-        appends = [draft.append() for draft in drafts if draft.rows]
-        stored = await self._store.append(appends) if appends else set()
+        written = [draft for draft in drafts if draft.rows]
+        try:
+            stored, failed = await self._commit(written) if written else (set(), set())
+        finally:
+            if self._now() - began > GAP_MS:  # a turn that these entries began was running before anyone saw it
+                for draft in written:
+                    self._post.lapse("referee", draft.history.stream)
         again: Waiting = {}
         for draft in drafts:
             stream = draft.history.stream
             if stream in stored or (not draft.rows and (stream in confirmed or not draft.judged)):
                 self._tell(draft)
+                continue
+            if stream in failed:
+                self._fail(waiting[stream], "Its entries could not be stored")
                 continue
             again[stream] = waiting[stream]
             if draft.rows:
@@ -135,6 +173,21 @@ class Worker:
                 if stream in confirmed:  # the cache may be ahead of a store that was restored
                     self._histories.drop(stream)
         return again
+
+    async def _commit(self, drafts: list[Draft]) -> tuple[set[str], set[str]]:
+        """The streams that were stored, and those that met a fault. A batch that meets one is split to find it."""
+        try:
+            return await self._store.append([draft.append() for draft in drafts]), set()
+        except (StoreUnavailable, StoreUnusable):
+            raise
+        except Exception:
+            if len(drafts) == 1:
+                metrics.FAULTS.labels(self._role).inc()
+                log.exception("An append failed", role=self._role, stream=drafts[0].history.stream)
+                return set(), {drafts[0].history.stream}
+        middle = len(drafts) // 2
+        first, second = await self._commit(drafts[:middle]), await self._commit(drafts[middle:])
+        return first[0] | second[0], first[1] | second[1]
 
     async def _load(self, waiting: Waiting, afresh: bool) -> tuple[dict[str, Held], set[str]]:
         """The readable streams' histories, and which of them have just been confirmed against the store."""
@@ -146,12 +199,15 @@ class Worker:
             if afresh or not held.history.seq or any(order.seen > held.history.seq for _, order in waiting[stream])
         }
         unreadable = await histories.catch_up(list(behind.values())) if behind else set()
-        for stream in unreadable | (waiting.keys() - streams.keys()):
+        for stream in sorted(unreadable | (waiting.keys() - streams.keys())):
             streams.pop(stream, None)
-            for _, order in waiting[stream]:
-                if order.id:
-                    self._bus.announce(encode(Answer(order.id, 0, FAILED, "Its log cannot be read")))
+            self._fail(waiting[stream], "Its log cannot be read")
         return streams, set(behind)
+
+    def _fail(self, orders: list[tuple[int, Order[Command]]], why: str) -> None:
+        for _, order in orders:
+            if order.id:
+                self._bus.announce(encode(Answer(order.id, 0, FAILED, why)))
 
     async def _decide(self, held: Held, orders: list[tuple[int, Order[Command]]], outages: Outages) -> Draft:
         now = self._now()

@@ -20,6 +20,10 @@ class Probe(Command, frozen=True, tag="probe"):
     """Sent to every shard once a second. A worker takes a gap in them for an outage, and answers with `Alive`."""
 
 
+class Lapse(Command, frozen=True, tag="lapse"):
+    """Tells a shard of an outage that has just ended, and that left no gap in its own probes."""
+
+
 class Committed(Struct, frozen=True, gc=False, array_like=True, tag="committed"):
     """The public part of entries that have just been stored."""
 
@@ -48,7 +52,7 @@ read_announcement: Callable[[bytes], Announcement] = msgspec.json.Decoder(Announ
 
 def order_reader(commands: Sequence[type[Command]]) -> Callable[[bytes], tuple[int, Order[Command]]]:
     """A decoder of (expiry, order) for a service that takes these commands."""
-    known: Any = reduce(or_, commands, Wake | Probe)
+    known: Any = reduce(or_, commands, Wake | Probe | Lapse)
     return msgspec.json.Decoder(tuple[int, Order[known]]).decode
 
 

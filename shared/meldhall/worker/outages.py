@@ -14,6 +14,9 @@ class Outages:
         self._ended = self.last_end(now)
         self._probed = now
 
+    def lapsed(self, now: int) -> None:
+        self._ended = now
+
     def last_end(self, now: int) -> int:
         """When the latest outage ended: now, if the probes are missing still."""
         return now if now - self._probed > GAP_MS else self._ended

@@ -8,7 +8,7 @@ from meldhall.bus.interface import Bus
 from meldhall.commands import Command, Order
 from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.streams import ROLES, Now, Role
-from meldhall.worker.messages import LIFETIME_MS, Probe, encode, queue_name
+from meldhall.worker.messages import LIFETIME_MS, Lapse, Probe, encode, queue_name
 
 MOST_SHARDS = 256
 
@@ -33,17 +33,27 @@ class Post:
         return {queue_name(role, shard): role for role in ROLES for shard in range(self.shards)}
 
     def probe(self) -> None:
-        for queue, role in self.queues().items():
-            self._send(queue, Order(role, "probe", Probe()))
+        self._send_to_all(Probe())
+
+    def lapse(self, role: Role, stream: str) -> None:
+        self.send(Order(role, stream, Lapse()))
 
     async def count_shards(self) -> None:
         with suppress(StoreUnavailable):
             self.shards = await self._store.shards()
 
     async def follow_shards(self) -> None:
+        """A stream's new shard knows nothing of an outage at its old one, so a change counts as an outage of all."""
         while True:
             await asyncio.sleep(1)
+            before = self.shards
             await self.count_shards()
+            if self.shards != before:
+                self._send_to_all(Lapse())
+
+    def _send_to_all(self, command: Command) -> None:
+        for queue, role in self.queues().items():
+            self._send(queue, Order(role, "all", command))
 
     def _send(self, queue: str, order: Order[Command]) -> bool:
         return self._bus.send(queue, encode((self._now() + LIFETIME_MS, order)))

@@ -1,0 +1,93 @@
+"""What any client does: connect to some gateway, ask until answered, and follow a feed until it ends."""
+
+import asyncio
+from dataclasses import dataclass
+
+import msgspec
+
+from meldhall.commands import Order
+from meldhall.refusal import Refusal
+from meldhall.store.interface import StoreUnavailable
+from meldhall.worker.caller import Unanswered
+from meldhall_services.gateway.feeds import require_within
+
+RETRY = 0.1  # seconds
+
+
+class Disconnected(Exception):
+    pass
+
+
+@dataclass
+class Asked:
+    """An order's fate as its sender knows it, with the stream's true head when it was first sent and when answered."""
+
+    order: Order
+    head_before: int
+    head_after: int
+    seq: int | None
+    refusal: str | None
+
+
+class Clients:
+    def __init__(self, world):
+        self._world = world
+        self._first_sent = {}
+        self.asked = []
+        self.seen = []  # of each watcher: its stream, and the entries that it was sent
+
+    async def ask(self, order):
+        """The seq, or None if it was refused."""
+        head = self._world.database.head
+        before = self._first_sent.setdefault(order.id, head(order.stream))
+        while True:
+            try:
+                seq, refusal = await self._visit(lambda desk: desk.caller.ask(order)), None
+            except Refusal as error:
+                seq, refusal = None, error.code
+            except (Unanswered, Disconnected):
+                await asyncio.sleep(RETRY)
+                continue
+            self.asked.append(Asked(order, before, head(order.stream), seq, refusal))
+            return seq
+
+    async def follow(self, stream, viewer, look=lambda frame: None, fickle=False):
+        """A `fickle` watcher stalls and hangs up at random."""
+        entries, random = [], self._world.random
+        self.seen.append((stream, entries))
+
+        async def receive(frame):
+            if frame is None:
+                return
+            if fickle and random.random() < 0.1:
+                await asyncio.sleep(random.random())
+                raise Disconnected
+            frame = msgspec.json.decode(frame.text)
+            entries.extend(frame["entries"])
+            look(frame)
+
+        async def relay(desk):
+            history, after = await desk.histories.current(stream), entries[-1]["seq"] if entries else 0
+            require_within(history, after)
+            return history.seq and await desk.feeds.relay(history, viewer, after, receive)
+
+        while True:
+            try:
+                if await self._visit(relay):
+                    return
+            except (StoreUnavailable, Disconnected):
+                pass
+            await asyncio.sleep(RETRY)
+
+    async def _visit(self, request):
+        gateway = await self._world.gateway()
+        visit = gateway.spawn(request(gateway.node.desk))
+        gateway.visits[visit] = None
+        try:
+            await asyncio.wait([visit])
+        finally:
+            del gateway.visits[visit]
+            visit.cancel()
+        if visit.cancelled():
+            raise Disconnected
+        return visit.result()

@@ -1,0 +1,81 @@
+"""One seed's run of the whole system, in one process and on virtual time."""
+
+import asyncio
+from collections import Counter
+from dataclasses import dataclass
+from hashlib import sha256
+
+from structlog.testing import capture_logs
+
+from tests.simulation import invariants
+from tests.simulation.people import People
+from tests.simulation.virtual_time import VirtualLoop
+from tests.simulation.weather import Weather
+from tests.simulation.world import World
+
+TIME_TO_END = 120  # seconds, once the faults have passed
+
+
+@dataclass
+class Outcome:
+    """`trace` is a hash of every message and entry, in order."""
+
+    seed: int
+    violations: list[str]
+    story: list[str]
+    tally: Counter
+    trace: str
+    logs: dict
+
+    def __str__(self):
+        again = f"Again: python -m tests.simulation {self.seed}"
+        return "\n".join([f"Seed {self.seed}", *self.story, *self.violations, again])
+
+
+def simulate(seed):
+    with capture_logs() as lines, asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        return runner.run(_run(seed, lines))
+
+
+async def _run(seed, lines):
+    world = World(seed)
+    asyncio.get_running_loop().set_exception_handler(lambda _, context: world.complaints.append(str(context)))
+    for host in world.hosts:
+        host.start()
+    try:
+        async with asyncio.timeout(None) as limit, asyncio.TaskGroup() as tasks:
+            people = People(world, tasks)
+            people.arrive()
+            await Weather(world).run()
+            limit.reschedule(world.time() + TIME_TO_END)
+    except* Exception as errors:
+        world.complaints += [f"a client was left with {error!r}" for error in errors.exceptions]
+    for host in world.hosts:
+        host.process.kill()
+    outcome = await _judge(seed, world, people, [line for line in lines if line["log_level"] == "error"])
+    world.database.db.close()
+    return outcome
+
+
+async def _judge(seed, world, people, errors):
+    logs, clients = await invariants.read_logs(world.database.store), people.clients
+    violations = [
+        *invariants.answered_is_stored_once(logs, clients),
+        *invariants.refused_is_not_stored(logs, clients),
+        *invariants.refusals_were_right(logs, clients),
+        *invariants.nothing_is_played_unasked(logs, clients),
+        *invariants.everything_ended(logs),
+        *invariants.watchers_saw_every_entry_in_order(logs, clients),
+        *invariants.no_prompt_player_ran_out_of_time(logs, () if world.rough else people.prompt),
+        *await invariants.logs_that_do_not_verify(logs, world.database.store, world.keys.signer.key),
+        *invariants.projections_are_true(logs, world.database),
+        *invariants.no_secret_crossed_the_broker(logs, world.broker),
+        *(f"an error was logged: {error}" for error in errors),
+        *(f"a dead letter: {letter}" for letter in world.broker.dead_letters),
+        *world.complaints,
+    ]
+    trace = sha256(b"\n".join([*world.broker.traffic, *(log.last.hash.encode() for log in logs.values())]))
+    tally = world.tally + invariants.kinds_of_entry(logs)
+    tally.update(seconds=round(world.time()), refusals=sum(bool(asked.refusal) for asked in clients.asked))
+    story = [f"{'Rough' if world.rough else 'Outages only'}, on {' '.join(h.name for h in world.hosts)}", *world.story]
+    return Outcome(seed, violations, story, tally, trace.hexdigest(), logs)

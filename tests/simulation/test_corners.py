@@ -1,0 +1,227 @@
+"""Faults at moments that random weather seldom hits, each staged on virtual time."""
+
+import asyncio
+from functools import wraps
+
+import pytest
+from prometheus_client import REGISTRY
+from structlog.testing import capture_logs
+
+from meldhall.commands import command_id, order, wake
+from meldhall.store.interface import StoreUnusable
+from meldhall.table.commands import MakeMove, Open, Sit, move_order
+from meldhall.table.events import Clock, Player
+from meldhall.table.owed import deadline
+from meldhall.tournament.commands import Create, Enter, Start
+from meldhall.tournament.plan import Applicant, Plan
+from meldhall.worker.caller import WorkerFailed
+from meldhall_services.gateway.tables.seats import TableViewer
+from tests.simulation.invariants import read_logs
+from tests.simulation.virtual_time import VirtualLoop
+from tests.simulation.weather import Weather
+from tests.simulation.world import ALONE, GATEWAY, SERVE, World
+
+TURN = 5
+APART = [GATEWAY, *ALONE.values()]
+
+
+class Stage(World):
+    """A world in which nothing goes wrong but what the test does."""
+
+    def __init__(self, layout):
+        super().__init__(0, layout)
+        self.chances.clear()
+        self.trouble = Weather(self).trouble
+        for host in self.hosts:
+            host.start()
+
+    def running(self, name):
+        return [host for host in self.hosts if host.name.startswith(name)]
+
+    @property
+    def desk(self):
+        return self.gateways[0].process.node.desk
+
+    async def ask(self, stream, *commands):
+        for command in commands:
+            await self.desk.caller.ask(order(stream, command, command_id(stream, command)))
+
+    async def open(self, table="t"):
+        """All but the last seat's sitting, which brings the deal."""
+        await self.ask(table, Open("basic", {}, (Player("Ann"), Player("Bo")), Clock(TURN)), Sit(0))
+
+    async def deal(self, table="t"):
+        """The order of the first move."""
+        await self.open(table)
+        await self.ask(table, Sit(1))
+        state = (await self.log(table)).last.state
+        return move_order(table, MakeMove(state.match.to_move, state.seq, "draw"))
+
+    async def log(self, table="t"):
+        return (await read_logs(self.database.store))[table]
+
+    async def types(self, table="t"):
+        return [entry.type for entry in (await self.log(table)).entries]
+
+
+def staged(*layout):
+    def decorate(test):
+        async def run():
+            stage = Stage(layout)
+            await asyncio.sleep(3)
+            try:
+                await test(stage)
+            finally:
+                for host in stage.hosts:
+                    host.process.kill()
+
+        @wraps(test)
+        def on_virtual_time():
+            with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+                runner.run(run())
+
+        del on_virtual_time.__wrapped__
+        return on_virtual_time
+
+    return decorate
+
+
+@staged(*APART)
+async def test_a_player_who_waits_is_timed_out_within_a_second_of_the_deadline(stage):
+    await stage.deal()
+    due = deadline((await stage.log()).last.state)
+    await asyncio.sleep(TURN + 2)
+    [late] = [entry.at - due for entry in (await stage.log()).entries if entry.type == "timed_out"]
+    assert 0 <= late < 1000
+
+
+@staged(*APART)
+async def test_a_deal_whose_commit_is_held_up_leaves_the_first_player_a_whole_turn(stage):
+    [dealer] = stage.running("dealer")
+    await stage.open()
+    stage.gateways[0].process.node.post.send(order("t", Sit(1), command_id("last")))
+    await dealer.process.next_commit(1)
+    await stage.trouble("frozen", [dealer], 2 * TURN)
+    await asyncio.sleep(TURN - 0.5)
+    assert (await stage.types())[-2:] == ["dealt", "clock_restarted"]
+
+
+@staged(*APART, ALONE["referee"])
+async def test_a_table_that_is_moved_off_a_frozen_shard_leaves_its_player_a_whole_turn(stage):
+    await stage.database.store.set_shards(2)
+    await asyncio.sleep(3)
+    sound, frozen = stage.running("referee")
+    for queue, host in (("referee.0", sound), ("referee.1", frozen)):
+        for consumer in stage.broker.consumers[queue]:
+            consumer.priority = consumer.link is host.process.bus
+    await asyncio.sleep(3)
+    table = next(name for name in "tabcdefg" if sound.process.node.post.queue("referee", name) == "referee.1")
+    await stage.deal(table)
+    freeze = asyncio.create_task(stage.trouble("frozen", [frozen], 3 * TURN))
+    await asyncio.sleep(TURN)
+    await stage.database.store.set_shards(1)
+    await asyncio.sleep(TURN - 0.5)
+    assert (await stage.types(table))[-2:] == ["dealt", "clock_restarted"]
+    await freeze
+
+
+@staged(*APART)
+async def test_a_gateway_that_is_draining_times_nobody_out_and_admits_no_watcher(stage):
+    await stage.deal()
+    stage.desk.drain()
+    async with asyncio.timeout(1):
+        assert not await stage.desk.feeds.relay((await stage.log()).last, TableViewer(), 0, asyncio.Queue().put)
+    await asyncio.sleep(2 * TURN)
+    assert (await stage.types())[-1] == "dealt"
+
+
+@staged(*APART)
+async def test_a_move_that_arrives_together_with_its_time_out_is_in_time(stage):
+    move = await stage.deal()
+    stage.desk.drain()
+    post = stage.gateways[0].process.node.post
+    for _ in range(TURN + 1):
+        post.probe()
+        await asyncio.sleep(1)
+    post.send(wake("referee", "t", move.seen))
+    assert await stage.desk.caller.ask(move) == move.seen + 1
+
+
+@staged(*APART)
+async def test_a_worker_that_is_told_to_stop_answers_its_batch_and_takes_no_other(stage):
+    [referee] = stage.running("referee")
+    first, second = await stage.deal("t"), await stage.deal("u")
+    answer = asyncio.create_task(stage.desk.caller.ask(first))
+    await referee.process.next_commit(1)
+    referee.process.stop.set()
+    stage.gateways[0].process.node.post.send(second)
+    await referee.process.ended.wait()
+    assert [(await stage.types(table))[-1] for table in "tu"] == ["drew", "dealt"]
+    referee.start()
+    await asyncio.sleep(1)
+    assert (await answer, (await stage.types("u"))[-1]) == (first.seen + 1, "drew")
+
+
+@staged(SERVE)
+async def test_an_append_that_the_database_rejects_spares_its_batch(stage):
+    moves = [await stage.deal(table) for table in "abcde"]
+    stage.database.db.execute(
+        "CREATE TRIGGER reject BEFORE INSERT ON events WHEN new.stream = 'c' BEGIN SELECT RAISE(ABORT, 'no'); END"
+    )
+    with capture_logs() as lines:
+        answers = await asyncio.gather(*map(stage.desk.caller.ask, moves), return_exceptions=True)
+    assert [type(answer) for answer in answers] == [int, int, WorkerFailed, int, int]
+    assert [(line["event"], line["stream"]) for line in lines] == [("An append failed", "c")]
+
+
+@staged(GATEWAY, *APART)
+async def test_a_gateway_without_its_database_is_not_ready_though_another_is(stage):
+    cut = asyncio.create_task(stage.trouble("database stalled", stage.gateways[:1], 6))
+    await asyncio.sleep(4)
+    assert [host.process.node.desk.timekeeper.silent() for host in stage.gateways] == [["the database"], []]
+    await cut
+    await asyncio.sleep(1)
+    assert stage.desk.timekeeper.silent() == []
+
+
+@staged(*APART)
+async def test_a_dead_worker_is_noticed_though_the_clocks_were_set_back(stage):
+    for host in stage.hosts:
+        host.skew = -3_600_000
+    stage.running("scoring")[0].process.kill()
+    await asyncio.sleep(4)
+    assert stage.desk.timekeeper.silent() == ["scoring.0"]
+
+
+@staged(*APART)
+async def test_each_service_tells_of_a_database_outage_once_and_of_its_end(stage):
+    move = await stage.deal()
+    with capture_logs() as lines:
+        await asyncio.gather(stage.trouble("database down", stage.hosts, 4), stage.desk.caller.ask(move))
+        await asyncio.sleep(1)
+    for role in ("gateway", "referee"):
+        told = [line["event"] for line in lines if line["role"] == role]
+        assert told == ["Waiting for the database", "The database is back"]
+
+
+@staged(SERVE)
+async def test_a_store_that_turns_unusable_ends_the_process_with_that_error_itself(stage):
+    node = stage.hosts[0].process.node
+
+    async def refuse(*_):
+        raise StoreUnusable("the password is wrong")
+
+    node.store.overdue = refuse
+    with pytest.raises(StoreUnusable):
+        await node.during(asyncio.sleep(1))
+
+
+@staged(*APART)
+async def test_a_late_service_counts_as_overdue_and_a_tournament_in_play_does_not(stage):
+    plan = Plan(name="Cup", format="round-robin", rules="basic")
+    await stage.ask("cup", Create(plan), Enter((Applicant("Ann"), Applicant("Bo"))), Start(1))
+    await stage.deal()
+    stage.running("referee")[0].process.kill()
+    await asyncio.sleep(3 * TURN)
+    overdue = [REGISTRY.get_sample_value("meldhall_overdue_streams", {"role": r}) for r in ("referee", "director")]
+    assert overdue == [1, None]

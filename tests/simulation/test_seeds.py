@@ -1,0 +1,54 @@
+"""Every invariant holds on every seed, and a seed is the same run wherever it is replayed."""
+
+import os
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from tests.simulation.run import simulate
+from tests.simulation.world import ROUGH
+
+# What the seeds of `make test` must have met between them, or they would prove little.
+FAULTS = (
+    *ROUGH, "commit's outcome lost", "crash", "SIGTERM", "frozen", "heartbeats missed", "database down",
+    "database stalled", "slow disk", "full disk", "broker down", "broker wiped", "shards changed", "clock set",
+    "projections rebuilt",
+)  # fmt: skip
+ENTRIES = (
+    "timed_out", "clock_restarted", "reshuffled", "paused", "resumed", "time_added", "hand_voided", "forfeited",
+    "last_hand_called", "no_show", "pause_ordered", "result_recorded", "closed", "refusals",
+)  # fmt: skip
+
+
+def run_all(seeds):
+    tally = Counter()
+    for seed in seeds:
+        outcome = simulate(seed)
+        assert not outcome.violations, str(outcome)
+        tally += outcome.tally
+    return tally
+
+
+@pytest.mark.timeout(300)
+def test_every_promise_is_kept_through_every_kind_of_fault():
+    tally = run_all(range(250))
+    assert [name for name in (*FAULTS, *ENTRIES) if not tally[name]] == []
+
+
+@pytest.mark.soak
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("thousand", range(1, 11))
+def test_every_promise_is_kept_on_a_thousand_more_seeds(thousand):
+    run_all(range(thousand * 1000, (thousand + 1) * 1000))
+
+
+def test_a_seed_replays_exactly_in_any_process(pytestconfig):
+    seeds = range(12)
+    script = f"from tests.simulation.run import simulate; print(*(simulate(s).trace for s in reversed({seeds})))"
+    here = [simulate(seed).trace for seed in seeds]
+    assert len(set(here)) == len(seeds)
+    env = os.environ | {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
+    there = subprocess.check_output([sys.executable, "-c", script], cwd=pytestconfig.rootpath, env=env, text=True)
+    assert there.split() == here[::-1]
