@@ -19,19 +19,16 @@ class Weights:
     point: float  # for each point that stays loose
     open_end: float  # off for each unseen card that would lengthen a meld
     gift: float  # for a discard that the next player can meld
-    draw: float  # what a draw is expected to gain, which a take must beat
+    draw: float = 0  # what a draw is expected to gain, which a take must beat
 
 
 class Appraisal:
-    """One decision's view of `cards`: the seat's own, and any that it thinks of taking."""
+    """Weighs, for one decision, hands made of the sorter's cards."""
 
     def __init__(self, turn: Turn, sorter: Sorter, weights: Weights) -> None:
         self.sorter, self.weights = sorter, weights
         self.memory = Memory(turn)
         self.coming = {card: copies * weights.reach for card, copies in self.memory.unseen.items()}
-        self.within_their_reach = self.memory.next_holds
-        if turn.board.spread:
-            self.within_their_reach = self.memory.next_holds | dict.fromkeys(turn.board.pile, 1.0)
 
     def cost(self, cards: Cards) -> float:
         weights, sorter = self.weights, self.sorter
@@ -45,11 +42,11 @@ class Appraisal:
         ends = [end for group in groups if len(group) > 2 for end in open_ends(group, sorter.aces_high)]
         return cost - weights.open_end * sum([self.memory.unseen[end] for end in ends])
 
-    def risk(self, discard: Card) -> float:
-        return self.weights.gift * chance_of_meld(discard, self.within_their_reach, self.sorter.aces_high)
-
     def best_discard(self, cards: Cards, allowed: Iterable[Card]) -> Card:
-        return min(allowed, key=lambda card: self.cost(less(cards, (card,))) + self.risk(card))
+        def regret(card: Card) -> float:
+            return self.cost(less(cards, (card,))) + self.weights.gift * self.memory.risk(card, self.sorter.aces_high)
+
+        return min(allowed, key=regret)
 
     def is_worth_taking(self, cards: Cards, top: Card) -> bool:
         after = min(self.cost(less((*cards, top), (card,))) for card in cards)

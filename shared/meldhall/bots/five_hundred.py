@@ -1,43 +1,45 @@
 """The house's players of 500 Rum."""
 
 from meldhall.bots.appraisal import Appraisal, Weights
-from meldhall.bots.basic import fewest_held_by_others, greedy_play, sorter_for
-from meldhall.bots.sorting import best_laying
+from meldhall.bots.melding import best_laying, fewest_held_by_others, lay_and_discard, sorter_for
 from meldhall.bots.turn import Turn
 from meldhall.rules.cards import Cards
 from meldhall.rules.five_hundred import FiveHundred
 
-WEIGHTS = Weights(reach=0.4, card=5, point=0.3, open_end=0, gift=10, draw=0)
-BURDEN = 0.0
-LATE_BURDEN = 0.5
+WEIGHTS = Weights(reach=0.4, card=5, point=0.3, open_end=0, gift=25)
 NEARLY_OUT = 2
+LAST_OF_THE_STOCK = 3
+LATE_BURDEN = 0.5
 
 
 def greedy(turn: Turn) -> str:
-    """Takes as deep as gains the most points at once, and then plays as in Rummy."""
-    return greedy_play(turn) if turn.board.phase == "play" else _best_opening(turn, burden=1)
+    """Takes as deep as gains the most points at once, puts down all that it can, and discards its loneliest card."""
+    return lay_and_discard(turn) if turn.board.phase == "play" else _opening(turn, burden=1)
 
 
 def strong(turn: Turn) -> str:
-    if turn.board.phase != "play":
-        late = fewest_held_by_others(turn) <= NEARLY_OUT or turn.board.stock < 4
-        return _best_opening(turn, LATE_BURDEN if late else BURDEN)
+    """Digs deep while there is time to use what comes up, and avoids discards that open the pile to the next player."""
+    if turn.board.phase == "draw":
+        late = fewest_held_by_others(turn) <= NEARLY_OUT or turn.board.stock <= LAST_OF_THE_STOCK
+        return _opening(turn, burden=LATE_BURDEN if late else 0)
     sorter = sorter_for(turn, turn.cards)
-    return best_laying(turn, sorter) or "discard " + Appraisal(turn, sorter, WEIGHTS).best_discard(
-        turn.cards, turn.discardable
-    )
+    if laying := best_laying(turn, sorter):
+        return laying
+    return "discard " + Appraisal(turn, sorter, WEIGHTS).best_discard(turn.cards, turn.discardable)
 
 
-def _best_opening(turn: Turn, burden: float) -> str:
-    """`burden` is what each point that stays in the hand weighs against one that is put down."""
+def _opening(turn: Turn, burden: float) -> str:
+    """`burden` is what a point that stays in the hand weighs against one that is put down."""
 
     def worth(cards: Cards) -> float:
         loose = FiveHundred.values.of(sorter_for(turn, cards).loose(cards))
         return FiveHundred.values.of(cards) - loose - burden * loose
 
     best, most = "draw" if turn.board.stock else "pass", worth(turn.cards)
-    takes = {int(move.split()[1]) if " " in move else 1: move for move in reversed(turn.moves("take"))}
-    for depth, move in takes.items():
-        if (gain := worth(turn.cards + turn.board.pile[-depth:])) > most:
-            best, most = move, gain
+    by_depth: dict[int, str] = {}
+    for move in turn.moves("take"):
+        by_depth.setdefault(1 if move == "take" else int(move.split()[1]), move)
+    for depth, move in by_depth.items():
+        if (after := worth(turn.cards + turn.board.pile[-depth:])) > most:
+            best, most = move, after
     return best

@@ -1,11 +1,10 @@
-"""Sorting a hand into what can be put down and what is loose, and the plain choices that follow from it."""
+"""Sorting a hand into what can be put down and what is loose."""
 
 from collections.abc import Iterable
 
 from meldhall.bots.memory import neighbours
-from meldhall.bots.turn import Turn
 from meldhall.rules.cards import Card, Cards, Values, less
-from meldhall.rules.melds import Shape, lay_offs, mask_of, melds_within
+from meldhall.rules.melds import lay_offs, mask_of, melds_within
 from meldhall.rules.plays import Groups
 from meldhall.rules.solver import Search, masks_of
 
@@ -34,23 +33,11 @@ class Sorter:
             if all(card in cards for card in meld):
                 shed.append(meld)
                 cards = less(cards, meld)
-        shapes: Iterable[Shape] = self._search.least(*masks_of(cards))[1]
+        _, shapes = self._search.least(*masks_of(cards))
         return shed + [shape.cards for shape in shapes]
 
     def loose(self, cards: Cards) -> Cards:
         return less(cards, sum(self.groups(cards), ()))
-
-
-def best_laying(turn: Turn, sorter: Sorter) -> str | None:
-    """The next legal step towards putting down all that can be."""
-    melds, lay_offs = turn.moves("meld"), turn.moves("layoff")
-    if not melds and not lay_offs:
-        return None
-    groups = sorter.groups(turn.cards)
-    at_once = [move for move in melds if "," in move]  # listed only where melds are rationed, to go rummy
-    planned = [move for move in melds if tuple(move.split()[1:]) in groups]
-    fitting = [move for move in lay_offs if not any(len(group) > 2 and move.split()[1] in group for group in groups)]
-    return next(iter(at_once + planned + fitting + melds + lay_offs))
 
 
 def loneliest(cards: Iterable[Card], among: Cards, values: Values, aces_high: bool) -> Card:

@@ -6,10 +6,10 @@ from random import Random
 
 from meldhall.rules.board import Board
 from meldhall.rules.cards import Card, Cards
-from meldhall.rules.games import Game
 from meldhall.rules.match import Match
 from meldhall.rules.notation import write_move
 from meldhall.rules.plays import Play, Seat
+from meldhall.rules.ruleset import Game
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -8,9 +8,10 @@ from typing import TypeVar
 from meldhall.record.lines import HEAD_WORDS, BadLine, Line, cited, names_in, reading, uncommented, unreadable
 from meldhall.record.steps import Record
 from meldhall.refusal import Refusal
-from meldhall.rules.games import Game, game, options_from_text
+from meldhall.rules.games import game, options_from_text
 from meldhall.rules.match import start
 from meldhall.rules.plays import Seat
+from meldhall.rules.ruleset import Game
 
 T = TypeVar("T")
 

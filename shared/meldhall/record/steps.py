@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from meldhall.rules.cards import Cards
-from meldhall.rules.games import Game
 from meldhall.rules.plays import Play, Seat
+from meldhall.rules.ruleset import Game
 
 
 class Deal(Struct, frozen=True):
