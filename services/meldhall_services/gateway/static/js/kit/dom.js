@@ -101,6 +101,7 @@ function update(old, fresh) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return old;
   }
+  const chosenAnew = !old.hasAttribute("selected");
   for (const name of old.getAttributeNames()) {
     const openedByUser = name === "open" && old instanceof HTMLDetailsElement;
     if (!fresh.hasAttribute(name) && !openedByUser) old.removeAttribute(name);
@@ -111,6 +112,7 @@ function update(old, fresh) {
       /** @type {HTMLElement} */ (old).style.cssText = value; // the policy forbids the attribute
     else old.setAttribute(name, value);
   }
+  if (old instanceof HTMLOptionElement && old.defaultSelected && chosenAnew) old.selected = true;
   const own = listeners.get(fresh) ?? {};
   Object.assign(old, Object.fromEntries(Object.keys(listeners.get(old) ?? {}).map((name) => [name, null])), own);
   listeners.set(old, own);

@@ -8,6 +8,7 @@ import { field, optionFields, select } from "../kit/forms.js";
 import { icon } from "../kit/icons.js";
 import { load, save } from "../kit/saved.js";
 import { site } from "../kit/site.js";
+import { paceFor } from "../table/results.js";
 
 /** @type {[string, string][]} */
 const KINDS = [
@@ -26,9 +27,6 @@ const CLOCKS = [
   ["Relaxed: 2 min a turn, 5 min spare", { turn: 120, bank: 300 }],
   ["By post: a day a turn", { turn: 86_400, bank: 0 }],
 ];
-
-/** Seconds before a bot's move and between hands, so that people can follow. */
-const PACE = { bot: 0.7, hand: 6 };
 
 /** The other seats, as rows that can be added and removed. */
 class Company {
@@ -109,7 +107,7 @@ export function openNewTable(game, against) {
       seats: [{ name: name.value.trim() || name.placeholder }, ...company.players()],
       options: options.changed(),
       clock: CLOCKS[Number(clock.value)][1],
-      pace: company.seats.length ? PACE : { hand: 2 },
+      pace: paceFor(company.seats.length + 1),
     };
     try {
       /** @type {{id: string, seats: Invited[]}} */

@@ -1,0 +1,7 @@
+/** The overlay of one table. */
+
+import { byId } from "../kit/dom.js";
+import { delayInAddress, mountOverlay } from "../table/overlay.js";
+
+const root = byId("overlay");
+mountOverlay(root, root.dataset.table ?? "", delayInAddress());

@@ -1,0 +1,230 @@
+/** The replay's table and its controls: step, scrub, play, jump by hand, and look as any seat. */
+
+import { announce, openDialog, toast } from "../kit/dialogs.js";
+import { h, patch } from "../kit/dom.js";
+import { select } from "../kit/forms.js";
+import { icon } from "../kit/icons.js";
+import { publicLink, shareLink } from "../kit/share.js";
+import { bar } from "../table/bar.js";
+import { spoken } from "../table/cards.js";
+import { felt } from "../table/felt.js";
+import { withMotion } from "../table/motion.js";
+import { scoreSheet, standings } from "../table/sheet.js";
+import { retold, storyList } from "../table/story.js";
+import { chart } from "./chart.js";
+
+/** A stored table has links; a file may hold other tables to choose. @typedef {{stored: boolean, choose?: (table: string) => void}} Origin */
+
+const STEP_MS = 900;
+const SPEEDS = [1, 2, 4];
+const ADDRESS_MS = 200; // browsers refuse an address that changes too often
+
+export class Theatre {
+  /** Where the controls stand, which is ahead of what is drawn while a hand is being fetched. */
+  seq = 1;
+  /** @type {Replay["steps"]} */
+  steps = [];
+  /** "all", "none" or a seat's number. */
+  eyes = new URLSearchParams(location.search).get("seat") ?? "all";
+  speed = 1;
+  playing = false;
+  #seeking = false;
+  #timers = { play: 0, address: 0 };
+  #life = new AbortController();
+
+  /** @param {HTMLElement} root @param {import("./reel.js").Reel} reel @param {Origin} origin */
+  constructor(root, reel, origin) {
+    this.root = root;
+    this.reel = reel;
+    this.origin = origin;
+    addEventListener("keydown", (event) => this.#press(event), this.#life);
+  }
+
+  stop() {
+    this.#life.abort();
+    clearTimeout(this.#timers.play);
+  }
+
+  /** While scrubbing, one hand is fetched at a time and the rest are passed over. @param {number} seq */
+  async go(seq) {
+    this.seq = Math.max(1, Math.min(Math.trunc(seq), this.reel.length));
+    if (this.#seeking) return;
+    this.#seeking = true;
+    const from = this.steps.at(-1)?.entry.seq;
+    try {
+      for (let sought = 0; sought !== this.seq; ) {
+        sought = this.seq;
+        this.steps = await this.reel.upTo(sought);
+      }
+    } catch (error) {
+      if (!from) throw error;
+      [this.seq, this.playing] = [from, false];
+      toast(error);
+    } finally {
+      this.#seeking = false;
+    }
+    this.playing &&= this.seq < this.reel.length;
+    this.#draw(from === this.seq - 1);
+  }
+
+  get #address() {
+    return `/tables/${this.reel.table}/replay?at=${this.seq}${this.eyes === "all" ? "" : `&seat=${this.eyes}`}`;
+  }
+
+  #togglePlay() {
+    this.playing = !this.playing;
+    this.go(this.playing ? (this.seq % this.reel.length) + 1 : this.seq);
+  }
+
+  /** @param {number} seq */
+  #stopAt(seq) {
+    this.playing = false;
+    this.go(seq);
+  }
+
+  /** To the next deal, or back to the last. @param {-1 | 1} way */
+  #skip(way) {
+    const deals = this.reel.hands.map((hand) => hand.first_seq);
+    this.go(
+      way > 0
+        ? (deals.find((seq) => seq > this.seq) ?? this.reel.length)
+        : (deals.findLast((seq) => seq < this.seq) ?? 1),
+    );
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const within = (/** @type {string} */ kinds) => event.target instanceof Element && event.target.closest(kinds);
+    if (within("input, select, dialog") || event.altKey || event.metaKey || event.ctrlKey) return;
+    const way = event.key === "ArrowLeft" ? -1 : event.key === "ArrowRight" ? 1 : 0;
+    if (way && event.shiftKey) this.#skip(way);
+    else if (way) this.#stopAt(this.seq + way);
+    else if (event.key === " " && !within("button, a")) this.#togglePlay();
+    else return;
+    event.preventDefault();
+  }
+
+  /** @param {boolean} stepped whether this position follows straight on from the last */
+  #draw(stepped) {
+    if (this.#life.signal.aborted) return;
+    const { root, steps } = this;
+    const { entry, view } = steps[steps.length - 1];
+    const entries = steps.map((step) => step.entry);
+    const story = retold([], entries, view);
+    const near = view.seats[Number(this.eyes)] ? Number(this.eyes) : null;
+    const scored = view.score?.hand === view.hand_number;
+    const sees = (/** @type {number | null} */ seat) =>
+      this.eyes === "all" || scored || (near !== null && seat === near && view.board?.phase !== "bet");
+    const scores = () => [chart(this.reel.hands, view, (seq) => this.go(seq)), standings(view)];
+    const hidden = view.board && !view.exposed && "This hand has not been scored yet, so its cards are hidden.";
+    withMotion(root, stepped ? [entry] : [], () =>
+      patch(
+        root,
+        bar(this.origin.stored ? view : { ...view, tournament: null }, () => this.#menu(view, scores(), story)),
+        h(
+          "main",
+          { class: "felt" },
+          h("div", { class: "notices" }, h("p", { class: "notice" }, hidden)),
+          felt(view, { near, sees, story }),
+          this.#controls(view, scored),
+        ),
+        h("aside", { class: "side" }, h("h2", {}, "Scores"), scores(), h("h2", {}, "This hand"), storyList(story)),
+      ),
+    );
+    /** @type {HTMLInputElement} */ (root.querySelector(".scrubber")).value = String(this.seq);
+    root.dataset.seq = String(view.seq);
+    if (!this.playing) announce(spoken(retold([], [entry], view)[0]?.phrase ?? []));
+
+    const timers = this.#timers;
+    clearTimeout(timers.play);
+    clearTimeout(timers.address);
+    if (this.playing) timers.play = setTimeout(() => this.go(this.seq + 1), (STEP_MS * (scored ? 3 : 1)) / this.speed);
+    if (this.origin.stored)
+      timers.address = setTimeout(() => history.replaceState(null, "", this.#address), ADDRESS_MS);
+  }
+
+  /** @param {View} view @param {boolean} scored */
+  #controls(view, scored) {
+    const { reel, origin } = this;
+    /** @param {string} label @param {Parameters<typeof icon>[0]} name @param {() => void} onclick */
+    const button = (label, name, onclick, primary = false) =>
+      h(
+        "button",
+        { class: ["button square", primary && "primary"], "aria-label": label, title: label, onclick },
+        icon(name),
+      );
+    /** @param {string} label @param {[OptionValue, string][]} choices @param {OptionValue} chosen @param {(value: string) => void} choose */
+    const picker = (label, choices, chosen, choose) =>
+      select(choices, chosen, {
+        "aria-label": label,
+        onchange: (/** @type {Json} */ event) => choose(event.target.value),
+      });
+    /** @type {[string, string][]} */
+    const seats = view.seats.map(({ name }, seat) => [`${seat}`, `As ${name}`]);
+    /** @param {Partial<Theatre>} change */
+    const set = (change) => Object.assign(this, change).go(this.seq);
+    return h(
+      "section",
+      { class: "dock transport", "aria-label": "Replay controls" },
+      h("input", {
+        ...{ class: "scrubber", type: "range", min: 1, max: reel.length, "aria-label": "Position" },
+        oninput: (/** @type {Json} */ event) => this.#stopAt(Number(event.target.value)),
+      }),
+      h(
+        "div",
+        { class: "buttons" },
+        button("Previous deal", "first", () => this.#skip(-1)),
+        button("Step back", "back", () => this.#stopAt(this.seq - 1)),
+        button(this.playing ? "Pause" : "Play", this.playing ? "pause" : "play", () => this.#togglePlay(), true),
+        button("Step forward", "next", () => this.#stopAt(this.seq + 1)),
+        button("Next deal", "last", () => this.#skip(1)),
+        h("button", { class: "button", disabled: !scored, onclick: () => openDialog(scoreSheet(view)) }, "Score"),
+      ),
+      h(
+        "div",
+        { class: "pickers" },
+        reel.hands.length > 0 &&
+          picker(
+            "Hand",
+            reel.hands.map(({ hand }) => [hand, `Hand ${hand}`]),
+            view.hand_number || 1,
+            (hand) => this.go(reel.hands[Number(hand) - 1].first_seq),
+          ),
+        picker("Point of view", [["all", "All cards"], ["none", "As a spectator"], ...seats], this.eyes, (eyes) =>
+          set({ eyes }),
+        ),
+        picker(
+          "Speed",
+          SPEEDS.map((speed) => [speed, `${speed}×`]),
+          this.speed,
+          (speed) => set({ speed: Number(speed) }),
+        ),
+        origin.choose &&
+          reel.tables.length > 1 &&
+          picker(
+            "Table",
+            reel.tables.map(({ id, seats }) => [id, seats.map(({ name }) => name).join(", ")]),
+            reel.table,
+            origin.choose,
+          ),
+      ),
+    );
+  }
+
+  /** @param {View} view @param {Child} scores @param {import("../table/story.js").StoryLine[]} story @returns {import("../table/bar.js").MenuItem[]} */
+  #menu({ id }, scores, story) {
+    /** @type {import("../table/bar.js").MenuItem[]} */
+    const links = [
+      ["Link to this position", () => shareLink({ title: "This position", link: publicLink(this.#address) })],
+      ["Download the log", `/v1/tables/${id}/log`],
+      ["Download the game record", `/v1/tables/${id}/record`],
+      ["Audit", `/tables/${id}/audit`],
+      ["Go to the table", `/tables/${id}`],
+    ];
+    return [
+      ["Chart of the scores", () => openDialog({ title: "Scores", body: scores })],
+      ["Play by play", () => openDialog({ title: "This hand", body: storyList(story) })],
+      ...(this.origin.stored ? links : [/** @type {[string, string]} */ (["Open another file", "/replay"])]),
+    ];
+  }
+}

@@ -1,0 +1,73 @@
+/** The bar above a table, and its menu. */
+
+import { openDialog } from "../kit/dialogs.js";
+import { byId, h } from "../kit/dom.js";
+import { icon } from "../kit/icons.js";
+import { load } from "../kit/saved.js";
+import { gameTitle, site } from "../kit/site.js";
+import { labelled } from "../kit/words.js";
+import { progressWords } from "./status.js";
+
+/** A link, or something to do. @typedef {[label: string, target: string | (() => void), danger?: boolean]} MenuItem */
+
+/** Where a table leads back to. @param {View} view */
+export function wayBack({ tournament }) {
+  if (!tournament) return { href: "/", label: "Lobby" };
+  return { href: load(`way-back:${tournament}`) ?? `/tournaments/${tournament}`, label: "Back to the tournament" };
+}
+
+/** @param {View} view @param {() => (MenuItem | false)[]} menu @param {Child} [extra] */
+export function bar(view, menu, extra) {
+  const { href, label } = wayBack(view);
+  return h(
+    "header",
+    { class: "bar" },
+    h("a", { class: "button quiet square", href, "aria-label": label }, icon("back")),
+    h(
+      "div",
+      { class: "titles" },
+      h("h1", { class: "clip" }, gameTitle(view.rules)),
+      h("p", { class: "clip" }, progressWords(view)),
+    ),
+    h("button", { class: "button quiet small", onclick: () => showRules(view) }, "Rules"),
+    extra,
+    h("button", { class: "button quiet square", "aria-label": "Menu", onclick: () => showMenu(menu()) }, icon("menu")),
+  );
+}
+
+/** @param {(MenuItem | false)[]} items */
+function showMenu(items) {
+  const entries = items
+    .filter((item) => item !== false)
+    .map(([label, target, danger]) => {
+      if (typeof target === "string") return h("a", { href: target, onclick: () => dialog.close() }, label);
+      const onclick = () => {
+        dialog.close();
+        target();
+      };
+      return h("button", { class: danger && "danger", onclick }, label);
+    });
+  const dialog = openDialog({ title: "This table", body: h("nav", { class: "menu" }, entries) });
+}
+
+/** This game's chapter of the rulebook, then the first, which is what all the games share. @param {View} view */
+function showRules({ rules, options }) {
+  const book = /** @type {HTMLTemplateElement} */ (byId("rulebook").cloneNode(true)).content;
+  for (const link of book.querySelectorAll("a")) link.removeAttribute("href");
+  /** @type {Element[][]} */
+  const chapters = [];
+  for (const part of [...book.children]) {
+    if (part.tagName === "H2") chapters.push([]);
+    chapters.at(-1)?.push(part);
+  }
+  const title = gameTitle(rules);
+  const own = chapters.find(([heading]) => heading.textContent === title)?.slice(1);
+  const offered = site.games.find(({ name }) => name === rules)?.options ?? [];
+  const changed = offered.filter((option) => options[option.name] !== option.default);
+  const houseRules = changed.map(({ name }) => `${labelled(name)}: ${options[name]}`).join(" · ");
+  const body = [
+    houseRules && h("p", { class: "notice good" }, `At this table. ${houseRules}`),
+    h("article", { class: "prose" }, own, chapters[0]),
+  ];
+  openDialog({ title, body, wide: true });
+}

@@ -1,0 +1,117 @@
+/** Cards as pictures, as text and as speech. */
+
+import { h } from "../kit/dom.js";
+
+export const RANKS = "A23456789TJQK";
+export const JOKER = "X";
+
+const RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king".split(" ");
+/** @type {Record<string, [sign: string, name: string]>} */
+const SUITS = { s: ["♠", "spades"], h: ["♥", "hearts"], c: ["♣", "clubs"], d: ["♦", "diamonds"] };
+const SUIT_ORDER = Object.keys(SUITS); // black and red by turns
+const AS_TEXT = "\ufe0e"; // else phones draw a suit as an emoji
+
+/** Words with cards among them. @typedef {(string | Card[])[]} Phrase */
+
+/** @param {Card} card */
+export function cardName(card) {
+  return card === JOKER ? "joker" : `${RANK_NAMES[RANKS.indexOf(card[0])]} of ${SUITS[card[1]][1]}`;
+}
+
+/** @param {Card} card */
+export function cardText(card) {
+  return card === JOKER ? "Joker" : rankText(card[0]) + SUITS[card[1]][0] + AS_TEXT;
+}
+
+/** @param {string} rank */
+export function rankText(rank) {
+  return rank === "T" ? "10" : rank;
+}
+
+/** @param {Board | null} board */
+export function wildRank(board) {
+  if (!board?.wild) return null;
+  return board.wild === JOKER ? "A" : board.wild[0];
+}
+
+/** @param {Card} card @param {string | null} wild the wild rank */
+export function isWild(card, wild) {
+  return card === JOKER || card[0] === wild;
+}
+
+/** @param {Card} a @param {Card} b */
+export function bySuit(a, b) {
+  return SUIT_ORDER.indexOf(a[1]) - SUIT_ORDER.indexOf(b[1]) || byRank(a, b);
+}
+
+/** @param {Card} a @param {Card} b */
+export function byRank(a, b) {
+  return RANKS.indexOf(a[0]) - RANKS.indexOf(b[0]) || SUIT_ORDER.indexOf(a[1]) - SUIT_ORDER.indexOf(b[1]);
+}
+
+/**
+ * With `onclick` it is a button.
+ * @param {Card} card @param {string | null} [wild] @param {import("../kit/dom.js").Props} [props]
+ */
+export function face(card, wild = null, props = {}) {
+  const stands = isWild(card, wild);
+  return h(
+    props.onclick ? "button" : "span",
+    {
+      key: card,
+      role: props.onclick ? null : "img",
+      "aria-label": cardName(card) + (stands && card !== JOKER ? ", wild" : ""),
+      "data-card": card,
+      ...props,
+      class: ["card", `suit-${card[1] ?? "x"}`, `rank-${card[0]}`, stands && "wild", props.class].flat(),
+    },
+    h("b", {}, card === JOKER ? "Jk" : rankText(card[0])),
+    stands && h("i", {}, "W"),
+  );
+}
+
+export function back() {
+  return h("span", { class: "card back" });
+}
+
+/** Overlapping cards. @param {Card[]} cards @param {string | null} [wild] */
+export function run(cards, wild = null) {
+  return h(
+    "span",
+    { class: "run" },
+    cards.map((card) => face(card, wild)),
+  );
+}
+
+/** @param {Phrase} phrase */
+export function written(phrase) {
+  /** @param {Card} card */
+  const chip = (card) =>
+    h("b", { class: ["named", /[hd]/.test(card) && "red"], role: "img", "aria-label": cardName(card) }, cardText(card));
+  return phrase.map((part) => (typeof part === "string" ? part : part.map(chip)));
+}
+
+/** @param {Phrase} phrase */
+export function spoken(phrase) {
+  return phrase.map((part) => (typeof part === "string" ? part : part.map(cardName).join(", "))).join("");
+}
+
+/** Several groups, as in "5♥ 6♥ 7♥ and 9♣ 9♦ 9♠". @param {Groups} groups @returns {Phrase} */
+export function groupsPhrase(groups) {
+  return groups.flatMap((group, index) => (index ? [" and ", group] : [group]));
+}
+
+/** The cards that a move in record notation names. @param {string} move @returns {Card[]} */
+export function cardsIn(move) {
+  return move.match(/\b([A2-9TJQK][cdhs]|X)\b/g) ?? [];
+}
+
+/** A refusal, with its cards as a player writes them. @param {string} message */
+export function withSigns(message) {
+  return message.replace(/\b([A2-9TJQK][cdhs]|X)\b/g, cardText);
+}
+
+/** Groups in record notation. @param {Groups} groups */
+export function notated(groups) {
+  return groups.map((group) => group.join(" ")).join(", ");
+}

@@ -1,0 +1,201 @@
+/** What a seat may do now, given what it has selected: a prompt, and the buttons that go with it. */
+
+import { cardsIn, notated } from "./cards.js";
+import { confirmDeclaration, confirmDrop, pickDeepTake, pickMeld } from "./confirm.js";
+import { asMelds, deadwoodOf, meldKind, meldRules } from "./melds.js";
+import { cardsOf } from "./rack.js";
+
+/** @import {Phrase} from "./cards.js" */
+/** @import {Rack} from "./rack.js" */
+
+/**
+ * @typedef {object} Choice
+ * @property {string} name what it is, whatever its label says
+ * @property {Phrase} label
+ * @property {string | (() => Promise<string | null>)} [move] a function asks the player first
+ * @property {string} [why] what stands in its way, if it has no move
+ * @property {boolean} [primary]
+ */
+
+/** @typedef {{prompt: string, choices: Choice[]}} Offer */
+
+/** For the seat to move. @param {View} view @param {Board} board @param {Rack} rack @returns {Offer} */
+export function offer(view, board, rack) {
+  if (board.phase === "bet") return { prompt: "Place your bet. You see your cards once all have bet.", choices: [] };
+  if (board.phase === "raise") {
+    const ante = board.spots[view.seat ?? 0].ante;
+    const choices = [
+      { name: "fold", label: ["Fold"], move: "fold" },
+      { name: "raise", label: [`Raise ${ante}`], move: "raise", primary: true },
+    ];
+    return { prompt: "The lower count wins. Raise to face the house, or fold.", choices };
+  }
+  return board.phase === "play" || board.phase === "knock" ? plays(view, board, rack) : pickUps(view, board);
+}
+
+/** The depths from which the pile may be taken. @param {View} view */
+export function depthsOpen(view) {
+  return view.legal.filter((move) => move.startsWith("take")).map((move) => Number(move.split(" ")[1] ?? 1));
+}
+
+/** The numbers of the melds that these cards would lengthen. @param {View} view @param {Card[]} cards */
+export function meldsFitting(view, cards) {
+  const melds = cards.length && view.legal.length && view.board?.phase === "play" ? view.board.melds : [];
+  return melds.flatMap((meld, index) => (meldKind([...meld, ...cards], meldRules(view)) ? [index + 1] : []));
+}
+
+/** @param {View} view @param {Board} board @returns {Offer} */
+function pickUps(view, board) {
+  const may = (/** @type {string} */ move) => view.legal.includes(move);
+  const deep = depthsOpen(view).some((depth) => depth > 1);
+  /** @type {(Choice | false)[]} */
+  const choices = [
+    may("drop") && { name: "drop", label: ["Drop"], move: () => confirmDrop(view) },
+    may("pass") && { name: "pass", label: ["Pass"], move: "pass" },
+    may("draw") && { name: "draw", label: ["Draw"], move: "draw", primary: true },
+    may("take") && { name: "take", label: ["Take ", board.pile.slice(-1)], move: "take", primary: true },
+    deep && { name: "deep", label: ["Take more…"], move: () => pickDeepTake(view, null) },
+  ];
+  return { prompt: pickUpPrompt(board, may, deep), choices: choices.filter((choice) => choice !== false) };
+}
+
+/** @param {Board} board @param {(move: string) => boolean} may @param {boolean} deep */
+function pickUpPrompt(board, may, deep) {
+  if (board.phase === "offer") return "Take the upcard, or pass.";
+  if (board.phase === "wall")
+    return `The stock is done. ${may("take") ? "Take and knock, or pass." : "Pass to end the hand."}`;
+  if (!may("draw")) return "The stock is empty. Take, or pass to end the hand.";
+  if (!may("take")) return board.wild ? "Draw: a wild card cannot be taken." : "Draw from the stock.";
+  return deep ? "Draw, or take from the pile down to a lit card." : "Draw from the stock, or take from the pile.";
+}
+
+/** @param {View} view @param {Board} board @param {Rack} rack @returns {Offer} */
+function plays(view, board, rack) {
+  const chosen = cardsOf(rack.chosen);
+  if (board.knock_limit !== undefined) return withKnock(view, board, rack);
+  if (board.wild) return withDeclaration(view, rack);
+  const layings = chosen.length ? layingsOf(view, rack) : suggestedLayings(view, rack);
+  const prompt = chosen.length
+    ? "Meld three or more, lay off on a lit meld, or discard one."
+    : "Tap cards to meld or lay off. End by discarding one.";
+  const throwing = chosen.length > 1 ? [] : [{ ...discard(view, chosen), primary: !layings.length }];
+  return { prompt, choices: [...layings, ...throwing] };
+}
+
+/** @param {View} view @param {Card[]} chosen @returns {Choice} */
+export function discard(view, chosen) {
+  const name = "discard";
+  if (chosen.length !== 1) return { name, label: ["Discard"], why: "Select one card to discard" };
+  const [label, move] = [["Discard ", chosen], `discard ${chosen[0]}`];
+  if (view.legal.includes(move)) return { name, label, move, primary: true };
+  const why =
+    view.board?.phase === "knock"
+      ? "You took the last card, so you must knock"
+      : "You cannot discard the card that you have just taken";
+  return { name, label, why };
+}
+
+/** The player's own groups are respected where they are melds. @param {View} view @param {Rack} rack @returns {Choice} */
+export function meld(view, rack) {
+  const rules = meldRules(view);
+  const own = rack.groups
+    .map((group) => cardsOf(group.filter((held) => rack.selected.has(held))))
+    .filter((cards) => cards.length);
+  const melds = own.every((cards) => meldKind(cards, rules)) ? own : asMelds(own.flat(), rules);
+  if (!melds?.length) {
+    return {
+      name: "meld",
+      label: ["Meld"],
+      why: "A meld is three or four of a rank, or three or more in a row of one suit",
+    };
+  }
+  const label = [melds.length > 1 ? `Meld ${melds.length} groups` : "Meld"];
+  return { name: "meld", label, move: `meld ${notated(melds)}`, primary: true };
+}
+
+/** @param {View} view @param {Rack} rack @returns {Choice[]} */
+function layingsOf(view, rack) {
+  const chosen = cardsOf(rack.chosen);
+  const [fitting, melding] = [meldsFitting(view, chosen), meld(view, rack)];
+  if (!fitting.length) return chosen.length > 1 ? [melding] : [];
+  const move =
+    fitting.length > 1 ? () => pickMeld(view, chosen, fitting) : `layoff ${chosen.join(" ")} on ${fitting[0]}`;
+  return [...(melding.move ? [melding] : []), { name: "layoff", label: ["Lay off"], move, primary: true }];
+}
+
+/** With nothing selected, one thing that could go on the table. @param {View} view @param {Rack} rack @returns {Choice[]} */
+function suggestedLayings(view, rack) {
+  const melds = view.legal.filter((move) => move.startsWith("meld") && !move.includes(","));
+  const grouped = [...rack.groups.map(cardsOf), ...(view.arrangement?.melds ?? [])].flatMap((cards) =>
+    melds.filter((move) => `${cardsIn(move).sort()}` === `${[...cards].sort()}`),
+  );
+  const move = grouped[0] ?? melds[0];
+  if (move) {
+    const cards = cardsIn(move);
+    return [
+      {
+        name: "meld",
+        label: cards.length > 4 ? [`Meld ${cards.length} cards`] : ["Meld ", cards],
+        move,
+        primary: true,
+      },
+    ];
+  }
+  const cards = cardsIn(view.legal.find((move) => move.startsWith("layoff")) ?? "");
+  const fitting = meldsFitting(view, cards);
+  const layOff = fitting.length > 1 ? () => pickMeld(view, cards, fitting) : `layoff ${cards[0]} on ${fitting[0]}`;
+  return cards.length ? [{ name: "layoff", label: ["Lay off ", cards], move: layOff, primary: true }] : [];
+}
+
+/** The rack's groups without the selected card. @param {Rack} rack */
+function groupsKept(rack) {
+  return rack.groups
+    .map((group) => cardsOf(group.filter((held) => !rack.selected.has(held))))
+    .filter((cards) => cards.length);
+}
+
+/** @param {View} view @param {Board} board @param {Rack} rack @returns {Offer} */
+function withKnock(view, board, rack) {
+  const chosen = cardsOf(rack.chosen);
+  const knocks = view.legal.filter((move) => move.startsWith("knock"));
+  const move = chosen.length ? knocks.find((move) => move === `knock ${chosen.join(" ")}`) : knocks[0];
+  const choices = [discard(view, chosen)];
+  if (move) {
+    const label = move === "knock" ? ["Big gin"] : ["Knock with ", cardsIn(move)];
+    choices.unshift({ name: "knock", label, move, primary: true });
+  } else if (chosen.length < 2) {
+    const why = `To knock, your discard must leave ${board.knock_limit ? `deadwood of ${board.knock_limit} or less` : "no deadwood"}`;
+    choices.unshift({ name: "knock", label: ["Knock"], why });
+  }
+  if (move && chosen.length && rack.order === "own") {
+    const melds = groupsKept(rack).filter((cards) => meldKind(cards, meldRules(view)));
+    const left = deadwoodOf(groupsKept(rack).flat()) - deadwoodOf(melds.flat());
+    const own = { name: "own", label: [`Knock as grouped: ${left}`], move: `${move} with ${notated(melds)}` };
+    if (melds.length && left <= (board.knock_limit ?? 0)) choices.push(own);
+  }
+  return {
+    prompt: knocks.length ? "You can knock now, or discard and play on." : "Tap a card, then discard it.",
+    choices,
+  };
+}
+
+/** @param {View} view @param {Rack} rack @returns {Offer} */
+function withDeclaration(view, rack) {
+  const chosen = cardsOf(rack.chosen);
+  const winning = view.legal.find((move) => move.startsWith("declare"));
+  /** @type {Choice} */
+  let declare = { name: "declare", label: ["Declare"], why: "Select the one card to throw away as you declare" };
+  if (chosen.length === 1) {
+    const primary = view.legal.includes(`declare ${chosen[0]}`);
+    declare = {
+      name: "declare",
+      label: ["Declare…"],
+      move: () => confirmDeclaration(view, chosen[0], groupsKept(rack)),
+      primary,
+    };
+  } else if (winning && !chosen.length) {
+    declare = { name: "declare", label: ["Declare with ", cardsIn(winning)], move: winning, primary: true };
+  }
+  const prompt = winning ? "Your cards are all melded: you can declare." : "Tap a card, then discard it.";
+  return { prompt, choices: [...(chosen.length > 1 ? [] : [declare]), discard(view, chosen)] };
+}

@@ -1,0 +1,103 @@
+/** The moves that need a question first. Each resolves to the move, or to null if the player thinks again. */
+
+import { ask, openDialog } from "../kit/dialogs.js";
+import { h } from "../kit/dom.js";
+import { counted, labelled } from "../kit/words.js";
+import { cardsIn, notated, run, spoken, written } from "./cards.js";
+import { declarationFault, meldKind, meldRules } from "./melds.js";
+
+/** @param {View} view */
+export async function confirmDrop(view) {
+  const [first, later] = view.options.target === 201 ? [25, 50] : [20, 40];
+  const body = h(
+    "p",
+    {},
+    `You leave this hand and stay in the match. It costs ${first} points before your first draw, and ${later} after it.`,
+  );
+  return (await ask({ title: "Drop out of this hand?", body, yes: "Drop", no: "Keep playing", danger: true }))
+    ? "drop"
+    : null;
+}
+
+export function confirmResignation() {
+  const body = h("p", {}, "You leave the whole match and are placed last. This cannot be undone.");
+  return ask({ title: "Resign?", body, yes: "Resign", no: "Keep playing", danger: true });
+}
+
+/**
+ * The player's own groups are declared if they are valid. If only another grouping is, the referee is left to find it.
+ * @param {View} view @param {Card} card @param {Groups} groups
+ */
+export async function confirmDeclaration(view, card, groups) {
+  const rules = meldRules(view);
+  const fault = declarationFault(groups, rules);
+  const wrong = Boolean(fault) && !view.legal.includes(`declare ${card}`);
+  const shown = groups.map((cards) =>
+    h("figure", {}, run(cards, rules.wild), h("figcaption", {}, labelled(meldKind(cards, rules) ?? "no meld"))),
+  );
+  const verdict = wrong
+    ? `${fault} Declaring now costs 80 points and puts you out of the hand.`
+    : fault
+      ? "These groups are not valid, but your cards can be. The referee will group them for you."
+      : "These groups are a valid declaration.";
+  const body = [
+    h("div", { class: "runs shown" }, shown),
+    h("p", {}, written(["You throw away ", [card], "."])),
+    h("p", { class: ["notice", wrong ? "bad" : "good"] }, verdict),
+  ];
+  const title = wrong ? "This declaration would be wrong" : "Declare?";
+  if (!(await ask({ title, body, yes: wrong ? "Declare anyway" : "Declare", no: "Keep playing", danger: wrong })))
+    return null;
+  return fault && !wrong ? `declare ${card}` : `declare ${card} with ${notated(groups)}`;
+}
+
+/** @param {View} view @param {number | null} depth null for every depth that is open */
+export function pickDeepTake(view, depth) {
+  const { pile = [], melds = [] } = view.board ?? {};
+  const moves = view.legal.filter((move) => move.startsWith(depth ? `take ${depth} ` : "take "));
+  const ways = moves.map((move) => {
+    const [, deep, verb] = move.split(" ");
+    const cards = cardsIn(move);
+    const onto = verb === "meld" ? [] : [" on ", melds[Number(move.split(" ").at(-1)) - 1]];
+    const words = [
+      `Take ${counted(Number(deep), "card")} and ${verb === "meld" ? "meld" : "lay off"} `,
+      cards,
+      ...onto,
+    ];
+    return { move, words, cards: pile.slice(-Number(deep)) };
+  });
+  return pick("Take from the pile", "The deepest card must be played at once. The rest join your hand.", ways);
+}
+
+/** @param {View} view @param {Card[]} cards @param {number[]} numbers the melds that they fit */
+export function pickMeld(view, cards, numbers) {
+  const ways = numbers.map((number) => ({
+    move: `layoff ${cards.join(" ")} on ${number}`,
+    words: ["Lay off ", cards, " here"],
+    cards: view.board?.melds[number - 1] ?? [],
+  }));
+  return pick("Which meld?", "More than one fits.", ways);
+}
+
+/**
+ * @param {string} title @param {string} note
+ * @param {{move: string, words: import("./cards.js").Phrase, cards: Card[]}[]} ways
+ * @returns {Promise<string | null>}
+ */
+function pick(title, note, ways) {
+  const buttons = ways.map(({ move, words, cards }, index) =>
+    h(
+      "button",
+      {
+        class: "way shown",
+        autofocus: !index,
+        "aria-label": `${spoken(words)}: ${spoken([cards])}`,
+        onclick: () => dialog.close(move),
+      },
+      h("span", {}, written(words)),
+      run(cards),
+    ),
+  );
+  const dialog = openDialog({ title, body: [h("p", { class: "muted small" }, note), buttons] });
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue || null)));
+}

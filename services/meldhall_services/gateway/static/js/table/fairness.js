@@ -1,0 +1,67 @@
+/** What the fair-deal ceremony found, for the player. */
+
+import { openDialog } from "../kit/dialogs.js";
+import { h } from "../kit/dom.js";
+import { icon } from "../kit/icons.js";
+import { download } from "../kit/share.js";
+import { counted } from "../kit/words.js";
+
+/** @import {Ceremony} from "../fair/ceremony.js" */
+
+export const NO_SIGNATURES = crypto.subtle
+  ? "This page checked no signature: this browser cannot check Ed25519."
+  : "This page checked no signature: browsers cannot on plain HTTP.";
+
+/** What the player must know before moving. @param {Ceremony} ceremony */
+export function fairnessWarning({ fault, entropyUsed, held }) {
+  if (fault) return h("p", { class: "notice bad", role: "alert" }, `Do not trust this game. ${fault}`);
+  if (entropyUsed !== false || held.inherited) return null;
+  const words = "Your randomness is not in this deal, so you have only the server’s word that it is fair.";
+  return h("p", { class: "notice warn", role: "alert" }, words);
+}
+
+/** @param {Ceremony} ceremony */
+export function fairnessButton(ceremony) {
+  const sound = ceremony.entropyUsed && ceremony.signaturesChecked;
+  const tone = ceremony.fault ? "bad" : sound ? "good" : ceremony.entropyUsed !== null && "warn";
+  const props = {
+    class: ["button quiet square seal", tone],
+    "aria-label": "Fair deal",
+    onclick: () => explain(ceremony),
+  };
+  return h("button", props, icon("shield"));
+}
+
+/** @param {Ceremony} ceremony */
+function explain(ceremony) {
+  const { held, fault, entropyUsed, signaturesChecked, checked } = ceremony;
+  /** @param {unknown} good @param {string} words */
+  const point = (good, words) => h("li", { class: good ? "good" : "warn" }, icon(good ? "check" : "alert"), words);
+  const absent = held.inherited
+    ? "This seat was taken on another device. The audit says whether its randomness is in the deal."
+    : "Your randomness is not in this deal.";
+  const points = [
+    entropyUsed !== null &&
+      point(entropyUsed, entropyUsed ? "Your own randomness is in every shuffle, so nobody chose the cards." : absent),
+    point(!fault, fault ?? `This page checked the hash chain of ${counted(checked, "entry", "entries")}.`),
+    !fault && point(signaturesChecked, signaturesChecked ? "Every signature holds." : NO_SIGNATURES),
+  ];
+  const file = `${held.table}-receipts.jsonl`;
+  const keep = () => download(file, ceremony.receipts());
+  openDialog({
+    title: "Fair deal",
+    body: [
+      h("ul", { class: "findings plain" }, points),
+      h(
+        "p",
+        { class: "muted small" },
+        "Your receipts are signed entries that this browser kept. They expose a log that was rewritten later:",
+      ),
+      h("pre", {}, `meldhall verify ${held.table}.jsonl --receipt ${file}`),
+    ],
+    actions: [
+      h("a", { class: "button", href: `/tables/${held.table}/audit` }, "Audit"),
+      h("button", { class: "button primary", onclick: keep }, "Download receipts"),
+    ],
+  });
+}

@@ -1,0 +1,38 @@
+/** A whole table as one viewer sees it: seats round the edge, and the cards between them. */
+
+import { h } from "../kit/dom.js";
+import { written } from "./cards.js";
+import { middle } from "./middle.js";
+import { seatBox } from "./seats.js";
+
+/**
+ * @typedef {object} Outlook
+ * @property {number | null} [near] the seat at the near edge. A player's own is left out, since the dock shows it.
+ * @property {(seat: number | null) => boolean} [sees] whose exposed cards are shown; null is the house
+ * @property {import("./middle.js").Reach} [reach]
+ * @property {import("./story.js").StoryLine[]} [story]
+ */
+
+/** @param {View} view @param {Outlook} outlook */
+export function felt(view, { near = view.seat, sees = () => true, reach, story = [] }) {
+  const count = view.seats.length;
+  const clockwise = view.seats.map((_, index) => (index + (near === null ? 0 : near + 1)) % count);
+  const far = clockwise.slice(0, near === null ? Math.floor(count / 2) : -1);
+  const close = view.seat === null ? clockwise.slice(far.length).reverse() : [];
+
+  /** @param {number[]} seats @param {string} side */
+  const edge = (seats, side) =>
+    seats.length > 0 &&
+    h(
+      "ul",
+      { class: ["seats plain", side, seats.length > 2 && "many"], key: side, "aria-label": "Players" },
+      seats.map((seat) => seatBox(view, seat, view.exposed && sees(seat) ? view.exposed.hands[seat] : null)),
+    );
+
+  return [
+    edge(far, "far"),
+    middle(view, view.exposed && sees(null) ? view.exposed.house : null, reach),
+    h("p", { class: "ticker" }, h("span", {}, written(story.at(-1)?.phrase ?? []))),
+    edge(close, "near"),
+  ];
+}

@@ -1,0 +1,142 @@
+/** Drawing a rack so that every card can be read and tapped, on any screen, and working it by keyboard. */
+
+import { h } from "../kit/dom.js";
+import { labelled } from "../kit/words.js";
+import { face } from "./cards.js";
+import { meldKind, meldRules } from "./melds.js";
+import { cardsOf } from "./rack.js";
+
+/** @import {Held, Rack} from "./rack.js" */
+
+const GAP = 10; // pixels between groups
+const STEPS = { widest: 0.7, snug: 0.52, least: 0.45 }; // how much of a card shows
+
+export class Hand {
+  /** The card that Tab stops at. @type {Held | undefined} */
+  cursor;
+  #rows = { hand: 0, most: 1 };
+
+  /** @param {Rack} rack @param {() => void} redraw */
+  constructor(rack, redraw) {
+    this.rack = rack;
+    this.redraw = redraw;
+  }
+
+  /** @param {View} view @param {number} width */
+  draw(view, width) {
+    const { groups, cards } = this.rack;
+    const rules = meldRules(view);
+    const size = Math.round(Math.max(46, Math.min(width / 6.4, innerHeight / (width < 600 ? 12.5 : 9.5), 96)));
+    const { step, rows } = fit(
+      groups.map((group) => group.length),
+      size,
+      width,
+    );
+    // The dock never shrinks within a hand, so that the table does not jump under a finger.
+    this.#rows = {
+      hand: view.hand_number,
+      most: Math.max(rows, this.#rows.hand === view.hand_number ? this.#rows.most : 1),
+    };
+    if (!this.cursor || !cards.includes(this.cursor)) this.cursor = cards[0];
+
+    const drawn = groups.map((group) => {
+      const kind = meldKind(cardsOf(group), rules);
+      const label = kind === "pure run" && !rules.wild ? "run" : kind;
+      const perRow = Math.ceil(group.length / rowsOf(group.length, size, step, width));
+      return h(
+        "div",
+        { class: ["group", kind && "melded"], role: "group", "aria-label": label ?? "loose cards" },
+        h(
+          "span",
+          { class: "run", style: { "max-width": `${size + (perRow - 1) * step + 1}px` } },
+          group.map((held) => this.#card(held, rules.wild)),
+        ),
+        h("span", { class: "caption", "aria-hidden": true }, label && labelled(label)),
+      );
+    });
+    const hidden = Array.from({ length: cards.length ? 0 : (view.board?.spots[view.seat ?? 0].holds ?? 0) });
+    return h(
+      "div",
+      {
+        class: "hand open",
+        role: "toolbar",
+        "aria-label": "Your cards",
+        "data-place": `seat-${view.seat}`,
+        "data-drop": "hand",
+        style: { "--card": `${size}px`, "--step": `${step}px`, "--rows": this.#rows.most },
+      },
+      drawn,
+      hidden.length > 0 &&
+        h(
+          "span",
+          { class: "run" },
+          hidden.map(() => h("span", { class: "card back" })),
+        ),
+    );
+  }
+
+  focus() {
+    /** @type {HTMLElement | null} */ (document.querySelector('.hand [tabindex="0"]'))?.focus({ preventScroll: true });
+  }
+
+  /** @param {Held} held @param {string | null} wild */
+  #card(held, wild) {
+    return face(held.card, wild, {
+      key: `held-${held.id}`,
+      class: this.rack.fresh.includes(held) && "fresh",
+      tabindex: held === this.cursor ? 0 : -1,
+      "aria-pressed": this.rack.selected.has(held),
+      "data-drag": `held ${held.id}`,
+      "data-drop": `held ${held.id}`,
+      onkeydown: (/** @type {KeyboardEvent} */ event) => this.#press(held, event),
+      onclick: () => {
+        this.cursor = held;
+        this.rack.toggle(held);
+        this.redraw();
+      },
+    });
+  }
+
+  /** @param {Held} held @param {KeyboardEvent} event */
+  #press(held, event) {
+    const { cards } = this.rack;
+    const by = event.key === "ArrowLeft" ? -1 : event.key === "ArrowRight" ? 1 : 0;
+    if (event.altKey || event.metaKey || event.ctrlKey) return;
+    if (by && event.shiftKey) this.rack.nudge(held, by);
+    else if (by) this.cursor = cards.at((cards.indexOf(held) + by) % cards.length);
+    else if (event.key === "Home" || event.key === "End") this.cursor = cards.at(event.key === "Home" ? 0 : -1);
+    else if (event.key === "Escape") this.rack.selected.clear();
+    else return;
+    event.preventDefault();
+    this.redraw();
+    this.focus();
+  }
+}
+
+/** The fewest rows in which the cards can be told apart, then the widest step. @param {number[]} lengths @param {number} size @param {number} width */
+function fit(lengths, size, width) {
+  for (let rows = 1; rows < 4; rows++) {
+    for (let step = Math.round(size * STEPS.widest); step >= size * (rows === 1 ? STEPS.snug : STEPS.least); step--) {
+      if (rowsNeeded(lengths, size, step, width) <= rows) return { step, rows };
+    }
+  }
+  return { step: Math.round(size * STEPS.least), rows: 3 };
+}
+
+/** @param {number} length @param {number} size @param {number} step @param {number} width */
+function rowsOf(length, size, step, width) {
+  return Math.ceil(length / Math.max(1, Math.floor((width - size) / step) + 1));
+}
+
+/** @param {number[]} lengths @param {number} size @param {number} step @param {number} width */
+function rowsNeeded(lengths, size, step, width) {
+  let [rows, tallest, room] = [0, 0, 0];
+  for (const length of lengths) {
+    const tall = rowsOf(length, size, step, width);
+    const wide = size + (Math.ceil(length / tall) - 1) * step + 1;
+    if (wide > room) [rows, tallest, room] = [rows + tallest, 0, width];
+    tallest = Math.max(tallest, tall);
+    room -= wide + GAP;
+  }
+  return rows + tallest;
+}

@@ -1,0 +1,68 @@
+/** Telling melds apart, to label groups and to word a move. The referee alone judges. */
+
+import { isWild, RANKS, wildRank } from "./cards.js";
+
+/** @typedef {{acesHigh: boolean, wild: string | null}} MeldRules */
+
+const MOST_CARDS_SPLIT = 16;
+
+/** @param {View} view @returns {MeldRules} */
+export function meldRules(view) {
+  const wild = wildRank(view.board);
+  return { acesHigh: Boolean(wild || view.board?.spread || view.options.ace === "both"), wild };
+}
+
+/** Without wild cards every run is pure. @param {Card[]} cards @param {MeldRules} rules */
+export function meldKind(cards, { acesHigh, wild }) {
+  if (cards.length < 3 || cards.length > RANKS.length) return null;
+  if (fitsRun(cards, cards.length, acesHigh)) return "pure run";
+  const naturals = cards.filter((card) => !isWild(card, wild));
+  if (fitsRun(naturals, cards.length, acesHigh)) return "run";
+  const oneRank = naturals.every((card) => card[0] === naturals[0][0]);
+  return cards.length <= 4 && oneRank && new Set(naturals).size === naturals.length ? "set" : null;
+}
+
+/** Could these cards all be in one run of that length? @param {Card[]} cards @param {number} length @param {boolean} acesHigh */
+function fitsRun(cards, length, acesHigh) {
+  if (cards.some((card) => !card[1] || card[1] !== cards[0][1]) || new Set(cards).size < cards.length) return false;
+  const low = cards.map((card) => RANKS.indexOf(card[0]));
+  const readings = acesHigh ? [low, low.map((rank) => rank || RANKS.length)] : [low];
+  return readings.some((ranks) => Math.max(...ranks) - Math.min(...ranks) < length);
+}
+
+/** The cards as melds with none left over, the longest first, or null. @param {Card[]} cards @param {MeldRules} rules @returns {Groups | null} */
+export function asMelds(cards, rules) {
+  if (!cards.length) return [];
+  if (cards.length > MOST_CARDS_SPLIT) return null;
+  const [first, ...others] = cards;
+  /** @type {number[][]} */
+  let companies = [[]];
+  others.forEach((card, index) => {
+    if (card[0] !== first[0] && card[1] !== first[1]) return;
+    companies = companies.flatMap((company) => [[...company, index], company]);
+  });
+  for (const company of companies.sort((a, b) => b.length - a.length)) {
+    const meld = [first, ...company.map((index) => others[index])];
+    const rest =
+      meldKind(meld, rules) &&
+      asMelds(
+        others.filter((_, index) => !company.includes(index)),
+        rules,
+      );
+    if (rest) return [meld, ...rest];
+  }
+  return null;
+}
+
+/** Why these groups would be a wrong declaration, or null. @param {Groups} groups @param {MeldRules} rules */
+export function declarationFault(groups, rules) {
+  const kinds = groups.map((group) => meldKind(group, rules));
+  if (kinds.includes(null)) return "Not all of your cards are in sets and runs.";
+  if (!kinds.includes("pure run")) return "You have no pure run: one in which no wild card stands in.";
+  return kinds.filter((kind) => kind !== "set").length < 2 ? "You need two runs, and have one." : null;
+}
+
+/** What cards count as deadwood in gin. @param {Card[]} cards */
+export function deadwoodOf(cards) {
+  return cards.reduce((sum, card) => sum + Math.min(RANKS.indexOf(card[0]) + 1, 10), 0);
+}

@@ -1,0 +1,100 @@
+/** Short flights that show where a card went. */
+
+import { h } from "../kit/dom.js";
+import { back, face } from "./cards.js";
+
+const FLIGHT = { duration: 280, easing: "cubic-bezier(0.2, 0.7, 0.3, 1)" };
+const DEAL_STEP_MS = 18;
+const MOST_ENTRIES = 8; // more is a catching up, not a move
+const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @typedef {Map<HTMLElement, DOMRect>} Whereabouts */
+
+/** Redraw, and fly the cards from where they were. @param {HTMLElement} root @param {Entry[]} entries @param {() => void} redraw */
+export function withMotion(root, entries, redraw) {
+  if (stillness.matches || document.hidden || entries.length > MOST_ENTRIES) return redraw();
+  const before = whereabouts(root);
+  const pile = placeOf(root, "pile");
+  redraw();
+  const after = whereabouts(root);
+  const dealt = entries.some(({ type }) => type === "dealt");
+  const gone = [...before].filter(([card]) => !after.has(card));
+  let flown = 0;
+  for (const [card, to] of after) {
+    if (dealt) {
+      land(card, placeOf(root, "stock") ?? placeOf(root, "house"), to, Math.min(flown++, 20) * DEAL_STEP_MS);
+    } else if (before.has(card)) {
+      slide(card, /** @type {DOMRect} */ (before.get(card)), to);
+    } else {
+      const left = gone.findIndex(([old]) => old.dataset.card === card.dataset.card);
+      land(card, left < 0 ? origin(root, card, entries) : gone.splice(left, 1)[0][1], to);
+    }
+  }
+  for (const { type, data } of entries) {
+    const seat = root.querySelector(`[data-place="seat-${data.seat}"]:not(.open)`)?.getBoundingClientRect();
+    const taken = type === "took" ? [data.card] : (data.took ?? []).slice(1);
+    if (type === "drew") vanish(back(), placeOf(root, "stock"), seat);
+    for (const card of taken) vanish(face(card), pile, seat);
+  }
+}
+
+/** @param {HTMLElement} root @returns {Whereabouts} */
+function whereabouts(root) {
+  const cards = /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[data-place] [data-card], .meld .card"));
+  return new Map([...cards].map((card) => [card, card.getBoundingClientRect()]));
+}
+
+/** @param {HTMLElement} root @param {string} place */
+function placeOf(root, place) {
+  const holder = root.querySelector(`[data-place="${place}"]`);
+  return (place.startsWith("seat") ? holder : holder?.querySelector(".card:last-of-type"))?.getBoundingClientRect();
+}
+
+/** Where a card that was not on show has come from. @param {HTMLElement} root @param {HTMLElement} card @param {Entry[]} entries */
+function origin(root, card, entries) {
+  for (const { type, data } of entries) {
+    if (type === "drew" && card.closest(`[data-place="seat-${data.seat}"]`)) return placeOf(root, "stock");
+    const played = [data.card, data.cards, data.melds, data.groups].flat(2);
+    if (played.includes(card.dataset.card)) return placeOf(root, `seat-${data.seat}`);
+  }
+}
+
+/** @param {DOMRect} from @param {DOMRect} to */
+function offset(from, to) {
+  return [from.x + from.width / 2 - to.x - to.width / 2, from.y + from.height / 2 - to.y - to.height / 2];
+}
+
+/** @param {HTMLElement} card @param {DOMRect} from @param {DOMRect} to */
+function slide(card, from, to) {
+  const [x, y] = offset(from, to);
+  if (Math.hypot(x, y) < 3) return;
+  card.animate({ translate: [`${x}px ${y}px`, "0 0"] }, { ...FLIGHT, duration: 160, composite: "add" });
+}
+
+/** A copy flies above everything, where no scrolling box clips it. @param {HTMLElement} card @param {DOMRect | undefined} from @param {DOMRect} to */
+function land(card, from, to, delay = 0) {
+  if (!from) return;
+  const [x, y] = offset(from, to);
+  const copy = h("span", { class: card.className }, [...card.cloneNode(true).childNodes]);
+  fly(copy, to, { transform: [`translate(${x}px, ${y}px)`, "none"] }, delay);
+  card.animate({ opacity: [0, 0] }, FLIGHT.duration + delay);
+}
+
+/** @param {HTMLElement} card @param {DOMRect | undefined} from @param {DOMRect | undefined} to */
+function vanish(card, from, to) {
+  if (!from || !to) return;
+  const [x, y] = offset(to, from);
+  fly(card, from, { transform: ["none", `translate(${x}px, ${y}px) scale(0.4)`], opacity: [1, 1, 1, 0] });
+}
+
+/** @param {HTMLElement} card @param {DOMRect} box @param {PropertyIndexedKeyframes} keyframes */
+function fly(card, box, keyframes, delay = 0) {
+  const flight = airborne([card], box);
+  flight.animate(keyframes, { ...FLIGHT, delay, fill: "both" }).onfinish = () => flight.remove();
+}
+
+/** Cards that float over the page, starting at `box`. @param {HTMLElement[]} cards @param {DOMRect} box */
+export function airborne(cards, box) {
+  const style = { "--card": `${box.width}px`, left: `${box.x}px`, top: `${box.y}px` };
+  return document.body.appendChild(h("div", { class: "airborne run", "aria-hidden": true, style }, cards));
+}

@@ -1,0 +1,68 @@
+/** Sending a seat's moves, one at a time, so that a double tap moves once. */
+
+import { Problem, post } from "../kit/api.js";
+import { toast } from "../kit/dialogs.js";
+import { withSigns } from "./cards.js";
+
+const DOUBLE_TAP = { ms: 400, pixels: 30 };
+const FRAME_WITHIN_MS = 2_000;
+
+export class Mover {
+  /** The seq that will show the move in hand: infinite until the server has answered, and 0 with no move. */
+  #awaited = 0;
+  #seen = 0;
+  /** @type {MouseEvent | undefined} */
+  #tap;
+  /** @type {MouseEvent | undefined} */
+  #movingTap;
+
+  /** @param {string} table @param {string | undefined} token @param {{redraw: () => void, reconnect: () => void}} page */
+  constructor(table, token, page) {
+    this.table = table;
+    this.token = token;
+    this.page = page;
+    addEventListener("click", (event) => this.#screen(event), true);
+  }
+
+  get busy() {
+    return this.#awaited > this.#seen;
+  }
+
+  /** @param {View} view */
+  follow(view) {
+    this.#seen = view.seq;
+  }
+
+  /** Resolves to whether the move was made. @param {string} move @param {number} after */
+  async send(move, after) {
+    if (this.busy) return false;
+    this.#movingTap = this.#tap;
+    this.#awaited = Number.POSITIVE_INFINITY;
+    this.page.redraw();
+    try {
+      const { seq } = await post(`/v1/tables/${this.table}/moves`, { after, move }, { token: this.token });
+      this.#awaited = seq;
+      setTimeout(() => this.#seen < seq && this.page.reconnect(), FRAME_WITHIN_MS);
+      return true;
+    } catch (error) {
+      this.#awaited = 0;
+      if (!(error instanceof Problem)) throw error;
+      const stale = error.code === "stale";
+      toast(stale ? "The table moved on before your move arrived. Look again." : withSigns(error.message));
+      if (stale || error.passing) this.page.reconnect();
+      return false;
+    } finally {
+      this.page.redraw();
+    }
+  }
+
+  /** The answer can come between the two taps, and the second would land on the next move's button. @param {MouseEvent} event */
+  #screen(event) {
+    const first = this.#movingTap;
+    this.#tap = event.detail ? event : undefined; // a key's click has no detail
+    if (!first || !event.detail || event.timeStamp - first.timeStamp > DOUBLE_TAP.ms) return;
+    if (Math.hypot(event.x - first.x, event.y - first.y) > DOUBLE_TAP.pixels) return;
+    event.stopPropagation();
+    event.preventDefault();
+  }
+}

@@ -1,0 +1,74 @@
+/** A table for a stream: seats along the bottom, the cards in a corner, and the middle left clear for a camera. */
+
+import { h, patch } from "../kit/dom.js";
+import { follow } from "../kit/feed.js";
+import { gameTitle } from "../kit/site.js";
+import { written } from "./cards.js";
+import { startClocks } from "./clocks.js";
+import { middle } from "./middle.js";
+import { withMotion } from "./motion.js";
+import { seatBox } from "./seats.js";
+import { scoreSheet } from "./sheet.js";
+import { progressWords, waitingWords } from "./status.js";
+import { retold } from "./story.js";
+
+/** The `delay` in this page's address, in seconds, or null. */
+export function delayInAddress() {
+  const delay = new URLSearchParams(location.search).get("delay");
+  return delay ? Number(delay) : null;
+}
+
+/** With a delay the broadcast, with all cards; with null the live public view. @param {string} table @param {number | null} delay */
+export function feedPath(table, delay) {
+  return `/v1/tables/${table}/${delay === null ? "socket" : `broadcast?delay=${delay}`}`;
+}
+
+/** Returns a function that takes the overlay down. @param {HTMLElement} root @param {string} table @param {number | null} delay */
+export function mountOverlay(root, table, delay) {
+  /** @type {import("./story.js").StoryLine[]} */
+  let story = [];
+  const feed = follow(feedPath(table, delay), {
+    /** @param {Frame} frame */
+    onFrame({ entries, view }) {
+      startClocks(view);
+      story = retold(story, entries, view);
+      withMotion(root, entries, () => patch(root, scene(view, story.at(-1)?.phrase ?? [])));
+    },
+    onProblem: (problem) => patch(root, h("p", { class: "plate" }, problem.message)),
+  });
+  return () => {
+    feed.stop();
+    root.replaceChildren();
+  };
+}
+
+/** @param {View} view @param {import("./cards.js").Phrase} latest */
+function scene(view, latest) {
+  const scored = view.score?.hand === view.hand_number;
+  const sheet = (scored || view.places) && scoreSheet(view);
+  const waiting = view.broadcast?.waiting || view.status === "seating" || view.paused_at !== null;
+  return h(
+    "div",
+    { class: "scene" },
+    h(
+      "header",
+      { class: "plate" },
+      h("h1", {}, gameTitle(view.rules)),
+      h("p", {}, progressWords(view)),
+      h("p", { class: "ticker" }, waiting ? waitingWords(view) : written(latest)),
+    ),
+    sheet
+      ? h(
+          "section",
+          { class: "plate result stack" },
+          h("h2", {}, sheet.title),
+          view.places ? sheet.body[0] : sheet.body,
+        )
+      : view.board && h("div", { class: "plate cloth" }, middle(view, view.exposed?.house ?? null)),
+    h(
+      "ul",
+      { class: ["seats plain", view.seats.length > 2 && "many"] },
+      view.seats.map((_, seat) => seatBox(view, seat, view.exposed?.hands[seat] ?? null)),
+    ),
+  );
+}

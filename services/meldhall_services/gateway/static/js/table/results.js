@@ -1,0 +1,88 @@
+/** Showing the score sheet when a hand ends, and what may follow a match. */
+
+import { takeSeat } from "../fair/seats.js";
+import { post, uuid } from "../kit/api.js";
+import { fillDialog, openDialog, toast } from "../kit/dialogs.js";
+import { h } from "../kit/dom.js";
+import { wayBack } from "./bar.js";
+import { wildRank } from "./cards.js";
+import { scoreSheet } from "./sheet.js";
+
+const LAST_MOVE_MS = 700; // time to see how the hand ended
+
+export class Results {
+  /** @type {HTMLDialogElement | undefined} */
+  #dialog;
+  /** @type {View | undefined} */
+  #view;
+  /** Each hand's wild rank, since the next deal may be out before the sheet is read. @type {Map<number, string | null>} */
+  #wilds = new Map();
+  #timer = 0;
+
+  /** @param {Frame} frame @param {boolean} first whether the page has only just opened */
+  hear({ entries, view }, first) {
+    const types = entries.map((entry) => entry.type);
+    const wasMoving = this.#view?.legal.length;
+    this.#view = view;
+    this.#wilds.set(view.hand_number, wildRank(view.board));
+    if (view.board && types.includes("dealt") && view.seat === null) this.#dialog?.close();
+    if (view.clock && view.legal.length && !wasMoving) this.#dialog?.close(); // the player's time is running
+    const between = view.score?.hand === view.hand_number || view.status === "ended";
+    if (this.#dialog?.open) {
+      fillDialog(this.#dialog, this.#contents(view));
+    } else if (first ? between : types.includes("hand_scored") || types.includes("match_ended")) {
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => this.show(), first ? 0 : LAST_MOVE_MS);
+    }
+  }
+
+  show() {
+    if (this.#view && !this.#dialog?.open) this.#dialog = openDialog(this.#contents(this.#view));
+  }
+
+  /** @param {View} view */
+  #contents(view) {
+    const label = view.legal.length ? "Your turn: back to the table" : "Back to the table";
+    const onward = h(
+      "button",
+      { class: "button primary", autofocus: true, onclick: () => this.#dialog?.close() },
+      label,
+    );
+    const sheet = scoreSheet(view, this.#wilds.get(view.score?.hand ?? 0) ?? null);
+    return { ...sheet, wide: view.seats.length > 3, actions: view.status === "ended" ? endingButtons(view) : onward };
+  }
+}
+
+const rematchKey = uuid();
+
+/** @param {View} view */
+export function endingButtons(view) {
+  const { href, label } = wayBack(view);
+  const alone = view.seat !== null && view.seats.every(({ bot }, seat) => bot || seat === view.seat);
+  return [
+    h("a", { class: "button", href: `/tables/${view.id}/replay` }, "Replay"),
+    h("a", { class: "button", href: `/tables/${view.id}/audit` }, "Audit"),
+    alone && !view.tournament
+      ? h("button", { class: "button primary", onclick: () => playAgain(view).catch(toast) }, "Play again")
+      : h("a", { class: "button primary", href }, label),
+  ];
+}
+
+/** The same table anew, against the same bots. @param {View} view */
+async function playAgain({ rules, options, seats, seat, clock }) {
+  const request = {
+    rules,
+    options,
+    seats: seats.map(({ name, bot }) => ({ name, bot })),
+    clock: clock && { turn: clock.turn, bank: clock.bank },
+    pace: paceFor(seats.length),
+  };
+  const created = await post("/v1/tables", request, { key: rematchKey });
+  await takeSeat(created.seats[seat ?? 0].invitation);
+  location.assign(`/tables/${created.id}`);
+}
+
+/** Seconds before a bot's move and between hands, so that people can follow. @param {number} seats */
+export function paceFor(seats) {
+  return { bot: seats > 4 ? 0.5 : 0.7, hand: seats > 1 ? 6 : 2 };
+}

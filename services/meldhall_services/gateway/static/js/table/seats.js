@@ -1,0 +1,73 @@
+/** A seat at the table: who it is, how they stand, and their cards, face down or up. */
+
+import { h } from "../kit/dom.js";
+import { counted, figure } from "../kit/words.js";
+import { back, bySuit, run, wildRank } from "./cards.js";
+import { clock } from "./clocks.js";
+
+const MOST_BACKS = 14;
+const OUT = { not_dealt: "Sits out", dropped: "Dropped", wrong_declaration: "Declared wrongly", folded: "Folded" };
+
+/** @param {Player[]} players @param {number} seat */
+export function initialOf(players, seat) {
+  return /[\p{L}\p{N}]/u.exec(players[seat].name)?.[0].toUpperCase() ?? seat + 1;
+}
+
+/** @param {Player[]} players @param {number} seat */
+export function avatar(players, seat) {
+  return h("span", { class: `avatar hue-${seat}`, "aria-hidden": true }, initialOf(players, seat));
+}
+
+/** @param {View} view @param {number} seat */
+export function isToMove(view, seat) {
+  return view.stage === "move" && view.to_move === seat;
+}
+
+/** A few words on the seat's part in this hand. @param {View} view @param {number} seat */
+function standing(view, seat) {
+  const spot = view.board?.spots[seat];
+  if (view.seats[seat].left) return "Left the match";
+  if (!spot) return "";
+  if (spot.out) return OUT[spot.out];
+  if (spot.ante) {
+    const bonus = spot.bonus ? ` + ${figure(spot.bonus)} bonus` : "";
+    return `${spot.raised ? "Raised" : "Bet"} ${figure(spot.ante)}${bonus}`;
+  }
+  if (view.board?.house) return "No bet yet";
+  return [seat !== view.seat && counted(spot.holds, "card"), spot.played && `${spot.played} down`]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** @param {View} view @param {number} seat */
+export function plate(view, seat) {
+  const { name, bot } = view.seats[seat];
+  const tags = [bot && "bot", view.board?.dealer === seat && "dealer"].filter(Boolean).join(" · ");
+  return h(
+    "div",
+    { class: "who" },
+    avatar(view.seats, seat),
+    h("span", { class: "name clip", title: name }, name, tags && h("small", {}, ` ${tags}`)),
+    h("b", { class: "total" }, h("span", { class: "unseen" }, "total "), figure(view.totals[seat])),
+    h("span", { class: "state" }, clock(view, seat), h("span", { class: "clip" }, standing(view, seat))),
+    isToMove(view, seat) && h("span", { class: "unseen" }, "to move"),
+  );
+}
+
+/** @param {View} view @param {number} seat @param {Card[] | null} cards null when they are hidden */
+export function seatBox(view, seat, cards) {
+  const spot = view.board?.spots[seat];
+  const backs = Array.from({ length: Math.min(spot?.holds ?? 0, MOST_BACKS) }, back);
+  const out = view.seats[seat].left || spot?.out;
+  return h(
+    "li",
+    {
+      class: ["seat", isToMove(view, seat) && "to-move", out && "out", cards && "open"],
+      key: `seat-${seat}`,
+      "data-place": `seat-${seat}`,
+      style: { "--held": Math.max(spot?.holds ?? 0, 2) },
+    },
+    plate(view, seat),
+    cards ? run([...cards].sort(bySuit), wildRank(view.board)) : h("span", { class: "run backs" }, backs),
+  );
+}

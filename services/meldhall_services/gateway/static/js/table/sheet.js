@@ -1,0 +1,104 @@
+/** The score sheet: how a hand's points came about, and how the match stands. */
+
+import { h } from "../kit/dom.js";
+import { figure, labelled, ordinal, signed } from "../kit/words.js";
+import { run, wildRank } from "./cards.js";
+import { avatar } from "./seats.js";
+import { namer, outcomeWords, winnersWords } from "./story.js";
+
+const QUALIFYING = 20;
+
+/** The latest hand's sheet, with the final places once the match is over. @param {View} view @param {string | null} [wild] */
+export function scoreSheet(view, wild = view.score?.hand === view.hand_number ? wildRank(view.board) : null) {
+  const { score, places } = view;
+  const name = namer(view);
+  const outcome = score && outcomeWords(score.outcome, score.winner === null ? "" : name(score.winner));
+  const lines = [...(score?.sheet ?? [])].sort((a, b) => precedence(view, a) - precedence(view, b));
+  return {
+    title: places ? winnersWords(places, name) : (outcome ?? "Scores"),
+    body: [
+      (places || !lines.length) && standings(view),
+      score && h("p", { class: "muted small" }, `Hand ${score.hand}`, places && `: ${outcome}`, aim(view)),
+      score?.outcome === "void" && h("p", { class: "muted" }, "Nobody scores in a void hand."),
+      score &&
+        h(
+          "div",
+          { class: "sheet" },
+          lines.map((line) => sheetLine(view, score, line, wild)),
+        ),
+    ],
+  };
+}
+
+/** The house and the winner first, then the viewer. @param {View} view @param {Line} line */
+function precedence(view, { seat }) {
+  return seat === view.score?.winner ? 0 : seat === view.seat ? 1 : 2;
+}
+
+/** @param {View} view */
+function aim({ options, places }) {
+  const lowestWins = options.scoring === "penalty" || options.format === "pool";
+  return lowestWins && !places ? " · the lowest total wins" : "";
+}
+
+/** @param {View} view @param {Score} score @param {Line} line @param {string | null} wild */
+function sheetLine(view, score, line, wild) {
+  const { seat, melds, laid_off, deadwood, count, terms } = line;
+  /** @param {string} caption @param {Groups} groups */
+  const part = (caption, groups) =>
+    groups.flat().length > 0 &&
+    h(
+      "figure",
+      {},
+      h(
+        "div",
+        { class: "runs" },
+        groups.map((cards) => run(cards, wild)),
+      ),
+      h("figcaption", {}, caption),
+    );
+  const reasons = terms.map(([why, points]) =>
+    h("li", { class: "row apart" }, labelled(why), h("b", {}, signed(points))),
+  );
+  return h(
+    "section",
+    { class: ["line", seat !== null && seat === score.winner && "won"] },
+    h(
+      "header",
+      {},
+      seat !== null && avatar(view.seats, seat),
+      h("h3", { class: "clip" }, seat === null ? "The house" : view.seats[seat].name),
+      seat === null
+        ? h("span", { class: "muted small" }, count <= QUALIFYING ? "qualifies" : "does not qualify")
+        : [
+            h("b", { class: "points" }, signed(score.points[seat])),
+            h("span", { class: "badge" }, `total ${figure(view.totals[seat])}`),
+          ],
+    ),
+    h(
+      "div",
+      { class: "runs" },
+      part("Melded", melds),
+      part("Laid off", [laid_off]),
+      part(`Left: ${count}`, [deadwood]),
+    ),
+    reasons.length > 0 && h("ul", { class: "terms plain" }, reasons),
+  );
+}
+
+/** @param {View} view */
+export function standings({ seats, totals, places }) {
+  const order = seats.map((_, seat) => seat).sort((a, b) => (places ? places[a] - places[b] : 0));
+  const rows = order.map((seat) =>
+    h(
+      "li",
+      { class: places?.[seat] === 1 && "won" },
+      places && seats.length > 1 && h("span", { class: "muted small" }, ordinal(places[seat])),
+      avatar(seats, seat),
+      h("span", { class: "name clip" }, seats[seat].name),
+      seats[seat].left && h("span", { class: "badge" }, "left"),
+      h("b", {}, figure(totals[seat])),
+    ),
+  );
+  return h("ol", { class: "standings plain", "aria-label": "Totals" }, rows);
+}

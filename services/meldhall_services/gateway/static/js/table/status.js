@@ -1,0 +1,26 @@
+/** How a table stands, in a few words. */
+
+import { figure, listed } from "../kit/words.js";
+
+/** What the table is waiting for, to someone who cannot move. @param {View} view */
+export function waitingWords(view) {
+  const awaited = listed(view.awaited.map((seat) => view.seats[seat].name));
+  if (view.status === "ended" || view.stage === "over") return "The match is over.";
+  if (view.paused_at !== null) return "Play is paused.";
+  if (view.broadcast?.waiting) return "Waiting for the hand in play to be scored. Its cards stay hidden until then.";
+  if (view.stage === "sit") return awaited ? `Waiting for ${awaited} to sit down.` : "Shuffling…";
+  if (view.stage === "reveal") return awaited ? `Shuffling, with randomness from ${awaited}…` : "Shuffling…";
+  if (view.stage === "move") return `${awaited} to move.`;
+  return view.stage === "reshuffle" ? "Reshuffling…" : "The next hand is on its way.";
+}
+
+/** The hand's number, and what is being played to. @param {View} view */
+export function progressWords({ status, hand_number, options, board }) {
+  if (!hand_number) return status === "ended" ? "Ended before the deal" : "Taking seats";
+  const target = options.format === "deals" ? undefined : options.target;
+  const parts = target
+    ? [`Hand ${hand_number}`, `${options.format ? "out at" : "to"} ${figure(Number(target))}`]
+    : [`Hand ${hand_number} of ${options.max_hands}`];
+  if (board?.knock_limit !== undefined) parts.push(board.knock_limit ? `knock ${board.knock_limit}` : "gin only");
+  return parts.join(" · ");
+}

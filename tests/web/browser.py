@@ -1,0 +1,64 @@
+"""People with browsers, and what must hold of every page that they see."""
+
+import re
+
+import pytest
+
+browser_test = pytest.mark.asyncio(loop_scope="session")
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+INSECURE_HOST = "club.test"  # the browser resolves it to the test's own server, and takes it for a plain HTTP site
+HOSTILE_NAME = "<img src=x onerror=alert(1)>"
+
+_TOKEN = re.compile(r"\b(invitation|seat|player|link|director)\.[a-z]+-[a-z0-9]+\.\d+\.")
+_TOO_WIDE = """(width) => [document.documentElement, ...document.querySelectorAll("dialog, .felt, .middle, .side")]
+    .filter((box) => box.scrollWidth > Math.min(box.clientWidth, width) + 1)
+    .map((box) => `${box.tagName}.${box.className}`)"""
+
+
+async def require_no_sideways_scrolling(page):
+    assert await page.evaluate(_TOO_WIDE, page.viewport_size["width"]) == []
+
+
+class Visits:
+    """`expect_errors` takes a pattern for what a test makes the browser log, such as a refused request."""
+
+    def __init__(self, browser, url):
+        self._browser = browser
+        self._url = url
+        self._contexts = []
+        self._expected = []
+        self.faults = []
+
+    async def __call__(self, path, device=DESKTOP, **settings):
+        """Motion is reduced unless a test asks for it, so that nothing is tapped in flight."""
+        settings = {"base_url": self._url, "reduced_motion": "reduce"} | device | settings
+        context = await self._browser.new_context(**settings)
+        context.set_default_timeout(30_000)
+        context.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
+        context.on("weberror", lambda error: self.faults.append(error.error.stack or error.error.message))
+        context.on("dialog", lambda dialog: self.faults.append(f"A script ran: {dialog.message}"))
+        context.on("request", lambda request: self._require_no_token(request.url))
+        self._contexts.append(context)
+        page = await context.new_page()
+        page.on("websocket", lambda socket: self._require_no_token(socket.url))
+        await page.goto(path)
+        return page
+
+    def expect_errors(self, pattern):
+        self._expected.append(pattern)
+
+    async def check(self):
+        for context in self._contexts:
+            for page in context.pages:
+                await require_no_sideways_scrolling(page)
+        assert [fault for fault in self.faults if not any(re.search(known, fault) for known in self._expected)] == []
+
+    async def close(self):
+        for context in self._contexts:
+            await context.close()
+
+    def _require_no_token(self, url):
+        if _TOKEN.search(url.partition("#")[0]):
+            self.faults.append(f"A token is in the address {url}")

@@ -1,0 +1,50 @@
+"""One Chromium and one server for all the browser tests.
+
+A module says `pytestmark = browser_test` (from tests.web.browser). `hall` is the server, and
+`page = await visit(path, PHONE or DESKTOP)` is a new person with a browser of their own. After each test, no page may
+have logged an error, scrolled sideways or put a token in a request's address.
+"""
+
+import os
+import shutil
+
+import pytest
+import pytest_asyncio
+from playwright.async_api import async_playwright
+
+from tests.hall import open_hall
+from tests.web.browser import INSECURE_HOST, Visits
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+CHROMIUM = os.environ.get("MELDHALL_TEST_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+ABSENT = "The browser tests DID NOT RUN: install Chromium, or set MELDHALL_TEST_CHROMIUM to its program"
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def browser():
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(ABSENT)
+    # Every other name fails to resolve, so a page can load nothing from another site.
+    names = f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    async with async_playwright() as playwright:
+        launched = await playwright.chromium.launch(
+            executable_path=CHROMIUM, args=[names, "--no-proxy-server", "--disable-gpu"]
+        )
+        yield launched
+        await launched.close()
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def hall(tmp_path_factory):
+    async with open_hall(tmp_path_factory.mktemp("web"), rate_limits=False) as opened:
+        yield opened
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def visit(browser, hall):
+    visits = Visits(browser, hall.url)
+    try:
+        yield visits
+        await visits.check()
+    finally:
+        await visits.close()
