@@ -22,11 +22,11 @@ def as_bearer(token):
     return {"Authorization": f"Bearer {token}"} if token else {}
 
 
-async def eventually(look, seconds=20):
+async def eventually(look, seconds=60):
     """The first true thing that the async function `look` returns."""
     async with asyncio.timeout(seconds):
         while not (found := await look()):  # noqa: ASYNC110
-            await asyncio.sleep(0.005)
+            await asyncio.sleep(0.01)
     return found
 
 

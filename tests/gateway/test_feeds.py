@@ -21,7 +21,7 @@ from tests.hall import eventually, open_hall
 from tests.worker.test_loop import dealt, move
 
 BOTS = [{"name": "A", "bot": "random"}, {"name": "B", "bot": "random"}]
-LONG = {"max_turns": 100, "max_hands": 4, "target": 1_000_000}
+LONG = {"max_hands": 7, "target": 1_000_000}
 
 
 @pytest.fixture

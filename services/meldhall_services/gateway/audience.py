@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from typing import Any, Protocol
 
 from msgspec import Raw
@@ -18,6 +19,7 @@ from meldhall.worker.messages import encode
 from meldhall_services.gateway import metrics
 
 MOST_FRAMES = 256  # waiting for one watcher; past that it is cut off, and resumes by seq
+SLICE = 32  # watchers woken in one pass of the event loop, so that a crowd does not hold up other tables
 
 
 class Viewer(Protocol):
@@ -65,7 +67,9 @@ class Watcher:
             self.cut_off()
             return
         self._frames.append(frame)
-        if self._waiter and not self._waiter.done():
+
+    def wake(self) -> None:
+        if self._frames and self._waiter and not self._waiter.done():
             self._waiter.set_result(None)
 
     def cut_off(self) -> None:
@@ -94,6 +98,7 @@ class Audience:
         self._store = store
         self._now = now
         self._watchers: dict[Viewer, dict[Watcher, None]] = {}
+        self._unwoken: dict[Watcher, None] = {}
 
     def __bool__(self) -> bool:
         return bool(self._watchers)
@@ -107,20 +112,20 @@ class Audience:
                 frame = self.frame(viewer, entries)
             except Refusal as refusal:
                 frame = refusal
-            for watcher in watchers:
-                watcher.push(frame)
+            self._push(watchers, frame)
 
     def frame(self, viewer: Viewer, entries: Sequence[Raw], history: History | None = None) -> Frame:
         history = history or self.history
         return Frame(history.seq, entries, viewer.view(history.state, self._now()), viewer.is_over(history.state))
 
     def keep_alive(self) -> None:
-        for watcher in self._everyone():
-            watcher.push(None)
+        for watchers in self._watchers.values():
+            self._push(watchers, None)
 
     def dismiss(self) -> None:
-        for watcher in self._everyone():
-            watcher.cut_off()
+        for watchers in self._watchers.values():
+            for watcher in watchers:
+                watcher.cut_off()
 
     async def relay(self, viewer: Viewer, after: int, send: Send) -> bool:
         """Send every entry after that seq, once and in order. True after the stream's last, False if cut off."""
@@ -150,5 +155,20 @@ class Audience:
         await send(frame := self.frame(viewer, entries, joined))
         return frame
 
-    def _everyone(self) -> list[Watcher]:
-        return [watcher for watchers in self._watchers.values() for watcher in watchers]
+    def _push(self, watchers: dict[Watcher, None], frame: Frame | Refusal | None) -> None:
+        for watcher in watchers:
+            watcher.push(frame)
+        if len(watchers) <= SLICE:
+            for watcher in watchers:
+                watcher.wake()
+            return
+        if not self._unwoken:
+            asyncio.get_running_loop().call_soon(self._wake_a_slice)
+        self._unwoken.update(watchers)
+
+    def _wake_a_slice(self) -> None:
+        for watcher in list(islice(self._unwoken, SLICE)):
+            del self._unwoken[watcher]
+            watcher.wake()
+        if self._unwoken:
+            asyncio.get_running_loop().call_soon(self._wake_a_slice)

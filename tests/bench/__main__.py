@@ -1,0 +1,35 @@
+"""`make bench`. ARGS may name parts, as in `make bench ARGS="moves --repeats 1"`."""
+
+import argparse
+import resource
+
+from tests.bench import bots, crowds, moves, pairing, reading, solver, tenfold
+from tests.bench.rig import Rig
+
+PARTS = {
+    "moves": moves.run,
+    "reading": reading.run,
+    "watchers": crowds.watchers,
+    "idle": crowds.idle,
+    "overload": crowds.overload,
+    "tenfold": tenfold.run,
+    "solver": lambda _: solver.main(),
+    "pairing": lambda _: pairing.main(),
+    "bots": lambda _: bots.main(),
+}
+
+parser = argparse.ArgumentParser("make bench")
+parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all if none is named")
+parser.add_argument("--seconds", type=float, default=5, help="of each measurement under load")
+parser.add_argument("--repeats", type=int, default=3, help="the median is shown")
+
+if __name__ == "__main__":
+    asked = parser.parse_args()
+    if unknown := set(asked.parts) - set(PARTS):
+        parser.error(f"there is no part {', '.join(unknown)}")
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
+    with Rig(asked.seconds, asked.repeats) as rig:
+        for part in asked.parts or PARTS:
+            print(part, flush=True)
+            PARTS[part](rig)

@@ -1,0 +1,81 @@
+"""Many watchers of one table, many idle tables, and more load than the server can carry."""
+
+import asyncio
+import time
+
+from tests.bench.load import GAMES, in_parallel, open_table
+from tests.bench.rig import result_of
+from tests.bench.sheet import each, line, repeated
+from tests.bench.usage import Usage
+
+WATCHERS = 5_000
+OPEN_TABLES = 10_000
+OVERLOAD_TABLES = 4_000
+OTHERS = {"tables": 100, "think": 0.25}  # several times the pace of people
+
+
+def open_tables(stack, count, **options):
+    return asyncio.run(
+        in_parallel(stack.url, lambda http, number: open_table(http, GAMES[number % 2], **options), count)
+    )
+
+
+def _watched(rig):
+    with rig.full_stack() as stack:
+        alone = stack.load(**OTHERS, seconds=rig.seconds)
+        watching = stack.start_load(given=open_tables(stack, 1), watchers=WATCHERS, seconds=rig.seconds + 5)
+        watching.stdout.readline()
+        beside = stack.load(**OTHERS, seconds=rig.seconds)
+        return {"alone": alone["p99"], "beside": beside["p99"], **result_of(watching)}
+
+
+def watchers(rig):
+    found = repeated(rig, lambda: _watched(rig))
+    line(f"the slowest move to reach {WATCHERS:,} watchers", found["slowest"], "ms", most=250)
+    line("the gateway's memory for each", found["each"], "KB", most=30)
+    line("p99 of 100 other tables, alone", found["alone"], "ms")
+    line("  beside the watchers", found["beside"] / found["alone"], "×", most=2)
+
+
+def _at_rest(stack, seconds):
+    time.sleep(3)
+    usage = Usage(stack.processes)
+    time.sleep(seconds)
+    elapsed, spent = usage.since()
+    return 100 * sum(cpu for name, cpu in spent.items() if name != "load") / elapsed, usage.memory()
+
+
+def idle(rig):
+    """Each table has been dealt, looked at and moved at, so that every service holds it."""
+
+    async def use(http, number):
+        table, tokens = await open_table(http, "basic")
+        view = (await http.get(f"/v1/tables/{table}")).json()
+        bearer = {"Authorization": f"Bearer {tokens[view['to_move']]}"}
+        move = await http.post(f"/v1/tables/{table}/moves", json={"after": view["seq"], "move": "draw"}, headers=bearer)
+        move.raise_for_status()
+
+    with rig.full_stack() as stack:
+        empty, _ = _at_rest(stack, rig.seconds)
+        asyncio.run(in_parallel(stack.url, use, OPEN_TABLES))
+        full, memory = _at_rest(stack, rig.seconds)
+    ours = {service.name: memory[service.name] for service in stack.services.all}
+    line(f"the largest process with {OPEN_TABLES:,} open tables", max(ours.values()), "MB", most=300)
+    each("MB", ours)
+    line("CPU of all processes at rest, with no table", empty, "% core")
+    line("  with those tables", full, "% core")
+
+
+def overload(rig):
+    with rig.full_stack() as stack:
+        before = stack.load(tables=500, seconds=rig.seconds)
+        offered = 2 * before["rate"]
+        during = stack.load(tables=OVERLOAD_TABLES, think=OVERLOAD_TABLES / offered, seconds=3 * rig.seconds, warm_up=4)
+        after = stack.load(tables=500, seconds=rig.seconds)
+    line(f"wanted by {OVERLOAD_TABLES:,} tables", offered, "/s")
+    line("answered", during["rate"], "/s")
+    line("  p99", during["p99"], "ms")
+    line("told to try again (503)", during["shed"], "/s")
+    line("  p99", during["shed_p99"], "ms")
+    line("the gateway's memory meanwhile", during["memory"]["gateway"], "MB")
+    line("speed afterwards, against before", after["rate"] / before["rate"], "×", least=0.9)

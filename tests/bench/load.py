@@ -1,0 +1,224 @@
+"""Players and watchers on WebSockets, as a process of its own. It takes a plan as JSON and prints what it measured.
+
+It shares the cores with the server, so it uses picows and reads only the fields that it needs.
+"""
+
+import asyncio
+import gc
+import json
+import sys
+from dataclasses import dataclass, field
+from random import Random
+from time import monotonic
+
+import httpx
+import msgspec
+import picows
+import uvloop
+
+from tests.bench.usage import Usage, percentile
+
+ENDLESS = {"target": 1_000_000, "max_hands": 1_000}
+GAMES = ("basic", "gin")
+
+
+@dataclass
+class Plan:
+    url: str
+    tables: int = 0
+    seconds: float = 5
+    think: float = 0  # mean seconds before each move
+    warm_up: float = 2
+    processes: dict = field(default_factory=dict)  # name to pid, to charge CPU to
+    given: list = field(default_factory=list)  # (table, tokens) to play besides
+    until_hand: int | None = None  # in place of `seconds`
+    watchers: int = 0
+
+
+class Arrangement(msgspec.Struct, gc=False):
+    deadwood: list[str]
+
+
+class View(msgspec.Struct, gc=False):
+    hand_number: int
+    legal: list[str]
+    arrangement: Arrangement | None
+
+
+class Message(msgspec.Struct, gc=False):
+    """A frame or a problem."""
+
+    seq: int = 0
+    view: View | None = None
+    status: int = 0
+
+
+class Tally:
+    def __init__(self):
+        self.last_hand, self.done = None, asyncio.Event()
+        self.reset()
+
+    def reset(self):
+        self.answered, self.shed, self.refused = [], [], 0
+
+
+read = msgspec.json.Decoder(Message).decode
+tally, random = Tally(), Random(1)
+
+
+def choose(view):
+    """Melds, lays off and knocks when it can, and throws an unmelded card: real hands, cheaply chosen."""
+    legal = view.legal
+    for move in legal:
+        if move.startswith(("meld", "layoff", "knock")) or move == "draw":
+            return move
+    if view.arrangement.deadwood and (move := f"discard {random.choice(view.arrangement.deadwood)}") in legal:
+        return move
+    return legal[-1]
+
+
+class Player(picows.WSListener):
+    def __init__(self, token, think, after):
+        self.hello, self.think, self.playing = {"token": token, "after": after}, think, False
+        self.move = self.sent = None
+
+    def on_ws_connected(self, transport):
+        self.transport = transport
+        transport.send(picows.WSMsgType.TEXT, msgspec.json.encode(self.hello))
+
+    def on_ws_frame(self, transport, frame):
+        if frame.msg_type != picows.WSMsgType.TEXT:
+            return
+        message = read(frame.get_payload_as_memoryview())
+        if message.status == 503:
+            tally.shed.append(monotonic() - self.sent)
+            asyncio.get_running_loop().call_later(0.5 + random.random(), self.send)
+        elif message.status:
+            tally.refused += 1
+        elif self.sent and message.seq > self.move["after"]:
+            tally.answered.append(monotonic() - self.sent)
+            self.move = self.sent = None
+        if message.view and message.view.hand_number == tally.last_hand:
+            tally.done.set()
+        elif message.view and message.view.legal and not self.sent:
+            self.move = {"after": message.seq, "move": choose(message.view)}
+            if self.playing:
+                self.go()
+
+    def go(self):
+        self.playing = True
+        if self.think:
+            asyncio.get_running_loop().call_later(self.think * (0.5 + random.random()), self.send)
+        else:
+            self.send()
+
+    def send(self):
+        if self.move:
+            self.sent = monotonic()
+            self.transport.send(picows.WSMsgType.TEXT, msgspec.json.encode(self.move))
+
+
+class Watcher(picows.WSListener):
+    def __init__(self, after, arrivals):
+        self.after, self.arrivals = after, arrivals
+
+    def on_ws_connected(self, transport):
+        transport.send(picows.WSMsgType.TEXT, b'{"after":%d}' % self.after)
+
+    def on_ws_frame(self, transport, frame):
+        if frame.msg_type == picows.WSMsgType.TEXT:
+            seq = int(bytes(frame.get_payload_as_memoryview()[7:20]).partition(b",")[0])
+            self.arrivals[seq] = (self.arrivals.get(seq, (0,))[0] + 1, monotonic())
+
+
+async def open_table(http, rules, **options):
+    body = {"rules": rules, "options": ENDLESS | options, "seats": [{"name": "Ann"}, {"name": "Bo"}]}
+    table = (await http.post("/v1/tables", json=body)).raise_for_status().json()
+    path, tokens = f"/v1/tables/{table['id']}/sit", []
+    for seat in table["seats"]:
+        sat = await http.post(path, json={}, headers={"Authorization": f"Bearer {seat['invitation']}"})
+        tokens.append(sat.raise_for_status().json()["token"])
+    return table["id"], tokens
+
+
+async def in_parallel(url, job, count):
+    """`job(http, number)` for each number. One client a lane, since httpx slows with the size of its pool."""
+    numbers = iter(range(count))
+
+    async def lane():
+        async with httpx.AsyncClient(base_url=url, trust_env=False, verify=False, timeout=60) as http:
+            return [await job(http, number) for number in numbers]
+
+    return [result for results in await asyncio.gather(*(lane() for _ in range(32))) for result in results]
+
+
+async def connect(url, table, listener):
+    await picows.ws_connect(lambda: listener, f"ws{url[4:]}/v1/tables/{table}/socket", proxy=None)
+    return listener
+
+
+async def head(http, table):
+    return (await http.get(f"/v1/tables/{table}")).json()["seq"]
+
+
+async def play(plan):
+    async def seat_table(http, number):
+        if number < len(plan.given):
+            table, tokens = plan.given[number]
+            after = await head(http, table)
+        else:
+            (table, tokens), after = await open_table(http, GAMES[number % len(GAMES)]), 0
+        return [await connect(plan.url, table, Player(token, plan.think, after)) for token in tokens]
+
+    tables = await in_parallel(plan.url, seat_table, plan.tables + len(plan.given))
+    await asyncio.sleep(0.3)
+    gc.freeze()
+    tally.last_hand = plan.until_hand
+    for player in (player for table in tables for player in table):
+        player.go()
+    await asyncio.sleep(plan.warm_up)
+    print("playing", flush=True)
+    tally.reset()
+    usage = Usage(plan.processes)
+    await (asyncio.wait_for(tally.done.wait(), 600) if plan.until_hand else asyncio.sleep(plan.seconds))
+    seconds, cpu = usage.since()
+    moves = len(tally.answered)
+    assert moves, "no move was answered"
+    assert not tally.refused, "a listed move was refused"
+    return {
+        "rate": moves / seconds,
+        "p50": percentile(tally.answered, 50) * 1000,
+        "p99": percentile(tally.answered, 99) * 1000,
+        "shed": len(tally.shed) / seconds,
+        "shed_p99": percentile(tally.shed or [0], 99) * 1000,
+        "cpu": {name: spent / moves * 1e6 for name, spent in cpu.items()},
+        "memory": usage.memory(),
+    }
+
+
+async def watch(plan):
+    """One move a second at the watched table, each timed from its sending to its last watcher."""
+    usage, arrivals, delays = Usage(plan.processes), {}, []
+    (table, tokens), before = plan.given[0], usage.memory()["gateway"]
+    async with httpx.AsyncClient(base_url=plan.url, trust_env=False, verify=False) as http:
+        after = await head(http, table)
+    players = [await connect(plan.url, table, Player(token, 0, after)) for token in tokens]
+    await in_parallel(plan.url, lambda *_: connect(plan.url, table, Watcher(after, arrivals)), plan.watchers)
+    await asyncio.sleep(1)
+    gc.freeze()
+    print("connected", flush=True)
+    until = monotonic() + plan.seconds
+    while monotonic() < until:
+        player = next(player for player in players if player.move)
+        seq, sent = player.move["after"] + 1, monotonic()
+        player.send()
+        await asyncio.sleep(1)
+        count, last = arrivals[seq]
+        assert count == plan.watchers, f"only {count} watchers were reached within a second"
+        delays.append(last - sent)
+    return {"slowest": max(delays) * 1000, "each": (usage.memory()["gateway"] - before) * 1024 / plan.watchers}
+
+
+if __name__ == "__main__":
+    asked = Plan(**json.loads(sys.argv[1]))
+    print(json.dumps(uvloop.run(watch(asked) if asked.watchers else play(asked))))

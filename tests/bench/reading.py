@@ -1,0 +1,97 @@
+"""Replaying from Postgres, verifying, and checking a record."""
+
+import asyncio
+import json
+import os
+import subprocess
+from pathlib import Path
+from time import monotonic, process_time
+
+import psutil
+
+from infra.services import MELDHALL
+from meldhall.archive.histories import Histories
+from meldhall.audit import verify
+from meldhall.store.connect import open_store
+from meldhall_services.cli.wiring import wall_clock
+from tests.bench import peer
+from tests.bench.sheet import line, repeated
+from tests.cli.running import environment, meldhall
+
+RECORD = Path(__file__).parents[1] / "record" / "cases" / "gin-layoffs-chain.rummy"
+
+
+def timed(*arguments, **settings):
+    """A command's seconds, and the most megabytes that any of its processes held."""
+    began, most = monotonic(), 0
+    with psutil.Popen(
+        [*MELDHALL, *map(str, arguments)], env=environment(**settings), stdout=subprocess.DEVNULL
+    ) as child:
+        while child.poll() is None:
+            try:
+                most = max(most, *(each.memory_info().rss for each in [child, *child.children(recursive=True)]))
+                child.wait(0.05)
+            except (psutil.TimeoutExpired, psutil.NoSuchProcess):
+                continue
+    assert not child.returncode, arguments
+    return {"seconds": monotonic() - began, "memory": most / 2**20}
+
+
+def simulate(rig, database_url, rules, tables, *more):
+    """The ids of that many matches between house bots, and the file that holds their log."""
+    home, log = rig.folder / "keys", rig.home() / "log.jsonl"
+    meldhall("keys", "create", home=home)
+    arguments = "--rules", rules, "--tables", tables, "--out", log, "--json", *more
+    done = meldhall("simulate", *arguments, home=home, database_url=database_url)
+    assert done.returncode == 0, done.stderr
+    return [json.loads(result)["id"] for result in done.stdout.splitlines()], log
+
+
+async def _replay(database_url, tables):
+    store = await open_store(database_url)
+    began, histories = monotonic(), Histories(store, wall_clock)
+    entries = sum([(await histories.current(table)).seq for table in tables])
+    rate = entries / (monotonic() - began)
+    await store.close()
+    return rate
+
+
+def _verify_on_one_core(log):
+    began = process_time()
+    with log.open("rb") as file:
+        report = verify(file)
+    assert report.verdict == "verified"
+    return report.entries / (process_time() - began)
+
+
+def _joined(logs, path):
+    path.write_bytes(b"".join(log.read_bytes() for log in logs))
+    return path
+
+
+def run(rig):
+    with rig.database() as url:
+        played = [simulate(rig, url, rules, tables) for tables in (20, 180) for rules in ("basic", "gin")]
+        tables, logs = [table for ids, _ in played for table in ids], [log for _, log in played]
+        small, large = (_joined(logs[:count], rig.home() / "log.jsonl") for count in (2, 4))
+        found = repeated(
+            rig,
+            lambda: {
+                "peer": peer.event_sourcing(rig)["replay"],
+                "replay": asyncio.run(_replay(url, tables)),
+                "core": _verify_on_one_core(small),
+                "small": timed("verify", "--json", small),
+                "large": timed("verify", "--json", large),
+                "check": timed("check", RECORD)["seconds"],
+            },
+        )
+    entries = large.read_bytes().count(b"\n")
+    line("eventsourcing, events replayed", found["peer"], "/s")
+    line("replay from Postgres to game state", found["replay"], "/s")
+    line("  against eventsourcing", found["replay"] / found["peer"], "×", least=3)
+    line("verify on one core", found["core"], "/s")
+    line("  against eventsourcing's replay", found["core"] / found["peer"], "×", least=0.5)
+    line(f"meldhall verify, {entries:,} entries, {os.cpu_count()} cores", entries / found["large"]["seconds"], "/s")
+    line("  memory for 40 tables", found["small"]["memory"], "MB")
+    line("  memory for 400 tables", found["large"]["memory"], "MB")
+    line("meldhall check on one record", found["check"], "s", most=0.3)

@@ -1,0 +1,90 @@
+"""The servers that a benchmark runs on, and the product on them, full or embedded. Durability is on throughout."""
+
+import json
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import httpx
+
+from infra.postgres import Postgres
+from infra.process import Process, free_port
+from infra.rabbitmq import RabbitMQ
+from infra.scratch import scratch_folder
+from infra.services import MELDHALL, Services
+from tests.cli.running import environment
+from tests.infra.servers import fresh_database, fresh_namespace
+
+
+@dataclass
+class Stack:
+    url: str
+    processes: dict
+    services: Services | None = None
+
+    def start_load(self, **plan):
+        plan = json.dumps({"url": self.url, "processes": self.processes, **plan})
+        return subprocess.Popen([sys.executable, "-m", "tests.bench.load", plan], stdout=subprocess.PIPE, text=True)
+
+    def load(self, **plan):
+        return result_of(self.start_load(**plan))
+
+    def http(self):
+        return httpx.Client(base_url=self.url, trust_env=False, verify=False, timeout=120)
+
+
+def result_of(child):
+    """The JSON on the last line of a process's output."""
+    with child:
+        output = child.stdout.read()
+    if child.returncode:
+        raise RuntimeError(f"{child.args[:3]} ended with status {child.returncode}")
+    return json.loads(output.splitlines()[-1])
+
+
+class Rig(ExitStack):
+    def __init__(self, seconds, repeats):
+        super().__init__()
+        self.seconds, self.repeats = seconds, repeats
+        self.folder = self.enter_context(scratch_folder())
+        self._homes = count()
+
+    @cached_property
+    def postgres(self):
+        return self.enter_context(Postgres(self.folder / "postgres"))
+
+    @cached_property
+    def broker(self):
+        return self.enter_context(RabbitMQ(self.folder / "rabbitmq"))
+
+    def database(self):
+        return fresh_database(self.postgres.url)
+
+    def home(self):
+        (home := self.folder / f"home{next(self._homes)}").mkdir()
+        return home
+
+    @contextmanager
+    def full_stack(self, database_url=None):
+        home, settings = self.home(), {"MELDHALL_RATE_LIMITS": "off"}
+        with ExitStack() as stack:
+            database_url = database_url or stack.enter_context(self.database())
+            broker_url = stack.enter_context(fresh_namespace(self.broker.url))
+            services = stack.enter_context(Services(home, database_url, broker_url, settings=settings, logs=home))
+            servers = {"postgres": self.postgres.process.pid, "rabbitmq": self.broker.nodes[0].process.pid}
+            yield Stack(services.url, {service.name: service.pid for service in services.all} | servers, services)
+
+    @contextmanager
+    def embedded(self):
+        home, port = self.home(), free_port()
+        settings = environment(home=home, port=port, rate_limits="off")
+        server = Process("meldhall serve", [*MELDHALL, "serve"], log=home / "serve.log", env=settings)
+        server.start()
+        try:
+            server.wait_until(lambda: "serving at" in server.output())
+            yield Stack(f"http://127.0.0.1:{port}", {"serve": server.pid})
+        finally:
+            server.stop()
