@@ -7,10 +7,11 @@ have logged an error, scrolled sideways or put a token in a request's address.
 
 import os
 import shutil
+import warnings
 
 import pytest
 import pytest_asyncio
-from playwright.async_api import async_playwright
+from playwright.async_api import Error, async_playwright
 
 from tests.hall import open_hall
 from tests.web.browser import INSECURE_HOST, Visits
@@ -22,14 +23,19 @@ ABSENT = "The browser tests DID NOT RUN: install Chromium, or set MELDHALL_TEST_
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(ABSENT)
+    """The machine's Chromium, else the one that Playwright has installed."""
     # Every other name fails to resolve, so a page can load nothing from another site.
     names = f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     async with async_playwright() as playwright:
-        launched = await playwright.chromium.launch(
-            executable_path=CHROMIUM, args=[names, "--no-proxy-server", "--disable-gpu"]
-        )
+        try:
+            launched = await playwright.chromium.launch(
+                executable_path=CHROMIUM, args=[names, "--no-proxy-server", "--disable-gpu"]
+            )
+        except Error:
+            if CHROMIUM or os.environ.get("CI"):
+                raise
+            warnings.warn(ABSENT, stacklevel=1)  # a warning is shown in the summary, and a skip's reason is not
+            pytest.skip(ABSENT)
         yield launched
         await launched.close()
 

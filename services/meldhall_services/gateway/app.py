@@ -4,8 +4,9 @@ from litestar import Litestar, Request, Router
 from litestar.datastructures import CacheControlHeader, ResponseHeader, State
 from litestar.handlers import BaseRouteHandler
 
-from meldhall_services.gateway import about, openapi, problems
-from meldhall_services.gateway.bodies import StrictRequest
+from meldhall_services.gateway import about, audit_routes, openapi
+from meldhall_services.gateway.bodies import StrictRequest, refuse_blanks
+from meldhall_services.gateway.pages import render, routes
 from meldhall_services.gateway.site import Connection, Site, site_of
 from meldhall_services.gateway.tables import look, play, socket
 from meldhall_services.gateway.tournaments.router import tournaments_router
@@ -23,15 +24,25 @@ def create_app(site: Site) -> Litestar:
     )
     api = Router(
         "/",
-        route_handlers=[tables, tournaments_router(), about.rules, about.key, openapi.openapi],
+        route_handlers=[
+            tables,
+            tournaments_router(),
+            *(audit_routes.audit_table, audit_routes.audit_tournament, audit_routes.replay_upload),
+            about.rules,
+            about.key,
+            openapi.openapi,
+            routes.qr,
+            routes.pages(),
+        ],
         guards=[_within_limits],
         cache_control=CacheControlHeader(no_store=True),
     )
     return Litestar(
-        [api, about.health, about.ready, about.prometheus],
+        [api, about.health, about.ready, about.prometheus, render.static_files()],
         state=State({"site": site}, deep_copy=False),
-        exception_handlers={Exception: problems.respond},
+        exception_handlers={Exception: render.respond},
         request_class=StrictRequest,
+        before_request=refuse_blanks,
         response_headers=[ResponseHeader(name="X-Content-Type-Options", value="nosniff")],
         logging_config=None,
         openapi_config=None,

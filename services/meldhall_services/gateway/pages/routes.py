@@ -13,7 +13,7 @@ from meldhall.table.kind import TABLE
 from meldhall_services.gateway import downloads
 from meldhall_services.gateway.pages.render import page
 from meldhall_services.gateway.problems import documented
-from meldhall_services.gateway.site import site_of
+from meldhall_services.gateway.site import IdempotencyKey, site_of
 from meldhall_services.gateway.tables.look import Delay
 from meldhall_services.gateway.tables.seats import TableId
 
@@ -33,7 +33,7 @@ class Qr(Struct, frozen=True):
 
 
 @post("/v1/qr", status_code=200, summary="A link as a QR code", responses=documented())
-async def qr(request: Request[Any, Any, Any], data: JSONBody[QrRequest]) -> Qr:
+async def qr(request: Request[Any, Any, Any], data: JSONBody[QrRequest], key: IdempotencyKey = None) -> Qr:
     """A POST, so that a link's token is in no address."""
     site = site_of(request)
     site.meters.requests.spend(site.client(request), 5 * downloads.COST)

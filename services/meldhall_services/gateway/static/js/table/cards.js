@@ -65,8 +65,8 @@ export function face(card, wild = null, props = {}) {
       ...props,
       class: ["card", `suit-${card[1] ?? "x"}`, `rank-${card[0]}`, stands && "wild", props.class].flat(),
     },
-    h("b", {}, card === JOKER ? "Jk" : rankText(card[0])),
-    stands && h("i", {}, "W"),
+    h("b", {}, card === JOKER ? "JOKER" : rankText(card[0])),
+    stands && card !== JOKER && h("i", {}, "W"),
   );
 }
 

@@ -21,14 +21,14 @@ import { cardsOf } from "./rack.js";
 
 /** For the seat to move. @param {View} view @param {Board} board @param {Rack} rack @returns {Offer} */
 export function offer(view, board, rack) {
-  if (board.phase === "bet") return { prompt: "Place your bet. You see your cards once all have bet.", choices: [] };
+  if (board.phase === "bet") return { prompt: "Bet first, then see your cards.", choices: [] };
   if (board.phase === "raise") {
     const ante = board.spots[view.seat ?? 0].ante;
     const choices = [
       { name: "fold", label: ["Fold"], move: "fold" },
       { name: "raise", label: [`Raise ${ante}`], move: "raise", primary: true },
     ];
-    return { prompt: "The lower count wins. Raise to face the house, or fold.", choices };
+    return { prompt: "Raise or fold. The lower count wins.", choices };
   }
   return board.phase === "play" || board.phase === "knock" ? plays(view, board, rack) : pickUps(view, board);
 }
@@ -66,7 +66,7 @@ function pickUpPrompt(board, may, deep) {
     return `The stock is done. ${may("take") ? "Take and knock, or pass." : "Pass to end the hand."}`;
   if (!may("draw")) return "The stock is empty. Take, or pass to end the hand.";
   if (!may("take")) return board.wild ? "Draw: a wild card cannot be taken." : "Draw from the stock.";
-  return deep ? "Draw, or take from the pile down to a lit card." : "Draw from the stock, or take from the pile.";
+  return deep ? "Draw, or take down to a lit card." : "Draw, or take from the pile.";
 }
 
 /** @param {View} view @param {Board} board @param {Rack} rack @returns {Offer} */
@@ -75,9 +75,7 @@ function plays(view, board, rack) {
   if (board.knock_limit !== undefined) return withKnock(view, board, rack);
   if (board.wild) return withDeclaration(view, rack);
   const layings = chosen.length ? layingsOf(view, rack) : suggestedLayings(view, rack);
-  const prompt = chosen.length
-    ? "Meld three or more, lay off on a lit meld, or discard one."
-    : "Tap cards to meld or lay off. End by discarding one.";
+  const prompt = chosen.length ? "Meld three or more, or discard one." : "Tap cards to play, then discard one.";
   const throwing = chosen.length > 1 ? [] : [{ ...discard(view, chosen), primary: !layings.length }];
   return { prompt, choices: [...layings, ...throwing] };
 }
@@ -174,7 +172,7 @@ function withKnock(view, board, rack) {
     if (melds.length && left <= (board.knock_limit ?? 0)) choices.push(own);
   }
   return {
-    prompt: knocks.length ? "You can knock now, or discard and play on." : "Tap a card, then discard it.",
+    prompt: knocks.length ? "Knock now, or discard and play on." : "Tap a card, then discard it.",
     choices,
   };
 }
@@ -196,6 +194,6 @@ function withDeclaration(view, rack) {
   } else if (winning && !chosen.length) {
     declare = { name: "declare", label: ["Declare with ", cardsIn(winning)], move: winning, primary: true };
   }
-  const prompt = winning ? "Your cards are all melded: you can declare." : "Tap a card, then discard it.";
+  const prompt = winning ? "Your cards are ready to declare." : "Tap a card, then discard it.";
   return { prompt, choices: [...(chosen.length > 1 ? [] : [declare]), discard(view, chosen)] };
 }

@@ -13,6 +13,17 @@ import { seatBox } from "./seats.js";
  * @property {import("./story.js").StoryLine[]} [story]
  */
 
+const SQUEEZES = [1, 0.88, 0.76, 0.64];
+
+/** Draw smaller cards in the middle until they all fit; past the smallest, it scrolls. @param {HTMLElement} root */
+export function squeeze(root) {
+  const box = root.querySelector(".middle");
+  for (const scale of SQUEEZES) {
+    root.style.setProperty("--squeeze", `${scale}`);
+    if (!box || box.scrollHeight <= box.clientHeight) break;
+  }
+}
+
 /** @param {View} view @param {Outlook} outlook */
 export function felt(view, { near = view.seat, sees = () => true, reach, story = [] }) {
   const count = view.seats.length;
@@ -20,19 +31,26 @@ export function felt(view, { near = view.seat, sees = () => true, reach, story =
   const far = clockwise.slice(0, near === null ? Math.floor(count / 2) : -1);
   const close = view.seat === null ? clockwise.slice(far.length).reverse() : [];
 
+  // In the middle of their own turn, a player still wants to see what came before it.
+  const latest = story.at(view.legal.length && story.at(-1)?.seat === view.seat ? -2 : -1);
+
   /** @param {number[]} seats @param {string} side */
   const edge = (seats, side) =>
     seats.length > 0 &&
     h(
       "ul",
-      { class: ["seats plain", side, seats.length > 2 && "many"], key: side, "aria-label": "Players" },
+      {
+        class: ["seats plain", side, seats.length > 2 && "many", seats.length > 4 && "crowd"],
+        key: side,
+        "aria-label": "Players",
+      },
       seats.map((seat) => seatBox(view, seat, view.exposed && sees(seat) ? view.exposed.hands[seat] : null)),
     );
 
   return [
     edge(far, "far"),
     middle(view, view.exposed && sees(null) ? view.exposed.house : null, reach),
-    h("p", { class: "ticker" }, h("span", {}, written(story.at(-1)?.phrase ?? []))),
+    h("p", { class: "ticker" }, h("span", {}, written(latest?.phrase ?? []))),
     edge(close, "near"),
   ];
 }

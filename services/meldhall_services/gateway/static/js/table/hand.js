@@ -9,7 +9,7 @@ import { cardsOf } from "./rack.js";
 /** @import {Held, Rack} from "./rack.js" */
 
 const GAP = 10; // pixels between groups
-const STEPS = { widest: 0.7, snug: 0.52, least: 0.45 }; // how much of a card shows
+const STEPS = { widest: 0.66, snug: 0.52, least: 0.45 }; // how much of a card shows
 
 export class Hand {
   /** The card that Tab stops at. @type {Held | undefined} */
@@ -49,7 +49,7 @@ export class Hand {
         h(
           "span",
           { class: "run", style: { "max-width": `${size + (perRow - 1) * step + 1}px` } },
-          group.map((held) => this.#card(held, rules.wild)),
+          group.map((held, index) => this.#card(held, rules.wild, (index + 1) % perRow > 0 && held !== group.at(-1))),
         ),
         h("span", { class: "caption", "aria-hidden": true }, label && labelled(label)),
       );
@@ -79,11 +79,11 @@ export class Hand {
     /** @type {HTMLElement | null} */ (document.querySelector('.hand [tabindex="0"]'))?.focus({ preventScroll: true });
   }
 
-  /** @param {Held} held @param {string | null} wild */
-  #card(held, wild) {
+  /** @param {Held} held @param {string | null} wild @param {boolean} covered */
+  #card(held, wild, covered) {
     return face(held.card, wild, {
       key: `held-${held.id}`,
-      class: this.rack.fresh.includes(held) && "fresh",
+      class: [this.rack.fresh.includes(held) && "fresh", covered && "covered"],
       tabindex: held === this.cursor ? 0 : -1,
       "aria-pressed": this.rack.selected.has(held),
       "data-drag": `held ${held.id}`,

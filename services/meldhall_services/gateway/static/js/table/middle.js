@@ -27,7 +27,7 @@ export function middle(view, house, reach) {
         house ? run(house) : h("span", { class: "run" }, back(), back(), back()),
       )
     : [
-        board.wild && stack("wild", `${rankText(wild ?? "")}s wild`, face(board.wild, wild)),
+        board.wild && stack("wild", `Wild: ${rankText(wild ?? "")}`, face(board.wild, wild)),
         stack("stock", `Stock ${board.stock}`, stock(board, reach)),
         stack("pile", "Pile", pile(board, reach)),
       ];

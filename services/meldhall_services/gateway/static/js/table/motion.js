@@ -2,6 +2,7 @@
 
 import { h } from "../kit/dom.js";
 import { back, face } from "./cards.js";
+import { squeeze } from "./felt.js";
 
 const FLIGHT = { duration: 280, easing: "cubic-bezier(0.2, 0.7, 0.3, 1)" };
 const DEAL_STEP_MS = 18;
@@ -12,10 +13,12 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** Redraw, and fly the cards from where they were. @param {HTMLElement} root @param {Entry[]} entries @param {() => void} redraw */
 export function withMotion(root, entries, redraw) {
-  if (stillness.matches || document.hidden || entries.length > MOST_ENTRIES) return redraw();
-  const before = whereabouts(root);
+  const still = stillness.matches || document.hidden || entries.length > MOST_ENTRIES;
+  const before = still ? null : whereabouts(root);
   const pile = placeOf(root, "pile");
   redraw();
+  squeeze(root);
+  if (!before) return;
   const after = whereabouts(root);
   const dealt = entries.some(({ type }) => type === "dealt");
   const gone = [...before].filter(([card]) => !after.has(card));

@@ -1,7 +1,7 @@
 /** A seat at the table: who it is, how they stand, and their cards, face down or up. */
 
 import { h } from "../kit/dom.js";
-import { counted, figure } from "../kit/words.js";
+import { figure } from "../kit/words.js";
 import { back, bySuit, run, wildRank } from "./cards.js";
 import { clock } from "./clocks.js";
 
@@ -27,29 +27,34 @@ export function isToMove(view, seat) {
 function standing(view, seat) {
   const spot = view.board?.spots[seat];
   if (view.seats[seat].left) return "Left the match";
-  if (!spot) return "";
+  if (!spot) return view.seats[seat].sat ? "Seated" : "Expected";
   if (spot.out) return OUT[spot.out];
   if (spot.ante) {
-    const bonus = spot.bonus ? ` + ${figure(spot.bonus)} bonus` : "";
+    const bonus = spot.bonus ? `, bonus ${figure(spot.bonus)}` : "";
     return `${spot.raised ? "Raised" : "Bet"} ${figure(spot.ante)}${bonus}`;
   }
   if (view.board?.house) return "No bet yet";
-  return [seat !== view.seat && counted(spot.holds, "card"), spot.played && `${spot.played} down`]
-    .filter(Boolean)
-    .join(" · ");
+  const held = h("span", { class: "held" }, spot.holds, h("span", {}, spot.holds === 1 ? " card" : " cards"));
+  return [held, Boolean(spot.played) && ` · ${spot.played} down`];
 }
 
 /** @param {View} view @param {number} seat */
 export function plate(view, seat) {
   const { name, bot } = view.seats[seat];
-  const tags = [bot && "bot", view.board?.dealer === seat && "dealer"].filter(Boolean).join(" · ");
   return h(
     "div",
     { class: "who" },
     avatar(view.seats, seat),
-    h("span", { class: "name clip", title: name }, name, tags && h("small", {}, ` ${tags}`)),
+    view.board?.dealer === seat &&
+      h("span", { class: "dealer", role: "img", "aria-label": "dealer", title: "Dealer" }, "D"),
+    h("span", { class: "name clip", title: name }, name),
     h("b", { class: "total" }, h("span", { class: "unseen" }, "total "), figure(view.totals[seat])),
-    h("span", { class: "state" }, clock(view, seat), h("span", { class: "clip" }, standing(view, seat))),
+    h(
+      "span",
+      { class: "state" },
+      clock(view, seat),
+      h("span", { class: "standing" }, bot && h("span", { class: "bot" }, "Bot · "), standing(view, seat)),
+    ),
     isToMove(view, seat) && h("span", { class: "unseen" }, "to move"),
   );
 }
@@ -65,7 +70,6 @@ export function seatBox(view, seat, cards) {
       class: ["seat", isToMove(view, seat) && "to-move", out && "out", cards && "open"],
       key: `seat-${seat}`,
       "data-place": `seat-${seat}`,
-      style: { "--held": Math.max(spot?.holds ?? 0, 2) },
     },
     plate(view, seat),
     cards ? run([...cards].sort(bySuit), wildRank(view.board)) : h("span", { class: "run backs" }, backs),
