@@ -5,6 +5,8 @@ from hashlib import sha256
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from meldhall.audit import verify
+
 PRIVATE = bytes(range(32))  # the key that `Felt` signs with
 HASHED = ("stream", "seq", "at", "by", "type", "v", "data")
 
@@ -45,3 +47,26 @@ def resigned(entries, private=PRIVATE, renumber=True):
     """Numbered, hashed and signed anew, as only the holder of the key can do."""
     unsigned = [{name: value for name, value in entry.items() if name not in ("key", "sig")} for entry in entries]
     return [entry if entry["by"] == "referee" else signed(entry, private) for entry in rechained(unsigned, renumber)]
+
+
+def find(entries, kind, nth=0):
+    """The nth entry of that type, itself and not a copy."""
+    return [entry for entry in entries if entry["type"] == kind][nth]
+
+
+def without(entries, *gone):
+    return [entry for entry in entries if not any(entry is each for each in gone)]
+
+
+def after(entries, seq, kind, /, by="referee", wait=0, **data):
+    """The log up to that seq, and then one made-up entry, so many milliseconds later."""
+    last = entries[seq - 1]
+    made_up = {"stream": last["stream"], "seq": seq + 1, "at": last["at"] + wait, "by": by, "type": kind, "v": 1}
+    return [*entries[:seq], made_up | {"data": data}]
+
+
+def failure_of(log, **trust):
+    """The seq and code that a log fails with."""
+    report = verify(log if isinstance(log, bytes) else as_file(log), **trust)
+    assert report.verdict == "failed", report
+    return report.failure.seq, report.failure.code

@@ -5,6 +5,7 @@ from functools import cache, wraps
 from random import Random
 
 from meldhall.bots import strategy, turn_of
+from meldhall.log.canonical import jcs
 from meldhall.log.entry import write_entry
 from meldhall.table.events import Clock, Player
 from meldhall.table.visibility import secret_released
@@ -19,7 +20,7 @@ def exported(felt, all_secrets=False):
     entries = []
     for entry, event, secret in felt.entries:
         shown = secret and entry.seq > 1 and (all_secrets or secret_released(event, felt.table))
-        entries.append(json.loads(write_entry(entry)) | ({"secret": json.loads(json.dumps(secret))} if shown else {}))
+        entries.append(json.loads(write_entry(entry)) | ({"secret": json.loads(jcs(secret))} if shown else {}))
     return entries
 
 

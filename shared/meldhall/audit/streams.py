@@ -141,7 +141,7 @@ class _StreamAudit:
         if type(fields.get("format")) is not int or fields["format"] != FORMAT or fields.get("requires") != []:
             raise Fault("bad_data", "A stream's first entry must give its format and a list of what it requires")
         for receipt in self._trust.receipts:
-            if receipt.stream == entry.stream:
+            if receipt.stream == entry.stream and receipt.is_genuine:
                 self._receipts.setdefault(receipt.seq, []).append(receipt)
 
     def _require_chained(self, entry: Entry) -> None:

@@ -10,6 +10,7 @@ from meldhall.audit.report import FailureCode, Flag, Gap, SeatReport, StreamRepo
 from meldhall.event import Event
 from meldhall.log.entry import Entry
 from meldhall.refusal import Refusal
+from meldhall.rules.cards import JOKER, PACK, quoted
 from meldhall.rules.notation import move_of, write_move
 from meldhall.rules.plays import Play, Resigned, Seat
 from meldhall.streams import Secret
@@ -20,6 +21,8 @@ from meldhall.table.owed import deadline, idle_deadline, no_shows
 from meldhall.table.result import hand_result, match_result
 from meldhall.table.rulings import forced_play, require_fitting, require_settled
 from meldhall.table.state import Table
+
+_NAMING_CARDS = ("card", "cards", "took", "melds", "groups", "up", "wild")
 
 
 class TableInquiry(Inquiry):
@@ -76,6 +79,8 @@ class TableInquiry(Inquiry):
             case _:
                 raise Fault("out_of_place", "The table is open already")
         self.table = evolve(table, event, entry, secret)
+        if self.table.blind:
+            _require_real_cards(tuple(getattr(event, name, None) for name in _NAMING_CARDS))
 
     def gaps(self) -> Iterable[Gap]:
         if seq := self._deals.withheld_at:
@@ -111,6 +116,15 @@ def _wrong_play(table: Table, play: Play, code: FailureCode, why: str) -> Fault:
     return Fault(
         code, f"{table.opened.seats[play.seat].name} may not play “{move[:120]}”: {why[:1].lower()}{why[1:200]}"
     )
+
+
+def _require_real_cards(named: object) -> None:
+    """All that can be asked of the cards in a hand whose secrets are withheld."""
+    if isinstance(named, tuple):
+        for each in named:
+            _require_real_cards(each)
+    elif named not in (None, JOKER, *PACK):
+        raise Fault("bad_data", f"{quoted(named)} is not a card")
 
 
 def _check_score(table: Table, scored: events.HandScored) -> None:
