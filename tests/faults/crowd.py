@@ -17,6 +17,7 @@ from meldhall.log.shuffle import seat_commitment
 from tests.hall import Visitor, as_bearer
 
 RETRY = 0.2  # seconds
+FEW_IDLE = httpx.Limits(max_keepalive_connections=2)  # the pool's work for each request grows with their square
 
 
 class Crowd:
@@ -24,7 +25,7 @@ class Crowd:
         self._urls = cycle(urls)
         self._think = think
         self._random = Random(0)
-        self.http = httpx.AsyncClient(timeout=10, trust_env=False, verify=False, limits=httpx.Limits())
+        self.http = httpx.AsyncClient(timeout=10, trust_env=False, verify=False, limits=FEW_IDLE)
         self.tournaments = []
         self.seen = []  # of each watcher and player: the stream, and the hash of each entry that it was sent
         self.sent = defaultdict(dict)  # by table: the seat and move that answered each seq
@@ -61,11 +62,13 @@ class Crowd:
         await self.request("POST", f"{path}/start", operator, {"round": 1})
         async with asyncio.TaskGroup() as tasks:
             async for entry in self._watch(path, cup, "closed"):
-                for seating in entry["data"]["tables"] if entry["type"] == "round_started" else ():
+                for number, seating in enumerate(entry["data"]["tables"] if entry["type"] == "round_started" else ()):
                     self.in_play[seating["table"]] = 0
-                    tasks.create_task(self._watch_table(seating["table"]))
-                    for player in set(seating["players"]) & tokens.keys():
-                        tasks.create_task(self._play(path, tokens[player], by_http=player % 4 == 0))
+                    people = set(seating["players"]) & tokens.keys()
+                    if number % 4 == 0 or not people:
+                        tasks.create_task(self._watch_table(seating["table"]))
+                    for player in people:
+                        tasks.create_task(self._play(path, tokens[player], by_http=player % 16 == 2))
 
     async def resumed(self, since):
         """Returns once every table that is now in play, or else some new one, has had an entry made after `since`."""
@@ -94,9 +97,14 @@ class Crowd:
 
     async def _watch_table(self, table):
         async for entry in self._watch(f"/v1/tables/{table}", table, "match_ended"):
-            if entry["type"] != "clock_restarted":
-                self.in_play[table] = entry["at"]
-        del self.in_play[table]
+            self._note(entry)
+
+    def _note(self, entry):
+        table = entry["stream"]
+        if entry["type"] == "match_ended":
+            self.in_play.pop(table, None)
+        elif entry["type"] != "clock_restarted" and table in self.in_play:
+            self.in_play[table] = max(self.in_play[table], entry["at"])
 
     def _ledger(self, stream):
         self.seen.append((stream, hashes := []))
@@ -119,9 +127,11 @@ class Crowd:
                         if frame["status"] != 503:
                             self.refused.append((table, unanswered, frame))
                         break
-                    hashes += [entry["hash"] for entry in frame["entries"]]
-                    if any(entry["type"] != "clock_restarted" for entry in frame["entries"]):
-                        unanswered = None
+                    for entry in frame["entries"]:
+                        hashes.append(entry["hash"])
+                        self._note(entry)
+                        if entry["type"] != "clock_restarted":
+                            unanswered = None
                     view = frame["view"] or {"stage": None, "legal": ()}
                     if view["stage"] == "ended":
                         return
