@@ -3,7 +3,7 @@
 from random import Random
 
 from meldhall.bots import turn_of
-from meldhall.record import Deal, Record, Reshuffle
+from meldhall.record import Deal, Record, Reshuffle, read_record
 from meldhall.rules.games import catalogue, game
 from meldhall.rules.match import start
 from meldhall.rules.notation import parse_move
@@ -33,6 +33,16 @@ def play(rules, strategies, seed, first=0):
             match = match.played(plays[-1])
     players = tuple(f"P{seat}" for seat in range(len(strategies)))
     return match, Record(rules, players, first, steps=tuple(steps)), scores
+
+
+def turn_after(text):
+    """The turn at which a record stops, in its first hand."""
+    record = read_record(text)
+    deal, *plays = record.steps
+    match = start(record.game, len(record.players), record.scores).dealt(deal.dealer, deal.cards)
+    for made in plays:
+        match = match.played(made)
+    return turn_of(match, match.to_move, plays, Random(0))
 
 
 def variants(name, **fixed):

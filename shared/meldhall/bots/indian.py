@@ -18,7 +18,9 @@ DRAW = 0.65  # what a draw is expected to gain, which a take must beat
 FALLBACK = 0.5  # a spare card that may yet find partners
 GIFT = 0.4  # a discard that the next player can meld
 RIVALS_TAKE = -2.5  # another player has opened the hand with a take
-PLAYABLE = 6.2  # A hand worth less loses more, on average, than a first drop costs.
+PLAYABLE = 6.5  # A hand worth less loses more, on average, than a first drop costs.
+
+MOST_DISCARDS_WEIGHED = 6
 
 # The chance of having a card for a spare one to meld with.
 UNSEEN = 0.07
@@ -56,7 +58,7 @@ def _opening(turn: Turn, wild: str, memory: Memory) -> str:
     planner = Planner(cards, wild, memory)
     move, worth = "draw", _worth(planner, turn.cards)
     if offered:
-        shed = set(planner.naturals(_dispensable(planner, cards))).difference(offered)
+        shed = [card for card in _dispensable(planner, cards) if card not in offered]
         after = max([_worth(planner, less(cards, (card,))) for card in shed], default=worth) - DRAW
         if after > worth:
             move, worth = "take", after
@@ -84,7 +86,7 @@ def _discard(turn: Turn, wild: str, memory: Memory) -> Card:
         return FALLBACK * fallback + GIFT * memory.risk(card, aces_high=True) - _worth(planner, less(cards, (card,)))
 
     choices = _choices(turn, _dispensable(planner, cards), wild)
-    return choices[0] if is_wild(choices[0], wild) else min(choices, key=regret)
+    return choices[0] if is_wild(choices[0], wild) else min(choices[:MOST_DISCARDS_WEIGHED], key=regret)
 
 
 def _worth(planner: Planner, cards: Cards) -> float:
@@ -92,8 +94,10 @@ def _worth(planner: Planner, cards: Cards) -> float:
 
 
 def _dispensable(planner: Planner, cards: Cards) -> Cards:
-    """The cards that either the plan or the lowest count can do without."""
-    return planner.spare(cards) + arrange(cards, planner.wild_rank).deadwood
+    """The loneliest of the cards that either the plan or the lowest count can do without."""
+    either = dict.fromkeys(planner.spare(cards) + planner.naturals(arrange(cards, planner.wild_rank).deadwood))
+    ranked = sorted(either, key=lambda card: (_suit_mates(card, cards), -VALUES.of_card(card)))
+    return tuple(ranked[:MOST_DISCARDS_WEIGHED])
 
 
 def _choices(turn: Turn, dispensable: Cards, wild: str) -> list[Card]:

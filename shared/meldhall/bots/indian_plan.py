@@ -13,6 +13,7 @@ from meldhall.rules.solver import masks_of, without
 from meldhall.rules.wild_melds import gapped_shapes, is_wild
 
 DECLARED = 13
+MOST_POSITIONS = 500  # Past this many the search follows only its first choices, to keep a tangled hand quick.
 
 # A plan is worth 1 for each card that it keeps, wild ones aside, and besides:
 PURE_RUN = 1.3
@@ -35,7 +36,7 @@ class Planner:
         self._known: dict[tuple[int, int, int, int], Plan] = {}
         self._starting_at: dict[int, list[tuple[Shape, float]]] = {}
         has_pure_run = bool(runs_within(mask_of(cards), aces_high=True))
-        for shape in gapped_shapes(mask_of(self.naturals(cards))):
+        for shape in sorted(gapped_shapes(mask_of(self.naturals(cards))), key=lambda shape: shape.wilds):
             if shape.wilds <= 1:
                 worth = self._worth(shape, OUT_TO_A_PURE_RUN if shape.is_run and not has_pure_run else OUT)
                 self._starting_at.setdefault(shape.mask & -shape.mask, []).append((shape, worth))
@@ -69,13 +70,16 @@ class Planner:
             return Plan(unstarted + RUN_STILL_DUE * runs_due - (runs_due > unstarted), ())
         key = held, twins & held, room, runs_due
         if key not in self._known:
-            best = self._best(*without(held, twins, lowest), room, runs_due)
+            plans = []
             for shape, worth in self._starting_at[lowest]:
                 if shape.mask & held == shape.mask and (left := room - len(shape.cards) - shape.wilds) >= 0:
                     rest = self._best(*without(held, twins, shape.mask), left, max(runs_due - shape.is_run, 0))
-                    if worth + rest.worth > best.worth:
-                        best = Plan(worth + rest.worth, shape.cards + rest.cards)
-            self._known[key] = best
+                    plans.append(Plan(worth + rest.worth, shape.cards + rest.cards))
+                    if len(self._known) > MOST_POSITIONS:
+                        break
+            else:
+                plans.append(self._best(*without(held, twins, lowest), room, runs_due))
+            self._known[key] = max(plans)
         return self._known[key]
 
 
