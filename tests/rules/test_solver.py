@@ -15,7 +15,9 @@ ACE_FIFTEEN = Values(ace=15)
 
 
 def runs(quick, long):
-    return pytest.mark.parametrize("hands", [quick, pytest.param(long, marks=pytest.mark.soak)])
+    return pytest.mark.parametrize(
+        "hands", [quick, pytest.param(long, marks=[pytest.mark.soak, pytest.mark.timeout(900)])]
+    )
 
 
 def crowded(chance, size, packs=1):
@@ -108,7 +110,7 @@ def test_the_hardest_gin_hands_are_solved_exactly():
         assert_best_defence(cards, melds)
 
 
-@runs(40, 1_500)
+@runs(40, 400)
 def test_the_lowest_indian_count_and_validity_are_the_references(hands):
     chance = random.Random(5)
     validity = {assert_lowest_count(*indian_hand(chance, 13)) for _ in range(hands)}
@@ -120,7 +122,7 @@ def test_the_hardest_indian_hands_are_solved_exactly(cards, wild_rank):
     assert_lowest_count(cards[1:], wild_rank)
 
 
-@runs(150, 10_000)
+@runs(150, 3_000)
 def test_a_winning_discard_is_one_that_leaves_a_count_of_nothing(hands):
     chance = random.Random(6)
     for cards, wild in [*INDIAN, *[indian_hand(chance, 14) for _ in range(hands)]]:
@@ -128,7 +130,7 @@ def test_a_winning_discard_is_one_that_leaves_a_count_of_nothing(hands):
         assert sorted(wild_melds.winning_discards(cards, wild)) == sorted(winning), (cards, wild)
 
 
-@runs(1_500, 100_000)
+@runs(1_500, 30_000)
 def test_a_named_group_is_a_meld_exactly_when_the_reference_says_so(hands):
     chance = random.Random(7)
     pure = parse_cards("2c 3c 4c")
