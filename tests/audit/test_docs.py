@@ -1,0 +1,70 @@
+"""The manual's pages on the audit, the log format and backups: their examples run, and their tables are whole."""
+
+import re
+import shlex
+from pathlib import Path
+from typing import get_args
+
+import msgspec
+import pytest
+
+from meldhall.audit.report import FailureCode, FlagCode, Verdict
+from meldhall.kinds import KINDS
+from meldhall.rules.plays import Outcome, Play
+from meldhall.table.events import Ruling
+from meldhall.tournament.events import Ruling as DirectorsRuling
+from tests.audit import games
+from tests.audit.forgery import as_file
+from tests.cli.inline import meldhall
+from tests.cli.installations import holding
+from tests.table.felt import Felt
+
+DOCS = Path(__file__).parents[2] / "docs"
+AUDIT, FORMAT, BACKUP = ((DOCS / f"{name}.md").read_text("utf-8") for name in ("audit", "log-format", "backup"))
+SHARED = {Play: "seat then", Ruling: "seat author reason cites", DirectorsRuling: "author reason"}  # said in prose
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
+
+
+def rows(page):
+    return dict(re.findall(r"^\| `(\w+)` \|([^|]*)\|", page, re.MULTILINE))
+
+
+@pytest.mark.parametrize("page", [AUDIT, BACKUP], ids=["audit", "backup"])
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    holding(tmp_path / "home", games.play_on(Felt("vegas", options={"max_hands": 1}).dealt()))
+    for line in "".join(blocks(page, "sh")).splitlines():
+        program, *arguments = shlex.split(line)
+        assert program == "meldhall"
+        meldhall(*arguments, *([] if "--home" in arguments else ["--home", "home"]))
+    for example in blocks(page, "python"):
+        exec(example, {})
+
+
+def test_the_second_verifier_passes_an_honest_log_and_catches_a_stacked_pack(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    [program], log = blocks(FORMAT, "python"), games.match("gin")
+    Path("game.jsonl").write_bytes(as_file(log))
+    exec(program, {})
+    log[6]["secret"]["cards"].reverse()
+    Path("game.jsonl").write_bytes(as_file(log))
+    with pytest.raises(AssertionError):
+        exec(program, {})
+
+
+@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.noun)
+def test_every_event_is_listed_with_exactly_its_fields(kind):
+    listed = rows(FORMAT.split(f"## A {kind.noun}'s events")[1].split("\n## ")[0])
+    for event in kind.events:
+        shared = " ".join(names for parent, names in SHARED.items() if issubclass(event, parent)).split()
+        fields = [field for field in msgspec.structs.fields(event) if field.name not in shared]
+        expected = {f"`{field.name}`" + "?" * (not field.required and field.name != "seat") for field in fields}
+        assert set(listed[event.name()].replace(",", " ").split()) == expected, event.name()
+
+
+def test_every_verdict_code_and_outcome_is_listed():
+    assert set(rows(AUDIT)) == {*get_args(Verdict), *get_args(FlagCode), *get_args(FailureCode)}
+    assert all(f"`{outcome}`" in FORMAT for outcome in get_args(Outcome))
