@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,7 @@ class GatewaySettings:
             rate_limits=flags["rate_limits"] == "on",
             limits=changed_limits(flags["limits"] or ()),
             open_tables=flags["table_creators"] == "anyone",
-            trusted_proxies=flags["trusted_proxies"],
+            trusted_proxies=trusted_networks(flags["trusted_proxies"]),
             demo=flags.get("demo", False),
         )
 
@@ -68,6 +69,16 @@ def pairs(texts: Iterable[str], what: str) -> dict[str, str]:
             raise Refusal("bad_setting", f"Write {what} as NAME=VALUE, not {text!r}")
         found[name.strip()] = value.strip()
     return found
+
+
+def trusted_networks(text: str) -> str:
+    """uvicorn would silently never match a misspelt network, and with `*` it believes what the client wrote."""
+    try:
+        return ",".join(str(ip_network(part.strip())) for part in text.split(",") if part.strip())
+    except ValueError as error:
+        raise Refusal(
+            "bad_setting", f"A trusted proxy is an address or a network such as 10.0.0.0/8: {error}"
+        ) from None
 
 
 def changed_limits(changes: Iterable[str]) -> Limits:

@@ -1,0 +1,133 @@
+"""Schemathesis, with real ids and tokens among those that it makes up."""
+
+import asyncio
+import re
+from collections import defaultdict
+from random import Random
+
+import pytest
+import schemathesis
+from schemathesis.engine import events, from_schema
+
+from tests.gateway import scenes
+from tests.hall import open_hall
+
+REFUSED = ["400", "404", "405", "413"]
+CHECKS = {
+    "enabled": False,
+    "not_a_server_error": {"enabled": True},
+    "status_code_conformance": {"enabled": True},
+    "content_type_conformance": {"enabled": True},
+    "response_headers_conformance": {"enabled": True},
+    "response_schema_conformance": {"enabled": True},
+    "unsupported_method": {"enabled": True},
+    "negative_data_rejection": {"enabled": True, "expected-statuses": REFUSED},
+}
+
+
+def likely(body, path, chance, tables):
+    """A valid body with some values that the game takes too, since few made-up ones get far."""
+    if isinstance(body, bytes) or path.endswith(("/preview", "/replays")):
+        return b"rules: gin\nplayers: Ann Bo\n"
+    if isinstance(body, list):
+        return [likely(item, path, chance, tables) for item in body]
+    if not isinstance(body, dict):
+        return body
+    real = {
+        "name": f"Player {chance.randrange(10**6)}",
+        "author": "Dee",
+        "reason": "As the rules say",
+        "options": {"max_hands": 1, "max_turns": 4},
+        "move": chance.choice(["draw", "take", "pass", "bet 1", "discard 5h", "meld 5h 6h 7h", "resign"]),
+        "after": chance.randint(6, 9),
+        "table": chance.choice(tables),
+        "player": chance.randint(1, 5),
+        "round": chance.randint(1, 2),
+    }
+    return {
+        name: real[name] if name in real and chance.random() < 0.85 else likely(value, path, chance, tables)
+        for name, value in body.items()
+    }
+
+
+def fuzz(url, document, tokens, operator, seed, phases, examples):
+    """What Schemathesis found, and the statuses that each operation answered with."""
+    config = schemathesis.Config.from_dict(
+        {
+            "seed": seed,
+            "base-url": url,
+            "max-stream-events": 1,
+            "request-timeout": 60,
+            "suppress-health-check": ["all"],
+            "cache": {"enabled": False},
+            "checks": CHECKS,
+            "phases": {name: {"enabled": name in phases} for name in ("examples", "coverage", "fuzzing", "stateful")},
+            "generation": {
+                "max-examples": examples,
+                "database": "none",
+                "with-security-parameters": False,
+                "no-shrink": True,
+            },
+        }
+    )
+    schema = schemathesis.openapi.from_dict(document, config=config).exclude(path_regex="/socket$")
+    chance = Random(seed)
+
+    @schemathesis.hook
+    def before_call(context, case, kwargs):
+        token = chance.choice([operator] * 8 + ["forged", None])
+        for kind, known in tokens.items():
+            given = case.path_parameters.get(kind)
+            if isinstance(given, str) and re.fullmatch("[a-z0-9_-]{1,64}", given) and chance.random() < 0.9:
+                stream = case.path_parameters[kind] = chance.choice(list(known))
+                token = chance.choice([*known[stream] * 3, token, chance.choice(list(known.values()))[0]])
+        if case.meta.generation.mode.is_positive and chance.random() < 0.8:
+            case.body = likely(case.body, case.path, chance, list(tokens["table"]))
+        if token:
+            case.headers["Authorization"] = f"Bearer {token}"
+
+    try:
+        return findings(from_schema(schema).execute())
+    finally:
+        schemathesis.hooks.unregister(before_call)
+
+
+def findings(run):
+    found, statuses = [], defaultdict(set)
+    for event in run:
+        if isinstance(event, events.NonFatalError | events.FatalError):
+            found.append(repr(event.value if isinstance(event, events.NonFatalError) else event.exception))
+        elif isinstance(event, events.ScenarioFinished):
+            for check in (check for checks in event.recorder.checks.values() for check in checks):
+                if info := check.failure_info:
+                    found.append(f"{info.failure}\n{info.code_sample}"[:1500])
+            for exchange in event.recorder.interactions.values():
+                statuses[event.label].add(exchange.response and exchange.response.status_code)
+    return found, statuses
+
+
+async def check(hall, seed, phases, examples):
+    tokens = {"table": await scenes.tables(hall), "tournament": await scenes.tournaments(hall)}
+    document = (await hall.http.get("/openapi.json")).json()
+    found, statuses = await asyncio.to_thread(fuzz, hall.url, document, tokens, hall.operator, seed, phases, examples)
+    assert not found, "\n\n".join(found)
+    assert len(statuses) == sum(map(len, document["paths"].values())) - 1
+    return statuses
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+async def hall(request, tmp_path):
+    database_url = request.getfixturevalue("database_url") if request.param == "postgres" else None
+    async with open_hall(tmp_path, database_url, rate_limits=False) as hall:
+        yield hall
+
+
+async def test_a_short_run_finds_no_fault_and_no_departure_from_the_schema(hall):
+    await check(hall, 1, ["fuzzing"], 3)
+
+
+@pytest.mark.soak
+@pytest.mark.timeout(1800)
+async def test_a_long_run_finds_none_and_gets_past_the_door_of_every_route(hall):
+    statuses = await check(hall, 2, ["examples", "coverage", "fuzzing"], 200)
+    assert [label for label, seen in statuses.items() if not seen & {200, 201, 409}] == []

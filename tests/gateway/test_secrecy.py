@@ -1,0 +1,155 @@
+"""No route or feed shows a card that its asker may not know, at any point of a hand of any game."""
+
+from contextlib import asynccontextmanager
+from random import Random
+
+import pytest
+import pytest_asyncio
+from litestar import get
+
+from meldhall.bots import strategy, turn_of
+from meldhall.log.shuffle import seat_commitment
+from meldhall.rules import GAMES
+from meldhall_services.cli.wiring import wall_clock
+from tests.gateway.scenes import Evening
+from tests.gateway.spy import Spy
+from tests.hall import as_bearer, eventually, open_hall
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+BETWEEN_HANDS = 600  # seconds, which pass when a test says
+ENTROPY = "00" * 32
+
+
+class Clock:
+    ahead = 0
+
+    def __call__(self):
+        return wall_clock() + self.ahead
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def hall(tmp_path_factory):
+    async with open_hall(tmp_path_factory.mktemp("hall"), now=Clock(), rate_limits=False) as hall:
+        yield hall
+
+
+async def among_friends(hall, rules, names, plan):
+    created = await hall.create(rules, names, **plan)
+    invitations = [seat["invitation"] for seat in created["seats"]]
+    return created["id"], invitations, {"invitation": invitations[0]}, None
+
+
+async def in_a_tournament(hall, rules, names, plan):
+    plan |= {"rules": rules, "seats": len(names), "rounds": 1, "clock": None, "waits": {"sit": 9999, "reveal": 9999}}
+    evening = await Evening.open(hall, [{"name": name} for name in names], **plan)
+    links = await evening.links()
+    players = [await evening.claim(link) for link in links]
+    await evening.direct("start", {"round": 1})
+    await evening.until("playing")
+    mine = [(await hall.http.get(f"{evening.path}/me", headers=as_bearer(token))).json()["seat"] for token in players]
+
+    async def opened():
+        return (await hall.http.get(f"/v1/tables/{mine[0]['table']}")).is_success
+
+    await eventually(opened)
+    others = {"director": evening.director, "link": links[0].partition("#")[2], ("player", mine[0]["seat"]): players[0]}
+    return mine[0]["table"], [each["token"] for each in sorted(mine, key=lambda each: each["seat"])], others, evening.id
+
+
+@asynccontextmanager
+async def spying(hall, rules, seats=2, setting=among_friends, **options):
+    """A spy who has looked at the table before its first deal, and the seats' tokens. The first hand is then dealt."""
+    plan = {"options": {"max_hands": 3, **options}, "pace": {"hand": BETWEEN_HANDS}}
+    table, entries, others, tournament = await setting(hall, rules, ["Ann", "Bo", "Cy"][:seats], plan)
+    _, (stranger, _) = await hall.seated()
+    tokens = []
+    for seat, entry in enumerate(entries):
+        sat = await hall.post(table, "sit", entry, {"commitment": seat_commitment(table, seat, ENTROPY)})
+        tokens.append(sat.json()["token"])
+    spy = Spy(hall, table, tokens, others | {"another table": stranger}, tournament)
+    spy.listen()
+    try:
+        await spy.settle(lambda table: table.stage == "reveal")
+        await spy.ask_everything()
+        for token in tokens:
+            await hall.post(table, "reveal", token, {"entropy": ENTROPY})
+        yield spy, tokens
+    finally:
+        await spy.close()
+
+
+async def play_a_hand_and_deal_the_next(hall, spy, tokens, choose):
+    while (table := await spy.settle()).stage == "move":
+        await spy.ask_everything()
+        seat = table.match.to_move
+        move = choose(turn_of(table.match, seat, table.plays, Random(table.seq)))
+        (await hall.move(table.id, tokens[seat], table.seq, move)).raise_for_status()
+    await spy.ask_everything()
+    hall.site.desk.now.ahead += BETWEEN_HANDS * 1000
+    await spy.settle(lambda table: table.stage in ("move", "ended"))
+    await spy.ask_everything()
+    assert spy.leaks == []
+    assert spy.shown_own == set(range(len(tokens)))
+    assert {
+        route for method, route in spy.asked - spy.answered if method != "POST" and route.startswith("/v1")
+    } == set()
+
+
+def drawing(turn):
+    """Draws from the stock when it may, which is the move with something to hide."""
+    return next(iter(turn.moves("draw") or turn.moves("pass") or turn.moves("discard")), turn.legal[0])
+
+
+@pytest.mark.parametrize("rules", GAMES)
+async def test_nobody_is_shown_a_hidden_card_in_a_short_hand(hall, rules):
+    async with spying(hall, rules, max_turns=2) as (spy, tokens):
+        await play_a_hand_and_deal_the_next(hall, spy, tokens, drawing)
+
+
+async def test_nor_by_the_routes_of_a_tournament(hall):
+    async with spying(hall, "basic", setting=in_a_tournament, max_turns=1) as (spy, tokens):
+        await play_a_hand_and_deal_the_next(hall, spy, tokens, drawing)
+
+
+@pytest.mark.soak
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("rules", GAMES)
+async def test_nobody_is_shown_a_hidden_card_in_a_hand_that_is_played_out(hall, rules):
+    async with spying(hall, rules, min(3, GAMES[rules].max_players), in_a_tournament, max_turns=45) as (spy, tokens):
+        await play_a_hand_and_deal_the_next(hall, spy, tokens, strategy("greedy"))
+
+
+@pytest.mark.soak
+@pytest.mark.timeout(900)
+async def test_nobody_is_shown_the_order_of_a_reshuffled_stock(hall):
+    async with spying(hall, "basic", max_turns=35) as (spy, tokens):
+        await play_a_hand_and_deal_the_next(hall, spy, tokens, drawing)
+    assert "reshuffled" in [entry["type"] for entry in await hall.log(spy.truth.table.id)]
+
+
+@pytest.mark.parametrize(
+    ("rules", "leak", "askers"),
+    [
+        ("gin", lambda table: {"next": table.match.hand.stock[0]}, 6),
+        ("500", lambda table: f"Bo holds {table.match.hand.held[1][0]}.", 5),
+        ("vegas", lambda table: table.match.hand.held[0], 6),
+        ("indian", lambda table: table.link, 6),
+    ],
+    ids=[
+        "the top of the stock",
+        "a seat's card in a sentence",
+        "a seat's own cards before the bets",
+        "the hand's link",
+    ],
+)
+async def test_a_new_route_that_leaks_is_found(hall, rules, leak, askers):
+    @get("/v1/tables/{table:str}/hint")
+    async def hint() -> object:
+        return leak(spy.truth.table)
+
+    async with spying(hall, rules) as (spy, _):
+        await spy.settle()
+        spy.app.register(hint)
+        await spy.ask_everything()
+    assert [leak.partition(", ")[2].partition("?")[0] for leak in spy.leaks] == ["GET /v1/tables/{table}/hint"] * askers
