@@ -16,6 +16,7 @@ x-program: &program
 x-settings: &settings
   MELDHALL_DATABASE_URL: postgresql://meldhall:${MELDHALL_SERVER_PASSWORD:-meldhall}@postgres/meldhall
   MELDHALL_BROKER_URL: amqp://meldhall:${MELDHALL_SERVER_PASSWORD:-meldhall}@rabbitmq/
+  MELDHALL_LOG_LEVEL:
 
 x-often: &often
   interval: 5s
@@ -58,6 +59,9 @@ services:
       MELDHALL_URL: ${MELDHALL_URL:-http://127.0.0.1:${MELDHALL_PORT:-8400}}
       MELDHALL_OPERATOR_TOKEN:
       MELDHALL_RATE_LIMITS:
+      MELDHALL_LIMITS:
+      MELDHALL_TABLE_CREATORS:
+      MELDHALL_TRUSTED_PROXIES:
     networks: [inside, outside]
     ports: ["${MELDHALL_HOST:-127.0.0.1}:${MELDHALL_PORT:-8400}:8400"]
     ulimits:

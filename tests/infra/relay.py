@@ -50,6 +50,7 @@ class Relay:
             far_reader, far_writer = await asyncio.open_connection(self._target.hostname, self._target.port)
             self._transports.add(far_writer.transport)
             await asyncio.gather(self._copy(reader, far_writer), self._copy(far_reader, writer))
+        writer.close()  # a server that refuses must not look like one that has stalled
 
     async def _copy(self, reader, writer):
         with suppress(OSError):
