@@ -56,6 +56,13 @@ def test_huge_and_deeply_nested_files_are_refused_under_a_cap_on_memory_and_time
         assert words in json.loads(line)["failure"]["message"]
 
 
+def test_a_name_that_the_terminal_cannot_encode_is_escaped():
+    settings = environment() | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([*MELDHALL, "verify", "-"], input=as_file(games.short()), env=settings, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert b"Zo\xeb \\U0001f0a1" in done.stdout
+
+
 def test_past_the_first_thousand_a_table_adds_nothing_to_the_report_and_only_bytes_to_memory():
     opening, held = games.short()[0], []
     verifier = Verifier(Trust())

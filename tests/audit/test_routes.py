@@ -1,4 +1,5 @@
 import asyncio
+import os
 from contextlib import nullcontext
 
 import msgspec
@@ -7,7 +8,8 @@ import pytest
 from meldhall.audit import verify
 from meldhall.audit.checked import MOST_STEPS, replay_json
 from meldhall.refusal import Refusal
-from meldhall_services.gateway.limits import Limits
+from meldhall.worker.caller import Unanswered
+from meldhall_services.gateway.limits import Limits, Meter
 from tests.audit import games
 from tests.audit.forgery import as_file, resigned
 from tests.hall import as_bearer, eventually, open_hall
@@ -75,6 +77,26 @@ async def test_all_who_ask_share_one_audit_and_only_new_ones_count_against_the_l
     with hall.site.meters.audits.held("127.0.0.1"):
         assert (await hall.http.get(f"/v1/tables/{one}/audit")).status_code == 200
         assert (await hall.http.get(f"/v1/tables/{third}/audit")).json()["code"] == "too_many_audits"
+
+
+async def test_a_client_is_charged_by_the_line_for_audits_and_uploads_but_not_for_a_report_that_is_kept(hall):
+    kept, other = [await bot_game(hall) for _ in range(2)]
+    hall.site.meters.audited = Meter("too_many_audits", "lines", 2_000, 60, now=lambda: 0)
+    left = 2_000 - (await hall.http.get(f"/v1/tables/{kept}/audit")).json()["entries"]
+    assert (await hall.http.post("/v1/replays", content=b"\n" * (left + 1))).status_code == 429
+    assert (await hall.http.post("/v1/replays", content=b"\n" * left)).status_code == 400
+    assert (await hall.http.get(f"/v1/tables/{other}/audit")).status_code == 429
+    assert (await hall.http.get(f"/v1/tables/{kept}/audit")).status_code == 200
+
+
+async def test_when_the_side_process_dies_the_request_may_be_sent_again(hall):
+    class Fatal:
+        def __reduce__(self):
+            return os._exit, (1,)
+
+    with pytest.raises(Unanswered):
+        await hall.site.desk.audits.replay(Fatal(), None, 1, None)
+    assert (await hall.http.post("/v1/replays", content=RECORD)).status_code == 200
 
 
 async def test_an_uploaded_log_replays_as_its_table_does(hall):

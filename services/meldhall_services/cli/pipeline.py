@@ -2,10 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from typing import Generic, TypeVar
 
 from meldhall.processes import cores, side_processes
+from meldhall.refusal import Refusal
 
 WORTH_SHARING = 2 * 1024 * 1024  # bytes of a log that take about as long to audit as processes take to start
 
@@ -25,9 +26,11 @@ class Pipeline(Generic[Label, Result]):
     def __enter__(self) -> "Pipeline[Label, Result]":
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
+        if isinstance(error, BrokenExecutor):
+            raise Refusal("interrupted", "One of the processes that share the work was killed") from None
 
     def push(self, label: Label, job: Callable[[], Result], size: int) -> Iterator[tuple[Label, Result]]:
         """Yields as many of the earlier results as must be taken to make room."""

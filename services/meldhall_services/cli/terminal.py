@@ -1,8 +1,10 @@
 """Output for people: cards with suits and colour, score sheets, and users' text made harmless."""
 
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
+from io import TextIOWrapper
 
 from rich import box
 from rich.console import Console
@@ -21,6 +23,8 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069
 @cache
 def console(errors: bool = False) -> Console:
     """Strings are printed as they are: a name such as `[bold]` is never markup."""
+    if isinstance(sys.stdout, TextIOWrapper):  # its encoding may lack a name's letters, as a pipe's does on Windows
+        sys.stdout.reconfigure(errors="backslashreplace")
     return Console(stderr=errors, markup=False, emoji=False, highlight=False)
 
 

@@ -1,5 +1,7 @@
 """The verifier's report on a table or a tournament, and the replay of a file that is not stored."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any, cast
 
 from litestar import MediaType, Request, Response, get, post
@@ -18,7 +20,9 @@ from meldhall_services.gateway.tables.look import At, HandNumber
 from meldhall_services.gateway.tables.seats import TableId
 from meldhall_services.gateway.tournaments.access import TournamentId
 
-BYTES_A_REQUEST = 8 * 1024  # of an upload count as one request, so that a client's share of the side process is small
+# The side process spends about the same on each line, so that is what a client is charged for.
+USUAL_LINE = 256  # bytes
+USUAL_TABLE = 300  # lines
 
 Asking = Request[Any, Any, Any]
 OneTable = Annotated[
@@ -57,7 +61,8 @@ async def replay_upload(
     """The body is a log, which must not fail its audit, or a legal game record. Nothing is stored."""
     site = site_of(request)
     client = site.client(request)
-    site.meters.requests.spend(client, downloads.COST + len(body) // BYTES_A_REQUEST)
+    site.meters.requests.spend(client, downloads.COST)
+    site.meters.audited.spend(client, max(body.count(b"\n"), body.count(b"\r"), len(body) // USUAL_LINE))
     with site.meters.uploads.held(client):
         encoded = await site.desk.audits.replay(body, table, hand, at)
     return Response(cast(Replay, encoded), media_type=MediaType.JSON)
@@ -68,5 +73,12 @@ async def _report(request: Asking, stream: str, kind: Kind[Any]) -> Report:
     client = site.client(request)
     site.meters.requests.spend(client, downloads.COST)
     history = await site.desk.histories.current(stream)
-    history.of(kind)
-    return await site.desk.audits.report(history, site.meters.audits.held(client))
+    state = history.of(kind)
+
+    @contextmanager
+    def room() -> Iterator[None]:
+        with site.meters.audits.held(client):
+            site.meters.audited.spend(client, history.seq + USUAL_TABLE * len(list(kind.parts(state))))
+            yield
+
+    return await site.desk.audits.report(history, room())

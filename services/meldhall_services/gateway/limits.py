@@ -29,6 +29,7 @@ class Limits:
     all_uploads: int = 64
     audits: int = 16  # different ones in hand at once, a client
     all_audits: int = 256
+    audited: int = 200_000  # lines a minute, a client, of new audits and of uploads to replay
     sending: int = 60  # seconds for a request, or a socket's first message, to arrive
     idle: int = 86_400  # seconds without an entry, after which a table without a clock is abandoned
 
@@ -99,6 +100,7 @@ class Meters:
     def __init__(self, limits: Limits, now: Now) -> None:
         self.requests = Meter("too_many_requests", "requests a minute", limits.requests, 60, now)
         self.tables = Meter("too_many_tables", "new tables an hour", limits.tables, 3600, now)
+        self.audited = Meter("too_many_audits", "lines a minute of audits and replays", limits.audited, 60, now)
         self.connections = Room("connections", limits.connections, limits.all_connections)
         self.uploads = Room("uploads", limits.uploads, limits.all_uploads)
         self.audits = Room("audits", limits.audits, limits.all_audits)
