@@ -98,3 +98,12 @@ def test_a_link_is_claimed_once_until_it_is_replaced():
     with refused("link_replaced"):
         evening.do(commands.Attend((1,), False, generation=0))
     assert evening.record(events.LinkClaimed(1, 1)) == ["link_claimed"]
+
+
+def test_a_player_who_keeps_coming_and_going_needs_the_director_to_return():
+    evening = Evening()
+    for present in (False, True) * 3 + (False,):
+        evening.do(commands.Attend((1,), present, generation=0))
+    with refused("ask_the_director"):
+        evening.do(commands.Attend((1,), True, generation=0))
+    assert evening.attend(1) == ["checked_in"]

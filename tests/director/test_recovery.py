@@ -25,7 +25,6 @@ from tests.hall import eventually
 
 KEYS = passing_keys(1)
 STREAM = "e-cup"
-PLAN = Plan(name="Cup", format="swiss", rules="vegas", options={"max_hands": 1}, rounds=2, cut=2)
 BY_ITSELF = Settings(auto_start=True, auto_close=True)
 
 
@@ -47,9 +46,10 @@ class Fatal:
         raise asyncio.CancelledError
 
 
-def beginning(players):
+def beginning(players, rounds=2):
     bots = tuple(Applicant(f"Bot {n}", bot="greedy") for n in range(players))
-    steps = commands.Create(PLAN, BY_ITSELF), commands.Enter(bots), commands.Start(1)
+    plan = Plan(name="Cup", format="swiss", rules="vegas", options={"max_hands": 1}, rounds=rounds, cut=2)
+    steps = commands.Create(plan, BY_ITSELF), commands.Enter(bots), commands.Start(1)
     return [order(STREAM, command, command_id(command)) for command in steps]
 
 
@@ -102,15 +102,31 @@ async def test_a_director_killed_before_and_after_every_commit_opens_no_table_tw
         assert_whole(await exported(node), 5)
 
 
-async def test_a_large_field_is_paired_in_a_child_process_even_if_its_director_dies_meanwhile(tmp_path):
+class Forgetful:
+    """A bus that loses the first pairing sent on it."""
+
+    def __init__(self, bus):
+        self._bus = bus
+        self.pairings = 0
+
+    def __getattr__(self, name):
+        return getattr(self._bus, name)
+
+    def send(self, queue, message):
+        is_pairing = b'"propose"' in message
+        self.pairings += is_pairing
+        return (is_pairing and self.pairings == 1) or self._bus.send(queue, message)
+
+
+async def test_a_large_field_is_paired_in_a_child_process_and_again_if_the_result_is_lost(tmp_path):
     async with without_director(tmp_path) as node:
-        async with Node(node.store, node.bus, KEYS, ["director"], gateway=False):
-            for asked in beginning(QUICK_FIELD + 1):
+        bus = Forgetful(node.bus)
+        async with Node(node.store, bus, KEYS, ["director"], gateway=False):
+            for asked in beginning(QUICK_FIELD + 1, rounds=1):
                 await node.desk.caller.ask(asked)
-        assert not (await node.desk.histories.current(STREAM)).state.rounds
-        async with Node(node.store, node.bus, KEYS, ["director"], gateway=False):
             await eventually(lambda: closed(node), 60)
-        assert_whole(await exported(node), QUICK_FIELD + 1)
+        assert bus.pairings >= 2
+        assert_whole(await exported(node), QUICK_FIELD // 2 + 1)
 
 
 @pytest.mark.soak

@@ -1,7 +1,7 @@
 import pytest
 
 from meldhall.table.commands import MakeMove, Rule
-from meldhall.table.events import HandVoided
+from meldhall.table.events import Annulled, HandVoided
 from meldhall.table.owed import deadline
 from meldhall.tournament import events
 from meldhall.tournament.plan import Settings
@@ -180,3 +180,12 @@ def test_a_correction_must_fit_its_table(result):
     evening.finish()
     with refused("bad_result"):
         evening.rule(events.ResultCorrected, table=evening.table_id(1), **{"places": (1, 2)} | result)
+
+
+def test_time_is_called_once_but_again_for_a_game_that_was_opened_anew(evening):
+    evening.rule(events.TimeCalled, round=1)
+    with refused("no_change"):
+        evening.rule(events.TimeCalled, round=1)
+    evening.do(Rule(Annulled(author="operator", reason="Restored")), evening.table_id(1))
+    evening.rule(events.TimeCalled, round=1)
+    assert [fixture.number for fixture in evening.state.unfinished] == [2]

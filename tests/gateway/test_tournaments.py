@@ -131,9 +131,10 @@ async def test_the_sheet_shows_nobodys_cards_and_the_first_device_keeps_the_link
     first = await night.post("claim", token=link, key=key)
     assert await night.post("claim", token=link, key=key) == first
     assert problem(await night.send("POST", "claim", link)) == (409, "link_claimed")
+    await night.opened()
     on_paper, on_phone = await night.get("me", link), await night.get("me", first["token"])
     assert (on_paper["player"]["name"], on_paper["player"]["claimed"], on_paper["seat"]) == ("Ann", True, None)
-    assert on_phone["seat"]["table"] == on_phone["whereabouts"]["table"]["table"]
+    assert (on_phone["seat"]["table"], on_phone["seat"]["open"]) == (on_phone["whereabouts"]["table"]["table"], True)
     assert first["token"].encode() not in await night.log()
 
 

@@ -19,6 +19,8 @@ from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Tournament
 from meldhall_services.director.chores import Look, do_chore, proposed, started
 
+OWN_RETURNS = 3  # that a player may make unaided; each change of the field undoes the pairing on offer
+
 COMMANDS = (
     commands.Create, commands.Configure, commands.Enter, commands.Join, commands.Attend, commands.Start,
     commands.Close, commands.Record, commands.Propose,
@@ -89,7 +91,9 @@ def _attend(tournament: Tournament, command: commands.Attend) -> Decision:
     require_open(tournament)
     if command.generation is not None:
         for player in command.players:
-            tournament.holder(player, command.generation)
+            asker = tournament.holder(player, command.generation)
+            if command.present and asker.attendance == "withdrawn" and asker.withdrawals > OWN_RETURNS:
+                raise Refusal("ask_the_director", "After so many withdrawals, only the director can check you in")
     wanted = "present" if command.present else "withdrawn"
     players = tuple(p for p in dict.fromkeys(command.players) if tournament.contestant(p).attendance != wanted)
     if not players:

@@ -41,7 +41,7 @@ def _happened(tournament: Tournament, event: Event) -> Tournament:
         case events.CheckedIn(players):
             return _unpaired(_amended(tournament, players, attendance="present"))
         case events.Withdrew(players):
-            return _unpaired(_amended(tournament, players, attendance="withdrawn"))
+            return _unpaired(_withdrawn(tournament, players))
         case events.LinkClaimed(player):
             return _amended(tournament, (player,), claimed=True)
         case events.ByeGranted(player, number, half_points):
@@ -139,6 +139,15 @@ def _reranked(tournament: Tournament) -> Tournament:
 def _regranted(tournament: Tournament, number: int, granted: dict[tuple[int, int], int]) -> Tournament:
     tournament = replace(tournament, granted=granted)
     return _unpaired(tournament) if number == len(tournament.rounds) + 1 else tournament
+
+
+def _withdrawn(tournament: Tournament, players: Iterable[int]) -> Tournament:
+    leaving = set(players)
+    contestants = (
+        replace(each, attendance="withdrawn", withdrawals=each.withdrawals + 1) if each.player in leaving else each
+        for each in tournament.contestants
+    )
+    return replace(tournament, contestants=tuple(contestants))
 
 
 def _amended(tournament: Tournament, players: Iterable[int], **changes: Any) -> Tournament:

@@ -33,7 +33,7 @@ def reached(tournament: Tournament, ruling: events.AnyRuling) -> list[Fixture]:
         case events.Disqualified() | events.LinkReissued():
             return where(None, ruling.player)
         case events.TimeCalled():
-            return where(None)
+            return [f for f in where(None) if not any(isinstance(o, at_table.LastHandCalled) for o in f.orders)]
     return []
 
 

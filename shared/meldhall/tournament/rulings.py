@@ -35,7 +35,7 @@ def require_fitting_ruling(tournament: Tournament, ruling: events.Ruling) -> Non
         case events.TimeCalled():
             if not tournament.playing or tournament.playing.number != ruling.round:
                 raise Refusal("not_in_play", f"Round {ruling.round} is not in play")
-            if tournament.playing.time_called:
+            if not reached(tournament, ruling):
                 raise Refusal("no_change", f"Time has been called in round {ruling.round} already")
         case events.LinkReissued() if tournament.contestant(ruling.player).bot:
             raise Refusal("no_link", "A house bot has no link")

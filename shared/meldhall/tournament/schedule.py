@@ -11,7 +11,7 @@ from meldhall.tournament.pairing.berger import berger, rounds_in_a_cycle
 from meldhall.tournament.pairing.bracket import bracket, depth
 from meldhall.tournament.pairing.field import Candidate, Field
 from meldhall.tournament.plan import Format
-from meldhall.tournament.standings import seeding, standings
+from meldhall.tournament.standings import scores, seeding, standings
 from meldhall.tournament.state import Round, Tournament
 
 
@@ -72,16 +72,12 @@ def standing_draw(tournament: Tournament) -> tuple[int, ...]:
 
 
 def swiss_field(tournament: Tournament) -> Field:
-    seatable, met = available(tournament), opponents(tournament.rounds)
+    """Ranked by score and then by seeding, as is usual for pairing: tie-breaks play no part."""
+    score, seatable, met = scores(tournament), available(tournament), opponents(tournament.rounds)
     byes = Counter(player for round_ in tournament.rounds for player in round_.pairing.byes)
-    scores = {
-        each.contestant.player: each.score for each in standings(tournament) if each.contestant.player in seatable
-    }
-    unit = gcd(*scores.values()) or 1
-    candidates = (
-        Candidate(player, score // unit, byes[player], tuple(met[player])) for player, score in scores.items()
-    )
-    return Field(tuple(candidates), tournament.plan.seats)
+    ranked = sorted((player for player in score if player in seatable), key=lambda player: -score[player])
+    unit = gcd(*score.values()) or 1
+    return Field(tuple(Candidate(p, score[p] // unit, byes[p], tuple(met[p])) for p in ranked), tournament.plan.seats)
 
 
 def drawn_pairing(tournament: Tournament) -> Pairing:

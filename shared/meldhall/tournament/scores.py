@@ -1,11 +1,14 @@
 """What each round gave each player. Points are whole numbers of a small unit, so arithmetic is exact and quick."""
 
+from __future__ import annotations
+
 from fractions import Fraction
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from meldhall.tournament.state import Fixture, Round
+if TYPE_CHECKING:  # a round keeps its outings, so the state imports this module
+    from meldhall.tournament.state import Fixture, Round
 
 # A result is a multiple of 1/120 at up to six seats. A tie-break takes a mean of up to five, then times a result.
 POINT = 120 * 60 * 120
@@ -21,19 +24,19 @@ class Outing(Struct, frozen=True, gc=False):
     points: int = 0
     fixture: Fixture | None = None
     faced: tuple[tuple[int, int], ...] = ()
-    spread: int = 0
+    spread: int = 0  # their total less the mean of those opponents' totals
 
 
 MISSED = Outing("missed")
 
 
-def outings(round_: Round, lowest_wins: bool) -> dict[int, Outing]:
+def outings(round_: Round) -> dict[int, Outing]:
     """By player, for all but those who missed the round."""
     found = {player: Outing("requested_bye", half_points * HALF) for player, half_points in round_.granted.items()}
     found |= dict.fromkeys(round_.pairing.byes, Outing("bye", POINT))
     for fixture in round_.fixtures:
         for seat, player in enumerate(fixture.players):
-            found[player] = outing_at(fixture, seat, lowest_wins)
+            found[player] = outing_at(fixture, seat)
     return found
 
 
@@ -46,7 +49,7 @@ def decimal(points: int) -> float:
     return points / POINT
 
 
-def outing_at(fixture: Fixture, seat: int, lowest_wins: bool = False) -> Outing:
+def outing_at(fixture: Fixture, seat: int) -> Outing:
     players, result = fixture.players, fixture.result
     if result is None:
         return Outing("playing", 0, fixture)
@@ -62,5 +65,4 @@ def outing_at(fixture: Fixture, seat: int, lowest_wins: bool = False) -> Outing:
     )
     points = (sum(won for _, won in faced) + POINT * len(result.absent)) // (len(players) - 1)
     against = sum(result.totals[other] for other in others) * POINT // len(others)
-    spread = result.totals[seat] * POINT - against
-    return Outing("played", points, fixture, faced, -spread if lowest_wins else spread)
+    return Outing("played", points, fixture, faced, result.totals[seat] * POINT - against)

@@ -1,6 +1,6 @@
 """The standings: scores, then tie-breaks in the plan's order, with a knockout's progress above both."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any, TypeVar
 
@@ -9,9 +9,9 @@ from msgspec import Struct
 from meldhall.rules.games import game
 from meldhall.tournament.events import FinalPlace
 from meldhall.tournament.knockout import progress
-from meldhall.tournament.scores import HALF, MISSED, Outing, exact, outings
+from meldhall.tournament.scores import HALF, MISSED, Outing, exact
 from meldhall.tournament.state import Contestant, Round, Tournament
-from meldhall.tournament.tiebreaks import Card, Tally, tallies
+from meldhall.tournament.tiebreaks import Tally, card, tallies
 
 T = TypeVar("T")
 
@@ -28,35 +28,41 @@ class Standing(Struct, frozen=True, gc=False):
 
 def standings(tournament: Tournament) -> list[Standing]:
     """Best first. Players who share a place are in the order of their seeding."""
-    plan, main = tournament.plan, tournament.main_rounds
+    plan, main, score = tournament.plan, tournament.main_rounds, scores(tournament)
     lowest_wins = game(plan.rules, plan.options, plan.rules_version).lowest_wins
-    rounds = [outings(round_, lowest_wins) for round_ in tournament.rounds]
-    seeded = sorted(tournament.contestants, key=seeding)
-    played = {each.player: tuple([found.get(each.player, MISSED) for found in rounds]) for each in seeded}
-    cards = {each.player: _card(each, played[each.player][: len(main)], main) for each in seeded}
+    rounds = [round_.outings for round_ in tournament.rounds]
+    played = {player: tuple([found.get(player, MISSED) for found in rounds]) for player in score}
+    worth = _worth(score, main)
+    cards = [card(player, played[player][: len(main)], score[player], worth) for player in score]
 
-    groups = _split([list(cards.values())], lambda card: card.score)
-    found: dict[int, list[Tally]] = {player: [] for player in cards}
+    groups = _split([cards], lambda each: each.score)
+    found: dict[int, list[Tally]] = {player: [] for player in score}
     for name in plan.tiebreaks or ():
         for tied in groups:
-            for card, tally in zip(tied, tallies(name, tied, cards), strict=True):
-                found[card.player].append(tally)
-        groups = _split(groups, lambda card: found[card.player][-1].total or 0)
+            for each, tally in zip(tied, tallies(name, tied, lowest_wins), strict=True):
+                found[each.player].append(tally)
+        groups = _split(groups, lambda each: found[each.player][-1].total or 0)
 
     reached = progress(tournament)
-    ranked = [(-index, card) for index, tied in enumerate(groups) for card in tied]
+    rank = {each.player: index for index, tied in enumerate(groups) for each in tied}
 
-    def merit(item: tuple[int, Card]) -> tuple[bool, int, int]:
-        player = item[1].player
-        return tournament.contestants[player - 1].attendance != "disqualified", reached.get(player, 0), item[0]
+    def merit(player: int) -> tuple[bool, int, int]:
+        return tournament.contestant(player).attendance != "disqualified", reached.get(player, 0), -rank[player]
 
     table: list[Standing] = []
-    for level in _split([ranked], merit):
+    for level in _split([list(rank)], merit):
         place = len(table) + 1
-        for _, card in level:
-            contestant = tournament.contestants[card.player - 1]
-            table.append(Standing(place, contestant, card.score, tuple(found[card.player]), played[card.player]))
+        table += [Standing(place, tournament.contestant(p), score[p], tuple(found[p]), played[p]) for p in level]
     return table
+
+
+def scores(tournament: Tournament) -> dict[int, int]:
+    """Each player's score, less penalties and without the finals, in the order of their seeding."""
+    found = {each.player: -each.penalty * HALF for each in sorted(tournament.contestants, key=seeding)}
+    for round_ in tournament.main_rounds:
+        for player, outing in round_.outings.items():
+            found[player] += outing.points
+    return found
 
 
 def final_places(tournament: Tournament) -> tuple[FinalPlace, ...]:
@@ -76,16 +82,22 @@ def seeding(contestant: Contestant) -> tuple[int, int]:
     return (1 if contestant.rating is None else -contestant.rating), contestant.player
 
 
-def _card(contestant: Contestant, played: tuple[Outing, ...], rounds: Sequence[Round]) -> Card:
-    score = sum([outing.points for outing in played]) - contestant.penalty * HALF
-    worth = score
+def _worth(score: Mapping[int, int], rounds: Sequence[Round]) -> dict[int, int]:
+    """Scores as opponents count them: each round after a withdrawal that still stands is half a point."""
+    worth, gone = dict(score), frozenset(score)
     for round_ in reversed(rounds):
-        if contestant.player not in round_.departed:
-            break
-        worth += HALF
-    return Card(contestant.player, played, score, worth)
+        gone &= round_.departed
+        for player in gone:
+            worth[player] += HALF
+    return worth
 
 
 def _split(groups: Iterable[list[T]], key: Callable[[T], Any]) -> list[list[T]]:
     """Each group as smaller ones with equal keys, the highest first, and otherwise in the order that they had."""
-    return [list(equal) for group in groups for _, equal in groupby(sorted(group, key=key, reverse=True), key)]
+    found = []
+    for group in groups:
+        if len(group) == 1:
+            found.append(group)
+        else:
+            found += [list(equal) for _, equal in groupby(sorted(group, key=key, reverse=True), key)]
+    return found

@@ -1,6 +1,7 @@
 """A tournament's state, and what can be read off it."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from meldhall.refusal import Refusal
 from meldhall.table.events import Ordered
 from meldhall.tournament.events import AnyRuling, Closed, Pairing, PairingAsked
 from meldhall.tournament.plan import Format, Plan, Settings
+from meldhall.tournament.scores import Outing, outings
 
 Attendance = Literal["expected", "present", "withdrawn", "disqualified"]
 
@@ -22,6 +24,7 @@ class Contestant(Struct, frozen=True, gc=False):
     generation: int = 0  # of the personal link; tokens of an earlier one have been replaced
     claimed: bool = False
     penalty: int = 0  # half points
+    withdrawals: int = 0
 
 
 class Result(Struct, frozen=True, gc=False):
@@ -46,7 +49,7 @@ class Fixture(Struct, frozen=True, gc=False):
     annulled: tuple[str, ...] = ()  # the tables at which it was begun before
 
 
-class Round(Struct, frozen=True, gc=False):
+class Round(Struct, frozen=True, dict=True):
     number: int
     format: Format
     fixtures: tuple[Fixture, ...]
@@ -56,6 +59,11 @@ class Round(Struct, frozen=True, gc=False):
     started_at: int
     ended_at: int | None = None
     time_called: bool = False
+
+    @cached_property
+    def outings(self) -> dict[int, Outing]:
+        """Kept, since a result changes one round and the standings need them all."""
+        return outings(self)
 
 
 class Offer(Struct, frozen=True, gc=False):

@@ -9,12 +9,12 @@ from meldhall.tournament.scores import POINT, Outing
 
 
 class Card(Struct, frozen=True, gc=False):
-    """A player's rounds. `worth` is their score as opponents count it: rounds after withdrawing are half a point."""
+    """A player's rounds, and for each the strength of the opposition: null while the match is in play."""
 
     player: int
     outings: tuple[Outing, ...]
     score: int
-    worth: int
+    opposition: tuple[int | None, ...]
 
 
 class Tally(Struct, frozen=True, gc=False):
@@ -28,56 +28,62 @@ class Tally(Struct, frozen=True, gc=False):
     dropped: int | None = None
 
 
-def tallies(name: TieBreak, tied: Sequence[Card], cards: Mapping[int, Card]) -> list[Tally]:
+def card(player: int, outings: tuple[Outing, ...], score: int, worth: Mapping[int, int]) -> Card:
+    """`worth` is each player's score as their opponents count it. A round that was not played counts one's own."""
+    opposition: list[int | None] = []
+    for outing in outings:
+        if outing.faced:
+            total = 0
+            for opponent, _ in outing.faced:
+                total += worth[opponent]
+            opposition.append(total // len(outing.faced))
+        else:
+            opposition.append(None if outing.how == "playing" else score)
+    return Card(player, outings, score, tuple(opposition))
+
+
+def tallies(name: TieBreak, tied: Sequence[Card], lowest_wins: bool) -> list[Tally]:
     """The tie-break for each of some players who are level so far."""
     match name:
         case "buchholz":
-            return [_summed(_opposition(card, cards)) for card in tied]
+            return [_summed(each.opposition) for each in tied]
         case "buchholz-cut1":
-            return [_less_lowest(_opposition(card, cards)) for card in tied]
+            return [_less_lowest(each.opposition) for each in tied]
         case "sonneborn-berger":
-            return [_summed(_weighted(card, _opposition(card, cards))) for card in tied]
+            return [_summed(_weighted(each)) for each in tied]
         case "spread":
-            return [_summed([each.spread if each.faced else None for each in card.outings]) for card in tied]
+            sign = -1 if lowest_wins else 1
+            return [_summed([sign * one.spread if one.faced else None for one in each.outings]) for each in tied]
         case "head-to-head":
             return _among(tied)
 
 
-def _opposition(card: Card, cards: Mapping[int, Card]) -> list[int | None]:
-    terms: list[int | None] = []
-    for outing in card.outings:
-        if outing.faced:
-            terms.append(sum([cards[opponent].worth for opponent, _ in outing.faced]) // len(outing.faced))
-        else:
-            terms.append(None if outing.how == "playing" else card.score)
-    return terms
-
-
-def _weighted(card: Card, terms: Sequence[int | None]) -> list[int | None]:
-    return [term and term * outing.points // POINT for term, outing in zip(terms, card.outings, strict=True)]
+def _weighted(each: Card) -> list[int | None]:
+    return [term and term * outing.points // POINT for term, outing in zip(each.opposition, each.outings, strict=True)]
 
 
 def _among(tied: Sequence[Card]) -> list[Tally]:
-    players = {card.player for card in tied}
-    if len(tied) < 2 or any(len(players & _opponents(card)) < len(tied) - 1 for card in tied):
-        return [Tally(None, (None,) * len(card.outings)) for card in tied]
+    players = {each.player for each in tied}
+    if len(tied) < 2 or any(len(players & _opponents(each)) < len(tied) - 1 for each in tied):
+        return [Tally(None, (None,) * len(each.outings)) for each in tied]
     found = []
-    for card in tied:
-        results = ([won for opponent, won in outing.faced if opponent in players] for outing in card.outings)
+    for each in tied:
+        results = ([won for opponent, won in outing.faced if opponent in players] for outing in each.outings)
         found.append(_summed([sum(won) if won else None for won in results]))
     return found
 
 
-def _opponents(card: Card) -> set[int]:
-    return {opponent for outing in card.outings for opponent, _ in outing.faced}
+def _opponents(each: Card) -> set[int]:
+    return {opponent for outing in each.outings for opponent, _ in outing.faced}
 
 
 def _summed(terms: Sequence[int | None]) -> Tally:
     return Tally(sum(filter(None, terms)), tuple(terms))
 
 
-def _less_lowest(terms: Sequence[int | None]) -> Tally:
+def _less_lowest(terms: tuple[int | None, ...]) -> Tally:
     counted = [term for term in terms if term is not None]
     if not counted:
         return _summed(terms)
-    return Tally(sum(counted) - min(counted), tuple(terms), terms.index(min(counted)))
+    lowest = min(counted)
+    return Tally(sum(counted) - lowest, terms, terms.index(lowest))

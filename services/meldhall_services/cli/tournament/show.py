@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import msgspec
 import segno
 from rich import box
+from rich.segment import Segments
 from rich.table import Table
 
 from meldhall.tournament.views.crosstable import Crosstable, OutingView
@@ -62,9 +63,8 @@ def grid(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         table.add_column(title, justify="right" if numeric else "left", overflow="fold")
     for row in listed:
         table.add_row(*map(_cell, row))
-    if not console().is_terminal:
-        table.width = console().measure(table, options=console().options.update_width(10_000)).maximum
-    console().print(table, crop=False)
+    room = console().options.update_width(console().width if console().is_terminal else 10_000)
+    console().print(Segments(console().render(table, room)), crop=False)
 
 
 def overview(seen: Overview) -> None:

@@ -35,6 +35,7 @@ from meldhall_services.gateway.problems import documented
 from meldhall_services.gateway.site import site_of
 from meldhall_services.gateway.tournaments.access import Limit, Offset, PlayerNumber, TournamentId, current
 
+ROWS_A_REQUEST = 50  # for the rate limit, a long answer counts as several
 MOST_RANKED = 16  # tournaments whose latest standings are kept, since a whole hall asks for them at once
 PROBLEMS = documented(404)
 Asking = Request[Any, Any, Any]
@@ -200,7 +201,7 @@ async def _whole(request: Asking, tournament: str) -> Tournament:
 
 def _charge(request: Asking, rows: int) -> None:
     site = site_of(request)
-    site.meters.requests.spend(site.client(request), rows // 10)
+    site.meters.requests.spend(site.client(request), rows // ROWS_A_REQUEST)
 
 
 def _standings(tournament: Tournament) -> list[Standing]:

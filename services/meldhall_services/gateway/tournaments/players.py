@@ -51,12 +51,16 @@ class Claimed(Struct, frozen=True):
 
 
 class YourSeat(Struct, frozen=True):
-    """`token` is the seat's at that table. It serves to sit, and takes over a seat that has sat already."""
+    """`token` is the seat's at that table. It serves to sit, and takes over a seat that has sat already.
+
+    `open` is false for a moment after a round starts, until the table exists.
+    """
 
     table: str
     seat: int
     token: str
     link: str
+    open: bool
 
 
 class Me(Struct, frozen=True):
@@ -98,7 +102,7 @@ async def me(request: Asking, tournament: TournamentId) -> Me:
     asker = site.require(bearer(request), tournament, PLAYER, LINK)
     state = await access.current(request, tournament)
     contestant = state.holder(asker.number, asker.generation)
-    seat = _seat(site, state, contestant) if asker.kind == PLAYER else None
+    seat = await _seat(site, state, contestant) if asker.kind == PLAYER else None
     return Me(overview(state, site.desk.now()), player_view(state, contestant), whereabouts(state, asker.number), seat)
 
 
@@ -145,13 +149,14 @@ async def _attend(
     return await access.send(site, tournament, asker.kind, command, key)
 
 
-def _seat(site: Site, tournament: Tournament, contestant: Contestant) -> YourSeat | None:
+async def _seat(site: Site, tournament: Tournament, contestant: Contestant) -> YourSeat | None:
     fixture = tournament.unfinished_of(contestant.player)
     if not fixture:
         return None
     seat = fixture.players.index(contestant.player)
     token = site.tokens.issue(Claim(SEAT, fixture.table, seat, contestant.generation))
-    return YourSeat(fixture.table, seat, token, f"{site.url}/tables/{fixture.table}#{token}")
+    is_open = bool(await site.desk.store.heads([fixture.table]))
+    return YourSeat(fixture.table, seat, token, f"{site.url}/tables/{fixture.table}#{token}", is_open)
 
 
 def _links(site: Site, tournament: str, people: list[Contestant], offset: int, qr: bool) -> Links:

@@ -18,7 +18,7 @@ def standings_csv(table: Crosstable) -> bytes:
         [
             *(row.place, row.player, row.name, row.rating, row.attendance, row.score, row.penalty),
             *(tally.total for tally in row.tiebreaks),
-            *(None if outing.how == "playing" else outing.points for outing in row.rounds),
+            *(None if outing.how in ("playing", "missed") else outing.points for outing in row.rounds),
         ]
         for row in table.rows
     )

@@ -1,0 +1,147 @@
+"""`meldhall tournament` against a running server, and with it every command in docs/tournaments.md."""
+
+import csv
+import json
+import re
+import shlex
+import shutil
+import socket
+import time
+from pathlib import Path
+
+import httpx
+import pytest
+
+from meldhall.tournament.events import AnyRuling
+from tests.cli.inline import meldhall
+from tests.cli.running import serving
+from tests.hall import as_bearer
+from tests.tournament.test_entrants import FIVE, SAMPLES
+
+PAGE = (Path(__file__).parents[2] / "docs" / "tournaments.md").read_text("utf-8")
+BLOCKS = [block.splitlines() for block in re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)]
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """The settings by which the operator reaches it."""
+    home = tmp_path_factory.mktemp("home")
+    with serving(home=home) as url:
+        yield ["--url", url, "--home", home]
+
+
+class Terminal:
+    def __init__(self, server):
+        self.server = server
+        self.link = None
+
+    def run(self, line, **more):
+        """One line of shell, with its comment and its `> FILE`."""
+        _, *words = shlex.split(line, comments=True)
+        words, file = (words[:-2], words[-1]) if ">" in words else (words, None)
+        if words[0] == "tournament" and words[1] != "entrants":
+            words += ["-t", self.link] if self.link else self.server
+        result = meldhall(*words, **more)
+        if file:
+            Path(file).write_bytes(result.stdout_bytes)
+        self.link = self.link or next(iter(re.findall(r"\S+/direct#\S+", result.stdout)), None)
+        return result.stdout + result.stderr
+
+    def __call__(self, command, **more):
+        return self.run(f"meldhall tournament {command}", **more)
+
+    def get(self, route=""):
+        address = self.link.partition("/direct")[0].replace("/tournaments", "/v1/tournaments")
+        return httpx.get(address + route, trust_env=False, verify=False).json()
+
+    def until(self, holds, route=""):
+        give_up = time.monotonic() + 30
+        while not holds(found := self.get(route)):
+            assert time.monotonic() < give_up, found
+            time.sleep(0.02)
+        return found
+
+    def end_round(self, number):
+        self.until(lambda view: view["round"] == number)
+        self("call-time --reason 'Nobody is here'")
+        self.until(lambda view: view["round"] > number or view["status"] != "playing")
+
+
+@pytest.fixture
+def terminal(server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(SAMPLES[0], "entrants.csv")
+    return Terminal(server)
+
+
+def test_the_evening_in_the_docs(terminal):
+    creating, setting_up, in_play, between, closing, _ = BLOCKS
+    said = "".join(map(terminal.run, [*creating, *setting_up, *in_play]))
+    assert re.search(r"1  Zoë Martin  v  Priya Nair +\n +2  José Álvarez  v  Jürgen Weiß +\nBye: O'Neil, Sam", said)
+    assert "work only on this machine" in said
+    assert Path("links.html").read_text("utf-8").count("data:image/svg+xml") == 5
+    terminal.until(lambda view: view["tables_left"] == 1)
+    assert "Zoë Martin, Priya Nair to sit" in terminal("status")
+    terminal.end_round(1)
+    assert "Corrected table 1 of round 1: Priya Nair in place 1" in "".join(map(terminal.run, between))
+    terminal.end_round(2)
+    terminal.end_round(3)
+    said = "".join(map(terminal.run, closing))
+    assert "winter-open.jsonl: flagged" in said
+    assert "Paused every table. By Dee Rector: Fire alarm" in said
+    assert said.count(terminal.get()["hash"]) == 2
+    with Path("standings.csv").open(encoding="utf-8-sig") as sheet:
+        assert next(csv.DictReader(sheet))["name"] == terminal.get()["winners"][0] == "Priya Nair"
+
+
+def test_the_simulation_in_the_docs(terminal):
+    assert "swiss.jsonl: verified" in "".join(map(terminal.run, BLOCKS[-1]))
+
+
+def test_the_docs_list_every_ruling():
+    assert all(f"`{ruling.name()}`" in PAGE for ruling in AnyRuling.__args__)
+
+
+def test_a_pasted_list_is_previewed_without_a_server():
+    shown = meldhall("tournament", "entrants", "-", "--json", stdin=SAMPLES[1].read_bytes()).stdout
+    assert json.loads(shown) == [{"name": name, "rating": rating} for name, rating in FIVE]
+    assert "Row 2: 'Ann' is in row 1 too" in meldhall("tournament", "entrants", "-", stdin="Ann\nAnn", expect=1).stderr
+
+
+def test_a_hand_is_voided_and_a_player_is_disciplined(terminal):
+    terminal("create Trouble --rules gin --format knockout")
+    terminal("enter -", stdin="[bold]Ann\n<b>Bo</b>")
+    terminal("links --sheet links.html")
+    assert "&lt;b&gt;Bo" in Path("links.html").read_text("utf-8")
+    assert "[bold]Ann  v  <b>Bo</b>" in terminal("start")
+    terminal.until(lambda live: live["tables"][0]["stage"] == "sit", "/live")
+    with httpx.Client(base_url=terminal.server[1], trust_env=False, verify=False) as http:
+        for each in json.JSONDecoder().raw_decode(terminal("links --json"))[0]["links"]:
+            path = f"/v1/tournaments/{terminal.get()['id']}"
+            token = http.post(f"{path}/claim", headers=as_bearer(each["link"].partition("#")[2])).json()["token"]
+            seat = http.get(f"{path}/me", headers=as_bearer(token)).json()["seat"]
+            http.post(f"/v1/tables/{seat['table']}/sit", headers=as_bearer(seat["token"])).raise_for_status()
+    assert terminal("void 1 -r 'Seen cards'") == "Voided hand 1 at table 1 of round 1\n"
+    terminal.until(lambda live: live["tables"][0]["hand_number"] == 2 or live["tables"][0]["stage"] == "deal", "/live")
+    assert "fits 2 players" in terminal("penalise b -r Rude", expect=1)
+    assert terminal("penalise ann --points 1.5 -r Rude") == "Took 1.5 points from [bold]Ann\n"
+    terminal("disqualify 1 -r Ruder")
+    terminal.until(lambda view: view["status"] == "finished")
+    assert "No round is left" in terminal("cut-short -r Enough", expect=1)
+    assert re.search(r"2  1  \[bold\]Ann \(disqualified\) +-1.5 +-2", terminal("standings"))
+
+
+def test_the_operators_token_is_not_sent_to_a_server_that_only_a_link_names(terminal, server):
+    terminal("create Mine --rules gin")
+    public = terminal.link.partition("/direct")[0]
+    assert "director's token" in meldhall("tournament", "close", "-t", public, *server, expect=1).stderr
+    assert "Rounds are left" in meldhall("tournament", "close", "-t", public[-18:], *server, expect=1).stderr
+
+
+def test_a_missing_tournament_or_server_is_named(server):
+    assert "MELDHALL_TOURNAMENT" in meldhall("tournament", "status", *server, expect=1).stderr
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        port = unanswered.getsockname()[1]
+        said = meldhall("tournament", "list", "--port", port, "--home", server[-1], expect=1).stderr
+    assert f"No answer from http://127.0.0.1:{port}" in said
