@@ -12,7 +12,7 @@ from infra.process import free_port
 from infra.rabbitmq import RabbitMQ
 from meldhall.bus.connect import open_bus
 from meldhall.bus.interface import BusUnavailable, BusUnusable, DeadLetter
-from meldhall.bus.rabbitmq_link import answer
+from meldhall.bus.rabbitmq_link import OPENING_AT_ONCE, Line, Link, answer
 from meldhall.bus.rabbitmq_queues import MAX_DELIVERIES, MAX_QUEUED_BYTES
 from tests.bus.consumers import Taker, numbered, repeat_until
 from tests.infra.relay import Relay
@@ -70,6 +70,24 @@ async def test_a_call_that_hangs_or_is_cancelled_by_the_driver_is_unavailable_bu
     caller.cancel()
     with pytest.raises(asyncio.CancelledError):
         await caller
+
+
+async def test_many_lines_open_a_few_at_a_time(broker_server):
+    opening, counts = set(), []
+
+    async def prepare(channel):
+        opening.add(channel)
+        counts.append(len(opening))
+        await channel.set_qos(1)
+        opening.remove(channel)
+
+    link = Link(broker_server)
+    try:
+        await asyncio.gather(*(Line(link, prepare).open() for _ in range(30)))
+    finally:
+        await link.close()
+    assert len(counts) == 30
+    assert max(counts) <= OPENING_AT_ONCE
 
 
 async def test_a_cut_loses_nothing_that_was_sent_and_does_not_interrupt_a_handler(broker_url, connect, consume):

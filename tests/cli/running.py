@@ -25,7 +25,7 @@ def serving(*arguments, **settings):
     command = [*MELDHALL, "serve", "--port", "0", *map(str, arguments)]
     with subprocess.Popen(command, env=environment(**settings), stdout=subprocess.PIPE, text=True) as server:
         try:
-            yield re.search(r"http://\S+", server.stdout.readline())[0]
+            yield re.search(r"https?://\S+", server.stdout.readline())[0]
         finally:
             server.send_signal(signal.SIGTERM)
             assert server.wait(20) == 0

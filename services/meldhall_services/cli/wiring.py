@@ -75,7 +75,7 @@ class Node:
         await self.post.count_shards()
         if self._gateway:
             await self.desk.listen()
-        jobs = [self.post.follow_shards(), *(worker.run() for worker in self._workers)]
+        jobs = [self.post.follow_shards(self._gateway), *(worker.run() for worker in self._workers)]
         self._tasks = [asyncio.create_task(job) for job in ([*jobs, self.desk.run()] if self._gateway else jobs)]
         return self
 

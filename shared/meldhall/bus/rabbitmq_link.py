@@ -6,8 +6,8 @@ aio-pika's own robust connection knows one address, and cancels running handlers
 import asyncio
 import logging
 import re
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from typing import Generic, TypeVar
 
 import aio_pika
@@ -24,6 +24,7 @@ Prepared = TypeVar("Prepared")
 CALL_SECONDS = 5.0
 CONNECT_SECONDS = 3.0  # for each address
 RETRY_SECONDS = 0.2
+OPENING_AT_ONCE = 3  # channels, each with its declarations
 HEARTBEAT_SECONDS = 3  # the broker gives up on a frozen process after two or three of these
 
 _MALFORMED = (
@@ -50,6 +51,7 @@ class Link:
         self._connection: AbstractConnection | None = None
         self._connecting: asyncio.Task[AbstractConnection] | None = None
         self._retry_at = 0.0
+        self._opening = asyncio.Semaphore(OPENING_AT_ONCE)
         self._leaving: set[asyncio.Task[None]] = set()
         self._closed = False
 
@@ -69,11 +71,17 @@ class Link:
             raise BusUnavailable("the bus is closed")
         return attempt.result()
 
+    @asynccontextmanager
+    async def turn_to_open(self) -> AsyncIterator[None]:
+        """Making a queue is slow. Asked for hundreds at once, the broker would answer none in time, again and again."""
+        await self._reconnected()
+        async with self._opening:
+            if self._connection is None:  # it was lost meanwhile, and those who wait must not each try in turn
+                raise BusUnavailable("the connection was closed")
+            yield
+
     async def channel(self, *, confirms: bool) -> AbstractChannel:
-        try:
-            connection = await self.connection()
-        except BusUnusable as error:  # it let us in before, and may again once its users are restored
-            raise BusUnavailable(str(error)) from None
+        connection = await self._reconnected()
         try:
             return await answer(connection.channel(publisher_confirms=confirms, on_return_raises=confirms))
         except BusUnavailable:
@@ -101,6 +109,12 @@ class Link:
         if self._connection is not None:
             self._drop(self._connection)
         await asyncio.gather(*self._leaving)
+
+    async def _reconnected(self) -> AbstractConnection:
+        try:
+            return await self.connection()
+        except BusUnusable as error:  # it let us in before, and may again once its users are restored
+            raise BusUnavailable(str(error)) from None
 
     def _drop(self, connection: AbstractConnection) -> None:
         if connection is self._connection:
@@ -137,12 +151,13 @@ class Line(Generic[Prepared]):
 
     async def open(self) -> Prepared:
         if self._open is None:
-            channel = await self._link.channel(confirms=self._confirms)
-            try:
-                self._open = channel, await answer(self._prepare(channel))
-            except BaseException:
-                self._link.abandon(channel)
-                raise
+            async with self._link.turn_to_open():
+                channel = await self._link.channel(confirms=self._confirms)
+                try:
+                    self._open = channel, await answer(self._prepare(channel))
+                except BaseException:
+                    self._link.abandon(channel)
+                    raise
         return self._open[1]
 
     async def call(self, action: Callable[[Prepared], Awaitable[T]]) -> T:
@@ -196,6 +211,8 @@ async def answer(call: Awaitable[T], seconds: float = CALL_SECONDS) -> T:
     except Exception as error:
         if (task := asyncio.current_task()) and task.cancelling():  # and may put an error in a cancellation's place
             raise asyncio.CancelledError from error
+        if isinstance(error, StopAsyncIteration):  # its word for a peer that hangs up during the handshake
+            raise BusUnavailable("the connection was closed") from error
         raise BusUnavailable(str(error) or type(error).__name__) from error
 
 

@@ -10,7 +10,7 @@ from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.streams import ROLES, Now, Role
 from meldhall.worker.messages import LIFETIME_MS, Lapse, Probe, encode, queue_name
 
-MOST_SHARDS = 256
+MOST_SHARDS = 64  # each is five queues, and a process may need two channels for each of those
 
 
 class Post:
@@ -42,13 +42,13 @@ class Post:
         with suppress(StoreUnavailable):
             self.shards = await self._store.shards()
 
-    async def follow_shards(self) -> None:
+    async def follow_shards(self, keeps_time: bool) -> None:
         """A stream's new shard knows nothing of an outage at its old one, so a change counts as an outage of all."""
         while True:
             await asyncio.sleep(1)
             before = self.shards
             await self.count_shards()
-            if self.shards != before:
+            if keeps_time and self.shards != before:
                 self._send_to_all(Lapse())
 
     def _send_to_all(self, command: Command) -> None:
