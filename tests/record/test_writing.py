@@ -4,9 +4,12 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from meldhall.bots import STRATEGIES
-from meldhall.record import Note, check, read_record, write_record
+from meldhall.record import Deal, Note, Record, check, read_record, write_record
+from meldhall.rules.cards import PACK
+from meldhall.rules.games import game
+from meldhall.rules.plays import Resigned
 from tests.bots.arena import GAME_NAMES, play, variants
-from tests.record.samples import RUMMY
+from tests.record.samples import RUMMY, case
 
 
 def erratic(turn):
@@ -52,6 +55,19 @@ def test_a_record_is_written_in_one_form_with_everything_named():
 )
 def test_names_are_changed_as_little_as_will_do(names, line):
     assert write_record(replace(read_record(RUMMY), players=names)).splitlines()[1] == line
+
+
+def test_a_reshuffle_is_written_after_its_cause_though_someone_resigned_in_between():
+    record = read_record(case("indian-stock-is-reshuffled").partition("reshuffle:")[0] + "reshuffle: Ks")
+    *before, reshuffle = record.steps
+    text = write_record(replace(record, steps=(*before, Resigned(seat=0, then="reshuffle"), reshuffle)))
+    assert read_record(text).steps == (*before, reshuffle, Resigned(seat=0))
+
+
+def test_a_forfeit_in_mid_hand_is_written_as_a_resignation_and_the_next_deal_leaves_the_seat_out():
+    record = Record(game("basic"), ("Ann", "Bo", "Cy"), steps=(Deal(2, PACK), Resigned(seat=1), Deal(0, PACK)))
+    report = check(write_record(record))
+    assert ([hand.outcome for hand in report.hands], report.to_move) == (["void"], 2)
 
 
 AWKWARD = st.lists(st.sampled_from([*'a"“”#: \n\ufeff', "up", "hand", " (2)"]), max_size=4).map("".join)
