@@ -18,7 +18,8 @@ _TOO_WIDE = """(width) => [document.documentElement, ...document.querySelectorAl
 
 
 async def require_no_sideways_scrolling(page):
-    assert await page.evaluate(_TOO_WIDE, page.viewport_size["width"]) == []
+    wide = await page.evaluate(_TOO_WIDE, page.viewport_size["width"])
+    assert not wide, f"{wide} can be scrolled sideways at {page.url}"
 
 
 class Visits:
@@ -53,7 +54,8 @@ class Visits:
         for context in self._contexts:
             for page in context.pages:
                 await require_no_sideways_scrolling(page)
-        assert [fault for fault in self.faults if not any(re.search(known, fault) for known in self._expected)] == []
+        faults = [fault for fault in self.faults if not any(re.search(known, fault) for known in self._expected)]
+        assert not faults, faults
 
     async def close(self):
         for context in self._contexts:

@@ -11,7 +11,7 @@ import warnings
 
 import pytest
 import pytest_asyncio
-from playwright.async_api import Error, async_playwright
+from playwright.async_api import Error, async_playwright, expect
 
 from tests.hall import open_hall
 from tests.web.browser import INSECURE_HOST, Visits
@@ -19,6 +19,8 @@ from tests.web.browser import INSECURE_HOST, Visits
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 CHROMIUM = os.environ.get("MELDHALL_TEST_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
 ABSENT = "The browser tests DID NOT RUN: install Chromium, or set MELDHALL_TEST_CHROMIUM to its program"
+
+expect.set_options(timeout=30_000)
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")

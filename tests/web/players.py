@@ -149,3 +149,29 @@ class Keys(Player):
                 return
             await self.page.keyboard.press(key)
         raise AssertionError(f"The keyboard cannot reach {target}")
+
+
+async def position(hall, rules, wanted, seats=("Ann", "Bo"), **more):
+    """Plays on by the API until the seat to move has a view that is `wanted`. Returns its table, tokens and view."""
+    while True:
+        table, tokens = await hall.seated(rules, seats, **more)
+        while (view := await hall.turn(table, tokens))["status"] != "ended":
+            if wanted(view):
+                return table, tokens, view
+            await hall.move(table, tokens[view["seat"]], view["seq"], sensible_move(view))
+
+
+async def sit_in(visit, table, tokens, view, device, **settings):
+    page = await visit(f"/tables/{table}#{tokens[view['seat']]}", device, **settings)
+    await shows(page, view["seq"])
+    return page
+
+
+async def next_entry(hall, view):
+    """The entry that follows this view, once there is one."""
+    await hall.until(view["id"], lambda later: later["seq"] > view["seq"])
+    return (await hall.log(view["id"]))[view["seq"]]
+
+
+def may(verb):
+    return lambda view: any(move.startswith(verb) for move in view["legal"])

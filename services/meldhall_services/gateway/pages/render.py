@@ -61,7 +61,7 @@ def static_files() -> Router:
 def respond(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
     """An error as a page for a browser that asked for one, and as problem JSON for everything else."""
     answer = problems.respond(request, error)
-    if request.scope["path"].startswith("/v1/") or "text/html" not in request.headers.get("accept", ""):
+    if f"{request.scope['path']}/".startswith("/v1/") or "text/html" not in request.headers.get("accept", ""):
         return answer
     found = answer.content
     shown = page(request, "problem.html", found.status, problem=found)

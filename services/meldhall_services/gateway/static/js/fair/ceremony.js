@@ -36,7 +36,9 @@ export class Ceremony {
 
   /** As JSON Lines, for `meldhall verify --receipt`. */
   receipts() {
-    const lines = Object.values(this.kept).map((entry) => `${JSON.stringify(entry)}\n`);
+    const lines = [this.kept.closing, this.kept.latest]
+      .flatMap((entry) => entry ?? [])
+      .map((entry) => `${JSON.stringify(entry)}\n`);
     return [...new Set(lines)].join("");
   }
 

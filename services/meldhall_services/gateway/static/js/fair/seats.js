@@ -1,6 +1,6 @@
 /** Taking a seat, and finding it again. The entropy and the request's key are saved before anything is sent. */
 
-import { Problem, post, randomHex, uuid } from "../kit/api.js";
+import { get, post, randomHex, uuid } from "../kit/api.js";
 import { load, save } from "../kit/saved.js";
 import { seatCommitment } from "./chain.js";
 
@@ -36,17 +36,18 @@ export function ownSeat(table) {
 /** Sit with an invitation or a seat's token. Doing so again is harmless. @param {string} token */
 export async function takeSeat(token) {
   const { kind, table, seat } = claimOf(token);
-  const held = heldSeat(table, seat) ?? { table, seat, entropy: randomHex(32), key: uuid() };
   const name = `table:${table}:seat:${seat}`;
-  save(name, held);
-  try {
+  const known = heldSeat(table, seat);
+  const held = known ?? { table, seat, entropy: randomHex(32), key: uuid() };
+  /** A seat's token is good without sitting again. @type {View | null} */
+  const view = kind === "seat" ? await get(`/v1/tables/${table}`, { token }) : null;
+  if (view && (view.seats[seat].sat || view.status === "ended")) {
+    held.inherited ??= !known;
+    held.token = token;
+  } else {
+    save(name, held);
     const commitment = await seatCommitment(table, seat, held.entropy);
     held.token = (await post(`/v1/tables/${table}/sit`, { commitment }, { token, key: held.key })).token;
-  } catch (error) {
-    const satAlready = error instanceof Problem && ["seat_taken", "match_over"].includes(error.code);
-    if (kind !== "seat" || !satAlready) throw error;
-    held.inherited ??= !held.token;
-    held.token = token;
   }
   save(name, held);
   save(`table:${table}:seat`, seat);

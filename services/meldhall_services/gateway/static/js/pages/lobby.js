@@ -89,12 +89,13 @@ function listing({ id, rules, status, seats, hands, totals, places, ended_at }) 
 async function showOwnTables() {
   /** @type {string[]} */
   const ids = load("tables") ?? [];
-  /** @type {View[]} */
-  const views = await Promise.all(ids.map((id) => get(`/v1/tables/${id}`).catch(() => ({ id }))));
-  const unfinished = views.filter((view) => view.status && view.status !== "ended");
+  /** @type {PromiseSettledResult<View>[]} */
+  const answers = await Promise.allSettled(ids.map((id) => get(`/v1/tables/${id}`)));
+  const views = answers.flatMap((answer) => (answer.status === "fulfilled" ? [answer.value] : []));
+  const unfinished = views.filter((view) => view.status !== "ended");
   save(
     "tables",
-    unfinished.map((view) => view.id),
+    ids.filter((id) => !views.some((view) => view.id === id && view.status === "ended")),
   );
   const listings = unfinished.map((view) => listing({ ...view, hands: view.score?.hand ?? 0, ended_at: null }));
   byId("yours").hidden = !listings.length;

@@ -26,7 +26,9 @@ export class Hand {
   draw(view, width) {
     const { groups, cards } = this.rack;
     const rules = meldRules(view);
-    const size = Math.round(Math.max(46, Math.min(width / 6.4, innerHeight / (width < 600 ? 12.5 : 9.5), 96)));
+    const size = Math.round(
+      Math.max(46, Math.min(width / 6.4, innerHeight / (width < 600 && innerHeight > innerWidth ? 12.5 : 9.5), 96)),
+    );
     const { step, rows } = fit(
       groups.map((group) => group.length),
       size,

@@ -16,7 +16,7 @@ import { withMotion } from "./motion.js";
 import { Mover } from "./mover.js";
 import { feedPath } from "./overlay.js";
 import { endingButtons, Results } from "./results.js";
-import { waitingRoom } from "./room.js";
+import { putAwayInvitation, waitingRoom } from "./room.js";
 import { standings } from "./sheet.js";
 import { gallery, watchingItems } from "./spectator.js";
 import { retold, storyList } from "./story.js";
@@ -27,8 +27,6 @@ import { retold, storyList } from "./story.js";
  * @property {(view: View) => Child} [welcome] what the holder of an invitation is offered
  * @property {number | null} [delay] of the broadcast, for a spectator who wants all the cards
  */
-
-const DOCK = { margin: 16, widest: 1000 }; // pixels, as in dock.css
 
 export class LiveTable {
   /** @type {View | undefined} */
@@ -41,6 +39,7 @@ export class LiveTable {
   connected = true;
   refusal = "";
   findings = "";
+  handWidth = 0;
   #life = new AbortController();
 
   /** @param {HTMLElement} root @param {string} table @param {Visitor} visitor */
@@ -83,7 +82,13 @@ export class LiveTable {
       return patch(root, h("div", { class: "blank" }, this.refusal || "Connecting…", this.refusal && watch));
     }
     const hadFocus = root.contains(document.activeElement);
-    withMotion(root, entries, () => patch(root, this.#page(view)));
+    withMotion(root, entries, () => {
+      patch(root, this.#page(view));
+      const width = root.querySelector(".hand")?.clientWidth ?? 0;
+      if (width === this.handWidth) return;
+      this.handWidth = width; // known only once the hand is on the page
+      patch(root, this.#page(view));
+    });
     if (hadFocus && document.activeElement === document.body) dock?.hand.focus();
     root.dataset.seq = String(view.seq);
     document.title = `${view.legal.length ? "Your turn · " : ""}${gameTitle(view.rules)} · Meldhall`;
@@ -101,6 +106,7 @@ export class LiveTable {
     if (this.mover) this.dock ??= new Dock(this.root, view, this.mover, () => this.draw());
     this.dock?.follow(view);
     this.draw(entries);
+    putAwayInvitation(view);
     this.results.hear(frame, !before);
     const news = before ? retold([], entries, view).slice(-8) : [];
     if (news.length) announce(news.map((line) => spoken(line.phrase)).join(". "));
@@ -127,7 +133,6 @@ export class LiveTable {
     const welcome = this.visitor.welcome?.(view);
     const ending = view.status === "ended" && endingButtons(view);
     const paused = view.paused_at !== null && !ending;
-    const width = Math.min(this.root.querySelector(".felt")?.clientWidth ?? innerWidth, DOCK.widest) - DOCK.margin;
     const notices = [
       this.refusal && h("p", { class: "notice bad", role: "alert" }, this.refusal),
       !this.connected && h("p", { class: "notice warn", role: "status" }, "Connection lost. Reconnecting…"),
@@ -136,7 +141,10 @@ export class LiveTable {
     ];
     const table =
       view.board || ending
-        ? [felt(view, { reach: dock?.reach, story }), dock?.draw(width, ending) ?? gallery(view, welcome || ending)]
+        ? [
+            felt(view, { reach: dock?.reach, story }),
+            dock?.draw(this.handWidth, ending) ?? gallery(view, welcome || ending),
+          ]
         : [waitingRoom(view, welcome), view.broadcast && gallery(view, null)];
     return [
       bar(view, () => this.#menu(view), ceremony && fairnessButton(ceremony)),

@@ -8,8 +8,8 @@ const DOUBLE_TAP = { ms: 400, pixels: 30 };
 const FRAME_WITHIN_MS = 2_000;
 
 export class Mover {
-  /** The seq that will show the move in hand: infinite until the server has answered, and 0 with no move. */
-  #awaited = 0;
+  /** The seq of the view that the last move answers, unless that move was refused. */
+  #answered = -1;
   #seen = 0;
   /** @type {MouseEvent | undefined} */
   #tap;
@@ -25,7 +25,7 @@ export class Mover {
   }
 
   get busy() {
-    return this.#awaited > this.#seen;
+    return this.#answered >= this.#seen;
   }
 
   /** @param {View} view */
@@ -37,15 +37,14 @@ export class Mover {
   async send(move, after) {
     if (this.busy) return false;
     this.#movingTap = this.#tap;
-    this.#awaited = Number.POSITIVE_INFINITY;
+    this.#answered = after;
     this.page.redraw();
     try {
       const { seq } = await post(`/v1/tables/${this.table}/moves`, { after, move }, { token: this.token });
-      this.#awaited = seq;
       setTimeout(() => this.#seen < seq && this.page.reconnect(), FRAME_WITHIN_MS);
       return true;
     } catch (error) {
-      this.#awaited = 0;
+      if (this.#answered === after) this.#answered = -1;
       if (!(error instanceof Problem)) throw error;
       const stale = error.code === "stale";
       toast(stale ? "The table moved on before your move arrived. Look again." : withSigns(error.message));
@@ -60,8 +59,9 @@ export class Mover {
   #screen(event) {
     const first = this.#movingTap;
     this.#tap = event.detail ? event : undefined; // a key's click has no detail
-    if (!first || !event.detail || event.timeStamp - first.timeStamp > DOUBLE_TAP.ms) return;
-    if (Math.hypot(event.x - first.x, event.y - first.y) > DOUBLE_TAP.pixels) return;
+    const again = first && event.detail && event.timeStamp - first.timeStamp < DOUBLE_TAP.ms;
+    this.#movingTap = again && Math.hypot(event.x - first.x, event.y - first.y) < DOUBLE_TAP.pixels ? first : undefined;
+    if (!this.#movingTap) return;
     event.stopPropagation();
     event.preventDefault();
   }

@@ -7,6 +7,14 @@ import { clock } from "./clocks.js";
 import { avatar } from "./seats.js";
 import { waitingWords } from "./status.js";
 
+/** The invitation on show. @type {HTMLDialogElement | undefined} */
+let dialog;
+
+/** Once its player has sat down, an invitation would only hide the table. @param {View} view */
+export function putAwayInvitation(view) {
+  if (view.seats[Number(dialog?.dataset.seat)]?.sat) dialog?.close();
+}
+
 /** @param {View} view @param {Child} [invitation] what this visitor has been offered */
 export function waitingRoom(view, invitation) {
   /** Only the browser that opened the table has them. @type {Invited[]} */
@@ -14,7 +22,10 @@ export function waitingRoom(view, invitation) {
   const rows = view.seats.map(({ name, bot, sat }, seat) => {
     const token = !sat && invited[seat]?.invitation;
     const note = "It works once, for whoever takes the seat first. Send it to this player alone.";
-    const share = () => shareLink({ title: `Invite ${name}`, link: publicLink(`/tables/${view.id}#${token}`), note });
+    const share = () => {
+      dialog = shareLink({ title: `Invite ${name}`, link: publicLink(`/tables/${view.id}#${token}`), note });
+      dialog.dataset.seat = `${seat}`;
+    };
     const state = bot ? "Bot" : seat === view.seat ? "You" : sat ? "Seated" : "Expected";
     return h(
       "li",
