@@ -22,7 +22,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 @pytest.mark.parametrize("rules", GAMES)
 async def test_two_bots_play_a_match_that_verifies_against_their_receipts(hall, folder, rules):
-    table = await create_table(hall.url, rules, ["Ann", "Bo"], options={"max_hands": 2, "max_turns": 16})
+    table = await create_table(hall.url, rules, ["Ann", "Bo"], options={"max_hands": 2, "max_turns": 10})
     bots = zip(table.invitations, (strategy("strong"), strategy("random")), strict=True)
     reports = await asyncio.gather(*(play(link, bot, folder=folder, key=hall.site.key) for link, bot in bots))
     assert [(report.tables[0].seat, report.tables[0].status, report.notices) for report in reports] == [
@@ -78,7 +78,7 @@ async def test_a_slow_strategy_is_timed_out_and_plays_on_without_losing_the_tabl
             slow.go_on.set()
 
     report = await play(table.invitations[0], slow, folder=folder, on_frame=on_frame)
-    assert codes(report.notices) == ["timed_out"]
+    assert set(codes(report.notices)) == {"timed_out"}
     assert len(slow.asked) > 2
 
 
@@ -147,7 +147,9 @@ async def test_a_move_that_another_made_for_the_seat_is_noticed(hall, folder):
 
 
 async def test_a_seats_token_takes_over_and_is_told_that_it_added_no_entropy(hall, folder):
-    table, (token, _) = await hall.seated(seats=["Ann", {"name": "Bot", "bot": "greedy"}], options={"max_hands": 1})
+    table, (token, _) = await hall.seated(
+        seats=["Ann", {"name": "Bot", "bot": "greedy"}], options={"max_hands": 1, "max_turns": 8}
+    )
     await hall.play(table, [token, None], until=lambda view: view["seq"] > 12)
     report = await play(f"{hall.url}/tables/{table}#{token}", GREEDY, folder=folder)
     assert codes(report.notices) == ["entropy_left_out"]

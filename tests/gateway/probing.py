@@ -72,7 +72,7 @@ class Call:
 
 
 def questions(app, ids, values):
-    """Each route's (pattern, method, path, query): bare, and with each of the `values` that it has a parameter for.
+    """Each route's (pattern, method, path, query): bare, and in the API with each of the `values` that it takes.
 
     `ids` fills the paths. A route whose id is None is left out, and one with an id that is not there fails.
     """
@@ -86,6 +86,7 @@ def questions(app, ids, values):
                 yield route.path_format, "SOCKET", path, ""
                 continue
             for method in sorted(route.methods - {"OPTIONS", "HEAD"}):
-                taken = route.route_handler_map[method][0].parsed_fn_signature.parameters
+                handler = route.route_handler_map[method][0]
+                taken = handler.parsed_fn_signature.parameters if handler.resolve_include_in_schema() else ()
                 queries = [f"{name}={value}" for name in taken for value in values.get(name, ())]
                 yield from ((route.path_format, method, path, query) for query in ("", *queries))

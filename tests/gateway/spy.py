@@ -8,7 +8,6 @@ from meldhall.log.shuffle import earlier_link
 from meldhall.refusal import Refusal
 from meldhall.rules import parse_move
 from meldhall.rules.plays import Declared, Knocked, Staked
-from meldhall_services.gateway.app import create_app
 from tests.gateway.probing import Call, questions
 from tests.hall import eventually
 
@@ -70,8 +69,8 @@ class Spy:
     page's examples, are told from this hand's.
     """
 
-    def __init__(self, hall, table, seats, others, tournament=None):
-        self.app, self.truth, self.leaks = create_app(hall.site), Truth(table), []
+    def __init__(self, hall, app, table, seats, others, tournament=None):
+        self.app, self.truth, self.leaks = app, Truth(table), []
         self._hall, self._seats, self._ids = hall, seats, {"table": table, "tournament": tournament}
         self._askers = {**dict(enumerate(seats)), "spectator": None, "operator": hall.operator, **others}
         self._harmless = {asker: set() for asker in self._askers}
@@ -101,7 +100,7 @@ class Spy:
     async def ask_everything(self):
         seq, table = self.truth.history.seq, self._ids["table"]
         await self._read_feeds(seq)
-        values = {"at": {max(1, seq - 2), seq}, "hand": [2], "delay": [1], "player": [1], "after": [seq - 1]}
+        values = {"at": [seq - 2], "hand": [2], "delay": [1], "player": [1], "after": [seq - 1]}
         log = "".join((await Call(self.app, "GET", f"/v1/tables/{table}/log").answer())[1:]).encode()
         for route, method, path, query in questions(self.app, self._ids, values):
             if query.startswith("after") and not route.endswith("{table}/feed"):

@@ -18,7 +18,7 @@ from tests.hall import as_bearer, eventually, open_hall
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-SMALL = Limits(body=300, upload=1000, head=2000, frame=200, name=10, sending=1)
+SMALL = Limits(body=300, upload=1000, head=2000, frame=200, name=10)
 TABLE = {"rules": "gin", "seats": [{"name": "Ann"}, {"name": "Bo"}]}
 
 
@@ -32,6 +32,12 @@ async def small_hall(tmp_path_factory):
 def hall(small_hall):
     meter(small_hall)
     return small_hall
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def impatient_hall(tmp_path):
+    async with open_hall(tmp_path, limits=Limits(body=300, sending=1)) as hall:
+        yield hall
 
 
 def meter(hall, **limits):
@@ -118,7 +124,8 @@ async def test_what_is_not_http_gets_a_problem_too(hall):
         assert await heard(reader) == (400, "bad_request")
 
 
-async def test_slow_and_silent_senders_are_dropped_and_a_quiet_feed_is_not(hall):
+async def test_slow_and_silent_senders_are_dropped_and_a_quiet_feed_is_not(impatient_hall):
+    hall = impatient_hall
     table = (await hall.create())["id"]
 
     async def dropped(sent, drip=b""):

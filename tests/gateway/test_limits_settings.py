@@ -31,6 +31,14 @@ def test_a_meter_allows_a_burst_and_then_its_rate_to_each_client():
     meter.spend("one")
 
 
+def test_a_request_that_costs_more_than_a_low_limit_is_met_once_and_then_waited_for():
+    meter = Meter("too_many", "calls a minute", 6, 60, lambda: 0)
+    meter.spend("one")
+    meter.spend("one", 100)
+    with pytest.raises(TooMany):
+        meter.spend("one")
+
+
 def test_a_meter_remembers_only_so_many_clients():
     meter = Meter("too_many", "calls a minute", 1, 60, lambda: 0)
     for client in range(MOST_CLIENTS + 1):

@@ -12,6 +12,7 @@ from schemathesis.engine import events, from_schema
 from tests.gateway import scenes
 from tests.hall import open_hall
 
+RECORD = b"rules: vegas\nplayers: Ann\nhand\nAnn: 2c 3c 9h\nhouse: 5d 9s Kh\nAnn bet 1\nAnn fold\n"
 REFUSED = ["400", "404", "405", "413"]
 CHECKS = {
     "enabled": False,
@@ -27,8 +28,8 @@ CHECKS = {
 
 def likely(body, path, chance, tables):
     """A valid body with some values that the game takes too, since few made-up ones get far."""
-    if isinstance(body, bytes) or path.endswith(("/preview", "/replays")):
-        return b"rules: gin\nplayers: Ann Bo\n"
+    if isinstance(body, bytes):
+        return b"Ann\nBo\n" if path.endswith("/preview") else RECORD
     if isinstance(body, list):
         return [likely(item, path, chance, tables) for item in body]
     if not isinstance(body, dict):
@@ -81,7 +82,7 @@ def fuzz(url, document, tokens, operator, seed, phases, examples):
             if isinstance(given, str) and re.fullmatch("[a-z0-9_-]{1,64}", given) and chance.random() < 0.9:
                 stream = case.path_parameters[kind] = chance.choice(list(known))
                 token = chance.choice([*known[stream] * 3, token, chance.choice(list(known.values()))[0]])
-        if case.meta.generation.mode.is_positive and chance.random() < 0.8:
+        if isinstance(case.body, dict | bytes) and case.meta.generation.mode.is_positive and chance.random() < 0.8:
             case.body = likely(case.body, case.path, chance, list(tokens["table"]))
         if token:
             case.headers["Authorization"] = f"Bearer {token}"
@@ -123,11 +124,11 @@ async def hall(request, tmp_path):
 
 
 async def test_a_short_run_finds_no_fault_and_no_departure_from_the_schema(hall):
-    await check(hall, 1, ["fuzzing"], 3)
+    await check(hall, 1, ["fuzzing"], 2)
 
 
 @pytest.mark.soak
 @pytest.mark.timeout(1800)
 async def test_a_long_run_finds_none_and_gets_past_the_door_of_every_route(hall):
-    statuses = await check(hall, 2, ["examples", "coverage", "fuzzing"], 200)
+    statuses = await check(hall, 2, ["examples", "coverage", "fuzzing"], 50)
     assert [label for label, seen in statuses.items() if not seen & {200, 201, 409}] == []

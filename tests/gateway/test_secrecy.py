@@ -1,5 +1,7 @@
 """No route or feed shows a card that its asker may not know, at any point of a hand of any game."""
 
+import re
+from collections import Counter
 from contextlib import asynccontextmanager
 from random import Random
 
@@ -11,6 +13,7 @@ from meldhall.bots import strategy, turn_of
 from meldhall.log.shuffle import seat_commitment
 from meldhall.rules import GAMES
 from meldhall_services.cli.wiring import wall_clock
+from meldhall_services.gateway.app import create_app
 from tests.gateway.scenes import Evening
 from tests.gateway.spy import Spy
 from tests.hall import as_bearer, eventually, open_hall
@@ -32,6 +35,11 @@ class Clock:
 async def hall(tmp_path_factory):
     async with open_hall(tmp_path_factory.mktemp("hall"), now=Clock(), rate_limits=False) as hall:
         yield hall
+
+
+@pytest.fixture(scope="module")
+def app(hall):
+    return create_app(hall.site)
 
 
 async def among_friends(hall, rules, names, plan):
@@ -58,7 +66,7 @@ async def in_a_tournament(hall, rules, names, plan):
 
 
 @asynccontextmanager
-async def spying(hall, rules, seats=2, setting=among_friends, **options):
+async def spying(hall, app, rules, seats=2, setting=among_friends, **options):
     """A spy who has looked at the table before its first deal, and the seats' tokens. The first hand is then dealt."""
     plan = {"options": {"max_hands": 3, **options}, "pace": {"hand": BETWEEN_HANDS}}
     table, entries, others, tournament = await setting(hall, rules, ["Ann", "Bo", "Cy"][:seats], plan)
@@ -67,7 +75,7 @@ async def spying(hall, rules, seats=2, setting=among_friends, **options):
     for seat, entry in enumerate(entries):
         sat = await hall.post(table, "sit", entry, {"commitment": seat_commitment(table, seat, ENTROPY)})
         tokens.append(sat.json()["token"])
-    spy = Spy(hall, table, tokens, others | {"another table": stranger}, tournament)
+    spy = Spy(hall, app, table, tokens, others | {"another table": stranger}, tournament)
     spy.listen()
     try:
         await spy.settle(lambda table: table.stage == "reveal")
@@ -102,54 +110,53 @@ def drawing(turn):
 
 
 @pytest.mark.parametrize("rules", GAMES)
-async def test_nobody_is_shown_a_hidden_card_in_a_short_hand(hall, rules):
-    async with spying(hall, rules, max_turns=2) as (spy, tokens):
+async def test_nobody_is_shown_a_hidden_card_in_a_short_hand(hall, app, rules):
+    async with spying(hall, app, rules, max_turns=2) as (spy, tokens):
         await play_a_hand_and_deal_the_next(hall, spy, tokens, drawing)
 
 
-async def test_nor_by_the_routes_of_a_tournament(hall):
-    async with spying(hall, "basic", setting=in_a_tournament, max_turns=1) as (spy, tokens):
+async def test_nor_by_the_routes_of_a_tournament(hall, app):
+    async with spying(hall, app, "basic", setting=in_a_tournament, max_turns=1) as (spy, tokens):
         await play_a_hand_and_deal_the_next(hall, spy, tokens, drawing)
 
 
 @pytest.mark.soak
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("rules", GAMES)
-async def test_nobody_is_shown_a_hidden_card_in_a_hand_that_is_played_out(hall, rules):
-    async with spying(hall, rules, min(3, GAMES[rules].max_players), in_a_tournament, max_turns=45) as (spy, tokens):
+async def test_nobody_is_shown_a_hidden_card_in_a_hand_that_is_played_out(hall, app, rules):
+    async with spying(hall, app, rules, min(3, GAMES[rules].max_players), in_a_tournament, max_turns=45) as (
+        spy,
+        tokens,
+    ):
         await play_a_hand_and_deal_the_next(hall, spy, tokens, strategy("greedy"))
 
 
 @pytest.mark.soak
 @pytest.mark.timeout(900)
-async def test_nobody_is_shown_the_order_of_a_reshuffled_stock(hall):
-    async with spying(hall, "basic", max_turns=35) as (spy, tokens):
+async def test_nobody_is_shown_the_order_of_a_reshuffled_stock(hall, app):
+    async with spying(hall, app, "basic", max_turns=35) as (spy, tokens):
         await play_a_hand_and_deal_the_next(hall, spy, tokens, drawing)
     assert "reshuffled" in [entry["type"] for entry in await hall.log(spy.truth.table.id)]
 
 
-@pytest.mark.parametrize(
-    ("rules", "leak", "askers"),
-    [
-        ("gin", lambda table: {"next": table.match.hand.stock[0]}, 6),
-        ("500", lambda table: f"Bo holds {table.match.hand.held[1][0]}.", 5),
-        ("vegas", lambda table: table.match.hand.held[0], 6),
-        ("indian", lambda table: table.link, 6),
-    ],
-    ids=[
-        "the top of the stock",
-        "a seat's card in a sentence",
-        "a seat's own cards before the bets",
-        "the hand's link",
-    ],
-)
-async def test_a_new_route_that_leaks_is_found(hall, rules, leak, askers):
-    @get("/v1/tables/{table:str}/hint")
-    async def hint() -> object:
-        return leak(spy.truth.table)
+async def test_new_routes_that_leak_are_found(hall):
+    leaks = {
+        "next": lambda table: {"next": table.match.hand.stock[0]},
+        "house": lambda table: f"The house holds {table.match.hand.house[0]}.",
+        "own": lambda table: table.match.hand.held[0],  # which not even the seat may see before the bets
+        "link": lambda table: table.link,
+    }
 
-    async with spying(hall, rules) as (spy, _):
+    def leaking(name):
+        @get(f"/v1/tables/{{table:str}}/{name}")
+        async def route() -> object:
+            return leaks[name](spy.truth.table)
+
+        return route
+
+    async with spying(hall, create_app(hall.site), "vegas") as (spy, _):
         await spy.settle()
-        spy.app.register(hint)
+        for name in leaks:
+            spy.app.register(leaking(name))
         await spy.ask_everything()
-    assert [leak.partition(", ")[2].partition("?")[0] for leak in spy.leaks] == ["GET /v1/tables/{table}/hint"] * askers
+    assert Counter(re.search(r"/(\w+)\?", leak)[1] for leak in spy.leaks) == dict.fromkeys(leaks, 6)

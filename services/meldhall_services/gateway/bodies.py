@@ -29,7 +29,7 @@ class StrictRequest(Request[Any, Any, Any]):
     """
 
     async def json(self) -> Any:
-        return read_json(await self.body(), self.route_handler.parsed_fn_signature.parameters["data"].raw)
+        return read_json(await self.body(), self.route_handler.parsed_fn_signature.parameters["data"].annotation)
 
     async def stream(self) -> AsyncGenerator[bytes, None]:
         site = site_of(self)

@@ -53,14 +53,15 @@ class Meter:
         self._empty_at: OrderedDict[str, float] = OrderedDict()
 
     def spend(self, client: str | None, cost: int = 1) -> None:
-        """A client of None is exempt."""
+        """A client of None is exempt. What costs the whole bucket needs only half, or it might never be met."""
         if client is None:
             return
         now = self._now()
-        empty_at = max(self._empty_at.get(client, now), now) + min(self._step * cost, self._period)
-        if (early := empty_at - now - self._period) >= 1:
+        empty_at, price = max(self._empty_at.get(client, now), now), min(self._step * cost, self._period)
+        needed = price if price < self._period else max(self._period / 2, self._step)
+        if (early := empty_at + needed - now - self._period) >= 1:
             raise TooMany(self._code, self._message, math.ceil(early / 1000))
-        self._empty_at[client] = empty_at
+        self._empty_at[client] = empty_at + price
         self._empty_at.move_to_end(client)
         if len(self._empty_at) > MOST_CLIENTS:
             self._empty_at.popitem(last=False)
