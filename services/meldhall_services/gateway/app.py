@@ -7,6 +7,7 @@ from litestar.handlers import BaseRouteHandler
 from meldhall_services.gateway import about, audit_routes, openapi
 from meldhall_services.gateway.bodies import StrictRequest, refuse_blanks
 from meldhall_services.gateway.pages import render, routes
+from meldhall_services.gateway.pages.tournaments import tournament_pages
 from meldhall_services.gateway.site import Connection, Site, site_of
 from meldhall_services.gateway.tables import look, play, socket
 from meldhall_services.gateway.tournaments.router import tournaments_router
@@ -33,6 +34,7 @@ def create_app(site: Site) -> Litestar:
             openapi.openapi,
             routes.qr,
             routes.pages(),
+            tournament_pages(),
         ],
         guards=[_within_limits],
         cache_control=CacheControlHeader(no_store=True),

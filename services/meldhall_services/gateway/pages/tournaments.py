@@ -1,0 +1,68 @@
+"""A tournament's pages: for its director, its players and its audience."""
+
+from typing import Annotated, Any, Literal
+
+from litestar import Request, Response, Router, get
+from litestar.exceptions import NotFoundException
+from litestar.params import FromPath, QueryParameter
+
+from meldhall.refusal import Refusal
+from meldhall.tournament.plan import USUAL_TIEBREAKS
+from meldhall_services.gateway.pages.render import page
+from meldhall_services.gateway.tables.look import Delay
+from meldhall_services.gateway.tournaments.access import PlayerNumber, TournamentId, current
+from meldhall_services.gateway.tournaments.look import TableNumber
+
+PARTS = ("direct", "sheet", "play", "join", "audit")
+Asking = Request[Any, Any, Any]
+Slides = Annotated[Literal["standings", "pairings"] | None, QueryParameter()]
+Rows = Annotated[int, QueryParameter(ge=1, le=20)]
+
+
+@get("/new")
+async def new(request: Asking) -> Response[str]:
+    return page(request, "tournament/new.html", tiebreaks=USUAL_TIEBREAKS)
+
+
+@get("/{tournament:str}")
+async def public(request: Asking, tournament: TournamentId) -> Response[str]:
+    return await _page(request, tournament, "public")
+
+
+@get("/{tournament:str}/{part:str}")
+async def other(request: Asking, tournament: TournamentId, part: FromPath[str]) -> Response[str]:
+    if part not in PARTS:
+        raise NotFoundException
+    return await _page(request, tournament, part)
+
+
+@get("/{tournament:str}/projector")
+async def projector(request: Asking, tournament: TournamentId, show: Slides = None) -> Response[str]:
+    return await _page(request, tournament, "projector", show=show)
+
+
+@get("/{tournament:str}/standings/overlay")
+async def standings_overlay(request: Asking, tournament: TournamentId, rows: Rows = 10) -> Response[str]:
+    return await _page(request, tournament, "leaders", rows=rows)
+
+
+@get("/{tournament:str}/overlay")
+async def table_overlay(
+    request: Asking, tournament: TournamentId, number: TableNumber = None, player: PlayerNumber = None, delay: Delay = 0
+) -> Response[str]:
+    """The page reads `delay` itself; it is named here so that a bad one is refused in words."""
+    if number and player:
+        raise Refusal("bad_request", "Name a table's `number` or a `player`, not both")
+    if player:
+        (await current(request, tournament)).contestant(player)
+    return await _page(request, tournament, "follow", query=f"player={player}" if player else f"number={number or 1}")
+
+
+def tournament_pages() -> Router:
+    handlers = [new, public, other, projector, standings_overlay, table_overlay]
+    return Router("/tournaments", route_handlers=handlers, include_in_schema=False)
+
+
+async def _page(request: Asking, tournament: str, part: str, **context: object) -> Response[str]:
+    name = (await current(request, tournament)).plan.name
+    return page(request, f"tournament/{part}.html", 200, tournament=tournament, name=name, part=part, **context)

@@ -1,0 +1,165 @@
+/** The one thing for the director to do next, and what to know before doing it. */
+
+import { ask } from "../../kit/dialogs.js";
+import { h } from "../../kit/dom.js";
+import { load, save } from "../../kit/saved.js";
+import { counted } from "../../kit/words.js";
+import { button, link, openTab, timer } from "../frame.js";
+import { liveTables } from "../panes/pairings.js";
+import { logLink } from "../panes/record.js";
+import { home, id, read, view } from "../tournament.js";
+import { duration, progressWords, roundName, someNames, tablesLeftWords, winnerWords } from "../wording.js";
+import { importList, mayEnter } from "./entering.js";
+import { laggards, showTables } from "./floor.js";
+import { tapped } from "./orders.js";
+import { members, showGroup } from "./roster.js";
+import { addTime, callTime, cutShort, pause, resume } from "./rulings.js";
+import { sheetLink, showJoinLink } from "./sharing.js";
+
+/** @typedef {import("../frame.js").Banner} Banner */
+
+/** @returns {Banner} */
+export function nextStep() {
+  const over = progressWords(view);
+  if (view.status === "closed") {
+    const actions = [link("See the audit", `${home}/audit`, "primary"), logLink()];
+    return {
+      over,
+      title: winnerWords(view.winners),
+      words: "The result is signed. The log is all that an auditor needs.",
+      actions,
+    };
+  }
+  if (view.paused) {
+    const actions = button("Resume all", () => resume(), "primary");
+    return { over, title: "Everything is paused", words: "No clock runs, and no round starts.", actions, held: true };
+  }
+  if (view.status === "playing") return { over, ...inPlay() };
+  if (view.next) return { over, ...(view.next.status === "too_few_players" ? gathering() : beforeRound(view.next)) };
+  return {
+    over,
+    title: "Close the tournament",
+    words: "Check the standings first: closing signs them, and nothing can be corrected afterwards.",
+    actions: button("Close the tournament", close, "primary"),
+  };
+}
+
+async function close() {
+  const body = "The standings are signed as final. No result can be corrected, and no ruling made, afterwards.";
+  if (await ask({ title: "Close the tournament?", body, yes: "Sign and close" })) tapped("close");
+}
+
+/** @param {string} words @param {() => void} onclick */
+function note(words, onclick) {
+  return h("span", {}, words, " ", h("button", { class: "aside", onclick }, "Show"));
+}
+
+/** @param {{name: string}[]} people @param {string} predicate after "has" or "have" */
+function have(people, predicate) {
+  return `${someNames(people)} ${people.length > 1 ? "have" : "has"} ${predicate}.`;
+}
+
+/** @param {string} kind */
+function printButton(kind) {
+  return sheetLink(kind, { onclick: () => save(`tournament:${id}:printed`, true) });
+}
+
+/** @returns {Banner} */
+function gathering() {
+  const expected = members("expected");
+  if (expected.length) {
+    return {
+      title: view.round ? "Too few players are here" : "Hand out the links",
+      words: "Players check themselves in by opening their link, or you check them in below. A round needs two.",
+      actions: printButton("primary"),
+    };
+  }
+  if (view.round) {
+    const actions = [button("See the players", () => showGroup("all"), "primary"), button("End early", cutShort)];
+    const words = `Bring someone back${mayEnter() ? ", enter a player or a bot" : ""}, or end the tournament here.`;
+    return { title: "Too few players for the next round", words, actions, held: true };
+  }
+  return {
+    title: "Add the entrants",
+    words: "From a spreadsheet or a pasted list, or let them enter themselves. A round needs two.",
+    actions: [button("Import entrants", importList, "primary"), button("Let players join", showJoinLink)],
+  };
+}
+
+/** @param {NextRound} next @returns {Banner} */
+function beforeRound({ round: number, status, starts_at }) {
+  const [expected, unlinked] = [members("expected"), members("unlinked")];
+  const notes = [
+    expected.length > 0 && note(have(expected, "not checked in, and will not be paired"), () => showGroup("expected")),
+    unlinked.length > 0 && note(have(unlinked, "not opened their link"), () => showGroup("unlinked")),
+  ];
+  /** @type {Round | undefined} */
+  const round = status === "paired" ? read(`/rounds/${number}`) : undefined;
+  if (round) {
+    const rematches = round.tables
+      .filter((table) => table.rematches.length)
+      .map(({ number }) => ({ name: `${number}` }));
+    const again = round.byes.filter((bye) => bye.again);
+    const start = () => tapped("start", { round: number, offer: round.offer }).then(() => openTab("tables"));
+    return {
+      title: `${roundName(round, view)} is paired`,
+      words: starts_at
+        ? ["It starts by itself in ", timer(starts_at), "."]
+        : `${counted(round.tables.length, "table")}. Once it starts, players have ${duration(view.plan.waits.sit)} to sit.`,
+      notes: [
+        ...notes,
+        rematches.length > 0 && `There is a rematch at table ${someNames(rematches)}.`,
+        again.length > 0 && have(again, "had a bye before"),
+      ],
+      actions: button(`Start round ${number}`, start, "primary"),
+    };
+  }
+  if (status !== "unpaired") return { title: `Pairing round ${number}…`, notes };
+  const pair = () => tapped("pairing", { round: number }).then(() => openTab("tables"));
+  const waitingForLinks = !view.round && expected.length + unlinked.length > 0;
+  const printFirst =
+    waitingForLinks && !load(`tournament:${id}:printed`) && !members("all").some(({ claimed }) => claimed);
+  const pairButton = button(`Pair round ${number}`, pair, printFirst ? "" : "primary");
+  if (printFirst) {
+    const words = "Each player needs their own QR code. It leads them to every table of the evening.";
+    return { title: "Hand out the links", words, actions: [printButton("primary"), pairButton] };
+  }
+  return {
+    title: `Pair round ${number}`,
+    words: `${counted(view.present, "player")} present. You see the pairing, and can change it, before it starts.`,
+    notes,
+    actions: [pairButton, waitingForLinks && printButton("")],
+  };
+}
+
+/** @returns {Banner} */
+function inPlay() {
+  /** @type {Round | undefined} */
+  const round = read(`/rounds/${view.round}`);
+  const tables = [...liveTables().values()];
+  const late = tables.flatMap((table) =>
+    laggards(table).map(({ name }) => ({ name: `${name} (table ${table.number})` })),
+  );
+  const paused = tables.filter((table) => table.paused).map(({ number }) => ({ name: `${number}` }));
+  const showHeld = () => {
+    showTables("held");
+    openTab("tables");
+  };
+  read("/players"); // so that stepping in at a table knows who has opened their link
+  return {
+    title: tablesLeftWords(view),
+    words: [
+      round?.started_at && ["Playing for ", timer(round.started_at, true), ". "],
+      round?.time_called ? "Time has been called: these are the last hands." : "The round ends by itself.",
+    ],
+    notes: [
+      late.length > 0 && note(`Waiting for ${someNames(late)}.`, showHeld),
+      paused.length > 0 && note(`Paused: table ${someNames(paused)}.`, showHeld),
+    ],
+    actions: [
+      button("Pause all", () => pause()),
+      button("Add time", () => addTime()),
+      !round?.time_called && button("Call time", callTime),
+    ],
+  };
+}

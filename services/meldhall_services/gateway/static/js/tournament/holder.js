@@ -1,0 +1,34 @@
+/** What this browser remembers of being a player in a tournament. */
+
+import { uuid } from "../kit/api.js";
+import { load, save } from "../kit/saved.js";
+
+/** The player's token that this browser used last. @param {string} tournament @returns {string | null} */
+export function ownToken(tournament) {
+  return load(`tournament:${tournament}:player`);
+}
+
+/** @param {string} tournament @param {string} token */
+export function keepToken(tournament, token) {
+  save(`tournament:${tournament}:player`, token);
+}
+
+/** An Idempotency-Key, saved before it is sent, so that a lost answer can be had again after a reload. @param {string} purpose */
+export function lastingKey(purpose) {
+  const key = load(`key:${purpose}`) ?? uuid();
+  save(`key:${purpose}`, key);
+  return key;
+}
+
+/** Whose token led this browser to that table, and from which page. @param {string} table @returns {{token: string, back: string} | null} */
+export function escortTo(table) {
+  return load(`table:${table}:escort`);
+}
+
+/** @param {string} tournament @param {NonNullable<Me["seat"]>} seat @param {string} token */
+export function goToTable(tournament, seat, token) {
+  const back = location.pathname + location.hash;
+  save(`way-back:${tournament}`, back);
+  save(`table:${seat.table}:escort`, { token, back });
+  location.assign(`/tables/${seat.table}#${seat.token}`);
+}

@@ -1,0 +1,53 @@
+/** The director's console. */
+
+import { h } from "../../kit/dom.js";
+import { floor } from "../director/floor.js";
+import { nextStep } from "../director/next-step.js";
+import { admitted } from "../director/orders.js";
+import { roster } from "../director/roster.js";
+import { cutShort, pause } from "../director/rulings.js";
+import { settings, sharing } from "../director/sharing.js";
+import { banner, button, heading, link, panel, tabbed } from "../frame.js";
+import { latestRound } from "../panes/pairings.js";
+import { downloads, proof, rulings, terms } from "../panes/record.js";
+import { screens } from "../panes/screens.js";
+import { standings } from "../panes/standings.js";
+import { home, show, view } from "../tournament.js";
+
+/** @type {Pane} */
+const more = {
+  label: "More",
+  draw() {
+    const stops = [!view.paused && button("Pause everything", () => pause()), button("End early", cutShort, "danger")];
+    const words =
+      "A pause also holds back rounds that would start by themselves. Ending early drops the rounds to come.";
+    return h(
+      "div",
+      { class: "halves" },
+      sharing(),
+      screens(),
+      view.status !== "closed" && settings(),
+      view.round < view.rounds &&
+        panel("Stopping", h("p", { class: "muted" }, words), h("div", { class: "row" }, stops)),
+      downloads(),
+      terms(),
+      proof(),
+    );
+  },
+};
+
+function usualTab() {
+  if (view.status === "finished" || view.status === "closed") return "standings";
+  return latestRound() ? "tables" : "players";
+}
+
+if (await admitted()) {
+  show(() => [
+    heading(
+      link("Public page", home, "small spare", { target: "_blank" }),
+      link("Projector", `${home}/projector`, "small spare", { target: "_blank" }),
+    ),
+    banner(nextStep()),
+    tabbed({ tables: floor, players: roster, standings, rulings, more }, usualTab()),
+  ]);
+}

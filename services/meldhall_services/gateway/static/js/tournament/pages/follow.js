@@ -1,0 +1,34 @@
+/** The overlay that follows a table's number, or a player, from round to round. */
+
+import { byId, h } from "../../kit/dom.js";
+import { delayInAddress, mountOverlay } from "../../table/overlay.js";
+import { liveTables } from "../panes/pairings.js";
+import { read, redrawIn, show, view } from "../tournament.js";
+import { progressWords } from "../wording.js";
+
+const RESULT_MS = 4_000;
+
+/** The table on show. It stays until its result has been seen, however far a broadcast is behind. */
+let shown = { fixture: /** @type {Fixture | null} */ (null), stop() {}, leavesAt: 0 };
+
+/** @param {Fixture} fixture */
+function moveTo(fixture) {
+  const table = /** @type {string} */ (fixture.table);
+  if (table === shown.fixture?.table) return;
+  if (Date.now() < shown.leavesAt) return redrawIn(Math.min(RESULT_MS, shown.leavesAt - Date.now()));
+  if (!fixture.finished && (liveTables().get(table)?.stage ?? "opening") === "opening") return;
+  shown.stop();
+  const onEnd = () => (shown.leavesAt = Math.min(shown.leavesAt, Date.now() + RESULT_MS));
+  shown = { fixture, leavesAt: Infinity, stop: mountOverlay(byId("overlay"), table, delayInAddress(), onEnd) };
+}
+
+function draw() {
+  /** @type {Fixture | undefined} */
+  const latest = read(`/follow?${byId("event").dataset.query}`)?.table;
+  if (latest) moveTo(latest);
+  const { fixture } = shown;
+  const where = fixture ? `Round ${fixture.round} · Table ${fixture.number}` : progressWords(view);
+  return h("p", { class: "plate" }, h("b", { class: "clip" }, view.plan.name), " ", h("span", {}, where));
+}
+
+show(draw, { poll: true });

@@ -1,0 +1,205 @@
+/** The form that creates a tournament. */
+
+import { hideToken, Problem, post, tokenInAddress, uuid } from "../../kit/api.js";
+import { messageOf } from "../../kit/dialogs.js";
+import { byId, h } from "../../kit/dom.js";
+import { field, optionFields, select } from "../../kit/forms.js";
+import { site } from "../../kit/site.js";
+import { counted } from "../../kit/words.js";
+import { paceFor } from "../../table/results.js";
+import { tick } from "../tick.js";
+import { duration, FORMATS, TIEBREAKS } from "../wording.js";
+
+const MOST_SEATS = 6;
+const USUAL_HANDS = 3;
+
+/** @type {Record<Format, string>} */
+const MEANINGS = {
+  swiss: "Everyone plays every round, against those on a like score. For any number of players.",
+  "round-robin": "Everyone meets everyone. Best for up to ten players.",
+  knockout: "A seeded bracket: whoever loses is out.",
+};
+
+/** @type {[label: string, clock: {turn: number, bank: number} | null][]} */
+const CLOCKS = [
+  ["60 s a turn, 2 min spare", { turn: 60, bank: 120 }],
+  ["30 s a turn, 1 min spare", { turn: 30, bank: 60 }],
+  ["15 s a turn, 30 s spare", { turn: 15, bank: 30 }],
+  ["2 min a turn, 5 min spare", { turn: 120, bank: 300 }],
+  ["No clock", null],
+];
+
+/** The token leaves the address, and lasts only as long as this tab's history. */
+function operatorToken() {
+  const token = tokenInAddress() ?? history.state?.token ?? "";
+  hideToken();
+  history.replaceState({ token }, "");
+  return decodeURIComponent(token);
+}
+
+/** @param {number[]} values @param {(value: number) => string} words @param {number} chosen */
+function numbers(values, words, chosen) {
+  return select(
+    values.map((value) => [value, words(value)]),
+    chosen,
+  );
+}
+
+/** @param {string} title @param {Child[]} body */
+const part = (title, ...body) => h("section", { class: "panel stack" }, h("h2", {}, title), body);
+
+const form = byId("plan");
+/** @type {Record<string, string[]>} */
+const usualTiebreaks = JSON.parse(form.dataset.tiebreaks ?? "");
+const key = uuid();
+
+const name = h("input", { required: true, maxlength: 100, autocomplete: "off", placeholder: "Friday night gin" });
+const rules = select(
+  site.games.map((game) => [game.name, game.title]),
+  "gin",
+  { onchange: showGame },
+);
+const format = select(Object.entries(FORMATS), "swiss", { onchange: showFormat });
+const formatField = field("Format", format, MEANINGS.swiss);
+const rounds = h("input", { type: "number", inputmode: "numeric", required: true, min: 1, max: 30, value: 4 });
+const seats = h("select");
+const cycles = numbers([1, 2], (times) => (times > 1 ? "Twice" : "Once"), 1);
+const cut = numbers(
+  [0, 2, 4, 8, 16, 32],
+  (top) => (top > 2 ? `A knockout of the top ${top}` : top ? "A final of the top 2" : "None"),
+  0,
+);
+const hands = numbers(
+  [1, 2, 3, 4, 6, 10, 0],
+  (most) => (most ? `At most ${counted(most, "hand")}` : "As the rules have it"),
+  USUAL_HANDS,
+);
+const clock = select(
+  CLOCKS.map(([label], index) => [index, label]),
+  0,
+);
+const sit = numbers([60, 120, 300, 600, 1800], duration, 300);
+const [checkIn, joining] = [true, false].map((checked) => h("input", { type: "checkbox", checked }));
+/** @type {[string, string][]} */
+const tiebreakChoices = Object.entries(TIEBREAKS).map(([value, { name }]) => [value, name]);
+const tiebreaks = tiebreakChoices.map(() => select([["", "None"], ...tiebreakChoices], ""));
+const operator = h("input", { type: "password", required: true, autocomplete: "off" });
+const operatorField = field("Operator’s token", operator, "The server prints a link that holds it when it starts.");
+const houseRules = h("div");
+const refusal = h("p", { class: "notice bad", role: "alert" });
+const create = h("button", { class: "button primary" }, "Create the tournament");
+
+/** The fields that only some formats have. @type {[HTMLElement, string[]][]} */
+const particular = [
+  [field("Rounds", rounds, "Four find a winner among 16 players, five among 32."), ["swiss"]],
+  [field("Players at a table", seats), ["swiss"]],
+  [field("Players meet", cycles), ["round-robin"]],
+  [field("Finals", cut), ["swiss", "round-robin"]],
+];
+
+/** @type {ReturnType<typeof optionFields>} */
+let options;
+
+function showGame() {
+  const game = site.games[rules.selectedIndex];
+  options = optionFields({ ...game, options: game.options.filter((option) => option.name !== "max_hands") });
+  houseRules.replaceChildren(options.element);
+  const sizes = Array.from({ length: Math.min(game.max_players, MOST_SEATS) - 1 }, (_, n) => n + 2);
+  seats.replaceChildren(...numbers(sizes, (size) => (size > 2 ? `Up to ${size}` : "2"), 2).options);
+  seats.value = "2";
+}
+
+function showFormat() {
+  /** @type {Element} */ (formatField.lastElementChild).textContent = MEANINGS[/** @type {Format} */ (format.value)];
+  for (const [element, formats] of particular) element.hidden = !formats.includes(format.value);
+  rounds.disabled = format.value !== "swiss";
+  for (const [index, choice] of tiebreaks.entries()) choice.value = usualTiebreaks[format.value][index] ?? "";
+}
+
+function plan() {
+  const swiss = format.value === "swiss";
+  const size = swiss ? Number(seats.value) : 2;
+  return {
+    name: name.value.trim(),
+    format: format.value,
+    rules: rules.value,
+    options: { ...options.changed(), max_hands: Number(hands.value) || undefined },
+    seats: size,
+    rounds: swiss ? Number(rounds.value) : null,
+    cycles: format.value === "round-robin" ? Number(cycles.value) : 1,
+    cut: (format.value !== "knockout" && Number(cut.value)) || null,
+    tiebreaks: [...new Set(tiebreaks.map(({ value }) => value).filter(Boolean))],
+    check_in: checkIn.checked,
+    clock: CLOCKS[Number(clock.value)][1],
+    pace: paceFor(size),
+    waits: { sit: Number(sit.value) },
+    settings: { joining: joining.checked },
+  };
+}
+
+form.onsubmit = async (event) => {
+  event.preventDefault();
+  create.disabled = true;
+  try {
+    const { id, token } = await post("/v1/tournaments", plan(), { token: operator.value.trim(), key });
+    location.replace(`/tournaments/${id}/direct#${token}`);
+  } catch (error) {
+    if (error instanceof Problem && [401, 403].includes(error.status)) operatorField.hidden = false;
+    refusal.textContent = messageOf(error);
+    create.disabled = false;
+  }
+};
+
+const finer = h(
+  "details",
+  { class: "panel" },
+  h("summary", {}, "House rules and tie-breaks"),
+  h(
+    "div",
+    { class: "stack" },
+    houseRules,
+    h(
+      "div",
+      { class: "fields" },
+      tiebreaks.map((choice, index) => field(`Tie-break ${index + 1}`, choice)),
+    ),
+  ),
+);
+form.addEventListener("invalid", (event) => (finer.open ||= finer.contains(/** @type {Node} */ (event.target))), true);
+form.append(
+  part(
+    "The event",
+    field("Name", name),
+    formatField,
+    h(
+      "div",
+      { class: "fields" },
+      particular.map(([element]) => element),
+    ),
+  ),
+  part(
+    "Each match",
+    h(
+      "div",
+      { class: "fields" },
+      field("Game", rules),
+      field("Length", hands, "A limit keeps the tables in step."),
+      field("Clock", clock),
+      field("Time to sit", sit, "Whoever has not sat by then forfeits."),
+    ),
+  ),
+  part(
+    "At the door",
+    tick("Pair only those who check in", checkIn, "Opening their link checks a player in, and so can you."),
+    tick("Anyone with the link can join", joining, "This one you can change later."),
+  ),
+  finer,
+  operatorField,
+  refusal,
+  create,
+);
+operator.value = operatorToken();
+operatorField.hidden = Boolean(operator.value);
+addEventListener("hashchange", () => location.reload());
+showGame();
+showFormat();

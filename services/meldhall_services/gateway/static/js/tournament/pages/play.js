@@ -1,0 +1,196 @@
+/** A player's one page for the evening: claiming the link, what comes next, and the way to each table. */
+
+import { post, tokenInAddress } from "../../kit/api.js";
+import { ask, messageOf, toast } from "../../kit/dialogs.js";
+import { h } from "../../kit/dom.js";
+import { load, save } from "../../kit/saved.js";
+import { figure, listed, ordinal } from "../../kit/words.js";
+import { banner, button, heading, link, panel, timer } from "../frame.js";
+import { escortTo, goToTable, keepToken, lastingKey, ownToken } from "../holder.js";
+import { namesByNumber, outings, sums } from "../panes/card.js";
+import { api, awaiting, home, id, problemOf, read, redraw, refresh, show, view } from "../tournament.js";
+import { points, pointsCounted, progressWords, tablesLeftWords, winnerWords } from "../wording.js";
+
+/** @typedef {import("../frame.js").Banner} Banner */
+
+const OPENING_MS = 500;
+
+const personalLink = tokenInAddress();
+/** @type {string | null} */
+let token = personalLink ? load(`claimed:${personalLink}`) : ownToken(id);
+let opening = false;
+let claiming = false;
+let calledTo = "";
+
+/** Only a tap claims, so that a link preview or a glance at the sheet uses nothing up. @param {Entrant} player */
+async function claim(player) {
+  claiming = true;
+  try {
+    const key = lastingKey(`${personalLink}`);
+    const claimed = await post(`${api}/claim`, undefined, { token: personalLink, key });
+    token = /** @type {string} */ (claimed.token);
+    save(`claimed:${personalLink}`, token);
+    keepToken(id, token);
+    if (player.attendance === "expected") await attend("check-in", player);
+  } catch (error) {
+    toast(error);
+  }
+  await refresh();
+  claiming = false;
+  redraw();
+}
+
+/** @param {"check-in" | "withdraw"} route @param {Entrant} player */
+function attend(route, { player }) {
+  return post(`${api}/${route}`, { players: [player] }, { token }).then(refresh, toast);
+}
+
+/** @param {Entrant} player */
+async function withdraw(player) {
+  const body = "You will not be paired again, and a match in play goes on. You can come back from this page.";
+  if (await ask({ title: "Withdraw?", body, yes: "Withdraw", danger: true })) attend("withdraw", player);
+}
+
+/** @param {Entrant} player @returns {Banner} */
+function welcome(player) {
+  if (player.claimed && !claiming) {
+    const triedHere = load(`key:${personalLink}`);
+    return {
+      over: player.name,
+      title: "This link is in use elsewhere",
+      words:
+        "Go back to the device and browser on which you opened it. If you cannot, ask the director for a new link.",
+      actions: triedHere && button("It was this one: try again", () => claim(player), "primary"),
+      held: true,
+    };
+  }
+  return {
+    over: "Welcome",
+    title: player.name,
+    words: "The link then works in this browser alone, so use the one that you will play in.",
+    actions: button("That’s me: use this device", () => claim(player), "primary"),
+  };
+}
+
+/** @param {Fixture} fixture @param {Entrant} player */
+function against({ seats }, { player }) {
+  return `Against ${listed(seats.filter((side) => side.player !== player).map((side) => side.name))}.`;
+}
+
+/** @param {Fixture} fixture @param {Entrant} player */
+function resultTitle({ seats }, { player }) {
+  const own = /** @type {Side} */ (seats.find((side) => side.player === player));
+  if (own.absent) return "You did not sit in time";
+  if (seats.length > 2) return `You came ${ordinal(own.place ?? 0)} of ${seats.length}`;
+  return own.points === 1 ? "You won" : own.points ? "You drew" : "You lost";
+}
+
+/** @param {Me} me @param {Crosstable | undefined} table @returns {Banner} */
+function now({ player, whereabouts, seat }, table) {
+  const { table: fixture, bye, round, offered } = whereabouts ?? {};
+  const over = `${player.name} · ${offered ? `Round ${round} of ${view.rounds}` : progressWords(view)}`;
+  const notes = [view.paused && "The director has paused the tournament."];
+  if (seat && fixture) {
+    const label = escortTo(seat.table) ? "Back to your table" : "Go to your table";
+    const actions = seat.open && button(label, () => goToTable(id, seat, `${token}`), "primary");
+    return { over, title: `You are at table ${fixture.number}`, words: against(fixture, player), notes, actions };
+  }
+  if (player.attendance === "disqualified") return { over, title: "You have been disqualified", held: true };
+  if (view.status === "closed" || view.status === "finished") {
+    const place = view.round > 0 && table?.rows[0].place;
+    const closed = view.status === "closed";
+    const title = !place ? "The tournament is over" : `You ${closed ? "finished" : "stand"} ${ordinal(place)}`;
+    const words = closed
+      ? `${winnerWords(view.winners)}. Thank you for playing.`
+      : "The director has yet to make it final.";
+    return { over, title, words };
+  }
+  if (player.attendance !== "present") {
+    const [title, label] =
+      player.attendance === "expected" ? ["You are not checked in", "Check in"] : ["You have withdrawn", "Come back"];
+    const actions = button(label, () => attend("check-in", player), "primary");
+    return { over, title, words: "You will not be paired.", actions, held: true };
+  }
+  const start = view.next?.starts_at;
+  const stay = "Keep this page open: it takes you to your table.";
+  if (fixture && offered) {
+    const words = [against(fixture, player), " ", start ? ["It starts in ", timer(start), ". "] : "", stay];
+    return { over, title: `Next: table ${fixture.number}`, words, notes };
+  }
+  const meanwhile = view.status === "playing" ? `${tablesLeftWords(view)}. ` : "";
+  const words = meanwhile + (view.round < view.rounds ? "Keep this page open for the next round." : "");
+  if (fixture?.finished) return { over, title: resultTitle(fixture, player), words, notes };
+  if (bye)
+    return {
+      over,
+      title: `A bye in round ${round}`,
+      words: `It is worth ${pointsCounted(bye.points)}. ${words}`,
+      notes,
+    };
+  if (round) return { over, title: `You are not playing in round ${round}`, words: meanwhile, notes };
+  return { over, title: "You’re in", words: `Round 1 has not started. ${stay}`, notes };
+}
+
+/** Once to each table, so that the way back from it stays open. @param {Me} me */
+function escort({ seat }) {
+  opening = seat?.open === false;
+  if (!seat?.open || !token || escortTo(seat.table)) return;
+  if (!document.hidden) return goToTable(id, seat, token);
+  if (calledTo !== seat.table) document.title = `Your table is ready · ${view.plan.name}`;
+  calledTo = seat.table;
+}
+
+/** @param {Crosstable} table */
+function standing(table) {
+  const [{ place, score }] = table.rows;
+  const tile = (/** @type {string} */ value, /** @type {string} */ name) => h("p", {}, h("b", {}, value), " ", name);
+  const tiebreaks = sums(table);
+  return panel(
+    "Your standing",
+    h("div", { class: "tiles" }, tile(ordinal(place), `of ${figure(table.players)}`), tile(points(score), "scored")),
+    outings(table, namesByNumber()),
+    tiebreaks && h("details", {}, h("summary", {}, "Tie-breaks"), tiebreaks),
+  );
+}
+
+/** @param {import("../../kit/api.js").Problem | undefined} problem @returns {Banner} */
+function shutOut(problem) {
+  if (problem?.code === "link_replaced") {
+    return { title: "This link has been replaced", words: "Ask the director for your new one.", held: true };
+  }
+  const join = view.settings.joining && link("Join this tournament", `${home}/join`, "primary");
+  const words = problem
+    ? `${messageOf(problem)}. It may have been cut short.`
+    : "Scan your QR code, or ask the director.";
+  return { title: problem ? "This link does not work" : "Open your personal link", words, actions: join, held: true };
+}
+
+function page() {
+  const bearer = token ?? personalLink;
+  /** @type {Me | undefined} */
+  const me = bearer ? read("/me", { token: bearer, every: opening ? OPENING_MS : undefined }) : undefined;
+  const problem = problemOf("/me");
+  if (!bearer || (problem && !problem.passing)) return banner(shutOut(problem));
+  if (!me) return awaiting("/me");
+  if (!token || claiming) return banner(welcome(me.player));
+  escort(me);
+  /** @type {Crosstable | undefined} */
+  const table = view.round ? read(`/standings?player=${me.player.player}`) : undefined;
+  const { byes, attendance } = me.player;
+  const mayLeave = attendance === "present" && view.round < view.rounds;
+  return [
+    banner(now(me, table)),
+    byes.length > 0 && h("p", { class: "notice" }, `You sit out round ${listed(byes.map(({ round }) => `${round}`))}.`),
+    table && standing(table),
+    mayLeave &&
+      h(
+        "div",
+        { class: "row last" },
+        button("Withdraw from the tournament", () => withdraw(me.player), "quiet small"),
+      ),
+  ];
+}
+
+addEventListener("hashchange", () => location.reload());
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+show(() => [heading(), page(), link("All standings and pairings", home)], { wakeful: true });

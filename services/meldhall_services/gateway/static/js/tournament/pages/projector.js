@@ -1,0 +1,194 @@
+/** The view for a room's screen. It turns its own pages; the arrow keys turn them too, and Space holds one. */
+
+import { post } from "../../kit/api.js";
+import { byId, h } from "../../kit/dom.js";
+import { loopbackWarning, publicLink } from "../../kit/share.js";
+import { figure } from "../../kit/words.js";
+import { offline, timer } from "../frame.js";
+import { leaderboard } from "../leaderboard.js";
+import { tree } from "../panes/bracket.js";
+import { latestRound, liveTables } from "../panes/pairings.js";
+import { home, read, redraw, show, view } from "../tournament.js";
+import { planWords, points, progressWords, roundName, tablesLeftWords, winnerWords } from "../wording.js";
+
+const SLIDE_MS = 10_000;
+const LINES = 12; // in a column
+const COLUMNS = 2;
+const BRACKET_LINES = 16;
+
+/** @typedef {{title: string, draw: () => Child}} Slide */
+
+const only = byId("event").dataset.show;
+/** QR codes by path, empty until they have come. @type {Map<string, string>} */
+const codes = new Map();
+let at = 0;
+let held = false;
+let turning = 0;
+let phase = "";
+
+/** @template T @param {T[]} items @param {number} size */
+function chunks(items, size) {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, n) => items.slice(n * size, (n + 1) * size));
+}
+
+/** @returns {Slide[]} */
+function standingsSlides() {
+  const size = LINES * COLUMNS;
+  const route = (/** @type {number} */ page) => `/standings?offset=${page * size}&limit=${size}`;
+  const pages = Math.ceil(view.players / size);
+  return Array.from({ length: pages }, (_, page) => ({
+    title: !view.round ? "Entrants" : view.status === "closed" ? "Final standings" : "Standings",
+    draw() {
+      read(route((page + 1) % pages)); // ready for the turn
+      /** @type {Crosstable | undefined} */
+      const table = read(route(page));
+      const tiebreak = view.round ? table?.tiebreaks[0] : undefined;
+      return chunks(table?.rows ?? [], LINES).map((rows) => leaderboard(rows, tiebreak));
+    },
+  }));
+}
+
+/** @returns {Slide[]} */
+function pairingSlides() {
+  /** @type {Round | undefined} */
+  const round = latestRound() ? read(`/rounds/${latestRound()}`) : undefined;
+  if (!round) return [];
+  const { seats } = view.plan;
+  const groups = [
+    ...round.tables.map((fixture) => () => tableLines(fixture)),
+    ...chunks(round.byes, seats).map(
+      (byes) => () =>
+        group(
+          "Bye",
+          byes.map((bye) => [bye.name, "", points(bye.points)]),
+        ),
+    ),
+  ];
+  return chunks(groups, Math.floor(LINES / seats) * (COLUMNS + 1)).map((page) => ({
+    title: roundName(round, view),
+    draw: () =>
+      h(
+        "ul",
+        { class: ["groups plain", groups.length <= COLUMNS * Math.floor(8 / seats) && "few"] },
+        page.map((lines) => lines()),
+      ),
+  }));
+}
+
+/** @param {Fixture} fixture */
+function tableLines({ number, table, seats, finished }) {
+  const live = finished ? undefined : liveTables().get(table ?? "");
+  const lines = seats.map(({ name, total, absent, points: won }, seat) => {
+    const running = live?.hand_number ? live.seats[seat].total : total;
+    const missing = live?.stage === "sit" && live.seats[seat].awaited;
+    const words = absent ? "No-show" : missing ? "Not seated" : running === null ? "" : figure(running);
+    return [name, words, won === null ? "" : points(won)];
+  });
+  return group(`${number}`, lines);
+}
+
+/** @param {string} label @param {string[][]} lines each a name, a total and the points won */
+function group(label, lines) {
+  const drawn = lines.map(([name, total, won]) =>
+    h("p", {}, h("span", { class: "clip" }, name), h("span", { class: "muted" }, total), won && h("b", {}, won)),
+  );
+  return h("li", {}, h("h3", {}, label), h("div", {}, drawn));
+}
+
+/** @returns {Slide[]} */
+function bracketSlides() {
+  /** @type {BracketColumn[]} */
+  const columns = (view.plan.cut || view.plan.format === "knockout" ? read("/bracket") : null) ?? [];
+  const reached = columns.some(({ lines }) => lines.length <= BRACKET_LINES && lines.some(Boolean));
+  return reached ? [{ title: "Bracket", draw: () => tree(columns, BRACKET_LINES) }] : [];
+}
+
+/** While players look for their tables, a pairing has the screen to itself. */
+function slides() {
+  if (only) return only === "pairings" ? pairingSlides() : standingsSlides();
+  if (view.next?.status === "paired") return pairingSlides();
+  const tables = view.status === "playing" ? pairingSlides() : [];
+  const ranks = view.plan.format === "knockout" && view.status === "playing" ? [] : standingsSlides();
+  return [...tables, ...ranks, ...bracketSlides()];
+}
+
+function news() {
+  const { status, next, paused } = view;
+  if (status === "closed") return winnerWords(view.winners);
+  if (paused) return "Paused by the director";
+  if (status === "playing") return tablesLeftWords(view);
+  if (next?.starts_at) return [`Round ${next.round} starts in `, timer(next.starts_at)];
+  return next?.status === "paired" && `Round ${next.round} is about to start`;
+}
+
+function invitation() {
+  const joining = view.settings.joining && view.status === "registration";
+  const address = publicLink(joining ? `${home}/join` : home);
+  if (loopbackWarning(address)) return null; // no phone could open it
+  if (!codes.has(address)) {
+    codes.set(address, "");
+    post("/v1/qr", { text: address }).then(
+      ({ image }) => codes.set(address, image) && redraw(),
+      () => codes.delete(address),
+    );
+  }
+  const words = joining ? "Scan to join" : "Follow it on your phone";
+  const src = codes.get(address);
+  return src && h("figure", {}, h("img", { class: "qr", src, alt: address }), h("figcaption", {}, words));
+}
+
+function draw() {
+  const now = `${view.status} ${latestRound()}`;
+  if (phase !== now) turnTo(0);
+  phase = now;
+  const all = slides();
+  const index = ((at % all.length) + all.length) % all.length;
+  const slide = all[index];
+  const count = `${all.length > 1 ? `Page ${index + 1} of ${all.length}` : ""}${held ? " · held" : ""}`;
+  return [
+    h(
+      "aside",
+      {},
+      h("h1", {}, view.plan.name),
+      h("p", { class: "muted" }, planWords(view)),
+      h("p", { class: "news" }, h("b", {}, progressWords(view)), " ", news()),
+      offline(),
+      view.status === "closed" && h("p", { class: "muted small" }, "Hash ", h("code", {}, view.hash)),
+      invitation(),
+    ),
+    h(
+      "section",
+      {},
+      h(
+        "header",
+        {},
+        h("h2", {}, slide?.title ?? (view.players ? "Not paired yet" : "Waiting for players")),
+        h("p", { class: "muted" }, count),
+      ),
+      h("div", { class: "slide" }, slide?.draw()),
+    ),
+  ];
+}
+
+/** @param {number} page */
+function turnTo(page) {
+  at = page;
+  clearTimeout(turning);
+  if (!held) turning = setTimeout(step, SLIDE_MS, 1);
+}
+
+/** @param {number} by */
+function step(by) {
+  turnTo(at + by);
+  redraw();
+}
+
+addEventListener("keydown", ({ key }) => {
+  if (key === " ") held = !held;
+  const by = { " ": 0, ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[key];
+  if (by !== undefined) step(by);
+});
+addEventListener("dblclick", () =>
+  document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
+);
+show(draw);

@@ -1,0 +1,70 @@
+/** The audience's page. */
+
+import { h } from "../../kit/dom.js";
+import { load } from "../../kit/saved.js";
+import { counted } from "../../kit/words.js";
+import { banner, button, heading, link, openTab, tabbed, timer } from "../frame.js";
+import { ownToken } from "../holder.js";
+import { bracket } from "../panes/bracket.js";
+import { pairings } from "../panes/pairings.js";
+import { downloads, proof, rulings, terms } from "../panes/record.js";
+import { screens } from "../panes/screens.js";
+import { crosstable, standings } from "../panes/standings.js";
+import { home, id, show, view } from "../tournament.js";
+import { progressWords, tablesLeftWords, winnerWords } from "../wording.js";
+
+/** @type {Pane} */
+const about = { label: "About", draw: () => h("div", { class: "halves" }, proof(), terms(), downloads(), screens()) };
+
+/** @returns {import("../frame.js").Banner} */
+function news() {
+  const { status, next, paused } = view;
+  const title = progressWords(view);
+  if (status === "closed") {
+    const words = ["Hash ", h("code", {}, view.hash), h("br"), "Key ", h("code", {}, view.key)];
+    const actions = link("See the audit", `${home}/audit`, "primary");
+    return { over: title, title: winnerWords(view.winners), words: h("span", { class: "small" }, words), actions };
+  }
+  if (paused) return { over: title, title: "Paused by the director", held: true };
+  if (status === "playing") {
+    return {
+      title,
+      words: tablesLeftWords(view),
+      actions: button("Watch a table", () => openTab("pairings"), "primary"),
+    };
+  }
+  if (!next) return { title, words: "The result is final once the director closes the tournament." };
+  const joinable = view.settings.joining && !ownToken(id) && (!view.round || next.format === "swiss");
+  const waiting = view.round ? `Round ${next.round} is next.` : `${counted(view.present, "player")} ready.`;
+  const paired = next.starts_at
+    ? [`Round ${next.round} starts in `, timer(next.starts_at)]
+    : `Round ${next.round} is paired.`;
+  return {
+    title,
+    words: next.status === "paired" ? paired : waiting,
+    actions: joinable && link("Join this tournament", `${home}/join`, "primary"),
+  };
+}
+
+show(() => {
+  const { format, cut } = view.plan;
+  const knockout = format === "knockout";
+  const panes = {
+    standings,
+    pairings,
+    crosstable: !knockout && crosstable,
+    bracket: (knockout || cut !== null) && bracket,
+    rulings,
+    about,
+  };
+  return [
+    heading(
+      ownToken(id) && link("Your page", `${home}/play`, "small"),
+      load(`tournament:${id}:director`) && link("Console", `${home}/direct`, "small"),
+      link("Projector", `${home}/projector`, "small spare"),
+      link("Audit", `${home}/audit`, "small spare"),
+    ),
+    banner(news()),
+    tabbed(panes, knockout && view.round ? "bracket" : "standings"),
+  ];
+});

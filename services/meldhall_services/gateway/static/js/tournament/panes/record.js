@@ -1,0 +1,99 @@
+/** What is on the record: the rulings, the plan, the hash and key, and the downloads. */
+
+import { h } from "../../kit/dom.js";
+import { site } from "../../kit/site.js";
+import { labelled } from "../../kit/words.js";
+import { Finder } from "../finder.js";
+import { link, nothing, panel } from "../frame.js";
+import { api, awaiting, home, id, read, view } from "../tournament.js";
+import { duration, TIEBREAKS } from "../wording.js";
+
+const finder = new Finder(50);
+
+/** @type {Pane} */
+export const rulings = {
+  label: "Rulings",
+  draw() {
+    if (!view.rulings) return nothing("The director has made no rulings.");
+    /** @type {Ruled[] | undefined} */
+    const all = read("/rulings");
+    if (!all) return awaiting("/rulings");
+    const items = finder.page([...all].reverse()).map(({ seq, at, text, ruling }) => {
+      const time = new Date(at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+      return h(
+        "li",
+        { key: seq },
+        h("b", {}, text),
+        h("p", {}, h("q", {}, ruling.reason)),
+        h("p", { class: "muted small" }, h("bdi", {}, ruling.author), ` · ${time}`),
+      );
+    });
+    return [h("ol", { class: "ledger ruled plain" }, items), finder.pager(all.length)];
+  },
+};
+
+/** @param {[string, Child][]} facts */
+function factList(facts) {
+  return h(
+    "dl",
+    { class: "facts" },
+    facts.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+  );
+}
+
+export function proof() {
+  const closed = view.status === "closed";
+  return panel(
+    "Proof",
+    h(
+      "p",
+      { class: "muted" },
+      "One signed log holds every deal, move, result and ruling. ",
+      closed ? "Note its hash: no other history has it." : "Its hash is final once the tournament is closed.",
+    ),
+    factList([
+      [closed ? "Final hash" : "Latest hash", h("code", {}, view.hash)],
+      ["Signed with the key", h("code", {}, view.key)],
+    ]),
+    h("div", { class: "row" }, link("See the audit", `${home}/audit`, "primary"), logLink()),
+  );
+}
+
+export function logLink() {
+  return link("Download the log", `${api}/log`, "", { download: true });
+}
+
+export function downloads() {
+  /** @param {string} name @param {string} json its route */
+  const line = (name, json) => {
+    const props = (/** @type {string} */ kind) => ({
+      download: `${id}-${name}.${kind.toLowerCase()}`,
+      "aria-label": `${labelled(name)} as ${kind}`,
+    });
+    const files = [
+      link("CSV", `${api}/${name}.csv`, "small", props("CSV")),
+      link("JSON", `${api}/${json}`, "small", props("JSON")),
+    ];
+    return h("div", { class: "row apart" }, labelled(name), h("div", { class: "row" }, files));
+  };
+  return panel("Downloads", line("standings", "standings"), line("pairings", "rounds"), line("results", "rounds"));
+}
+
+export function terms() {
+  const { rules, options, clock, waits, seats, tiebreaks } = view.plan;
+  const usual = site.games.find((game) => game.name === rules)?.options ?? [];
+  const changed = usual.filter((option) => option.name in options && options[option.name] !== option.default);
+  const house = changed.map(({ name }) => `${labelled(name)}: ${options[name]}`).join(" · ");
+  return panel(
+    "How it is played",
+    factList([
+      ["House rules", [house || "The usual ones", " · ", h("a", { href: "/rules" }, "read the rules")]],
+      ["Clock", clock ? `${duration(clock.turn)} a turn, and ${duration(clock.bank)} to spare` : "None"],
+      [
+        "Tables",
+        `${seats > 2 ? "Up to " : ""}${seats} seats. Whoever has not sat after ${duration(waits.sit)} forfeits.`,
+      ],
+      ["Tie-breaks, in order", tiebreaks.map((name) => TIEBREAKS[name].name).join(", ") || "None"],
+    ]),
+  );
+}

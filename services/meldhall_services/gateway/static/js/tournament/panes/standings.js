@@ -1,0 +1,115 @@
+/** The standings and the crosstable, which are two ways of showing the same rows. */
+
+import { h } from "../../kit/dom.js";
+import { labelled } from "../../kit/words.js";
+import { Finder } from "../finder.js";
+import { badge, nothing } from "../frame.js";
+import { awaiting, read, view } from "../tournament.js";
+import { points, TIEBREAKS } from "../wording.js";
+import { namesByNumber, openCard, opposition, tableAddress } from "./card.js";
+
+const finder = new Finder(50);
+/** The last page, which stays up while another loads. @type {Crosstable | undefined} */
+let shown;
+
+/** @type {Pane} */
+export const standings = {
+  label: "Standings",
+  draw: () =>
+    ranking(
+      "Tap a name for their rounds, and their tie-breaks term by term.",
+      (table) => table.tiebreaks.map((name, index) => tiebreakHead(name, index > 0)),
+      (row) =>
+        row.tiebreaks.map(({ total }, index) =>
+          h("td", { class: ["number muted", index > 0 && "spare"] }, total === null ? "–" : points(total)),
+        ),
+    ),
+};
+
+/** @type {Pane} */
+export const crosstable = {
+  label: "Crosstable",
+  draw() {
+    const names = namesByNumber();
+    return ranking(
+      "Each cell has the points and the opponent, and leads to the table.",
+      (table) => table.rounds.map((_, index) => h("th", { scope: "col", class: "outing" }, `Round ${index + 1}`)),
+      (row) => row.rounds.map((outing) => outingCell(outing, names)),
+    );
+  },
+};
+
+/** @param {string} hint @param {(table: Crosstable) => Child} heads @param {(row: Standing) => Child} cells */
+function ranking(hint, heads, cells) {
+  if (!view.players) return nothing("Nobody has entered yet.");
+  const route = finder.query ? "/standings" : `/standings?offset=${finder.offset}&limit=${finder.size}`;
+  /** @type {Crosstable | undefined} */
+  const fresh = read(route);
+  if (fresh && finder.query) {
+    const found = fresh.rows.filter(finder.matches);
+    shown = { ...fresh, players: found.length, rows: finder.page(found) };
+  } else shown = fresh ?? shown;
+  if (!shown) return awaiting(route);
+  const head = h(
+    "tr",
+    {},
+    h("th", { scope: "col", class: "rank number", "aria-label": "Place" }, "#"),
+    h("th", { scope: "col", class: "whom" }, "Player"),
+    h("th", { scope: "col", class: "number" }, "Score"),
+    heads(shown),
+  );
+  const rows = shown.rows.map((row) =>
+    h(
+      "tr",
+      { key: row.player },
+      h("td", { class: "rank number" }, view.round ? row.place : "–"),
+      nameCell(row),
+      h("td", { class: "number score" }, points(row.score)),
+      cells(row),
+    ),
+  );
+  const table = h("table", { class: "ranking" }, h("thead", {}, head), h("tbody", {}, rows));
+  return [
+    finder.box(),
+    rows.length > 0 && h("div", { class: "ledger scroller", key: "ledger" }, table),
+    finder.pager(shown.players),
+    view.round > 0 && h("p", { class: "muted small" }, hint, finalsNote(shown)),
+  ];
+}
+
+/** @param {Crosstable} table */
+function finalsNote({ rounds }) {
+  return rounds.includes("knockout") && " In the knockout, places go by the round reached.";
+}
+
+/** @param {string} name @param {boolean} spare whether a phone does without it */
+function tiebreakHead(name, spare) {
+  const { short, name: title } = TIEBREAKS[name];
+  return h(
+    "th",
+    { scope: "col", class: ["number", spare && "spare"], "aria-label": title },
+    h("span", { class: "spare" }, title),
+    h("abbr", { class: "brief", title }, short),
+  );
+}
+
+/** @param {Standing} row */
+function nameCell({ player, name, attendance, penalty }) {
+  return h(
+    "th",
+    { scope: "row", class: "whom" },
+    h("button", { class: "name", onclick: () => openCard(player, name) }, name),
+    (attendance === "withdrawn" || attendance === "disqualified") && badge(labelled(attendance)),
+    penalty > 0 && badge(`Penalty ${points(penalty)}`, "bad"),
+  );
+}
+
+/** @param {Outing} outing @param {Map<number, string>} names */
+function outingCell(outing, names) {
+  const { how, points: won } = outing;
+  const result = how === "playing" ? "Live" : how === "missed" ? "–" : points(won);
+  const tone = how === "playing" || how === "missed" ? "" : won > 0.5 ? "won" : won < 0.5 ? "lost" : "";
+  const body = [h("b", { class: tone }, result), " ", h("span", { class: "clip" }, opposition(outing, names))];
+  const href = tableAddress(outing.table, how !== "playing");
+  return h("td", { class: "outing" }, href ? h("a", { href }, body) : h("div", {}, body));
+}

@@ -1,0 +1,149 @@
+/** The tournament of this page's address: its view, and whatever else the page reads, kept fresh as the feed moves. */
+
+import { get, Problem } from "../kit/api.js";
+import { messageOf } from "../kit/dialogs.js";
+import { byId, h, patch } from "../kit/dom.js";
+import { follow } from "../kit/feed.js";
+
+const POLL_MS = 2_000;
+const LEAST_GAP_MS = 1_000;
+const GAP_MS_A_PLAYER = 10; // a full hall asks less often, since each result makes every page in it stale
+const REDRAW_MS = 40;
+
+export const id = location.pathname.split("/")[2];
+export const home = `/tournaments/${id}`;
+export const api = `/v1${home}`;
+
+/** @typedef {{value?: Json, problem?: Problem, asking?: boolean, at: number, seq: number, turn: string}} Reading */
+
+/** Set before the first drawing. @type {Overview} */
+export let view;
+export let connected = true;
+
+/** @type {Map<string, Reading>} */
+const readings = new Map();
+/** @type {() => Child} */
+let picture = () => null;
+let skew = 0;
+let orders = 0;
+let timer = 0;
+let due = Infinity;
+
+/**
+ * Keep `#event` showing what `draw` returns. A browser allows six connections to a host, so a hidden page lets go of
+ * its feed unless it is `wakeful`, and pages that are opened by the dozen, as overlays are, `poll` instead.
+ * @param {() => Child} draw @param {{wakeful?: boolean, poll?: boolean}} [manner]
+ */
+export async function show(draw, { wakeful = false, poll = false } = {}) {
+  picture = draw;
+  while (!(await look())) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  redraw();
+  if (poll) return void setInterval(() => view.status === "closed" || look(), POLL_MS);
+  /** @type {ReturnType<typeof follow> | null} */
+  let feed = null;
+  const listen = () => {
+    if (document.hidden && !wakeful) {
+      feed?.stop();
+      feed = null;
+    } else if (view.status !== "closed") {
+      feed ??= follow(`${api}/feed`, {
+        after: view.seq,
+        onFrame: (/** @type {Frame<Overview>} */ frame) => hear(frame.view),
+        onConnection,
+        onProblem: () => location.reload(), // the server no longer has this history, as after a restore
+      });
+    }
+    redraw();
+  };
+  document.addEventListener("visibilitychange", listen);
+  listen();
+}
+
+export function redraw() {
+  clearTimeout(timer);
+  due = Infinity;
+  if (view) patch(byId("event"), picture());
+}
+
+/** @param {number} ms */
+export function redrawIn(ms) {
+  if (Date.now() + ms >= due) return;
+  clearTimeout(timer);
+  due = Date.now() + ms;
+  timer = setTimeout(redraw, ms);
+}
+
+/** After a command of this page's own: read everything again at once. */
+export async function refresh() {
+  orders++;
+  await look();
+  redraw();
+}
+
+/**
+ * For use while drawing: the last answer of a route, or undefined. A stale one is fetched again and the page redrawn,
+ * at once if the tournament has taken a turn. `every` is for a route that changes without the feed.
+ * @param {string} route @param {{token?: string, every?: number}} [manner] @returns {Json}
+ */
+export function read(route, { token, every } = {}) {
+  const reading = readings.get(route) ?? { at: 0, seq: 0, turn: "" };
+  readings.set(route, reading);
+  const turn = [view.seating, view.status, view.next?.status, view.next?.offer, view.rulings, orders].join();
+  const stale = every || reading.seq !== view.seq || reading.problem?.passing;
+  const wait = reading.at + (every ?? LEAST_GAP_MS + view.players * GAP_MS_A_PLAYER) - Date.now();
+  if (reading.asking) return reading.value;
+  if (reading.turn !== turn || (stale && wait <= 0)) fetchInto(reading, route, token, turn);
+  else if (stale && !document.hidden) redrawIn(wait);
+  return reading.value;
+}
+
+/** Why the last `read` of this route failed, if it did. @param {string} route */
+export function problemOf(route) {
+  return readings.get(route)?.problem;
+}
+
+/** A time of the server's by this device's clock. @param {number} at */
+export function localTime(at) {
+  return at + skew;
+}
+
+/** What stands in for an answer that has not come. @param {string} route */
+export function awaiting(route) {
+  const problem = problemOf(route);
+  return problem ? h("p", { class: "notice warn" }, messageOf(problem)) : h("p", { class: "muted" }, "Loading…");
+}
+
+/** @param {Reading} reading @param {string} route @param {string | undefined} token @param {string} turn */
+async function fetchInto(reading, route, token, turn) {
+  Object.assign(reading, { asking: true, seq: view.seq, turn });
+  try {
+    reading.value = await get(api + route, { token });
+    reading.problem = undefined;
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    reading.problem = error;
+  }
+  Object.assign(reading, { asking: false, at: Date.now() });
+  redrawIn(REDRAW_MS);
+}
+
+async function look() {
+  const fresh = await get(api).catch(() => null);
+  if (fresh) hear(fresh);
+  onConnection(Boolean(fresh));
+  return Boolean(fresh);
+}
+
+/** @param {Overview} fresh */
+function hear(fresh) {
+  if (view && fresh.seq < view.seq) return;
+  view = fresh;
+  skew = Date.now() - fresh.now;
+  redrawIn(REDRAW_MS);
+}
+
+/** @param {boolean} now */
+function onConnection(now) {
+  if (connected !== now) redrawIn(0);
+  connected = now;
+}

@@ -1,0 +1,106 @@
+/** A tournament's terms as people read them. */
+
+import { gameTitle } from "../kit/site.js";
+import { counted, figure, listed } from "../kit/words.js";
+
+const FINALS = ["Final", "Semi-finals", "Quarter-finals"];
+const MOST_NAMES = 4;
+
+/** @type {Record<Format, string>} */
+export const FORMATS = { swiss: "Swiss", "round-robin": "Round robin", knockout: "Knockout" };
+
+/** @type {Record<string, {name: string, short: string, meaning: string}>} */
+export const TIEBREAKS = {
+  "buchholz-cut1": { name: "Buchholz cut 1", short: "BH−1", meaning: "Buchholz without its lowest term." },
+  buchholz: {
+    name: "Buchholz",
+    short: "BH",
+    meaning: "Each opponent’s score. A round that was not played counts the player’s own.",
+  },
+  "sonneborn-berger": {
+    name: "Sonneborn-Berger",
+    short: "SB",
+    meaning: "Each opponent’s score, times the result against them.",
+  },
+  spread: { name: "Spread", short: "+/−", meaning: "The margin in card points; more is better." },
+  "head-to-head": {
+    name: "Head to head",
+    short: "H2H",
+    meaning: "Results among those who are tied, if they have all met.",
+  },
+};
+
+/** @type {Record<Outing["how"], string>} */
+export const OUTINGS = {
+  played: "Played",
+  playing: "In play",
+  forfeit_win: "Won by forfeit",
+  no_show: "No-show",
+  bye: "Bye",
+  requested_bye: "Requested bye",
+  missed: "Not paired",
+};
+
+/** As 2½, where it is a whole number of halves. @param {number} value */
+export function points(value) {
+  return Math.abs(value % 1) === 0.5 ? `${figure(Math.trunc(value)).replace(/^(−?)0$/, "$1")}½` : figure(value);
+}
+
+/** @param {number} value */
+export function pointsCounted(value) {
+  return `${points(value)} ${value > 0 && value <= 1 ? "point" : "points"}`;
+}
+
+/** The first few names, and how many more. @param {{name: string}[]} people */
+export function someNames(people) {
+  const names = people.map(({ name }) => name);
+  if (names.length <= MOST_NAMES) return listed(names);
+  return listed([...names.slice(0, MOST_NAMES - 1), `${figure(names.length - MOST_NAMES + 1)} others`]);
+}
+
+/** @param {string[]} winners */
+export function winnerWords(winners) {
+  if (!winners.length) return "Closed without a game";
+  return `${someNames(winners.map((name) => ({ name })))} ${winners.length > 1 ? "share first place" : "wins"}`;
+}
+
+/** @param {Overview} view */
+export function planWords({ plan, players }) {
+  const cut = plan.cut && (plan.cut === 2 ? "then a final" : `then a knockout of ${plan.cut}`);
+  const length = plan.rounds ? counted(plan.rounds, "round") : plan.cycles > 1 && "twice through";
+  const format = [FORMATS[plan.format], length, cut].filter(Boolean).join(", ");
+  return `${gameTitle(plan.rules)} · ${format} · ${counted(players, "player")}`;
+}
+
+/** @param {Pick<Overview, "status" | "round" | "rounds">} view */
+export function progressWords({ status, round, rounds }) {
+  return {
+    registration: "Not started yet",
+    playing: `Round ${round} of ${rounds}`,
+    between_rounds: `After round ${round} of ${rounds}`,
+    finished: "All rounds played",
+    closed: "Final result",
+  }[status];
+}
+
+/** @param {Overview} view */
+export function tablesLeftWords({ tables, tables_left }) {
+  return `${figure(tables_left)} of ${counted(tables, "table")} still playing`;
+}
+
+/** The name of a knockout round with so many lines in its bracket. @param {number} lines */
+export function stageName(lines) {
+  return FINALS[Math.log2(lines) - 1] ?? `Last ${lines}`;
+}
+
+/** In a knockout that was cut short, the last round is no final. @param {Round} round @param {Overview} view */
+export function roundName({ round, format, tables, byes }, { rounds }) {
+  const lines = 2 ** (rounds - round + 1);
+  const staged = format === "knockout" && (tables.length + byes.length) * 2 <= lines;
+  return `Round ${round}${staged ? ` · ${stageName(lines)}` : ""}`;
+}
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  return seconds % 60 || !seconds ? counted(seconds, "second") : counted(seconds / 60, "minute");
+}
