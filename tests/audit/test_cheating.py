@@ -384,6 +384,7 @@ def test_a_player_resigned_by_timeouts_piled_on_one_turn():
 def test_a_restart_that_takes_time_away():
     felt = Felt(clock=Clock(10)).dealt()
     assert last_is_caught(then(felt, "clock_restarted", seat=None, since=felt.now - 1)) == "bad_timeout"
+    assert last_is_caught(then(felt, "clock_restarted", seat=None, since=felt.now)) == "bad_timeout"
 
 
 def test_a_restart_when_no_time_runs(log):
@@ -424,6 +425,14 @@ def test_the_dealer_going_on_during_a_pause(log, seq):
 )
 def test_a_ruling_that_does_not_fit(log, seq, kind, data):
     assert last_is_caught(after(log, seq % len(log), kind, **RULED | data)) == "bad_ruling"
+
+
+def test_a_no_show_that_spares_one_of_the_absent():
+    felt = Felt(tournament="cup", waits=Waits(sit=60))
+    felt.wait(60)
+    log = games.exported(felt)
+    find(log, "no_show")["data"]["seats"].pop()
+    assert caught(log) == (find(log, "no_show")["seq"], "bad_ruling")
 
 
 def test_a_no_show_of_a_seat_that_sat():

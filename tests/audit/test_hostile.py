@@ -78,3 +78,5 @@ def test_past_the_first_thousand_a_table_adds_nothing_to_the_report_and_only_byt
     report = verifier.report()
     assert (report.tables, len(report.streams), len(report.gaps)) == (3 * MOST_LISTED, MOST_LISTED, MOST_LISTED)
     assert held[2] - held[1] < 20 * MOST_LISTED
+    verifier.add_all(audit_bytes(b'{"data":{"format":2}}', verifier.trust))
+    assert verifier.report().gaps[-1].code == "unsupported"  # the reason for the verdict is never crowded out

@@ -70,6 +70,9 @@ def test_a_log_without_this_programs_own_fields_and_with_others_is_verified():
         for own in ("pace", "waits", "sheet"):
             entry["data"].pop(own, None)
         entry["data"] |= {"type": 1, "more": [2**53 - 1, 1 - 2**53, "é\u2028\x7f", None]}
+    log[1]["data"]["as deep as may be"] = json.loads("[" * 30 + "]" * 30), [], []
+    assert failure_of(resigned(log)) == (2, "malformed")
+    log[1]["data"]["as deep as may be"] = json.loads("[" * 29 + "]" * 29), [], []
     assert verify(as_file(resigned(log))).verdict == "verified"
 
 
@@ -262,6 +265,13 @@ def test_a_receipt_exposes_a_dropped_end_or_a_missing_stream():
     receipts = read_receipts(as_file(log[-1:]))
     assert failure_of(log[:-1], receipts=receipts) == (len(log), "receipt")
     assert failure_of(renamed(log[:1], "t-other"), receipts=receipts) == (len(log), "receipt")
+
+
+def test_a_receipt_is_not_held_against_a_log_that_cannot_be_read():
+    log = games.short()
+    receipts = read_receipts(as_file(log[-1:]))
+    log[0]["data"]["format"] = 2
+    assert verify(as_file(log), receipts=receipts).verdict == "unsupported"
 
 
 def test_a_receipt_that_was_never_signed_is_blamed_and_the_log_is_not():

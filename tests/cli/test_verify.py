@@ -122,6 +122,11 @@ def test_a_table_that_stands_apart_from_its_tournament_fails(cup):
     assert verify(b"".join([*lines[: -len(table)], rival, *table])).failure.code == "wrong_table"
 
 
+def test_tables_after_a_failure_are_not_called_absent(cup):
+    report = verify(cup.read_bytes().replace(b'"ante":', b'"ante":1', 1))
+    assert (report.failure.code, report.gaps) == ("bad_hash", [])
+
+
 def test_the_store_is_verified_with_each_tournament_as_one_log(cup, tmp_path, save):
     home = flags(holding(tmp_path / "home", Felt().dealt()))
     meldhall("import", cup, *home)
