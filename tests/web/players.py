@@ -76,6 +76,7 @@ class Player:
         """Returns the view once the hand is scored."""
         while not (view := await hall.until(table, lambda view: view["legal"] or view["score"], token))["score"]:
             await shows(self.page, view["seq"])
+            await expect(self.page.locator(".actions")).to_be_in_viewport(ratio=1)
             await self.make(sensible_move(view), view)
             await hall.until(table, lambda later, seq=view["seq"]: later["seq"] > seq)
             await require_no_sideways_scrolling(self.page)

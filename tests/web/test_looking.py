@@ -49,6 +49,8 @@ async def test_the_overlay_is_transparent_and_shows_a_hand_only_once_it_is_score
 
     await expect(page.locator(".seat [data-card]")).to_have_count(20)
     assert await cards_of(page, view["seat"]) == sorted(view["hand"])
+    await page.goto(f"/tables/{table}/watch?delay=0")
+    await expect(page.locator(".seat [data-card]")).to_have_count(20)
 
 
 async def test_a_replay_is_scrubbed_stepped_played_and_linked(hall, visit):

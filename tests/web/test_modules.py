@@ -24,7 +24,8 @@ async def run(visit):
     page = await visit("/rules")
 
     async def call(module, function, argument):
-        script = f"async (text) => JSON.stringify(await ({function})(await import('{STATIC}/js/{module}'), JSON.parse(text)))"
+        loaded = f"await import('{STATIC}/js/{module}')"
+        script = f"async (text) => JSON.stringify(await ({function})({loaded}, JSON.parse(text)))"
         return json.loads(await page.evaluate(script, json.dumps(argument)))
 
     return call

@@ -33,6 +33,18 @@ async def test_a_bot_is_two_taps_from_the_lobby(hall, visit):
     await expect(page.locator(".hand .card")).to_have_count(10)
 
 
+async def test_a_match_against_bots_can_be_played_again(hall, visit):
+    table, tokens = await hall.seated("vegas", AGAINST_A_BOT, options={"max_hands": 1, "chips": 40})
+    await hall.play(table, tokens)
+    page = await visit(f"/tables/{table}#{tokens[0]}", PHONE)
+
+    await page.get_by_role("dialog").get_by_role("button", name="Play again").tap()
+
+    await expect(choice(page, "bet")).to_be_visible()
+    again = await hall.view(page.url.rpartition("/")[2])
+    assert (again["status"], again["totals"], again["seats"][1]["bot"]) == ("playing", [40, 40], "greedy")
+
+
 async def test_a_friend_is_invited_by_a_link_that_only_a_tap_uses_up(hall, visit):
     host = await visit("/", DESKTOP)
     await host.get_by_role("article", name="Indian Rummy").get_by_role("button", name="With friends").click()

@@ -116,7 +116,7 @@ export class Theatre {
     const sees = (/** @type {number | null} */ seat) =>
       this.eyes === "all" || scored || (near !== null && seat === near && view.board?.phase !== "bet");
     const scores = () => [chart(this.reel.hands, view, (seq) => this.go(seq)), standings(view)];
-    const hidden = view.board && !view.exposed && "This hand has not been scored yet, so its cards are hidden.";
+    const hidden = view.board && !view.exposed && "Cards are hidden until the hand is scored.";
     withMotion(root, stepped ? [entry] : [], () =>
       patch(
         root,

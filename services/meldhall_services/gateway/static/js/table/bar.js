@@ -58,7 +58,7 @@ function showRules({ rules, options }) {
   const chapters = [];
   for (const part of [...book.children]) {
     if (part.tagName === "H2") chapters.push([]);
-    chapters.at(-1)?.push(part);
+    chapters.at(-1)?.push(part.tagName === "PRE" ? h("details", {}, h("summary", {}, "The example"), part) : part);
   }
   const title = gameTitle(rules);
   const own = chapters.find(([heading]) => heading.textContent === title)?.slice(1);

@@ -11,7 +11,7 @@ import { allowDragging } from "./drag.js";
 import { Hand } from "./hand.js";
 import { cardsOf, Rack } from "./rack.js";
 import { plate } from "./seats.js";
-import { waitingWords } from "./status.js";
+import { countName, waitingWords } from "./status.js";
 
 /** @import {Choice} from "./choices.js" */
 /** @import {Place} from "./drag.js" */
@@ -106,10 +106,9 @@ export class Dock {
   }
 
   #count() {
-    const { arrangement, board } = this.view;
-    if (!arrangement || !board) return null;
-    const name = board.wild || board.house ? "Count" : "Deadwood";
-    return h("span", { class: "count" }, h("b", {}, arrangement.count), h("small", {}, name));
+    const { arrangement } = this.view;
+    if (!arrangement) return null;
+    return h("span", { class: "count" }, h("b", {}, arrangement.count), h("small", {}, countName(this.view)));
   }
 
   /** @param {Choice} choice */

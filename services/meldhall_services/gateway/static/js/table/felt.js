@@ -40,7 +40,13 @@ export function felt(view, { near = view.seat, sees = () => true, reach, story =
     h(
       "ul",
       {
-        class: ["seats plain", side, seats.length > 2 && "many", seats.length > 4 && "crowd"],
+        class: [
+          "seats plain",
+          side,
+          seats.length > 2 && "many",
+          seats.length > 4 && "crowd",
+          view.board?.house && "chips",
+        ],
         key: side,
         "aria-label": "Players",
       },

@@ -14,7 +14,7 @@ const STEPS = { widest: 0.66, snug: 0.52, least: 0.45 }; // how much of a card s
 export class Hand {
   /** The card that Tab stops at. @type {Held | undefined} */
   cursor;
-  #rows = { hand: 0, most: 1 };
+  #rows = { setting: "", most: 1 };
 
   /** @param {Rack} rack @param {() => void} redraw */
   constructor(rack, redraw) {
@@ -35,10 +35,8 @@ export class Hand {
       width,
     );
     // The dock never shrinks within a hand, so that the table does not jump under a finger.
-    this.#rows = {
-      hand: view.hand_number,
-      most: Math.max(rows, this.#rows.hand === view.hand_number ? this.#rows.most : 1),
-    };
+    const setting = `${view.hand_number} ${width}`;
+    this.#rows = { setting, most: Math.max(rows, setting === this.#rows.setting ? this.#rows.most : 1) };
     if (!this.cursor || !cards.includes(this.cursor)) this.cursor = cards[0];
 
     const drawn = groups.map((group) => {
@@ -51,7 +49,7 @@ export class Hand {
         h(
           "span",
           { class: "run", style: { "max-width": `${size + (perRow - 1) * step + 1}px` } },
-          group.map((held, index) => this.#card(held, rules.wild, (index + 1) % perRow > 0 && held !== group.at(-1))),
+          group.map((held) => this.#card(held, rules.wild)),
         ),
         h("span", { class: "caption", "aria-hidden": true }, label && labelled(label)),
       );
@@ -81,11 +79,11 @@ export class Hand {
     /** @type {HTMLElement | null} */ (document.querySelector('.hand [tabindex="0"]'))?.focus({ preventScroll: true });
   }
 
-  /** @param {Held} held @param {string | null} wild @param {boolean} covered */
-  #card(held, wild, covered) {
+  /** @param {Held} held @param {string | null} wild */
+  #card(held, wild) {
     return face(held.card, wild, {
       key: `held-${held.id}`,
-      class: [this.rack.fresh.includes(held) && "fresh", covered && "covered"],
+      class: this.rack.fresh.includes(held) && "fresh",
       tabindex: held === this.cursor ? 0 : -1,
       "aria-pressed": this.rack.selected.has(held),
       "data-drag": `held ${held.id}`,

@@ -4,6 +4,8 @@ import { h } from "../kit/dom.js";
 import { counted } from "../kit/words.js";
 import { back, cardName, face, rankText, run, spoken, wildRank } from "./cards.js";
 
+const BONUS_ODDS = "The bonus bet wins if your own cards count 12 or less, and pays up to 100 to 1.";
+
 /**
  * How a player reaches into the middle. What is `…Open` is lit; the rest answers a tap with the reason.
  * @typedef {object} Reach
@@ -38,6 +40,7 @@ export function middle(view, house, reach) {
     h(
       "div",
       { class: "melds" },
+      reach && board.phase === "bet" && h("p", { class: "odds" }, BONUS_ODDS),
       board.melds.map((cards, index) => meld(cards, index + 1, wild, reach)),
     ),
   );

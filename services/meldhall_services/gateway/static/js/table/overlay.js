@@ -8,7 +8,7 @@ import { startClocks } from "./clocks.js";
 import { middle } from "./middle.js";
 import { withMotion } from "./motion.js";
 import { seatBox } from "./seats.js";
-import { scoreSheet } from "./sheet.js";
+import { scoreSheet, standings } from "./sheet.js";
 import { progressWords, waitingWords } from "./status.js";
 import { retold } from "./story.js";
 
@@ -46,10 +46,12 @@ export function mountOverlay(root, table, delay) {
 function scene(view, latest) {
   const scored = view.score?.hand === view.hand_number;
   const sheet = (scored || view.places) && scoreSheet(view);
+  const tooLong = view.places || view.seats.length > 2 || view.board?.house;
+  const brief = tooLong && standings(view, view.places ? undefined : view.score?.points);
   const waiting = view.broadcast?.waiting || view.status === "seating" || view.paused_at !== null;
   return h(
     "div",
-    { class: "scene" },
+    { class: ["scene", sheet && "scored"] },
     h(
       "header",
       { class: "plate" },
@@ -57,14 +59,10 @@ function scene(view, latest) {
       h("p", {}, progressWords(view)),
       h("p", { class: "ticker" }, waiting ? waitingWords(view) : written(latest)),
     ),
-    sheet
-      ? h(
-          "section",
-          { class: "plate result stack" },
-          h("h2", {}, sheet.title),
-          view.places ? sheet.body[0] : sheet.body,
-        )
-      : view.board && h("div", { class: "plate cloth" }, middle(view, view.exposed?.house ?? null)),
+    view.board &&
+      (!sheet || view.board.house) &&
+      h("div", { class: "plate cloth" }, middle(view, view.exposed?.house ?? null)),
+    sheet && h("section", { class: "plate result stack" }, h("h2", {}, sheet.title), brief || sheet.body),
     h(
       "ul",
       { class: ["seats plain", view.seats.length > 2 && "many"] },

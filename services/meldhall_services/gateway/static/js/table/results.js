@@ -49,22 +49,26 @@ export class Results {
       label,
     );
     const sheet = scoreSheet(view, this.#wilds.get(view.score?.hand ?? 0) ?? null);
-    return { ...sheet, wide: view.seats.length > 3, actions: view.status === "ended" ? endingButtons(view) : onward };
+    return {
+      ...sheet,
+      wide: view.seats.length > 3,
+      actions: view.status === "ended" ? endingButtons(view, true) : onward,
+    };
   }
 }
 
 const rematchKey = uuid();
 
 /** @param {View} view */
-export function endingButtons(view) {
+export function endingButtons(view, autofocus = false) {
   const { href, label } = wayBack(view);
   const alone = view.seat !== null && view.seats.every(({ bot }, seat) => bot || seat === view.seat);
   return [
     h("a", { class: "button", href: `/tables/${view.id}/replay` }, "Replay"),
     h("a", { class: "button", href: `/tables/${view.id}/audit` }, "Audit"),
     alone && !view.tournament
-      ? h("button", { class: "button primary", onclick: () => playAgain(view).catch(toast) }, "Play again")
-      : h("a", { class: "button primary", href }, label),
+      ? h("button", { class: "button primary", autofocus, onclick: () => playAgain(view).catch(toast) }, "Play again")
+      : h("a", { class: "button primary", autofocus, href }, label),
   ];
 }
 

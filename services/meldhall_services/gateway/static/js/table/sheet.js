@@ -4,6 +4,7 @@ import { h } from "../kit/dom.js";
 import { figure, labelled, ordinal, signed } from "../kit/words.js";
 import { run, wildRank } from "./cards.js";
 import { avatar } from "./seats.js";
+import { countName } from "./status.js";
 import { namer, outcomeWords, winnersWords } from "./story.js";
 
 const QUALIFYING = 20;
@@ -30,7 +31,7 @@ export function scoreSheet(view, wild = view.score?.hand === view.hand_number ? 
   };
 }
 
-/** The house and the winner first, then the viewer. @param {View} view @param {Line} line */
+/** The winner first, or the house, which like no winner is null; then the viewer. @param {View} view @param {Line} line */
 function precedence(view, { seat }) {
   return seat === view.score?.winner ? 0 : seat === view.seat ? 1 : 2;
 }
@@ -80,24 +81,25 @@ function sheetLine(view, score, line, wild) {
       { class: "runs" },
       part("Melded", melds),
       part("Laid off", [laid_off]),
-      part(`Left: ${count}`, [deadwood]),
+      part(`${countName(view)} ${count}`, [deadwood]),
     ),
     reasons.length > 0 && h("ul", { class: "terms plain" }, reasons),
   );
 }
 
-/** @param {View} view */
-export function standings({ seats, totals, places }) {
+/** @param {View} view @param {number[]} [points] what a hand has just added */
+export function standings({ seats, totals, places }, points) {
   const order = seats.map((_, seat) => seat).sort((a, b) => (places ? places[a] - places[b] : 0));
   const rows = order.map((seat) =>
     h(
       "li",
       { class: places?.[seat] === 1 && "won" },
-      places && seats.length > 1 && h("span", { class: "muted small" }, ordinal(places[seat])),
+      places && seats.length > 1 && h("span", { class: "rank muted small" }, ordinal(places[seat])),
       avatar(seats, seat),
       h("span", { class: "name clip" }, seats[seat].name),
       seats[seat].left && h("span", { class: "badge" }, "left"),
-      h("b", {}, figure(totals[seat])),
+      points && h("span", { class: "badge good" }, signed(points[seat])),
+      h("b", { class: "rank number" }, figure(totals[seat])),
     ),
   );
   return h("ol", { class: "standings plain", "aria-label": "Totals" }, rows);

@@ -24,3 +24,8 @@ export function progressWords({ status, hand_number, options, board }) {
   if (board?.knock_limit !== undefined) parts.push(board.knock_limit ? `knock ${board.knock_limit}` : "gin only");
   return parts.join(" · ");
 }
+
+/** What the game calls the worth of the cards outside melds. @param {View} view */
+export function countName({ board }) {
+  return board?.wild || board?.house ? "Count" : "Deadwood";
+}

@@ -5,7 +5,7 @@ import { counted, figure, listed } from "../kit/words.js";
 import { groupsPhrase, written } from "./cards.js";
 
 /** @import {Phrase} from "./cards.js" */
-/** @typedef {{seq: number, seat: number | null, phrase: Phrase}} StoryLine */
+/** @typedef {{seq: number, seat: number | null, phrase: Phrase, last?: string}} StoryLine */
 
 const MOST_LINES = 60;
 
@@ -87,7 +87,9 @@ export function retold(story, entries, view) {
     if (type in DEEDS) {
       const before = lines.at(-1)?.seat === data.seat ? lines.pop() : undefined;
       const opening = before ? [...before.phrase, ", "] : [`${name(data.seat)} `];
-      lines.push({ seq: before?.seq ?? seq, seat: data.seat, phrase: [...opening, ...DEEDS[type](data)] });
+      const more = type === "laid_off" && before?.last === type;
+      const phrase = more ? [...before.phrase, data.cards] : [...opening, ...DEEDS[type](data)];
+      lines.push({ seq: before?.seq ?? seq, seat: data.seat, phrase, last: type });
     } else if (type in NEWS) {
       const why = data.reason ? ` (${data.author}: ${data.reason})` : "";
       lines.push({ seq, seat: null, phrase: [NEWS[type](data, name) + why] });
