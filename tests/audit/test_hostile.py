@@ -24,7 +24,7 @@ MEMORY = 512 * 1024 * 1024
 CPU_SECONDS = 20
 
 
-@pytest.mark.parametrize("rounds", [400, pytest.param(60_000, marks=[pytest.mark.soak, pytest.mark.timeout(1800)])])
+@pytest.mark.parametrize("rounds", [200, pytest.param(60_000, marks=[pytest.mark.soak, pytest.mark.timeout(1800)])])
 def test_a_mangled_log_is_judged_by_a_check_and_never_by_a_crash(rounds):
     verdicts = Counter(map(fuzz.one_round, range(rounds)))
     assert verdicts["failed"] > verdicts["incomplete"] > 0

@@ -171,8 +171,9 @@ def test_two_cards_swapped_at_the_bottom_of_the_stock(kind):
         pytest.param(b"}\n", b"\n", id="a broken line that is not the last"),
     ],
 )
-def test_a_malformed_line(log, old, new):
-    report = verify(with_line(log, 2, old, new))
+@pytest.mark.parametrize("spacing", [b":", b" : "], ids=["as exported", "spaced"])
+def test_a_malformed_line(log, old, new, spacing):
+    report = verify(with_line(log, 2, old, new).replace(b'"hash":', b'"hash"' + spacing))
     assert (report.failure.stream, report.failure.seq, report.failure.line) == ("t-felt", 2, 2)
     assert (report.verdict, report.failure.code, report.entries) == ("failed", "malformed", 1)
 

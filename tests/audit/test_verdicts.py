@@ -156,11 +156,26 @@ def test_a_second_key_in_another_stream_is_flagged():
 # Incomplete
 
 
-def test_a_cut_at_every_byte_is_incomplete():
-    log = games.short()
+def resigned_at_once():
+    felt = Felt(seats=("Zoë 🂡", "Bo"))
+    felt.move("resign", seat=0)
+    return games.exported(felt)
+
+
+@pytest.mark.parametrize("sample", [resigned_at_once, pytest.param(games.with_timeouts, marks=pytest.mark.soak)])
+def test_a_cut_at_every_byte_is_incomplete(sample):
+    log = sample()
     log[0]["data"]["more"] = [-1, True, "\n\x01"]
     whole = as_file(resigned(log))
     assert {verify(whole[:length]).verdict for length in range(1, len(whole) - 1)} == {"incomplete"}
+
+
+def test_a_cut_after_any_entry_or_within_it_is_incomplete():
+    log = games.short()
+    for count, entry in enumerate(log[1:], 1):
+        for tail in (b"", as_file([entry])[:-9]):
+            report = verify(as_file(log[:count]) + tail)
+            assert (report.verdict, report.entries) == ("incomplete", count)
 
 
 def test_a_cut_in_the_first_line_of_the_next_stream_is_incomplete():

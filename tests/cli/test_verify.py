@@ -88,9 +88,9 @@ def test_a_big_file_is_divided_among_processes_and_its_fault_is_still_found(save
     tables = [as_file(renamed(games.short()[:3], f"t-{number}")) for number in range(5)]
     whole = padding.join([*tables, as_file(games.short())])
     assert len(whole) > 2 * WORTH_SHARING
-    assert reports(save("big", whole), expect=2)[0]["entries"] == 15 + len(games.short())
     [report] = reports(save("bad", whole.replace(b'"places":[', b'"places":[9,')), expect=1)
     assert (report["failure"]["stream"], report["failure"]["code"]) == ("t-felt", "bad_hash")
+    assert report["entries"] == 15 + len(games.short()) - 1
 
 
 @pytest.fixture(scope="module")

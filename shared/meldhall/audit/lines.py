@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -22,6 +23,7 @@ DEEPEST = 32  # arrays and objects within each other
 
 Fields = dict[str, Any]
 
+_LONG_NUMBER = re.compile(rb"[-:,\[][0-9]{16}")
 _BLANKS = b" \t\r\n"
 _OTHER_FILES = {
     (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "This is UTF-16, and a log is UTF-8: save it as UTF-8",
@@ -59,7 +61,7 @@ def trimmed(line: bytes) -> bytes:
 def read_json(text: bytes) -> Any:
     """The value, if it is one that a log may hold."""
     try:
-        value = _strictly(text.decode())
+        value = _as_exported(text) or _strictly(text.decode())
     except ValueError as error:
         raise Fault("malformed", _why_not_json(text, error)) from None
     except RecursionError:
@@ -156,7 +158,19 @@ def _no_integer(text: str) -> NoReturn:
     raise Fault("malformed", f"A log's numbers are integers of magnitude below 2^53, and {quoted(text)} is not")
 
 
-# msgspec, which reads all else, lets a repeated key pass.
+def _as_exported(text: bytes) -> Any:
+    """A quick reading of the usual line, or None. One that is written back to the same bytes repeats no key."""
+    if text.isascii() and not _LONG_NUMBER.search(text):
+        try:
+            value = _quickly(text)
+        except msgspec.DecodeError:
+            return None
+        if msgspec.json.encode(value) == text:
+            return value
+    return None
+
+
+_quickly = msgspec.json.Decoder(float_hook=_no_integer).decode  # lets a repeated key pass
 _strictly = json.JSONDecoder(
     object_pairs_hook=_object, parse_int=_integer, parse_float=_no_integer, parse_constant=_no_integer
 ).decode
@@ -167,7 +181,8 @@ def _why_not_json(text: bytes, error: ValueError) -> str:
         if text.startswith(starts):
             return explanation
     if isinstance(error, json.JSONDecodeError):
-        return f"A log has one JSON object on each line, and this line breaks off at character {error.pos + 1}"
+        ends = ", ended by LF" if b"\r" in text else ""
+        return f"A log has one JSON object on each line{ends}, and this line is none: see character {error.pos + 1}"
     return "This line is not UTF-8"
 
 
