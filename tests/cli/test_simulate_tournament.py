@@ -10,7 +10,8 @@ from meldhall_services.cli.main import app
 
 FORMATS = {"swiss": "--rounds 3 --cut 4", "round-robin": "--cycles 2 --cut 2", "knockout": ""}
 QUICK = [("swiss", "indian"), ("round-robin", "vegas"), ("knockout", "gin"), ("knockout", "500"), ("knockout", "basic")]
-SOAK = [pytest.mark.soak, pytest.mark.timeout(600)]
+TABLES_OF_5 = {"swiss": 9, "round-robin": 21, "knockout": 4}
+TABLES_OF_37 = {2: 18, 4: 10, 6: 7}  # in a round, by seats
 
 
 @pytest.fixture
@@ -37,30 +38,33 @@ def simulate(request, tmp_path):
 @pytest.mark.parametrize(("format", "rules"), QUICK)
 def test_a_tournament_finishes_and_verifies(simulate, format, rules):
     lines, report = simulate(f"{format} --rules {rules} --players 5 --option max_hands=1 {FORMATS[format]}")
-    assert len(lines) - 1 == report.tables == {"swiss": 9, "round-robin": 21, "knockout": 4}[format]
+    assert len(lines) - 1 == report.tables == TABLES_OF_5[format]
     assert (lines[-1]["id"], lines[-1]["places"].count(1)) == (report.streams[0].id, 1)
 
 
-@pytest.mark.parametrize(("seats", "tables", "back_end"), [(2, 18, "full"), (4, 10, "embedded"), (6, 7, "embedded")])
-def test_a_swiss_of_37_over_six_rounds(simulate, seats, tables, back_end):
+@pytest.mark.parametrize(("seats", "back_end"), [(2, "full"), (4, "embedded"), (6, "embedded")])
+def test_a_swiss_of_37_over_six_rounds(simulate, seats, back_end):
     _, report = simulate(f"swiss --rules vegas --option max_hands=1 --players 37 --rounds 6 --seats {seats}", back_end)
-    assert report.tables == 6 * tables
+    assert report.tables == 6 * TABLES_OF_37[seats]
 
 
-@pytest.mark.parametrize("back_end", [pytest.param(name, marks=SOAK) for name in ("embedded", "full")])
+@pytest.mark.soak
+@pytest.mark.timeout(600)
+@pytest.mark.parametrize("back_end", ["embedded", "full"])
+@pytest.mark.parametrize(("rules", "seats"), [(r, s) for r in GAMES for s in (2, 4, 6) if s <= GAMES[r].max_players])
+def test_a_swiss_of_37_in_every_game_on_both_back_ends(simulate, rules, seats, back_end):
+    arguments = f"swiss --rules {rules} --option max_hands=1 --players 37 --rounds 6 --seats {seats}"
+    assert simulate(arguments, back_end)[1].tables == 6 * TABLES_OF_37[seats]
+
+
+@pytest.mark.soak
+@pytest.mark.timeout(600)
+@pytest.mark.parametrize("back_end", ["embedded", "full"])
 @pytest.mark.parametrize("rules", GAMES)
-@pytest.mark.parametrize("shape", [*FORMATS, 2, 4, 6])
-def test_every_format_and_game_on_both_back_ends(simulate, shape, rules, back_end):
-    if shape in FORMATS:
-        arguments, tables = (
-            f"{shape} --players 5 {FORMATS[shape]}",
-            {"swiss": 9, "round-robin": 21, "knockout": 4}[shape],
-        )
-    else:
-        seats = min(shape, GAMES[rules].max_players)
-        arguments = f"swiss --players 37 --rounds 6 --seats {seats} --option max_hands=2"
-        tables = 6 * {2: 18, 4: 10, 6: 7}[seats]
-    assert simulate(f"{arguments} --rules {rules}", back_end)[1].tables == tables
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_and_game_on_both_back_ends(simulate, format, rules, back_end):
+    arguments = f"{format} --rules {rules} --option max_hands=2 --players 5 {FORMATS[format]}"
+    assert simulate(arguments, back_end)[1].tables == TABLES_OF_5[format]
 
 
 def test_with_a_seed_a_contest_with_a_bot_of_ones_own_comes_out_the_same_each_time(simulate):
