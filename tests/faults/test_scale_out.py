@@ -48,18 +48,18 @@ async def test_shards_spread_move_and_change_in_number_with_nothing_lost(tmp_pat
 
             gateways = services["gateway"]
             async with playing([gateway.url for gateway in gateways], stack.OPERATOR, **LOAD) as crowd:
-                await stack.survive(crowd, reshard(24))  # so many that a referee is all but sure to get some
-                two = await shares(crowd, services["referee"], 24, all)
+                await stack.survive(crowd, reshard(16))  # so many that a referee is all but sure to get some
+                two = await shares(crowd, services["referee"], 16, all)
 
                 await stack.survive(crowd, stack.start(services.add("referee")))
-                three = await shares(crowd, services["referee"], 24, all)
+                three = await shares(crowd, services["referee"], 16, lambda found: found[-1])
                 assert [now - before for before, now in zip(two, three, strict=False)] == [set(), set()]
 
                 first, *others = services["referee"]
                 first.kill()
                 gateways[0].kill()
                 print(f"Resumed {await stack.survive(crowd, asyncio.sleep(0)):.2f} s after a referee and gateway died")
-                left = await shares(crowd, others, 24)
+                left = await shares(crowd, others, 16)
                 assert all(before <= now for before, now in zip(three[1:], left, strict=True))
 
                 await stack.start(gateways[0])

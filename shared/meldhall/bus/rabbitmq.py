@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import closing, suppress
 from functools import partial
 from hashlib import blake2b
+from time import monotonic
 from typing import TypeVar
 
 import structlog
@@ -23,6 +24,10 @@ T = TypeVar("T")
 PREFETCH = 256  # packs
 CLOSE_SECONDS = 2.0
 REMOVE_SECONDS = 20.0
+# A broker that is merely slow must not have its queues removed: a removal that races with declarations can leave the
+# name unusable until the broker restarts.
+PROMPT_SECONDS = 1.0
+WEDGED_AFTER = 2
 MAX_REASON = 1_000  # characters: a reason travels in a header, and all headers in one frame
 
 log = structlog.get_logger()
@@ -61,13 +66,15 @@ class RabbitBus:
         # Of a queue's consumers the one with the highest priority is active. A hash of consumer and queue spreads the
         # queues over the consumers, and moves few of them when one comes or goes.
         priority = int.from_bytes(blake2b(queue.encode(), key=self._identity, digest_size=3).digest())
-        unattended = False  # the queue was declared, and had no consumer
+        unattended = False  # the queue was declared promptly, and had no consumer
+        hangs = 0  # attempts in a row to consume such a queue that got no answer
 
         async def subscribe(channel: AbstractChannel) -> Inbox:
             nonlocal unattended
+            began = monotonic()
             await channel.set_qos(PREFETCH)
             declared = await self._queues.work(channel, queue)
-            unattended = not declared.declaration_result.consumer_count
+            unattended = not declared.declaration_result.consumer_count and monotonic() - began < PROMPT_SECONDS
             return await Inbox.open(declared, arguments={"x-priority": priority})
 
         outage = Outage(queue)
@@ -77,11 +84,14 @@ class RabbitBus:
                 try:
                     inbox = await line.open()
                     outage.end()
+                    hangs = 0
                     messages = await inbox.take()
                 except BusUnavailable as error:
                     line.close()
                     await outage.wait(error)
-                    if unattended and isinstance(error, NoAnswer):
+                    hangs = hangs + 1 if unattended and isinstance(error, NoAnswer) else 0
+                    if hangs == WEDGED_AFTER:
+                        hangs = 0
                         with suppress(BusUnavailable):
                             await self._remove_wedged(queue)
                     continue
