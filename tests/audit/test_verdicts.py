@@ -162,7 +162,7 @@ def resigned_at_once():
     return games.exported(felt)
 
 
-@pytest.mark.parametrize("sample", [resigned_at_once, pytest.param(games.with_timeouts, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("sample", [resigned_at_once, pytest.param(games.short, marks=pytest.mark.soak)])
 def test_a_cut_at_every_byte_is_incomplete(sample):
     log = sample()
     log[0]["data"]["more"] = [-1, True, "\n\x01"]
