@@ -26,12 +26,10 @@ CHECKS = {
 }
 
 
-def likely(body, path, chance, tables):
+def likely(body, chance, tables):
     """A valid body with some values that the game takes too, since few made-up ones get far."""
-    if isinstance(body, bytes):
-        return b"Ann\nBo\n" if path.endswith("/preview") else RECORD
     if isinstance(body, list):
-        return [likely(item, path, chance, tables) for item in body]
+        return [likely(item, chance, tables) for item in body]
     if not isinstance(body, dict):
         return body
     real = {
@@ -46,7 +44,7 @@ def likely(body, path, chance, tables):
         "round": chance.randint(1, 2),
     }
     return {
-        name: real[name] if name in real and chance.random() < 0.85 else likely(value, path, chance, tables)
+        name: real[name] if name in real and chance.random() < 0.85 else likely(value, chance, tables)
         for name, value in body.items()
     }
 
@@ -82,8 +80,11 @@ def fuzz(url, document, tokens, operator, seed, phases, examples):
             if isinstance(given, str) and re.fullmatch("[a-z0-9_-]{1,64}", given) and chance.random() < 0.9:
                 stream = case.path_parameters[kind] = chance.choice(list(known))
                 token = chance.choice([*known[stream] * 3, token, chance.choice(list(known.values()))[0]])
-        if isinstance(case.body, dict | bytes) and case.meta.generation.mode.is_positive and chance.random() < 0.8:
-            case.body = likely(case.body, case.path, chance, list(tokens["table"]))
+        if case.meta.generation.mode.is_positive and chance.random() < 0.8:
+            if case.media_type == "application/octet-stream":
+                case.body = b"Ann\nBo\n" if case.path.endswith("/preview") else RECORD
+            elif isinstance(case.body, dict):
+                case.body = likely(case.body, chance, list(tokens["table"]))
         if token:
             case.headers["Authorization"] = f"Bearer {token}"
 
