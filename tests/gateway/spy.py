@@ -65,8 +65,8 @@ class Truth:
 class Spy:
     """Asks everything about a table in every name, and notes the `leaks`.
 
-    A row of cards under some key is judged when an asker first sees it. That is how an earlier hand's cards, and a
-    page's examples, are told from this hand's.
+    A row of cards under some key is judged when an asker first sees it, which tells an earlier hand's cards from this
+    hand's. An answer that is the same as before the first deal, such as a page with examples, is passed over.
     """
 
     def __init__(self, hall, app, table, seats, others, tournament=None):
@@ -148,6 +148,8 @@ class Spy:
         if (asker, text) in self._judged:
             return
         self._judged.add((asker, text))
+        if not self.truth.table.match.hands:
+            return
         groups = {(key, tuple(re.findall(_CARD, cards))) for key, cards in GROUP.findall(text)}
         groups -= self._harmless[asker]
         self._harmless[asker] |= groups
