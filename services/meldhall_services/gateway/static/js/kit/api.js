@@ -25,9 +25,9 @@ export class Problem extends Error {
   }
 }
 
-/** @param {string} path @param {{token?: string | null}} [options] @returns {Promise<Json>} */
-export function get(path, { token } = {}) {
-  return send(path, { headers: bearer(token) });
+/** @param {string} path @param {{token?: string | null, patience?: number}} [options] @returns {Promise<Json>} */
+export function get(path, { token, patience } = {}) {
+  return send(path, { headers: bearer(token) }, patience);
 }
 
 /**
@@ -72,12 +72,12 @@ export function uuid() {
   return randomHex(16).replace(/(.{8})(.{4}).(.{3}).(.{3})/, "$1-$2-4$3-8$4-");
 }
 
-/** @param {string} path @param {RequestInit} request */
-async function send(path, request) {
+/** @param {string} path @param {RequestInit} request @param {number} patience in ms, for each attempt */
+async function send(path, request, patience = PATIENCE_MS) {
   for (let attempt = 1; ; attempt++) {
     let problem;
     try {
-      const response = await fetch(path, { ...request, signal: AbortSignal.timeout(PATIENCE_MS) });
+      const response = await fetch(path, { ...request, signal: AbortSignal.timeout(patience) });
       if (response.ok) return await response.json();
       problem = await Problem.of(response);
     } catch {

@@ -1,23 +1,35 @@
-/** The verifier's report on a table, in plain words. */
+/** The verifier's report on a table or a tournament, in plain words. */
 
 import { get } from "../kit/api.js";
 import { messageOf } from "../kit/dialogs.js";
 import { byId, h, patch } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
-import { counted } from "../kit/words.js";
+import { counted, figure } from "../kit/words.js";
 
-/** @typedef {{seq: number | null, message: string}} Remark */
+/** @typedef {{stream: string | null, seq: number | null, message: string}} Remark */
 /**
  * @typedef {object} Report
  * @property {string} verdict
  * @property {number} entries
  * @property {number} hands
+ * @property {number} tables
  * @property {string[]} keys
  * @property {Remark[]} flags
  * @property {Remark[]} gaps
  * @property {Remark | null} failure
- * @property {{hash: string, seats: {name: string, randomness: string}[]}[]} streams
+ * @property {{id: string, hash: string, seats: {name: string, randomness: string}[]}[]} streams
  */
+
+const MOST_POINTS = 200;
+const PATIENCE_MS = 600_000; // a big tournament has thousands of tables to check
+
+const root = byId("audit");
+const { table, tournament } = root.dataset;
+const id = table ?? tournament;
+const subject = table ? "game" : "tournament";
+const api = `/v1/${table ? "tables" : "tournaments"}/${id}`;
+/** Where in the tournament each of its tables stands, by id. @type {Map<string | null, string>} */
+const places = new Map();
 
 /** @type {Record<string, [tone: string, title: string, meaning: string]>} */
 const VERDICTS = {
@@ -31,9 +43,9 @@ const VERDICTS = {
     "Verified, with things to note",
     "Every check holds, but something happened that a person should see.",
   ],
-  incomplete: ["warn", "Sound so far", "All that can be checked holds, but the game is not over."],
+  incomplete: ["warn", "Sound so far", `All that can be checked holds, but the ${subject} is not over.`],
   unsupported: ["warn", "Cannot be checked here", "A newer program wrote this log."],
-  failed: ["bad", "Failed", "This log does not hold together. Do not trust the game."],
+  failed: ["bad", "Failed", `This log does not hold together. Do not trust the ${subject}.`],
 };
 
 /** @type {Record<string, [good: boolean, words: string]>} */
@@ -48,9 +60,6 @@ const RANDOMNESS = {
   not_dealt: [true, "has not been dealt cards."],
 };
 
-const root = byId("audit");
-const table = root.dataset.table;
-
 /** @param {string} title @param {Child[]} body */
 const panel = (title, ...body) => h("section", { class: "panel stack" }, h("h2", {}, title), body);
 
@@ -58,23 +67,48 @@ const panel = (title, ...body) => h("section", { class: "panel stack" }, h("h2",
 const point = (good, ...words) =>
   h("li", { class: !good && "warn" }, icon(good ? "check" : "alert"), h("span", { class: "words" }, words));
 
+/** @param {string | null} stream */
+const placeOf = (stream) => places.has(stream) && h("span", { class: "muted" }, `${places.get(stream)}: `);
+
+/** @param {Child[]} points */
+function findings(points) {
+  const more = points.length - MOST_POINTS;
+  return [
+    h("ul", { class: "findings plain" }, points.slice(0, MOST_POINTS)),
+    more > 0 && h("p", { class: "muted" }, `And ${figure(more)} more, which the command below lists.`),
+  ];
+}
+
+/** A game's every seat; of a tournament's hundreds, those to note. @param {Report["streams"]} streams */
+function seatPoints(streams) {
+  const points = streams.flatMap(({ id, seats }) =>
+    seats
+      .filter(({ randomness }) => table || !RANDOMNESS[randomness][0])
+      .map(({ name, randomness }) =>
+        point(RANDOMNESS[randomness][0], placeOf(id), h("b", {}, name), ` ${RANDOMNESS[randomness][1]}`),
+      ),
+  );
+  const all = `At the ${counted(streams.length - 1, "table")} of this report, every person who was dealt cards added their own.`;
+  return points.length || streams.length < 2 ? points : [point(true, all)];
+}
+
 /** @param {Remark} remark */
-function remarkPoint({ seq, message }) {
+function remarkPoint({ stream, seq, message }) {
   return point(
     false,
+    placeOf(stream),
     `${messageOf(message)}. `,
-    seq && h("a", { href: `/tables/${table}/replay?at=${seq}` }, `See entry ${seq}`),
+    seq && stream !== tournament && h("a", { href: `/tables/${stream ?? table}/replay?at=${seq}` }, `See entry ${seq}`),
   );
 }
 
 /** @param {Report} report */
-function draw({ verdict, entries, hands, keys, flags, gaps, failure, streams: [stream] }) {
+function draw({ verdict, entries, hands, tables, keys, flags, gaps, failure, streams }) {
+  const [stream] = streams;
   const [tone, title, meaning] = VERDICTS[verdict];
   const remarks = [...(failure ? [failure] : []), ...flags, ...gaps];
-  const seats = stream?.seats.map(({ name, randomness }) =>
-    point(RANDOMNESS[randomness][0], h("b", {}, name), ` ${RANDOMNESS[randomness][1]}`),
-  );
-  const command = [`meldhall verify ${table}.jsonl`, ...keys.map((key) => `--key ${key}`)].join(" ");
+  const seats = seatPoints(streams);
+  const command = [`meldhall verify ${id}.jsonl`, ...keys.map((key) => `--key ${key}`)].join(" ");
   patch(
     root,
     h(
@@ -85,18 +119,23 @@ function draw({ verdict, entries, hands, keys, flags, gaps, failure, streams: [s
         "div",
         {},
         h("h2", {}, title),
-        h("p", {}, meaning),
-        h("p", { class: "small" }, `${counted(hands, "hand")}, ${counted(entries, "entry", "entries")}.`),
+        h("p", {}, meaning, tournament && verdict === "verified" && " The standings follow from the results."),
+        h(
+          "p",
+          { class: "small" },
+          tournament && `${counted(tables, "table")}, `,
+          `${counted(hands, "hand")}, ${counted(entries, "entry", "entries")}.`,
+        ),
       ),
     ),
-    remarks.length > 0 && panel("To note", h("ul", { class: "findings plain" }, remarks.map(remarkPoint))),
-    seats && panel("Whose randomness is in the deal", h("ul", { class: "findings plain" }, seats)),
+    remarks.length > 0 && panel("To note", findings(remarks.map(remarkPoint))),
+    seats.length > 0 && panel("Whose randomness is in the deal", findings(seats)),
     panel(
       "Check it without trusting this server",
       h(
         "p",
         {},
-        "This report came from the server that ran the game. To be sure, download the log and run this on your own computer. It needs no network.",
+        `This report came from the server that ran the ${subject}. To be sure, download the log and run this on your own computer. It needs no network.`,
       ),
       h("pre", {}, command),
       h(
@@ -109,7 +148,7 @@ function draw({ verdict, entries, hands, keys, flags, gaps, failure, streams: [s
       h(
         "div",
         { class: "row" },
-        h("a", { class: "button primary", href: `/v1/tables/${table}/log`, download: true }, "Download the log"),
+        h("a", { class: "button primary", href: `${api}/log`, download: true }, "Download the log"),
       ),
       stream && h("p", { class: "muted small" }, "Its last hash is ", h("code", {}, stream.hash)),
     ),
@@ -124,6 +163,14 @@ function draw({ verdict, entries, hands, keys, flags, gaps, failure, streams: [s
   );
 }
 
-get(`/v1/tables/${table}/audit`).then(draw, (error) =>
-  patch(root, h("p", { class: "notice bad", role: "alert" }, messageOf(error))),
-);
+async function fetchReport() {
+  const report = await get(`${api}/audit`, { patience: PATIENCE_MS });
+  /** @type {Round[]} */
+  const rounds = tournament ? await get(`${api}/rounds`) : [];
+  for (const each of rounds.flatMap((round) => round.tables)) {
+    if (each.table) places.set(each.table, `Round ${each.round}, table ${each.number}`);
+  }
+  return report;
+}
+
+fetchReport().then(draw, (error) => patch(root, h("p", { class: "notice bad", role: "alert" }, messageOf(error))));

@@ -23,8 +23,11 @@ export function feedPath(table, delay) {
   return `/v1/tables/${table}/${delay === null ? "socket" : `broadcast?delay=${delay}`}`;
 }
 
-/** Returns a function that takes the overlay down. @param {HTMLElement} root @param {string} table @param {number | null} delay */
-export function mountOverlay(root, table, delay) {
+/**
+ * Returns a function that takes the overlay down. `onEnd` is called once the end of the match is on show.
+ * @param {HTMLElement} root @param {string} table @param {number | null} delay @param {() => void} [onEnd]
+ */
+export function mountOverlay(root, table, delay, onEnd) {
   /** @type {import("./story.js").StoryLine[]} */
   let story = [];
   const feed = follow(feedPath(table, delay), {
@@ -33,6 +36,7 @@ export function mountOverlay(root, table, delay) {
       startClocks(view);
       story = retold(story, entries, view);
       withMotion(root, entries, () => patch(root, scene(view, story.at(-1)?.phrase ?? [])));
+      if (view.status === "ended") onEnd?.();
     },
     onProblem: (problem) => patch(root, h("p", { class: "plate" }, problem.message)),
   });

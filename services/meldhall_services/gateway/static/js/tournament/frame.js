@@ -44,7 +44,7 @@ export function banner({ over, title, words, notes = [], actions, held }) {
 }
 
 /** Keyed by its words, so that a tap or the focus never passes to another action. */
-export function button(/** @type {string} */ label, /** @type {() => unknown} */ onclick, kind = "") {
+export function button(/** @type {string} */ label, /** @type {(event: MouseEvent) => unknown} */ onclick, kind = "") {
   return h("button", { type: "button", class: ["button", kind], key: label, onclick }, label);
 }
 
@@ -87,7 +87,11 @@ export function tabbed(panes, usual) {
   const pane = /** @type {Pane} */ (offered.get(chosen));
   const choices = [...offered].map(([name, { label }]) => /** @type {[string, string]} */ ([name, label]));
   return [
-    h("div", { class: "sections", key: "sections" }, switcher("Sections", choices, chosen, openTab)),
+    h(
+      "div",
+      { class: ["sections", choices.length > 5 && "crowded"], key: "sections" },
+      switcher("Sections", choices, chosen, openTab),
+    ),
     h("section", { class: "stack", key: `pane-${chosen}`, "aria-label": pane.label }, pane.draw()),
   ];
 }

@@ -82,16 +82,17 @@ export async function refresh() {
 
 /**
  * For use while drawing: the last answer of a route, or undefined. A stale one is fetched again and the page redrawn,
- * at once if the tournament has taken a turn. `every` is for a route that changes without the feed.
- * @param {string} route @param {{token?: string, every?: number}} [manner] @returns {Json}
+ * at once if the tournament has taken a turn. `every` is for a route that changes without the feed, and
+ * `enough` for one whose old answer may still do.
+ * @param {string} route @param {{token?: string, every?: number, enough?: (value: Json) => boolean}} [manner] @returns {Json}
  */
-export function read(route, { token, every } = {}) {
+export function read(route, { token, every, enough } = {}) {
   const reading = readings.get(route) ?? { at: 0, seq: 0, turn: "" };
   readings.set(route, reading);
   const turn = [view.seating, view.status, view.next?.status, view.next?.offer, view.rulings, orders].join();
-  const stale = every || reading.seq !== view.seq || reading.problem?.passing;
+  const stale = every || reading.seq !== view.seq || reading.problem?.passing || reading.problem?.status === 500;
   const wait = reading.at + (every ?? LEAST_GAP_MS + view.players * GAP_MS_A_PLAYER) - Date.now();
-  if (reading.asking) return reading.value;
+  if (reading.asking || (reading.value && enough?.(reading.value))) return reading.value;
   if (reading.turn !== turn || (stale && wait <= 0)) fetchInto(reading, route, token, turn);
   else if (stale && !document.hidden) redrawIn(wait);
   return reading.value;

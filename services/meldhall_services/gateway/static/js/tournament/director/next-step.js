@@ -100,7 +100,9 @@ function beforeRound({ round: number, status, starts_at }) {
       .filter((table) => table.rematches.length)
       .map(({ number }) => ({ name: `${number}` }));
     const again = round.byes.filter((bye) => bye.again);
-    const start = () => tapped("start", { round: number, offer: round.offer }).then(() => openTab("tables"));
+    /** The second half of a double click on "Pair" lands here. @param {MouseEvent} event */
+    const start = ({ detail }) =>
+      detail > 1 || tapped("start", { round: number, offer: round.offer }).then(() => openTab("tables"));
     return {
       title: `${roundName(round, view)} is paired`,
       words: starts_at

@@ -1,6 +1,6 @@
 /** The director's token, and the commands that are sent with it. */
 
-import { get, hideToken, post, tokenInAddress, uuid } from "../../kit/api.js";
+import { get, hideToken, Problem, post, tokenInAddress, uuid } from "../../kit/api.js";
 import { messageOf, openDialog, toast } from "../../kit/dialogs.js";
 import { byId, h } from "../../kit/dom.js";
 import { load, save } from "../../kit/saved.js";
@@ -9,7 +9,7 @@ import { api, home, id, refresh } from "../tournament.js";
 
 const PAST_EVERYONE = 2_048;
 
-export const token = tokenInAddress() ?? load(`tournament:${id}:director`);
+export const token = decodeURIComponent(tokenInAddress() ?? "") || load(`tournament:${id}:director`);
 /** As others reach them. @type {{console: string, page: string, join: string}} */
 export let addresses;
 
@@ -18,11 +18,13 @@ let busy = false;
 /** Whether this browser holds the director's token; if not, the page says so. The token leaves the address bar, which a room may see. */
 export async function admitted() {
   addEventListener("hashchange", () => location.reload());
-  let words = "Open the director’s link, which was made with the tournament.";
+  let words =
+    "Open the director’s link, which was made with the tournament. If it is lost, the link that the server prints when it starts leads back here.";
   try {
     if (token) addresses = await get(`${api}/links?offset=${PAST_EVERYONE}`, { token });
   } catch (error) {
-    words = `${messageOf(error)}. Open the director’s link again, and see that it is whole.`;
+    const passing = error instanceof Problem && error.passing;
+    words = `${messageOf(error)}. ${passing ? "Reload in a moment." : "Open the director’s link again, and see that it is whole."}`;
   }
   if (!addresses) {
     const actions = link("See the public page", home, "primary");

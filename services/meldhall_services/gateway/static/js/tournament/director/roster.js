@@ -18,7 +18,7 @@ import { showJoinLink, showLink } from "./sharing.js";
 const GROUPS = {
   all: ["All", () => true],
   expected: ["Not here", ({ attendance }) => attendance === "expected"],
-  unlinked: ["No device", ({ attendance, claimed, bot }) => attendance === "present" && !claimed && !bot],
+  unlinked: ["No link", ({ attendance, claimed, bot }) => attendance === "present" && !claimed && !bot],
   out: ["Out", ({ attendance }) => attendance === "withdrawn" || attendance === "disqualified"],
 };
 
@@ -54,9 +54,9 @@ export const roster = {
       button(view.round ? "Late entry" : "Add a player", enterOne, "small"),
       button("Import a list", importList, "small"),
       button("Add bots", enterBots, "small"),
-      button("Join link", showJoinLink, "small"),
+      button(view.settings.joining ? "Join link" : "Let players join", showJoinLink, "small"),
     ];
-    const tools = mayEnter() && h("div", { class: "row", key: "adding" }, adding);
+    const tools = mayEnter() && h("div", { class: "row adding", key: "adding" }, adding);
     if (!view.players) return [tools, nothing("Nobody has entered yet.")];
     return [tools, read("/players") ? list() : awaiting("/players")];
   },

@@ -37,7 +37,7 @@ export function sheetLink(kind = "", props = {}) {
 }
 
 export function sharing() {
-  const note = "Whoever has it can direct this tournament. Keep a copy: only this browser remembers it.";
+  const note = "Whoever has it can direct this tournament.";
   return panel(
     "Links",
     loopbackWarning(addresses.page),

@@ -1,6 +1,6 @@
 /** The form that creates a tournament. */
 
-import { hideToken, Problem, post, tokenInAddress, uuid } from "../../kit/api.js";
+import { get, hideToken, Problem, post, tokenInAddress, uuid } from "../../kit/api.js";
 import { messageOf } from "../../kit/dialogs.js";
 import { byId, h } from "../../kit/dom.js";
 import { field, optionFields, select } from "../../kit/forms.js";
@@ -170,6 +170,7 @@ form.append(
   part(
     "The event",
     field("Name", name),
+    field("Game", rules),
     formatField,
     h(
       "div",
@@ -182,7 +183,6 @@ form.append(
     h(
       "div",
       { class: "fields" },
-      field("Game", rules),
       field("Length", hands, "A limit keeps the tables in step."),
       field("Clock", clock),
       field("Time to sit", sit, "Whoever has not sat by then forfeits."),
@@ -198,7 +198,18 @@ form.append(
   refusal,
   create,
 );
+/** The operator may direct any tournament, so this is also the way back after losing a director's link. */
+async function offerUnfinished() {
+  /** @type {{items: TournamentSummary[]}} */
+  const { items } = await get("/v1/tournaments?status=live").catch(() => ({ items: [] }));
+  const links = items.map(({ id, name }) =>
+    h("li", {}, h("a", { href: `/tournaments/${id}/direct#${encodeURIComponent(operator.value)}` }, name)),
+  );
+  if (links.length) form.after(part("Or go on directing", h("ul", { class: "stack plain" }, links)));
+}
+
 operator.value = operatorToken();
+if (operator.value) offerUnfinished();
 operatorField.hidden = Boolean(operator.value);
 addEventListener("hashchange", () => location.reload());
 showGame();

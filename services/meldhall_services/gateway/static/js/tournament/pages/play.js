@@ -14,6 +14,7 @@ import { points, pointsCounted, progressWords, tablesLeftWords, winnerWords } fr
 /** @typedef {import("../frame.js").Banner} Banner */
 
 const OPENING_MS = 500;
+const OPENING_MS_A_TABLE = 5;
 
 const personalLink = tokenInAddress();
 /** @type {string | null} */
@@ -67,7 +68,7 @@ function welcome(player) {
   return {
     over: "Welcome",
     title: player.name,
-    words: "The link then works in this browser alone, so use the one that you will play in.",
+    words: "Is that you? Your link will then work in this browser alone, so use the one that you mean to play in.",
     actions: button("That’s me: use this device", () => claim(player), "primary"),
   };
 }
@@ -90,9 +91,9 @@ function now({ player, whereabouts, seat }, table) {
   const { table: fixture, bye, round, offered } = whereabouts ?? {};
   const over = `${player.name} · ${offered ? `Round ${round} of ${view.rounds}` : progressWords(view)}`;
   const notes = [view.paused && "The director has paused the tournament."];
-  if (seat && fixture) {
-    const label = escortTo(seat.table) ? "Back to your table" : "Go to your table";
-    const actions = seat.open && button(label, () => goToTable(id, seat, `${token}`), "primary");
+  if (fixture && !offered && !fixture.finished) {
+    const label = seat && escortTo(seat.table) ? "Back to your table" : "Go to your table";
+    const actions = seat?.open && button(label, () => goToTable(id, seat, `${token}`), "primary");
     return { over, title: `You are at table ${fixture.number}`, words: against(fixture, player), notes, actions };
   }
   if (player.attendance === "disqualified") return { over, title: "You have been disqualified", held: true };
@@ -118,6 +119,11 @@ function now({ player, whereabouts, seat }, table) {
     return { over, title: `Next: table ${fixture.number}`, words, notes };
   }
   const meanwhile = view.status === "playing" ? `${tablesLeftWords(view)}. ` : "";
+  const knockout = view.round > 0 && (offered ? view.next?.format : table?.rounds.at(-1)) === "knockout";
+  const beaten = fixture?.seats.some((side) => side.player !== player.player && side.points === 1);
+  if (knockout && (beaten || !(fixture || bye))) {
+    return { over, title: "Your tournament is over", words: `${meanwhile}Stay and watch the rest.`, notes };
+  }
   const words = meanwhile + (view.round < view.rounds ? "Keep this page open for the next round." : "");
   if (fixture?.finished) return { over, title: resultTitle(fixture, player), words, notes };
   if (bye)
@@ -127,7 +133,7 @@ function now({ player, whereabouts, seat }, table) {
       words: `It is worth ${pointsCounted(bye.points)}. ${words}`,
       notes,
     };
-  if (round) return { over, title: `You are not playing in round ${round}`, words: meanwhile, notes };
+  if (round) return { over, title: `You are not playing in round ${round}`, words, notes };
   return { over, title: "You’re in", words: `Round 1 has not started. ${stay}`, notes };
 }
 
@@ -147,7 +153,12 @@ function standing(table) {
   const tiebreaks = sums(table);
   return panel(
     "Your standing",
-    h("div", { class: "tiles" }, tile(ordinal(place), `of ${figure(table.players)}`), tile(points(score), "scored")),
+    h(
+      "div",
+      { class: "tiles" },
+      tile(ordinal(place), `of ${figure(table.players)}`),
+      tile(points(score), score > 0 && score <= 1 ? "point" : "points"),
+    ),
     outings(table, namesByNumber()),
     tiebreaks && h("details", {}, h("summary", {}, "Tie-breaks"), tiebreaks),
   );
@@ -168,9 +179,9 @@ function shutOut(problem) {
 function page() {
   const bearer = token ?? personalLink;
   /** @type {Me | undefined} */
-  const me = bearer ? read("/me", { token: bearer, every: opening ? OPENING_MS : undefined }) : undefined;
+  const me = bearer ? read("/me", { token: bearer, every: opening ? OPENING_MS + view.tables * OPENING_MS_A_TABLE : undefined }) : undefined;
   const problem = problemOf("/me");
-  if (!bearer || (problem && !problem.passing)) return banner(shutOut(problem));
+  if (!bearer || (problem && !problem.passing && problem.status < 500)) return banner(shutOut(problem));
   if (!me) return awaiting("/me");
   if (!token || claiming) return banner(welcome(me.player));
   escort(me);

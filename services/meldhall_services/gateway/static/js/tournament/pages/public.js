@@ -30,7 +30,7 @@ function news() {
     return {
       title,
       words: tablesLeftWords(view),
-      actions: button("Watch a table", () => openTab("pairings"), "primary"),
+      actions: location.search !== "?show=pairings" && button("Watch a table", () => openTab("pairings"), "primary"),
     };
   }
   if (!next) return { title, words: "The result is final once the director closes the tournament." };

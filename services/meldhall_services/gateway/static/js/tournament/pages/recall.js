@@ -5,23 +5,30 @@ import { byId } from "../../kit/dom.js";
 import { escortTo } from "../holder.js";
 
 const LOOK_MS = 5_000;
+const MS_A_PLAYER = 20; // a full hall asks less often
 
-const { table = "", tournament } = byId("table").dataset;
+const { table = "" } = byId("table").dataset;
+const { tournament } = byId("recall").dataset;
 const escort = escortTo(table);
+let wait = LOOK_MS;
+let timer = 0;
 
 /** It asks now and then rather than follow the feed, which would hold a second connection all match. */
 async function look() {
   if (!escort || document.hidden) return;
+  clearTimeout(timer);
+  timer = setTimeout(look, wait);
   try {
     /** @type {Me} */
     const me = await get(`/v1/tournaments/${tournament}/me`, { token: escort.token });
     if (me.seat && me.seat.table !== table && !escortTo(me.seat.table)) location.assign(escort.back);
-    if (me.tournament.status === "closed") clearInterval(timer);
+    wait = LOOK_MS + me.tournament.players * MS_A_PLAYER;
+    if (me.tournament.status === "closed") clearTimeout(timer);
   } catch (error) {
     if (/** @type {import("../../kit/api.js").Problem} */ (error).code === "link_replaced")
       location.assign(escort.back);
   }
 }
 
-const timer = setInterval(look, LOOK_MS);
+timer = setTimeout(look, wait);
 document.addEventListener("visibilitychange", look);

@@ -12,8 +12,8 @@ export function tableAddress(table, finished) {
   return table && `/tables/${table}/${finished ? "replay" : "watch"}`;
 }
 
-/** @param {Named[]} players */
-export function namesByNumber(players = read("/players") ?? []) {
+/** Names never change, so they are read again only when someone has entered. @param {Named[]} players */
+export function namesByNumber(players = read("/players", { enough: ({ length }) => length >= view.players }) ?? []) {
   return new Map(players.map(({ player, name }) => [player, name]));
 }
 
