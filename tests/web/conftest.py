@@ -19,6 +19,11 @@ from tests.web.browser import INSECURE_HOST, Visits
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 CHROMIUM = os.environ.get("MELDHALL_TEST_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
 ABSENT = "The browser tests DID NOT RUN: install Chromium, or set MELDHALL_TEST_CHROMIUM to its program"
+# Chromium draws parts of each window as web pages and keeps spare renderers, which doubles what a test costs.
+IDLE = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI,"
+    "SpareRendererForSitePerProcess,RenderDocument,PaintHolding,Translate,HttpsUpgrades,MediaRouter,OptimizationHints"
+)
 
 expect.set_options(timeout=30_000)
 
@@ -31,7 +36,8 @@ async def browser():
     async with async_playwright() as playwright:
         try:
             launched = await playwright.chromium.launch(
-                executable_path=CHROMIUM, args=[names, "--no-proxy-server", "--disable-gpu"]
+                executable_path=CHROMIUM,
+                args=[names, "--no-proxy-server", "--disable-gpu", f"--disable-features={IDLE}"],
             )
         except Error:
             if CHROMIUM or os.environ.get("CI"):

@@ -14,7 +14,7 @@ pytestmark = browser_test
 @pytest.mark.parametrize("rules", GAMES)
 async def test_a_hand_is_played_to_its_score_sheet(hall, visit, rules, device, playing):
     seats = ["Ann", {"name": "Bo", "bot": "greedy"}]
-    created = await hall.create(rules, seats, options={"max_hands": 1, "max_turns": 12})
+    created = await hall.create(rules, seats, options={"max_hands": 1, "max_turns": 10})
     table = created["id"]
     page = await visit(created["seats"][0]["link"], device)
     player = playing(page)

@@ -18,17 +18,19 @@ pytestmark = browser_test
 VECTORS = json.loads((Path(__file__).parents[1] / "log" / "vectors.json").read_text(encoding="utf-8"))
 
 
-@pytest_asyncio.fixture(loop_scope="session")
-async def run(visit):
+@pytest_asyncio.fixture(scope="module", loop_scope="session")
+async def run(browser, hall):
     """Calls `function(module, argument)` in a page."""
-    page = await visit("/rules")
+    page = await browser.new_page()
+    await page.goto(f"{hall.url}/rules")
 
     async def call(module, function, argument):
         loaded = f"await import('{STATIC}/js/{module}')"
         script = f"async (text) => JSON.stringify(await ({function})({loaded}, JSON.parse(text)))"
         return json.loads(await page.evaluate(script, json.dumps(argument)))
 
-    return call
+    yield call
+    await page.close()
 
 
 async def test_sha256_agrees_with_hashlib_at_every_length_of_padding(run):
