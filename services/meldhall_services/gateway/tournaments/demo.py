@@ -1,4 +1,4 @@
-"""The demo's tournament: six house bots, three Swiss rounds of one hand each and a final, in under a minute."""
+"""The demo's tournament: six house bots, three Swiss rounds of one hand each and a final, in about a minute."""
 
 from meldhall.tournament.commands import Enter, Start
 from meldhall.tournament.plan import Applicant, Settings
@@ -15,7 +15,7 @@ _REQUEST = TournamentRequest(
     rounds=3,
     cut=2,
     clock=None,
-    pace=PaceRequest(bot=0.3),
+    pace=PaceRequest(bot=0.2),
     settings=Settings(auto_start=True, auto_close=True, intermission=2),
 )
 _BOTS = (
