@@ -122,3 +122,19 @@ async def test_the_console_opens_for_the_operator_and_not_for_another_tournament
     remembered = await page.evaluate("JSON.stringify(localStorage)")
     assert event.token in remembered
     assert hall.operator not in remembered
+
+
+async def test_the_form_sends_only_what_the_chosen_format_has(hall, visit):
+    page = await visit(f"/tournaments/new#{hall.operator}", PHONE)
+    await page.get_by_label("Name").fill("All play all")
+    await page.get_by_role("combobox", name="Game", exact=True).select_option("500")
+    await page.get_by_label("Players at a table").select_option("4")
+    await page.get_by_role("combobox", name="Format").select_option("round-robin")
+    await page.get_by_label("Players meet").select_option(label="Twice")
+
+    await press(page, "Create the tournament")
+
+    await expect(headline(page)).to_have_text("Add the entrants")
+    plan = (await hall.http.get(f"/v1/tournaments/{page.url.split('/')[4]}")).json()["plan"]
+    assert (plan["rules"], plan["seats"], plan["rounds"], plan["cycles"]) == ("500", 2, None, 2)
+    assert (plan["tiebreaks"][0], plan["options"]["max_hands"]) == ("head-to-head", 3)

@@ -176,3 +176,4 @@ async def test_an_evening_is_flagged_with_exactly_its_rulings(club):
     await expect(jose.locator(".ruled q")).to_have_text(reasons[::-1])
     await jose.get_by_role("link", name="See the audit").tap()
     await expect(jose.locator(".verdict h2")).to_have_text("Verified, with things to note")
+    await expect(jose.locator(".findings li").first).to_have_text("Paused every table. Dee Rector: Fire alarm")

@@ -6,7 +6,7 @@ import { byId, h, patch } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
 import { counted, figure } from "../kit/words.js";
 
-/** @typedef {{stream: string | null, seq: number | null, message: string}} Remark */
+/** @typedef {{stream: string | null, seq: number | null, message: string, author?: string, reason?: string}} Remark */
 /**
  * @typedef {object} Report
  * @property {string} verdict
@@ -65,7 +65,7 @@ const panel = (title, ...body) => h("section", { class: "panel stack" }, h("h2",
 
 /** @param {boolean} good @param {Child[]} words */
 const point = (good, ...words) =>
-  h("li", { class: !good && "warn" }, icon(good ? "check" : "alert"), h("span", { class: "words" }, words));
+  h("li", { class: !good && "warn" }, icon(good ? "check" : "alert"), h("span", {}, words));
 
 /** @param {string | null} stream */
 const placeOf = (stream) => places.has(stream) && h("span", { class: "muted" }, `${places.get(stream)}: `);
@@ -88,16 +88,17 @@ function seatPoints(streams) {
         point(RANDOMNESS[randomness][0], placeOf(id), h("b", {}, name), ` ${RANDOMNESS[randomness][1]}`),
       ),
   );
-  const all = `At the ${counted(streams.length - 1, "table")} of this report, every person who was dealt cards added their own.`;
+  const all = `Nobody’s was missing at the ${counted(streams.length - 1, "table")} of this report. House bots add none.`;
   return points.length || streams.length < 2 ? points : [point(true, all)];
 }
 
 /** @param {Remark} remark */
-function remarkPoint({ stream, seq, message }) {
+function remarkPoint({ stream, seq, message, author, reason }) {
   return point(
     false,
     placeOf(stream),
     `${messageOf(message)}. `,
+    reason && [h("bdi", {}, author), ": ", h("q", {}, reason), " "],
     seq && stream !== tournament && h("a", { href: `/tables/${stream ?? table}/replay?at=${seq}` }, `See entry ${seq}`),
   );
 }

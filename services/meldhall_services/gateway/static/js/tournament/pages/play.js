@@ -179,7 +179,9 @@ function shutOut(problem) {
 function page() {
   const bearer = token ?? personalLink;
   /** @type {Me | undefined} */
-  const me = bearer ? read("/me", { token: bearer, every: opening ? OPENING_MS + view.tables * OPENING_MS_A_TABLE : undefined }) : undefined;
+  const me = bearer
+    ? read("/me", { token: bearer, every: opening ? OPENING_MS + view.tables * OPENING_MS_A_TABLE : undefined })
+    : undefined;
   const problem = problemOf("/me");
   if (!bearer || (problem && !problem.passing && problem.status < 500)) return banner(shutOut(problem));
   if (!me) return awaiting("/me");

@@ -81,7 +81,7 @@ function tableLines({ number, table, seats, finished }) {
   const lines = seats.map(({ name, total, absent, points: won }, seat) => {
     const running = live?.hand_number ? live.seats[seat].total : total;
     const missing = live?.stage === "sit" && live.seats[seat].awaited;
-    const words = absent ? "No-show" : missing ? "Not seated" : running === null ? "" : figure(running);
+    const words = absent ? "No-show" : missing ? "Away" : running === null ? "" : figure(running);
     return [name, words, won === null ? "" : points(won)];
   });
   return group(`${number}`, lines);
@@ -92,7 +92,7 @@ function group(label, lines) {
   const drawn = lines.map(([name, total, won]) =>
     h("p", {}, h("span", { class: "clip" }, name), h("span", { class: "muted" }, total), won && h("b", {}, won)),
   );
-  return h("li", {}, h("h3", {}, label), h("div", {}, drawn));
+  return h("li", {}, h("h3", {}, label !== "Bye" && h("small", {}, "Table "), label), h("div", {}, drawn));
 }
 
 /** @returns {Slide[]} */
@@ -150,8 +150,8 @@ function draw() {
       "aside",
       {},
       h("h1", {}, view.plan.name),
-      h("p", { class: "muted" }, planWords(view)),
-      h("p", { class: "news" }, h("b", {}, progressWords(view)), " ", news()),
+      view.status !== "closed" && h("p", { class: "muted" }, planWords(view)),
+      h("p", { class: "news" }, (view.round > 0 || !news()) && h("b", {}, progressWords(view)), " ", news()),
       offline(),
       view.status === "closed" && h("p", { class: "muted small" }, "Hash ", h("code", {}, view.hash)),
       invitation(),

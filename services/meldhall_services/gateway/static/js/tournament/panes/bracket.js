@@ -34,7 +34,7 @@ export function tree(columns, mostLines) {
     if (lines.length > mostLines) return null;
     const onward = columns[at + 1]?.lines;
     const matches = onward?.map((winner, n) => match(lines.slice(2 * n, 2 * n + 2), winner?.player, round, at === 0));
-    const champion = h("li", {}, h("div", { class: "tie champion" }, h("p", {}, lines[0]?.name ?? "To be decided")));
+    const champion = h("li", {}, h("div", { class: "tie champion" }, h("p", {}, lines[0]?.name ?? "?")));
     return h(
       "section",
       {},
@@ -42,12 +42,12 @@ export function tree(columns, mostLines) {
       h("ol", { class: "plain" }, matches ?? champion),
     );
   });
-  return h("div", { class: "bracket" }, drawn);
+  return h("div", { class: ["bracket", columns.length <= 3 && "small-draw"] }, drawn);
 }
 
 /** @param {BracketColumn["lines"]} pair @param {number | undefined} winner @param {number | null} round @param {boolean} first */
 function match(pair, winner, round, first) {
-  const empty = first || (round ?? 0) <= view.round ? "Bye" : "To be decided";
+  const empty = first || (round ?? 0) <= view.round ? "Bye" : "–";
   const lines = pair.map((line) =>
     h(
       "p",

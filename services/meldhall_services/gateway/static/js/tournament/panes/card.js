@@ -23,6 +23,14 @@ export function opposition({ how, opponents }, names) {
   return listed(opponents.map((player) => names.get(player) ?? `Player ${player}`));
 }
 
+/** Finals add nothing to a score, so they are won or lost. @param {Outing} outing @param {Format} format of its round */
+export function resultOf({ how, points: won }, format) {
+  if (how === "playing") return "Live";
+  if (how === "missed") return "–";
+  if (format !== "knockout" || view.plan.format === "knockout") return points(won);
+  return won > 0.5 ? "Won" : won < 0.5 ? "Lost" : "Level";
+}
+
 /** @param {number} player @param {string} name */
 export async function openCard(player, name) {
   try {
@@ -43,20 +51,12 @@ export function outings({ rounds, rows: [row] }, names) {
   const lines = row.rounds.map((outing, index) => {
     const href = tableAddress(outing.table, outing.how !== "playing");
     const words = opposition(outing, names);
-    const apart = rounds[index] === "knockout" && view.plan.format !== "knockout";
-    const result = apart
-      ? outing.points > 0.5
-        ? "Won"
-        : outing.points < 0.5
-          ? "Lost"
-          : "Level"
-      : points(outing.points);
     return h(
       "tr",
       {},
       h("th", { scope: "row", class: "rank" }, index + 1),
       h("td", { class: "whom" }, href ? h("a", { href }, words) : words),
-      h("td", { class: "number score" }, outing.how === "playing" ? "Live" : outing.how === "missed" ? "–" : result),
+      h("td", { class: "number score" }, resultOf(outing, rounds[index])),
     );
   });
   const penalty = [h("td"), h("td", {}, "Penalty"), h("td", { class: "number score" }, points(-row.penalty))];

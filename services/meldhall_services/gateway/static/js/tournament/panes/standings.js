@@ -6,7 +6,7 @@ import { Finder } from "../finder.js";
 import { badge, nothing } from "../frame.js";
 import { awaiting, read, view } from "../tournament.js";
 import { points, TIEBREAKS } from "../wording.js";
-import { namesByNumber, openCard, opposition, tableAddress } from "./card.js";
+import { namesByNumber, openCard, opposition, resultOf, tableAddress } from "./card.js";
 
 const finder = new Finder(50);
 /** The last page, which stays up while another loads. @type {Crosstable | undefined} */
@@ -32,14 +32,17 @@ export const crosstable = {
   draw() {
     const names = namesByNumber();
     return ranking(
-      "Each cell has the points and the opponent, and leads to the table.",
-      (table) => table.rounds.map((_, index) => h("th", { scope: "col", class: "outing" }, `Round ${index + 1}`)),
-      (row) => row.rounds.map((outing) => outingCell(outing, names)),
+      "Each result leads to its table. Tap a name for all of a player’s opponents.",
+      (table) =>
+        table.rounds.map((_, index) =>
+          h("th", { scope: "col", class: "outing" }, h("span", { class: "spare" }, "Round "), index + 1),
+        ),
+      (row, table) => row.rounds.map((outing, index) => outingCell(outing, table.rounds[index], names)),
     );
   },
 };
 
-/** @param {string} hint @param {(table: Crosstable) => Child} heads @param {(row: Standing) => Child} cells */
+/** @param {string} hint @param {(table: Crosstable) => Child} heads @param {(row: Standing, table: Crosstable) => Child} cells */
 function ranking(hint, heads, cells) {
   if (!view.players) return nothing("Nobody has entered yet.");
   const route = finder.query ? "/standings" : `/standings?offset=${finder.offset}&limit=${finder.size}`;
@@ -58,14 +61,15 @@ function ranking(hint, heads, cells) {
     h("th", { scope: "col", class: "number" }, "Score"),
     heads(shown),
   );
-  const rows = shown.rows.map((row) =>
+  const page = shown;
+  const rows = page.rows.map((row) =>
     h(
       "tr",
       { key: row.player },
       h("td", { class: "rank number" }, view.round ? row.place : "–"),
       nameCell(row),
       h("td", { class: "number score" }, points(row.score)),
-      cells(row),
+      cells(row, page),
     ),
   );
   const table = h("table", { class: "ranking" }, h("thead", {}, head), h("tbody", {}, rows));
@@ -104,12 +108,16 @@ function nameCell({ player, name, attendance, penalty }) {
   );
 }
 
-/** @param {Outing} outing @param {Map<number, string>} names */
-function outingCell(outing, names) {
+/** @param {Outing} outing @param {Format} format @param {Map<number, string>} names */
+function outingCell(outing, format, names) {
   const { how, points: won } = outing;
-  const result = how === "playing" ? "Live" : how === "missed" ? "–" : points(won);
+  if (how === "missed" && format === "knockout") return h("td");
   const tone = how === "playing" || how === "missed" ? "" : won > 0.5 ? "won" : won < 0.5 ? "lost" : "";
-  const body = [h("b", { class: tone }, result), " ", h("span", { class: "clip" }, opposition(outing, names))];
+  const body = [
+    h("b", { class: tone }, resultOf(outing, format)),
+    " ",
+    h("span", { class: "clip spare" }, opposition(outing, names)),
+  ];
   const href = tableAddress(outing.table, how !== "playing");
   return h("td", { class: "outing" }, href ? h("a", { href }, body) : h("div", {}, body));
 }
