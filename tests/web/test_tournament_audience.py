@@ -36,7 +36,7 @@ async def test_the_public_page_follows_the_event_and_shows_each_term_of_a_tie_br
     await expect(shown.locator("li > span:first-of-type")).to_have_text([f"{term:g}" for term in tally["terms"]])
     await expect(shown.locator(".dropped small")).to_have_text(f"R{tally['dropped'] + 1}")
     await press(page, "Close", "Crosstable")
-    await expect(page.locator("td.outing")).to_have_count(9)
+    await expect(page.locator("td.outing:last-child b")).to_have_text(["Won", "Lost"])
     await press(page, "Bracket")
     await expect(page.locator(".champion")).to_have_text(rows[0]["name"])
     await press(page, "About", "Pairings")
