@@ -1,7 +1,6 @@
 """Players and watchers who use the public API alone, never give up, and note all that they send and are told."""
 
 import asyncio
-import time
 from collections import defaultdict
 from contextlib import asynccontextmanager, suppress
 from itertools import cycle
@@ -32,6 +31,7 @@ class Crowd:
         self.answered = defaultdict(dict)  # by table: the seq that a move over HTTP was answered with
         self.refused = []
         self.in_play = {}  # by table: the time of its latest entry that anyone has seen
+        self._latest = 0
         self.moves = 0
 
     async def request(self, method, path, token=None, body=None, absent_for_now=False):
@@ -72,8 +72,8 @@ class Crowd:
 
     async def resumed(self, since):
         """Returns once every table that is now in play, or else some new one, has had an entry made after `since`."""
-        waiting, moves, since_ms = set(self.in_play), self.moves, since * 1000
-        while self.moves == moves or any(self.in_play.get(table, since_ms) < since_ms for table in waiting):  # noqa: ASYNC110
+        waiting, since_ms = set(self.in_play), since * 1000
+        while min([self._latest, *(self.in_play.get(table, since_ms) for table in waiting)]) < since_ms:  # noqa: ASYNC110
             await asyncio.sleep(0.02)
 
     async def _watch(self, path, stream, last):
@@ -100,10 +100,12 @@ class Crowd:
             self._note(entry)
 
     def _note(self, entry):
-        table = entry["stream"]
+        if entry["type"] == "clock_restarted":
+            return
+        table, self._latest = entry["stream"], max(self._latest, entry["at"])
         if entry["type"] == "match_ended":
             self.in_play.pop(table, None)
-        elif entry["type"] != "clock_restarted" and table in self.in_play:
+        elif table in self.in_play:
             self.in_play[table] = max(self.in_play[table], entry["at"])
 
     def _ledger(self, stream):
@@ -182,6 +184,7 @@ async def playing(urls, operator, think=0.02, **tournament):
 
     async with crowd.http, asyncio.TaskGroup() as tasks:
         tasks.create_task(play())
-        await crowd.resumed(time.time())
+        while not crowd.moves:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
         yield crowd
         enough.set()

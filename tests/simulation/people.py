@@ -92,13 +92,13 @@ class People:
         entropy, turns, revealed = random.randbytes(32).hex(), 1, False
         await moved.wait()
         if misses != 0:
-            await self._ask(table, Sit(seat, seat_commitment(table, seat, entropy)))
+            self._start(self._ask(table, Sit(seat, seat_commitment(table, seat, entropy))))
         while (view := views[-1])["status"] != "ended":
             moved.clear()
             if view["stage"] == "reveal" and seat in view["awaited"] and not revealed:
                 revealed = True
-                if misses != 1:
-                    await self._ask(table, Reveal(seat, entropy))
+                if misses != 1:  # the deal may be in the feed long before a dealer that then failed can answer
+                    self._start(self._ask(table, Reveal(seat, entropy)))
             elif view["legal"] and (turns := turns + 1) != misses:
                 await asyncio.sleep(random.uniform(0, 0.4))
                 await self._move(table, seat, view)
