@@ -33,6 +33,14 @@ async def test_a_bot_is_two_taps_from_the_lobby(hall, visit):
     await expect(page.locator(".hand .card")).to_have_count(10)
 
 
+async def test_a_short_match_shows_its_number_of_hands_beside_the_target(hall, visit):
+    table, tokens = await hall.seated("gin", AGAINST_A_BOT, options={"max_hands": 3})
+
+    page = await visit(f"/tables/{table}#{tokens[0]}", PHONE)
+
+    await expect(page.get_by_text("Hand 1 of 3 · to 100 · knock 10")).to_be_visible()
+
+
 async def test_a_match_against_bots_can_be_played_again(hall, visit):
     table, tokens = await hall.seated("vegas", AGAINST_A_BOT, options={"max_hands": 1, "chips": 40})
     await hall.play(table, tokens)

@@ -18,9 +18,10 @@ export function waitingWords(view) {
 export function progressWords({ status, hand_number, options, board }) {
   if (!hand_number) return status === "ended" ? "Ended before the deal" : "Taking seats";
   const target = options.format === "deals" ? undefined : options.target;
-  const parts = target
-    ? [`Hand ${hand_number}`, `${options.format ? "out at" : "to"} ${figure(Number(target))}`]
-    : [`Hand ${hand_number} of ${options.max_hands}`];
+  // Beside a target, a limit of 100 hands (the default) or more is only a backstop.
+  const limited = !target || Number(options.max_hands) < 100;
+  const parts = [limited ? `Hand ${hand_number} of ${options.max_hands}` : `Hand ${hand_number}`];
+  if (target) parts.push(`${options.format ? "out at" : "to"} ${figure(Number(target))}`);
   if (board?.knock_limit !== undefined) parts.push(board.knock_limit ? `knock ${board.knock_limit}` : "gin only");
   return parts.join(" · ");
 }
