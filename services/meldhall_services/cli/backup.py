@@ -78,7 +78,11 @@ async def _load(store: Store, file: BinaryIO, count: int) -> int:
 
 
 def _not_empty() -> Refusal:
-    return Refusal("store_in_use", "The store is not empty. Restore into a new home, or into a new database")
+    return Refusal(
+        "store_in_use",
+        "The store is not empty. Restore into a new home and, if --database-url or MELDHALL_DATABASE_URL is set, "
+        "a new database",
+    )
 
 
 @contextmanager

@@ -82,7 +82,7 @@ def _rules(rest: str) -> Game:
     for word in words[1:]:
         option, _, value = word.partition("=")
         if not option or not value:
-            raise unreadable(f"{cited(word)} is no option: after the game's name, write each like target=50")
+            raise unreadable(f'{cited(word)} is no option: write "rules: {name}", then each option like target=50')
         if option in texts:
             raise unreadable(f"the option {cited(option)} is given twice")
         texts[option] = value

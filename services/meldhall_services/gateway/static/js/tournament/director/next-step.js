@@ -70,7 +70,7 @@ function gathering() {
   if (expected.length) {
     return {
       title: view.round ? "Too few players are here" : "Hand out the links",
-      words: "Players check themselves in by opening their link, or you check them in below. A round needs two.",
+      words: "Players open their link and tap “That’s me”, or you check them in below. A round needs two.",
       actions: printButton("primary"),
     };
   }

@@ -190,7 +190,7 @@ form.append(
   ),
   part(
     "At the door",
-    tick("Pair only those who check in", checkIn, "Opening their link checks a player in, and so can you."),
+    tick("Pair only those who check in", checkIn, "Players check in from their link, or you do it for them."),
     tick("Anyone with the link can join", joining, "This one you can change later."),
   ),
   finer,
