@@ -15,6 +15,8 @@ from meldhall.table.kind import TABLE, TableSummary, summary
 from meldhall.table.state import Table
 from meldhall.table.view import View, view
 
+LONGEST_REPLAY = 5_000  # entries of one hand, three times what the default `max_turns` allows
+
 Entries = Iterable[tuple[Entry, Secret | None]]
 
 
@@ -85,12 +87,20 @@ class Playback:
             raise Refusal("no_such_hand", f"This table's hands run from 1 to {len(self._starts)}")
         return self._starts[hand - 1], self._starts[hand].seq if hand < len(self._starts) else self.latest.seq
 
+    def replayable(self, hand: int) -> tuple[History, int]:
+        """The hand's stretch, unless it is too long to send a view of each entry."""
+        start, last = self.stretch(hand)
+        if last - start.seq > LONGEST_REPLAY:
+            message = f"Hand {hand} has over {LONGEST_REPLAY:,} entries; replay its log with `meldhall replay`"
+            raise Refusal("hand_too_long", message)
+        return start, last
+
     def replay(self, hand: int, entries: Entries) -> Replay:
         """`entries` are those of the hand's stretch."""
         latest = self.table
         steps = [
             Step(Raw(write_entry(entry)), view(table, None, entry.at, latest))
-            for entry, table in states(self.stretch(hand)[0], entries)
+            for entry, table in states(self.replayable(hand)[0], entries)
         ]
         return Replay(summary(latest), latest.seq, self.hands, hand, steps)
 

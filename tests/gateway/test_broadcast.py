@@ -92,3 +92,13 @@ async def test_a_watcher_is_sent_the_cards_only_once_the_hand_is_scored_and_can_
     async with studio.feed(delay=0, after=shown["seq"]) as feed:
         rest = [entry["seq"] async for frame in feed for entry in frame["entries"]]
     assert rest == list(range(shown["seq"] + 1, (await studio.hall.view(studio.table))["seq"] + 1))
+
+
+async def test_a_broadcast_that_fails_lets_its_watchers_go(studio):
+    class Broken:
+        async def read(self, *_):
+            raise ValueError("a fault in the program")
+
+    desk = studio.hall.node.desk
+    broadcasts = type(desk.broadcasts)(Broken(), desk.playbacks, studio.watch)
+    assert await broadcasts.relay(await desk.playbacks.current(studio.table), 0, 0, None) is False

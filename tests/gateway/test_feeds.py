@@ -16,6 +16,7 @@ from meldhall_services.cli.keys import passing_keys
 from meldhall_services.cli.wiring import Node
 from meldhall_services.gateway import metrics
 from meldhall_services.gateway.audience import MOST_FRAMES, Frame
+from meldhall_services.gateway.limits import Limits
 from meldhall_services.gateway.tables.seats import TableViewer
 from tests.hall import eventually, open_hall
 from tests.worker.test_loop import dealt, move
@@ -153,3 +154,13 @@ async def test_a_watcher_that_leaves_is_forgotten(hall):
             return hall.node.desk.feeds.position(table) is None
 
         await eventually(forgotten)
+
+
+async def test_a_backlog_counts_against_the_limit_on_requests_by_its_length(tmp_path):
+    async with open_hall(tmp_path, limits=Limits(requests=10)) as hall:
+        hall.site.rate_limits = False
+        table = (await hall.create("vegas", BOTS, options={"max_hands": 40, "chips": 100_000}))["id"]
+        last = await hall.until(table, lambda view: view["status"] == "ended")
+        hall.site.rate_limits = True
+        asked = [f"/v1/tables/{table}/feed?after={after}" for after in (0, 0, last["seq"])]
+        assert [(await hall.http.get(path)).status_code for path in asked] == [200, 200, 429]

@@ -4,7 +4,10 @@ from uuid import uuid4
 import pytest
 import websockets
 
+from meldhall.commands import order
 from meldhall.record import check
+from meldhall.table.commands import Rule
+from meldhall.table.events import LinkReplaced
 from tests.hall import as_bearer, open_hall
 
 BOT = {"name": "Bot", "bot": "greedy"}
@@ -99,7 +102,8 @@ async def test_any_earlier_view_can_be_had_again(hall):
     for view in seen:
         again = await hall.view(table, tokens[view["seat"]], at=view["seq"])
         assert again["exposed"]["hands"][view["seat"]] == view["hand"]
-        assert again | {"now": 0, "exposed": None} == view | {"now": 0}
+        assert again["arrangements"][view["seat"]] == view["arrangement"]
+        assert again | {"now": 0, "exposed": None, "arrangements": None} == view | {"now": 0}
     assert problem(await hall.http.get(f"/v1/tables/{table}?at={last['seq'] + 1}")) == (404, "no_such_entry")
 
 
@@ -180,3 +184,15 @@ async def test_the_key_is_the_one_that_signs(hall):
 async def test_a_table_that_does_not_exist_is_a_404(hall, route):
     answer = await hall.http.get(f"/v1/tables/t-none{route}", headers=as_bearer(hall.operator))
     assert problem(answer) == (404, "unknown_table")
+
+
+async def test_a_replaced_link_sees_no_more_cards_on_an_open_feed_or_at_an_earlier_point(hall):
+    table, tokens = await hall.seated()
+    feed = hall.frames(f"/v1/tables/{table}/feed", tokens[0])
+    dealt = await anext(feed)
+    replaced = LinkReplaced(seat=0, generation=1, author="Dee", reason="The phone was lost")
+    await hall.node.desk.caller.ask(order(table, Rule(replaced), "0" * 32))
+    assert (await anext(feed)).get("code") == "link_replaced"
+    assert await anext(feed, None) is None
+    earlier = await hall.http.get(f"/v1/tables/{table}?at={dealt['seq']}", headers=as_bearer(tokens[0]))
+    assert problem(earlier) == (401, "link_replaced")

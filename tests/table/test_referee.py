@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from meldhall.commands import NOT_YET
+from meldhall.playback import LONGEST_REPLAY, Playback
 from meldhall.record import check, write_record
 from meldhall.rules import GAMES
 from meldhall.table import events
@@ -139,3 +140,15 @@ def test_a_table_written_as_a_record_checks_and_replays_to_the_same_result(rules
     for entry, secret in entries_of(report.record):
         replayed = evolve(replayed, felt.history.kind.event(entry), entry, secret)
     assert replayed.ended == felt.table.ended
+
+
+def test_a_hand_of_any_length_keeps_its_plays_but_is_too_long_to_replay_at_once():
+    felt = Felt(options={"max_turns": 10_000}).dealt()
+    while felt.table.seq <= LONGEST_REPLAY:
+        felt.move("take")
+        felt.move(f"discard {felt.table.match.shown(felt.mover)[0]}")
+    assert list(felt.table.plays) == [event for entry, event, _ in felt.entries if entry.by == "referee"]
+    playback = Playback("t-felt")
+    playback.add((entry, secret) for entry, _, secret in felt.entries)
+    with refused("hand_too_long"):
+        playback.replay(1, ())

@@ -1,7 +1,9 @@
 """The broadcast: a table with all cards face up, played back behind a delay and never into an unscored hand."""
 
 import asyncio
+import math
 from contextlib import suppress
+from weakref import WeakValueDictionary
 
 import structlog
 from msgspec import Raw
@@ -16,6 +18,7 @@ from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.streams import Now
 from meldhall.table.state import Table
 from meldhall.table.view import BroadcastView, View, view
+from meldhall.table.visibility import released
 from meldhall_services.gateway.audience import Audience, Send
 from meldhall_services.gateway.feeds import KEEP_ALIVE_EVERY, require_within
 
@@ -38,17 +41,32 @@ def lags(playback: Playback, delay_ms: int) -> list[int]:
     return behind
 
 
+class Source:
+    """A table's playback, which all its broadcasts share so that the store is asked no oftener for many delays."""
+
+    def __init__(self, playback: Playback, playbacks: Playbacks) -> None:
+        self.playback = playback
+        self._playbacks = playbacks
+        self._looked = -math.inf
+
+    async def refresh(self) -> None:
+        now = asyncio.get_running_loop().time()
+        if now - self._looked >= LOOK_EVERY_MS / 2000:
+            self._looked = now
+            await self._playbacks.catch_up(self.playback)
+
+
 class Broadcast:
     """One table at one delay. It is its own `Viewer`, since all who watch it see the same."""
 
-    def __init__(self, playback: Playback, delay: int, store: Store, playbacks: Playbacks, now: Now) -> None:
-        self._playback = playback
+    def __init__(self, source: Source, delay: int, store: Store, now: Now) -> None:
+        self._source = source
+        self._playback = source.playback
         self._delay = delay
         self._store = store
-        self._playbacks = playbacks
         self._now = now
         self._waiting = False
-        self._lags = lags(playback, delay * 1000)
+        self._lags = lags(source.playback, delay * 1000)
         self.audience = Audience(self._start(), store, now)
         self.started = asyncio.Event()
         self.guests = 0
@@ -76,6 +94,7 @@ class Broadcast:
         except Exception:
             log.exception("A broadcast failed", stream=self.audience.history.stream)
             self.audience.dismiss()
+            self.started.set()
 
     def _start(self) -> History:
         """The start of the latest hand that is on the air, so that earlier ones need not be replayed."""
@@ -85,7 +104,10 @@ class Broadcast:
 
     async def _show_what_is_due(self) -> int | None:
         """Returns when the next entry is due, if that is known."""
-        playback = await self._playbacks.catch_up(self._playback)
+        await self._source.refresh()
+        playback = self._playback
+        if self._waiting and not released(playback.table, len(self._lags)):
+            return None
         self._lags = lags(playback, self._delay * 1000)
         history, shown, due, waiting = self.audience.history, [], None, False
         now, unscored = self._now(), len(self._lags)
@@ -113,17 +135,21 @@ class Broadcasts:
         self._store = store
         self._playbacks = playbacks
         self._now = now
+        self._sources: WeakValueDictionary[str, Source] = WeakValueDictionary()
         self._on_air: dict[tuple[str, int], tuple[Broadcast, asyncio.Task[None]]] = {}
 
     async def relay(self, playback: Playback, delay: int, after: int, send: Send) -> bool:
         key = playback.latest.stream, delay
         if key not in self._on_air:
-            broadcast = Broadcast(playback, delay, self._store, self._playbacks, self._now)
+            source = self._sources.setdefault(key[0], Source(playback, self._playbacks))
+            broadcast = Broadcast(source, delay, self._store, self._now)
             self._on_air[key] = broadcast, asyncio.create_task(broadcast.run())
         broadcast, task = self._on_air[key]
         broadcast.guests += 1
         try:
             await broadcast.started.wait()
+            if task.done():
+                return False
             await _reach(broadcast.audience, after)
             return await broadcast.audience.relay(broadcast, after, send)
         finally:

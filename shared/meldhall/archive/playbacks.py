@@ -6,7 +6,6 @@ from meldhall.archive.rows import pages
 from meldhall.history import History, entries_in
 from meldhall.playback import Playback, Replay
 from meldhall.store.interface import Row, Store
-from meldhall.table.kind import TABLE
 
 MOST_PLAYBACKS = 64
 
@@ -17,13 +16,15 @@ class Playbacks:
         self._kept: OrderedDict[str, Playback] = OrderedDict()
 
     async def current(self, table: str) -> Playback:
-        playback = await self.catch_up(self._kept.get(table) or Playback(table))
-        playback.latest.of(TABLE)
-        self._kept[table] = playback
+        """Of a table that exists. It is kept before it is read, so that all who ask at once share the work."""
+        playback = self._kept.setdefault(table, Playback(table))
         self._kept.move_to_end(table)
         if len(self._kept) > MOST_PLAYBACKS:
             self._kept.popitem(last=False)
-        return playback
+        return await self.catch_up(playback)
+
+    def reached(self, table: str) -> int:
+        return self._kept[table].latest.seq if table in self._kept else 0
 
     async def catch_up(self, playback: Playback) -> Playback:
         async for rows in pages(self._store, playback.latest.stream, playback.latest.seq):
@@ -35,7 +36,7 @@ class Playbacks:
         return start.after(await self._rows(start, seq))
 
     async def replay(self, playback: Playback, hand: int) -> Replay:
-        return playback.replay(hand, entries_in(await self._rows(*playback.stretch(hand))))
+        return playback.replay(hand, entries_in(await self._rows(*playback.replayable(hand))))
 
     async def _rows(self, start: History, until: int) -> list[Row]:
         return [row async for rows in pages(self._store, start.stream, start.seq, until) for row in rows]

@@ -13,6 +13,7 @@ from meldhall.table import events
 from meldhall.table.state import Chair, Table
 
 WITHIN_A_TURN = (Drew, Took, Melded, LaidOff)
+_RUN = 500
 
 
 def evolve(table: Table | None, event: Event, entry: Entry, secret: Secret | None) -> Table:
@@ -40,13 +41,14 @@ def _opened(event: events.Opened, entry: Entry, secret: Secret | None) -> Table:
 
 def _played(table: Table, play: Play, entry: Entry) -> Table:
     match = table.match.played(play)
-    seq, at, plays = entry.seq, entry.at, (*table.plays, play)
+    seq, at, run = entry.seq, entry.at, table.trail[-1]
+    trail = (*table.trail[:-1], (*run, play)) if len(run) < _RUN else (*table.trail, (play,))
     if isinstance(play, WITHIN_A_TURN) and not play.then:
-        return replace(table, seq=seq, at=at, moved=seq, plays=plays, match=match)
+        return replace(table, seq=seq, at=at, moved=seq, trail=trail, match=match)
     if isinstance(play, Resigned):
-        return _interrupted(replace(table, seq=seq, at=at, plays=plays), match)
+        return _interrupted(replace(table, seq=seq, at=at, trail=trail), match)
     chairs = _charged(table, play.seat, at) if table.opened.clock else table.chairs
-    return replace(table, seq=seq, at=at, moved=seq, plays=plays, match=match, chairs=chairs, since=at, timed_out=False)
+    return replace(table, seq=seq, at=at, moved=seq, trail=trail, match=match, chairs=chairs, since=at, timed_out=False)
 
 
 def _charged(table: Table, seat: Seat, at: int) -> tuple[Chair, ...]:
@@ -84,7 +86,7 @@ def _happened(table: Table, event: Event, secret: Secret | None) -> Table:
             return replace(table, blind=True)
         case events.Dealt(dealer=dealer) if secret:
             match = table.match.dealt(dealer, tuple(secret["cards"]))
-            return replace(table, match=match, link=secret["link"], plays=(), moved=table.seq, since=table.at)
+            return replace(table, match=match, link=secret["link"], trail=((),), moved=table.seq, since=table.at)
         case events.Reshuffled() if secret:
             return replace(_restarted(table), match=table.match.reshuffled(tuple(secret["cards"])))
         case events.HandScored():

@@ -1,5 +1,6 @@
 """A table's state, and what can be read off it."""
 
+from itertools import chain
 from typing import Literal
 
 from msgspec import Struct
@@ -11,6 +12,8 @@ from meldhall.table.events import Annulled, HandScored, MatchEnded, Opened, Ruli
 
 Status = Literal["seating", "playing", "ended"]
 Stage = Literal["sit", "reveal", "deal", "move", "reshuffle", "score", "over", "ended"]
+
+Trail = tuple[tuple[Play, ...], ...]  # a hand's plays in short runs, so that adding one never copies them all
 
 
 class Chair(Struct, frozen=True, gc=False):
@@ -37,7 +40,7 @@ class Table(Struct, frozen=True, gc=False):
     seating_closed: bool = False
     paused_at: int | None = None
     timed_out: bool = False  # the referee is playing out this turn
-    plays: tuple[Play, ...] = ()  # of the latest hand
+    trail: Trail = ((),)
     scored: HandScored | None = None  # the latest
     rulings: tuple[Ruling, ...] = ()
     ended: MatchEnded | None = None
@@ -60,6 +63,11 @@ class Table(Struct, frozen=True, gc=False):
         if self.ended:
             return "ended"
         return "seating" if self.stage in ("sit", "reveal") else "playing"
+
+    @property
+    def plays(self) -> tuple[Play, ...]:
+        """Those of the latest hand."""
+        return tuple(chain.from_iterable(self.trail))
 
     @property
     def paused(self) -> bool:

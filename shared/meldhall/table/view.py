@@ -80,6 +80,7 @@ class View(Struct, frozen=True, gc=False):
     arrangement: Arrangement | None
     board: Board | None
     exposed: Exposed | None  # all the cards, once this hand has been scored
+    arrangements: tuple[Arrangement | None, ...] | None  # of each seat's cards, whenever they are exposed
     score: ScoreView | None  # of the latest hand that was scored
     places: tuple[int, ...] | None
     clock: ClockView | None
@@ -114,6 +115,7 @@ def view(table: Table, seat: Seat | None, now: int, latest: Table | None = None)
         arrangement=match.arrangement(seat) if seat is not None and seen.own else None,
         board=match.board(),
         exposed=seen.exposed,
+        arrangements=tuple(map(match.arrangement, range(len(table.chairs)))) if seen.exposed else None,
         score=ScoreView(scored.hand, scored.outcome, scored.winner, scored.points, scored.sheet) if scored else None,
         places=table.ended.places if table.ended else None,
         clock=ClockView(clock.turn, clock.bank, tuple(chair.bank for chair in table.chairs)) if clock else None,

@@ -9,7 +9,7 @@ from litestar.response import Stream
 
 from meldhall.archive.export import export_record
 from meldhall.history import History
-from meldhall.playback import Replay
+from meldhall.playback import Playback, Replay
 from meldhall.table.events import DAY
 from meldhall.table.kind import TABLE, TableSummary
 from meldhall.table.view import View, view
@@ -19,6 +19,8 @@ from meldhall_services.gateway.feeds import require_within
 from meldhall_services.gateway.problems import documented
 from meldhall_services.gateway.site import OPTIONAL_TOKEN, Connection, bearer, site_of
 from meldhall_services.gateway.tables.seats import TableId, TableViewer
+
+VIEW_COST = 5  # entries read, for one view made
 
 At = Annotated[int | None, QueryParameter(ge=1, le=events.LARGEST_SEQ, description="The seq of an earlier point")]
 HandNumber = Annotated[int, QueryParameter(ge=1, le=1000, description="Counted from 1")]
@@ -44,7 +46,7 @@ async def view_table(request: Request[Any, Any, Any], table: TableId, at: At = N
     history, viewer = await admit(request, table, bearer(request))
     if at is None:
         return viewer.view(history.state, desk.now())
-    playback = await desk.playbacks.current(table)
+    playback = await _playback(request, history)
     earlier = await desk.playbacks.history_at(playback, at)
     return view(earlier.state, viewer.seat, earlier.at, playback.table)
 
@@ -63,6 +65,7 @@ async def feed(
     history, viewer = await admit(request, table, bearer(request))
     after = after if last is None else last
     require_within(history, after)
+    downloads.charge_reading(request, history.seq - after)
     return EventStream(request, partial(site_of(request).desk.feeds.relay, history, viewer, after))
 
 
@@ -71,20 +74,23 @@ async def broadcast(
     request: Request[Any, Any, Any], table: TableId, delay: Delay = 0, last: LastEventId = None, after: After = 0
 ) -> EventStream[View]:
     """The feed with all cards in `view.exposed`, behind a delay. It waits for each hand to be scored."""
-    desk = site_of(request).desk
-    playback = await desk.playbacks.current(table)
+    history, _ = await admit(request, table, None)
     after = after if last is None else last
-    require_within(playback.latest, after)
-    return EventStream(request, partial(desk.broadcasts.relay, playback, delay, after))
+    require_within(history, after)
+    downloads.charge_reading(request, history.seq - after)
+    playback = await _playback(request, history)
+    return EventStream(request, partial(site_of(request).desk.broadcasts.relay, playback, delay, after))
 
 
-@get("/{table:str}/replay", summary="One hand, entry by entry", responses=documented(404))
+@get("/{table:str}/replay", summary="One hand, entry by entry", responses=documented(404, 409))
 async def replay(request: Request[Any, Any, Any], table: TableId, hand: HandNumber = 1, at: At = None) -> Replay:
     """With `at`, the hand that holds that seq."""
-    site = site_of(request)
-    site.meters.requests.spend(site.client(request), downloads.COST)
-    playback = await site.desk.playbacks.current(table)
-    return await site.desk.playbacks.replay(playback, playback.hand_at(at) if at else hand)
+    history, _ = await admit(request, table, None)
+    playback = await _playback(request, history)
+    hand = playback.hand_at(at) if at else hand
+    start, last = playback.replayable(hand)
+    downloads.charge_reading(request, (last - start.seq) * VIEW_COST, downloads.COST)
+    return await site_of(request).desk.playbacks.replay(playback, hand)
 
 
 @get("/{table:str}/log", summary="The log", media_type=downloads.LOG_TYPE, responses=documented(404))
@@ -97,10 +103,9 @@ async def table_log(request: Request[Any, Any, Any], table: TableId) -> Stream:
 @get("/{table:str}/record", summary="The game record", media_type="text/plain", responses=documented(404))
 async def table_record(request: Request[Any, Any, Any], table: TableId) -> Response[str]:
     """The hands that have been scored."""
-    site = site_of(request)
-    site.meters.requests.spend(site.client(request), downloads.COST)
     history, _ = await admit(request, table, None)
-    text = await export_record(site.desk.store, history)
+    downloads.charge_reading(request, history.seq, downloads.COST)
+    text = await export_record(site_of(request).desk.store, history)
     return Response(text, media_type="text/plain", headers=downloads.attachment(f"{table}.rummy"))
 
 
@@ -111,3 +116,9 @@ async def admit(connection: Connection, table: str, token: str | None) -> tuple[
     history = await site.desk.histories.current(table)
     viewer.require(history.of(TABLE))
     return history, viewer
+
+
+async def _playback(connection: Connection, history: History) -> Playback:
+    playbacks = site_of(connection).desk.playbacks
+    downloads.charge_reading(connection, max(0, history.seq - playbacks.reached(history.stream)))
+    return await playbacks.current(history.stream)

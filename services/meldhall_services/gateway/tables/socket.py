@@ -12,6 +12,7 @@ from meldhall.refusal import Refusal
 from meldhall.worker.messages import encode
 from meldhall_services.gateway.audience import Frame
 from meldhall_services.gateway.bodies import read_json
+from meldhall_services.gateway.downloads import charge_reading
 from meldhall_services.gateway.events import until_first
 from meldhall_services.gateway.feeds import require_within
 from meldhall_services.gateway.problems import problem
@@ -46,6 +47,7 @@ class Line:
             hello = await self._hello()
             history, viewer = await admit(self._socket, self._table, hello.token)
             require_within(history, hello.after or 0)
+            charge_reading(self._socket, history.seq - (hello.after or 0))
 
             async def follow() -> None:
                 if await site.desk.feeds.relay(history, viewer, hello.after or 0, self._send_frame):
