@@ -324,6 +324,10 @@ def test_a_resignation_between_a_knock_and_its_score():
         pytest.param(lambda data: data.update(hand=2), id="hand"),
         pytest.param(lambda data: data["points"].append(0), id="a third seat"),
         pytest.param(lambda data: data["sheet"][0].update(count=99), id="sheet"),
+        pytest.param(lambda data: data["sheet"][0]["deadwood"].append("As"), id="a card more on the sheet"),
+        pytest.param(lambda data: data["sheet"][0]["terms"].append(["luck", 1]), id="terms that do not add up"),
+        pytest.param(lambda data: data["sheet"].pop(), id="a line left out"),
+        pytest.param(lambda data: data["sheet"].append(data["sheet"][0]), id="a line twice"),
         pytest.param(lambda data: data.update(sheet=[], points=[0, 0]), id="points without a sheet"),
     ],
 )

@@ -118,7 +118,60 @@ def test_a_finalist_who_did_not_qualify_fails(log):
     last = data(log[STREAM], "closed")["standings"][-1]["player"]
     pairing = data(log[STREAM], "paired", -1)["pairing"]
     pairing["tables"][0][1] = pairing["draw"][1] = pairing["bracket"][1] = last
-    assert "does not follow from the draw" in report(log).failure.message
+    assert "who have a place in it" in report(log).failure.message
+
+
+def test_fields_that_a_later_program_adds_are_passed_over(log):
+    created = data(log[STREAM], "created")
+    for fields in (created["plan"], created["settings"], *(entry["data"] for entry in log[STREAM])):
+        fields["note"] = "new"
+    assert report(log).verdict == "verified"
+
+
+def paired(format):
+    """A tournament's entries up to the offer of its first round, and that pairing."""
+    evening = Evening(4, format)
+    evening.pair()
+    log = streams_of(evening)
+    return log, data(log[STREAM], "paired")["pairing"]
+
+
+@pytest.mark.parametrize(
+    ("format", "change", "verdict"),
+    [
+        ("round-robin", {"tables": [[1, 2], [3, 4]]}, "incomplete"),
+        ("round-robin", {"tables": [[1, 2], [3, 1]]}, "failed"),
+        ("round-robin", {"tables": [[1, 2, 3, 4]]}, "failed"),
+        ("round-robin", {"tables": [[1, 2]], "draw": [1, 2]}, "failed"),
+        ("round-robin", {"bracket": [1, 4, 2, 3]}, "failed"),
+        ("knockout", {"tables": [[1, 2], [3, 4]], "bracket": [1, 2, 3, 4]}, "incomplete"),
+        ("knockout", {"tables": [[1, 2], [3, 4]]}, "failed"),
+        ("knockout", {"tables": [], "byes": [1, 2, 3, 4]}, "failed"),
+        ("knockout", {"tables": [[1, 2]], "bracket": [1, 2, None, None]}, "failed"),
+        ("knockout", {"tables": [], "bracket": []}, "failed"),
+    ],
+)
+def test_a_drawn_pairing_is_checked_and_not_computed_again(format, change, verdict):
+    log, pairing = paired(format)
+    pairing.update(change)
+    assert report(log).verdict == verdict
+
+
+def test_a_player_who_was_knocked_out_cannot_go_on():
+    evening = Evening(4, "knockout")
+    evening.start()
+    evening.finish()
+    evening.pair()
+    log = {STREAM: entries_of(b"".join(evening.lines(STREAM)))}
+    data(log[STREAM], "paired", -1)["pairing"].update(tables=[[1, 3]], bracket=[1, 3])
+    assert "still in it" in report(log).failure.message
+
+
+def test_names_and_the_size_of_a_round_robin_are_no_part_of_a_verdict():
+    log = streams_of(Evening(64, "round-robin"))
+    data(log[STREAM], "created")["plan"]["name"] = "\U000e0fff"  # a character that Unicode has yet to assign
+    data(log[STREAM], "entered")["entrants"].append({"player": 65, "name": "PLAYER 1", "rating": None, "bot": None})
+    assert report(log).verdict == "incomplete"
 
 
 def test_a_tournament_closed_a_round_early_fails(log):

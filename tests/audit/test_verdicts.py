@@ -64,6 +64,17 @@ def test_an_outage_and_a_resignation_during_a_pause_hold():
     assert report_of(felt).verdict == "flagged"
 
 
+def test_a_score_sheet_may_be_worded_and_arranged_otherwise():
+    log = games.match()
+    lines = [line for entry in log for line in entry["data"].get("sheet", ())]
+    assert any(line["terms"] for line in lines)
+    for line in lines:
+        line["terms"] = [["Punkte", sum(points for _, points in line["terms"])]]
+        line["melds"] = [meld[::-1] for meld in line["melds"][::-1]]
+        line["deadwood"].reverse()
+    assert verify(as_file(resigned(log))).verdict == "verified"
+
+
 def test_a_log_without_this_programs_own_fields_and_with_others_is_verified():
     log = games.match()
     for entry in log:

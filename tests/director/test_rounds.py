@@ -116,7 +116,7 @@ def test_a_table_whose_opening_was_lost_is_opened_at_the_next_look():
     assert evening.table_id(1) not in evening.histories
     evening.losing = False
     evening.wait(2)
-    assert [seat.player for seat in evening.table(1).opened.seats] == ["1", "2"]
+    assert [seat.player for seat in evening.table(1).opened.seats] == ["e-evening/1", "e-evening/2"]
 
 
 def test_a_player_who_does_not_sit_in_time_forfeits():

@@ -118,6 +118,18 @@ def test_an_opponent_who_has_not_sat_yet_wins_by_that_forfeit():
     assert [(row.player, row.rounds[0].how) for row in evening.rows.values()] == [(2, "forfeit_win"), (1, "no_show")]
 
 
+def test_a_no_show_who_sits_after_the_forfeit_is_still_absent():
+    evening = Evening(4, tables=True, seats=4, clock=None)
+    evening.start()
+    evening.sit(1, [0, 1])
+    evening.wait(301)
+    evening.sit(1, [2])
+    players = evening.pairs[0]
+    evening.rule(events.ForfeitOrdered, table=evening.table_id(1), player=players[1])
+    assert evening.state.rounds[0].fixtures[0].result.absent == players[2:]
+    assert evening.rows[players[2]].score == 0
+
+
 def test_when_time_is_called_each_table_finishes_its_hand(evening):
     evening.rule(events.TimeCalled, round=1)
     finish_hand(evening, 1)

@@ -155,6 +155,14 @@ async def test_a_ruling_sent_twice_with_one_key_is_made_once_and_a_misspelt_one_
     assert [each["text"] for each in await night.get("rulings")] == ["Took 0.5 points from Ann"]
 
 
+async def test_a_request_refuses_unknown_fields_where_a_log_allows_them(hall):
+    body = {"name": "Night", "format": "swiss", "rules": "gin", "settings": {"auto_strat": True}}
+    answer = await hall.http.post("/v1/tournaments", json=body, headers=as_bearer(hall.operator))
+    assert problem(answer) == (400, "bad_request")
+    schemas = (await hall.http.get("/openapi.json")).json()["components"]["schemas"]
+    assert [schemas[name]["additionalProperties"] for name in ("FirstSettings", "VoidOrderedRequest")] == [False] * 2
+
+
 async def test_the_live_round_names_who_is_holding_things_up(hall, create):
     night = await create(["Ann", "Bo"], bots=2)
     await night.post("start", {"round": 1})

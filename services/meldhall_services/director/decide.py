@@ -14,10 +14,11 @@ from meldhall.refusal import Refusal
 from meldhall.tournament import commands, events
 from meldhall.tournament.fitting import require_fitting, require_open, require_startable
 from meldhall.tournament.kind import TOURNAMENT
-from meldhall.tournament.plan import Applicant, Settings, checked_plan
+from meldhall.tournament.plan import TITLE_LENGTH, Applicant, Settings, checked_plan
 from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Tournament
 from meldhall_services.director.chores import Look, do_chore, proposed, started
+from meldhall_services.director.limits import require_within_limits
 
 OWN_RETURNS = 3  # that a player may make unaided; each change of the field undoes the pairing on offer
 
@@ -31,7 +32,8 @@ def decide(tournament: Tournament | None, command: Command, moment: Moment) -> D
     if tournament is None:
         if not isinstance(command, commands.Create):
             raise unknown(TOURNAMENT)
-        return Decision((events.Created(FORMAT, (), checked_plan(command.plan), command.settings),))
+        plan = replace(checked_plan(command.plan), name=checked_name(command.plan.name, TITLE_LENGTH))
+        return Decision((events.Created(FORMAT, (), plan, command.settings),))
     match command:
         case commands.Create():
             raise Refusal("tournament_exists", "That tournament has been created already")
@@ -58,10 +60,13 @@ def decide(tournament: Tournament | None, command: Command, moment: Moment) -> D
 
 def _fitting(tournament: Tournament, event: Event) -> Decision:
     require_fitting(tournament, event)
+    require_within_limits(tournament, event)
     return Decision((event,))
 
 
 def _configured(settings: Settings, changes: Mapping[str, bool | int]) -> events.Configured:
+    if strange := changes.keys() - asdict(settings).keys():
+        raise Refusal("bad_setting", f"There is no setting `{min(strange)}`")
     try:
         return events.Configured(msgspec.convert({**asdict(settings), **changes}, Settings))
     except msgspec.ValidationError as error:
@@ -81,6 +86,7 @@ def _join(tournament: Tournament, name: str) -> Decision:
         raise Refusal("joining_closed", "This tournament takes entries only through its director")
     entered = _entered(tournament, [Applicant(name)])
     require_fitting(tournament, entered)
+    require_within_limits(tournament, entered)
     player = entered.entrants[0].player
     arrived = (events.CheckedIn((player,)),) if tournament.plan.check_in else ()
     return Decision((entered, *arrived, events.LinkClaimed(player, 0)))

@@ -1,6 +1,8 @@
 """The audit of a table: it asks of each entry all that the dealer, the referee and scoring must have asked."""
 
+from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -10,6 +12,7 @@ from meldhall.audit.report import FailureCode, Flag, Gap, SeatReport, StreamRepo
 from meldhall.event import Event
 from meldhall.log.entry import Entry
 from meldhall.refusal import Refusal
+from meldhall.rules.board import Line
 from meldhall.rules.cards import JOKER, PACK, quoted
 from meldhall.rules.notation import move_of, write_move
 from meldhall.rules.plays import Play, Resigned, Seat
@@ -131,8 +134,16 @@ def _check_score(table: Table, scored: events.HandScored) -> None:
     if table.stage != "score":
         raise Fault("out_of_place", "No hand has ended that could be scored")
     right = hand_result(table)
-    if scored != (right if scored.sheet else replace(right, sheet=())):
+    if replace(scored, sheet=right.sheet) != right:
         raise Fault("wrong_score", _difference(scored, right))
+    if scored.sheet and Counter(map(_substance, scored.sheet)) != Counter(map(_substance, right.sheet)):
+        raise Fault("wrong_score", "The score sheet lacks the seats, cards, counts or sums that the rules give")
+
+
+def _substance(line: Line) -> tuple[object, ...]:
+    """A line without its words and its choice among equally good melds, neither of which is a rule."""
+    cards = sorted(chain(*line.melds, line.laid_off, line.deadwood))
+    return line.seat, tuple(cards), line.count, sum(points for _, points in line.terms)
 
 
 def _check_result(table: Table, ended: events.MatchEnded) -> None:
@@ -144,8 +155,6 @@ def _check_result(table: Table, ended: events.MatchEnded) -> None:
 
 def _difference(logged: Event, right: Event) -> str:
     name = next(name for name in logged.__struct_fields__ if getattr(logged, name) != getattr(right, name))
-    if name == "sheet":
-        return "The score sheet is not the one that the rules give"
     return f"The entry has {name} {_shown(getattr(logged, name))}, and the rules give {_shown(getattr(right, name))}"
 
 

@@ -19,9 +19,7 @@ Places = Annotated[tuple[Annotated[int, Meta(ge=1, le=MOST_SEATS)], ...], Meta(m
 Totals = Annotated[tuple[Annotated[int, Meta(ge=-(10**15), le=10**15)], ...], Meta(max_length=MOST_SEATS)]
 
 
-class Step(Event, frozen=True, forbid_unknown_fields=True):
-    """Unknown fields are refused because directors send these too, and a misspelt `table` would mean every table."""
-
+class Step(Event, frozen=True):
     by: ClassVar[Author] = "director"
 
 

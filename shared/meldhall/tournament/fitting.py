@@ -1,12 +1,13 @@
 """When an event may follow a tournament's state. The director asks before it appends, and the audit asks again."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from meldhall.event import Event
-from meldhall.names import name_key
 from meldhall.refusal import Refusal
 from meldhall.tournament import events, schedule
-from meldhall.tournament.plan import MOST_ENTRANTS, MOST_IN_A_ROUND_ROBIN
+from meldhall.tournament.knockout import survivors
+from meldhall.tournament.pairing.bracket import depth
 from meldhall.tournament.rulings import require_fitting_ruling, require_in_play, require_result_shape
 from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Tournament
@@ -18,7 +19,7 @@ def require_fitting(tournament: Tournament, event: Event) -> None:
         case events.Created():
             raise Refusal("tournament_exists", "That tournament has been created already")
         case events.Entered(entrants):
-            _require_room(tournament, entrants)
+            _require_enterable(tournament, entrants)
         case events.CheckedIn(players) | events.Withdrew(players):
             for contestant in map(tournament.contestant, players):
                 if contestant.attendance == "disqualified":
@@ -69,21 +70,14 @@ def require_startable(tournament: Tournament, number: int) -> None:
         raise Refusal("paused", "The tournament is paused; resume it first")
 
 
-def _require_room(tournament: Tournament, entrants: Sequence[events.Entrant]) -> None:
+def _require_enterable(tournament: Tournament, entrants: Sequence[events.Entrant]) -> None:
     format_, entered = tournament.plan.format, len(tournament.contestants)
     if tournament.cut_short or (tournament.rounds and schedule.next_format(tournament) != "swiss"):
         why = "no Swiss round is left to play" if format_ == "swiss" else "the draw has been made"
         raise Refusal("entry_closed", f"It is too late to enter: {why}")
-    most = MOST_IN_A_ROUND_ROBIN if format_ == "round-robin" else MOST_ENTRANTS
-    if entered + len(entrants) > most:
-        raise Refusal("tournament_full", f"A {format_} takes {most:,} entrants, and {entered:,} have entered")
-    taken = {name_key(contestant.name) for contestant in tournament.contestants}
     for number, entrant in enumerate(entrants, entered + 1):
         if entrant.player != number:
             raise Refusal("wrong_number", f"{entrant.name} is the entrant with number {number}")
-        if name_key(entrant.name) in taken:
-            raise Refusal("name_taken", f"{entrant.name} has entered already; tell namesakes apart by an initial")
-        taken.add(name_key(entrant.name))
 
 
 def _require_bye_round(tournament: Tournament, number: int) -> None:
@@ -114,17 +108,41 @@ def _require_pairable(tournament: Tournament, number: int) -> None:
 
 
 def _require_everyone_once(tournament: Tournament, pairing: events.Pairing) -> None:
-    if schedule.next_format(tournament) != "swiss":
-        if pairing != schedule.drawn_pairing(tournament):
-            raise Refusal("wrong_pairing", "The pairing does not follow from the draw and the results")
-        return
-    seats = tournament.plan.seats
+    """Who is seated is checked. Who meets whom is the director's choice, and is not computed again."""
+    format_, seatable = schedule.next_format(tournament), schedule.available(tournament)
+    seats = tournament.plan.seats if format_ == "swiss" else 2
+    if format_ != "swiss":
+        _require_draw(tournament, pairing.draw)
+        seatable &= set(pairing.bracket if format_ == "knockout" else pairing.draw)
     named = [*(player for table in pairing.tables for player in table), *pairing.byes]
-    if sorted(named) != sorted(schedule.available(tournament)):
+    if sorted(named) != sorted(seatable):
         raise Refusal("wrong_pairing", "The pairing does not have each available player exactly once")
-    sizes_fit = all(2 <= len(table) <= seats for table in pairing.tables)
-    if not sizes_fit or len(pairing.byes) > (seats == 2) or pairing.draw or pairing.bracket:
+    faults = (
+        not all(2 <= len(table) <= seats for table in pairing.tables),
+        format_ == "swiss" and (len(pairing.byes) > (seats == 2) or pairing.draw),
+        format_ != "knockout" and pairing.bracket,
+    )
+    if any(faults):
         raise Refusal("wrong_pairing", "The pairing's tables and byes do not fit the tournament's plan")
+    if format_ == "knockout":
+        _require_bracket(tournament, pairing, seatable)
+
+
+def _require_draw(tournament: Tournament, draw: tuple[int, ...]) -> None:
+    standing = schedule.standing_draw(tournament)
+    if not (draw == standing if standing else sorted(draw) == sorted(schedule.new_draw(tournament))):
+        raise Refusal("wrong_pairing", "The draw is not of the players who have a place in it")
+
+
+def _require_bracket(tournament: Tournament, pairing: events.Pairing, seatable: set[int]) -> None:
+    lines: tuple[int | None, ...] = pairing.draw + (None,) * (2 ** depth(len(pairing.draw)) - len(pairing.draw))
+    if schedule.standing_draw(tournament):
+        lines = survivors(tournament.rounds[-1])
+    if Counter(pairing.bracket) != Counter(lines):
+        raise Refusal("wrong_pairing", "The bracket does not have each player who is still in it exactly once")
+    neighbours = {frozenset(seatable.intersection(pairing.bracket[n : n + 2])) for n in range(0, len(lines), 2)}
+    if {pair for pair in neighbours if len(pair) == 2} != set(map(frozenset, pairing.tables)):
+        raise Refusal("wrong_pairing", "The tables are not those that the bracket shows")
 
 
 def _offered(tournament: Tournament, number: int) -> events.Pairing:

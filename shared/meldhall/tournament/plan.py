@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from meldhall.names import checked_name
 from meldhall.refusal import Refusal
 from meldhall.rules.games import game
 from meldhall.table.events import DAY, Clock, Pace, Waits
@@ -36,7 +35,7 @@ USUAL_TIEBREAKS: dict[Format, tuple[TieBreak, ...]] = {
 }
 
 
-class Plan(Struct, frozen=True, gc=False, kw_only=True, forbid_unknown_fields=True):
+class Plan(Struct, frozen=True, gc=False, kw_only=True):
     """Fixed by the first event. `checked_plan` fills in what is null, so that a later default changes no log."""
 
     name: str
@@ -55,7 +54,7 @@ class Plan(Struct, frozen=True, gc=False, kw_only=True, forbid_unknown_fields=Tr
     waits: Waits = Waits(TIME_TO_SIT, TIME_TO_REVEAL)
 
 
-class Settings(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
+class Settings(Struct, frozen=True, gc=False):
     """What the director may change at any time."""
 
     joining: bool = False  # anyone with the public link may enter
@@ -73,6 +72,7 @@ class Applicant(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
 
 
 def checked_plan(plan: Plan) -> Plan:
+    """The name is left to the director: what a name may hold depends on the version of Unicode."""
     rules = game(plan.rules, plan.options, plan.rules_version)
     swiss = plan.format == "swiss"
     tiebreaks = USUAL_TIEBREAKS[plan.format] if plan.tiebreaks is None else plan.tiebreaks
@@ -89,7 +89,6 @@ def checked_plan(plan: Plan) -> Plan:
             raise Refusal("bad_plan", message)
     return replace(
         plan,
-        name=checked_name(plan.name, TITLE_LENGTH),
         rules=rules.name,
         rules_version=rules.version,
         options=dict(rules.options),

@@ -6,12 +6,8 @@ from meldhall.tournament.orders import reached
 from meldhall.tournament.schedule import next_format
 from meldhall.tournament.state import Fixture, Tournament
 
-MOST_RULINGS = 5_000
-
 
 def require_fitting_ruling(tournament: Tournament, ruling: events.Ruling) -> None:
-    if len(tournament.rulings) >= MOST_RULINGS and not isinstance(ruling, events.CutShort | events.ResumeOrdered):
-        raise Refusal("too_many_rulings", f"A tournament takes at most {MOST_RULINGS:,} rulings")
     match ruling:
         case events.PauseOrdered() | events.ResumeOrdered():
             _require_change_of_pause(tournament, ruling)

@@ -83,7 +83,7 @@ def swiss_field(tournament: Tournament) -> Field:
 def drawn_pairing(tournament: Tournament) -> Pairing:
     """The next round of a round robin or a knockout. Whoever is left without an opponent has a bye."""
     standing = standing_draw(tournament)
-    draw = standing or _new_draw(tournament)
+    draw = standing or new_draw(tournament)
     lines: tuple[int | None, ...] = ()
     pairs: Iterable[Sequence[int | None]]
     if next_format(tournament) == "knockout":
@@ -109,7 +109,8 @@ def opponents(rounds: Iterable[Round]) -> defaultdict[int, list[int]]:
     return met
 
 
-def _new_draw(tournament: Tournament) -> tuple[int, ...]:
+def new_draw(tournament: Tournament) -> tuple[int, ...]:
+    """Those with a place in a draw that is made now, best first."""
     if not tournament.rounds:
         ranked = sorted(tournament.contestants, key=seeding)
         return tuple(each.player for each in ranked if each.attendance == "present")

@@ -2,7 +2,7 @@
 
 from meldhall.commands import Command, Order, command_id, order
 from meldhall.table.commands import Open
-from meldhall.table.events import Player
+from meldhall.table.events import NoShow, Player
 from meldhall.table.state import Table
 from meldhall.tournament.events import ResultRecorded, TableReopened
 from meldhall.tournament.state import Fixture, Tournament
@@ -15,7 +15,8 @@ def table_id(tournament: str, round_: int, number: int, *identity: object) -> st
 
 def opening(tournament: Tournament, players: tuple[int, ...]) -> Open:
     plan = tournament.plan
-    seats = tuple(Player(each.name, str(each.player), each.bot) for each in map(tournament.contestant, players))
+    contestants = map(tournament.contestant, players)
+    seats = tuple(Player(each.name, f"{tournament.id}/{each.player}", each.bot) for each in contestants)
     return Open(plan.rules, plan.options, seats, plan.clock, plan.pace, plan.waits, tournament.id, plan.rules_version)
 
 
@@ -33,5 +34,7 @@ def outcome(fixture: Fixture, table: Table, last_hash: str) -> ResultRecorded | 
     seats = range(len(fixture.players))
     staying = [seat for seat in seats if not table.match.has_left(seat)]
     # A player whose opponents all forfeited at once has won without having to sit.
-    absent = tuple(fixture.players[seat] for seat in seats if not table.chairs[seat].sat and staying != [seat])
+    missing = {seat for seat in seats if not table.chairs[seat].sat and staying != [seat]}
+    missing.update(*(ruling.seats for ruling in table.rulings if isinstance(ruling, NoShow)))  # even if they sat later
+    absent = tuple(fixture.players[seat] for seat in sorted(missing))
     return ResultRecorded(table.id, table.seq, last_hash, table.ended.totals, table.ended.places, absent)

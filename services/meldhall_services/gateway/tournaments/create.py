@@ -25,6 +25,10 @@ class TimeLimits(Struct, frozen=True, forbid_unknown_fields=True):
     reveal: Seconds = plan.TIME_TO_REVEAL
 
 
+class FirstSettings(plan.Settings, frozen=True, forbid_unknown_fields=True):
+    """The director may change these at any time."""
+
+
 class TournamentRequest(Struct, frozen=True, forbid_unknown_fields=True):
     """`rounds` is for a Swiss and `cycles` for a round robin; either may end in a knockout among its top `cut`."""
 
@@ -41,7 +45,7 @@ class TournamentRequest(Struct, frozen=True, forbid_unknown_fields=True):
     clock: ClockRequest | None = ClockRequest(plan.USUAL_CLOCK.turn, plan.USUAL_CLOCK.bank)
     pace: PaceRequest = PaceRequest()
     waits: TimeLimits = TimeLimits()
-    settings: plan.Settings = plan.Settings()
+    settings: FirstSettings = FirstSettings()
 
 
 class TournamentCreated(Struct, frozen=True):
@@ -68,10 +72,10 @@ async def open_tournament(site: Site, asked: TournamentRequest, key: str) -> Tou
     clock = asked.clock and Clock(asked.clock.turn, asked.clock.bank)
     fields = asdict(asked)
     fields |= {"options": asked.options or {}, "clock": clock, "pace": asked.pace.pace(), "waits": waits}
-    del fields["settings"]
+    settings = plan.Settings(**asdict(fields.pop("settings")))
     identity = command_id(asked, key)
     tournament = site.tokens.stream_id("e", identity)
-    await site.desk.caller.ask(order(tournament, Create(plan.Plan(**fields), asked.settings), identity))
+    await site.desk.caller.ask(order(tournament, Create(plan.Plan(**fields), settings), identity))
     director = Claim(DIRECTOR, tournament)
     page = f"{site.url}/tournaments/{tournament}"
     return TournamentCreated(tournament, site.tokens.issue(director), page_link(site, "direct", director), page)

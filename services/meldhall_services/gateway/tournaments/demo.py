@@ -1,11 +1,11 @@
 """The demo's tournament: six house bots, three Swiss rounds of one hand each and a final, in about a minute."""
 
 from meldhall.tournament.commands import Enter, Start
-from meldhall.tournament.plan import Applicant, Settings
+from meldhall.tournament.plan import Applicant
 from meldhall_services.gateway.site import Site, key_or_random
 from meldhall_services.gateway.tables.play import PaceRequest
 from meldhall_services.gateway.tournaments.access import DIRECTOR, send
-from meldhall_services.gateway.tournaments.create import TournamentRequest, open_tournament
+from meldhall_services.gateway.tournaments.create import FirstSettings, TournamentRequest, open_tournament
 
 _REQUEST = TournamentRequest(
     name="House bots' cup",
@@ -16,7 +16,7 @@ _REQUEST = TournamentRequest(
     cut=2,
     clock=None,
     pace=PaceRequest(bot=0.2),
-    settings=Settings(auto_start=True, auto_close=True, intermission=2),
+    settings=FirstSettings(auto_start=True, auto_close=True, intermission=2),
 )
 _BOTS = (
     *(Applicant(f"Strong bot {letter}", bot="strong") for letter in "ABC"),

@@ -1,13 +1,15 @@
 """The director's commands: settings, entries, byes, pairings, rounds and rulings."""
 
 import asyncio
-from typing import Annotated, Any
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, get_args
 
 import msgspec
 from litestar import Request, post
 from litestar.params import JSONBody, RawBody
 from msgspec import UNSET, Meta, Struct, UnsetType
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from meldhall.names import NAME_LENGTH, checked_name
 from meldhall.table.events import DAY
@@ -73,6 +75,16 @@ class StartRequest(Struct, frozen=True, forbid_unknown_fields=True):
 
     round: events.Number
     offer: Seq | None = None
+
+
+def _strict(ruling: type[events.Ruling]) -> type[Struct]:
+    """A log's reader passes over unknown fields, but in a request a misspelt `table` would mean every table."""
+    name, described = f"{ruling.__name__}Request", {"__doc__": ruling.__doc__}
+    return msgspec.defstruct(name, (), bases=(ruling,), namespace=described, forbid_unknown_fields=True)
+
+
+_RULINGS = {_strict(ruling): ruling for ruling in get_args(events.AnyRuling)}
+RulingRequest: Any = reduce(or_, _RULINGS)
 
 
 @post("/{tournament:str}/settings", status_code=200, summary="Change settings", responses=PROBLEMS)
@@ -153,10 +165,10 @@ async def start(
 
 @post("/{tournament:str}/rulings", status_code=200, summary="Make a ruling", responses=PROBLEMS)
 async def rule(
-    request: Asking, tournament: TournamentId, data: JSONBody[events.AnyRuling], key: IdempotencyKey = None
+    request: Asking, tournament: TournamentId, data: JSONBody[RulingRequest], key: IdempotencyKey = None
 ) -> Stored:
     """The body is the event as the log will hold it, with its `type`. Its tables show it a moment later."""
-    return await direct(request, tournament, commands.Record(data), key)
+    return await direct(request, tournament, commands.Record(_RULINGS[type(data)](**asdict(data))), key)
 
 
 @post("/{tournament:str}/close", status_code=200, summary="Close the tournament", responses=PROBLEMS)

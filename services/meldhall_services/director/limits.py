@@ -1,0 +1,38 @@
+"""What this director refuses although a log may hold it. The audit asks none of it, so it can change freely."""
+
+from collections.abc import Sequence
+
+from meldhall.event import Event
+from meldhall.names import name_key
+from meldhall.refusal import Refusal
+from meldhall.tournament import events
+from meldhall.tournament.plan import MOST_ENTRANTS, MOST_IN_A_ROUND_ROBIN
+from meldhall.tournament.state import Tournament
+
+MOST_RULINGS = 5_000
+
+
+def require_within_limits(tournament: Tournament, event: Event) -> None:
+    match event:
+        case events.Entered(entrants):
+            _require_room(tournament, entrants)
+            _require_new_names(tournament, entrants)
+        case events.CutShort() | events.ResumeOrdered():
+            pass  # a tournament can always be brought to its end
+        case events.Ruling() if len(tournament.rulings) >= MOST_RULINGS:
+            raise Refusal("too_many_rulings", f"A tournament takes at most {MOST_RULINGS:,} rulings")
+
+
+def _require_room(tournament: Tournament, entrants: Sequence[events.Entrant]) -> None:
+    format_, entered = tournament.plan.format, len(tournament.contestants)
+    most = MOST_IN_A_ROUND_ROBIN if format_ == "round-robin" else MOST_ENTRANTS
+    if entered + len(entrants) > most:
+        raise Refusal("tournament_full", f"A {format_} takes {most:,} entrants, and {entered:,} have entered")
+
+
+def _require_new_names(tournament: Tournament, entrants: Sequence[events.Entrant]) -> None:
+    taken = {name_key(contestant.name) for contestant in tournament.contestants}
+    for entrant in entrants:
+        if name_key(entrant.name) in taken:
+            raise Refusal("name_taken", f"{entrant.name} has entered already; tell namesakes apart by an initial")
+        taken.add(name_key(entrant.name))
