@@ -121,7 +121,7 @@ def test_a_hand_is_voided_and_a_player_is_disciplined(terminal):
             token = http.post(f"{path}/claim", headers=as_bearer(each["link"].partition("#")[2])).json()["token"]
             seat = http.get(f"{path}/me", headers=as_bearer(token)).json()["seat"]
             http.post(f"/v1/tables/{seat['table']}/sit", headers=as_bearer(seat["token"])).raise_for_status()
-    assert terminal("void 1 -r 'Seen cards'") == "Voided hand 1 at table 1 of round 1\n"
+    assert terminal("void 1 -r 'Seen cards'") == "Ordered hand 1 voided at table 1 of round 1\n"
     terminal.until(lambda live: live["tables"][0]["hand_number"] == 2 or live["tables"][0]["stage"] == "deal", "/live")
     assert "fits 2 players" in terminal("penalise b -r Rude", expect=1)
     assert terminal("penalise ann --points 1.5 -r Rude") == "Took 1.5 points from [bold]Ann\n"

@@ -1,12 +1,15 @@
 import pytest
 
+from meldhall.commands import Moment
 from meldhall.table.commands import MakeMove, Rule
 from meldhall.table.events import Annulled, HandVoided
 from meldhall.table.owed import deadline
 from meldhall.tournament import events
 from meldhall.tournament.plan import Settings
 from meldhall.tournament.views.rulings import sentence
-from tests.tournament.evening import Evening, refused
+from meldhall_services.director.chores import Look
+from meldhall_services.director.decide import decide
+from tests.tournament.evening import STREAM, Evening, refused
 
 
 @pytest.fixture
@@ -103,10 +106,41 @@ def test_an_order_to_void_that_comes_late_leaves_the_next_hand_alone(evening):
         evening.do(Rule(HandVoided(hand=1, author="Dee", reason="Late")), evening.table_id(1))
 
 
+@pytest.mark.parametrize("hand", [1, 3])
+def test_only_the_hand_in_play_can_be_ordered_void(evening, hand):
+    finish_hand(evening, 1)
+    with refused("no_hand"):
+        evening.rule(events.VoidOrdered, table=evening.table_id(1), hand=hand)
+
+
+def test_without_a_clock_time_is_granted_only_before_the_first_deal():
+    evening = Evening(2, tables=True, clock=None)
+    evening.start()
+    evening.rule(events.TimeGranted, seconds=60)
+    assert (len(evening.table(1).rulings), last_sentence(evening)) == (1, "Ordered 60 seconds added at every table")
+    evening.sit(1)
+    with refused("no_clock"):
+        evening.rule(events.TimeGranted, seconds=60)
+
+
+def test_an_order_that_can_no_longer_be_carried_out_is_not_sent_again():
+    evening = Evening(2, tables=True, clock=None)
+    evening.start()
+    evening.losing = True
+    evening.rule(events.TimeGranted, seconds=60)
+
+    def orders():
+        return decide(evening.state, Look(evening.histories), Moment(STREAM, evening.now)).orders
+
+    assert len(orders()) == 1
+    evening.sit(1)
+    assert orders() == ()
+
+
 def test_a_forfeit_loses_the_match(evening):
     evening.rule(events.ForfeitOrdered, table=evening.table_id(1), player=1)
     assert (evening.rows[1].score, evening.rows[3].score) == (0, 1)
-    assert last_sentence(evening) == "Forfeited Player 1 at table 1 of round 1"
+    assert last_sentence(evening) == "Ordered Player 1 to forfeit at table 1 of round 1"
     with refused("not_in_play"):
         evening.rule(events.ForfeitOrdered, table=evening.table_id(1), player=3)
 

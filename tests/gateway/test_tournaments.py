@@ -163,6 +163,14 @@ async def test_a_request_refuses_unknown_fields_where_a_log_allows_them(hall):
     assert [schemas[name]["additionalProperties"] for name in ("FirstSettings", "VoidOrderedRequest")] == [False] * 2
 
 
+async def test_a_void_for_a_hand_that_has_not_been_dealt_is_refused(create):
+    night = await create(["Ann", "Bo"])
+    await night.post("start", {"round": 1})
+    [table] = (await night.get("rounds/1"))["tables"]
+    void = {"type": "void_ordered", "author": "Dee", "reason": "Seen", "table": table["table"], "hand": 1}
+    assert problem(await night.send("POST", "rulings", json=void)) == (409, "no_hand")
+
+
 async def test_the_live_round_names_who_is_holding_things_up(hall, create):
     night = await create(["Ann", "Bo"], bots=2)
     await night.post("start", {"round": 1})

@@ -21,6 +21,7 @@ from meldhall.tournament.views.crosstable import crosstable
 from meldhall_services.dealer import decide as dealer
 from meldhall_services.director import decide as director
 from meldhall_services.director.chores import Look
+from meldhall_services.director.timely import Weigh, to_weigh
 from meldhall_services.house import decide as house
 from meldhall_services.referee import decide as referee
 from meldhall_services.scoring import decide as scoring
@@ -152,9 +153,9 @@ class Evening:
         return {stream: self.lines(stream) for stream in (STREAM, *named_tables(self.state))}
 
     def _decide(self, role, stream, command):
-        if isinstance(command, Wake) and role == "director" and self._has_tables:
-            tables = (fixture.table for fixture in self.state.unfinished)
-            command = Look({table: self.histories.get(table, History(table)) for table in tables})
+        if (isinstance(command, Wake) or to_weigh(command)) and role == "director" and self._has_tables:
+            tables = {each.table: self.histories.get(each.table, History(each.table)) for each in self.state.unfinished}
+            command = Weigh(command.event, tables) if to_weigh(command) else Look(tables)
         state = self.histories[stream].state if stream in self.histories else None
         decision = DECIDERS[role](state, command, Moment(stream, self.now))
         for number, event in enumerate(decision.events):

@@ -33,11 +33,11 @@ def test_standings_pairings_and_results_are_sheets():
         ["3", "1", "Zoë", "", "present", "0.5", "0", "-45", "0.5"],
     ]
     assert rows(sheets.results_csv(round_views(evening.state)))[1:] == [
-        ["1", "1", "1", "1", "Zoë", "O'Neil, Sam", "-5", "1", "0.5", "corrected", evening.table_id(1)],
-        ["1", "1", "2", "2", "O'Neil, Sam", "Zoë", "40", "1", "0.5", "corrected", evening.table_id(1)],
+        ["1", "1", "0", "1", "Zoë", "O'Neil, Sam", "-5", "1", "0.5", "corrected", evening.table_id(1)],
+        ["1", "1", "1", "2", "O'Neil, Sam", "Zoë", "40", "1", "0.5", "corrected", evening.table_id(1)],
         ["1", "", "", "3", "Cy", "(bye)", "", "", "1", "bye", ""],
     ]
-    assert rows(sheets.pairings_csv(round_views(evening.state)))[4] == ["2", "1", "1", "3", "Cy", "Zoë"]
+    assert rows(sheets.pairings_csv(round_views(evening.state)))[4] == ["2", "1", "0", "3", "Cy", "Zoë"]
 
 
 def test_a_name_that_looks_like_a_formula_stays_text():

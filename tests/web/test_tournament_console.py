@@ -81,9 +81,9 @@ async def test_each_form_makes_its_ruling_under_the_remembered_name(hall, visit)
     await expect(headline(console)).to_have_text("Close the tournament")
     rulings = await event.get("/rulings")
     assert [each["text"] for each in rulings] == [
-        "Added 120 seconds for Bo",
-        "Voided hand 1 at table 1 of round 1",
-        "Forfeited Ann at table 1 of round 1",
+        "Ordered 120 seconds added for Bo",
+        "Ordered hand 1 voided at table 1 of round 1",
+        "Ordered Ann to forfeit at table 1 of round 1",
         "Called time in round 1",
         "Took 0.5 points from Cy",
         "Disqualified Bo",

@@ -6,7 +6,6 @@ from meldhall.commands import Command, Decision, Order, command_id, order
 from meldhall.event import Event
 from meldhall.history import History
 from meldhall.table.commands import Rule
-from meldhall.table.events import HandVoided
 from meldhall.table.kind import TABLE
 from meldhall.table.state import Table
 from meldhall.tournament import events, schedule
@@ -17,6 +16,7 @@ from meldhall.tournament.pairing.swiss import pair_swiss
 from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Fixture, Tournament
 from meldhall.tournament.tables import opening_order, outcome, table_id
+from meldhall_services.director.timely import has_lapsed
 
 QUICK_FIELD = 40  # players who are paired on the spot; the search for more would hold up all other work
 
@@ -97,11 +97,11 @@ def _look_after(tournament: Tournament, tables: Mapping[str, History]) -> Decisi
 
 
 def _rulings_due(fixture: Fixture, table: Table) -> list[Order[Command]]:
-    """Each is sent until the table shows it. Its id makes it count once, and one that no longer fits is refused."""
+    """Each is sent until the table shows it or it has lapsed. Its id makes it count once."""
     shown = {ruling.cites for ruling in table.rulings}
     due = [ruling for ruling in fixture.orders if ruling.cites not in shown]
     return [
         order(table.id, Rule(ruling), command_id(table.id, "rule", ruling.cites), table.seq)
         for ruling in due
-        if not isinstance(ruling, HandVoided) or ruling.hand == table.match.hands
+        if not has_lapsed(ruling, table)
     ]

@@ -19,6 +19,7 @@ from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Tournament
 from meldhall_services.director.chores import Look, do_chore, proposed, started
 from meldhall_services.director.limits import require_within_limits
+from meldhall_services.director.timely import Weigh, require_timely
 
 OWN_RETURNS = 3  # that a player may make unaided; each change of the field undoes the pairing on offer
 
@@ -50,7 +51,11 @@ def decide(tournament: Tournament | None, command: Command, moment: Moment) -> D
         case commands.Close():
             return Decision() if tournament.closed else _fitting(tournament, events.Closed(final_places(tournament)))
         case commands.Record(events.Ruling() as ruling):
-            return replace(_fitting(tournament, _tidied(ruling)), orders=(wake("director", tournament.id),))
+            return _ruled(tournament, ruling)
+        case Weigh(ruling):
+            decision = _ruled(tournament, ruling)
+            require_timely(tournament, command)
+            return decision
         case commands.Record(event):
             return _fitting(tournament, event)
         case commands.Propose():
@@ -119,6 +124,10 @@ def _start(tournament: Tournament, command: commands.Start) -> Decision:
         return started(tournament, offer.pairing)
     asked = events.PairingAsked(command.round, start=True)
     return Decision() if tournament.asked == asked else _fitting(tournament, asked)
+
+
+def _ruled(tournament: Tournament, ruling: events.Ruling) -> Decision:
+    return replace(_fitting(tournament, _tidied(ruling)), orders=(wake("director", tournament.id),))
 
 
 def _tidied(ruling: events.Ruling) -> events.Ruling:

@@ -8,6 +8,7 @@ import structlog
 
 from meldhall.archive.histories import Histories
 from meldhall.commands import Command, Order, Wake
+from meldhall.history import History
 from meldhall.store.interface import Store
 from meldhall.streams import Now
 from meldhall.tournament.commands import Propose
@@ -17,6 +18,7 @@ from meldhall.tournament.schedule import swiss_field
 from meldhall.tournament.state import Tournament
 from meldhall.worker.post import Post
 from meldhall_services.director.chores import Look, awaits_search
+from meldhall_services.director.timely import Weigh, to_weigh
 
 MOST_SEARCHES = 4  # at once; a tournament that finds no room is woken again in a second
 
@@ -30,10 +32,15 @@ class Lookout:
         self._searches: dict[str, tuple[int, asyncio.Task[None]]] = {}  # by tournament, with the basis of each
 
     async def prepare(self, tournament: Tournament, command: Command) -> Command:
+        if ruling := to_weigh(command):
+            return Weigh(ruling, await self._read(tournament))
         if not isinstance(command, Wake):
             return command
         if awaits_search(tournament):
             self._search(tournament)
+        return Look(await self._read(tournament))
+
+    async def _read(self, tournament: Tournament) -> dict[str, History]:
         tables = self._tables
         held = [tables.get(each.table) for each in tournament.unfinished if not tables.is_set_aside(each.table)]
         unreadable = await tables.catch_up(held)
@@ -41,7 +48,7 @@ class Lookout:
         for table, history in found.items():
             if history.seq and history.state.ended:
                 tables.drop(table)
-        return Look(found)
+        return found
 
     def _search(self, tournament: Tournament) -> None:
         """Start one unless it is running. One for a field that has changed since is given up."""

@@ -1,4 +1,4 @@
-"""A tournament's rulings, each with a sentence that says what it did."""
+"""A tournament's rulings, each with a sentence. One that may reach its table too late is told as an order."""
 
 from msgspec import Struct
 
@@ -29,11 +29,11 @@ def sentence(tournament: Tournament, ruled: Ruled) -> str:
         case events.ResumeOrdered():
             return f"Resumed {where}"
         case events.TimeGranted(player=player):
-            return f"Added {ruling.seconds:,} seconds " + (f"for {name(player)}" if player else f"at {where}")
+            return f"Ordered {ruling.seconds:,} seconds added " + (f"for {name(player)}" if player else f"at {where}")
         case events.VoidOrdered():
-            return f"Voided hand {ruling.hand} at {where}"
+            return f"Ordered hand {ruling.hand} voided at {where}"
         case events.ForfeitOrdered():
-            return f"Forfeited {name(ruling.player)} at {where}"
+            return f"Ordered {name(ruling.player)} to forfeit at {where}"
         case events.Penalised(player=player, half_points=half_points):
             points = f"{abs(half_points) / 2:g} point{'s' * (abs(half_points) != 2)}"
             return f"Took {points} from {name(player)}" if half_points > 0 else f"Gave {points} back to {name(player)}"

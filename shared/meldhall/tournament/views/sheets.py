@@ -38,7 +38,7 @@ def results_csv(rounds: Iterable[RoundView]) -> bytes:
 
 def _seats(round_: RoundView) -> Iterator[list[Cell]]:
     for table in round_.tables:
-        for seat, side in enumerate(table.seats, 1):
+        for seat, side in enumerate(table.seats):
             others = " / ".join(other.name for other in table.seats if other is not side)
             notes = {"in play": not table.finished, "absent": side.absent, "corrected": table.corrected}
             note = ", ".join(text for text, holds in notes.items() if holds)

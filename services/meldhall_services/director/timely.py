@@ -1,0 +1,57 @@
+"""Rulings that fit or not by how their tables stand, which a tournament's own state cannot tell."""
+
+from collections.abc import Mapping
+
+from meldhall.commands import Command
+from meldhall.history import History
+from meldhall.refusal import Refusal
+from meldhall.table.events import Forfeited, HandVoided, Ordered, TimeAdded
+from meldhall.table.state import Table
+from meldhall.tournament.commands import Record
+from meldhall.tournament.events import TimeGranted, VoidOrdered
+from meldhall.tournament.orders import reached
+from meldhall.tournament.state import Tournament
+
+
+class Weigh(Command, frozen=True, tag="weigh"):
+    """A ruling, with what the store has of the round's unfinished tables. It never travels on the bus."""
+
+    ruling: TimeGranted | VoidOrdered
+    tables: Mapping[str, History]
+
+
+def to_weigh(command: Command) -> TimeGranted | VoidOrdered | None:
+    """The command's ruling, if the tables must be read before it is decided."""
+    event = command.event if isinstance(command, Record) else None
+    return event if isinstance(event, TimeGranted | VoidOrdered) else None
+
+
+def require_timely(tournament: Tournament, weigh: Weigh) -> None:
+    """A void is taken only for the hand in play, so none can lie in wait for a later one."""
+    histories = (weigh.tables.get(fixture.table) for fixture in reached(tournament, weigh.ruling))
+    tables: list[Table | None] = [history.state if history else None for history in histories]  # None: not open yet
+    match weigh.ruling:
+        case VoidOrdered(hand=hand) if not any(table and _is_in_play(hand, table) for table in tables):
+            raise Refusal("no_hand", f"Hand {hand} is not in play at that table")
+        case TimeGranted() if not any(not table or _takes_time(table) for table in tables):
+            raise Refusal("no_clock", "This tournament has no clock, so time can be added only before the first deal")
+
+
+def has_lapsed(order: Ordered, table: Table) -> bool:
+    """Whether the table has gone past the point at which it could take the order."""
+    match order:
+        case HandVoided(hand=hand):
+            return not _is_in_play(hand, table)
+        case TimeAdded():
+            return not _takes_time(table)
+        case Forfeited(seat=seat):
+            return table.match.has_left(seat)
+    return False
+
+
+def _is_in_play(hand: int | None, table: Table) -> bool:
+    return hand == table.match.hands and table.stage in ("move", "reshuffle")
+
+
+def _takes_time(table: Table) -> bool:
+    return bool(table.opened.clock) or not table.match.hands
