@@ -1,8 +1,11 @@
 """What a player's name may be. Names are public and permanent, so they are checked on the way in."""
 
 import unicodedata
+from typing import Literal
 
 from meldhall.refusal import Refusal
+
+HouseBot = Literal["random", "greedy", "strong"]
 
 NAME_LENGTH = 60
 _REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")  # would garble the text around

@@ -5,7 +5,7 @@ from functools import partial
 from meldhall.archive.histories import Held, Histories
 from meldhall.archive.rows import every_stream
 from meldhall.commands import Command, Decision, Moment, wake
-from meldhall.log.entry import Signer
+from meldhall.log.entry import Signer, is_entry_of
 from meldhall.names import checked_name
 from meldhall.refusal import Refusal
 from meldhall.store.interface import Store
@@ -88,7 +88,7 @@ async def _has_ended(store: Store, stream: str) -> bool:
     """Saves replaying the many that have."""
     last = (await store.heads([stream]))[stream]
     [row] = (await store.read({stream: last - 1}, 1))[stream]
-    return f'"type":"{MatchEnded.name()}"' in row.entry
+    return is_entry_of(row.entry, MatchEnded)
 
 
 def _words(flag: str, text: str, *longest: int) -> str:

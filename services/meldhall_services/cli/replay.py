@@ -11,7 +11,7 @@ from meldhall.archive.histories import Histories
 from meldhall.archive.rows import pages
 from meldhall.audit.checked import Entries, no_such_table, tables_in
 from meldhall.history import History, entries_in
-from meldhall.log.entry import Entry
+from meldhall.log.entry import STREAM_ID, Entry
 from meldhall.playback import states
 from meldhall.refusal import Refusal
 from meldhall.rules.plays import Drew
@@ -43,7 +43,7 @@ async def replay(installation: Installation, source: str, table: str | None, at:
 
 
 def _is_file(source: str) -> bool:
-    return source == "-" or not re.fullmatch("[a-z0-9_-]{1,64}", source) or Path(source).exists()
+    return source == "-" or not re.fullmatch(STREAM_ID, source) or Path(source).exists()
 
 
 def _from_file(file: str, table: str | None) -> tuple[Entries, Table]:

@@ -4,7 +4,7 @@ from litestar import Litestar, Request, Router
 from litestar.datastructures import CacheControlHeader, ResponseHeader, State
 from litestar.handlers import BaseRouteHandler
 
-from meldhall_services.gateway import about, audit_routes, openapi
+from meldhall_services.gateway import about, audit_routes, openapi, qr, replay_routes
 from meldhall_services.gateway.bodies import StrictRequest, refuse_blanks
 from meldhall_services.gateway.pages import render, routes
 from meldhall_services.gateway.pages.tournaments import tournament_pages
@@ -28,11 +28,11 @@ def create_app(site: Site) -> Litestar:
         route_handlers=[
             tables,
             tournaments_router(),
-            *(audit_routes.audit_table, audit_routes.audit_tournament, audit_routes.replay_upload),
+            *(audit_routes.audit_table, audit_routes.audit_tournament, replay_routes.replay_upload),
             about.rules,
             about.key,
             openapi.openapi,
-            routes.qr,
+            qr.qr,
             routes.pages(),
             tournament_pages(),
         ],

@@ -6,6 +6,7 @@ import msgspec
 from litestar.params import QueryParameter
 from msgspec import Struct
 
+from meldhall.log.entry import STREAM_ID
 from meldhall.names import name_key
 from meldhall.store.interface import Search
 from meldhall_services.gateway.site import Site
@@ -15,9 +16,7 @@ Summary = TypeVar("Summary")
 Status = Annotated[Literal["live", "ended"] | None, QueryParameter(description="Left out, both")]
 Rules = Annotated[str | None, QueryParameter(pattern="^[a-z0-9]{1,40}$", description="A game's name")]
 PlayerName = Annotated[str | None, QueryParameter(max_length=200, description="A whole name, in any letter case")]
-Before = Annotated[
-    str | None, QueryParameter(pattern=r"^[0-9]{1,15}\.[a-z0-9_-]{1,64}$", description="A page's `next`")
-]
+Before = Annotated[str | None, QueryParameter(pattern=rf"^[0-9]{{1,15}}\.{STREAM_ID}$", description="A page's `next`")]
 PageSize = Annotated[int, QueryParameter(ge=1, le=100, description="Items on a page")]
 
 

@@ -6,6 +6,7 @@ from ipaddress import ip_network
 from typing import Annotated, Any
 from uuid import UUID, uuid4
 
+from litestar import Request
 from litestar.connection import ASGIConnection
 from litestar.params import HeaderParameter
 
@@ -13,7 +14,9 @@ from meldhall.refusal import Refusal
 from meldhall_services.gateway.desk import Desk
 from meldhall_services.gateway.limits import Limits, Meters
 from meldhall_services.gateway.tokens import OPERATOR, Claim, Tokens
+from meldhall_services.gateway.tournaments.rankings import Rankings
 
+Asking = Request[Any, Any, Any]
 Connection = ASGIConnection[Any, Any, Any, Any]
 OPTIONAL_TOKEN: list[dict[str, list[str]]] = [{}, {"token": []}]  # for OpenAPI
 IdempotencyKey = Annotated[
@@ -36,6 +39,7 @@ class Site:
 
     def __post_init__(self) -> None:
         self.meters = Meters(self.limits, self.desk.now)
+        self.rankings = Rankings()
 
     def client(self, connection: Connection, token: str | None = None) -> str | None:
         """Whom the rate limits count against, or None for nobody. One IPv6 network is one client."""

@@ -5,11 +5,10 @@ from collections.abc import AsyncIterator
 from meldhall.archive.export import with_secret
 from meldhall.archive.histories import Held, Histories
 from meldhall.archive.rows import every_stream, pages
+from meldhall.log.entry import is_entry_of
 from meldhall.store.interface import Store
 from meldhall.streams import Now
 from meldhall.tournament.events import Created
-
-_STARTS_A_TOURNAMENT = f'"type":"{Created.name()}"'.encode()
 
 
 async def stored_logs(store: Store, now: Now) -> AsyncIterator[tuple[str, bytes]]:
@@ -21,7 +20,7 @@ async def stored_logs(store: Store, now: Now) -> AsyncIterator[tuple[str, bytes]
             continue
         log = await _log(store, stream)
         held = Held(stream)
-        if _STARTS_A_TOURNAMENT in log[: log.find(b"\n")] and not await Histories(store, now).catch_up([held]):
+        if is_entry_of(log.partition(b"\n")[0], Created) and not await Histories(store, now).catch_up([held]):
             log = await _log(store, stream, held.history.seq)  # it may have gone on, and must name no other tables
         yield stream, log
         for part in held.history.kind.parts(held.history.state) if held.history.kind else ():

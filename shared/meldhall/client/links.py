@@ -4,14 +4,16 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from meldhall.log.entry import STREAM_ID
 from meldhall.refusal import Refusal
 
 _LINK = re.compile(
-    r"(?P<url>https?://[^\s?#]+?)(?:/v1)?/(?P<kind>table|tournament)s/(?P<stream>[a-z0-9_-]{1,64})(?:/[a-z]*)?"
+    rf"(?P<url>https?://[^\s?#]+?)(?:/v1)?/(?P<kind>table|tournament)s/(?P<stream>{STREAM_ID})(?:/[a-z]*)?"
     r"(?:\?[^#]*)?(?:#(?P<token>.*))?"
 )
 _TOKEN = re.compile(
-    r"(?P<role>[a-z]+)\.(?P<stream>[a-z0-9_-]+)\.(?P<number>[0-9]{1,9})\.(?P<generation>[0-9]{1,9})\.[\w-]+", re.ASCII
+    rf"(?P<role>[a-z]+)\.(?P<stream>{STREAM_ID})\.(?P<number>[0-9]{{1,9}})\.(?P<generation>[0-9]{{1,9}})\.[\w-]+",
+    re.ASCII,
 )
 _PLAYING = {"table": ("invitation", "seat"), "tournament": ("link", "player")}
 

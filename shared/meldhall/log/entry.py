@@ -13,8 +13,9 @@ from meldhall.log.canonical import jcs
 
 FORMAT = 1
 GENESIS = "00" * 32  # the hash before a stream's first entry
+STREAM_ID = "[a-z0-9_-]{1,64}"  # as part of a regular expression
 
-StreamId = Annotated[str, Meta(pattern=r"^[a-z0-9_-]+$(?!\n)", min_length=1, max_length=64)]
+StreamId = Annotated[str, Meta(pattern=rf"^{STREAM_ID}$(?!\n)", min_length=1, max_length=64)]
 Hex32 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64, description="32 bytes in lower-case hex")]
 
 
@@ -86,3 +87,11 @@ def signature_holds(key: str, sig: str, stream: str, seq: int, digest: str) -> b
 
 def _signed_text(stream: str, seq: int, digest: str) -> bytes:
     return jcs(["meldhall/1/entry", stream, seq, digest])
+
+
+def is_entry_of(line: str | bytes, event: type[Event]) -> bool:
+    """Whether the line is an entry of that type. A damaged one is of none."""
+    try:
+        return read_entry(line).type == event.name()
+    except (msgspec.DecodeError, RecursionError):
+        return False

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from meldhall.names import HouseBot
 from meldhall.refusal import Refusal
 from meldhall.rules.games import game
 from meldhall.table.events import DAY, Clock, Pace, Waits
@@ -18,7 +19,6 @@ TITLE_LENGTH = 100
 
 Format = Literal["swiss", "round-robin", "knockout"]
 TieBreak = Literal["buchholz", "buchholz-cut1", "sonneborn-berger", "spread", "head-to-head"]
-HouseBot = Literal["random", "greedy", "strong"]
 Rating = Annotated[int, Meta(ge=0, le=HIGHEST_RATING)]
 Seats = Annotated[int, Meta(ge=2, le=MOST_SEATS)]
 Rounds = Annotated[int, Meta(ge=1, le=MOST_ROUNDS)]

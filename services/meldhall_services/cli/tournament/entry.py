@@ -8,6 +8,7 @@ from typing import Annotated
 import msgspec
 from typer import Argument, Option
 
+from meldhall.names import HouseBot
 from meldhall.refusal import Refusal
 from meldhall.rules import options_from_text
 from meldhall.tournament import plan
@@ -107,7 +108,7 @@ def enter(
     file: Annotated[str | None, Argument(help=LIST_HELP)] = None,
     name: Annotated[str | None, Option(help="One player, in place of a list.")] = None,
     rating: int | None = None,
-    bot: Annotated[plan.HouseBot | None, Option(help="The house bot that plays for them.")] = None,
+    bot: Annotated[HouseBot | None, Option(help="The house bot that plays for them.")] = None,
 ) -> None:
     """Enter a list of players, or one. In a Swiss that has begun they are late entries."""
     if (file is None) == (name is None) or (file and rating is not None):

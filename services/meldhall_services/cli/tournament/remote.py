@@ -10,13 +10,14 @@ from uuid import uuid4
 import httpx
 import msgspec
 
+from meldhall.log.entry import STREAM_ID
 from meldhall.names import name_key
 from meldhall.refusal import Refusal
 from meldhall.tournament.views.overview import NextRound, Overview, PlayerView
 from meldhall.tournament.views.rounds import FixtureView, RoundView
 
 TRIES = 5  # of a request whose outcome is unknown
-_ADDRESS = re.compile(r"(?:(https?://[^#?]*)/tournaments/)?([a-z0-9_-]{1,64})(?:/\w*)?(?:#(.*))?")
+_ADDRESS = re.compile(rf"(?:(https?://[^#?]*)/tournaments/)?({STREAM_ID})(?:/\w*)?(?:#(.*))?")
 
 Shape = TypeVar("Shape")
 

@@ -1,43 +1,19 @@
-"""The lobby, a table's pages, the rules, and QR codes."""
+"""The lobby, a table's pages and the rules."""
 
-from typing import Annotated, Any
+from typing import Any
 
-import segno
-from litestar import Request, Response, Router, get, post
+from litestar import Request, Response, Router, get
 from litestar.exceptions import NotFoundException
-from litestar.params import FromPath, JSONBody
-from msgspec import Meta, Struct
+from litestar.params import FromPath
 
 from meldhall.rules.games import GAMES
 from meldhall.table.kind import TABLE
-from meldhall_services.gateway import downloads
 from meldhall_services.gateway.pages.render import page
-from meldhall_services.gateway.problems import documented
-from meldhall_services.gateway.site import IdempotencyKey, site_of
+from meldhall_services.gateway.site import site_of
 from meldhall_services.gateway.tables.look import Delay
 from meldhall_services.gateway.tables.seats import TableId
 
 TABLE_PAGES = {"watch": "table.html", "replay": "replay.html", "overlay": "overlay.html", "audit": "audit.html"}
-
-
-class QrRequest(Struct, frozen=True, forbid_unknown_fields=True):
-    """A link, in printable ASCII."""
-
-    text: Annotated[str, Meta(min_length=1, max_length=500, pattern="^[ -~]+$")]
-
-
-class Qr(Struct, frozen=True):
-    """`image` is an SVG as a `data:` address."""
-
-    image: str
-
-
-@post("/v1/qr", status_code=200, summary="A link as a QR code", responses=documented())
-async def qr(request: Request[Any, Any, Any], data: JSONBody[QrRequest], key: IdempotencyKey = None) -> Qr:
-    """A POST, so that a link's token is in no address."""
-    site = site_of(request)
-    site.meters.requests.spend(site.client(request), 5 * downloads.COST)
-    return Qr(segno.make(data.text, micro=False).svg_data_uri(light="#fff", omitsize=True))
 
 
 @get("/")

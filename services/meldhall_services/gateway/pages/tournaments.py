@@ -1,20 +1,20 @@
 """A tournament's pages: for its director, its players and its audience."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from litestar import Request, Response, Router, get
+from litestar import Response, Router, get
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath, QueryParameter
 
 from meldhall.refusal import Refusal
 from meldhall.tournament.plan import USUAL_TIEBREAKS
 from meldhall_services.gateway.pages.render import page
+from meldhall_services.gateway.site import Asking
 from meldhall_services.gateway.tables.look import Delay
 from meldhall_services.gateway.tournaments.access import PlayerNumber, TournamentId, current
 from meldhall_services.gateway.tournaments.look import TableNumber
 
 PARTS = ("direct", "sheet", "play", "join", "audit")
-Asking = Request[Any, Any, Any]
 Slides = Annotated[Literal["standings", "pairings"] | None, QueryParameter()]
 Rows = Annotated[int, QueryParameter(ge=1, le=20)]
 

@@ -1,6 +1,6 @@
 """Creating a table, sitting, revealing and moving."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from litestar import Request, post
 from litestar.params import JSONBody
@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from meldhall.commands import command_id, order
 from meldhall.log.entry import Hex32
-from meldhall.names import checked_name
+from meldhall.names import HouseBot, checked_name
 from meldhall.rules.games import GAMES
 from meldhall.table.commands import Open, Reveal, Sit
 from meldhall.table.events import Clock, Pace, Player, Seconds, Waits
@@ -25,7 +25,7 @@ class SeatRequest(Struct, frozen=True, forbid_unknown_fields=True):
     """The name is public and permanent. With `bot`, a house bot plays the seat."""
 
     name: str
-    bot: Literal["random", "greedy", "strong"] | None = None
+    bot: HouseBot | None = None
 
 
 class ClockRequest(Clock, frozen=True, forbid_unknown_fields=True):

@@ -6,6 +6,7 @@ from typing import Annotated
 from litestar.params import PathParameter
 from msgspec import Meta, Struct
 
+from meldhall.log.entry import STREAM_ID
 from meldhall.rules.notation import parse_move, write_move
 from meldhall.rules.plays import Seat
 from meldhall.table.commands import MakeMove, move_order
@@ -20,7 +21,7 @@ SEAT = "seat"
 INVITATION = "invitation"
 
 Seq = Annotated[int, Meta(ge=0, le=LARGEST_SEQ)]
-TableId = Annotated[str, PathParameter(pattern="^[a-z0-9_-]{1,64}$", max_length=64, description="The table's id")]
+TableId = Annotated[str, PathParameter(pattern=f"^{STREAM_ID}$", max_length=64, description="The table's id")]
 
 
 class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):

@@ -6,6 +6,7 @@ from uuid import UUID
 from litestar.params import PathParameter, QueryParameter
 
 from meldhall.commands import Command, command_id, order
+from meldhall.log.entry import STREAM_ID
 from meldhall.tournament.kind import TOURNAMENT
 from meldhall.tournament.plan import MOST_ENTRANTS
 from meldhall.tournament.state import Tournament
@@ -17,9 +18,7 @@ DIRECTOR = "director"
 LINK = "link"  # printed on the sheet; good only for claiming
 PLAYER = "player"  # held by the device that claimed the link
 
-TournamentId = Annotated[
-    str, PathParameter(pattern="^[a-z0-9_-]{1,64}$", max_length=64, description="The tournament's id")
-]
+TournamentId = Annotated[str, PathParameter(pattern=f"^{STREAM_ID}$", max_length=64, description="The tournament's id")]
 PlayerNumber = Annotated[int | None, QueryParameter(ge=1, le=MOST_ENTRANTS, description="A player's number")]
 Offset = Annotated[int, QueryParameter(ge=0, le=MOST_ENTRANTS, description="How many to pass over")]
 Limit = Annotated[int, QueryParameter(ge=1, le=MOST_ENTRANTS)]

@@ -6,7 +6,7 @@ from operator import or_
 from typing import Annotated, Any, get_args
 
 import msgspec
-from litestar import Request, post
+from litestar import post
 from litestar.params import JSONBody, RawBody
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict, replace
@@ -18,13 +18,12 @@ from meldhall.tournament.entrants import read_entrants
 from meldhall.tournament.plan import MOST_ENTRANTS, Applicant
 from meldhall_services.gateway.limits import Limits
 from meldhall_services.gateway.problems import documented
-from meldhall_services.gateway.site import IdempotencyKey, site_of
+from meldhall_services.gateway.site import Asking, IdempotencyKey, site_of
 from meldhall_services.gateway.tables.play import Stored
 from meldhall_services.gateway.tables.seats import Seq
 from meldhall_services.gateway.tournaments.access import TournamentId, direct, require_director
 
 PROBLEMS = documented(403, 404, 409, 413)
-Asking = Request[Any, Any, Any]
 
 
 class SettingsRequest(Struct, frozen=True, forbid_unknown_fields=True):

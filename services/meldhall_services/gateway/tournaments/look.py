@@ -1,10 +1,9 @@
 """Finding tournaments, and looking at one. All of it is public."""
 
-from collections import OrderedDict
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
-from litestar import Request, Response, get
+from litestar import Response, get
 from litestar.params import PathParameter, QueryParameter
 from litestar.response import Stream
 from msgspec import Struct
@@ -12,7 +11,6 @@ from msgspec import Struct
 from meldhall.refusal import Refusal
 from meldhall.tournament.kind import TOURNAMENT
 from meldhall.tournament.plan import MOST_ENTRANTS
-from meldhall.tournament.standings import Standing, standings
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.views import sheets
 from meldhall.tournament.views.crosstable import Crosstable, crosstable
@@ -32,18 +30,14 @@ from meldhall_services.gateway import downloads, events, lobby
 from meldhall_services.gateway.events import After, EventStream, LastEventId
 from meldhall_services.gateway.feeds import require_within
 from meldhall_services.gateway.problems import documented
-from meldhall_services.gateway.site import site_of
+from meldhall_services.gateway.site import Asking, site_of
 from meldhall_services.gateway.tournaments.access import Limit, Offset, PlayerNumber, TournamentId, current
 
 ROWS_A_REQUEST = 50  # for the rate limit, a long answer counts as several
-MOST_RANKED = 16  # tournaments whose latest standings are kept, since a whole hall asks for them at once
 PROBLEMS = documented(404)
-Asking = Request[Any, Any, Any]
 RoundNumber = Annotated[int, PathParameter(ge=1, le=MOST_ENTRANTS)]
 OneRound = Annotated[int | None, QueryParameter(name="round", ge=1, le=MOST_ENTRANTS, description="Left out, all")]
 TableNumber = Annotated[int | None, QueryParameter(ge=1, le=MOST_ENTRANTS, description="A table's number in the round")]
-
-_ranked: OrderedDict[str, tuple[str, list[Standing]]] = OrderedDict()  # by id, with the hash that they are for
 
 
 class Public(Struct, frozen=True):
@@ -107,7 +101,7 @@ async def view_standings(
 ) -> Crosstable:
     """They include the finished tables of a round in play. With `player`, that player's row alone."""
     state = await current(request, tournament)
-    rows = _standings(state)
+    rows = site_of(request).rankings.of(state)
     if player:
         contestant = state.contestant(player)
         rows = [row for row in rows if row.contestant.player == contestant.player]
@@ -174,7 +168,8 @@ async def tournament_log(request: Asking, tournament: TournamentId) -> Stream:
 @get("/{tournament:str}/standings.csv", summary="The standings as CSV", media_type="text/csv", responses=PROBLEMS)
 async def standings_csv(request: Asking, tournament: TournamentId) -> Response[bytes]:
     state = await _whole(request, tournament)
-    return _sheet(f"{tournament}-standings", sheets.standings_csv(crosstable(state, _standings(state))))
+    table = crosstable(state, site_of(request).rankings.of(state))
+    return _sheet(f"{tournament}-standings", sheets.standings_csv(table))
 
 
 @get("/{tournament:str}/pairings.csv", summary="The pairings as CSV", media_type="text/csv", responses=PROBLEMS)
@@ -202,16 +197,6 @@ async def _whole(request: Asking, tournament: str) -> Tournament:
 def _charge(request: Asking, rows: int) -> None:
     site = site_of(request)
     site.meters.requests.spend(site.client(request), rows // ROWS_A_REQUEST)
-
-
-def _standings(tournament: Tournament) -> list[Standing]:
-    known = _ranked.pop(tournament.id, None)
-    if not known or known[0] != tournament.hash:
-        known = tournament.hash, standings(tournament)
-    _ranked[tournament.id] = known
-    if len(_ranked) > MOST_RANKED:
-        _ranked.popitem(last=False)
-    return known[1]
 
 
 def _sheet(name: str, content: bytes) -> Response[bytes]:

@@ -1,12 +1,10 @@
 """A player's way in: joining, personal links, claiming one, checking in, and finding their table."""
 
-import asyncio
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import urlsplit
 from uuid import UUID
 
-import segno
-from litestar import Request, get, post
+from litestar import get, post
 from litestar.params import JSONBody, QueryParameter
 from msgspec import Struct
 
@@ -18,7 +16,8 @@ from meldhall.tournament.views.links import Links, PersonalLink
 from meldhall.tournament.views.overview import Overview, PlayerView, overview, player_view
 from meldhall.tournament.views.rounds import Whereabouts, whereabouts
 from meldhall_services.gateway.problems import documented
-from meldhall_services.gateway.site import IdempotencyKey, Site, bearer, site_of
+from meldhall_services.gateway.qr import qr_code
+from meldhall_services.gateway.site import Asking, IdempotencyKey, Site, bearer, site_of
 from meldhall_services.gateway.tables.play import Stored
 from meldhall_services.gateway.tables.seats import SEAT
 from meldhall_services.gateway.tokens import OPERATOR, Claim
@@ -27,7 +26,6 @@ from meldhall_services.gateway.tournaments.access import DIRECTOR, LINK, PLAYER,
 
 CODES_A_PAGE = 100  # a QR code takes some milliseconds to make
 PROBLEMS = documented(403, 404, 409, 413)
-Asking = Request[Any, Any, Any]
 WithCodes = Annotated[bool, QueryParameter(description=f"With QR codes, and so at most {CODES_A_PAGE} players a page")]
 
 
@@ -135,7 +133,7 @@ async def links(
     access.require_director(request, tournament)
     state = await access.current(request, tournament)
     people = [each for each in ([state.contestant(player)] if player else state.contestants) if not each.bot]
-    return await asyncio.to_thread(_links, site, tournament, people, offset, qr)
+    return await _links(site, tournament, people, offset, qr)
 
 
 async def _attend(
@@ -159,15 +157,15 @@ async def _seat(site: Site, tournament: Tournament, contestant: Contestant) -> Y
     return YourSeat(fixture.table, seat, token, f"{site.url}/tables/{fixture.table}#{token}", is_open)
 
 
-def _links(site: Site, tournament: str, people: list[Contestant], offset: int, qr: bool) -> Links:
-    def code(link: str) -> str | None:
-        return segno.make_qr(link, error="m").svg_data_uri(light="white", omitsize=True) if qr else None
+async def _links(site: Site, tournament: str, people: list[Contestant], offset: int, qr: bool) -> Links:
+    async def code(link: str) -> str | None:
+        return await qr_code(link) if qr else None
 
     shown = []
     for each in people[offset : offset + CODES_A_PAGE if qr else None]:
         link = page_link(site, "play", Claim(LINK, tournament, each.player, each.generation))
-        shown.append(PersonalLink(each.player, each.name, each.claimed, link, code(link)))
+        shown.append(PersonalLink(each.player, each.name, each.claimed, link, await code(link)))
     page, console = f"{site.url}/tournaments/{tournament}", page_link(site, "direct", Claim(DIRECTOR, tournament))
     host = urlsplit(site.url).hostname or ""
     loopback = host in ("localhost", "::1") or host.startswith("127.")
-    return Links(console, page, f"{page}/join", code(f"{page}/join"), loopback, len(people), shown)
+    return Links(console, page, f"{page}/join", await code(f"{page}/join"), loopback, len(people), shown)

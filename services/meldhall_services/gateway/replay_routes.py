@@ -1,0 +1,46 @@
+"""The replay of a file that is not stored."""
+
+from typing import Annotated, cast
+
+from litestar import MediaType, Response, post
+from litestar.params import QueryParameter, RawBody
+
+from meldhall.log.entry import STREAM_ID
+from meldhall.playback import Replay
+from meldhall_services.gateway import downloads
+from meldhall_services.gateway.limits import Limits
+from meldhall_services.gateway.problems import documented
+from meldhall_services.gateway.site import Asking, IdempotencyKey, site_of
+from meldhall_services.gateway.tables.look import At, HandNumber
+
+USUAL_LINE = 256  # bytes. The side process spends about the same on each line, so a client is charged by the line.
+
+OneTable = Annotated[
+    str | None, QueryParameter(pattern=f"^{STREAM_ID}$", max_length=64, description="Left out, the file's first")
+]
+
+
+@post(
+    "/v1/replays",
+    status_code=200,
+    summary="One hand of a file, entry by entry",
+    tags=["tables"],
+    responses=documented(404, 413),
+    request_max_body_size=Limits.upload,
+)
+async def replay_upload(
+    request: Asking,
+    body: RawBody,
+    hand: HandNumber = 1,
+    at: At = None,
+    table: OneTable = None,
+    key: IdempotencyKey = None,
+) -> Response[Replay]:
+    """The body is a log, which must not fail its audit, or a legal game record. Nothing is stored."""
+    site = site_of(request)
+    client = site.client(request)
+    site.meters.requests.spend(client, downloads.COST)
+    site.meters.audited.spend(client, max(body.count(b"\n"), body.count(b"\r"), len(body) // USUAL_LINE))
+    with site.meters.uploads.held(client):
+        encoded = await site.desk.audits.replay(body, table, hand, at)
+    return Response(cast(Replay, encoded), media_type=MediaType.JSON)
