@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import re
 from random import Random
 from urllib.parse import urlsplit
 
@@ -133,3 +134,10 @@ async def test_a_damaged_file_is_named_and_left_as_it_is(hall, folder, suffix):
     with pytest.raises(Refusal, match=f"{damaged} cannot be read"):
         await play(table.invitations[0], GREEDY, folder=folder)
     assert damaged.read_text() == '{"url":'
+
+
+async def test_a_bot_plays_on_though_the_answer_to_its_reveal_never_comes(hall, folder):
+    async with Meddler(hall.url, lambda data: b"" if re.search(rb'\{"seq":\d+\}$', data) else data) as relay:
+        table = await short_table(hall)
+        report = await asyncio.wait_for(play(relay.link(table.invitations[0]), GREEDY, folder=folder), 20)
+    assert await verdict(hall, f"tables/{table.id}", report) == "verified"

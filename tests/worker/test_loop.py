@@ -7,11 +7,13 @@ from contextlib import AsyncExitStack
 import pytest
 import structlog
 
+from meldhall.archive.projection import projection
 from meldhall.bus.interface import BusUnavailable
 from meldhall.bus.memory import MemoryBus
 from meldhall.commands import Decision, command_id, order
+from meldhall.log.entry import GENESIS
 from meldhall.refusal import Refusal
-from meldhall.store.interface import StoreUnavailable
+from meldhall.store.interface import Append, StoreUnavailable
 from meldhall.streams import ROLES
 from meldhall.table.commands import MakeMove, Open, Sit, move_order
 from meldhall.table.events import Player
@@ -235,3 +237,78 @@ async def test_no_secret_crosses_the_bus(store):
     assert b'"dealt"' in bus.heard
     cards = [f'"{card}"' for hand in table.match.exposed().hands for card in hand]
     assert [secret for secret in (table.root, table.link, *cards) if secret.encode() in bus.heard] == []
+
+
+@pytest.mark.parametrize("outage_seen", [True, False])
+async def test_a_worker_follows_a_store_that_was_restored_under_it(store, tmp_path, outage_seen):
+    class Swapping(Through):
+        down = False
+
+        async def append(self, appends):
+            if self.down:
+                self.down = False
+                raise StoreUnavailable("the database is being restored")
+            return await self.store.append(appends)
+
+    async with (
+        connected(Installation(tmp_path / "restored")) as (restored, _),
+        Node(swapping := Swapping(store), MemoryBus(), KEYS, ROLES) as node,
+    ):
+        seat, after = await dealt(node)
+        backup = await node.desk.histories.current("t-one")
+        await restored.append([Append(GENESIS, (await store.read({"t-one": 0}, 100))["t-one"], projection(backup))])
+        await move(node, seat, after, "draw")
+        swapping.store, swapping.down = restored, outage_seen
+        if outage_seen:
+            await node.desk.caller.ask(order("t-two", Open("vegas", {}, (Player("Ann"),)), "0" * 32))
+            swapping.down = True
+            await move(node, 0, 1, "resign", "t-two")
+        else:
+            assert await move(node, seat, after + 1, "resign") == "stale"
+        assert await move(node, seat, after, "take") == after + 1
+        assert await types_after(restored, after) == ["took"]
+
+
+async def test_an_order_that_expires_while_the_database_is_away_takes_no_effect(store):
+    class Away(Through):
+        lost, away = 0, False
+
+        async def append(self, appends):
+            if self.away:
+                self.lost, self.away = LIFETIME_MS + 1, False
+                raise StoreUnavailable("the connection was cut")
+            return await self.store.append(appends)
+
+    async with Node(away := Away(store), MemoryBus(), KEYS, ROLES, now=lambda: wall_clock() + away.lost) as node:
+        seat, after = await dealt(node)
+        away.away = True
+        node.post.send(move_order("t-one", MakeMove(seat, after, "take")))
+
+        async def back():
+            return away.lost
+
+        await eventually(back)
+        assert await move(node, seat, after, "draw") == after + 1
+
+
+async def test_the_next_service_is_woken_without_waiting_for_the_timekeeper(store):
+    now = wall_clock()  # nothing ever becomes overdue
+    async with Node(store, MemoryBus(), KEYS, ROLES, now=lambda: now) as node:
+        seat, after = await dealt(node)
+        await move(node, seat, after, "resign")
+        assert await eventually(lambda: types_after(store, after + 1), 15) == ["hand_scored", "match_ended"]
+
+
+async def test_a_decision_that_fails_halfway_leaves_nothing_behind(store):
+    def faulty(table, command, moment):
+        decision = referee.decide(table, command, moment)
+        return Decision((*decision.events, None)) if command.move == "take" else decision
+
+    async with Node(store, MemoryBus(), KEYS, ["dealer"]) as node:
+        seat, after = await dealt(node)
+        duty = Duty("referee", TABLE, referee.COMMANDS, faulty)
+        worker = asyncio.create_task(Worker(duty, store, node.bus, node.post, KEYS.signer, wall_clock).run())
+        moves = move(node, seat, after, "take"), move(node, seat, after, "draw")
+        failed, played = await asyncio.gather(*moves, return_exceptions=True)
+        worker.cancel()
+    assert (type(failed), played, await types_after(store, after)) == (WorkerFailed, after + 1, ["drew"])

@@ -48,6 +48,7 @@ class Seat:
         self._witness = Witness(table, seat, self._saved.kept, server.warn)
         self._chain = Chain(table, View, player.key, server.warn, player.receipts.entries)
         self._news = asyncio.Event()
+        self._may_reveal = asyncio.Event()
         self._takes_over = False
         self._view: View  # the latest, once there has been news
 
@@ -74,9 +75,11 @@ class Seat:
         line = Line(self._server, self._table, token)
         try:
             async with asyncio.TaskGroup() as tasks:
-                answering = tasks.create_task(self._answer(line, token))
+                answering = tasks.create_task(self._answer(line))
+                revealing = tasks.create_task(self._reveal(token))
                 await self._follow(line)
                 answering.cancel()
+                revealing.cancel()
         except ExceptionGroup as failures:
             failure = failures.exceptions[0]
             if isinstance(failure, IllegalMove):
@@ -105,22 +108,23 @@ class Seat:
             self._witness.see(entry)
         self._view = frame.view
         self._news.set()
+        if self._witness.should_reveal:
+            self._may_reveal.set()
         if self._player.on_frame:
             self._player.on_frame(frame)
 
-    async def _answer(self, line: Line, token: str) -> None:
-        revealed, answered = False, 0
+    async def _answer(self, line: Line) -> None:
+        answered = 0
         while True:
             await self._news.wait()
             self._news.clear()
-            if self._witness.should_reveal and not revealed:
-                revealed = True
-                await self._reveal(token)
-            elif self._view.legal and self._view.seq > answered and (move := await self._choose()):
+            if self._view.legal and self._view.seq > answered and (move := await self._choose()):
                 answered = self._view.seq
                 await line.move(answered, move)
 
     async def _reveal(self, token: str) -> None:
+        """In a task of its own: the cards may be dealt, and the clock run, while the answer is still missing."""
+        await self._may_reveal.wait()
         kept = self._saved.kept
         try:
             await self._server.post(f"/tables/{self._table}/reveal", {"entropy": kept.entropy}, object, token, kept.key)
