@@ -51,6 +51,17 @@ services:
     network_mode: none
     volumes: ["keys:/var/lib/meldhall"]
 
+  # For `docker compose run`: it starts Postgres alone and may write the keys, as a restore must.
+  upkeep:
+    <<: *program
+    profiles: [upkeep]
+    command: [--help]
+    environment: *settings
+    networks: [inside]
+    volumes: ["keys:/var/lib/meldhall"]
+    depends_on:
+      postgres: {condition: service_healthy}
+
   gateway:
     <<: *service
     command: [service, gateway]

@@ -10,6 +10,7 @@ import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NoReturn
+from urllib.parse import quote
 
 from platformdirs import user_data_path
 
@@ -17,6 +18,7 @@ from infra.postgres import Postgres
 from infra.process import LaunchFailed, Process, listening
 from infra.rabbitmq import RabbitMQ
 from infra.services import Services
+from meldhall_services.cli.keys import load_operator_token
 
 
 def main() -> None:
@@ -24,17 +26,20 @@ def main() -> None:
     default = Path("/var/lib/meldhall-stack") if os.geteuid() == 0 else user_data_path("meldhall-stack")
     parser = argparse.ArgumentParser(prog="python -m infra.up", description=__doc__)
     parser.add_argument("--data", type=Path, default=default, help="where the data is kept (default: %(default)s)")
-    folder = parser.parse_args().data.resolve()
+    parser.add_argument("--restore", type=Path, metavar="FILE", help="fill a new stack from a backup, and annul")
+    arguments = parser.parse_args()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, _interrupt)
     try:
         with suppress(KeyboardInterrupt), ExitStack() as running:
-            _run(folder, running)
+            _run(arguments.data.resolve(), arguments.restore, running)
     except (LaunchFailed, OSError) as error:
         sys.exit(str(error))
 
 
-def _run(folder: Path, running: ExitStack) -> None:
+def _run(folder: Path, backup: Path | None, running: ExitStack) -> None:
+    if backup and not backup.is_file():
+        raise LaunchFailed(f"There is no backup file {backup}.")
     if not folder.exists():
         folder.mkdir(parents=True)
         folder.chmod(0o711)
@@ -47,16 +52,35 @@ def _run(folder: Path, running: ExitStack) -> None:
     port = settings.setdefault("MELDHALL_PORT", "8400")
     if not port.isdecimal() or not 0 < int(port) < 65536 or listening(int(port)):
         raise LaunchFailed(f"Port {port} is not free. Choose another with MELDHALL_PORT.")
+    restoring = folder / "restoring"  # so that no service plays on in a store that is half filled, or not yet annulled
+    if backup:
+        if (folder / "postgres").exists() and not restoring.exists():
+            raise LaunchFailed(f"There is a stack in {folder} already. Restore into a new folder, named with --data.")
+        restoring.touch()
+    elif restoring.exists():
+        raise LaunchFailed(
+            f"A restore into {folder} did not finish. Restore into a new folder, "
+            f"or delete {restoring} to start this stack as it is."
+        )
 
     _say(f"Starting Postgres and RabbitMQ, with their data and logs in {folder}")
     postgres = running.enter_context(Postgres(folder / "postgres"))
     broker = running.enter_context(RabbitMQ(folder / "rabbitmq"))
     home = Path(settings.get("MELDHALL_HOME", folder / "home"))
-    services = running.enter_context(Services(home, postgres.url, broker.url, settings=settings))
+    services = Services(home, postgres.url, broker.url, settings=settings)
+    if backup:
+        _say(f"Restoring {backup}")
+        _say(services.meldhall("restore", str(backup.resolve())).partition("\n")[0])  # the rest says to annul
+        _say(services.meldhall("annul").rstrip())
+        restoring.unlink()
+    running.enter_context(services)
 
     exports = _write_settings(folder / "settings.sh", services)
     running.callback(exports.unlink)
-    _say(f"Meldhall is at {settings.get('MELDHALL_URL', services.url)}. Ctrl-C stops it.")
+    url = settings.get("MELDHALL_URL", services.url).rstrip("/")
+    token = settings.get("MELDHALL_OPERATOR_TOKEN") or load_operator_token(home)
+    _say(f"Meldhall is at {url}. Ctrl-C stops it.")
+    _say(f"Direct a tournament of your own: {url}/tournaments/new#{quote(token)}")
     _say(f"To point the meldhall command at this stack: . {shlex.quote(str(exports))}")
     _keep_running([postgres.process, *(node.process for node in broker.nodes), *services.all])
 

@@ -2,12 +2,14 @@
 
 import re
 import shlex
+import subprocess
 from pathlib import Path
 from typing import get_args
 
 import msgspec
 import pytest
 
+from infra.services import MELDHALL
 from meldhall.audit.report import FailureCode, FlagCode, Verdict
 from meldhall.kinds import KINDS
 from meldhall.rules.plays import Outcome, Play
@@ -17,6 +19,7 @@ from tests.audit import games
 from tests.audit.forgery import as_file
 from tests.cli.inline import meldhall
 from tests.cli.installations import holding
+from tests.cli.running import environment
 from tests.table.felt import Felt
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -42,6 +45,20 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         meldhall(*arguments, *([] if "--home" in arguments else ["--home", "home"]))
     for example in blocks(page, "python"):
         exec(example, {})
+
+
+def test_the_commands_for_compose_back_up_restore_and_annul_with_a_home_for_each_project(tmp_path):
+    holding(tmp_path / "meldhall", Felt().dealt())
+    docker = f"""docker() {{
+        [ "$*" = "compose down" ] && return
+        [ "${{*:1:5}}" = "compose run --rm -T upkeep" ]
+        {shlex.join(MELDHALL)} "${{@:6}}" --home "${{COMPOSE_PROJECT_NAME:-meldhall}}"
+    }}
+    """
+    script, env = docker + "".join(blocks(BACKUP, "bash")), environment() | {"COMPOSE_PROJECT_NAME": ""}
+    done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "Annulled 1 table" in done.stdout
 
 
 def test_the_second_verifier_passes_an_honest_log_and_catches_a_stacked_pack(tmp_path, monkeypatch):

@@ -20,7 +20,15 @@ def test_compose_runs_every_service_on_one_key_and_publishes_only_the_gateway():
     for name in NAMES:
         assert services[name]["command"] == ["service", name]
         assert services[name]["volumes"] == [services["keys"]["volumes"][0] + ":ro"]
-    assert [name for name, service in services.items() if "healthcheck" not in service] == ["keys"]
+    assert [name for name, service in services.items() if "healthcheck" not in service] == ["keys", "upkeep"]
+
+
+def test_a_restore_under_compose_reaches_the_store_and_the_keys_and_starts_no_service():
+    services = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+    upkeep, url = services["upkeep"], "MELDHALL_DATABASE_URL"
+    assert (list(upkeep["depends_on"]), upkeep["profiles"]) == (["postgres"], ["upkeep"])
+    assert (upkeep["volumes"], upkeep["networks"]) == (services["keys"]["volumes"], services["postgres"]["networks"])
+    assert upkeep["environment"][url] == services["referee"]["environment"][url]
 
 
 def test_the_image_is_given_all_that_goes_into_the_wheel():
