@@ -5,7 +5,9 @@ import itertools
 
 import pytest
 
+from infra.services import MELDHALL
 from meldhall.client import Refusal, play
+from tests.cli.running import environment
 from tests.client.meddling import GREEDY, Meddler, codes, verdict
 from tests.hall import as_bearer, eventually
 
@@ -58,6 +60,20 @@ async def test_bots_check_in_and_play_every_round_of_a_tournament(hall, folder):
     await contest.until(lambda view: view["status"] == "closed")
     assert await verdict(hall, contest.path, *reports) == "verified"
     assert len({line.split(",")[0] for line in reports[0].receipts.read_text().splitlines()}) == 3
+
+
+async def test_the_command_says_that_it_is_checked_in_before_the_first_round(hall, tmp_path):
+    contest = Contest(hall)
+    ann, _ = await contest.open(check_in=True)
+    bot = await asyncio.create_subprocess_exec(
+        *MELDHALL, "bot", ann, env=environment(home=tmp_path), stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        assert await bot.stdout.readline() == b"Bots: Ann is checked in, and waiting for round 1\n"
+        await contest.until(lambda view: view["present"] == 2)
+    finally:
+        bot.kill()
+        await bot.communicate()
 
 
 async def test_a_bot_that_is_killed_over_and_over_plays_its_tournament_out(hall, folder):

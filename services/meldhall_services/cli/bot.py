@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from meldhall.client import Frame, View, play
+from meldhall.tournament.views.overview import Overview, PlayerView
 from meldhall_services.cli.strategies import load_strategy
 from meldhall_services.cli.terminal import console, plain
 from meldhall_services.cli.watch import Commentary, warn
@@ -11,9 +12,34 @@ from meldhall_services.cli.watch import Commentary, warn
 async def run(link: str, strategy: str, home: Path, key: str | None, patience: int, verbose: bool) -> None:
     show = Commentary().show if verbose else _Progress().show
     report = await play(
-        link, load_strategy(strategy), folder=home / "seats", key=key, patience=patience, on_frame=show, on_notice=warn
+        link,
+        load_strategy(strategy),
+        folder=home / "seats",
+        key=key,
+        patience=patience,
+        on_frame=show,
+        on_wait=_Waiting().show,
+        on_notice=warn,
     )
     console().print(f"Receipts for `meldhall verify --receipt` are in {report.receipts}", style="dim", soft_wrap=True)
+
+
+class _Waiting:
+    """One line for each wait in a tournament, however often the client looks for a table."""
+
+    def __init__(self) -> None:
+        self._said = ""
+
+    def show(self, tournament: Overview, player: PlayerView) -> None:
+        is_last = tournament.round and tournament.round >= tournament.rounds
+        awaited = "the last results" if is_last else f"round {tournament.round + 1}"
+        if player.attendance == "present":
+            line = f"{player.name} is checked in, and waiting for {awaited}"
+        else:
+            line = f"{player.name} is {player.attendance}, and gets no table unless the director changes that"
+        if line != self._said:
+            self._said = line
+            console().print(plain(f"{tournament.plan.name}: {line}"), soft_wrap=True)
 
 
 class _Progress:

@@ -1,8 +1,10 @@
 """Playing a whole tournament from a personal link."""
 
+from collections.abc import Callable
 from contextlib import aclosing
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from meldhall.client.chain import Chain
 from meldhall.client.links import Link
@@ -13,6 +15,8 @@ from meldhall.log.entry import StreamId
 from meldhall.refusal import Refusal
 from meldhall.table.view import View
 from meldhall.tournament.views.overview import Overview, PlayerView
+
+OnWait = Callable[[Overview, PlayerView], None]
 
 _OVER = ("finished", "closed")
 
@@ -34,10 +38,11 @@ class _Me(Struct):
 
 
 class Entrant:
-    def __init__(self, player: Player, link: Link) -> None:
+    def __init__(self, player: Player, link: Link, on_wait: OnWait | None) -> None:
         server = self._server = player.server
         self._player = player
         self._link = link
+        self._on_wait = on_wait
         self._path = f"/tournaments/{link.stream}"
         self._chain = Chain(link.stream, Overview, player.key, server.warn, player.receipts.entries)
 
@@ -52,6 +57,9 @@ class Entrant:
                 continue
             if me.player.attendance == "expected" and me.tournament.status not in _OVER:
                 await self._server.post(f"{self._path}/check-in", {"players": [me.player.player]}, object, token)
+                me.player = replace(me.player, attendance="present")
+            if self._on_wait and me.tournament.status not in _OVER:
+                self._on_wait(me.tournament, me.player)
             if (await self._next_seating(me.tournament)).status in _OVER:
                 return list(played.values())
 

@@ -10,7 +10,7 @@ from platformdirs import user_data_path
 
 from meldhall.bots import Strategy
 from meldhall.client.chain import Frame
-from meldhall.client.entrant import Entrant
+from meldhall.client.entrant import Entrant, OnWait
 from meldhall.client.links import Link
 from meldhall.client.notices import Notice, Warn, log_notice
 from meldhall.client.saved import Receipts
@@ -36,12 +36,13 @@ async def play(
     key: str | None = None,
     patience: float = PATIENCE,
     on_frame: Callable[[Frame[View]], None] | None = None,
+    on_wait: OnWait | None = None,
     on_notice: Warn = log_notice,
 ) -> Report:
     """Play a table from its invitation, or a whole tournament from a personal link. Call it again to resume.
 
     `folder` keeps the seat's secrets and receipts. With `key`, no other key may sign the log. `patience` is how many
-    seconds a server that is out of reach is waited for.
+    seconds a server that is out of reach is waited for. `on_wait` is called whenever an entrant has no table.
     """
     target, notices = Link.read(link), []
     holder = target.holder()
@@ -55,7 +56,7 @@ async def play(
     async with aclosing(Server(target.url, patience, warn)) as server:
         player = Player(server, strategy, folder, receipts, key, on_frame)
         if target.kind == "tournament":
-            tables = await Entrant(player, target).play()
+            tables = await Entrant(player, target, on_wait).play()
         else:
             seat = Seat(player, target.stream, holder.number)
             sit = seat.sit_by_invitation if holder.role == "invitation" else seat.sit_by_token
