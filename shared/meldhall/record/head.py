@@ -52,6 +52,12 @@ def read_head(lines: Sequence[Line]) -> Record:
 
 def seat_of(name: str, players: Sequence[str]) -> Seat:
     if name not in players:
+        for player in players:
+            if "," in player and name in map(str.strip, player.split(",")):
+                raise unreadable(
+                    f"no player is called {cited(name)}: the comma in the head is part of the name {cited(player)}; "
+                    'put only spaces between players, as in "players: Ann Bo"'
+                )
         known = ", ".join(map(cited, players[:8]))
         raise unreadable(f"no player is called {cited(name)}; names must be spelled exactly as in the head: {known}")
     return players.index(name)
