@@ -87,6 +87,23 @@ async def test_a_replay_is_scrubbed_stepped_played_and_linked(hall, visit):
     await shows(page, deals[1] + 4)
 
 
+async def test_a_face_up_hand_shows_its_melds_then_its_deadwood_and_the_count(hall, visit):
+    table, _ = await finished(hall, "gin", ["Ann", "Bo"], max_hands=6, target=1000)
+    log = await hall.log(table)
+    seq = next(entry["seq"] for entry in log if entry["type"] == "knocked") - 1
+    arrangements = (await hall.view(table, at=seq))["arrangements"]
+    assert any(best["melds"] for best in arrangements)
+    page = await visit(f"/tables/{table}/replay?at={seq}", PHONE)
+    await shows(page, seq)
+    for seat, best in enumerate(arrangements):
+        box = page.locator(f'[data-place="seat-{seat}"]')
+        laid = await box.locator(".run > *").evaluate_all("(all) => all.map((each) => each.dataset.card ?? ',')")
+        groups = [group.split() for group in " ".join(laid).split(",")]
+        assert groups[: len(best["melds"])] == best["melds"]
+        assert sorted(card for group in groups[len(best["melds"]) :] for card in group) == sorted(best["deadwood"])
+        await expect(box.locator(".tally")).to_have_text(f"Deadwood {best['count']}")
+
+
 async def test_a_log_or_a_record_is_opened_from_a_file(hall, visit):
     visit.expect_errors("400")
     table, _ = await finished(hall, "indian", ["Ann", "Bo", "Cy"], max_hands=1)

@@ -115,6 +115,7 @@ interface View {
   arrangement: Arrangement | null;
   board: Board | null;
   exposed: { hands: Groups; house: Card[]; stock: Card[] } | null;
+  arrangements: (Arrangement | null)[] | null;
   score: Score | null;
   places: number[] | null;
   clock: { turn: number; bank: number; banks_ms: number[] } | null;

@@ -2,8 +2,9 @@
 
 import { h } from "../kit/dom.js";
 import { figure } from "../kit/words.js";
-import { back, bySuit, run, wildRank } from "./cards.js";
+import { back, bySuit, face, wildRank } from "./cards.js";
 import { clock } from "./clocks.js";
+import { countName } from "./status.js";
 
 const MOST_BACKS = 14;
 const OUT = { not_dealt: "Sits out", dropped: "Dropped", wrong_declaration: "Declared wrongly", folded: "Folded" };
@@ -38,8 +39,8 @@ function standing(view, seat) {
   return [held, Boolean(spot.played) && ` · ${spot.played} down`];
 }
 
-/** @param {View} view @param {number} seat */
-export function plate(view, seat) {
+/** @param {View} view @param {number} seat @param {number} [count] of a hand that is face up */
+export function plate(view, seat, count) {
   const { name, bot } = view.seats[seat];
   return h(
     "div",
@@ -54,8 +55,25 @@ export function plate(view, seat) {
       { class: "state" },
       clock(view, seat),
       h("span", { class: "standing" }, bot && h("span", { class: "bot" }, "Bot · "), standing(view, seat)),
+      count !== undefined && h("span", { class: "tally" }, `${countName(view)} `, h("b", {}, count)),
     ),
     isToMove(view, seat) && h("span", { class: "unseen" }, "to move"),
+  );
+}
+
+/**
+ * The melds, each underlined and set apart, and then the deadwood.
+ * @param {Pick<Arrangement, "melds" | "deadwood">} hand @param {string | null} wild
+ */
+function faceUp({ melds, deadwood }, wild) {
+  const groups = [
+    ...melds.map((meld) => meld.map((card) => face(card, wild, { class: "melded" }))),
+    [...deadwood].sort(bySuit).map((card) => face(card, wild)),
+  ].filter((group) => group.length);
+  return h(
+    "span",
+    { class: "run" },
+    groups.flatMap((group, index) => (index ? [h("span", { key: `space-${index}` }), ...group] : group)),
   );
 }
 
@@ -64,6 +82,9 @@ export function seatBox(view, seat, cards) {
   const spot = view.board?.spots[seat];
   const backs = Array.from({ length: Math.min(spot?.holds ?? 0, MOST_BACKS) }, back);
   const out = view.seats[seat].left || spot?.out;
+  const best = cards && view.arrangements?.[seat];
+  // The score sheet's count is the one that holds, since it allows for lay-offs and for the groups that were named.
+  const counts = !out && view.score?.hand !== view.hand_number;
   return h(
     "li",
     {
@@ -71,7 +92,9 @@ export function seatBox(view, seat, cards) {
       key: `seat-${seat}`,
       "data-place": `seat-${seat}`,
     },
-    plate(view, seat),
-    cards ? run([...cards].sort(bySuit), wildRank(view.board)) : h("span", { class: "run backs" }, backs),
+    plate(view, seat, counts ? best?.count : undefined),
+    cards
+      ? faceUp(best ?? { melds: [], deadwood: cards }, wildRank(view.board))
+      : h("span", { class: "run backs" }, backs),
   );
 }
