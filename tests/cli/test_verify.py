@@ -45,6 +45,14 @@ def test_json_has_one_line_a_file_and_the_worst_verdict_sets_the_exit_code(save,
     assert missing["failure"]["code"] == folder["failure"]["code"] == "unreadable"
 
 
+def test_ten_tables_are_shown_besides_their_tournament(tmp_path):
+    plan = "--tournament round-robin --rules vegas --option max_hands=1 --players 6 --seed 1"
+    meldhall("simulate", *plan.split(), "--out", tmp_path / "league")
+    said = meldhall("verify", tmp_path / "league").stdout
+    assert (said.count("  Tournament "), said.count("  Table ")) == (1, 10)
+    assert "and 5 more tables" in said
+
+
 def test_a_newer_log_exits_2_and_says_what_is_lacking(save):
     log = games.short()
     log[0]["data"]["requires"] = ["teams"]

@@ -40,9 +40,11 @@ def show_report(file: str, report: Report) -> None:
         + f", {counted(report.receipts, 'receipt')}" * bool(report.receipts)
     )
     _show_keys(report.keys, report.keys_checked)
-    for stream in report.streams[:MOST_SHOWN]:
+    tournaments = [stream for stream in report.streams if stream.kind == "tournament"][:MOST_SHOWN]
+    tables = [stream for stream in report.streams if stream.kind == "table"][:MOST_SHOWN]
+    for stream in (*tournaments, *tables):
         _show_stream(stream)
-    if more := report.tables - sum(stream.kind == "table" for stream in report.streams[:MOST_SHOWN]):
+    if more := report.tables - len(tables):
         _say(f"  … and {counted(more, 'more table')}. Any player whose randomness is missing from a deal is flagged.")
     _show_notes("Rulings", [flag for flag in report.flags if flag.code == "ruling"])
     _show_notes("Other flags", [flag for flag in report.flags if flag.code != "ruling"])
