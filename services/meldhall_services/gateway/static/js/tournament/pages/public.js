@@ -23,7 +23,12 @@ function news() {
   if (status === "closed") {
     const words = ["Hash ", h("code", {}, view.hash), h("br"), "Key ", h("code", {}, view.key)];
     const actions = link("See the audit", `${home}/audit`, "primary");
-    return { over: title, title: winnerWords(view.winners), words: h("span", { class: "small" }, words), actions };
+    return {
+      over: title,
+      title: winnerWords(view.winners),
+      words: h("span", { class: "small spare" }, words),
+      actions,
+    };
   }
   if (paused) return { over: title, title: "Paused by the director", held: true };
   if (status === "playing") {
