@@ -4,6 +4,7 @@ MELDHALL_TEST_DATABASE_URL and MELDHALL_TEST_BROKER_URL name servers that run al
 """
 
 import pytest
+import structlog
 
 from infra.scratch import scratch_folder
 from tests.infra.servers import RemoteServers, Servers, fresh_database, fresh_namespace
@@ -22,6 +23,13 @@ def pytest_configure(config):
 @pytest.hookimpl(optionalhook=True)
 def pytest_configure_node(node):
     node.workerinput["servers"] = node.config.stash[SERVERS].address()
+
+
+@pytest.fixture(autouse=True)
+def _own_logging():
+    """A command that is run inside a test sets up logging for the whole process."""
+    yield
+    structlog.reset_defaults()
 
 
 @pytest.fixture(scope="session")

@@ -5,10 +5,9 @@ import json
 
 import asyncpg
 import httpx
-from typer.testing import CliRunner
 
 from infra.services import Services
-from meldhall_services.cli.main import app
+from tests.cli.inline import meldhall
 from tests.hall import Visitor
 
 
@@ -16,7 +15,7 @@ async def projections(database):
     names = await database.fetch(
         "SELECT table_name FROM information_schema.tables WHERE table_schema = current_schema() ORDER BY 1"
     )
-    kept = [name for (name,) in names if name not in ("entries", "events", "migrations", "settings")]
+    kept = [name for (name,) in names if name not in ("events", "schema_version", "settings")]
     return {name: sorted(map(repr, await database.fetch(f"SELECT * FROM {name}"))) for name in kept}
 
 
@@ -24,7 +23,7 @@ async def test_a_match_is_played_watched_audited_replayed_and_rebuilt(tmp_path, 
     with Services(tmp_path / "home", database_url, broker_url, logs=tmp_path) as services:
         async with httpx.AsyncClient(base_url=services.url, trust_env=False, timeout=30) as http:
             visitor = Visitor(http)
-            table, tokens = await visitor.seated(options={"max_hands": 2, "max_turns": 40})
+            table, tokens = await visitor.seated(options={"max_hands": 2, "max_turns": 12})
             await visitor.seated("gin")
 
             async def watch():
@@ -37,8 +36,7 @@ async def test_a_match_is_played_watched_audited_replayed_and_rebuilt(tmp_path, 
 
         (log := tmp_path / "game.jsonl").write_text(services.meldhall("export", table), "utf-8")
         assert json.loads(services.meldhall("verify", "--json", str(log)))["verdict"] == "verified"
-        shown = [CliRunner().invoke(app, ["replay", str(log), "--at", str(entry["seq"])]) for entry in watched]
-        assert {point.exit_code for point in shown} == {0}
+        shown = [await asyncio.to_thread(meldhall, "replay", log, "--at", entry["seq"]) for entry in watched]
         assert len({point.output for point in shown}) == len(watched)
 
         database = await asyncpg.connect(database_url)

@@ -38,11 +38,11 @@ def watchers(rig):
 
 
 def _at_rest(stack, seconds):
-    time.sleep(3)
+    time.sleep(10)
     usage = Usage(stack.processes)
     time.sleep(seconds)
     elapsed, spent = usage.since()
-    return 100 * sum(cpu for name, cpu in spent.items() if name != "load") / elapsed, usage.memory()
+    return {name: 100 * cpu / elapsed for name, cpu in spent.items() if name != "load"}, usage.memory()
 
 
 def idle(rig):
@@ -62,16 +62,17 @@ def idle(rig):
     ours = {service.name: memory[service.name] for service in stack.services.all}
     line(f"the largest process with {OPEN_TABLES:,} open tables", max(ours.values()), "MB", most=300)
     each("MB", ours)
-    line("CPU of all processes at rest, with no table", empty, "% core")
-    line("  with those tables", full, "% core")
+    for what, cpu in [("no table", empty), ("those tables", full)]:
+        line(f"CPU of all processes at rest, with {what}", sum(cpu.values()), "% core")
+        each("% core", cpu)
 
 
 def overload(rig):
     with rig.full_stack() as stack:
-        before = stack.load(tables=500, seconds=rig.seconds)
+        before = stack.load(tables=500, seconds=rig.seconds, warm_up=5)
         offered = 2 * before["rate"]
         during = stack.load(tables=OVERLOAD_TABLES, think=OVERLOAD_TABLES / offered, seconds=3 * rig.seconds, warm_up=4)
-        after = stack.load(tables=500, seconds=rig.seconds)
+        after = stack.load(tables=500, seconds=rig.seconds, warm_up=5)
     line(f"wanted by {OVERLOAD_TABLES:,} tables", offered, "/s")
     line("answered", during["rate"], "/s")
     line("  p99", during["p99"], "ms")

@@ -6,6 +6,7 @@ It shares the cores with the server, so it uses picows and reads only the fields
 import asyncio
 import gc
 import json
+import os
 import sys
 from dataclasses import dataclass, field
 from random import Random
@@ -92,6 +93,7 @@ class Player(picows.WSListener):
         message = read(frame.get_payload_as_memoryview())
         if message.status == 503:
             tally.shed.append(monotonic() - self.sent)
+            self.sent = None
             asyncio.get_running_loop().call_later(0.5 + random.random(), self.send)
         elif message.status:
             tally.refused += 1
@@ -113,7 +115,7 @@ class Player(picows.WSListener):
             self.send()
 
     def send(self):
-        if self.move:
+        if self.move and not self.sent:
             self.sent = monotonic()
             self.transport.send(picows.WSMsgType.TEXT, msgspec.json.encode(self.move))
 
@@ -206,6 +208,7 @@ async def watch(plan):
     await in_parallel(plan.url, lambda *_: connect(plan.url, table, Watcher(after, arrivals)), plan.watchers)
     await asyncio.sleep(1)
     gc.freeze()
+    os.nice(10)  # real watchers would not take the cores from the referee, the broker and the database
     print("connected", flush=True)
     until = monotonic() + plan.seconds
     while monotonic() < until:

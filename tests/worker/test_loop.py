@@ -219,6 +219,15 @@ async def test_a_fault_in_one_decision_is_no_refusal_and_is_logged_with_its_stre
     assert (logs[0]["stream"], logs[0]["command"]) == ("t-bad", move_order("t-bad", MakeMove(*bad, "draw")).id)
 
 
+async def test_only_the_opening_and_the_deal_are_stored_with_a_secret(store):
+    async with Node(store, MemoryBus(), KEYS, ["dealer"]) as node:
+        await node.desk.caller.ask(order("t-one", Open("vegas", {}, (Player("Bot", bot="random"),)), "0" * 32))
+    rows = (await store.read({"t-one": 0}, 10))["t-one"]
+    assert [(json.loads(row.entry)["type"], bool(row.secret)) for row in rows] == [
+        ("opened", True), ("sat", False), ("seating_closed", False), ("dealt", True),
+    ]  # fmt: skip
+
+
 async def test_no_secret_crosses_the_bus(store):
     class Tapped(MemoryBus):
         heard = b""

@@ -1,7 +1,6 @@
 """Everyone who follows one stream at one position. Each frame is built once for all who see the same."""
 
 import asyncio
-from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -19,7 +18,7 @@ from meldhall.worker.messages import encode
 from meldhall_services.gateway import metrics
 
 MOST_FRAMES = 256  # waiting for one watcher; past that it is cut off, and resumes by seq
-SLICE = 32  # watchers woken in one pass of the event loop, so that a crowd does not hold up other tables
+SLICE = 8  # watchers woken in one pass of the event loop, so that a crowd does not hold up other tables
 
 
 class Viewer(Protocol):
@@ -58,7 +57,7 @@ Send = Callable[[Frame | None], Awaitable[None]]  # None asks for a sign of life
 class Watcher:
     def __init__(self, cutoff: asyncio.Timeout) -> None:
         self._cutoff = cutoff
-        self._frames: deque[Frame | Refusal | None] = deque()
+        self._frames: list[Frame | Refusal | None] = []
         self._waiter: asyncio.Future[None] | None = None
 
     def push(self, frame: Frame | Refusal | None) -> None:
@@ -83,7 +82,7 @@ class Watcher:
         if not self._frames:
             self._waiter = asyncio.get_running_loop().create_future()
             await self._waiter
-        frame = self._frames.popleft()
+        frame = self._frames.pop(0)
         if isinstance(frame, Refusal):
             raise TimeoutError if frame is CUT_OFF else Refusal(frame.code, frame.message)
         return frame
