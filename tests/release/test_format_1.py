@@ -1,0 +1,76 @@
+"""What the first release stored opens, replays and verifies. These files are never made again.
+
+Their keys are for this test alone. `clocks` has a reshuffle, an outage and a time-out; the tournament has rulings.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import asyncpg
+import pytest
+
+from meldhall.audit import verify
+from meldhall.record import check
+from meldhall_services.cli.keys import load_keys
+from tests.cli.inline import meldhall
+from tests.cli.running import meldhall as in_a_process
+from tests.hall import open_hall
+
+KEPT = Path(__file__).parent / "format-1"
+EXPECTED = json.loads((KEPT / "expected.json").read_text())
+TABLES = [name for name in EXPECTED["logs"] if name != "tournament"]
+
+
+def ending(name):
+    return json.loads((KEPT / f"{name}.jsonl").read_bytes().splitlines()[-1])
+
+
+@pytest.mark.parametrize("name", EXPECTED["logs"])
+def test_a_log_verifies(name):
+    report, expected = verify((KEPT / f"{name}.jsonl").read_bytes(), keys=[EXPECTED["key"]]), EXPECTED["logs"][name]
+    assert (report.verdict, report.entries, report.hands) == (
+        expected["verdict"],
+        expected["entries"],
+        expected["hands"],
+    )
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_tables_log_replays_and_its_record_gives_the_same_totals(name):
+    totals = ending(name)["data"]["totals"]
+    shown = meldhall("replay", KEPT / f"{name}.jsonl", "--at", ending(name)["seq"]).output.split()
+    assert set(map(str, totals)) <= set(shown)
+    assert list(check((KEPT / f"{name}.rummy").read_bytes()).totals) == totals
+
+
+@pytest.fixture(params=["sqlite", "postgres", "backup"])
+async def installation(request, tmp_path):
+    home, database_url = tmp_path / "home", None
+    if request.param == "backup":
+        assert in_a_process("restore", KEPT / "meldhall.backup", home=home).returncode == 0
+    else:
+        shutil.copytree(KEPT / "home", home)
+    if request.param == "postgres":
+        database = await asyncpg.connect(database_url := request.getfixturevalue("database_url"))
+        await database.execute((KEPT / "postgres.sql").read_text("utf-8"))
+        await database.close()
+    return home, database_url
+
+
+async def test_a_store_gives_the_same_logs_and_its_unfinished_table_plays_on(installation):
+    home, database_url = installation
+    async with open_hall(home, database_url, keys=load_keys(home), now=lambda: EXPECTED["at"]) as hall:
+        for name, log in EXPECTED["logs"].items():
+            kind = "tables" if name in TABLES else "tournaments"
+            exported = await hall.http.get(f"/v1/{kind}/{log['id']}/log")
+            assert exported.content == (KEPT / f"{name}.jsonl").read_bytes()
+            assert log["id"] in [item["id"] for item in (await hall.http.get(f"/v1/{kind}?limit=100")).json()["items"]]
+        for name in TABLES:
+            assert (await hall.view(EXPECTED["logs"][name]["id"]))["places"] == ending(name)["data"]["places"]
+
+        table, tokens, hands = EXPECTED["unfinished"].values()
+        assert [(await hall.view(table, token))["hand"] for token in tokens] == hands
+        await hall.play(table, tokens)
+        report = verify((await hall.http.get(f"/v1/tables/{table}/log")).content, keys=[EXPECTED["key"]])
+        assert (report.verdict, report.hands) == ("verified", 2)
