@@ -74,6 +74,8 @@ def refused_is_not_stored(logs, clients):
 def refusals_were_right(logs, clients):
     """At some point between the sending and the answer, the log as it really was called for this refusal."""
     for asked in clients.asked:
+        if asked.refusal == "no_hand" and asked.order.role == "director":
+            continue  # that depends on a table's log, for which the tournament's gives no time
         points = logs[asked.order.stream].points[asked.head_before : asked.head_after + 1]
         if asked.refusal and asked.refusal not in (_refusal(asked.order, point) for point in points):
             yield f"refused wrongly: {asked}"
