@@ -71,7 +71,8 @@ function lift(source, company, dropped) {
   return airborne(copies, source.getBoundingClientRect());
 }
 
-/** A mouse that lets go where it began would also click there. */
+/** A mouse that lets go where it began would also click there. A key's click has no `detail`, and is meant. */
 function swallowClick() {
-  addEventListener("click", (click) => click.stopPropagation(), { capture: true, signal: AbortSignal.timeout(50) });
+  const briefly = { capture: true, signal: AbortSignal.timeout(50) };
+  addEventListener("click", (click) => click.detail && click.stopPropagation(), briefly);
 }
