@@ -7,12 +7,14 @@ import pytest
 import structlog
 
 from infra.scratch import scratch_folder
+from meldhall_services.cli.serve import allow_many_connections
 from tests.infra.servers import RemoteServers, Servers, fresh_database, fresh_namespace
 
 SERVERS = pytest.StashKey()
 
 
 def pytest_configure(config):
+    allow_many_connections()
     if hasattr(config, "workerinput"):
         config.stash[SERVERS] = RemoteServers(*config.workerinput["servers"])
     else:

@@ -1,8 +1,8 @@
 """`make bench`. ARGS may name parts, as in `make bench ARGS="moves --repeats 1"`."""
 
 import argparse
-import resource
 
+from meldhall_services.cli.serve import allow_many_connections
 from tests.bench import bots, crowds, moves, pairing, reading, solver, tenfold
 from tests.bench.rig import Rig
 
@@ -27,8 +27,7 @@ if __name__ == "__main__":
     asked = parser.parse_args()
     if unknown := set(asked.parts) - set(PARTS):
         parser.error(f"there is no part {', '.join(unknown)}")
-    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
+    allow_many_connections()
     with Rig(asked.seconds, asked.repeats) as rig:
         for part in asked.parts or PARTS:
             print(part, flush=True)

@@ -51,7 +51,7 @@ async def _run(
         if not started and not starting.expired():
             starting.reschedule(0)
 
-    _allow_many_connections()
+    allow_many_connections()
     try:
         async with starting:
             for number in (signal.SIGTERM, signal.SIGINT):
@@ -138,7 +138,7 @@ def _calm_the_collector() -> None:
     gc.set_threshold(20_000, 20, 20)
 
 
-def _allow_many_connections() -> None:
+def allow_many_connections() -> None:
     """Many systems start a process with room for 1,024 open files, which one hall of players would fill."""
     with suppress(ImportError, ValueError, OSError):
         import resource
