@@ -124,6 +124,12 @@ async def test_only_the_operator_creates_and_only_its_own_director_directs(hall,
     assert (await night.get("links", hall.operator))["console"] == night.created["console"]
 
 
+async def test_the_plan_is_shown_in_the_seconds_in_which_it_was_posted(create):
+    posted = {"pace": {"bot": 0.25, "hand": 6}, "clock": {"turn": 30, "bank": 90}}
+    plan = (await (await create(**posted)).get())["plan"]
+    assert {name: plan[name] for name in posted} == posted
+
+
 async def test_the_sheet_shows_nobodys_cards_and_the_first_device_keeps_the_link(create):
     night = await create(["Ann", "Bo"])
     link, key = await night.link_token(1), str(uuid4())

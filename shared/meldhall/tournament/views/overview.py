@@ -6,8 +6,9 @@ from msgspec import Struct
 
 from meldhall.tournament import schedule
 from meldhall.tournament.owed import chore
-from meldhall.tournament.plan import Format, Plan, Settings
+from meldhall.tournament.plan import Format, Settings
 from meldhall.tournament.state import Attendance, Contestant, Tournament
+from meldhall.tournament.views.plan import PlanView, plan_view
 
 Status = Literal["registration", "playing", "between_rounds", "finished", "closed"]
 Readiness = Literal["too_few_players", "unpaired", "pairing", "paired"]
@@ -30,7 +31,7 @@ class Overview(Struct, frozen=True, gc=False):
     seq: int
     now: int
     status: Status
-    plan: Plan
+    plan: PlanView
     settings: Settings
     paused: bool
     players: int
@@ -85,7 +86,7 @@ def overview(tournament: Tournament, now: int) -> Overview:
         seq=tournament.seq,
         now=now,
         status=status(tournament),
-        plan=tournament.plan,
+        plan=plan_view(tournament.plan),
         settings=tournament.settings,
         paused=tournament.paused,
         players=len(tournament.contestants),

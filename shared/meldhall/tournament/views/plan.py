@@ -1,0 +1,39 @@
+"""A tournament's plan in the units in which it was asked for, with every default filled in."""
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from meldhall.table.events import Clock, Waits
+from meldhall.tournament.plan import Format, Plan, TieBreak
+
+
+class PaceView(Struct, frozen=True, gc=False):
+    """Seconds before a house bot's move, and between hands."""
+
+    bot: float
+    hand: float
+
+
+class PlanView(Struct, frozen=True, gc=False):
+    """All times are in seconds. `rounds` is null unless it is a Swiss."""
+
+    name: str
+    format: Format
+    rules: str
+    rules_version: int
+    options: dict[str, int | bool | str]
+    seats: int
+    rounds: int | None
+    cycles: int
+    cut: int | None
+    tiebreaks: tuple[TieBreak, ...]
+    check_in: bool
+    clock: Clock | None
+    pace: PaceView
+    waits: Waits
+
+
+def plan_view(plan: Plan) -> PlanView:
+    fields = asdict(plan)
+    fields["pace"] = PaceView(plan.pace.bot_ms / 1000, plan.pace.hand_ms / 1000)
+    return PlanView(**fields)
