@@ -9,8 +9,11 @@ from meldhall.worker.post import Post
 
 PATIENCE = 5.0  # seconds
 RESEND_AFTER = 1.0  # the order or its answer may have been lost with the broker
+LOOK_EVERY = 0.1  # for orders that have waited so long
 MOMENT = 0.02  # before asking again after "not yet"
 MOST_WAITING = 2_000  # past this, more orders would only make every answer late
+
+Waiter = asyncio.Future[Answer | None]  # None when the answer is overdue
 
 
 class Unanswered(Exception):
@@ -24,48 +27,57 @@ class WorkerFailed(Exception):
 class Caller:
     def __init__(self, post: Post) -> None:
         self._post = post
-        self._waiting: dict[str, list[asyncio.Future[Answer | None]]] = {}
+        self._waiting: dict[str, dict[Waiter, float]] = {}  # by command, each with the time to send it again
+        self._timer: asyncio.TimerHandle | None = None
 
     async def ask(self, order: Order[Command]) -> int:
         """The seq of the command's last entry, once it is stored. Raises the refusal if it was refused."""
+        assert order.id
         if len(self._waiting) >= MOST_WAITING:
             raise Unanswered("The server is too busy")
         loop = asyncio.get_running_loop()
-        give_up = loop.time() + PATIENCE
-        while loop.time() < give_up:
-            answer = await self._ask_once(order, loop)
-            if answer is None:
-                continue
-            if answer.code is None:
+        now = loop.time()
+        give_up = now + PATIENCE
+        while now < give_up:
+            if not self._post.send(order):
+                raise Unanswered("The server is too busy")
+            waiter: Waiter = loop.create_future()
+            waiters = self._waiting.setdefault(order.id, {})
+            waiters[waiter] = now + RESEND_AFTER
+            self._timer = self._timer or loop.call_later(RESEND_AFTER, self._rouse_overdue, loop)
+            try:
+                answer = await waiter
+            finally:
+                del waiters[waiter]
+                if not waiters:
+                    del self._waiting[order.id]
+            if answer and answer.code is None:
                 return answer.seq
-            if answer.code == FAILED:
-                raise WorkerFailed(answer.message)
-            if answer.code != NOT_YET:
-                raise Refusal(answer.code, answer.message)
-            await asyncio.sleep(MOMENT)
+            if answer:
+                await _refused(answer)
+            now = loop.time()
         raise Unanswered(f"The {order.role} did not answer in time")
 
     def hear(self, answer: Answer) -> None:
         for waiter in self._waiting.get(answer.id, ()):
-            _settle(waiter, answer)
+            if not waiter.done():
+                waiter.set_result(answer)
 
-    async def _ask_once(self, order: Order[Command], loop: asyncio.AbstractEventLoop) -> Answer | None:
-        assert order.id
-        if not self._post.send(order):
-            raise Unanswered("The server is too busy")
-        waiter: asyncio.Future[Answer | None] = loop.create_future()
-        waiters = self._waiting.setdefault(order.id, [])
-        waiters.append(waiter)
-        timer = loop.call_later(RESEND_AFTER, _settle, waiter, None)
-        try:
-            return await waiter
-        finally:
-            timer.cancel()
-            waiters.remove(waiter)
-            if not waiters:
-                del self._waiting[order.id]
+    def _rouse_overdue(self, loop: asyncio.AbstractEventLoop) -> None:
+        """One timer serves all orders, since one each would cost as much as sending them."""
+        now = loop.time()
+        for waiters in self._waiting.values():
+            for waiter, due in waiters.items():
+                if due <= now and not waiter.done():
+                    waiter.set_result(None)
+        self._timer = loop.call_later(LOOK_EVERY, self._rouse_overdue, loop) if self._waiting else None
 
 
-def _settle(waiter: asyncio.Future[Answer | None], answer: Answer | None) -> None:
-    if not waiter.done():
-        waiter.set_result(answer)
+async def _refused(answer: Answer) -> None:
+    """Returns only if the order is worth sending again."""
+    assert answer.code
+    if answer.code == FAILED:
+        raise WorkerFailed(answer.message)
+    if answer.code != NOT_YET:
+        raise Refusal(answer.code, answer.message)
+    await asyncio.sleep(MOMENT)
