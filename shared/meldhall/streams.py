@@ -53,6 +53,7 @@ class Kind(Generic[State]):
     events: tuple[type[Event], ...]  # the first is the one that starts a stream
     evolve: Callable[[State | None, Event, Entry, Secret | None], State]
     owed: Callable[[State], Debt | None]
+    summary: Callable[[State], object]  # what the listing shows. While it stays the same, so does the listing
     listing: Callable[[State], Listing]
     parts: Callable[[State], Iterable[str]] = lambda _: ()  # the streams that are exported with it
 

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from meldhall.archive.histories import Held, Histories
 from meldhall.history import History
 from meldhall.store.interface import Projection, Store
-from meldhall.streams import Listing, Now
+from meldhall.streams import Now
 
 GRACE_MS = 1_000  # a debt that is due at once has been sent its wake; the timekeeper steps in only if that was lost
 STREAMS_A_STEP = 50
@@ -13,11 +13,12 @@ STREAMS_A_STEP = 50
 
 def projection(history: History, stored: History | None = None) -> Projection:
     """The listing is left out if it is the same as that of `stored`, the stream as it was last projected."""
-    assert history.kind
-    debt = history.kind.owed(history.state)
-    listing: Listing | None = history.kind.listing(history.state)
-    if stored and stored.seq and history.kind.listing(stored.state) == listing:
-        listing = None
+    kind, state = history.kind, history.state
+    assert kind
+    debt = kind.owed(state)
+    listing = (
+        None if stored and stored.seq and kind.summary(stored.state) == kind.summary(state) else kind.listing(state)
+    )
     if debt is None:
         return Projection(history.stream, history.seq, history.hash, None, None, listing)
     due = history.at + GRACE_MS if debt.due is None else debt.due

@@ -48,4 +48,4 @@ def listing(table: Table) -> Listing:
     return Listing("table", table.opened.rules, bool(table.ended), table.opened_at, players, shown)
 
 
-TABLE = Kind("table", EVENTS, evolve, owed, listing)
+TABLE = Kind("table", EVENTS, evolve, owed, summary, listing)

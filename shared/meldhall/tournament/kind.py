@@ -21,4 +21,4 @@ def named_tables(tournament: Tournament) -> list[str]:
     return [table for fixture in fixtures for table in (*fixture.annulled, fixture.table)]
 
 
-TOURNAMENT = Kind("tournament", EVENTS, evolve, owed, listing, named_tables)
+TOURNAMENT = Kind("tournament", EVENTS, evolve, owed, summary, listing, named_tables)
