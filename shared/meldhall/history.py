@@ -46,8 +46,8 @@ class History(Struct, frozen=True, gc=False):
 
     def after(self, rows: Iterable[Stored]) -> "History":
         history = self
-        for entry, secret in entries_in(rows):
-            history = history.then(entry, secret)
+        for row in rows:
+            history = history.then(read_entry(row.entry), read_secret(row.secret) if row.secret else None)
         return history
 
 

@@ -71,13 +71,10 @@ def without(held: int, twins: int, mask: int) -> tuple[int, int]:
     return held & ~mask | twins & mask, twins & ~mask
 
 
+@lru_cache(maxsize=1 << 13)  # A hand is looked at in every frame, and changes only in its own turn.
 def arrange(cards: Cards, values: Values, aces_high: bool) -> Arrangement:
     """The melds that leave the least deadwood."""
-    return _arrange(in_pack_order(cards), values, aces_high)
-
-
-@lru_cache(maxsize=1 << 13)  # A hand is looked at in every frame, and changes only in its own turn.
-def _arrange(cards: Cards, values: Values, aces_high: bool) -> Arrangement:
+    cards = in_pack_order(cards)
     held, twins = masks_of(cards)
     count, shapes = Search(melds_within(held, aces_high), values).least(held, twins)
     melds = tuple([shape.cards for shape in shapes])

@@ -13,7 +13,7 @@ from meldhall.table import events
 from meldhall.table.state import Chair, Table
 
 WITHIN_A_TURN = (Drew, Took, Melded, LaidOff)
-_RUN = 500
+_RUN = 32
 
 
 def evolve(table: Table | None, event: Event, entry: Entry, secret: Secret | None) -> Table:
@@ -41,14 +41,15 @@ def _opened(event: events.Opened, entry: Entry, secret: Secret | None) -> Table:
 
 def _played(table: Table, play: Play, entry: Entry) -> Table:
     match = table.match.played(play)
-    seq, at, run = entry.seq, entry.at, table.trail[-1]
-    trail = (*table.trail[:-1], (*run, play)) if len(run) < _RUN else (*table.trail, (play,))
-    if isinstance(play, WITHIN_A_TURN) and not play.then:
-        return replace(table, seq=seq, at=at, moved=seq, trail=trail, match=match)
-    if isinstance(play, Resigned):
-        return _interrupted(replace(table, seq=seq, at=at, trail=trail), match)
+    if len(table.run) == _RUN:
+        table = replace(table, runs=(*table.runs, table.run), run=())
+    seq, at, run = entry.seq, entry.at, (*table.run, play)
+    if type(play) in WITHIN_A_TURN and not play.then:
+        return replace(table, seq=seq, at=at, moved=seq, run=run, match=match)
+    if type(play) is Resigned:
+        return _interrupted(replace(table, seq=seq, at=at, run=run), match)
     chairs = _charged(table, play.seat, at) if table.opened.clock else table.chairs
-    return replace(table, seq=seq, at=at, moved=seq, trail=trail, match=match, chairs=chairs, since=at, timed_out=False)
+    return replace(table, seq=seq, at=at, moved=seq, run=run, match=match, chairs=chairs, since=at, timed_out=False)
 
 
 def _charged(table: Table, seat: Seat, at: int) -> tuple[Chair, ...]:
@@ -86,7 +87,7 @@ def _happened(table: Table, event: Event, secret: Secret | None) -> Table:
             return replace(table, blind=True)
         case events.Dealt(dealer=dealer) if secret:
             match = table.match.dealt(dealer, tuple(secret["cards"]))
-            return replace(table, match=match, link=secret["link"], trail=((),), moved=table.seq, since=table.at)
+            return replace(table, match=match, link=secret["link"], runs=(), run=(), moved=table.seq, since=table.at)
         case events.Reshuffled() if secret:
             return replace(_restarted(table), match=table.match.reshuffled(tuple(secret["cards"])))
         case events.HandScored():

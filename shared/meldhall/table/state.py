@@ -13,7 +13,7 @@ from meldhall.table.events import Annulled, HandScored, MatchEnded, Opened, Ruli
 Status = Literal["seating", "playing", "ended"]
 Stage = Literal["sit", "reveal", "deal", "move", "reshuffle", "score", "over", "ended"]
 
-Trail = tuple[tuple[Play, ...], ...]  # a hand's plays in short runs, so that adding one never copies them all
+Plays = tuple[Play, ...]
 
 
 class Chair(Struct, frozen=True, gc=False):
@@ -40,7 +40,8 @@ class Table(Struct, frozen=True, gc=False):
     seating_closed: bool = False
     paused_at: int | None = None
     timed_out: bool = False  # the referee is playing out this turn
-    trail: Trail = ((),)
+    runs: tuple[Plays, ...] = ()  # the hand's plays in short runs, so that adding one never copies them all
+    run: Plays = ()  # the one after those
     scored: HandScored | None = None  # the latest
     rulings: tuple[Ruling, ...] = ()
     ended: MatchEnded | None = None
@@ -65,9 +66,9 @@ class Table(Struct, frozen=True, gc=False):
         return "seating" if self.stage in ("sit", "reveal") else "playing"
 
     @property
-    def plays(self) -> tuple[Play, ...]:
+    def plays(self) -> Plays:
         """Those of the latest hand."""
-        return tuple(chain.from_iterable(self.trail))
+        return tuple(chain(*self.runs, self.run))
 
     @property
     def paused(self) -> bool:
