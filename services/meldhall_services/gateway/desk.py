@@ -1,6 +1,7 @@
 """The gateway without its HTTP: sending commands, reading streams, feeds and the timekeeper."""
 
 import asyncio
+from collections import deque
 
 import structlog
 
@@ -17,12 +18,15 @@ from meldhall_services.gateway.broadcasts import Broadcasts
 from meldhall_services.gateway.feeds import Feeds
 from meldhall_services.gateway.timekeeper import Timekeeper
 
+SLICE = 64  # announcements read in one pass of the event loop, or a sixteenth of those waiting if that is more
+
 log = structlog.get_logger()
 
 
 class Desk:
     def __init__(self, store: Store, bus: Bus, post: Post, now: Now) -> None:
         self._bus = bus
+        self._unread: deque[bytes] = deque()
         self.store = store
         self.now = now
         self.caller = Caller(post)
@@ -49,9 +53,17 @@ class Desk:
         self.broadcasts.dismiss()
 
     def _hear(self, messages: list[bytes]) -> None:
-        for message in messages:
+        is_reading = bool(self._unread)
+        self._unread.extend(messages)
+        if not is_reading:
+            self._read_a_slice()
+
+    def _read_a_slice(self) -> None:
+        """Between slices new moves go out, so the referee works beside the gateway and not in turn with it."""
+        unread = self._unread
+        for _ in range(min(len(unread), max(SLICE, len(unread) // 16))):
             try:
-                announcement = read_announcement(message)
+                announcement = read_announcement(unread.popleft())
                 if isinstance(announcement, Answer):
                     self.caller.hear(announcement)
                 elif isinstance(announcement, Alive):
@@ -60,3 +72,5 @@ class Desk:
                     self.feeds.hear(announcement)
             except Exception:  # an announcement is only a hint, and one bad one must not cost the others
                 log.exception("An announcement was passed over")
+        if unread:
+            asyncio.get_running_loop().call_soon(self._read_a_slice)
