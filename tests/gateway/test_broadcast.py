@@ -46,7 +46,7 @@ class Studio:
         broadcasts, shown = type(desk.broadcasts)(desk.store, desk.playbacks, self.watch), []
 
         async def first(frame):
-            shown.append(json.loads(frame.text))
+            shown.append(json.loads(frame.json))
             broadcasts.dismiss()
 
         await broadcasts.relay(await desk.playbacks.current(self.table), delay, 0, first)

@@ -109,6 +109,13 @@ async def test_a_long_backlog_comes_in_bounded_frames_of_which_the_last_has_the_
     assert [entry["seq"] for frame in backlog for entry in frame["entries"]] == list(range(1, last["seq"] + 1))
 
 
+async def test_a_frame_is_not_kept_once_it_has_been_sent(hall):
+    table, _ = await hall.seated()
+    async with aclosing(frames(hall, table, "socket", 0)) as feed:
+        await anext(feed)
+        assert frames_alive() == 0
+
+
 @pytest.mark.parametrize("kind", ["socket", "feed"])
 async def test_a_feed_ends_with_its_gateway_and_resumes_at_the_next(tmp_path, kind):
     keys, entries = passing_keys(), []

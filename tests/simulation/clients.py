@@ -62,7 +62,7 @@ class Clients:
             if fickle and random.random() < 0.1:
                 await asyncio.sleep(random.random())
                 raise Disconnected
-            frame = msgspec.json.decode(frame.text)
+            frame = msgspec.json.decode(frame.json)
             entries.extend(frame["entries"])
             look(frame)
 

@@ -11,6 +11,7 @@ from meldhall.table.commands import MakeMove, Open, Reveal, Rule, Sit, move_orde
 from meldhall.table.events import Clock, Pace, Player, Waits
 from meldhall.tournament import commands, events
 from meldhall.tournament.plan import Applicant, Plan, Settings
+from meldhall_services.gateway.audience import Viewer
 from meldhall_services.gateway.tables.seats import TableViewer
 from tests.simulation.clients import Clients
 
@@ -18,11 +19,8 @@ TURN = 5  # seconds, to move, to sit and to reveal: shorter than a long outage
 GROUNDS = {"author": "Dee", "reason": "A dispute"}
 
 
-class Onlooker:
+class Onlooker(Viewer):
     """Follows a tournament by its entries alone."""
-
-    def view(self, tournament, now):
-        return None
 
     def is_over(self, tournament):
         return tournament.closed is not None

@@ -14,7 +14,7 @@ from meldhall.table.commands import MakeMove
 from meldhall.table.events import Dealt, Reshuffled
 from meldhall.table.view import view
 from meldhall.table.visibility import secret_released
-from meldhall_services.gateway.audience import Audience
+from meldhall_services.gateway.audience import Frame
 from meldhall_services.gateway.tables.seats import TableViewer
 from meldhall_services.referee.decide import decide
 from tests.table.felt import SIGNER, Felt
@@ -47,7 +47,7 @@ def answer(history, seat, move):
 
 
 def frame(history, seat):
-    return Audience(history, None, lambda: 0).frame(TableViewer(seat), ()).text
+    return Frame.of(history.seq, (), TableViewer(seat).view(history.state, 0)).json
 
 
 @pytest.mark.parametrize("rules", GAMES)

@@ -30,7 +30,7 @@ from meldhall_services.cli.settings import Installation, pairs
 from meldhall_services.cli.strategies import load_strategy
 from meldhall_services.cli.terminal import console, plain
 from meldhall_services.cli.wiring import Node, connected
-from meldhall_services.gateway.audience import Frame
+from meldhall_services.gateway.audience import Frame, Viewer
 from meldhall_services.gateway.desk import Desk
 from meldhall_services.gateway.tokens import Tokens
 
@@ -62,7 +62,7 @@ def new_stream(node: Node, prefix: str, number: int, seed: int | None) -> tuple[
     return Tokens(node.keys.token_secret, node.keys.operator_token).stream_id(prefix, identity), identity
 
 
-class _Ending:
+class _Ending(Viewer):
     """A viewer that sees nothing, and only waits for the end."""
 
     def __init__(self, kind: Kind[Any]) -> None:
@@ -70,9 +70,6 @@ class _Ending:
 
     def is_over(self, state: object) -> bool:
         return self._kind.owed(state) is None and self._kind.listing(state).ended
-
-    def view(self, state: object, now: int) -> None:
-        return None
 
 
 async def follow(desk: Desk, stream: str, look: Callable[[History], Awaitable[None]]) -> History:

@@ -1,13 +1,13 @@
 """Everyone who follows one stream at one position. Each frame is built once for all who see the same."""
 
 import asyncio
+from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any
 
-from msgspec import Raw
+from msgspec import Raw, Struct
 
 from meldhall.archive.rows import pages
 from meldhall.history import History
@@ -18,45 +18,46 @@ from meldhall.worker.messages import encode
 from meldhall_services.gateway import metrics
 
 MOST_FRAMES = 256  # waiting for one watcher; past that it is cut off, and resumes by seq
-SLICE = 8  # watchers woken in one pass of the event loop, so that a crowd does not hold up other tables
+SLICE = 32  # watchers told in one pass of the event loop, so that a crowd does not hold up other tables
 
 
-class Viewer(Protocol):
+class Viewer(ABC):
     """A point of view. Equal viewers are sent the same frames."""
 
-    def __hash__(self) -> int: ...
+    def public_view(self, state: Any, now: int) -> object:
+        """It must be the same for all viewers of a stream, since one of them builds it for all."""
+        return None
 
-    def view(self, state: Any, now: int) -> object:
-        """Raises `Refusal` once this viewer may no longer look."""
+    def own_view(self, state: Any, public: Any) -> object:
+        """With what this viewer alone may see. Raises `Refusal` once it may no longer look."""
+        return public
 
+    @abstractmethod
     def is_over(self, state: Any) -> bool:
         """Whether the stream has had its last entry."""
 
 
-class Frame:
-    """`{seq, entries, view}` as JSON. A page of a backlog has no view."""
+class Frame(Struct, frozen=True):
+    seq: int
+    json: bytes  # {seq, entries, view}
+    last: bool = False
 
-    def __init__(self, seq: int, entries: Sequence[Raw], view: object = None, last: bool = False) -> None:
-        self.seq = seq
-        self.last = last
-        self._json = encode({"seq": seq, "entries": entries, "view": view})
-
-    @cached_property
-    def text(self) -> str:
-        return self._json.decode()
-
-    @cached_property
-    def event(self) -> bytes:
-        """As a server-sent event."""
-        return b"id: %d\ndata: %b\n\n" % (self.seq, self._json)
+    @classmethod
+    def of(cls, seq: int, entries: Sequence[Raw], view: object = None, last: bool = False) -> "Frame":
+        """A page of a backlog has no view."""
+        return cls(seq, encode({"seq": seq, "entries": entries, "view": view}), last)
 
 
 Send = Callable[[Frame | None], Awaitable[None]]  # None asks for a sign of life
+Offer = Callable[[Frame | None], bool]  # the same, but only if that takes no waiting
 
 
 class Watcher:
-    def __init__(self, cutoff: asyncio.Timeout) -> None:
+    __slots__ = ("_cutoff", "_frames", "_offer", "_waiter")
+
+    def __init__(self, cutoff: asyncio.Timeout, offer: Offer | None) -> None:
         self._cutoff = cutoff
+        self._offer = offer
         self._frames: list[Frame | Refusal | None] = []
         self._waiter: asyncio.Future[None] | None = None
 
@@ -68,8 +69,16 @@ class Watcher:
         self._frames.append(frame)
 
     def wake(self) -> None:
-        if self._frames and self._waiter and not self._waiter.done():
-            self._waiter.set_result(None)
+        """Waking its task costs more than sending, so ordinary frames are first offered from here."""
+        frames, offer, waiter = self._frames, self._offer, self._waiter
+        if waiter is None or waiter.done():
+            return
+        while frames:
+            frame = frames[0]
+            if not offer or isinstance(frame, Refusal) or (frame and frame.last) or not offer(frame):
+                waiter.set_result(None)
+                return
+            del frames[0]
 
     def cut_off(self) -> None:
         """End the relay even if it is stuck in sending. Nothing more is sent, so what was sent has no gap."""
@@ -78,14 +87,16 @@ class Watcher:
         if not self._cutoff.expired():
             self._cutoff.reschedule(0)
 
-    async def next(self) -> Frame | None:
+    async def send_next(self, send: Send) -> bool:
+        """True after the stream's last frame. None is kept once it is sent, since one may hold a long backlog."""
         if not self._frames:
             self._waiter = asyncio.get_running_loop().create_future()
             await self._waiter
         frame = self._frames.pop(0)
         if isinstance(frame, Refusal):
             raise TimeoutError if frame is CUT_OFF else Refusal(frame.code, frame.message)
-        return frame
+        await send(frame)
+        return frame is not None and frame.last
 
 
 CUT_OFF = Refusal("cut_off", "")
@@ -104,18 +115,15 @@ class Audience:
 
     def advance(self, history: History, entries: Sequence[Raw]) -> None:
         """Move on to `history` by these entries, and tell everyone."""
-        self.history = history
+        self.history, public = history, None
         for viewer, watchers in self._watchers.items():
+            public = public or viewer.public_view(history.state, self._now())
             frame: Frame | Refusal
             try:
-                frame = self.frame(viewer, entries)
+                frame = _frame(history, entries, viewer, public)
             except Refusal as refusal:
                 frame = refusal
             self._push(watchers, frame)
-
-    def frame(self, viewer: Viewer, entries: Sequence[Raw], history: History | None = None) -> Frame:
-        history = history or self.history
-        return Frame(history.seq, entries, viewer.view(history.state, self._now()), viewer.is_over(history.state))
 
     def keep_alive(self) -> None:
         for watchers in self._watchers.values():
@@ -126,16 +134,16 @@ class Audience:
             for watcher in watchers:
                 watcher.cut_off()
 
-    async def relay(self, viewer: Viewer, after: int, send: Send) -> bool:
+    async def relay(self, viewer: Viewer, after: int, send: Send, offer: Offer | None = None) -> bool:
         """Send every entry after that seq, once and in order. True after the stream's last, False if cut off."""
         with suppress(TimeoutError), metrics.WATCHERS.track_inprogress():
             async with asyncio.timeout(None) as cutoff:
-                watcher = Watcher(cutoff)
+                watcher = Watcher(cutoff, offer)
                 self._watchers.setdefault(viewer, {})[watcher] = None
                 try:
-                    frame = await self._send_backlog(viewer, after, send)
-                    while not (frame and frame.last):
-                        await send(frame := await watcher.next())
+                    last = await self._send_backlog(viewer, after, send)
+                    while not last:
+                        last = await watcher.send_next(send)
                     return True
                 finally:
                     del self._watchers[viewer][watcher]
@@ -143,23 +151,24 @@ class Audience:
                         del self._watchers[viewer]
         return False
 
-    async def _send_backlog(self, viewer: Viewer, after: int, send: Send) -> Frame | None:
-        """Up to the position at which the watcher joined."""
+    async def _send_backlog(self, viewer: Viewer, after: int, send: Send) -> bool:
+        """Up to the position at which the watcher joined. True if that is the stream's end."""
         joined = self.history
         entries: list[Raw] = []
         async for rows in pages(self._store, joined.stream, after, joined.seq):
             entries = [Raw(row.entry) for row in rows]
             if rows[-1].seq < joined.seq:
-                await send(Frame(rows[-1].seq, entries))
-        await send(frame := self.frame(viewer, entries, joined))
-        return frame
+                await send(Frame.of(rows[-1].seq, entries))
+        await send(frame := _frame(joined, entries, viewer, viewer.public_view(joined.state, self._now())))
+        return frame.last
 
     def _push(self, watchers: dict[Watcher, None], frame: Frame | Refusal | None) -> None:
+        few = len(watchers) <= SLICE
         for watcher in watchers:
             watcher.push(frame)
-        if len(watchers) <= SLICE:
-            for watcher in watchers:
+            if few:
                 watcher.wake()
+        if few:
             return
         if not self._unwoken:
             asyncio.get_running_loop().call_soon(self._wake_a_slice)
@@ -171,3 +180,7 @@ class Audience:
             watcher.wake()
         if self._unwoken:
             asyncio.get_running_loop().call_soon(self._wake_a_slice)
+
+
+def _frame(history: History, entries: Sequence[Raw], viewer: Viewer, public: object) -> Frame:
+    return Frame.of(history.seq, entries, viewer.own_view(history.state, public), viewer.is_over(history.state))

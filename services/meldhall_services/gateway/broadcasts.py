@@ -17,9 +17,9 @@ from meldhall.playback import Playback
 from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.streams import Now
 from meldhall.table.state import Table
-from meldhall.table.view import BroadcastView, View, view
+from meldhall.table.view import BroadcastView, View, public_view
 from meldhall.table.visibility import released
-from meldhall_services.gateway.audience import Audience, Send
+from meldhall_services.gateway.audience import Audience, Send, Viewer
 from meldhall_services.gateway.feeds import KEEP_ALIVE_EVERY, require_within
 
 LOOK_EVERY_MS = 250  # for new entries, while there are none to show
@@ -56,7 +56,7 @@ class Source:
             await self._playbacks.catch_up(self.playback)
 
 
-class Broadcast:
+class Broadcast(Viewer):
     """One table at one delay. It is its own `Viewer`, since all who watch it see the same."""
 
     def __init__(self, source: Source, delay: int, store: Store, now: Now) -> None:
@@ -71,9 +71,9 @@ class Broadcast:
         self.started = asyncio.Event()
         self.guests = 0
 
-    def view(self, table: Table, now: int) -> View:
+    def public_view(self, table: Table, now: int) -> View:
         behind = self._lags[table.match.hands]
-        seen = view(table, None, now - behind, self._playback.table)
+        seen = public_view(table, now - behind, self._playback.table)
         return replace(seen, broadcast=BroadcastView(self._delay, behind, self._waiting))
 
     def is_over(self, table: Table) -> bool:

@@ -53,7 +53,7 @@ class EventStream(ASGIResponse, Generic[Seen]):
             await send({"type": "http.response.body", "body": body, "more_body": more})
 
         async def send_frame(frame: Frame | None) -> None:
-            await write(frame.event if frame else b": alive\n\n")
+            await write(b"id: %d\ndata: %b\n\n" % (frame.seq, frame.json) if frame else b": alive\n\n")
 
         ending = b""
         try:

@@ -15,7 +15,7 @@ from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.streams import Now
 from meldhall.table.events import WITH_SECRETS
 from meldhall.worker.messages import Committed
-from meldhall_services.gateway.audience import Audience, Send, Viewer
+from meldhall_services.gateway.audience import Audience, Offer, Send, Viewer
 
 PAGE = 500
 KEEP_ALIVE_EVERY = 15  # seconds; proxies commonly close a connection after 60 quiet ones
@@ -44,7 +44,7 @@ class Feeds:
             tasks.create_task(self._mend_gaps())
             tasks.create_task(self._sweep())
 
-    async def relay(self, history: History, viewer: Viewer, after: int, send: Send) -> bool:
+    async def relay(self, history: History, viewer: Viewer, after: int, send: Send, offer: Offer | None = None) -> bool:
         """Follow a stream that has reached at least `history`. True after its last entry, False if cut off."""
         stream = history.stream
         while stream in self._audiences and self._audiences[stream].history.seq < history.seq:
@@ -55,7 +55,7 @@ class Feeds:
             audience = self._audiences[stream] = Audience(history, self._store, self._now)
             self._mark_behind(stream)  # entries may have been announced while `history` was being read
         try:
-            return await audience.relay(viewer, after, send)
+            return await audience.relay(viewer, after, send, offer)
         finally:
             if not audience and self._audiences.get(stream) is audience:
                 del self._audiences[stream]

@@ -12,6 +12,7 @@ from meldhall_services.gateway.app import create_app
 from meldhall_services.gateway.arrivals import bounded_protocol
 from meldhall_services.gateway.feeds import KEEP_ALIVE_EVERY
 from meldhall_services.gateway.site import Site
+from meldhall_services.gateway.wire import Wire
 
 UNREAD_MS = 60_000  # a connection whose peer takes nothing for this long is closed by the kernel
 
@@ -37,7 +38,7 @@ async def serve(site: Site, listener: socket.socket, stop: asyncio.Event, truste
     config = uvicorn.Config(
         create_app(site),
         http=bounded_protocol(site.limits),
-        ws="websockets-sansio",
+        ws=Wire,
         ws_max_size=site.limits.frame,
         ws_per_message_deflate=False,  # it triples a connection's memory
         ws_ping_interval=KEEP_ALIVE_EVERY,

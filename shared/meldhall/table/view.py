@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from meldhall.rules.board import Arrangement, Board, Exposed, Line
 from meldhall.rules.cards import Cards
@@ -11,7 +12,7 @@ from meldhall.rules.plays import Outcome, Seat
 from meldhall.table.events import Ruling
 from meldhall.table.owed import deadline
 from meldhall.table.state import Stage, Status, Table
-from meldhall.table.visibility import sight
+from meldhall.table.visibility import exposed_cards, own_cards
 
 Contribution = Literal["none", "committed", "revealed"]
 
@@ -92,9 +93,14 @@ class View(Struct, frozen=True, gc=False):
 
 def view(table: Table, seat: Seat | None, now: int, latest: Table | None = None) -> View:
     """`latest` is the table at the end of its log, when `table` is an earlier point of it."""
+    public = public_view(table, now, latest)
+    return public if seat is None else seat_view(table, seat, public)
+
+
+def public_view(table: Table, now: int, latest: Table | None = None) -> View:
+    """A spectator's, which every seat's starts from."""
     match, opened, scored, clock = table.match, table.opened, table.scored, table.opened.clock
-    seen = sight(table, seat, latest or table)
-    may_move = seat is not None and seat == match.to_move and not table.paused
+    exposed = exposed_cards(table, latest or table)
     return View(
         id=table.id,
         seq=table.seq,
@@ -105,17 +111,17 @@ def view(table: Table, seat: Seat | None, now: int, latest: Table | None = None)
         options=opened.options,
         tournament=opened.tournament,
         seats=_seats(table),
-        seat=seat,
+        seat=None,
         to_move=match.to_move,
         awaited=table.awaited,
         totals=match.totals,
         hand_number=match.hands,
-        hand=seen.own,
-        legal=tuple(map(write_move, match.legal(seat))) if seat is not None and may_move else (),
-        arrangement=match.arrangement(seat) if seat is not None and seen.own else None,
+        hand=(),
+        legal=(),
+        arrangement=None,
         board=match.board(),
-        exposed=seen.exposed,
-        arrangements=tuple(map(match.arrangement, range(len(table.chairs)))) if seen.exposed else None,
+        exposed=exposed,
+        arrangements=tuple(map(match.arrangement, range(len(table.chairs)))) if exposed else None,
         score=ScoreView(scored.hand, scored.outcome, scored.winner, scored.points, scored.sheet) if scored else None,
         places=table.ended.places if table.ended else None,
         clock=ClockView(clock.turn, clock.bank, tuple(chair.bank for chair in table.chairs)) if clock else None,
@@ -125,18 +131,20 @@ def view(table: Table, seat: Seat | None, now: int, latest: Table | None = None)
     )
 
 
+def seat_view(table: Table, seat: Seat, public: View) -> View:
+    """The public view, with what this seat alone may see."""
+    match, hand = table.match, own_cards(table, seat)
+    legal = tuple(map(write_move, match.legal(seat))) if seat == public.to_move and not table.paused else ()
+    return replace(public, seat=seat, hand=hand, legal=legal, arrangement=match.arrangement(seat) if hand else None)
+
+
 def _seats(table: Table) -> tuple[SeatView, ...]:
-    return tuple(
-        SeatView(
-            player.name,
-            player.bot,
-            player.player,
-            chair.sat,
-            "revealed" if chair.entropy else "committed" if chair.commitment else "none",
-            table.match.has_left(seat),
-        )
-        for seat, (player, chair) in enumerate(zip(table.opened.seats, table.chairs, strict=True))
-    )
+    seats = []
+    for seat, player in enumerate(table.opened.seats):
+        chair = table.chairs[seat]
+        entropy: Contribution = "revealed" if chair.entropy else "committed" if chair.commitment else "none"
+        seats.append(SeatView(player.name, player.bot, player.player, chair.sat, entropy, table.match.has_left(seat)))
+    return tuple(seats)
 
 
 def _ruling(ruling: Ruling) -> RulingView:

@@ -1,5 +1,6 @@
 """Who is asking at a table, what they see, and how their moves are sent."""
 
+from dataclasses import dataclass
 from time import perf_counter
 from typing import Annotated
 
@@ -11,8 +12,9 @@ from meldhall.rules.notation import parse_move, write_move
 from meldhall.rules.plays import Seat
 from meldhall.table.commands import MakeMove, move_order
 from meldhall.table.state import Table
-from meldhall.table.view import View, view
+from meldhall.table.view import View, public_view, seat_view
 from meldhall_services.gateway import metrics
+from meldhall_services.gateway.audience import Viewer
 from meldhall_services.gateway.events import LARGEST_SEQ
 from meldhall_services.gateway.site import Site
 from meldhall_services.gateway.tokens import Claim
@@ -31,7 +33,8 @@ class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):
     move: Annotated[str, Meta(max_length=500)]
 
 
-class TableViewer(Struct, frozen=True):
+@dataclass(frozen=True)
+class TableViewer(Viewer):
     """A seat, or with none a spectator. The operator and the holder of an invitation are spectators."""
 
     seat: Seat | None = None
@@ -46,8 +49,14 @@ class TableViewer(Struct, frozen=True):
             table.require_holder(self.seat, self.generation)
 
     def view(self, table: Table, now: int) -> View:
+        return self.own_view(table, public_view(table, now))
+
+    def public_view(self, table: Table, now: int) -> View:
+        return public_view(table, now)
+
+    def own_view(self, table: Table, public: View) -> View:
         self.require(table)
-        return view(table, self.seat, now)
+        return public if self.seat is None else seat_view(table, self.seat, public)
 
     def is_over(self, table: Table) -> bool:
         return table.ended is not None

@@ -19,6 +19,7 @@ from meldhall_services.gateway.problems import problem
 from meldhall_services.gateway.site import site_of
 from meldhall_services.gateway.tables.look import admit
 from meldhall_services.gateway.tables.seats import SEAT, MoveRequest, Seq, TableId, TableViewer, make_move
+from meldhall_services.gateway.wire import wire_of
 
 TRY_AGAIN = 1013  # the close code for a socket that may resume; one that was refused gets 4000 plus the status
 
@@ -35,6 +36,7 @@ class Line:
 
     def __init__(self, socket: WebSocket[Any, Any, Any], table: str) -> None:
         self._socket = socket
+        self._wire = wire_of(socket)
         self._site = site_of(socket)
         self._table = table
         self._told = 0  # the seq of the last frame sent with a view
@@ -50,7 +52,7 @@ class Line:
             charge_reading(self._socket, history.seq - (hello.after or 0))
 
             async def follow() -> None:
-                if await site.desk.feeds.relay(history, viewer, hello.after or 0, self._send_frame):
+                if await site.desk.feeds.relay(history, viewer, hello.after or 0, self._send_frame, self._offer_frame):
                     await asyncio.Future()  # the table has ended, but a move on its way is still answered
 
             await until_first(follow(), self._take_moves(hello.token, viewer))
@@ -89,15 +91,22 @@ class Line:
         desk = self._site.desk
         history = desk.feeds.position(self._table) or await desk.histories.current(self._table)
         if history.seq == self._told:  # else a newer frame is on its way
-            await self._send_frame(Frame(history.seq, (), viewer.view(history.state, desk.now())))
+            await self._send_frame(Frame.of(history.seq, (), viewer.view(history.state, desk.now())))
 
     async def _send_frame(self, frame: Frame | None) -> None:
         if frame:  # the server's pings keep an idle socket alive
             self._told = frame.seq
-            await self._socket.send({"type": "websocket.send", "text": frame.text, "bytes": None})
+            await self._socket.send({"type": "websocket.send", "text": frame.json.decode(), "bytes": None})
+
+    def _offer_frame(self, frame: Frame | None) -> bool:
+        if frame is None:
+            return True
+        if sent := self._wire.offer(frame.json):
+            self._told = frame.seq
+        return sent
 
     async def _receive(self) -> str | bytes:
-        event = await self._socket.receive()
+        event = await self._wire.receive()
         if event["type"] != "websocket.receive":
             raise WebSocketDisconnect(detail="closed")
         return event.get("text") or event.get("bytes") or ""

@@ -1,5 +1,6 @@
 """Finding tournaments, and looking at one. All of it is public."""
 
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
@@ -27,6 +28,7 @@ from meldhall.tournament.views.rounds import (
 )
 from meldhall.tournament.views.rulings import RuledView, ruled_view
 from meldhall_services.gateway import downloads, events, lobby
+from meldhall_services.gateway.audience import Viewer
 from meldhall_services.gateway.events import After, EventStream, LastEventId
 from meldhall_services.gateway.feeds import require_within
 from meldhall_services.gateway.problems import documented
@@ -40,10 +42,11 @@ OneRound = Annotated[int | None, QueryParameter(name="round", ge=1, le=MOST_ENTR
 TableNumber = Annotated[int | None, QueryParameter(ge=1, le=MOST_ENTRANTS, description="A table's number in the round")]
 
 
-class Public(Struct, frozen=True):
+@dataclass(frozen=True)
+class Public(Viewer):
     """The one point of view that a tournament's feed has."""
 
-    def view(self, tournament: Tournament, now: int) -> Overview:
+    def public_view(self, tournament: Tournament, now: int) -> Overview:
         return overview(tournament, now)
 
     def is_over(self, tournament: Tournament) -> bool:
