@@ -20,7 +20,7 @@ PARTS = {
 
 parser = argparse.ArgumentParser("make bench")
 parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all if none is named")
-parser.add_argument("--seconds", type=float, default=5, help="of each measurement under load")
+parser.add_argument("--seconds", type=float, default=10, help="of each measurement under load")
 parser.add_argument("--repeats", type=int, default=3, help="the median is shown")
 
 if __name__ == "__main__":

@@ -23,10 +23,12 @@ def open_tables(stack, count, **options):
 def _watched(rig):
     with rig.full_stack() as stack:
         alone = stack.load(**OTHERS, seconds=rig.seconds)
-        watching = stack.start_load(given=open_tables(stack, 1), watchers=WATCHERS, seconds=rig.seconds + 5)
+        watching = stack.start_load(given=open_tables(stack, 1), watchers=WATCHERS, seconds=rig.seconds)
         watching.stdout.readline()
-        beside = stack.load(**OTHERS, seconds=rig.seconds)
-        return {"alone": alone["p99"], "beside": beside["p99"], **result_of(watching)}
+        others = stack.start_load(**OTHERS, seconds=rig.seconds)
+        others.stdout.readline()
+        print(file=watching.stdin, flush=True)
+        return {"alone": alone["p99"], "beside": result_of(others)["p99"] / alone["p99"], **result_of(watching)}
 
 
 def watchers(rig):
@@ -34,7 +36,7 @@ def watchers(rig):
     line(f"the slowest move to reach {WATCHERS:,} watchers", found["slowest"], "ms", most=250)
     line("the gateway's memory for each", found["each"], "KB", most=30)
     line("p99 of 100 other tables, alone", found["alone"], "ms")
-    line("  beside the watchers", found["beside"] / found["alone"], "×", most=2)
+    line("  beside the watchers", found["beside"], "×", most=2)
 
 
 def _at_rest(stack, seconds):
@@ -67,16 +69,22 @@ def idle(rig):
         each("% core", cpu)
 
 
+def _overloaded(rig):
+    """The machine's own speed drifts, so a stack that was spared runs beside the one that has recovered."""
+    with rig.full_stack() as stack, rig.full_stack() as spared:
+        usual = {"tables": 500, "seconds": rig.seconds / 2}
+        offered = 2 * stack.load(**usual)["rate"]
+        during = stack.load(tables=OVERLOAD_TABLES, think=OVERLOAD_TABLES / offered, seconds=rig.seconds, warm_up=4)
+        first, *others, last = [each.load(**usual)["rate"] for each in (stack, spared, spared, stack)]
+    return during | {"offered": offered, "afterwards": (first + last) / sum(others)}
+
+
 def overload(rig):
-    with rig.full_stack() as stack:
-        before = stack.load(tables=500, seconds=rig.seconds, warm_up=5)
-        offered = 2 * before["rate"]
-        during = stack.load(tables=OVERLOAD_TABLES, think=OVERLOAD_TABLES / offered, seconds=3 * rig.seconds, warm_up=4)
-        after = stack.load(tables=500, seconds=rig.seconds, warm_up=5)
-    line(f"wanted by {OVERLOAD_TABLES:,} tables", offered, "/s")
-    line("answered", during["rate"], "/s")
-    line("  p99", during["p99"], "ms")
-    line("told to try again (503)", during["shed"], "/s")
-    line("  p99", during["shed_p99"], "ms")
-    line("the gateway's memory meanwhile", during["memory"]["gateway"], "MB")
-    line("speed afterwards, against before", after["rate"] / before["rate"], "×", least=0.9)
+    found = repeated(rig, lambda: _overloaded(rig))
+    line(f"wanted by {OVERLOAD_TABLES:,} tables", found["offered"], "/s")
+    line("answered", found["rate"], "/s")
+    line("  p99", found["p99"], "ms")
+    line("told to try again (503)", found["shed"], "/s")
+    line("  p99", found["shed_p99"], "ms")
+    line("the gateway's memory meanwhile", found["memory"]["gateway"], "MB")
+    line("speed afterwards, against a stack that was spared", found["afterwards"], "×", least=0.9)

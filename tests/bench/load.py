@@ -210,6 +210,7 @@ async def watch(plan):
     gc.freeze()
     os.nice(10)  # real watchers would not take the cores from the referee, the broker and the database
     print("connected", flush=True)
+    await asyncio.to_thread(input)  # until the other tables are playing
     until = monotonic() + plan.seconds
     while monotonic() < until:
         player = next(player for player in players if player.move)

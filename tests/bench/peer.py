@@ -26,7 +26,7 @@ def event_sourcing(rig):
     install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--compile-bytecode", "--target", packages]
     subprocess.run([*install, "--python", sys.executable, *PYTHON_PACKAGES], check=True)
     with rig.database() as url:
-        return _run([sys.executable, PROGRAMS / "event_sourcing.py", url, rig.seconds], PYTHONPATH=str(packages))
+        return _run([sys.executable, PROGRAMS / "event_sourcing.py", url, rig.seconds / 2], PYTHONPATH=str(packages))
 
 
 def boardgame(rig, tables):
@@ -41,6 +41,6 @@ def boardgame(rig, tables):
         server.start()
         try:
             server.wait_until(lambda: listening(port))
-            return _run([*program, "load", port, tables, rig.seconds], **variables)["rate"]
+            return _run([*program, "load", port, tables, rig.seconds / 2], **variables)["rate"]
         finally:
             server.kill()

@@ -27,7 +27,8 @@ class Stack:
 
     def start_load(self, **plan):
         plan = json.dumps({"url": self.url, "processes": self.processes, **plan})
-        return subprocess.Popen([sys.executable, "-m", "tests.bench.load", plan], stdout=subprocess.PIPE, text=True)
+        command = [sys.executable, "-m", "tests.bench.load", plan]
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
     def load(self, **plan):
         return result_of(self.start_load(**plan))
