@@ -2,7 +2,6 @@
 
 import codecs
 import json
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -23,7 +22,8 @@ DEEPEST = 32  # arrays and objects within each other
 
 Fields = dict[str, Any]
 
-_LONG_NUMBER = re.compile(rb"[-:,\[][0-9]{16}")
+_OUTLINE = bytes.maketrans(b"123456789-,[", b"000000000:::")  # digits as 0, and what may come before a number as :
+_LONG_NUMBER = b":" + b"0" * 16
 _BLANKS = b" \t\r\n"
 _OTHER_FILES = {
     (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "This is UTF-16, and a log is UTF-8: save it as UTF-8",
@@ -61,31 +61,35 @@ def trimmed(line: bytes) -> bytes:
 def read_json(text: bytes) -> Any:
     """The value, if it is one that a log may hold."""
     try:
-        value = _as_exported(text) or _strictly(text.decode())
+        value = _strictly(text.decode())
     except ValueError as error:
         raise Fault("malformed", _why_not_json(text, error)) from None
     except RecursionError:
         raise _too_deep() from None
-    if text.count(b"[") + text.count(b"{") > DEEPEST:
+    if _may_be_deep(text):
         _require_shallow(value, DEEPEST)
     return value
 
 
 def read_line(text: bytes) -> tuple[Entry, Fields, Secret | None]:
     """The entry, whose data is made canonical; that data's fields; and the secret."""
-    return as_entry(read_json(text))
+    line = _as_exported(text)
+    return _parts(line) if line else as_entry(read_json(text))
 
 
 def as_entry(value: object) -> tuple[Entry, Fields, Secret | None]:
     try:
         line = msgspec.convert(value, _Line)
-        data = Raw(jcs(line.data))
         line.type.encode()
+        return _parts(line)
     except msgspec.ValidationError as error:
         raise Fault("malformed", f"This is no entry: {str(error)[:200]}") from None
     except UnicodeError:
         raise Fault("malformed", "A string holds half of a surrogate pair") from None
-    key, sig = line.key or None, line.sig or None
+
+
+def _parts(line: _Line) -> tuple[Entry, Fields, Secret | None]:
+    data, key, sig = Raw(jcs(line.data)), line.key or None, line.sig or None
     entry = Entry(line.stream, line.seq, line.at, line.by, line.type, line.v, data, line.hash, key, sig)
     return entry, line.data, None if line.secret is UNSET else line.secret
 
@@ -158,19 +162,22 @@ def _no_integer(text: str) -> NoReturn:
     raise Fault("malformed", f"A log's numbers are integers of magnitude below 2^53, and {quoted(text)} is not")
 
 
-def _as_exported(text: bytes) -> Any:
-    """A quick reading of the usual line, or None. One that is written back to the same bytes repeats no key."""
-    if text.isascii() and not _LONG_NUMBER.search(text):
-        try:
-            value = _quickly(text)
-        except msgspec.DecodeError:
+def _as_exported(text: bytes) -> _Line | None:
+    """A quick reading of the usual line. One that is written back to the same bytes repeats no key."""
+    if not text.isascii() or _LONG_NUMBER in text.translate(_OUTLINE):
+        return None
+    try:
+        line = _quickly(text)
+        if msgspec.json.encode(line) != text:
             return None
-        if msgspec.json.encode(value) == text:
-            return value
-    return None
+    except (msgspec.DecodeError, RecursionError):
+        return None
+    if _may_be_deep(text):
+        _require_shallow([line.data, line.secret], DEEPEST)
+    return line
 
 
-_quickly = msgspec.json.Decoder(float_hook=_no_integer).decode  # lets a repeated key pass
+_quickly = msgspec.json.Decoder(_Line, float_hook=_no_integer).decode  # lets a repeated key pass
 _strictly = json.JSONDecoder(
     object_pairs_hook=_object, parse_int=_integer, parse_float=_no_integer, parse_constant=_no_integer
 ).decode
@@ -184,6 +191,10 @@ def _why_not_json(text: bytes, error: ValueError) -> str:
         ends = ", ended by LF" if b"\r" in text else ""
         return f"A log has one JSON object on each line{ends}, and this line is none: see character {error.pos + 1}"
     return "This line is not UTF-8"
+
+
+def _may_be_deep(text: bytes) -> bool:
+    return text.count(b"[") + text.count(b"{") > DEEPEST
 
 
 def _require_shallow(value: object, room: int) -> None:

@@ -134,6 +134,8 @@ def _check_score(table: Table, scored: events.HandScored) -> None:
     if table.stage != "score":
         raise Fault("out_of_place", "No hand has ended that could be scored")
     right = hand_result(table)
+    if scored == right:
+        return
     if replace(scored, sheet=right.sheet) != right:
         raise Fault("wrong_score", _difference(scored, right))
     if scored.sheet and Counter(map(_substance, scored.sheet)) != Counter(map(_substance, right.sheet)):

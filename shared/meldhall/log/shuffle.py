@@ -1,9 +1,9 @@
 """The fair deal: the server's links, the seats' commitments, a hand's seed, and the shuffles that follow from it."""
 
 import hmac
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
-from itertools import count
+from itertools import chain, count
 from typing import TypeVar
 
 from meldhall.log.canonical import jcs
@@ -28,7 +28,7 @@ def hand_seed(stream: str, hand: int, link: str, entropies: Sequence[str | None]
 
 
 def first_dealer(seed: bytes, seats: int) -> int:
-    return _below(seats, random_bytes(seed, "dealer"))
+    return _below([seats], random_bytes(seed, "dealer"))[0]
 
 
 def shuffled_pack(seed: bytes, pack: Sequence[Item]) -> tuple[Item, ...]:
@@ -41,20 +41,25 @@ def shuffled_pile(seed: bytes, number: int, pile: Sequence[Item]) -> tuple[Item,
 
 
 def random_bytes(seed: bytes, label: str) -> Iterator[int]:
-    for counter in count():
-        yield from hmac.digest(seed, label.encode("ascii") + b"\0" + counter.to_bytes(4, "big"), "sha256")
+    prefix = label.encode("ascii") + b"\0"
+    return chain.from_iterable(hmac.digest(seed, prefix + counter.to_bytes(4, "big"), "sha256") for counter in count())
 
 
-def _below(bound: int, source: Iterator[int]) -> int:
-    unbiased = 256 - 256 % bound
-    while (byte := next(source)) >= unbiased:
-        pass
-    return byte % bound
+def _below(bounds: Iterable[int], source: Iterator[int]) -> list[int]:
+    """One number below each bound. The bytes that would favour the low numbers are passed over."""
+    numbers = []
+    for bound in bounds:
+        for byte in source:
+            if byte < 256 - 256 % bound:
+                numbers.append(byte % bound)
+                break
+    return numbers
 
 
 def _shuffled(items: Sequence[Item], source: Iterator[int]) -> tuple[Item, ...]:
     order = list(items)
-    for index in range(len(order) - 1, 0, -1):
-        other = _below(index + 1, source)
+    index = len(order)
+    for other in _below(range(index, 1, -1), source):
+        index -= 1
         order[index], order[other] = order[other], order[index]
     return tuple(order)

@@ -1,13 +1,13 @@
 """Vegas Three Card Rummy: each player bets that three cards will count less than the house's."""
 
 from collections.abc import Mapping
-from itertools import combinations
+from functools import cache
 
 from msgspec.structs import replace
 
 from meldhall.refusal import Refusal
 from meldhall.rules.board import Arrangement, Board, Exposed, Line, Score, Spot
-from meldhall.rules.cards import ACE_LOW, RANKS, Cards, in_pack_order, less
+from meldhall.rules.cards import ACE_LOW, RANKS, Cards, in_pack_order
 from meldhall.rules.melds import as_meld
 from meldhall.rules.moves import Bet, Fold, Move, Raise
 from meldhall.rules.notation import write_move
@@ -55,10 +55,7 @@ class Vegas(Game):
         return None
 
     def layout(self, dealer: Seat | None, seats: Seats, table_size: int) -> Layout:
-        step = len(seats) + 1
-        *hands, house = [tuple(range(place, 3 * step, step)) for place in range(step)]
-        by_seat = dict(zip(seats, hands, strict=True))
-        return Layout(tuple(by_seat.get(seat, ()) for seat in range(table_size)), None, None, house, 3 * step)
+        return _layout(seats, table_size)
 
     def dealt(self, deal: Deal) -> VegasHand:
         return VegasHand(
@@ -74,7 +71,7 @@ class Vegas(Game):
         )
 
     def judge(self, hand: VegasHand, move: Move) -> Play:
-        if not isinstance(move, Bet | Raise | Fold):
+        if type(move) not in (Bet, Raise, Fold):
             raise Refusal("wrong_phase", f"{write_move(move).split()[0]} is not a move of {self.title}")
         if hand.phase == "bet":
             if not isinstance(move, Bet):
@@ -95,13 +92,14 @@ class Vegas(Game):
             raise Refusal("bad_bet", f"this bet and its raise need {needed} chips, and the player has {chips}")
 
     def played(self, hand: VegasHand, play: Play) -> VegasHand:
+        seat, spot = play.seat, hand.spots[play.seat]
         if type(play) is Staked:
-            return _changed(hand, play.seat, ante=play.ante, bonus=play.bonus)
-        return _changed(hand, play.seat, raised=True) if type(play) is Raised else self.abandoned(hand, play.seat)
+            return _changed(hand, seat, replace(spot, ante=play.ante, bonus=play.bonus))
+        return _changed(hand, seat, replace(spot, raised=True)) if type(play) is Raised else self.abandoned(hand, seat)
 
     def abandoned(self, hand: VegasHand, seat: Seat) -> VegasHand:
         spot = hand.spots[seat]
-        return hand if spot.raised or spot.out else _changed(hand, seat, out="folded")
+        return hand if spot.raised or spot.out else _changed(hand, seat, replace(spot, out="folded"))
 
     def sequel(self, hand: VegasHand) -> Sequel | None:
         return "score" if hand.phase == "over" else None
@@ -149,17 +147,15 @@ class Vegas(Game):
 
 def count_of(cards: Cards) -> Arrangement:
     """Three cards with their best combination set to nothing."""
-    cards = in_pack_order(cards)
+    first, second, third = cards = in_pack_order(cards)
     if as_meld(cards, aces_high=False):
         return Arrangement((cards,), (), 0)
-    pairs = [
-        (low, high)
-        for low, high in combinations(cards, 2)
-        if low[0] == high[0] or (low[1] == high[1] and low[0] + high[0] in RANKS)
-    ]
-    best: Cards = max(pairs, key=ACE_LOW.of, default=())
-    deadwood = less(cards, best)
-    return Arrangement((best,) if best else (), deadwood, ACE_LOW.of(deadwood))
+    best = Arrangement((), cards, ACE_LOW.of(cards))
+    for low, high, other in (first, second, third), (first, third, second), (second, third, first):
+        is_pair = low[0] == high[0] or (low[1] == high[1] and low[0] + high[0] in RANKS)
+        if is_pair and (count := ACE_LOW.of_card(other)) < best.count:
+            best = Arrangement(((low, high),), (other,), count)
+    return best
 
 
 def showdown_odds(count: int, house: int) -> tuple[int, int]:
@@ -178,9 +174,17 @@ def bonus_odds(own: Arrangement) -> int:
     return 2 if own.count <= 6 else 1 if own.count <= 10 else 4 if own.count <= 12 else -1
 
 
-def _changed(hand: VegasHand, seat: Seat, **changes: object) -> VegasHand:
+@cache
+def _layout(seats: Seats, table_size: int) -> Layout:
+    step = len(seats) + 1
+    *hands, house = [tuple(range(place, 3 * step, step)) for place in range(step)]
+    by_seat = dict(zip(seats, hands, strict=True))
+    return Layout(tuple(by_seat.get(seat, ()) for seat in range(table_size)), None, None, house, 3 * step)
+
+
+def _changed(hand: VegasHand, seat: Seat, spot: Spot) -> VegasHand:
     """The hand with one spot changed, and the turn with the first seat that has something left to do."""
-    spots = with_item(hand.spots, seat, replace(hand.spots[seat], **changes))
+    spots = with_item(hand.spots, seat, spot)
     undecided = [other for other in hand.seats if not spots[other].out and not spots[other].raised]
     for other in undecided:
         if spots[other].ante is None:

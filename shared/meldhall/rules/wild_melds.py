@@ -113,9 +113,17 @@ def _count(cards: Cards, wild_rank: str) -> int:
 
 def _run_places(naturals: Cards, size: int) -> Cards | None:
     """The highest run of this size that has a place for each of these cards."""
-    line = suit_line(naturals[0][1] if naturals else SUITS[0], aces_high=True)
-    runs = (line[start : start + size] for start in range(len(line) - size, -1, -1))
-    return next((run for run in runs if sum(card in naturals for card in run) == len(naturals)), None)
+    wanted = set(naturals)
+    if len(wanted) < len(naturals):
+        return None
+    return next(filter(wanted.issubset, _runs_of_size(naturals[0][1] if naturals else SUITS[0], size)), None)
+
+
+@cache
+def _runs_of_size(suit: str, size: int) -> Groups:
+    """The highest first."""
+    line = suit_line(suit, aces_high=True)
+    return tuple(line[start : start + size] for start in range(len(line) - size, -1, -1))
 
 
 def _is_run(group: Cards, wild_rank: str) -> bool:
