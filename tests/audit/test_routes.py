@@ -6,7 +6,8 @@ import msgspec
 import pytest
 
 from meldhall.audit import verify
-from meldhall.audit.checked import MOST_STEPS, replay_json
+from meldhall.audit.checked import replay_json
+from meldhall.playback import LONGEST_REPLAY
 from meldhall.refusal import Refusal
 from meldhall.worker.caller import Unanswered
 from meldhall_services.gateway.limits import Limits, Meter
@@ -150,5 +151,6 @@ def test_an_uploaded_hand_that_is_not_scored_shows_no_hidden_card(all_secrets, l
 def test_a_hand_too_long_to_picture_is_refused():
     log = games.exported(Felt(clock=None))
     restart = log[0] | {"by": "referee", "type": "clock_restarted", "data": {"seat": None, "since": 1}}
-    with pytest.raises(Refusal, match="5,000 entries"):
-        replay_json(as_file(resigned(log + [restart] * MOST_STEPS)), None, 1, None)
+    with pytest.raises(Refusal, match="5,000 entries") as refused:
+        replay_json(as_file(resigned(log + [restart] * LONGEST_REPLAY)), None, 1, None)
+    assert refused.value.code == "hand_too_long"

@@ -23,8 +23,6 @@ from meldhall.streams import Secret
 from meldhall.table.kind import TABLE, summary
 from meldhall.table.records import entries_of
 
-MOST_STEPS = 5_000  # entries of one hand in the replay of an upload, each of which comes with a view
-
 Entries = list[tuple[Entry, Secret | None]]
 
 
@@ -89,8 +87,6 @@ def replay_json(upload: bytes, table: str | None, hand: int, at: int | None) -> 
     playback.add(chosen.entries[: chosen.seen])
     hand = playback.hand_at(at) if at else hand
     start, last = playback.stretch(hand)
-    if last - start.seq > MOST_STEPS:
-        raise Refusal("too_large", f"A hand may have {MOST_STEPS:,} entries to be replayed here; use `meldhall replay`")
     replay = playback.replay(hand, chosen.entries[start.seq : last])
     return msgspec.json.encode(replace(replay, tables=tuple(tables)))
 
