@@ -12,7 +12,7 @@ from meldhall.table import events
 from meldhall.table.commands import Sit
 from meldhall.table.events import DAY, Clock, Player, Waits
 from tests.audit import games
-from tests.audit.forgery import after, as_file, failure_of, find, public_key, rechained, resigned, signed
+from tests.audit.forgery import PRIVATE, after, as_file, failure_of, find, public_key, rechained, resigned, signed
 from tests.table.felt import Felt
 
 OTHER = bytes(32)
@@ -304,6 +304,16 @@ def test_a_receipt_that_was_never_signed_is_blamed_and_the_log_is_not():
     log = games.short()
     receipts = read_receipts(as_file([log[3] | {"hash": "00" * 32}]))
     assert failure_of(log, receipts=receipts) == (4, "bad_receipt")
+
+
+@pytest.mark.parametrize("entries", [None, 3], ids=["another hash", "past the end"])
+@pytest.mark.parametrize("private", [PRIVATE, OTHER], ids=["the log's key", "a stranger's key"])
+def test_a_receipt_that_a_stranger_could_have_made_is_not_called_proof(entries, private):
+    log = games.short()
+    receipts = read_receipts(as_file([signed(log[3] | {"hash": "00" * 32}, private)]))
+    failure = verify(as_file(log[:entries]), receipts=receipts).failure
+    assert (failure.seq, failure.code) == (4, "receipt")
+    assert failure.message.endswith(f"only if that was the server's: {public_key(private)}") == (private == OTHER)
 
 
 def test_receipts_are_read_however_they_were_saved():

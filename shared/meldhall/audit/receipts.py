@@ -1,5 +1,7 @@
 """Receipts: signed entries that a client kept, which any later log of that stream must contain."""
 
+from collections.abc import Collection
+
 from msgspec import Struct
 
 from meldhall.audit.inquiry import Fault
@@ -18,6 +20,13 @@ class Receipt(Struct, frozen=True, gc=False, order=True):
     @property
     def is_genuine(self) -> bool:
         return signature_holds(self.key, self.sig, self.stream, self.seq, self.hash)
+
+
+def accusation(receipt: Receipt, keys: Collection[str], message: str) -> str:
+    """Anybody can make a key and sign a receipt, so one by none of the log's `keys` accuses nobody by itself."""
+    if receipt.key in keys:
+        return message
+    return f"The log lacks a receipt that another key signed, which counts only if that was the server's: {receipt.key}"
 
 
 def read_receipts(data: bytes) -> list[Receipt]:

@@ -8,7 +8,7 @@ import msgspec
 
 from meldhall.audit.inquiry import Fault, Inquiry, Unsupported
 from meldhall.audit.lines import Fields, is_cut, newer_format, read_line, trimmed
-from meldhall.audit.receipts import Receipt
+from meldhall.audit.receipts import Receipt, accusation
 from meldhall.audit.report import Failure, Gap
 from meldhall.audit.table import TableInquiry
 from meldhall.audit.tournament import TournamentInquiry
@@ -96,7 +96,8 @@ class _StreamAudit:
                 found.gaps.append(Gap(entry.stream, entry.seq, "unsupported", str(why)))
         for receipt in self._receipts.get(entry.seq, ()):
             if receipt.hash != entry.hash:
-                raise Fault("receipt", "A receipt has another hash for this entry: the history has been rewritten")
+                rewritten = "A receipt has another hash for this entry: the history has been rewritten"
+                raise Fault("receipt", accusation(receipt, {*found.keys, entry.key or ""}, rewritten))
             found.receipts.add(receipt)
         if entry.key:
             found.keys.setdefault(entry.key, entry.seq)

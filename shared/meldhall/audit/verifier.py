@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from meldhall.audit.inquiry import Fault, Inquiry, Whole
 from meldhall.audit.lines import lines_of
-from meldhall.audit.receipts import Receipt
+from meldhall.audit.receipts import Receipt, accusation
 from meldhall.audit.report import MOST_LISTED, Failure, Flag, Gap, Report, StreamReport, Verdict
 from meldhall.audit.streams import Findings, Trust, audit_streams
 from meldhall.log.entry import Entry
@@ -156,7 +156,9 @@ class Verifier:
                 return Failure(*where, "bad_receipt", "The receipt's own signature does not hold, so it proves nothing")
             excused = receipt in elsewhere and receipt.stream not in self.seen
             if receipt not in self._receipts and not excused and not (self._unsupported and self.done):
-                return Failure(*where, "receipt", "A receipt shows that this entry was signed, and the log lacks it")
+                lacking = "A receipt shows that this entry was signed, and the log lacks it"
+                keys = {*self._keys, *self.trust.keys} or {receipt.key}  # a file without entries has none to compare
+                return Failure(*where, "receipt", accusation(receipt, keys, lacking))
         if not self._entries and not self._gaps:
             return Failure(None, None, "no_entries", "The file has no entries")
         return None
