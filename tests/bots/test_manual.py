@@ -1,4 +1,4 @@
-"""The example of docs/house-bots.md."""
+"""The examples of docs/house-bots.md."""
 
 import re
 import shlex
@@ -7,11 +7,17 @@ import sys
 from pathlib import Path
 
 PAGE = (Path(__file__).parents[2] / "docs" / "house-bots.md").read_text()
+BOT, MATCH = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
 def test_the_example_bot_plays_its_matches(tmp_path):
-    (tmp_path / "mybot.py").write_text(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1])
+    (tmp_path / "mybot.py").write_text(BOT)
     arguments = shlex.split(re.search(r"(?m)^meldhall (simulate .*)", PAGE)[1])
     command = [Path(sys.executable).with_name("meldhall"), *arguments, "--json"]
     done = subprocess.run(command, cwd=tmp_path, env={"MELDHALL_HOME": str(tmp_path)}, capture_output=True, text=True)
     assert (done.returncode, done.stdout.count('"places"')) == (0, 2), done.stderr
+
+
+def test_the_example_match_is_played_to_its_target(capsys):
+    exec(MATCH, {})
+    assert int(re.fullmatch(r"Seat [01] wins with (\d+)\n", capsys.readouterr().out)[1]) >= 50

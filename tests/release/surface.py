@@ -1,53 +1,19 @@
 """What is public, as text. `python -m tests.release.surface` writes it to the files that a test compares it with."""
 
 import asyncio
-import inspect
 import json
 import tempfile
-from importlib import import_module
 from pathlib import Path
-from typing import get_args
 
 from typer.main import get_command
 
 from meldhall_services.cli.main import app
 from meldhall_services.cli.tournament.main import app as tournament_app
 from tests.hall import open_hall
+from tests.release.python_surface import python_lines
 
 HERE = Path(__file__).parent
-MODULES = ("meldhall.audit", "meldhall.bots", "meldhall.client", "meldhall.record", "meldhall.rules")
 APPS = {"meldhall": app, "meldhall tournament": tournament_app}
-
-
-def _parameters(function):
-    """Names, kinds and which have defaults: all that a call depends on."""
-    signature = inspect.signature(function)
-    bare = [
-        each.replace(annotation=each.empty, default=each.empty if each.default is each.empty else ...)
-        for each in signature.parameters.values()
-    ]
-    return str(signature.replace(parameters=bare, return_annotation=signature.empty)).replace("Ellipsis", "…")
-
-
-def _described(name, thing):
-    if inspect.isfunction(thing):
-        yield name + _parameters(thing)
-    elif inspect.isclass(thing):
-        ours = [each for each in thing.__mro__ if each.__module__.startswith("meldhall")]
-        yield f"{name}: class of {' '.join(each.__name__ for each in thing.__mro__[1:-1] if each.__name__[0] != '_')}"
-        members = {member for each in ours for member in (*vars(each), *inspect.get_annotations(each))}
-        for member in sorted(member for member in members if member[0] != "_" or member == "__init__"):
-            yield from _described(f"{name}.{member}", inspect.getattr_static(thing, member, None))
-    elif choices := [choice for choice in get_args(thing) if isinstance(choice, str)]:
-        yield f"{name}: {' '.join(choices)}"
-    else:
-        yield name
-
-
-def python_names():
-    for module in map(import_module, MODULES):
-        for name in sorted(module.__all__):
-            yield from _described(f"{module.__name__}.{name}", getattr(module, name))
 
 
 def command_lines(path="meldhall", command=None):
@@ -88,7 +54,7 @@ def openapi_lines():
         yield f"{name} {json.dumps(shape, sort_keys=True)}"
 
 
-SURFACES = {"python.txt": python_names, "commands.txt": command_lines, "openapi.txt": openapi_lines}
+SURFACES = {"python.txt": python_lines, "commands.txt": command_lines, "openapi.txt": openapi_lines}
 
 if __name__ == "__main__":
     for file, lines in SURFACES.items():

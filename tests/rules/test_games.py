@@ -4,7 +4,8 @@ import msgspec
 import pytest
 
 from meldhall.refusal import Refusal
-from meldhall.rules import GAMES, catalogue, game, options_from_text, start
+from meldhall.rules import GAMES, game, options_from_text, start
+from meldhall.rules.games import catalogue
 
 LIMITS = {"max_hands": 100, "max_turns": 300}
 DEFAULTS = {

@@ -3,12 +3,14 @@
 from meldhall.audit.receipts import Receipt, read_receipts
 from meldhall.audit.report import Failure, Flag, Gap, Report, SeatReport, StreamReport, Verdict
 from meldhall.audit.verifier import verify
+from meldhall.refusal import Refusal
 
 __all__ = [
     "Failure",
     "Flag",
     "Gap",
     "Receipt",
+    "Refusal",
     "Report",
     "SeatReport",
     "StreamReport",

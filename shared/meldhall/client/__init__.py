@@ -7,18 +7,23 @@ from meldhall.client.notices import Notice
 from meldhall.client.playing import Report, play
 from meldhall.client.server import Unreachable
 from meldhall.client.tables import HouseBot, NewTable, create_table, watch
+from meldhall.log.entry import Entry
 from meldhall.refusal import Refusal
 from meldhall.table.events import Clock
 from meldhall.table.view import View
+from meldhall.tournament.views.overview import Overview, PlayerView
 
 __all__ = [
     "BrokenLog",
     "Clock",
+    "Entry",
     "Frame",
     "HouseBot",
     "IllegalMove",
     "NewTable",
     "Notice",
+    "Overview",
+    "PlayerView",
     "Refusal",
     "Report",
     "Strategy",

@@ -2,10 +2,12 @@
 
 import logging
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 
-class Notice(NamedTuple):
+class Notice(Struct, frozen=True):
     code: Literal["unreachable", "entropy_left_out", "foreign_move", "timed_out", "key_changed"]
     message: str
 

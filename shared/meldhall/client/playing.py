@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable
 from contextlib import aclosing
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 from platformdirs import user_data_path
 
 from meldhall.bots import Strategy
@@ -19,8 +19,7 @@ from meldhall.client.server import PATIENCE, Server
 from meldhall.table.view import View
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Struct, frozen=True):
     """`tables` has the seat's last view of each table that this run played at, in order."""
 
     tables: tuple[View, ...]

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -15,14 +14,14 @@ from meldhall.table.events import Clock
 from meldhall.table.view import View
 
 
-class HouseBot(NamedTuple):
+class HouseBot(Struct, frozen=True):
     """A seat that the server plays: `random`, `greedy` or `strong`."""
 
     strategy: str
     name: str | None = None
 
 
-class NewTable(NamedTuple):
+class NewTable(Struct, frozen=True):
     """`link` is for watching. `invitations` has a link for each seat that is no house bot's, in order."""
 
     id: str
