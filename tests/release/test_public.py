@@ -1,7 +1,10 @@
+import pickle
 import re
 
 import pytest
 
+from meldhall.client import BrokenLog, IllegalMove
+from meldhall.record import BadLine
 from tests.release.python_surface import PROMISED, exported
 from tests.release.surface import HERE, SURFACES
 
@@ -27,3 +30,11 @@ def test_the_manual_lists_exactly_the_members_that_are_promised(cls):
     table = (DOCS / "house-bots.md").read_text("utf-8").split(f"| a `{cls.__name__}` has |")[1].split("\n\n")[0]
     listed = re.findall(r"`(\w+)", " ".join(re.findall(r"^\|(.*?)\|", table, re.MULTILINE)))
     assert sorted(listed) == sorted(PROMISED[cls].split())
+
+
+@pytest.mark.parametrize(
+    "error", [BadLine(3, "throw_back", "No"), IllegalMove("wrong_phase", "draw", "No"), BrokenLog("t-1", 3, "is gone")]
+)
+def test_a_refusal_can_come_back_from_a_pool_of_processes(error):
+    again = pickle.loads(pickle.dumps(error))
+    assert (type(again), str(again), vars(again)) == (type(error), str(error), vars(error))
