@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from meldhall.audit.report import FailureCode, Flag, Gap, StreamReport
 from meldhall.event import Event
 from meldhall.log.entry import Entry
+from meldhall.refusal import Refusal
 from meldhall.streams import Secret
 
 
@@ -21,6 +22,13 @@ class Fault(Exception):
 
 class Unsupported(Exception):
     """Only a newer program can judge this."""
+
+
+def not_started(refusal: Refusal, what: str) -> Fault | Unsupported:
+    """For a first entry that this program would have refused to write."""
+    if refusal.code in ("unknown_rules", "unknown_version"):
+        return Unsupported(f"The rules are newer: {refusal}")
+    return Fault("bad_data", f"{what}: {refusal}")
 
 
 class Inquiry(ABC):

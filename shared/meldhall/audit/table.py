@@ -7,7 +7,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from meldhall.audit import ceremony
-from meldhall.audit.inquiry import Fault, Inquiry, Unsupported
+from meldhall.audit.inquiry import Fault, Inquiry, not_started
 from meldhall.audit.report import FailureCode, Flag, Gap, SeatReport, StreamReport
 from meldhall.event import Event
 from meldhall.log.entry import Entry
@@ -34,9 +34,7 @@ class TableInquiry(Inquiry):
         try:
             self.table = evolve(None, opened, entry, None)
         except Refusal as refusal:
-            if refusal.code in ("unknown_rules", "unknown_version"):
-                raise Unsupported(f"The rules are newer: {refusal}") from None
-            raise Fault("bad_data", f"No such table can be opened: {refusal}") from None
+            raise not_started(refusal, "No such table can be opened") from None
         if missing := self.table.match.game.options.keys() - opened.options.keys():
             raise Fault("bad_data", f"Every option must be given, and {min(missing)} is not")
         self._deals = ceremony.Deals(opened.commitment)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from meldhall.audit.inquiry import Fault, Inquiry, Unsupported, Whole
+from meldhall.audit.inquiry import Fault, Inquiry, Whole, not_started
 from meldhall.audit.report import Flag, StreamReport
 from meldhall.audit.table import TableInquiry
 from meldhall.event import Event
@@ -28,9 +28,7 @@ class TournamentInquiry(Whole):
         try:
             whole = checked_plan(created.plan)
         except Refusal as refusal:
-            if refusal.code in ("unknown_rules", "unknown_version"):
-                raise Unsupported(f"The rules are newer: {refusal}") from None
-            raise Fault("bad_data", f"No such tournament can be created: {refusal}") from None
+            raise not_started(refusal, "No such tournament can be created") from None
         if whole != created.plan:
             raise Fault(
                 "bad_data", "The plan must give its rules' version, every option, its rounds and its tie-breaks"

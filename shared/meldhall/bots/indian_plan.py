@@ -10,7 +10,7 @@ from meldhall.bots.memory import Memory, neighbours
 from meldhall.rules.cards import Cards, less
 from meldhall.rules.melds import Shape, as_meld, mask_of, open_ends, runs_within
 from meldhall.rules.solver import masks_of, without
-from meldhall.rules.wild_melds import gapped_shapes, is_wild
+from meldhall.rules.wild_melds import LONGEST_PIECE, gapped_shapes, naturals_of
 
 DECLARED = 13
 MOST_POSITIONS = 500  # Past this many the search follows only its first choices, to keep a tangled hand quick.
@@ -42,13 +42,13 @@ class Planner:
                 self._starting_at.setdefault(shape.mask & -shape.mask, []).append((shape, worth))
 
     def naturals(self, cards: Cards) -> Cards:
-        return tuple([card for card in cards if not is_wild(card, self.wild_rank)])
+        return naturals_of(cards, self.wild_rank)
 
     def plan(self, cards: Cards) -> Plan:
         held, twins = masks_of(self.naturals(cards))
         plans = []
         for run in runs_within(mask_of(cards), aces_high=True):
-            if len(run.cards) <= 5:  # a longer one is two shorter ones
+            if len(run.cards) <= LONGEST_PIECE:
                 rest = self._best(*without(held, twins, run.mask), DECLARED - len(run.cards), runs_due=1)
                 plans.append(Plan(PURE_RUN + self._worth(run, OUT) + rest.worth, self.naturals(run.cards) + rest.cards))
         return max(plans) if plans else self._best(held, twins, DECLARED, runs_due=2)

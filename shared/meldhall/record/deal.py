@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from meldhall.record.head import seat_of
 from meldhall.record.lines import DEAL_WORDS, HEAD_WORDS, BadLine, Line, reading, uncommented, unreadable, written
 from meldhall.record.steps import Deal, Reshuffle
-from meldhall.rules.cards import Card, Cards, in_pack_order, parse_cards
+from meldhall.rules.cards import Card, Cards, in_pack_order, less, parse_cards
 from meldhall.rules.match import Match
 from meldhall.rules.notation import parse_move
 from meldhall.rules.plays import Seat
@@ -55,7 +55,7 @@ def read_deal(hand: Line, lines: Sequence[Line], match: Match, dealer: Seat | No
             named.update(zip(places[label], cards, strict=False))
     if missing := [f"{label}:" for label in places if label not in seen and label != "stock"]:
         raise BadLine(hand.number, "bad_record", f"this deal has no line for {' or '.join(missing)}")
-    unnamed = iter(_without(pack, tuple(named.values())))
+    unnamed = iter(less(pack, named.values()))
     return Deal(dealer, tuple(named.get(place) or next(unnamed) for place in range(len(pack))))
 
 
@@ -67,7 +67,7 @@ def read_reshuffle(line: Line | None, match: Match) -> Reshuffle:
     with reading(line):
         top = parse_cards(uncommented(line.rest))
         _strike_off(top, Counter(pile), pile, "the pile that is shuffled, which leaves its top card behind")
-    return Reshuffle((*top, *_without(pile, top)))
+    return Reshuffle((*top, *less(pile, top)))
 
 
 def out_of_place(line: Line) -> str:
@@ -108,11 +108,3 @@ def _strike_off(cards: Cards, left: Counter[Card], source: Cards, called: str) -
                 raise unreadable(f"there is no {card} in {called}")
             only = "is only one" if copies == 1 else f"are only {copies}"
             raise unreadable(f"{card} is named too often: there {only} in {called}")
-
-
-def _without(cards: Cards, named: Cards) -> list[Card]:
-    """Of twins, the earlier one goes."""
-    rest = list(cards)
-    for card in named:
-        rest.remove(card)
-    return rest

@@ -22,6 +22,11 @@ def is_wild(card: Card, wild_rank: str) -> bool:
     return card[0] == wild_rank or card == JOKER
 
 
+def naturals_of(cards: Cards, wild_rank: str) -> Cards:
+    """The cards that are not wild."""
+    return tuple([card for card in cards if card[0] != wild_rank and card != JOKER])
+
+
 def is_valid(groups: Groups, wild_rank: str) -> bool:
     """Are all of these melds, with at least two runs, one of them pure?"""
     runs = [group for group in groups if _is_run(group, wild_rank)]
@@ -67,7 +72,7 @@ def _arrange(cards: Cards, wild_rank: str) -> Arrangement:
 
 def _with_two_runs(cards: Cards, wild_rank: str, search: Search) -> Solution:
     """The best melds that start with a pure run and have another run."""
-    naturals = _naturals(cards, wild_rank)
+    naturals = naturals_of(cards, wild_rank)
     held, twins = masks_of(naturals)
     best = IMPOSSIBLE
     for pure in runs_within(mask_of(cards), aces_high=True):
@@ -82,7 +87,7 @@ def _with_two_runs(cards: Cards, wild_rank: str, search: Search) -> Solution:
 
 
 def _search_for(cards: Cards, wild_rank: str) -> Search:
-    naturals = _naturals(cards, wild_rank)
+    naturals = naturals_of(cards, wild_rank)
     shapes = [shape for shape in gapped_shapes(mask_of(naturals)) if shape.wilds <= len(cards) - len(naturals)]
     return Search(sorted(shapes, key=lambda shape: shape.wilds), VALUES)
 
@@ -103,12 +108,8 @@ def _filled(shapes: tuple[Shape, ...], cards: Cards, wild_rank: str) -> Groups:
     return tuple(melds)
 
 
-def _naturals(cards: Cards, wild_rank: str) -> Cards:
-    return tuple([card for card in cards if card[0] != wild_rank and card != JOKER])
-
-
 def _count(cards: Cards, wild_rank: str) -> int:
-    return VALUES.of(_naturals(cards, wild_rank))
+    return VALUES.of(naturals_of(cards, wild_rank))
 
 
 def _run_places(naturals: Cards, size: int) -> Cards | None:
@@ -127,7 +128,7 @@ def _runs_of_size(suit: str, size: int) -> Groups:
 
 
 def _is_run(group: Cards, wild_rank: str) -> bool:
-    return 3 <= len(group) <= 13 and _run_places(_naturals(group, wild_rank), len(group)) is not None
+    return 3 <= len(group) <= 13 and _run_places(naturals_of(group, wild_rank), len(group)) is not None
 
 
 def _is_pure_run(group: Cards) -> bool:
@@ -135,7 +136,7 @@ def _is_pure_run(group: Cards) -> bool:
 
 
 def _is_set(group: Cards, wild_rank: str) -> bool:
-    naturals = _naturals(group, wild_rank)
+    naturals = naturals_of(group, wild_rank)
     return 3 <= len(group) <= 4 and len({card[0] for card in naturals}) == 1 and len(set(naturals)) == len(naturals)
 
 
