@@ -22,7 +22,8 @@ from tests.client.meddling import GREEDY, short_table
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-PAGE = (Path(__file__).parents[2] / "docs/bots.md").read_text("utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "bots.md").read_text("utf-8")
 BOT, CLIENT, PLAIN_HTTP = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 SCRIPT, *COMMANDS = re.search(r"```sh\n(.*?)```", PAGE, re.DOTALL)[1].splitlines()
 
@@ -105,7 +106,8 @@ async def test_the_tables_list_what_there_is(hall):
     limits = re.findall(r"(?m)^\| `(\w+)` \| ([\d,]+) \|", PAGE)
     assert {name: int(number.replace(",", "")) for name, number in limits} == asdict(Limits())
     assert [code for code, status in _STATUS.items() if not re.search(rf"(?m)^\| {status} \|.*`{code}`", PAGE)] == []
-    assert [name for name in meldhall.client.__all__ if name not in PAGE] == []
+    pages = PAGE + (DOCS / "house-bots.md").read_text("utf-8")
+    assert [name for name in meldhall.client.__all__ if name not in pages] == []
 
 
 async def test_the_problem_is_one_that_the_server_gives(hall):

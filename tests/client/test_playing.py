@@ -143,7 +143,8 @@ async def test_a_move_that_another_made_for_the_seat_is_noticed(hall, folder):
     token = json.loads((folder / f"{table.id}.0.json").read_text())["token"]
     seq = (await hall.move(table.id, token, (await hall.view(table.id))["seq"], "draw")).json()["seq"]
     await bot
-    assert notices == [("foreign_move", f"Entry {seq} of {table.id} is `draw` by this seat, which did not send it")]
+    said = f"Entry {seq} of {table.id} is `draw` by this seat, which did not send it"
+    assert [(notice.code, notice.message) for notice in notices] == [("foreign_move", said)]
 
 
 async def test_a_seats_token_takes_over_and_is_told_that_it_added_no_entropy(hall, folder):

@@ -65,7 +65,7 @@ class _Surface:
         yield f"class {name}" + (f"({', '.join(each.__name__ for each in bases)})" if bases else "")
         if issubclass(cls, CONSTRUCTED):
             yield name + self._parameters(cls, {})
-        members = _members(cls).difference(*map(_members, bases))
+        members = _members(cls).difference(dir(Exception), *map(_members, bases))
         for member in PROMISED[cls].split() if cls in PROMISED else sorted(members):
             yield self._member(f"{name}.{member}", cls, member) if member in members else f"{name}.{member} has gone"
 
