@@ -1,15 +1,18 @@
 import json
 import socket
+from importlib.metadata import version
+from typing import get_args
 
 import httpx
 import pytest
-from typer.testing import CliRunner
 
 from meldhall.refusal import Refusal
+from meldhall.tournament import plan
+from meldhall_services.cli import flags
 from meldhall_services.cli.keys import FILES, create_keys, load_keys
-from meldhall_services.cli.main import app
 from meldhall_services.cli.settings import changed_limits
 from meldhall_services.cli.terminal import plain, with_suits
+from tests.cli.inline import meldhall as inline
 from tests.cli.running import meldhall, serving
 
 
@@ -18,8 +21,19 @@ def results(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+def test_the_version_is_the_distributions():
+    assert inline("--version").stdout == f"meldhall {version('meldhall')}\n"
+
+
+def test_the_flags_of_a_plan_have_the_plans_limits():
+    for name in "Seats", "Rounds", "Cut":
+        flag, field = get_args(getattr(flags, name))[1], get_args(getattr(plan, name))[1]
+        assert (flag.min, flag.max) == (field.ge, field.le)
+    assert (flags.Format, get_args(flags.Rounds)[1].show_default) == (plan.Format, str(plan.USUAL_ROUNDS))
+
+
 def test_keys_are_private_and_made_once(tmp_path):
-    first, again = (CliRunner().invoke(app, ["keys", "create", "--home", str(tmp_path / "home")]) for _ in range(2))
+    first, again = (inline("keys", "create", "--home", tmp_path / "home") for _ in range(2))
     assert first.output.split()[-1] == again.output.split()[-1] == load_keys(tmp_path / "home").signer.key
     assert {path.name: path.stat().st_mode & 0o777 for path in (tmp_path / "home").iterdir()} == dict.fromkeys(
         FILES, 0o600
@@ -56,21 +70,8 @@ def test_a_limit_that_makes_no_sense_is_refused(change):
 
 def test_a_seeded_simulation_plays_the_same_games_with_a_bot_of_ones_own(tmp_path):
     (tmp_path / "mine.py").write_text("def choose(turn):\n    return turn.random.choice(turn.legal)\n")
-    arguments = [
-        "simulate",
-        "--rules",
-        "gin",
-        "--option",
-        "max_hands=2",
-        "--tables",
-        "3",
-        "--bot",
-        "mine:choose",
-        "--bot",
-        "greedy",
-        "--json",
-        "--seed",
-    ]
+    arguments = ["simulate", "--rules=gin", "--option=max_hands=2", "--tables=3", "--json"]
+    arguments += ["--bot=mine:choose", "--bot=greedy", "--seed"]
     first, again, other = (results(meldhall(*arguments, seed, "--out", "g.jsonl", cwd=tmp_path)) for seed in (1, 1, 2))
     assert first == again != other
     assert [set(table) for table in first] == [{"id", "totals", "places"}] * 3

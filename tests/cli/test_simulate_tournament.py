@@ -77,7 +77,7 @@ def test_with_a_seed_a_contest_with_a_bot_of_ones_own_comes_out_the_same_each_ti
     [
         ("--tournament league", "league"),
         ("--tournament swiss --seats 4", "at most 2 at a table"),
-        ("--tournament swiss --rounds 31", "<= 30 - for `--rounds`"),
+        ("--tournament swiss --rounds 31", "Invalid value for '--rounds'"),
         ("--tournament swiss --players 1", "from 2 to 2,048 players"),
         ("--tournament round-robin --players 65", "takes 64 entrants"),
         ("--rounds 3", "go with --tournament"),

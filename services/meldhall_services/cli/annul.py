@@ -20,7 +20,7 @@ from meldhall.worker.duty import Duty
 from meldhall_services.cli.keys import load_signer
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import Installation
-from meldhall_services.cli.terminal import console, counted
+from meldhall_services.cli.terminal import counted, say
 from meldhall_services.cli.wiring import stored, wall_clock
 
 MOST_STEPS = 4  # a reshuffle or a score, the ruling, the void hand's score, the end
@@ -29,23 +29,24 @@ MOST_TRIES = 20  # against workers that are running after all
 
 async def annul(installation: Installation, author: str, reason: str) -> None:
     ruling = Annulled(author=_words("author", author), reason=_words("reason", reason, REASON_LENGTH))
-    signer, out = load_signer(installation.home), console()
+    signer = load_signer(installation.home)
     annulled, stuck = 0, []
     async with stored(installation) as store:
         with progress("Looking at tables:") as advance:
             async for stream in every_stream(store):
                 advance(1)
+                if await _has_ended(store, stream):
+                    continue
                 try:
-                    table = (
-                        None if await _has_ended(store, stream) else await annul_table(store, signer, stream, ruling)
-                    )
+                    table = await annul_table(store, signer, stream, ruling)
                 except Refusal:
                     stuck.append(stream)
                     continue
                 if table:
                     annulled += table.annulled
-                    out.print(f"{stream} {'annulled' if table.annulled else 'had been played out, and is scored'}")
-    out.print(f"Annulled {counted(annulled, 'table')}. Tournaments pair their games again once the server runs.")
+                    say(f"{stream} {'annulled' if table.annulled else 'had been played out, and is scored'}")
+    again = ". A tournament's games are played again once the server runs" * bool(annulled)
+    say(f"Annulled {counted(annulled, 'table')}{again}")
     if stuck:
         raise Refusal(
             "not_annulled", f"These cannot be replayed, or are being played on, and are left: {', '.join(stuck)}"

@@ -19,7 +19,7 @@ from meldhall_services.cli.files import replacing
 from meldhall_services.cli.keys import key_texts, require_no_other_keys, restore_keys
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import Installation
-from meldhall_services.cli.terminal import console, counted, plain
+from meldhall_services.cli.terminal import console, counted, say, warn
 from meldhall_services.cli.wiring import stored, wall_clock
 
 
@@ -46,24 +46,24 @@ async def restore(installation: Installation, file: str) -> None:
                 raise _not_empty()
             restore_keys(installation.home, cover.keys)
             await store.set_shards(cover.shards)
-            unfinished = await _load(store, opened, count)
+            unfinished, unreadable = await _load(store, opened, count)
         finally:
             await store.close()
     made = datetime.fromtimestamp(cover.made_at // 1000, UTC)
-    out = console()
-    out.print(f"Restored {counted(count, 'entry', 'entries')} and the keys, as of {made:%Y-%m-%d %H:%M:%S} UTC")
+    say(f"Restored {counted(count, 'entry', 'entries')} and the keys, as of {made:%Y-%m-%d %H:%M:%S} UTC")
+    for stream in unreadable:
+        warn(f"{stream} is restored as it was, but cannot be replayed")
     if unfinished:
-        out.print(
+        say(
             f"{counted(unfinished, 'table was', 'tables were')} unfinished. If anyone played on after the backup, "
             "their next cards are known: run `meldhall annul` before you start the server.",
-            style="bold yellow",
-            soft_wrap=True,
+            "bold yellow",
         )
 
 
-async def _load(store: Store, file: BinaryIO, count: int) -> int:
-    """Returns the number of unfinished tables."""
-    unfinished = 0
+async def _load(store: Store, file: BinaryIO, count: int) -> tuple[int, list[str]]:
+    """Returns the number of unfinished tables, and the streams that cannot be replayed."""
+    unfinished, unreadable = 0, []
     with progress("Restoring", count) as advance:
         async for append, is_new in load(store, appends_in(file)):
             if not is_new:
@@ -71,10 +71,9 @@ async def _load(store: Store, file: BinaryIO, count: int) -> int:
             if listing := append.projection.listing:
                 unfinished += listing.kind == "table" and not listing.ended
             else:
-                warning = f"{plain(append.projection.stream)} is restored as it was, but cannot be replayed"
-                console(errors=True).print(warning, style="yellow")
+                unreadable.append(append.projection.stream)
             advance(len(append.rows))
-    return unfinished
+    return unfinished, unreadable
 
 
 def _not_empty() -> Refusal:

@@ -5,8 +5,8 @@ from pathlib import Path
 from meldhall.client import Frame, View, play
 from meldhall.tournament.views.overview import Overview, PlayerView
 from meldhall_services.cli.strategies import load_strategy
-from meldhall_services.cli.terminal import console, plain
-from meldhall_services.cli.watch import Commentary, warn
+from meldhall_services.cli.terminal import say
+from meldhall_services.cli.watch import Commentary, show_notice
 
 
 async def run(link: str, strategy: str, home: Path, key: str | None, patience: int, verbose: bool) -> None:
@@ -19,9 +19,9 @@ async def run(link: str, strategy: str, home: Path, key: str | None, patience: i
         patience=patience,
         on_frame=show,
         on_wait=_Waiting().show,
-        on_notice=warn,
+        on_notice=show_notice,
     )
-    console().print(f"Receipts for `meldhall verify --receipt` are in {report.receipts}", style="dim", soft_wrap=True)
+    say(f"Receipts for `meldhall verify --receipt` are in {report.receipts}", "dim")
 
 
 class _Waiting:
@@ -39,7 +39,7 @@ class _Waiting:
             line = f"{player.name} is {player.attendance}, and gets no table unless the director changes that"
         if line != self._said:
             self._said = line
-            console().print(plain(f"{tournament.plan.name}: {line}"), soft_wrap=True)
+            say(f"{tournament.plan.name}: {line}")
 
 
 class _Progress:
@@ -62,4 +62,4 @@ class _Progress:
         if view.places:
             lines.append(f"{names[seat]} takes place {view.places[seat]} of {len(names)}")
         for line in lines:
-            console().print(plain(line), soft_wrap=True)
+            say(line)

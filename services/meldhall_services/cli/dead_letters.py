@@ -5,7 +5,7 @@ import msgspec
 from meldhall.bus.connect import open_bus
 from meldhall.bus.interface import DeadLetter
 from meldhall.refusal import Refusal
-from meldhall_services.cli.terminal import plain
+from meldhall_services.cli.terminal import counted, plain
 
 SHOWN = 200  # characters of a message or a reason, unless JSON is asked for
 
@@ -17,8 +17,7 @@ async def run(broker_url: str | None, limit: int, discard: bool, as_json: bool) 
     try:
         if discard:
             count = await bus.discard_dead_letters()
-            said = f"Discarded {count:,} dead letter{'s' * (count != 1)}"
-            print(_json(discarded=count) if as_json else said)
+            print(_json(discarded=count) if as_json else f"Discarded {counted(count, 'dead letter')}")
         else:
             _show(await bus.dead_letters(limit + 1), limit, as_json)
     finally:

@@ -14,7 +14,7 @@ from meldhall.refusal import Refusal
 from meldhall.store.interface import StoreUnavailable, StoreUnusable
 from meldhall.worker.caller import Unanswered, WorkerFailed
 from meldhall_services.cli.logs import start_logging
-from meldhall_services.cli.terminal import console, plain
+from meldhall_services.cli.terminal import warn
 
 Result = TypeVar("Result")
 
@@ -48,5 +48,5 @@ def run(work: Coroutine[Any, Any, Result], log_level: str = "warning") -> Result
 
 
 def _fail(message: str) -> None:
-    console(errors=True).print(f"meldhall: {plain(message)}", style="red", soft_wrap=True)
+    warn(f"meldhall: {message}", "red")
     raise typer.Exit(1)

@@ -1,49 +1,86 @@
-"""The settings that commands share. Each is a flag and an environment variable."""
+"""The flags that commands share. A setting is an environment variable too."""
 
-from enum import StrEnum
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+Run = Callable[..., None]
 
-def _setting(name: str, explanation: str, **more: Any) -> Any:
+
+def setting(name: str, explanation: str, **more: Any) -> Any:
     variable = "MELDHALL_" + name.upper().replace("-", "_")
     return Option(f"--{name}", envvar=variable, help=explanation, rich_help_panel="Settings", **more)
 
 
-class Switch(StrEnum):
-    on = "on"
-    off = "off"
-
-
-class Creators(StrEnum):
-    anyone = "anyone"
-    operator = "operator"
-
-
-class Level(StrEnum):
-    debug = "debug"
-    info = "info"
-    warning = "warning"
-
-
-Home = Annotated[Path | None, _setting("home", "Keys and the SQLite file.", show_default="the user's data folder")]
-DatabaseUrl = Annotated[str | None, _setting("database-url", "postgresql://…", show_default="SQLite in the home")]
-BrokerUrl = Annotated[str | None, _setting("broker-url", "amqp://…", show_default="in-process")]
-Host = Annotated[str, _setting("host", "The address to listen on.")]
-Port = Annotated[int, _setting("port", "The port to listen on; 0 takes a free one.", min=0, max=65535)]
-Url = Annotated[str | None, _setting("url", "The gateway as others reach it.", show_default="the address listened on")]
+Home = Annotated[Path | None, setting("home", "Keys and the SQLite file.", show_default="the user's data folder")]
+DatabaseUrl = Annotated[str | None, setting("database-url", "postgresql://…", show_default="SQLite in the home")]
+BrokerUrl = Annotated[str | None, setting("broker-url", "amqp://…", show_default="in-process")]
+Host = Annotated[str, setting("host", "The address to listen on.")]
+Port = Annotated[int, setting("port", "The port to listen on; 0 takes a free one.", min=0, max=65535)]
+Url = Annotated[str | None, setting("url", "The gateway as others reach it.", show_default="the address listened on")]
 OperatorToken = Annotated[
-    str | None, _setting("operator-token", "Creates tournaments; has no rate limits.", show_default="kept in the home")
+    str | None, setting("operator-token", "Creates tournaments; has no rate limits.", show_default="kept in the home")
 ]
-RateLimits = Annotated[Switch, _setting("rate-limits", "Limits on a client's requests, tables and connections.")]
-LimitChanges = Annotated[list[str] | None, _setting("limits", "Change a limit.", metavar="NAME=NUMBER")]
-TableCreators = Annotated[Creators, _setting("table-creators", "Who may create tables.")]
-TrustedProxies = Annotated[str, _setting("trusted-proxies", "Networks whose X-Forwarded-For is believed, by commas.")]
-MetricsPort = Annotated[int | None, _setting("metrics-port", "Where a worker serves /metrics.", min=1, max=65535)]
-LogLevel = Annotated[Level, _setting("log-level", "With debug, every refusal is logged.")]
+RateLimits = Annotated[
+    Literal["on", "off"], setting("rate-limits", "Limits on a client's requests, tables and connections.")
+]
+LimitChanges = Annotated[list[str] | None, setting("limits", "Change a limit.", metavar="NAME=NUMBER")]
+TableCreators = Annotated[Literal["anyone", "operator"], setting("table-creators", "Who may create tables.")]
+TrustedProxies = Annotated[str, setting("trusted-proxies", "Networks whose X-Forwarded-For is believed, by commas.")]
+MetricsPort = Annotated[int | None, setting("metrics-port", "Where a worker serves /metrics.", min=1, max=65535)]
+LogLevel = Annotated[Literal["debug", "info", "warning"], setting("log-level", "With debug, every refusal is logged.")]
+
 TrustedKey = Annotated[str | None, Option(metavar="HEX", help="Stop if any other key signs the log.")]
 TrustedKeys = Annotated[list[str] | None, Option("--key", metavar="HEX", help="A key to trust; any other fails.")]
 BackupFile = Annotated[str, Argument(metavar="FILE", help="The backup; - is standard output or input.")]
 Json = Annotated[bool, Option("--json", help="Print JSON for programs.")]
+
+# These repeat the limits of `meldhall.tournament.plan`, which is too slow to import for every command.
+Format = Literal["swiss", "round-robin", "knockout"]
+Rules = Annotated[str, Option(metavar="NAME", help="basic, 500, vegas, gin or indian.")]
+GameOptions = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="An option of the game.")]
+Seats = Annotated[int | None, Option(min=2, max=6, help="At each table of a Swiss.", show_default="2")]
+Rounds = Annotated[int | None, Option(min=1, max=30, help="Of a Swiss.", show_default="5")]
+Cycles = Annotated[int | None, Option(min=1, max=2, help="Times through a round robin.", show_default="1")]
+Cut = Annotated[int | None, Option(min=2, max=2_048, metavar="N", help="End in a knockout among the top N.")]
+
+
+@dataclass(frozen=True)
+class Serving:
+    """The settings of `serve` and `service`."""
+
+    home: Home = None
+    database_url: DatabaseUrl = None
+    broker_url: BrokerUrl = None
+    host: Host = "127.0.0.1"
+    port: Port = 8400
+    url: Url = None
+    operator_token: OperatorToken = None
+    rate_limits: RateLimits = "on"
+    limits: LimitChanges = None
+    table_creators: TableCreators = "anyone"
+    trusted_proxies: TrustedProxies = ""
+    log_level: LogLevel = "info"
+
+
+def taking(group: type) -> Callable[[Run], Run]:
+    """For a command whose first parameter is this dataclass of flags. Typer sees its fields in that one's place."""
+
+    def spread(command: Run) -> Run:
+        shared = inspect.signature(group).parameters
+        parameters = [*list(inspect.signature(command).parameters.values())[1:], *shared.values()]
+
+        @wraps(command)
+        def run(**given: Any) -> None:
+            command(group(**{name: given.pop(name) for name in shared}), **given)
+
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        return run
+
+    return spread

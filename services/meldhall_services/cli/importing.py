@@ -18,7 +18,7 @@ from meldhall.store.connect import open_store
 from meldhall.store.interface import Append, Row, Store
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import Installation
-from meldhall_services.cli.terminal import console, counted
+from meldhall_services.cli.terminal import counted, say
 
 LONGEST_NAME = 500  # characters; the lobby's index takes no more
 
@@ -40,7 +40,7 @@ async def import_log(installation: Installation, path: Path, trust: Trust) -> No
     finally:
         await store.close()
     already = f"; {counted(repeated, 'was', 'were')} there already" * bool(repeated)
-    console().print(f"Imported {counted(new, 'table or tournament', 'tables and tournaments')}{already}")
+    say(f"Imported {counted(new, 'table or tournament', 'tables and tournaments')}{already}")
 
 
 def _rereadable(path: Path) -> BinaryIO:

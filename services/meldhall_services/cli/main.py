@@ -1,9 +1,8 @@
 """The `meldhall` command. Each command imports what it needs only when it runs, so that all start quickly."""
 
 from contextlib import nullcontext
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, BadParameter, Context, Exit, Option, Typer
 
@@ -19,61 +18,45 @@ keys_app = Typer(help="The installation's keys.", no_args_is_help=True)
 app.add_typer(keys_app, name="keys", rich_help_panel="Operate")
 
 
-class Service(StrEnum):
-    gateway = "gateway"
-    dealer = "dealer"
-    referee = "referee"
-    scoring = "scoring"
-    director = "director"
-    house = "house"
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"meldhall {version('meldhall')}")
+        raise Exit
+
+
+@app.callback()
+def before_any_command(
+    version: Annotated[bool, Option("--version", callback=_show_version, help="Show the version and exit.")] = False,
+) -> None:
+    pass
 
 
 @app.command(rich_help_panel="Operate")
+@flags.taking(flags.Serving)
 def serve(
-    context: Context,
+    serving: flags.Serving,
     demo: Annotated[bool, Option("--demo", help="Offer bot games to watch.")] = False,
     lan: Annotated[bool, Option("--lan", help="Serve the local network, for phones.")] = False,
-    home: flags.Home = None,
-    database_url: flags.DatabaseUrl = None,
-    broker_url: flags.BrokerUrl = None,
-    host: flags.Host = "127.0.0.1",
-    port: flags.Port = 8400,
-    url: flags.Url = None,
-    operator_token: flags.OperatorToken = None,
-    rate_limits: flags.RateLimits = flags.Switch.on,
-    limits: flags.LimitChanges = None,
-    table_creators: flags.TableCreators = flags.Creators.anyone,
-    trusted_proxies: flags.TrustedProxies = "",
-    log_level: flags.LogLevel = flags.Level.info,
 ) -> None:
     """Run the gateway and all workers in one process."""
     from meldhall_services.cli import failures, serve
 
-    failures.run(serve.serve(context.params), log_level)
+    failures.run(serve.serve(vars(serving) | {"demo": demo, "lan": lan}), serving.log_level)
 
 
 @app.command(rich_help_panel="Operate")
+@flags.taking(flags.Serving)
 def service(
-    context: Context,
-    name: Service,
-    home: flags.Home = None,
-    database_url: flags.DatabaseUrl = None,
-    broker_url: flags.BrokerUrl = None,
-    host: flags.Host = "127.0.0.1",
-    port: flags.Port = 8400,
-    url: flags.Url = None,
-    operator_token: flags.OperatorToken = None,
-    rate_limits: flags.RateLimits = flags.Switch.on,
-    limits: flags.LimitChanges = None,
-    table_creators: flags.TableCreators = flags.Creators.anyone,
-    trusted_proxies: flags.TrustedProxies = "",
+    serving: flags.Serving,
+    name: Annotated[Literal["gateway", "dealer", "referee", "scoring", "director", "house"], Argument(metavar="NAME")],
     metrics_port: flags.MetricsPort = None,
-    log_level: flags.LogLevel = flags.Level.info,
 ) -> None:
     """Run one service. Any number of each may run."""
     from meldhall_services.cli import failures, serve
 
-    failures.run(serve.service(name, context.params), log_level)
+    failures.run(serve.service(name, vars(serving) | {"metrics_port": metrics_port}), serving.log_level)
 
 
 @keys_app.command("create")
@@ -90,16 +73,16 @@ def keys_create(home: flags.Home = None) -> None:
 
 @app.command(rich_help_panel="Play")
 def simulate(
-    rules: Annotated[str, Option(help="basic, 500, vegas, gin or indian.")],
-    option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="An option of the game.")] = None,
+    rules: flags.Rules,
+    option: flags.GameOptions = None,
     players: Annotated[int | None, Option(min=1, show_default="2, or 8 in a tournament")] = None,
-    tables: Annotated[int, Option(min=1, max=1_000_000)] = 1,
+    tables: Annotated[int, Option(min=1, max=1_000_000, help="How many matches to play.")] = 1,
     bot: Annotated[list[str] | None, Option(metavar="NAME|MODULE:FUNCTION", help="Once for each seat.")] = None,
-    tournament: Annotated[str | None, Option(metavar="FORMAT", help="swiss, round-robin or knockout.")] = None,
-    seats: Annotated[int | None, Option(help="At each table of a Swiss.", show_default="2")] = None,
-    rounds: Annotated[int | None, Option(help="Of a Swiss.", show_default="5")] = None,
-    cycles: Annotated[int | None, Option(help="2 plays a round robin twice through.")] = None,
-    cut: Annotated[int | None, Option(metavar="N", help="End in a knockout among the top N.")] = None,
+    tournament: Annotated[flags.Format | None, Option(help="Play a tournament of this format.")] = None,
+    seats: flags.Seats = None,
+    rounds: flags.Rounds = None,
+    cycles: flags.Cycles = None,
+    cut: flags.Cut = None,
     seed: Annotated[int | None, Option(help="Deal the same cards in every run.")] = None,
     out: Annotated[Path | None, Option(help="Write the log here.")] = None,
     as_json: flags.Json = False,
@@ -111,16 +94,18 @@ def simulate(
     from meldhall_services.cli import failures, files, settings, simulate
     from meldhall_services.cli.tournament.simulate import planned, simulate_tournament
 
-    shape = {"seats": seats, "rounds": rounds, "cycles": cycles, "cut": cut}
-    if tables > 1 if tournament else any(value is not None for value in shape.values()):
+    given = {"seats": seats, "rounds": rounds, "cycles": cycles, "cut": cut}
+    shape = {name: value for name, value in given.items() if value}
+    if tables > 1 if tournament else shape:
         raise BadParameter("--seats, --rounds, --cycles and --cut go with --tournament, and --tables does not")
     installation, bots = settings.Installation(home, database_url, broker_url), bot or ()
     with failures.explained(), files.replacing(out) if out else nullcontext() as file:
+        options = settings.game_options(rules, option or ())
         if tournament:
-            plan = planned(tournament, rules, option or (), shape)
+            plan = planned(tournament, rules, options, shape)
             failures.run(simulate_tournament(installation, plan, players, bots, seed, file, as_json))
         else:
-            opening = simulate.opening(rules, option or (), players, bots)
+            opening = simulate.opening(rules, options, players, bots)
             failures.run(simulate.simulate_tables(installation, opening, bots, tables, seed, file, as_json))
 
 

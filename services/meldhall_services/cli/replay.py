@@ -1,8 +1,6 @@
 """`meldhall replay`: a table from its events alone, move by move or at one point."""
 
 import re
-import sys
-from contextlib import nullcontext
 from pathlib import Path
 
 from rich.text import Text
@@ -21,8 +19,9 @@ from meldhall.table.state import Table
 from meldhall.table.view import View, view
 from meldhall.table.visibility import released
 from meldhall_services.cli.drawing import entry_line, seats_picture, sheet_picture, view_picture
+from meldhall_services.cli.files import reading
 from meldhall_services.cli.settings import Installation
-from meldhall_services.cli.terminal import cards, console
+from meldhall_services.cli.terminal import cards, console, warn
 from meldhall_services.cli.wiring import stored, wall_clock
 
 _WITHHELD = "This hand is not scored yet, so its cards stay hidden."
@@ -47,14 +46,13 @@ def _is_file(source: str) -> bool:
 
 
 def _from_file(file: str, table: str | None) -> tuple[Entries, Table]:
-    with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as opened:
+    with reading(file) as opened:
         tables = tables_in(opened)
         chosen = next((each for each in tables if table in (None, each.history.stream)), None)
         if chosen is None:
             raise no_such_table(table)
         if table is None and (second := next(tables, None)):
-            hint = f"This is the file's first table. Choose another as in --table {second.history.stream}"
-            console(errors=True).print(hint, style="dim", soft_wrap=True)
+            warn(f"This is the file's first table. Choose another as in --table {second.history.stream}", "dim")
     return chosen.entries, chosen.history.state
 
 

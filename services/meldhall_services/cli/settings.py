@@ -1,4 +1,4 @@
-"""Where an installation keeps its things, and how its gateway is set."""
+"""What the flags come to: where an installation keeps its things, how its gateway is set, and a game's options."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
@@ -9,6 +9,7 @@ from typing import Any
 from platformdirs import user_data_path
 
 from meldhall.refusal import Refusal
+from meldhall.rules import options_from_text
 from meldhall.table.events import DAY
 from meldhall_services.gateway.limits import Limits
 
@@ -23,7 +24,7 @@ class Installation:
 
     @classmethod
     def of(cls, flags: Flags) -> "Installation":
-        return cls(flags["home"] and Path(flags["home"]), flags["database_url"], flags["broker_url"])
+        return cls(flags["home"], flags["database_url"], flags["broker_url"])
 
     @property
     def home(self) -> Path:
@@ -61,7 +62,11 @@ class GatewaySettings:
         )
 
 
-def pairs(texts: Iterable[str], what: str) -> dict[str, str]:
+def game_options(rules: str, texts: Iterable[str]) -> dict[str, int | bool | str]:
+    return dict(options_from_text(rules, _pairs(texts, "an option")))
+
+
+def _pairs(texts: Iterable[str], what: str) -> dict[str, str]:
     found = {}
     for text in texts:
         name, equals, value = text.partition("=")
@@ -83,7 +88,7 @@ def trusted_networks(text: str) -> str:
 
 def changed_limits(changes: Iterable[str]) -> Limits:
     known = [limit.name for limit in fields(Limits)]
-    values = pairs(changes, "a limit")
+    values = _pairs(changes, "a limit")
     for name, value in values.items():
         if name not in known:
             raise Refusal("bad_setting", f"There is no limit {name!r}; the limits are {', '.join(known)}")

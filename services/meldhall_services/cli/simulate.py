@@ -4,31 +4,30 @@ import asyncio
 import secrets
 import tempfile
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
-from random import Random
 from typing import Any, BinaryIO
 
 import msgspec
-from rich.progress import Progress
 
 from meldhall.archive.export import export_log
-from meldhall.bots import STRATEGIES, Strategy, turn_of
-from meldhall.commands import Command, command_id, order
+from meldhall.bots import STRATEGIES
+from meldhall.commands import command_id, order
 from meldhall.history import History
-from meldhall.log.shuffle import seat_commitment
 from meldhall.refusal import Refusal
-from meldhall.rules import game, options_from_text, start
+from meldhall.rules import game, start
 from meldhall.streams import ROLES, Kind
-from meldhall.table.commands import MakeMove, Open, Reveal, Sit, move_order
+from meldhall.table.commands import Open
 from meldhall.table.events import Player
 from meldhall.table.kind import TABLE
 from meldhall.table.state import Table
+from meldhall_services.cli.guests import Guests
 from meldhall_services.cli.keys import load_keys, passing_keys
-from meldhall_services.cli.settings import Installation, pairs
+from meldhall_services.cli.progress import Advance, progress
+from meldhall_services.cli.settings import Installation
 from meldhall_services.cli.strategies import load_strategy
-from meldhall_services.cli.terminal import console, plain
+from meldhall_services.cli.terminal import counted, say
 from meldhall_services.cli.wiring import Node, connected
 from meldhall_services.gateway.audience import Frame, Viewer
 from meldhall_services.gateway.desk import Desk
@@ -93,42 +92,8 @@ async def write_log(desk: Desk, history: History, out: BinaryIO | None) -> None:
             out.write(chunk)
 
 
-class Guests:
-    """The seats of bots that are not the house's. They sit, reveal and move as any client does."""
-
-    def __init__(self, desk: Desk, table: str, strategies: dict[int, Strategy], random: Random) -> None:
-        self._desk = desk
-        self._table = table
-        self._strategies = strategies
-        self._entropies = {seat: random.randbytes(32).hex() for seat in strategies}
-        self._random = random
-        self._answered = 0
-
-    async def look(self, history: History) -> None:
-        table = history.of(TABLE)
-        seat = next((seat for seat in table.awaited if seat in self._strategies), None)
-        if seat is None or table.seq < self._answered:
-            return
-        if table.stage == "move":
-            self._answered = await self._move(table, seat)
-            return
-        entropy = self._entropies[seat]
-        command: Command = Reveal(seat, entropy)
-        if table.stage == "sit":
-            command = Sit(seat, seat_commitment(table.id, seat, entropy))
-        self._answered = await self._desk.caller.ask(order(table.id, command, command_id(table.id, command)))
-
-    async def _move(self, table: Table, seat: int) -> int:
-        move = str(self._strategies[seat](turn_of(table.match, seat, table.plays, self._random)))
-        try:
-            return await self._desk.caller.ask(move_order(table.id, MakeMove(seat, table.seq, move)))
-        except Refusal as refusal:
-            name = table.opened.seats[seat].name
-            raise Refusal(refusal.code, f"{name} played {move[:80]!r}, which was refused: {refusal}") from None
-
-
-def opening(rules: str, options: Sequence[str], players: int | None, bots: Sequence[str]) -> Open:
-    chosen = game(rules, options_from_text(rules, pairs(options, "an option")))
+def opening(rules: str, options: Mapping[str, int | bool | str], players: int | None, bots: Sequence[str]) -> Open:
+    chosen = game(rules, options)
     count = len(bots) or 2 if players is None else players
     start(chosen, count)
     if len(bots) not in (0, count):
@@ -155,11 +120,9 @@ async def simulate_tables(
     async def play(node: Node, number: int) -> History:
         table, identity = new_stream(node, "t", number, seed)
         await node.desk.caller.ask(order(table, command, identity))
-        random = Random(node.keys.derive(f"guests of {table}"))
-        return await follow(node.desk, table, Guests(node.desk, table, guests, random).look)
+        return await follow(node.desk, table, Guests(node, table, guests).look)
 
-    async def play_all(node: Node, progress: Progress) -> None:
-        bar = progress.add_task("Playing", total=tables)
+    async def play_all(node: Node, advance: Advance) -> None:
         playing: dict[int, asyncio.Task[History]] = {}
         try:
             for number in range(tables):
@@ -168,19 +131,18 @@ async def simulate_tables(
                 history = await playing.pop(number)
                 await write_log(node.desk, history, out)
                 wins.update(report(history.of(TABLE), as_json))
-                progress.advance(bar)
+                advance(1)
         finally:
             for task in playing.values():
                 task.cancel()
             await asyncio.gather(*playing.values(), return_exceptions=True)
 
     async with stage(installation, seed) as node:
-        hidden = as_json or not console().is_terminal
-        with Progress(console=console(), transient=True, disable=hidden) as progress:
-            await node.during(play_all(node, progress))
+        with progress("Playing", tables) as advance:
+            await node.during(play_all(node, advance))
     if tables > 1 and not as_json:
         for seat, player in enumerate(command.seats):
-            console().print(f"{plain(player.name)} came first in {wins[seat]} of {tables} ({wins[seat] / tables:.1%})")
+            say(f"{player.name} came first in {wins[seat]} of {tables} ({wins[seat] / tables:.1%})")
 
 
 def report(table: Table, as_json: bool) -> list[int]:
@@ -191,7 +153,6 @@ def report(table: Table, as_json: bool) -> list[int]:
         print(msgspec.json.encode({"id": table.id, "totals": ended.totals, "places": ended.places}).decode())
     else:
         ranked = sorted(zip(ended.places, (seat.name for seat in table.opened.seats), ended.totals, strict=True))
-        result = ", ".join(f"{place}. {plain(name)}: {total}" for place, name, total in ranked)
-        hands = table.match.hands
-        console().print(f"{table.id}  {hands} hand{'s' * (hands != 1)}  {result}", soft_wrap=True)
+        result = ", ".join(f"{place}. {name}: {total}" for place, name, total in ranked)
+        say(f"{table.id}  {counted(table.match.hands, 'hand')}  {result}")
     return [seat for seat, place in enumerate(ended.places) if place == 1]

@@ -32,6 +32,15 @@ def plain(text: str) -> str:
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def say(text: str, style: str = "") -> None:
+    """One line, however long."""
+    console().print(plain(text), style=style, soft_wrap=True)
+
+
+def warn(text: str, style: str = "yellow") -> None:
+    console(errors=True).print(plain(text), style=style, soft_wrap=True)
+
+
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 

@@ -2,15 +2,14 @@
 
 import sys
 
-from rich.progress import Progress, SpinnerColumn, TextColumn
-
 from meldhall.archive.export import export_log, export_record
 from meldhall.archive.histories import Histories
 from meldhall.archive.projection import rebuild as rebuild_projections
 from meldhall.refusal import Refusal
 from meldhall.worker.post import MOST_SHARDS
+from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import Installation
-from meldhall_services.cli.terminal import console
+from meldhall_services.cli.terminal import counted, say
 from meldhall_services.cli.wiring import stored, wall_clock
 
 
@@ -30,16 +29,13 @@ async def export(installation: Installation, stream: str, as_record: bool) -> No
 
 async def rebuild(installation: Installation) -> None:
     done, unreadable = 0, set[str]()
-    columns = SpinnerColumn(), TextColumn("Rebuilding: {task.completed:,} streams")
-    errors = console(errors=True)
     async with stored(installation) as store:
-        with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as progress:
-            bar = progress.add_task("", total=None)
+        with progress("Rebuilding streams:") as advance:
             async for count, failed in rebuild_projections(store, wall_clock):
                 done += count - len(failed)
                 unreadable |= failed
-                progress.advance(bar, count)
-    console().print(f"Rebuilt the projections of {done:,} stream{'s' * (done != 1)}")
+                advance(count)
+    say(f"Rebuilt the projections of {counted(done, 'stream')}")
     if unreadable:
         raise Refusal("unreadable", f"These streams cannot be replayed: {', '.join(sorted(unreadable))}")
 

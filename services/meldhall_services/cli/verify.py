@@ -1,10 +1,9 @@
 """`meldhall verify`: audits logs in files, or all that a store holds, on every core."""
 
 import json
-import sys
 from collections import Counter
 from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing, nullcontext
+from contextlib import closing
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -16,6 +15,7 @@ from meldhall.audit.shares import audit_bytes, audit_share
 from meldhall.audit.streams import Findings, Trust, audit_streams
 from meldhall.audit.verifier import Verifier, trusting
 from meldhall.refusal import Refusal
+from meldhall_services.cli.files import reading
 from meldhall_services.cli.pipeline import WORTH_SHARING, Pipeline
 from meldhall_services.cli.progress import Advance, progress
 from meldhall_services.cli.settings import Installation
@@ -65,7 +65,7 @@ def audit_file(file: str, trust: Trust) -> Verifier:
 
 def _findings(file: str, size: int | None, trust: Trust, advance: Advance) -> Generator[Findings, None, None]:
     if size is None or size <= WORTH_SHARING:
-        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as opened:
+        with reading(file) as opened:
             yield from audit_streams(lines_of(opened), trust)
         return
     path = Path(file).resolve()

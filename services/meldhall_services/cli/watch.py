@@ -8,17 +8,17 @@ from meldhall.streams import UnknownEvent
 from meldhall.table.events import Dealt, HandScored
 from meldhall.table.kind import TABLE
 from meldhall_services.cli.drawing import entry_line, sheet_picture, view_picture
-from meldhall_services.cli.terminal import console, plain
+from meldhall_services.cli.terminal import console, warn
 
 
 async def run(link: str, delay: int | None, key: str | None) -> None:
     show = Commentary().show
-    async for frame in watch(link, delay=delay, key=key, on_notice=warn):
+    async for frame in watch(link, delay=delay, key=key, on_notice=show_notice):
         show(frame)
 
 
-def warn(notice: Notice) -> None:
-    console(errors=True).print(f"meldhall: {plain(notice.message)}", style="yellow", soft_wrap=True)
+def show_notice(notice: Notice) -> None:
+    warn(f"meldhall: {notice.message}")
 
 
 class Commentary:

@@ -1,22 +1,22 @@
 """Setting a tournament up: creating it, entering players, their links, and who is there."""
 
-import sys
+from enum import StrEnum
 from html import escape
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, get_args
 
 import msgspec
 from typer import Argument, Option
 
 from meldhall.names import HouseBot
 from meldhall.refusal import Refusal
-from meldhall.rules import options_from_text
 from meldhall.tournament import plan
 from meldhall.tournament.entrants import LARGEST_FILE, read_entrants
 from meldhall.tournament.views.links import Links
 from meldhall.tournament.views.overview import PlayerView
 from meldhall_services.cli import failures, files, flags
-from meldhall_services.cli.settings import pairs
+from meldhall_services.cli.settings import game_options
+from meldhall_services.cli.terminal import say, warn
 from meldhall_services.cli.tournament import show
 from meldhall_services.cli.tournament.frame import Player, app, command
 from meldhall_services.cli.tournament.remote import Remote
@@ -24,14 +24,21 @@ from meldhall_services.cli.tournament.remote import Remote
 PANEL = "Set up"
 LIST_HELP = "A CSV or xlsx file, or - for a list pasted on standard input."
 Players = Annotated[list[str] | None, Argument(metavar="PLAYER...")]
+# Typer takes a list of an enum's members, but not of a Literal's.
+TieBreak = StrEnum("TieBreak", {name: name for name in get_args(plan.TieBreak)})  # type: ignore[misc]
+TieBreaks = Annotated[list[TieBreak] | None, Option(metavar="NAME", help=f"Once for each: {', '.join(TieBreak)}.")]
 _SHEET_STYLE = (
     "body{font:12pt sans-serif}main{display:grid;grid-template-columns:repeat(3,1fr)}img{width:45mm}"
     "figure{margin:0;padding:4mm;border:1px dashed #999;text-align:center;break-inside:avoid;overflow-wrap:anywhere}"
 )
 
 
+def _seconds(explanation: str, least: int = 0) -> Any:
+    return Option(min=least, metavar="SECONDS", help=explanation)
+
+
 @app.command(rich_help_panel=PANEL)
-def entrants(file: Annotated[str, Argument(help=LIST_HELP)], as_json: flags.Json = False) -> None:
+def entrants(file: Annotated[str, Argument(metavar="FILE", help=LIST_HELP)], as_json: flags.Json = False) -> None:
     """Show how a list of entrants is read. Needs no server."""
     with failures.explained():
         found = _read(file)
@@ -44,21 +51,21 @@ def entrants(file: Annotated[str, Argument(help=LIST_HELP)], as_json: flags.Json
 @command(PANEL)
 def create(
     remote: Remote,
-    name: str,
-    rules: Annotated[str, Option(help="basic, 500, vegas, gin or indian.")],
+    name: Annotated[str, Argument(metavar="NAME")],
+    rules: flags.Rules,
     format_: Annotated[plan.Format, Option("--format")] = "swiss",
-    option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="An option of the game.")] = None,
-    seats: Annotated[int, Option(help="At each table of a Swiss.")] = 2,
-    rounds: Annotated[int | None, Option(help="Of a Swiss.", show_default=str(plan.USUAL_ROUNDS))] = None,
-    cycles: Annotated[int, Option(help="2 plays a round robin twice through.")] = 1,
-    cut: Annotated[int | None, Option(metavar="N", help="End in a knockout among the top N.")] = None,
-    tiebreak: Annotated[list[str] | None, Option(help="Once for each, in order.")] = None,
+    option: flags.GameOptions = None,
+    seats: flags.Seats = None,
+    rounds: flags.Rounds = None,
+    cycles: flags.Cycles = None,
+    cut: flags.Cut = None,
+    tiebreak: TieBreaks = None,
     check_in: Annotated[bool, Option("--check-in", help="Pair only those who have checked in.")] = False,
-    turn: Annotated[int, Option(help="Seconds for a turn; 0 for no clock.")] = plan.USUAL_CLOCK.turn,
-    bank: Annotated[int, Option(help="Seconds in a match for longer turns.")] = plan.USUAL_CLOCK.bank,
-    sit: Annotated[int, Option(help="Seconds to sit, after which a player forfeits.")] = plan.TIME_TO_SIT,
-    hand_pause: Annotated[float, Option(help="Seconds between hands, to read the score.")] = 6,
-    bot_pause: Annotated[float, Option(help="Seconds before a house bot's move.")] = 1,
+    turn: Annotated[int, _seconds("For a turn; 0 for no clock.")] = plan.USUAL_CLOCK.turn,
+    bank: Annotated[int, _seconds("In a match, for longer turns.")] = plan.USUAL_CLOCK.bank,
+    sit: Annotated[int, _seconds("To sit, after which a player forfeits.", 1)] = plan.TIME_TO_SIT,
+    hand_pace: Annotated[float, _seconds("Between hands, to read the score.")] = 6,
+    bot_pace: Annotated[float, _seconds("Before a house bot's move.")] = 1,
     as_json: flags.Json = False,
 ) -> None:
     """Create a tournament. Needs the operator's token."""
@@ -67,24 +74,24 @@ def create(
             "name": name,
             "format": format_,
             "rules": rules,
-            "options": options_from_text(rules, pairs(option or (), "an option")),
-            "seats": seats,
+            "options": game_options(rules, option or ()),
+            "seats": seats or 2,
             "rounds": rounds,
-            "cycles": cycles,
+            "cycles": cycles or 1,
             "cut": cut,
             "tiebreaks": tiebreak,
             "check_in": check_in,
             "clock": {"turn": turn, "bank": bank} if turn else None,
-            "pace": {"bot": bot_pause, "hand": hand_pause},
+            "pace": {"bot": bot_pace, "hand": hand_pace},
             "waits": {"sit": sit},
         }
     )
     if as_json:
         show.json(created)
         return
-    show.say(f"Public page      {created['page']}")
-    show.say(f"Director's link  {created['console']}")
-    show.say(f"To direct it from here: export MELDHALL_TOURNAMENT={created['id']}")
+    say(f"Public page      {created['page']}")
+    say(f"Director's link  {created['console']}")
+    say(f"To direct it from here: export MELDHALL_TOURNAMENT={created['id']}")
 
 
 @command(PANEL, "set")
@@ -93,7 +100,7 @@ def set_(
     joining: Annotated[bool | None, Option(help="Anyone with the public link may enter.")] = None,
     auto_start: Annotated[bool | None, Option(help="Rounds after the first start by themselves.")] = None,
     auto_close: Annotated[bool | None, Option(help="It closes by itself after the last round.")] = None,
-    intermission: Annotated[int | None, Option(help="Seconds before either.")] = None,
+    intermission: Annotated[int | None, _seconds("Before either.")] = None,
 ) -> None:
     """Change settings, and show them."""
     given = {"joining": joining, "auto_start": auto_start, "auto_close": auto_close, "intermission": intermission}
@@ -105,7 +112,7 @@ def set_(
 @command(PANEL)
 def enter(
     remote: Remote,
-    file: Annotated[str | None, Argument(help=LIST_HELP)] = None,
+    file: Annotated[str | None, Argument(metavar="[FILE]", help=LIST_HELP)] = None,
     name: Annotated[str | None, Option(help="One player, in place of a list.")] = None,
     rating: int | None = None,
     bot: Annotated[HouseBot | None, Option(help="The house bot that plays for them.")] = None,
@@ -115,7 +122,7 @@ def enter(
         raise Refusal("bad_setting", "Give either a list, or --name with or without --rating")
     listed = _read(file) if file else [plan.Applicant(name or "", rating)]
     remote.post("/entrants", {"entrants": [plan.Applicant(each.name, each.rating, bot) for each in listed]})
-    show.say(f"Entered {len(listed):,}; there are {remote.overview().players:,} in all")
+    say(f"Entered {len(listed):,}; there are {remote.overview().players:,} in all")
 
 
 @command(PANEL)
@@ -138,19 +145,19 @@ def links(
     while sheet and len(found.links) < found.players:
         found.links.extend(remote.get("/links", Links, qr=True, offset=len(found.links)).links)
     if found.loopback:
-        show.warn("These links work only on this machine. For phones run `meldhall serve --lan`, or set MELDHALL_URL")
+        warn("These links work only on this machine. For phones run `meldhall serve --lan`, or set MELDHALL_URL")
     if sheet:
         with files.replacing(sheet) as out:
             out.write(_sheet(remote.overview().plan.name, found).encode())
-        show.say(f"Wrote {len(found.links):,} QR codes to {sheet}")
+        say(f"Wrote {len(found.links):,} QR codes to {sheet}")
     elif as_json:
         show.json(found)
     else:
         for each in found.links:
             show.link(each, with_code=bool(player))
         if not player:
-            show.say(f"To join          {found.join}")
-            show.say(f"Director's link  {found.console}")
+            say(f"To join          {found.join}")
+            say(f"Director's link  {found.console}")
 
 
 @command(PANEL)
@@ -183,19 +190,17 @@ def bye(
         raise Refusal("bad_setting", "A bye is worth 0, 0.5 or 1 point")
     who, number = remote.player(player), round_ or remote.overview().round + 1
     remote.post("/byes", {"player": who.player, "round": number, "half_points": None if cancel else int(points * 2)})
-    show.say(f"{who.name} {'plays in' if cancel else 'sits out'} round {number}")
+    say(f"{who.name} {'plays in' if cancel else 'sits out'} round {number}")
 
 
 def _attend(remote: Remote, route: str, chosen: list[PlayerView], done: str) -> None:
     remote.post(route, {"players": [each.player for each in chosen]})
     names = ", ".join(each.name for each in chosen) if 0 < len(chosen) <= 5 else f"{len(chosen):,} players"
-    show.say(f"{done} {names}; {remote.overview().present:,} are present")
+    say(f"{done} {names}; {remote.overview().present:,} are present")
 
 
 def _read(file: str) -> list[plan.Applicant]:
-    if file == "-":
-        return read_entrants(sys.stdin.buffer.read(LARGEST_FILE + 1))
-    with Path(file).open("rb") as opened:
+    with files.reading(file) as opened:
         return read_entrants(opened.read(LARGEST_FILE + 1))
 
 

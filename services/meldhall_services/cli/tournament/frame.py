@@ -1,10 +1,9 @@
 """What every `meldhall tournament` command shares: the settings that lead to the server, and clear failures."""
 
-import inspect
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import wraps
-from pathlib import Path
 from typing import Annotated, Any
 
 import httpx
@@ -34,51 +33,51 @@ Which = Annotated[
         rich_help_panel="Settings",
     ),
 ]
+Server = Annotated[str | None, flags.setting("url", "The server.", show_default="by --host and --port")]
 Player = Annotated[str, Argument(metavar="PLAYER")]
 Csv = Annotated[bool, Option("--csv", help="Print CSV for a spreadsheet.")]
 
-Run = Callable[..., None]
+
+@dataclass(frozen=True)
+class _Route:
+    """The server's own settings, so that a shell in which it was started finds it."""
+
+    tournament: Which = None
+    url: Server = None
+    host: Annotated[str, flags.setting("host", "The server's address.")] = "127.0.0.1"
+    port: Annotated[int, flags.setting("port", "The server's port.", min=0, max=65535)] = 8400
+    operator_token: flags.OperatorToken = None
+    home: flags.Home = None
 
 
-def _reach(
-    tournament: Which = None,
-    url: flags.Url = None,
-    host: flags.Host = "127.0.0.1",
-    port: flags.Port = 8400,
-    operator_token: flags.OperatorToken = None,
-    home: flags.Home = None,
-) -> tuple[httpx.Client, str | None]:
+@contextmanager
+def _reached(route: _Route) -> Iterator[Remote]:
     """The operator's token is never sent to a server that only a link has named."""
-    server, stream, token = parse_address(tournament) if tournament else (None, None, None)
+    server, stream, token = parse_address(route.tournament) if route.tournament else (None, None, None)
     if not server:
-        server = url or f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        server = route.url or f"http://{f'[{route.host}]' if ':' in route.host else route.host}:{route.port}"
         with suppress(Refusal):  # looking needs no token
-            token = token or operator_token or load_operator_token(Installation(home and Path(home)).home)
+            token = token or route.operator_token or load_operator_token(Installation(route.home).home)
     if token and not (token.isascii() and token.isprintable()):
         raise Refusal("bad_setting", "The token holds characters that no token has; copy the link again")
     try:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        return httpx.Client(base_url=server, headers=headers, timeout=30, verify=server.startswith("https")), stream
+        http = httpx.Client(base_url=server, headers=headers, timeout=30, verify=server.startswith("https"))
     except httpx.InvalidURL as error:
         raise Refusal("bad_setting", f"{server!r} is no address: {error}") from None
+    with http:
+        yield Remote(http, stream)
 
 
-def command(panel: str, name: str | None = None) -> Callable[[Run], Run]:
-    """Register a function whose first parameter is a `Remote`. Typer sees the parameters of `_reach` in its place."""
+def command(panel: str, name: str | None = None) -> Callable[[flags.Run], flags.Run]:
+    """Register a function whose first parameter is a `Remote`."""
 
-    def register(function: Run) -> Run:
-        own = list(inspect.signature(function).parameters.values())[1:]
-        shared = inspect.signature(_reach).parameters
-
+    def register(function: flags.Run) -> flags.Run:
         @wraps(function)
-        def run(**given: Any) -> None:
-            with failures.explained():
-                http, stream = _reach(**{each: given.pop(each) for each in shared})
-                with http:
-                    function(Remote(http, stream), **given)
+        def run(route: _Route, **given: Any) -> None:
+            with failures.explained(), _reached(route) as remote:
+                function(remote, **given)
 
-        run.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]
-        run.__annotations__ = {each.name: each.annotation for each in (*own, *shared.values())}
-        return app.command(name, rich_help_panel=panel)(run)
+        return app.command(name, rich_help_panel=panel)(flags.taking(_Route)(run))
 
     return register

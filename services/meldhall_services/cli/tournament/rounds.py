@@ -12,6 +12,7 @@ from meldhall.tournament.views.live import LiveRound
 from meldhall.tournament.views.overview import TournamentSummary
 from meldhall.tournament.views.rounds import RoundView
 from meldhall_services.cli import files, flags
+from meldhall_services.cli.terminal import say
 from meldhall_services.cli.tournament import show
 from meldhall_services.cli.tournament.frame import Csv, Player, command
 from meldhall_services.cli.tournament.remote import Remote
@@ -133,4 +134,4 @@ def _rounds(remote: Remote, number: int | None, sheet: str | None, as_json: bool
     for each in found:
         show.round_(each)
     if not found:
-        show.say("No round has been paired")
+        say("No round has been paired")

@@ -10,6 +10,7 @@ from meldhall.tournament.views.links import Links
 from meldhall.tournament.views.live import LiveRound, LiveTable
 from meldhall.tournament.views.rulings import RuledView
 from meldhall_services.cli import flags
+from meldhall_services.cli.terminal import say
 from meldhall_services.cli.tournament import show
 from meldhall_services.cli.tournament.frame import Player, command
 from meldhall_services.cli.tournament.remote import Remote
@@ -147,7 +148,7 @@ def rulings(remote: Remote, as_json: flags.Json = False) -> None:
 
 def _rule(remote: Remote, ruling: events.AnyRuling) -> None:
     seq = remote.post("/rulings", ruling)
-    show.say(next(each.text for each in remote.get("/rulings", list[RuledView]) if each.seq == seq))
+    say(next(each.text for each in remote.get("/rulings", list[RuledView]) if each.seq == seq))
 
 
 def _id(remote: Remote, number: int | None) -> str | None:

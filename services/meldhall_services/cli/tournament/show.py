@@ -15,7 +15,7 @@ from meldhall.tournament.views.live import LiveRound, LiveTable
 from meldhall.tournament.views.overview import Overview, PlayerView, TournamentSummary
 from meldhall.tournament.views.rounds import FixtureView, RoundView, SideView
 from meldhall.tournament.views.rulings import RuledView
-from meldhall_services.cli.terminal import console, plain
+from meldhall_services.cli.terminal import console, plain, say
 
 _SHORT = {
     "buchholz": "Bh",
@@ -39,14 +39,6 @@ _NEXT = {
     "pairing": "is being paired",
     "paired": "is paired: `start` starts it",
 }
-
-
-def say(text: str) -> None:
-    console().print(plain(text), soft_wrap=True)
-
-
-def warn(text: str) -> None:
-    console(errors=True).print(text, style="yellow", soft_wrap=True)
 
 
 def json(value: object) -> None:

@@ -3,21 +3,18 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from itertools import cycle
-from random import Random
 from typing import Any, BinaryIO
 
 import msgspec
-from rich.progress import Progress
 
 from meldhall.bots import STRATEGIES, Strategy
 from meldhall.commands import Command, command_id, order
 from meldhall.history import History
 from meldhall.refusal import Refusal
-from meldhall.rules import options_from_text
 from meldhall.table.kind import TABLE
 from meldhall.tournament.commands import Create, Enter, Start
 from meldhall.tournament.kind import TOURNAMENT, named_tables
-from meldhall.tournament.plan import MOST_ENTRANTS, Applicant, Plan, Settings, checked_plan
+from meldhall.tournament.plan import MOST_ENTRANTS, Applicant, Format, Plan, Settings, checked_plan
 from meldhall.tournament.schedule import length
 from meldhall.tournament.scores import decimal
 from meldhall.tournament.standings import standings
@@ -25,25 +22,21 @@ from meldhall.tournament.state import Fixture
 from meldhall.tournament.tables import opening_order
 from meldhall.tournament.views.crosstable import crosstable
 from meldhall.tournament.views.overview import overview
-from meldhall_services.cli.settings import Installation, pairs
-from meldhall_services.cli.simulate import Guests, follow, new_stream, report, stage, write_log
+from meldhall_services.cli.guests import Guests
+from meldhall_services.cli.progress import Advance, progress
+from meldhall_services.cli.settings import Installation
+from meldhall_services.cli.simulate import follow, new_stream, report, stage, write_log
 from meldhall_services.cli.strategies import load_strategy
-from meldhall_services.cli.terminal import console
 from meldhall_services.cli.tournament import show
 from meldhall_services.cli.wiring import Node
 
 USUAL_PLAYERS = 8
 
 
-def planned(format_: str, rules: str, options: Sequence[str], shape: Mapping[str, int | None]) -> Plan:
-    """`shape` has the plan's seats, rounds, cycles and cut, or None for the usual."""
-    fields: dict[str, Any] = {name: value for name, value in shape.items() if value is not None}
-    fields |= {"name": f"Simulated {format_}", "format": format_, "rules": rules, "clock": None}
-    fields["options"] = options_from_text(rules, pairs(options, "an option"))
-    try:
-        return checked_plan(msgspec.convert(fields, Plan))
-    except msgspec.ValidationError as error:
-        raise Refusal("bad_plan", str(error).replace("at `$.", "for `--")) from None
+def planned(format_: Format, rules: str, options: dict[str, int | bool | str], shape: Mapping[str, Any]) -> Plan:
+    """`shape` has whichever of the plan's seats, rounds, cycles and cut were given."""
+    name = f"Simulated {format_}"
+    return checked_plan(Plan(name=name, format=format_, rules=rules, options=options, clock=None, **shape))
 
 
 async def simulate_tournament(
@@ -68,8 +61,8 @@ async def simulate_tournament(
         commands: list[Command] = [create, Enter(msgspec.convert(entrants, tuple[Applicant, ...])), Start(1)]
         for step, command in enumerate(commands):
             await node.during(node.desk.caller.ask(order(stream, command, command_id(identity, step))))
-        with Progress(console=console(), transient=True, disable=as_json or not console().is_terminal) as progress:
-            history = await node.during(_see_through(node, stream, guests, progress))
+        with progress("Playing", length((await node.desk.histories.current(stream)).of(TOURNAMENT))) as advance:
+            history = await node.during(_see_through(node, stream, guests, advance))
         await write_log(node.desk, history, out)
         for table in named_tables(history.state):
             report((await node.desk.histories.current(table)).of(TABLE), as_json)
@@ -83,20 +76,21 @@ async def simulate_tournament(
         show.overview(overview(tournament, history.at))
 
 
-async def _see_through(node: Node, stream: str, guests: dict[int, Strategy], progress: Progress) -> History:
+async def _see_through(node: Node, stream: str, guests: dict[int, Strategy], advance: Advance) -> History:
     """Follow the tournament to its close, and play the seats of the bots that are not the house's."""
-    bar, visited = progress.add_task("Playing"), set[str]()
+    rounds_played, visited = 0.0, set[str]()
 
     async def visit(history: History, fixture: Fixture) -> None:
         await node.desk.caller.ask(opening_order(history.state, fixture.table, fixture.players))  # to know it is open
         seats = {seat: guests[player] for seat, player in enumerate(fixture.players) if player in guests}
-        random = Random(node.keys.derive(f"guests of {fixture.table}"))
-        await follow(node.desk, fixture.table, Guests(node.desk, fixture.table, seats, random).look)
+        await follow(node.desk, fixture.table, Guests(node, fixture.table, seats).look)
 
     async def look(history: History) -> None:
+        nonlocal rounds_played
         tournament = history.of(TOURNAMENT)
         left = len(tournament.unfinished) / len(tournament.rounds[-1].fixtures) if tournament.unfinished else 0
-        progress.update(bar, total=length(tournament), completed=len(tournament.rounds) - left)
+        advance(len(tournament.rounds) - left - rounds_played)
+        rounds_played = len(tournament.rounds) - left
         for fixture in tournament.unfinished if guests else ():
             if fixture.table not in visited and not guests.keys().isdisjoint(fixture.players):
                 visited.add(fixture.table)
