@@ -104,6 +104,11 @@ def test_a_rating_may_be_left_out_and_a_number_may_be_part_of_a_name():
     assert read("=SUM(A1)\n李明") == [("=SUM(A1)", None), ("李明", None)]
 
 
+def test_a_last_player_whose_name_reads_like_a_total_is_kept():
+    assert read("First name,Last name,Rating\nAnn,Lee,1820\nWai,Sum,1500") == [("Ann Lee", 1820), ("Wai Sum", 1500)]
+    assert read("#,Name,Rating\n1,Ann,1820\nTotal,1 player,Average 1820") == [("Ann", 1820)]
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [

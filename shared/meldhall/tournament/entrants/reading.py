@@ -48,13 +48,20 @@ def read_entrants(data: bytes) -> list[Applicant]:
 def _listed(rows: Sequence[Row]) -> list[Row]:
     """The entrants' rows as two cells, a name and a rating."""
     rows = [row for row in rows if not _DECORATION.fullmatch("".join(row.cells).strip())]
-    while rows and any(_FOOTER.fullmatch(cell.strip()) for cell in rows[-1].cells[:2]):
+    while rows and _is_footer(rows[-1]):
         rows.pop()
     if not (header := find_header(rows)):
         return named_and_rated(rows) if rows else []
     listed = (row for row in rows[header.index + 1 :] if not is_header(row, header.names))
     pairs = (Row(row.number, (" ".join(map(row.cell, header.names)), row.cell(header.rating))) for row in listed)
     return [row for row in pairs if row.cell(0) or row.cell(1)]  # a numbered line that nobody has filled in is empty
+
+
+def _is_footer(row: Row) -> bool:
+    """Beside the other half of a name, "Sum" and "Count" are somebody's."""
+    cells = [row.cell(column) for column in range(3)]
+    words = [cell for cell in cells if cell[:1].isalpha()]
+    return any(map(_FOOTER.fullmatch, cells[:2])) and all(map(_FOOTER.fullmatch, words))
 
 
 def _applicants(rows: Sequence[Row], guessed: bool) -> list[Applicant]:
