@@ -148,6 +148,9 @@ def test_a_restore_overwrites_neither_entries_nor_keys(new, backed_up):
 def test_a_backup_needs_the_keys_and_never_takes_the_place_of_the_store(tmp_path):
     old = holding(tmp_path / "old", Felt())
     assert "own files" in meldhall("backup", old.store_location, *flags(old), expect=1).stderr
+    assert "own files" in meldhall("backup", old.home / FILES[0], *flags(old), expect=1).stderr
+    for _ in range(2):
+        assert "Backed up" in meldhall("backup", old.home / "nightly.backup", *flags(old)).stdout
     (old.home / FILES[0]).unlink()
     assert "no signing.key" in meldhall("backup", tmp_path / "file", *flags(old), expect=1).stderr
 

@@ -16,9 +16,9 @@ from meldhall.refusal import Refusal
 from meldhall.store.connect import open_store
 from meldhall.store.interface import Store
 from meldhall_services.cli.files import replacing
-from meldhall_services.cli.keys import key_texts, require_no_other_keys, restore_keys
+from meldhall_services.cli.keys import FILES, key_texts, require_no_other_keys, restore_keys
 from meldhall_services.cli.progress import progress
-from meldhall_services.cli.settings import Installation
+from meldhall_services.cli.settings import SQLITE_FILE, Installation
 from meldhall_services.cli.terminal import console, counted, say, warn
 from meldhall_services.cli.wiring import stored, wall_clock
 
@@ -94,7 +94,7 @@ def _to_write(file: str, installation: Installation) -> Iterator[BinaryIO]:
         sys.stdout.buffer.flush()
         return
     path = Path(file)
-    if path.exists() and path.resolve().parent == installation.home.resolve():
+    if _is_own(path.resolve(), installation.home.resolve()):
         raise Refusal("bad_setting", f"{file} is one of the installation's own files. Keep backups somewhere else")
     mask = os.umask(0o077)
     try:
@@ -105,6 +105,10 @@ def _to_write(file: str, installation: Installation) -> Iterator[BinaryIO]:
                 os.fsync(opened.fileno())
     finally:
         os.umask(mask)
+
+
+def _is_own(path: Path, home: Path) -> bool:
+    return path.parent == home and (path.name in FILES or path.name.startswith(SQLITE_FILE))
 
 
 @contextmanager

@@ -13,6 +13,8 @@ from meldhall.rules import options_from_text
 from meldhall.table.events import DAY
 from meldhall_services.gateway.limits import Limits
 
+SQLITE_FILE = "meldhall.sqlite"  # its journals have this name and an ending
+
 Flags = Mapping[str, Any]  # a command's parameters, by name
 
 
@@ -34,7 +36,7 @@ class Installation:
     def store_location(self) -> str | Path:
         if self.database_url and "://" not in self.database_url:
             raise Refusal("bad_setting", "The database URL must start with postgresql://")
-        return self.database_url or self.home / "meldhall.sqlite"
+        return self.database_url or self.home / SQLITE_FILE
 
 
 @dataclass(frozen=True)
