@@ -84,6 +84,7 @@ def test_the_evening_in_the_docs(terminal):
     assert "Zoë Martin, Priya Nair to sit" in terminal("status")
     terminal.end_round(1)
     assert "Corrected table 1 of round 1: Priya Nair in place 1" in "".join(map(terminal.run, between))
+    assert re.search(r"1  Zoë Martin +0 +2 +0  corrected +e-\S+\n +Priya Nair +0 +1 +1 ", terminal("results 1"))
     terminal.end_round(2)
     terminal.end_round(3)
     said = "".join(map(terminal.run, closing))
@@ -129,6 +130,28 @@ def test_a_hand_is_voided_and_a_player_is_disciplined(terminal):
     terminal.until(lambda view: view["status"] == "finished")
     assert "No round is left" in terminal("cut-short -r Enough", expect=1)
     assert re.search(r"2  1  \[bold\]Ann \(disqualified\) +-1.5 +-2", terminal("standings"))
+
+
+def test_a_player_is_named_by_a_whole_word_before_a_part_and_with_or_without_accents(terminal):
+    terminal("create Names --rules gin --check-in")
+    terminal("enter -", stdin="Ann Lee\nAnna Weiß\nZoë Lee\nAgent 1")
+    assert terminal("check-in ann ZOE weiss") == "Checked in Ann Lee, Zoë Lee, Anna Weiß; 3 are present\n"
+    assert terminal("withdraw 1 gent") == "Withdrew Ann Lee, Agent 1; 2 are present\n"
+    assert "'lee' fits 2 players: Ann Lee (1), Zoë Lee (3)" in terminal("withdraw lee", expect=1)
+
+
+def test_the_director_is_told_who_has_not_checked_in_and_gets_a_newcomers_link(terminal):
+    terminal("create Door --rules gin --check-in")
+    terminal("enter -", stdin="Ann\nBo")
+    assert re.search(r"3  Cy  http\S+/play#", terminal("enter --name Cy"))
+    assert "3 have not checked in" in terminal("start", expect=1)
+    terminal("enter --name Robot --bot greedy")
+    assert "Robot is a house bot" in terminal("links Robot", expect=1)
+    terminal("check-in Bo")
+    assert "Not checked in, and so not paired: Ann, Cy" in terminal("pair")
+    assert "Invalid value" in terminal("start 0", expect=2)
+    assert (terminal("results"), terminal("pairings 1 --csv").count("\n")) == ("There are no results yet\n", 3)
+    assert "either --csv or --json" in terminal("results --csv --json", expect=1)
 
 
 def test_the_operators_token_is_not_sent_to_a_server_that_only_a_link_names(terminal, server):

@@ -104,7 +104,9 @@ def _require_next(tournament: Tournament, number: int) -> None:
 def _require_pairable(tournament: Tournament, number: int) -> None:
     _require_next(tournament, number)
     if schedule.is_short_of_players(tournament):
-        raise Refusal("too_few_players", f"Round {number} needs at least two players who are present")
+        expected = sum(each.attendance == "expected" for each in tournament.contestants)
+        hint = f"; {expected:,} {'has' if expected == 1 else 'have'} not checked in" * bool(expected)
+        raise Refusal("too_few_players", f"Round {number} needs at least two players who are present{hint}")
 
 
 def _require_everyone_once(tournament: Tournament, pairing: events.Pairing) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_args
 import msgspec
 from typer import Argument, Option
 
-from meldhall.names import HouseBot
+from meldhall.names import HouseBot, name_key
 from meldhall.refusal import Refusal
 from meldhall.tournament import plan
 from meldhall.tournament.entrants import LARGEST_FILE, read_entrants
@@ -16,7 +16,7 @@ from meldhall.tournament.views.links import Links
 from meldhall.tournament.views.overview import PlayerView
 from meldhall_services.cli import failures, files, flags
 from meldhall_services.cli.settings import game_options
-from meldhall_services.cli.terminal import say, warn
+from meldhall_services.cli.terminal import counted, say, warn
 from meldhall_services.cli.tournament import show
 from meldhall_services.cli.tournament.frame import Player, app, command
 from meldhall_services.cli.tournament.remote import Remote
@@ -114,7 +114,7 @@ def enter(
     remote: Remote,
     file: Annotated[str | None, Argument(metavar="[FILE]", help=LIST_HELP)] = None,
     name: Annotated[str | None, Option(help="One player, in place of a list.")] = None,
-    rating: int | None = None,
+    rating: Annotated[int | None, Option(min=0, max=plan.HIGHEST_RATING, help="Theirs, for the seeding.")] = None,
     bot: Annotated[HouseBot | None, Option(help="The house bot that plays for them.")] = None,
 ) -> None:
     """Enter a list of players, or one. In a Swiss that has begun they are late entries."""
@@ -122,14 +122,16 @@ def enter(
         raise Refusal("bad_setting", "Give either a list, or --name with or without --rating")
     listed = _read(file) if file else [plan.Applicant(name or "", rating)]
     remote.post("/entrants", {"entrants": [plan.Applicant(each.name, each.rating, bot) for each in listed]})
-    say(f"Entered {len(listed):,}; there are {remote.overview().players:,} in all")
+    say(f"Entered {show.some_of([each.name for each in listed])}; there are {remote.overview().players:,} in all")
+    if name and not bot:
+        number = next(each.player for each in remote.everyone() if name_key(each.name) == name_key(name))
+        show.link(remote.get("/links", Links, player=number).links[0], with_code=True)
 
 
 @command(PANEL)
 def players(remote: Remote, as_json: flags.Json = False) -> None:
     """List the entrants, with who is there and who has claimed their link."""
-    everyone = remote.get("/players", list[PlayerView])
-    (show.json if as_json else show.players)(everyone)
+    (show.json if as_json else show.players)(remote.everyone())
 
 
 @command(PANEL)
@@ -140,8 +142,10 @@ def links(
     as_json: flags.Json = False,
 ) -> None:
     """Show the personal links, or write the sheet of QR codes."""
-    number = remote.player(player).player if player else None
-    found = remote.get("/links", Links, player=number, qr=bool(sheet))
+    who = remote.player(player) if player else None
+    if who and who.bot:
+        raise Refusal("no_link", f"{who.name} is a house bot, and has no link")
+    found = remote.get("/links", Links, player=who and who.player, qr=bool(sheet))
     while sheet and len(found.links) < found.players:
         found.links.extend(remote.get("/links", Links, qr=True, offset=len(found.links)).links)
     if found.loopback:
@@ -149,7 +153,7 @@ def links(
     if sheet:
         with files.replacing(sheet) as out:
             out.write(_sheet(remote.overview().plan.name, found).encode())
-        say(f"Wrote {len(found.links):,} QR codes to {sheet}")
+        say(f"Wrote {counted(len(found.links), 'QR code')} to {sheet}")
     elif as_json:
         show.json(found)
     else:
@@ -167,13 +171,12 @@ def check_in(
     """Check players in, or bring them back after withdrawing."""
     if everyone == bool(players):
         raise Refusal("bad_setting", "Name players, or give --all")
-    expected = (each for each in remote.get("/players", list[PlayerView]) if each.attendance == "expected")
-    _attend(remote, "/check-in", remote.players(players) if players else list(expected), "Checked in")
+    _attend(remote, "/check-in", remote.players(players) if players else remote.expected(), "Checked in")
 
 
 @command(PANEL)
 def withdraw(remote: Remote, players: Annotated[list[str], Argument(metavar="PLAYER...")]) -> None:
-    """Leave players out of the rounds to come."""
+    """Leave players out of the rounds to come. A match in play goes on; `forfeit` ends it."""
     _attend(remote, "/withdraw", remote.players(players), "Withdrew")
 
 
@@ -181,7 +184,7 @@ def withdraw(remote: Remote, players: Annotated[list[str], Argument(metavar="PLA
 def bye(
     remote: Remote,
     player: Player,
-    round_: Annotated[int | None, Option("--round", show_default="the next")] = None,
+    round_: Annotated[int | None, Option("--round", min=1, show_default="the next")] = None,
     points: Annotated[float, Option(help="0, 0.5 or 1.")] = 0.5,
     cancel: Annotated[bool, Option("--cancel", help="Take the bye back.")] = False,
 ) -> None:
@@ -195,7 +198,7 @@ def bye(
 
 def _attend(remote: Remote, route: str, chosen: list[PlayerView], done: str) -> None:
     remote.post(route, {"players": [each.player for each in chosen]})
-    names = ", ".join(each.name for each in chosen) if 0 < len(chosen) <= 5 else f"{len(chosen):,} players"
+    names = show.some_of([each.name for each in chosen]) or "nobody"
     say(f"{done} {names}; {remote.overview().present:,} are present")
 
 

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, BinaryIO, TypeVar
 from uuid import uuid4
@@ -11,10 +11,10 @@ import httpx
 import msgspec
 
 from meldhall.log.entry import STREAM_ID
-from meldhall.names import name_key
 from meldhall.refusal import Refusal
 from meldhall.tournament.views.overview import NextRound, Overview, PlayerView
 from meldhall.tournament.views.rounds import FixtureView, RoundView
+from meldhall_services.cli.tournament.naming import player_named
 
 TRIES = 5  # of a request whose outcome is unknown
 _ADDRESS = re.compile(rf"(?:(https?://[^#?]*)/tournaments/)?({STREAM_ID})(?:/\w*)?(?:#(.*))?")
@@ -35,7 +35,7 @@ class Remote:
         self._tournament = tournament
 
     def get(self, route: str, shape: type[Shape], **query: object) -> Shape:
-        with self._answer("GET", self._path(route), params={k: v for k, v in query.items() if v}) as answer:
+        with self._answer("GET", self._path(route), query=query) as answer:
             return _decoded(answer, shape)
 
     def post(self, route: str, body: object = None) -> int:
@@ -43,8 +43,8 @@ class Remote:
         with self._answer("POST", self._path(route), body) as answer:
             return _decoded(answer, dict[str, int])["seq"]
 
-    def download(self, route: str, out: BinaryIO) -> None:
-        with self._answer("GET", self._path(route)) as answer:
+    def download(self, route: str, out: BinaryIO, **query: object) -> None:
+        with self._answer("GET", self._path(route), query=query) as answer:
             out.writelines(answer.iter_bytes())
 
     def create(self, body: object) -> dict[str, str]:
@@ -52,7 +52,7 @@ class Remote:
             return _decoded(answer, dict[str, str])
 
     def find(self, shape: type[Shape]) -> Shape:
-        with self._answer("GET", "/v1/tournaments", params={"limit": 100}) as answer:
+        with self._answer("GET", "/v1/tournaments", query={"limit": 100}) as answer:
             return _decoded(answer, shape)
 
     def overview(self) -> Overview:
@@ -74,10 +74,16 @@ class Remote:
             time.sleep(0.1)
         return seen
 
+    def everyone(self) -> list[PlayerView]:
+        return self.get("/players", list[PlayerView])
+
+    def expected(self) -> list[PlayerView]:
+        """Those who have not checked in."""
+        return [each for each in self.everyone() if each.attendance == "expected"]
+
     def players(self, texts: list[str]) -> list[PlayerView]:
-        """Each text is a player's number, their name, or a part of it that no other name has."""
-        everyone = self.get("/players", list[PlayerView])
-        return [_named(everyone, text) for text in texts]
+        everyone = self.everyone()
+        return [player_named(everyone, text) for text in texts]
 
     def player(self, text: str) -> PlayerView:
         return self.players([text])[0]
@@ -96,13 +102,16 @@ class Remote:
         return f"/v1/tournaments/{self._tournament}{route}"
 
     @contextmanager
-    def _answer(self, method: str, path: str, body: object = None, **more: Any) -> Iterator[httpx.Response]:
+    def _answer(
+        self, method: str, path: str, body: object = None, query: Mapping[str, Any] | None = None
+    ) -> Iterator[httpx.Response]:
         """A request is sent again under one key while its outcome is unknown, so that it takes effect once."""
         headers = {"Idempotency-Key": str(uuid4()), "Content-Type": "application/json"}
         content = None if body is None else msgspec.json.encode(body)
+        params = {name: value for name, value in (query or {}).items() if value}
         try:
             for tries_left in reversed(range(TRIES)):
-                with self._http.stream(method, path, content=content, headers=headers, **more) as answer:
+                with self._http.stream(method, path, content=content, headers=headers, params=params) as answer:
                     if answer.is_success:
                         yield answer
                         return
@@ -125,18 +134,3 @@ def _decoded(answer: httpx.Response, shape: type[Shape]) -> Shape:
         return msgspec.json.decode(answer.read(), type=shape)
     except msgspec.DecodeError:
         raise Refusal("unreachable", f"{answer.url} answered {answer.status_code}, but not as Meldhall does") from None
-
-
-def _named(everyone: list[PlayerView], text: str) -> PlayerView:
-    key = name_key(text)
-    found = (
-        [each for each in everyone if str(each.player) == key]
-        or [each for each in everyone if name_key(each.name) == key]
-        or [each for each in everyone if key and not key.isdecimal() and key in name_key(each.name)]
-    )
-    if not found:
-        raise Refusal("unknown_player", f"No player is called {text!r} or has that number")
-    if len(found) > 1:
-        some = ", ".join(f"{each.name} ({each.player})" for each in found[:5])
-        raise Refusal("unknown_player", f"{text!r} fits {len(found)} players, among them {some}")
-    return found[0]

@@ -1,23 +1,26 @@
 """Running the rounds, and seeing how things stand."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 from msgspec import Struct
 from typer import Argument, Option
 
+from meldhall.refusal import Refusal
 from meldhall.tournament.views.crosstable import Crosstable
 from meldhall.tournament.views.live import LiveRound
 from meldhall.tournament.views.overview import TournamentSummary
 from meldhall.tournament.views.rounds import RoundView
 from meldhall_services.cli import files, flags
-from meldhall_services.cli.terminal import say
+from meldhall_services.cli.terminal import say, warn
 from meldhall_services.cli.tournament import show
 from meldhall_services.cli.tournament.frame import Csv, Player, command
 from meldhall_services.cli.tournament.remote import Remote
 
 RUN, LOOK = "Run", "Look"
+Round = Annotated[int | None, Argument(min=1, metavar="[ROUND]")]
 
 
 class _Found(Struct):
@@ -31,7 +34,7 @@ def pair(remote: Remote, again: Annotated[bool, Option("--again", help="Afresh, 
     if again or coming.status != "paired":
         remote.post("/pairing", {"round": coming.round})
         remote.await_pairing()
-    show.round_(remote.round(coming.round))
+    _show_pairing(remote, coming.round)
 
 
 @command(RUN)
@@ -39,16 +42,16 @@ def swap(remote: Remote, one: Player, other: Player) -> None:
     """Swap two players in the pairing on offer."""
     number = remote.next_round().round
     remote.post("/swap", {"round": number, "players": [each.player for each in remote.players([one, other])]})
-    show.round_(remote.round(number))
+    _show_pairing(remote, number)
 
 
 @command(RUN)
-def start(remote: Remote, round_: Annotated[int | None, Argument(metavar="[ROUND]")] = None) -> None:
+def start(remote: Remote, round_: Round = None) -> None:
     """Start the next round, pairing it first if need be. Naming the round makes it safe to repeat."""
     number = round_ or remote.next_round().round
     remote.post("/start", {"round": number})
     remote.await_pairing()
-    show.round_(remote.round(number))
+    _show_pairing(remote, number)
 
 
 @command(RUN)
@@ -85,32 +88,31 @@ def standings(
 ) -> None:
     """Show the standings and the crosstable."""
     if as_csv:
-        remote.download("/standings.csv", sys.stdout.buffer)
+        if player:
+            raise Refusal("bad_setting", "The CSV has every player: leave out the name, or --csv")
+        _print_sheet(remote, "/standings.csv", as_json)
         return
     table = remote.get("/standings", Crosstable, player=player and remote.player(player).player)
     (show.json if as_json else show.terms if player else show.standings)(table)
 
 
 @command(LOOK)
-def pairings(
-    remote: Remote,
-    round_: Annotated[int | None, Argument(metavar="[ROUND]")] = None,
-    as_csv: Csv = False,
-    as_json: flags.Json = False,
-) -> None:
-    """Show the pairings of every round or of one, with results so far."""
-    _rounds(remote, round_, "/pairings.csv" if as_csv else None, as_json)
+def pairings(remote: Remote, round_: Round = None, as_csv: Csv = False, as_json: flags.Json = False) -> None:
+    """Show who meets whom, in every round or in one."""
+    if as_csv:
+        _print_sheet(remote, "/pairings.csv", as_json, round_)
+    else:
+        _print_rounds(_rounds(remote, round_), show.pairing, as_json, "No round has been paired")
 
 
 @command(LOOK)
-def results(
-    remote: Remote,
-    round_: Annotated[int | None, Argument(metavar="[ROUND]")] = None,
-    as_csv: Csv = False,
-    as_json: flags.Json = False,
-) -> None:
-    """The same, but its CSV has totals, places and points too."""
-    _rounds(remote, round_, "/results.csv" if as_csv else None, as_json)
+def results(remote: Remote, round_: Round = None, as_csv: Csv = False, as_json: flags.Json = False) -> None:
+    """Show each table's totals, places and points, in every round or in one."""
+    if as_csv:
+        _print_sheet(remote, "/results.csv", as_json, round_)
+    else:
+        started = [each for each in _rounds(remote, round_) if each.status != "offered"]
+        _print_rounds(started, show.results, as_json, "There are no results yet")
 
 
 @command(LOOK)
@@ -121,17 +123,30 @@ def log(remote: Remote, out: Annotated[Path | None, Option(help="Write it here."
         return
     with files.replacing(out) as file:
         remote.download("/log", file)
+    say(f"Wrote the log to {out}")
 
 
-def _rounds(remote: Remote, number: int | None, sheet: str | None, as_json: bool) -> None:
-    if sheet:
-        remote.download(f"{sheet}?round={number}" if number else sheet, sys.stdout.buffer)
-        return
-    found = [remote.round(number)] if number else remote.get("/rounds", list[RoundView])
+def _show_pairing(remote: Remote, number: int) -> None:
+    show.pairing(remote.round(number))
+    if expected := remote.expected():
+        warn(f"Not checked in, and so not paired: {show.some_of([each.name for each in expected])}")
+
+
+def _rounds(remote: Remote, number: int | None) -> list[RoundView]:
+    return [remote.round(number)] if number else remote.get("/rounds", list[RoundView])
+
+
+def _print_rounds(found: list[RoundView], shown: Callable[[RoundView], None], as_json: bool, if_none: str) -> None:
     if as_json:
         show.json(found)
         return
     for each in found:
-        show.round_(each)
+        shown(each)
     if not found:
-        say("No round has been paired")
+        say(if_none)
+
+
+def _print_sheet(remote: Remote, route: str, as_json: bool, round_: int | None = None) -> None:
+    if as_json:
+        raise Refusal("bad_setting", "Give either --csv or --json")
+    remote.download(route, sys.stdout.buffer, round=round_)

@@ -38,7 +38,7 @@ def resume(remote: Remote, reason: Reason, table: AnyTable = None, author: Autho
 @command(PANEL)
 def add_time(
     remote: Remote,
-    seconds: int,
+    seconds: Annotated[int, Argument(min=1, metavar="SECONDS")],
     reason: Reason,
     table: AnyTable = None,
     player: Annotated[str | None, Option(help="For this player alone.")] = None,
@@ -103,7 +103,7 @@ def correct(
     table: TableNumber,
     places: Annotated[list[int], Argument(metavar="PLACE...", help="One for each seat in order, such as 2 1.")],
     reason: Reason,
-    round_: Annotated[int | None, Option("--round", show_default="the last that started")] = None,
+    round_: Annotated[int | None, Option("--round", min=1, show_default="the last that started")] = None,
     total: Annotated[list[int] | None, Option(help="Card points, once for each seat.")] = None,
     absent: Annotated[list[str] | None, Option(metavar="PLAYER", help="Did not come.")] = None,
     author: Author = DIRECTOR,

@@ -17,6 +17,7 @@ from meldhall.tournament.views.rounds import FixtureView, RoundView, SideView
 from meldhall.tournament.views.rulings import RuledView
 from meldhall_services.cli.terminal import console, plain, say
 
+MOST_NAMED = 5  # players in one sentence
 _SHORT = {
     "buchholz": "Bh",
     "buchholz-cut1": "Bh-1",
@@ -44,6 +45,11 @@ _NEXT = {
 def json(value: object) -> None:
     sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
     sys.stdout.buffer.flush()
+
+
+def some_of(names: Sequence[str]) -> str:
+    more = len(names) - MOST_NAMED
+    return ", ".join(names[:MOST_NAMED]) + f" and {more:,} more" * (more > 0)
 
 
 def grid(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -97,13 +103,27 @@ def link(personal: PersonalLink, with_code: bool) -> None:
         segno.make_qr(personal.link).terminal(compact=True)
 
 
-def round_(seen: RoundView) -> None:
-    state = {"offered": "on offer", "playing": "in play", "ended": "ended"}[seen.status]
-    say(f"Round {seen.round} ({seen.format}), {state}")
-    grid(["Table", "Players", ""], ([t.number, "  v  ".join(map(_side, t.seats)), _notes(t)] for t in seen.tables))
-    for bye in seen.byes:
-        kind = "Requested bye" if bye.requested else "Bye, and not their first" if bye.again else "Bye"
-        say(f"{kind}: {bye.name} ({_cell(bye.points)})")
+def pairing(seen: RoundView) -> None:
+    _heading(seen)
+    rows = ([t.number, "  v  ".join(side.name for side in t.seats), _notes(t)] for t in seen.tables)
+    grid(["Table", "Players", ""], rows)
+    _byes(seen)
+
+
+def results(seen: RoundView) -> None:
+    """A line for each seat, in the order in which `correct` takes their places."""
+
+    def row(table: FixtureView, side: SideView) -> list[object]:
+        is_first = side is table.seats[0]
+        notes = {"in play": not table.finished, "absent": side.absent, "corrected": table.corrected}
+        note = ", ".join(text for text, holds in notes.items() if holds)
+        number, stream = (table.number, table.table) if is_first else (None, None)
+        return [number, side.name, side.total, side.place, side.points, note, stream]
+
+    _heading(seen)
+    rows = (row(table, side) for table in seen.tables for side in table.seats)
+    grid(["Table", "Name", "Total", "Place", "Points", "", "Id"], rows)
+    _byes(seen)
 
 
 def live(seen: LiveRound) -> None:
@@ -156,16 +176,21 @@ def _outing(outing: OutingView) -> str:
     return "-=+"[round(outing.points * 2)] + str(outing.opponents[0])
 
 
-def _side(side: SideView) -> str:
-    if side.points is None:
-        return side.name
-    return f"{side.name} ({'absent' if side.absent else f'{side.total}: +{_cell(side.points)}'})"
+def _heading(seen: RoundView) -> None:
+    state = {"offered": "on offer", "playing": "in play", "ended": "ended"}[seen.status]
+    say(f"Round {seen.round} ({seen.format}), {state}")
+
+
+def _byes(seen: RoundView) -> None:
+    for bye in seen.byes:
+        kind = "Requested bye" if bye.requested else "Bye, and not their first" if bye.again else "Bye"
+        say(f"{kind}: {bye.name} ({_cell(bye.points)})")
 
 
 def _notes(table: FixtureView) -> str:
     name = {side.player: side.name for side in table.seats}
     notes = [f"{name[one]} has met {name[other]}" for one, other in table.rematches]
-    return "; ".join([*notes, *(["paused"] * table.paused), *(["corrected"] * table.corrected)])
+    return "; ".join([*notes, *(["paused"] * table.paused)])
 
 
 def _waiting(table: LiveTable, now: int) -> str:

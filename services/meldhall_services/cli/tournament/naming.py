@@ -1,0 +1,33 @@
+"""Which player a director means by what they type."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from meldhall.names import name_key
+from meldhall.refusal import Refusal
+from meldhall.tournament.views.overview import PlayerView
+from meldhall_services.cli.tournament.show import some_of
+
+
+def player_named(everyone: Sequence[PlayerView], text: str) -> PlayerView:
+    """By number, by name, by whole words of a name, or by any part of one: the first of these that fits anybody."""
+    key = name_key(text)
+    part = "" if key.isdecimal() else _unaccented(text)
+    found = (
+        [each for each in everyone if str(each.player) == key]
+        or [each for each in everyone if name_key(each.name) == key]
+        or [each for each in everyone if part and f" {part} " in f" {_unaccented(each.name)} "]
+        or [each for each in everyone if part and part in _unaccented(each.name)]
+    )
+    if not found:
+        raise Refusal("unknown_player", f"No player is called {text!r} or has that number")
+    if len(found) > 1:
+        named = some_of([f"{each.name} ({each.player})" for each in found])
+        raise Refusal("unknown_player", f"{text!r} fits {len(found):,} players: {named}")
+    return found[0]
+
+
+def _unaccented(name: str) -> str:
+    """Without commas too, so that "Lee" is a whole word of "Lee, Ann"."""
+    letters = unicodedata.normalize("NFD", name_key(name.replace(",", " ")))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
