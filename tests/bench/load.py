@@ -19,7 +19,7 @@ import uvloop
 
 from tests.bench.usage import Usage, percentile
 
-ENDLESS = {"target": 1_000_000, "max_hands": 1_000}
+ENDLESS = {"target": 1_000_000}
 GAMES = ("basic", "gin")
 
 
@@ -169,7 +169,8 @@ async def play(plan):
             table, tokens = plan.given[number]
             after = await head(http, table)
         else:
-            (table, tokens), after = await open_table(http, GAMES[number % len(GAMES)]), 0
+            options = {"max_hands": 1_000} if plan.tables == 1 else {}  # a lone table plays the usual 100 too soon
+            (table, tokens), after = await open_table(http, GAMES[number % len(GAMES)], **options), 0
         return [await connect(plan.url, table, Player(token, plan.think, after)) for token in tokens]
 
     tables = await in_parallel(plan.url, seat_table, plan.tables + len(plan.given))

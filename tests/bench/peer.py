@@ -22,7 +22,7 @@ def _run(command, **variables):
 
 def event_sourcing(rig):
     """Its saves a second, and its events replayed a second."""
-    packages = FOLDER / "python"
+    packages = FOLDER / sys.implementation.cache_tag
     install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--compile-bytecode", "--target", packages]
     subprocess.run([*install, "--python", sys.executable, *PYTHON_PACKAGES], check=True)
     with rig.database() as url:

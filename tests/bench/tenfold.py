@@ -96,7 +96,7 @@ def _match(rig):
     found, memory = [], []
     with rig.database() as url, rig.full_stack(url) as stack:
         for hands in HANDS:
-            table = open_tables(stack, 1, max_turns=6)[0]
+            table = open_tables(stack, 1, max_turns=6, max_hands=1_000)[0]
             stack.load(given=[table], until_hand=hands - 50, warm_up=0)
             move = stack.load(given=[table], until_hand=hands, warm_up=0)["p50"]
             found.append({"a move": move, "a view": _get(stack, f"/v1/tables/{table[0]}")})

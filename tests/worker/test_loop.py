@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack
 import pytest
 import structlog
 
+from meldhall.archive.histories import Histories
 from meldhall.archive.projection import projection
 from meldhall.bus.interface import BusUnavailable
 from meldhall.bus.memory import MemoryBus
@@ -62,6 +63,11 @@ async def move(node, seat, after, text, table="t-one"):
 
 async def types_after(store, seq, table="t-one"):
     return [json.loads(row.entry)["type"] for row in (await store.read({table: seq}, 100)).get(table, [])]
+
+
+async def run_worker(duty, node):
+    histories = Histories(node.store, wall_clock, [duty.role])
+    await Worker(duty, node.store, histories, node.bus, node.post, KEYS.signer, wall_clock).run()
 
 
 class Through:
@@ -173,6 +179,23 @@ async def test_moves_that_arrive_together_are_written_in_one_commit(store):
     assert counting.sizes[-1] == 20
 
 
+async def test_the_workers_of_one_process_do_not_read_back_what_one_of_them_wrote(store):
+    class Counting(Through):
+        rows = 0
+
+        async def read(self, after, limit):
+            pages = await self.store.read(after, limit)
+            self.rows += sum(map(len, pages.values()))
+            return pages
+
+    async with Node(counting := Counting(store), MemoryBus(), KEYS, ROLES) as node:
+        seat, after = await dealt(node)
+        counting.rows = 0
+        await move(node, seat, after, "resign")
+        assert await eventually(lambda: types_after(store, after + 1)) == ["hand_scored", "match_ended"]
+    assert counting.rows == 0
+
+
 @pytest.mark.parametrize("committed", [True, False])
 async def test_a_commit_whose_outcome_is_lost_is_answered_once(store, committed):
     class Losing(Through):
@@ -208,9 +231,7 @@ async def test_a_fault_in_one_decision_is_no_refusal_and_is_logged_with_its_stre
     async with AsyncExitStack() as stack:
         node = await stack.enter_async_context(Node(store, MemoryBus(), KEYS, ["dealer"]))
         duty = Duty("referee", TABLE, referee.COMMANDS, faulty)
-        stack.callback(
-            asyncio.create_task(Worker(duty, store, node.bus, node.post, KEYS.signer, wall_clock).run()).cancel
-        )
+        stack.callback(asyncio.create_task(run_worker(duty, node)).cancel)
         good, bad = await dealt(node), await dealt(node, "t-bad")
         with structlog.testing.capture_logs() as logs:
             moves = move(node, *bad, "draw", "t-bad"), move(node, *good, "draw")
@@ -316,7 +337,7 @@ async def test_a_decision_that_fails_halfway_leaves_nothing_behind(store):
     async with Node(store, MemoryBus(), KEYS, ["dealer"]) as node:
         seat, after = await dealt(node)
         duty = Duty("referee", TABLE, referee.COMMANDS, faulty)
-        worker = asyncio.create_task(Worker(duty, store, node.bus, node.post, KEYS.signer, wall_clock).run())
+        worker = asyncio.create_task(run_worker(duty, node))
         moves = move(node, seat, after, "take"), move(node, seat, after, "draw")
         failed, played = await asyncio.gather(*moves, return_exceptions=True)
         worker.cancel()

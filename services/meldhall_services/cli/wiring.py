@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import structlog
 
+from meldhall.archive.histories import Histories
 from meldhall.bus.connect import open_bus
 from meldhall.bus.interface import Bus, BusUnavailable
 from meldhall.refusal import Refusal
@@ -33,6 +34,11 @@ from meldhall_services.referee import decide as referee
 from meldhall_services.scoring import decide as scoring
 
 DRAIN = 5  # seconds for the batches in hand when a process stops
+TABLE_WRITERS = (
+    "dealer",
+    "referee",
+    "scoring",
+)  # in one process they share a cache, and replay nothing of each other's
 
 Result = TypeVar("Result")
 
@@ -68,7 +74,11 @@ class Node:
         self._gateway = gateway
         self._now = now
         self._draw_root = draw_root
-        self._workers = [Worker(self._duty(role), store, bus, self.post, keys.signer, now) for role in roles]
+        shared = Histories(store, now, [role for role in roles if role in TABLE_WRITERS])
+        caches = {role: shared if role in TABLE_WRITERS else Histories(store, now, [role]) for role in roles}
+        self._workers = [
+            Worker(self._duty(role), store, caches[role], bus, self.post, keys.signer, now) for role in roles
+        ]
         self._tasks: list[asyncio.Task[None]] = []
 
     async def __aenter__(self) -> "Node":

@@ -123,15 +123,18 @@ class Feeds:
     async def _sweep(self) -> None:
         """Find entries whose announcement was lost, and show idle connections to be alive."""
         for second in count(1):
-            await asyncio.sleep(1)
+            await asyncio.sleep(0.5)
             if second % KEEP_ALIVE_EVERY == 0:
                 for audience in self._audiences.values():
                     audience.keep_alive()
-            streams = list(islice(self._audiences, SWEEP))
-            for stream in streams:
+            due = {stream: audience.history for stream, audience in islice(self._audiences.items(), SWEEP)}
+            for stream in due:
                 self._audiences[stream] = self._audiences.pop(stream)
+            await asyncio.sleep(0.5)
+            # A stream that has just moved on is left out: if the store is ahead, the announcement is on its way.
+            quiet = [stream for stream, history in due.items() if self.position(stream) is history]
             try:
-                heads = await self._store.heads(streams) if streams else {}
+                heads = await self._store.heads(quiet) if quiet else {}
             except StoreUnavailable:
                 continue
             for stream, head in heads.items():

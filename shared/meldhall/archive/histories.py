@@ -16,6 +16,7 @@ STREAMS_A_READ = 100
 MOST_STREAMS = 12_000
 MOST_COMMANDS = 600_000  # ids over all cached streams, about 130 bytes each
 SET_ASIDE_MS = 60_000
+_WITHOUT_COMMANDS = ("scoring", "house")  # they are only ever woken
 
 SET_ASIDE = Counter("meldhall_streams_set_aside", "Times that a stream could not be replayed and was set aside")
 log = structlog.get_logger()
@@ -26,7 +27,7 @@ class Unreadable(Exception):
 
 
 class Held:
-    """One stream's history, with the seq that each of its role's commands was answered with."""
+    """One stream's history, with the seq that each of its commands was answered with."""
 
     __slots__ = ("commands", "history", "weight")
 
@@ -39,10 +40,11 @@ class Held:
 class Histories:
     """Any history here may be behind the store, but never holds an entry that was not committed."""
 
-    def __init__(self, store: Store, now: Now, role: Role | None = None) -> None:
+    def __init__(self, store: Store, now: Now, roles: Collection[Role] = ()) -> None:
+        """The ids of commands are kept for `roles` alone, since a command is only ever sent to one."""
         self._store = store
         self._now = now
-        self._role = role
+        self._roles = {role for role in roles if role not in _WITHOUT_COMMANDS}
         self._held: OrderedDict[str, Held] = OrderedDict()
         self._weight = 0
         self._aside: dict[str, int] = {}  # until when
@@ -112,10 +114,9 @@ class Histories:
         return True
 
     def _commands(self, rows: Sequence[Row]) -> list[tuple[str, int]]:
-        """A command is only ever sent to one role, so the ids of other roles' commands are not kept."""
-        if self._role not in ("dealer", "referee", "director"):
+        if not self._roles:
             return []
-        return [(row.command, row.seq) for row in rows if row.command and read_entry(row.entry).by == self._role]
+        return [(row.command, row.seq) for row in rows if row.command and read_entry(row.entry).by in self._roles]
 
     def _set_aside(self, stream: str) -> None:
         now = self._now()

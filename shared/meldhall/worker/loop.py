@@ -41,7 +41,9 @@ log = structlog.get_logger()
 
 
 class Worker:
-    def __init__(self, duty: Duty[Any], store: Store, bus: Bus, post: Post, signer: Signer, now: Now) -> None:
+    def __init__(
+        self, duty: Duty[Any], store: Store, histories: Histories, bus: Bus, post: Post, signer: Signer, now: Now
+    ) -> None:
         self._duty = duty
         self._role = duty.role
         self._store = store
@@ -49,7 +51,7 @@ class Worker:
         self._post = post
         self._signer = signer
         self._now = now
-        self._histories = Histories(store, now, duty.role)
+        self._histories = histories
         self._read = order_reader(duty.commands)
         self._batches: set[asyncio.Future[None]] = set()
         self._draining = False
