@@ -13,7 +13,7 @@ from meldhall.rules.cards import ACE_LOW
 from tests.rules import reference
 from tests.rules.hard_hands import GIN, GIN_DEFENCES, INDIAN
 
-CACHES = (solver.arrange, melds._runs_in_suit, wild_melds._arrange, wild_melds._gapped_runs_in_suit)
+CACHES = (solver.arrange, solver._best_melds, melds._runs_in_suit, wild_melds._arrange, wild_melds._gapped_runs_in_suit)
 
 
 def milliseconds(work, runs=21):

@@ -1,6 +1,7 @@
 """Cards and packs, and how people write them."""
 
 from collections.abc import Iterable
+from sys import intern
 
 from meldhall.refusal import Refusal
 
@@ -46,6 +47,11 @@ def quoted(text: object) -> str:
 def in_pack_order(cards: Iterable[Card]) -> Cards:
     """Twins come side by side."""
     return tuple(sorted(cards, key=_ORDER.__getitem__))
+
+
+def interned(cards: Iterable[Card]) -> Cards:
+    """The same cards, as strings that all tables share: copying a hand then touches far less memory."""
+    return tuple(map(intern, cards))
 
 
 def less(cards: Cards, gone: Iterable[Card]) -> Cards:

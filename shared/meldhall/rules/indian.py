@@ -172,6 +172,6 @@ def _judge_declaration(hand: IndianHand, move: Declare) -> Declared:
 
 def _put_out(hand: IndianHand, seat: Seat, why: Exit) -> IndianHand:
     if seat == hand.to_move:
-        hand = turn_ended(hand, first_turn=False)
+        hand = turn_ended(replace(hand, first_turn=False))
     standing = tuple(other for other in hand.standing if other != seat)
     return replace(hand, standing=standing, exits=with_item(hand.exits, seat, why))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from meldhall.refusal import Refusal
 from meldhall.rules.board import Arrangement, Board, Exposed, Score
-from meldhall.rules.cards import Card, Cards
+from meldhall.rules.cards import Card, Cards, interned
 from meldhall.rules.moves import Move, Resign
 from meldhall.rules.places import Departures, departed, places_of
 from meldhall.rules.plays import Play, Resigned, Seat, Sequel
@@ -99,7 +99,7 @@ class Match(Struct, frozen=True, gc=False):
     def dealt(self, dealer: Seat | None, cards: Sequence[Card]) -> "Match":
         """`cards` is the whole pack, top first."""
         self._require("deal")
-        hand = self.game.dealt(Deal(tuple(cards), self.layout(dealer), dealer, self.dealt_in, self.totals))
+        hand = self.game.dealt(Deal(interned(cards), self.layout(dealer), dealer, self.dealt_in, self.totals))
         return replace(self, stage="move", hands=self.hands + 1, hand=hand, is_void=False)
 
     @property
@@ -112,7 +112,7 @@ class Match(Struct, frozen=True, gc=False):
 
     def reshuffled(self, cards: Sequence[Card]) -> "Match":
         self._require("reshuffle")
-        hand = replace(self._hand, stock=tuple(cards), pile=self._hand.pile[-1:], reshuffles=self.reshuffles + 1)
+        hand = replace(self._hand, stock=interned(cards), pile=self._hand.pile[-1:], reshuffles=self.reshuffles + 1)
         return replace(self, stage="move", hand=hand)
 
     # Playing

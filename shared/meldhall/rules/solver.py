@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from meldhall.rules.board import Arrangement
 from meldhall.rules.cards import PACK, Card, Cards, Values, in_pack_order, less
 from meldhall.rules.melds import BIT, Shape, melds_within
+from meldhall.rules.plays import Groups
 
 Solution = tuple[int, tuple[Shape, ...]]  # what is left over, and what was put down
 
@@ -74,11 +75,19 @@ def without(held: int, twins: int, mask: int) -> tuple[int, int]:
 @lru_cache(maxsize=1 << 13)  # A hand is looked at in every frame, and changes only in its own turn.
 def arrange(cards: Cards, values: Values, aces_high: bool) -> Arrangement:
     """The melds that leave the least deadwood."""
-    cards = in_pack_order(cards)
     held, twins = masks_of(cards)
-    count, shapes = Search(melds_within(held, aces_high), values).least(held, twins)
-    melds = tuple([shape.cards for shape in shapes])
-    return Arrangement(melds, less(cards, sum(melds, ())), count)
+    meldable = 0
+    for shape in melds_within(held, aces_high):
+        meldable |= shape.mask
+    melds = _best_melds(meldable, twins & meldable, values, aces_high)
+    deadwood = less(in_pack_order(cards), sum(melds, ()))
+    return Arrangement(melds, deadwood, values.of(deadwood))
+
+
+@lru_cache(maxsize=1 << 13)  # Most cards are in no meld, and without them few hands differ.
+def _best_melds(held: int, twins: int, values: Values, aces_high: bool) -> Groups:
+    _, shapes = Search(melds_within(held, aces_high), values).least(held, twins)
+    return tuple([shape.cards for shape in shapes])
 
 
 @cache

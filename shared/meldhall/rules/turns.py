@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
+from sys import intern
 from typing import Any, Generic, TypeVar
 
 from msgspec.structs import replace
@@ -53,9 +54,9 @@ def require_no_throw_back(hand: PileHand, card: Card | None) -> None:
         raise Refusal("throw_back", f"{card} was taken this turn and may not be discarded")
 
 
-def turn_ended(hand: H, **changes: object) -> H:
+def turn_ended(hand: H) -> H:
     to_move = left_of(hand.to_move, hand.standing)
-    return replace(hand, to_move=to_move, phase="draw", drawn=None, taken=None, had_twin=False, **changes)
+    return replace(hand, to_move=to_move, phase="draw", drawn=None, taken=None, had_twin=False)
 
 
 class PileGame(Game, Generic[H]):
@@ -121,7 +122,8 @@ class PileGame(Game, Generic[H]):
         cards = hand.held[seat]
         if type(play) is Discarded:
             held = with_item(hand.held, seat, less(cards, (play.card,)))
-            return turn_ended(hand, held=held, pile=(*hand.pile, play.card), discards=hand.discards + 1)
+            pile = (*hand.pile, intern(play.card))
+            return turn_ended(replace(hand, held=held, pile=pile, discards=hand.discards + 1))
         card = play.card if type(play) is Took else hand.stock[0]
         held = with_item(hand.held, seat, (*cards, card))
         if type(play) is Took:
