@@ -79,7 +79,7 @@ def _run(folder: Path, backup: Path | None, running: ExitStack) -> None:
     running.callback(exports.unlink)
     url = settings.get("MELDHALL_URL", services.url).rstrip("/")
     token = settings.get("MELDHALL_OPERATOR_TOKEN") or load_operator_token(home)
-    _say(f"Meldhall is at {url}. Ctrl-C stops it.")
+    _say("Every service is ready. Ctrl-C stops it.")
     _say(f"Direct a tournament of your own: {url}/tournaments/new#{quote(token)}")
     _say(f"To point the meldhall command at this stack: . {shlex.quote(str(exports))}")
     _keep_running([postgres.process, *(node.process for node in broker.nodes), *services.all])

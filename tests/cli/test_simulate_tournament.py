@@ -7,6 +7,7 @@ from meldhall.audit import verify
 from meldhall.rules import GAMES
 from meldhall_services.cli.keys import create_keys
 from meldhall_services.cli.main import app
+from tests.cli.inline import meldhall
 
 FORMATS = {"swiss": "--rounds 3 --cut 4", "round-robin": "--cycles 2 --cut 2", "knockout": ""}
 QUICK = [("swiss", "indian"), ("round-robin", "vegas"), ("knockout", "gin"), ("knockout", "500"), ("knockout", "basic")]
@@ -65,6 +66,13 @@ def test_a_swiss_of_37_in_every_game_on_both_back_ends(simulate, rules, seats, b
 def test_every_format_and_game_on_both_back_ends(simulate, format, rules, back_end):
     arguments = f"{format} --rules {rules} --option max_hands=2 --players 5 {FORMATS[format]}"
     assert simulate(arguments, back_end)[1].tables == TABLES_OF_5[format]
+
+
+def test_a_crosstable_with_tables_of_two_and_of_three_gives_every_round_in_points():
+    plan = "--tournament swiss --rules vegas --option max_hands=1 --players 5 --seats 3 --rounds 1 --seed 1"
+    rows = [line.split() for line in meldhall("simulate", *plan.split()).stdout.splitlines() if line.startswith("  ")]
+    assert len(rows) == 5
+    assert [row[-1] for row in rows] == [row[4] for row in rows]
 
 
 def test_with_a_seed_a_contest_with_a_bot_of_ones_own_comes_out_the_same_each_time(simulate):

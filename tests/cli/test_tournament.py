@@ -129,14 +129,14 @@ def test_a_hand_is_voided_and_a_player_is_disciplined(terminal):
     terminal("disqualify 1 -r Ruder")
     terminal.until(lambda view: view["status"] == "finished")
     assert "No round is left" in terminal("cut-short -r Enough", expect=1)
-    assert re.search(r"2  1  \[bold\]Ann \(disqualified\) +-1.5 +-2", terminal("standings"))
+    assert re.search(r"2  1  \[bold\]Ann \(disqualified, penalty 1.5\) +-1.5 +-2", terminal("standings"))
 
 
 def test_a_player_is_named_by_a_whole_word_before_a_part_and_with_or_without_accents(terminal):
     terminal("create Names --rules gin --check-in")
-    terminal("enter -", stdin="Ann Lee\nAnna Weiß\nZoë Lee\nAgent 1")
+    terminal("enter -", stdin="Ann Lee\nAnna Weiß\nZoë Lee\nO’Agent 1")
     assert terminal("check-in ann ZOE weiss") == "Checked in Ann Lee, Zoë Lee, Anna Weiß; 3 are present\n"
-    assert terminal("withdraw 1 gent") == "Withdrew Ann Lee, Agent 1; 2 are present\n"
+    assert terminal('withdraw 1 "o\'ag"') == "Withdrew Ann Lee, O’Agent 1; 2 are present\n"
     assert "'lee' fits 2 players: Ann Lee (1), Zoë Lee (3)" in terminal("withdraw lee", expect=1)
 
 

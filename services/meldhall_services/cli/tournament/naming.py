@@ -28,6 +28,6 @@ def player_named(everyone: Sequence[PlayerView], text: str) -> PlayerView:
 
 
 def _unaccented(name: str) -> str:
-    """Without commas too, so that "Lee" is a whole word of "Lee, Ann"."""
-    letters = unicodedata.normalize("NFD", name_key(name.replace(",", " ")))
+    """As typed at a terminal. Commas go too, so that "Lee" is a whole word of "Lee, Ann"."""
+    letters = unicodedata.normalize("NFD", name_key(name.replace(",", " ").replace("’", "'")))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -9,7 +9,7 @@ from rich import box
 from rich.segment import Segments
 from rich.table import Table
 
-from meldhall.tournament.views.crosstable import Crosstable, OutingView
+from meldhall.tournament.views.crosstable import Crosstable, OutingView, StandingView
 from meldhall.tournament.views.links import PersonalLink
 from meldhall.tournament.views.live import LiveRound, LiveTable
 from meldhall.tournament.views.overview import Overview, PlayerView, TournamentSummary
@@ -137,11 +137,9 @@ def live(seen: LiveRound) -> None:
 
 def standings(table: Crosstable) -> None:
     rounds = [f"R{number}" for number in range(1, len(table.rounds) + 1)]
+    played = _outings(table)
     rows = (
-        [
-            *(row.place, row.player, row.name + ("" if row.attendance == "present" else f" ({row.attendance})")),
-            *(row.score, *(tally.total for tally in row.tiebreaks), *map(_outing, row.rounds)),
-        ]
+        [row.place, row.player, _noted(row), row.score, *(tally.total for tally in row.tiebreaks), *played[row.player]]
         for row in table.rows
     )
     grid(["Place", "#", "Name", "Score", *(_SHORT[name] for name in table.tiebreaks), *rounds], rows)
@@ -150,7 +148,7 @@ def standings(table: Crosstable) -> None:
 def terms(table: Crosstable) -> None:
     for row in table.rows:
         penalty = f", after a penalty of {_cell(row.penalty)}" if row.penalty else ""
-        say(f"{row.name}: place {row.place} with {_cell(row.score)}{penalty}; {' '.join(map(_outing, row.rounds))}")
+        say(f"{row.name}: place {row.place} with {_cell(row.score)}{penalty}; {' '.join(_outings(table)[row.player])}")
         for name, tally in zip(table.tiebreaks, row.tiebreaks, strict=True):
             counted = ((n, _cell(term)) for n, term in enumerate(tally.terms) if term is not None)
             parts = " + ".join(f"({term} dropped)" if n == tally.dropped else term for n, term in counted)
@@ -167,13 +165,22 @@ def _cell(value: object) -> str:
     return "" if value is None else plain(str(value))
 
 
-def _outing(outing: OutingView) -> str:
-    """As in a chess crosstable, "+9" beat player 9. With more seats it is the points."""
-    if outing.how != "played":
-        return _UNPLAYED[outing.how]
-    if len(outing.opponents) > 1:
-        return _cell(outing.points)
-    return "-=+"[round(outing.points * 2)] + str(outing.opponents[0])
+def _noted(row: StandingView) -> str:
+    notes = {row.attendance: row.attendance != "present", f"penalty {_cell(row.penalty)}": bool(row.penalty)}
+    noted = ", ".join(note for note, holds in notes.items() if holds)
+    return f"{row.name} ({noted})" if noted else row.name
+
+
+def _outings(table: Crosstable) -> dict[int, list[str]]:
+    """As in a chess crosstable, "+9" beat player 9. Where any table had more seats, all are points."""
+    in_points = any(len(outing.opponents) > 1 for row in table.rows for outing in row.rounds)
+
+    def told(outing: OutingView) -> str:
+        if outing.how != "played":
+            return _UNPLAYED[outing.how]
+        return _cell(outing.points) if in_points else "-=+"[round(outing.points * 2)] + str(outing.opponents[0])
+
+    return {row.player: list(map(told, row.rounds)) for row in table.rows}
 
 
 def _heading(seen: RoundView) -> None:
