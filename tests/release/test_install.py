@@ -35,7 +35,7 @@ def test_the_wheel_holds_every_page_script_and_migration(tmp_path):
 @pytest.mark.soak
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_program_simulates_verifies_and_serves(tmp_path, source):
+def test_an_installed_program_simulates_verifies_migrates_and_serves(tmp_path, source, database_url):
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
     programs, settings = tmp_path / "venv" / "bin", {"cwd": tmp_path, "env": environment(home=tmp_path), "text": True}
     package = wheel(tmp_path) if source == "wheel" else f"git+{ROOT.as_uri()}"
@@ -43,6 +43,12 @@ def test_an_installed_program_simulates_verifies_and_serves(tmp_path, source):
 
     subprocess.run([programs / "meldhall", "simulate", "--rules", "basic", "--out", "g.jsonl"], check=True, **settings)
     report = subprocess.check_output([programs / "meldhall", "verify", "--json", "g.jsonl"], **settings)
+    assert json.loads(report)["verdict"] == "verified"
+
+    settings["env"] = environment(home=tmp_path, database_url=database_url)
+    for arguments in "keys create", "simulate --rules gin --option max_hands=1":
+        subprocess.run([programs / "meldhall", *arguments.split()], check=True, **settings)
+    report = subprocess.check_output([programs / "meldhall", "verify", "--json", "--store"], **settings)
     assert json.loads(report)["verdict"] == "verified"
 
     command = [programs / "meldhall", "serve", "--demo", "--port", "0"]
