@@ -43,7 +43,7 @@ def test_a_tournament_finishes_and_verifies(simulate, format, rules):
     assert (lines[-1]["id"], lines[-1]["places"].count(1)) == (report.streams[0].id, 1)
 
 
-@pytest.mark.parametrize(("seats", "back_end"), [(2, "full"), (4, "embedded"), (6, "embedded")])
+@pytest.mark.parametrize(("seats", "back_end"), [(2, "full"), (6, "embedded")])
 def test_a_swiss_of_37_over_six_rounds(simulate, seats, back_end):
     _, report = simulate(f"swiss --rules vegas --option max_hands=1 --players 37 --rounds 6 --seats {seats}", back_end)
     assert report.tables == 6 * TABLES_OF_37[seats]

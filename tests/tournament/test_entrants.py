@@ -158,10 +158,8 @@ def test_the_largest_field_is_read_and_one_more_is_refused():
 HOSTILE = {
     "past the size limit": lambda: b"a" * (LARGEST_FILE + 1),
     "one endless cell": lambda: b"a" * LARGEST_FILE,
-    "millions of columns": lambda: b"," * LARGEST_FILE,
     "millions of empty lines": lambda: b"\n" * LARGEST_FILE,
     "a million names": lambda: b"a\n" * 2**20,
-    "a zip bomb": lambda: in_sheet(b" " * 2**25),
     "another packing": lambda: repacked(XLSX, bytes, ZIP_BZIP2),
     "a million rows": lambda: in_sheet(b"<row/>" * 2**20),
     "a row far past the last": lambda: in_sheet(b'<row r="99999999999"/>'),
@@ -171,14 +169,14 @@ HOSTILE = {
 
 
 @pytest.mark.parametrize("kind", HOSTILE)
-def test_huge_nested_or_zip_bombed_input_is_refused(kind):
+def test_huge_or_nested_input_is_refused(kind):
     with pytest.raises(Refusal):
         read(HOSTILE[kind]())
 
 
-@pytest.mark.parametrize("kind", ["millions of columns", "a zip bomb"])
-def test_hostile_input_is_refused_in_little_memory(kind):
-    data = HOSTILE[kind]()
+@pytest.mark.parametrize("made", [lambda: b"," * LARGEST_FILE, lambda: in_sheet(b" " * 2**25)], ids=["csv", "xlsx"])
+def test_millions_of_columns_and_a_zip_bomb_are_refused_in_little_memory(made):
+    data = made()
     tracemalloc.start()
     try:
         with pytest.raises(Refusal):

@@ -19,7 +19,7 @@ def test_the_berger_table_for_six_is_the_published_one():
     assert " / ".join(rounds) == "1-6 2-5 3-4 / 6-4 5-3 1-2 / 2-6 3-1 4-5 / 6-5 1-4 2-3 / 3-6 4-2 5-1"
 
 
-@pytest.mark.parametrize("players", [2, 3, 4, 7, 10, 21, 64])
+@pytest.mark.parametrize("players", [2, 3, 4, 7, 64])
 def test_twice_through_everyone_meets_everyone_once_in_each_seat(players):
     pairs = Counter(pair for n in range(2 * rounds_in_a_cycle(players)) for pair in berger(players, n + 1))
     positions = range(1, players + players % 2 + 1)

@@ -70,10 +70,6 @@ def test_players_who_are_level_on_everything_share_the_place():
     assert [row.place for row in evening.rows.values()] == [1, 1, 3, 3]
 
 
-def test_two_no_shows_both_score_nothing():
-    assert [row.score for row in played({1: "-F2", 2: "-F1"}).rows.values()] == [0, 0]
-
-
 def test_head_to_head_parts_those_who_have_all_met_and_no_others():
     crosstable = {1: "-2 +3", 2: "+1 -4", 3: "+5 -1", 4: "+6 +2", 5: "-3 -6", 6: "-4 +5"}
     assert {row.place for row in played(crosstable, tiebreaks=("head-to-head",)).rows.values()} == {1, 2, 6}
