@@ -1,13 +1,14 @@
 """Audits and replays of uploads, made in one side process of low priority, so that they never hold up play."""
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import TypeVar
+
+from cachetools import LRUCache
 
 from meldhall.archive.export import export_stream
 from meldhall.archive.histories import Histories
@@ -40,7 +41,7 @@ class Audits:
         self._store = store
         self._histories = histories
         self._now = now
-        self._kept: OrderedDict[tuple[str, str], _Kept] = OrderedDict()  # by stream and last hash
+        self._kept: LRUCache[tuple[str, str], _Kept] = LRUCache(MOST_KEPT)  # by stream and last hash
         self._turn = asyncio.Lock()  # taken for one stream at a time, so that a table never waits for a tournament
 
     async def report(self, history: History, room: AbstractContextManager[None]) -> Report:
@@ -48,13 +49,10 @@ class Audits:
         key = history.stream, history.hash
         kept = self._kept.get(key)
         if kept and (kept.until is None or self._now() < kept.until):
-            self._kept.move_to_end(key)
             return await asyncio.shield(kept.report)
         with room:
             self._kept[key] = kept = _Kept(asyncio.ensure_future(self._audit(history)))
             kept.report.add_done_callback(partial(self._date, kept))
-            if len(self._kept) > MOST_KEPT:
-                self._kept.popitem(last=False)
             return await asyncio.shield(kept.report)
 
     async def replay(self, upload: bytes, table: str | None, hand: int, at: int | None) -> bytes:

@@ -1,10 +1,12 @@
 """The limits on what one client may send and hold, and the meters that keep them."""
 
 import math
-from collections import Counter, OrderedDict
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+
+from cachetools import LRUCache
 
 from meldhall.names import NAME_LENGTH
 from meldhall.streams import Now
@@ -50,7 +52,7 @@ class Meter:
         self._period = seconds * 1000
         self._step = self._period / count
         self._now = now
-        self._empty_at: OrderedDict[str, float] = OrderedDict()
+        self._empty_at: LRUCache[str, float] = LRUCache(MOST_CLIENTS)
 
     def spend(self, client: str | None, cost: int = 1) -> None:
         """A client of None is exempt. What costs the whole bucket needs only half, or it might never be met."""
@@ -62,9 +64,6 @@ class Meter:
         if (early := empty_at + needed - now - self._period) >= 1:
             raise TooMany(self._code, self._message, math.ceil(early / 1000))
         self._empty_at[client] = empty_at + price
-        self._empty_at.move_to_end(client)
-        if len(self._empty_at) > MOST_CLIENTS:
-            self._empty_at.popitem(last=False)
 
 
 class Room:

@@ -1,6 +1,6 @@
 """Earlier points of stored tables, from a small cache of their playbacks."""
 
-from collections import OrderedDict
+from cachetools import LRUCache
 
 from meldhall.archive.rows import pages
 from meldhall.history import History, entries_in
@@ -13,15 +13,11 @@ MOST_PLAYBACKS = 64
 class Playbacks:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._kept: OrderedDict[str, Playback] = OrderedDict()
+        self._kept: LRUCache[str, Playback] = LRUCache(MOST_PLAYBACKS)
 
     async def current(self, table: str) -> Playback:
         """Of a table that exists. It is kept before it is read, so that all who ask at once share the work."""
-        playback = self._kept.setdefault(table, Playback(table))
-        self._kept.move_to_end(table)
-        if len(self._kept) > MOST_PLAYBACKS:
-            self._kept.popitem(last=False)
-        return await self.catch_up(playback)
+        return await self.catch_up(self._kept.setdefault(table, Playback(table)))
 
     def reached(self, table: str) -> int:
         return self._kept[table].latest.seq if table in self._kept else 0
