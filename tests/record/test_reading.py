@@ -95,8 +95,9 @@ def test_a_record_may_stop_after_its_head():
     assert (report.hands, report.totals, report.over, report.to_move) == ((), (1000,), False, None)
 
 
-def test_starting_scores_may_be_negative_or_end_the_match():
-    report = check("rules: 500\nplayers: Ann Bo\nscores: -35 510")
+@pytest.mark.parametrize("minus", "-−–")
+def test_starting_scores_may_be_negative_or_end_the_match(minus):
+    report = check(f"rules: 500\nplayers: Ann Bo\nscores: {minus}35 510")
     assert (report.totals, report.over, report.winners) == ((-35, 510), True, (1,))
 
 
@@ -126,6 +127,8 @@ MISTAKES = [
     ({"_2": "players: Ann: Bo"}, 2, "colon is out of place"),
     ({"_2": "players: Ann, Bo"}, 6, 'the comma in the head is part of the name "Ann,"'),
     ({"_2": "players: Ann ,Bo"}, 3, 'the comma in the head is part of the name ",Bo"'),
+    ({"_2": 'players: "Ann", Bo'}, 2, "put only spaces between players"),
+    ({"_2": 'players: "Ann Lee" Bo'}, 6, 'in double quotes on every line, as in "Ann Lee"'),
     ({"_3": "dealer: bo"}, 3, 'no player is called "bo"'),
     ({"_3": "dealer: Ann Bo"}, 3, "one player"),
     ({"_3": "players: Ann Bo"}, 3, "already"),
@@ -183,12 +186,23 @@ def test_a_mistake_gets_its_line_and_a_reason(edits, line, words):
         ({"_15": "hand"}, 15, "match_over", "over"),
         ({"_15": "Bo draw"}, 15, "match_over", "over"),
         ({"_5": "Ann draw"}, 5, "wrong_phase", ""),
+        ({"_11": "Ann meld 5h, 6h, 7h"}, 11, "not_a_meld", "put only spaces between its cards"),
     ],
 )
-def test_a_line_out_of_turn_gets_the_code_of_live_play(edits, line, code, words):
+def test_a_refused_move_gets_the_code_of_live_play(edits, line, code, words):
     report = check(edited(RUMMY, **edits))
     assert (report.line, report.code) == (line, code)
     assert words in report.message
+
+
+def test_a_missing_card_is_put_down_to_the_stock_only_after_a_draw_that_no_line_names():
+    unnamed = check(edited(RUMMY, _9="")).message
+    assert unnamed.startswith('9h is not in the hand; no "stock:" or "reshuffle:" line names the card drawn at line 10')
+    assert check(edited(RUMMY, _9="stock: 2h")).message == "9h is not in the hand"
+
+
+def test_a_name_is_the_same_if_only_its_encoding_differs():
+    assert check(RUMMY.replace("Ann", '"Zoe\u0308\u00a0B"', 1).replace("Ann", '"Zoë B"')).totals == (138, 0)
 
 
 def test_a_player_who_has_left_is_dealt_no_cards():

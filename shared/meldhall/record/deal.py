@@ -26,7 +26,10 @@ def places_in_pack(match: Match, dealer: Seat | None, players: Sequence[str]) ->
     return places
 
 
-def read_deal(hand: Line, lines: Sequence[Line], match: Match, dealer: Seat | None, players: Sequence[str]) -> Deal:
+def read_deal(
+    hand: Line, lines: Sequence[Line], match: Match, dealer: Seat | None, players: Sequence[str]
+) -> tuple[Deal, int]:
+    """The deal, and how many cards at the bottom of its stock no line names."""
     places = places_in_pack(match, dealer, players)
     pack = match.pack
     left = Counter(pack)
@@ -56,18 +59,18 @@ def read_deal(hand: Line, lines: Sequence[Line], match: Match, dealer: Seat | No
     if missing := [f"{label}:" for label in places if label not in seen and label != "stock"]:
         raise BadLine(hand.number, "bad_record", f"this deal has no line for {' or '.join(missing)}")
     unnamed = iter(less(pack, named.values()))
-    return Deal(dealer, tuple(named.get(place) or next(unnamed) for place in range(len(pack))))
+    return Deal(dealer, tuple(named.get(place) or next(unnamed) for place in range(len(pack)))), len(pack) - len(named)
 
 
-def read_reshuffle(line: Line | None, match: Match) -> Reshuffle:
-    """The new stock. Without a line it is all in pack order."""
+def read_reshuffle(line: Line | None, match: Match) -> tuple[Reshuffle, int]:
+    """The new stock, and how many cards at its bottom are not named: all, if there is no line."""
     pile = in_pack_order(match.to_reshuffle)
     if line is None:
-        return Reshuffle(pile)
+        return Reshuffle(pile), len(pile)
     with reading(line):
         top = parse_cards(uncommented(line.rest))
         _strike_off(top, Counter(pile), pile, "the pile that is shuffled, which leaves its top card behind")
-    return Reshuffle((*top, *less(pile, top)))
+    return Reshuffle((*top, *less(pile, top))), len(pile) - len(top)
 
 
 def out_of_place(line: Line) -> str:

@@ -4,8 +4,19 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
+from unicodedata import normalize
 
-from meldhall.record.lines import HEAD_WORDS, BadLine, Line, cited, names_in, reading, uncommented, unreadable
+from meldhall.record.lines import (
+    HEAD_WORDS,
+    ONLY_SPACES,
+    BadLine,
+    Line,
+    cited,
+    names_in,
+    reading,
+    uncommented,
+    unreadable,
+)
 from meldhall.record.steps import Record
 from meldhall.refusal import Refusal
 from meldhall.rules.games import game, options_from_text
@@ -16,6 +27,7 @@ from meldhall.rules.ruleset import Game
 T = TypeVar("T")
 
 _SCORE = re.compile(r"-?[0-9]{1,15}")
+_DASHES = str.maketrans("−–", "--")  # what word processors make of a minus
 
 
 def read_head(lines: Sequence[Line]) -> Record:
@@ -51,16 +63,26 @@ def read_head(lines: Sequence[Line]) -> Record:
 
 
 def seat_of(name: str, players: Sequence[str]) -> Seat:
-    if name not in players:
-        for player in players:
-            if "," in player and name in map(str.strip, player.split(",")):
-                raise unreadable(
-                    f"no player is called {cited(name)}: the comma in the head is part of the name {cited(player)}; "
-                    'put only spaces between players, as in "players: Ann Bo"'
-                )
-        known = ", ".join(map(cited, players[:8]))
-        raise unreadable(f"no player is called {cited(name)}; names must be spelled exactly as in the head: {known}")
-    return players.index(name)
+    if name in players:
+        return players.index(name)
+    alike = [seat for seat, player in enumerate(players) if _as_seen(player) == _as_seen(name)]
+    if len(alike) == 1:
+        return alike[0]
+    raise unreadable(f"no player is called {cited(name)}{_advice_on(name, players)}")
+
+
+def _as_seen(name: str) -> str:
+    """Nobody can see how an accent is encoded, or that a space is one that does not break."""
+    return normalize("NFC", name).replace("\u00a0", " ")
+
+
+def _advice_on(name: str, players: Sequence[str]) -> str:
+    for player in players:
+        if "," in player and name in map(str.strip, player.split(",")):
+            return f": the comma in the head is part of the name {cited(player)}; {ONLY_SPACES}"
+        if player.startswith(name + " "):
+            return f"; a name with a space goes in double quotes on every line, as in {cited(player)}"
+    return f"; names must be spelled exactly as in the head: {', '.join(map(cited, players[:8]))}"
 
 
 def _foreseen(lines: Sequence[Line], word: str, read: Callable[[str], T]) -> T | None:
@@ -115,7 +137,7 @@ def _dealer(rest: str, players: Sequence[str] | None) -> Seat | None:
 
 
 def _scores(rest: str, players: Sequence[str] | None) -> tuple[int, ...]:
-    words = [word.removesuffix(",") for word in uncommented(rest).replace("−", "-").split()]
+    words = [word.removesuffix(",") for word in uncommented(rest).translate(_DASHES).split()]
     for word in words:
         if not _SCORE.fullmatch(word):
             raise unreadable(f"{cited(word)} is no score: write a whole number of up to 15 digits, like 120 or -35")

@@ -15,6 +15,7 @@ MAX_BYTES = 1_048_576
 HEAD_WORDS = ("rules", "players", "dealer", "scores")
 DEAL_WORDS = ("up", "wild", "house", "stock")
 KEYWORDS = frozenset((*HEAD_WORDS, *DEAL_WORDS, "reshuffle", "hand"))
+ONLY_SPACES = 'put only spaces between players, as in "players: Ann Bo"'
 
 # Phones and word processors curl the quotes that people type.
 _NAME = re.compile(r'\s*(?:"([^"]*)"|“([^"“”]*)”|([^\s"#:]+))(?![^\s#:])')
@@ -64,7 +65,8 @@ def cited(text: str) -> str:
 def decode(data: bytes | str) -> str:
     raw = data[: MAX_BYTES + 1].encode(errors="surrogatepass") if isinstance(data, str) else data
     if len(raw) > MAX_BYTES:
-        raise BadLine(1, "bad_record", f"a record may be at most 1 MB ({MAX_BYTES:,} bytes), and this is more")
+        advice = "give a longer match's log to `meldhall verify`, or check it in parts"
+        raise BadLine(1, "bad_record", f"a record may be at most 1 MB ({MAX_BYTES:,} bytes); {advice}")
     not_text = BadLine(1, "bad_record", "this is not text in UTF-8, or UTF-16 with a BOM; save it as UTF-8 plain text")
     try:
         text = raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
@@ -131,4 +133,6 @@ def written(name: str) -> str:
 def _name_fault(text: str) -> str:
     if text.startswith(":"):
         return "a colon is out of place; a name that holds one goes in double quotes"
+    if re.match(r'"[^"]*",', text):
+        return f"a comma is out of place; {ONLY_SPACES}"
     return f"the double quotes in {cited(text)[1:-1]} must go round one whole name, with a blank or a colon after"

@@ -13,8 +13,9 @@ from meldhall.record.steps import Record, Step
 from meldhall.refusal import Refusal
 from meldhall.rules.board import Score
 from meldhall.rules.match import start
+from meldhall.rules.moves import Meld, Move
 from meldhall.rules.notation import parse_move
-from meldhall.rules.plays import Seat
+from meldhall.rules.plays import Drew, Seat
 
 
 class Legal(Struct, frozen=True):
@@ -65,6 +66,8 @@ class _Referee:
         self.match = start(self.head.game, len(self.players), self.head.scores)
         self.steps: list[Step] = []
         self.hands: list[Score] = []
+        self.unnamed = 0  # the cards at the bottom of the stock that no line names
+        self.assumed: dict[Seat, int] = {}  # the line at which a seat first drew one of those in this hand
 
     def judge(self) -> Legal:
         while self.lines:
@@ -99,7 +102,8 @@ class _Referee:
         if self.match.to_move is not None:
             raise Refusal("wrong_phase", f"the last hand has not ended: {self.players[self.match.to_move]} is to move")
         first = len(self.players) - 1 if self.head.dealer is None else self.head.dealer
-        deal = read_deal(hand, self._section(), self.match, self.match.next_dealer(first), self.players)
+        deal, self.unnamed = read_deal(hand, self._section(), self.match, self.match.next_dealer(first), self.players)
+        self.assumed = {}
         self.steps.append(deal)
         self.match = self.match.dealt(deal.dealer, deal.cards)
 
@@ -109,20 +113,31 @@ class _Referee:
         try:
             play = self.match.judge(seat, move)
         except Refusal as refusal:
-            if refusal.code == "not_your_turn" and self.match.to_move is not None:
-                raise Refusal(refusal.code, f"{self.players[self.match.to_move]} is to move, not {line.word}") from None
-            raise
+            raise Refusal(refusal.code, self._explained(refusal, seat, move)) from None
         self.steps.append(play)
         self.match = self.match.played(play)
+        if type(play) is Drew and self.match.hand and len(self.match.hand.stock) < self.unnamed:
+            self.assumed.setdefault(seat, line.number)
         if self.match.stage == "reshuffle":
             self._reshuffle()
         if self.match.stage == "score":
             self.hands.append(self.match.score())
             self.match = self.match.scored(self.hands[-1])
 
+    def _explained(self, refusal: Refusal, seat: Seat, move: Move) -> str:
+        """The rules' own words, with what only a record knows: the names, and how it may have been mistyped."""
+        if refusal.code == "not_your_turn" and self.match.to_move is not None:
+            return f"{self.players[self.match.to_move]} is to move, not {self.players[seat]}"
+        if refusal.code == "card_not_held" and seat in self.assumed:
+            unnamed = f'no "stock:" or "reshuffle:" line names the card drawn at line {self.assumed[seat]}'
+            return f"{refusal.message}; {unnamed}, so the next in pack order stands for it"
+        if refusal.code == "not_a_meld" and isinstance(move, Meld) and max(map(len, move.melds)) == 1:
+            return f"{refusal.message}; a comma parts one meld from the next, so put only spaces between its cards"
+        return refusal.message
+
     def _reshuffle(self) -> None:
         named = bool(self.lines) and (self.lines[0].shape, self.lines[0].word) == ("field", "reshuffle")
-        reshuffle = read_reshuffle(self.lines.popleft() if named else None, self.match)
+        reshuffle, self.unnamed = read_reshuffle(self.lines.popleft() if named else None, self.match)
         self.steps.append(reshuffle)
         self.match = self.match.reshuffled(reshuffle.cards)
 
