@@ -199,3 +199,10 @@ async def test_a_link_that_leads_to_no_seat_is_refused_without_repeating_its_tok
     assert refused.value.code == "bad_link"
     assert "sealed" not in refused.value.message
     assert not folder.exists()
+
+
+async def test_a_mistyped_key_is_refused_before_the_seat_is_taken(hall, folder):
+    table = await short_table(hall)
+    with pytest.raises(Refusal) as refused:
+        await play(table.invitations[0], GREEDY, folder=folder, key=hall.site.key[1:])
+    assert (refused.value.code, (await hall.view(table.id))["seats"][0]["sat"]) == ("bad_key", False)

@@ -5,6 +5,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Raw, Struct
 
+from meldhall.audit.verifier import trusting
 from meldhall.client.notices import Notice, Warn
 from meldhall.client.server import decoded
 from meldhall.log.entry import GENESIS, Entry, follows, signature_holds
@@ -42,7 +43,7 @@ class Chain(Generic[Seen]):
     ) -> None:
         self._stream = stream
         self._shape = shape
-        self._trusted = key and key.lower()
+        self._trusted = trusting([key] if key else ()).keys
         self._warn = warn
         self._receipts = {entry.seq: entry.hash for entry in receipts if entry.stream == stream}
         self._seq = 0
@@ -79,7 +80,7 @@ class Chain(Generic[Seen]):
             return
         if not (entry.key and entry.sig and signature_holds(entry.key, entry.sig, stream, seq, entry.hash)):
             raise BrokenLog(stream, seq, "has no valid signature")
-        if self._trusted and entry.key != self._trusted:
+        if self._trusted and entry.key not in self._trusted:
             raise BrokenLog(stream, seq, f"is signed by the key {entry.key}, which is not the one to trust")
         if self._key not in (None, entry.key):
             self._warn(Notice("key_changed", f"From entry {seq}, {stream} is signed by another key: {entry.key}"))
