@@ -7,14 +7,14 @@ from typing import Any
 
 import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from litestar import MediaType, Request, Response, Router
+from litestar import MediaType, Response, Router
 from litestar.datastructures import CacheControlHeader
 from litestar.static_files import create_static_files_router
 
 from meldhall.rules.games import catalogue
 from meldhall_services.gateway import problems
 from meldhall_services.gateway.pages.rulebook import rulebook
-from meldhall_services.gateway.site import site_of
+from meldhall_services.gateway.site import Asking, site_of
 
 STATIC_FOLDER = Path(__file__).parent.parent / "static"
 YEAR = 365 * 86_400
@@ -46,7 +46,7 @@ _templates = Environment(
 _templates.globals.update(static=STATIC, games=msgspec.to_builtins(catalogue()), rulebook=rulebook)
 
 
-def page(request: Request[Any, Any, Any], template: str, status: int = 200, **context: object) -> Response[str]:
+def page(request: Asking, template: str, status: int = 200, **context: object) -> Response[str]:
     site = site_of(request)
     text = _templates.get_template(template).render(context, url=site.url, open_tables=site.open_tables)
     return Response(text, status_code=status, media_type=MediaType.HTML, headers=HEADERS)
@@ -58,7 +58,7 @@ def static_files() -> Router:
     return create_static_files_router(STATIC, [STATIC_FOLDER], cache_control=forever)
 
 
-def respond(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
+def respond(request: Asking, error: Exception) -> Response[Any]:
     """An error as a page for a browser that asked for one, and as problem JSON for everything else."""
     answer = problems.respond(request, error)
     if f"{request.scope['path']}/".startswith("/v1/") or "text/html" not in request.headers.get("accept", ""):

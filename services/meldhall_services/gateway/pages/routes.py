@@ -1,15 +1,13 @@
 """The lobby, a table's pages and the rules."""
 
-from typing import Any
-
-from litestar import Request, Response, Router, get
+from litestar import Response, Router, get
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath
 
 from meldhall.rules.games import GAMES
 from meldhall.table.kind import TABLE
 from meldhall_services.gateway.pages.render import page
-from meldhall_services.gateway.site import site_of
+from meldhall_services.gateway.site import Asking, site_of
 from meldhall_services.gateway.tables.look import Delay
 from meldhall_services.gateway.tables.seats import TableId
 
@@ -17,27 +15,27 @@ TABLE_PAGES = {"watch": "table.html", "replay": "replay.html", "overlay": "overl
 
 
 @get("/")
-async def lobby(request: Request[Any, Any, Any]) -> Response[str]:
+async def lobby(request: Asking) -> Response[str]:
     return page(request, "lobby.html")
 
 
 @get("/replay")
-async def file_replay(request: Request[Any, Any, Any]) -> Response[str]:
+async def file_replay(request: Asking) -> Response[str]:
     return page(request, "replay.html", table=None, heading="Open a game")
 
 
 @get("/rules")
-async def rules(request: Request[Any, Any, Any]) -> Response[str]:
+async def rules(request: Asking) -> Response[str]:
     return page(request, "rules.html")
 
 
 @get("/tables/{table:str}")
-async def play(request: Request[Any, Any, Any], table: TableId) -> Response[str]:
+async def play(request: Asking, table: TableId) -> Response[str]:
     return await _table_page(request, "table.html", table)
 
 
 @get("/tables/{table:str}/{part:str}")
-async def look(request: Request[Any, Any, Any], table: TableId, part: FromPath[str], delay: Delay = 0) -> Response[str]:
+async def look(request: Asking, table: TableId, part: FromPath[str], delay: Delay = 0) -> Response[str]:
     """The page reads `delay` itself; it is named here so that a bad one is refused in words."""
     if part not in TABLE_PAGES:
         raise NotFoundException
@@ -48,6 +46,6 @@ def pages() -> Router:
     return Router("/", route_handlers=[lobby, file_replay, rules, play, look], include_in_schema=False)
 
 
-async def _table_page(request: Request[Any, Any, Any], template: str, table: str) -> Response[str]:
+async def _table_page(request: Asking, template: str, table: str) -> Response[str]:
     opened = (await site_of(request).desk.histories.current(table)).of(TABLE).opened
     return page(request, template, table=table, heading=GAMES[opened.rules].title, tournament=opened.tournament)

@@ -21,7 +21,7 @@ Rows = Annotated[int, QueryParameter(ge=1, le=20)]
 
 @get("/new")
 async def new(request: Asking) -> Response[str]:
-    return page(request, "tournament/new.html", tiebreaks=USUAL_TIEBREAKS)
+    return page(request, "tournament/new.html", name="Direct a tournament", part="new", tiebreaks=USUAL_TIEBREAKS)
 
 
 @get("/{tournament:str}")

@@ -140,7 +140,6 @@ interface TableSummary {
   totals: number[];
   places: number[] | null;
   tournament: string | null;
-  opened_at: number;
   ended_at: number | null;
 }
 

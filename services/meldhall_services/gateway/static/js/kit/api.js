@@ -47,16 +47,6 @@ export function bearer(token) {
   return token ? { Authorization: `Bearer ${token}` } : {};
 }
 
-/** The token after this page's `#`, if it could be one. */
-export function tokenInAddress() {
-  return /^#([!-~]+)$/.exec(location.hash)?.[1] ?? null;
-}
-
-/** Take the token out of the address, so that sharing the page does not share it. */
-export function hideToken() {
-  history.replaceState(null, "", location.pathname + location.search);
-}
-
 /** @param {ArrayBuffer | Uint8Array} bytes */
 export function hex(bytes) {
   return Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");

@@ -1,11 +1,16 @@
 /** Labelled fields, and a game's options as a form. */
 
 import { h } from "./dom.js";
-import { labelled } from "./words.js";
+import { labelled, optionWords } from "./words.js";
 
 /** @param {string} label @param {HTMLElement} control @param {string} [hint] */
 export function field(label, control, hint) {
   return h("label", { class: "field" }, h("span", {}, label), control, hint && h("small", {}, hint));
+}
+
+/** @param {string} label @param {HTMLInputElement} box @param {string} [hint] */
+export function checkField(label, box, hint) {
+  return h("label", { class: "tick" }, box, h("span", {}, label, hint && [" ", h("small", {}, hint)]));
 }
 
 /** @param {[value: OptionValue, label: string][]} choices @param {OptionValue} chosen */
@@ -58,10 +63,8 @@ function controlFor({ kind, choices, minimum, maximum, default: usual }) {
     });
   }
   const offered = kind === "switch" ? [false, true] : choices;
-  const label = (/** @type {OptionValue} */ value) =>
-    kind === "switch" ? (value ? "On" : "Off") : labelled(`${value}`);
   return select(
-    offered.map((value) => [value, label(value)]),
+    offered.map((value) => [value, optionWords(value)]),
     usual,
   );
 }

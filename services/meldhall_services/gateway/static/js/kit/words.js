@@ -31,6 +31,11 @@ export function labelled(name) {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }
 
+/** @param {OptionValue} value */
+export function optionWords(value) {
+  return typeof value === "boolean" ? (value ? "On" : "Off") : labelled(`${value}`);
+}
+
 /** As 0:42 or 1:02:03. @param {number} ms */
 export function clockTime(ms) {
   const seconds = Math.max(0, Math.ceil(ms / 1000));

@@ -4,6 +4,7 @@ import { get } from "../kit/api.js";
 import { messageOf } from "../kit/dialogs.js";
 import { byId, h, patch } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
+import { finding, panel } from "../kit/panels.js";
 import { counted, figure } from "../kit/words.js";
 
 /** @typedef {{stream: string | null, seq: number | null, message: string, author?: string, reason?: string}} Remark */
@@ -60,13 +61,6 @@ const RANDOMNESS = {
   not_dealt: [true, "has not been dealt cards."],
 };
 
-/** @param {string} title @param {Child[]} body */
-const panel = (title, ...body) => h("section", { class: "panel stack" }, h("h2", {}, title), body);
-
-/** @param {boolean} good @param {Child[]} words */
-const point = (good, ...words) =>
-  h("li", { class: !good && "warn" }, icon(good ? "check" : "alert"), h("span", {}, words));
-
 /** @param {string | null} stream */
 const placeOf = (stream) => places.has(stream) && h("span", { class: "muted" }, `${places.get(stream)}: `);
 
@@ -85,16 +79,16 @@ function seatPoints(streams) {
     seats
       .filter(({ randomness }) => table || !RANDOMNESS[randomness][0])
       .map(({ name, randomness }) =>
-        point(RANDOMNESS[randomness][0], placeOf(id), h("b", {}, name), ` ${RANDOMNESS[randomness][1]}`),
+        finding(RANDOMNESS[randomness][0], placeOf(id), h("b", {}, name), ` ${RANDOMNESS[randomness][1]}`),
       ),
   );
   const all = `Nobody’s was missing at the ${counted(streams.length - 1, "table")} of this report. House bots add none.`;
-  return points.length || streams.length < 2 ? points : [point(true, all)];
+  return points.length || streams.length < 2 ? points : [finding(true, all)];
 }
 
 /** @param {Remark} remark */
 function remarkPoint({ stream, seq, message, author, reason }) {
-  return point(
+  return finding(
     false,
     placeOf(stream),
     `${messageOf(message)}. `,

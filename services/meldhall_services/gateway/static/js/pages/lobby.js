@@ -7,7 +7,7 @@ import { byId, h, patch } from "../kit/dom.js";
 import { load, save } from "../kit/saved.js";
 import { gameTitle, site } from "../kit/site.js";
 import { ago, counted, figure } from "../kit/words.js";
-import { openNewTable } from "./new-table.js";
+import { openNewTable } from "../table/new-table.js";
 
 const REFRESH_MS = 5_000;
 const PAGE = 6;

@@ -1,11 +1,11 @@
 /** Who is at a table's page: a player with a seat, the holder of an invitation, or a spectator. */
 
 import { claimOf, heldSeat, ownSeat, takeSeat } from "../fair/seats.js";
-import { hideToken, tokenInAddress } from "../kit/api.js";
+import { hideToken, tokenInAddress } from "../kit/address.js";
 import { messageOf, toast } from "../kit/dialogs.js";
 import { byId, h } from "../kit/dom.js";
+import { delayInAddress } from "../table/broadcast.js";
 import { LiveTable } from "../table/live.js";
-import { delayInAddress } from "../table/overlay.js";
 
 const root = byId("table");
 const table = root.dataset.table ?? "";
@@ -77,5 +77,3 @@ if (location.pathname.endsWith("/watch")) {
   if (held?.token) play(held);
   else invite(token);
 }
-
-addEventListener("hashchange", () => location.reload());

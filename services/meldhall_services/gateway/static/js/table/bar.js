@@ -4,8 +4,7 @@ import { openDialog } from "../kit/dialogs.js";
 import { byId, h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
 import { load } from "../kit/saved.js";
-import { gameTitle, site } from "../kit/site.js";
-import { labelled } from "../kit/words.js";
+import { gameTitle, houseRules } from "../kit/site.js";
 import { progressWords } from "./status.js";
 
 /** A link, or something to do. @typedef {[label: string, target: string | (() => void), danger?: boolean]} MenuItem */
@@ -62,11 +61,9 @@ function showRules({ rules, options }) {
   }
   const title = gameTitle(rules);
   const own = chapters.find(([heading]) => heading.textContent === title)?.slice(1);
-  const offered = site.games.find(({ name }) => name === rules)?.options ?? [];
-  const changed = offered.filter((option) => options[option.name] !== option.default);
-  const houseRules = changed.map(({ name }) => `${labelled(name)}: ${options[name]}`).join(" · ");
+  const changed = houseRules(rules, options);
   const body = [
-    houseRules && h("p", { class: "notice good" }, `At this table. ${houseRules}`),
+    changed && h("p", { class: "notice good" }, `At this table. ${changed}`),
     h("article", { class: "prose" }, own, chapters[0]),
   ];
   openDialog({ title, body, wide: true });

@@ -3,7 +3,7 @@
 import { h } from "../kit/dom.js";
 
 export const RANKS = "A23456789TJQK";
-export const JOKER = "X";
+const JOKER = "X";
 
 const RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king".split(" ");
 /** @type {Record<string, [sign: string, name: string]>} */
@@ -19,7 +19,7 @@ export function cardName(card) {
 }
 
 /** @param {Card} card */
-export function cardText(card) {
+function cardText(card) {
   return card === JOKER ? "Joker" : rankText(card[0]) + SUITS[card[1]][0] + AS_TEXT;
 }
 

@@ -3,6 +3,7 @@
 import { openDialog } from "../kit/dialogs.js";
 import { h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
+import { finding } from "../kit/panels.js";
 import { download } from "../kit/share.js";
 import { counted } from "../kit/words.js";
 
@@ -35,16 +36,17 @@ export function fairnessButton(ceremony) {
 /** @param {Ceremony} ceremony */
 function explain(ceremony) {
   const { held, fault, entropyUsed, signaturesChecked, checked } = ceremony;
-  /** @param {unknown} good @param {string} words */
-  const point = (good, words) => h("li", { class: good ? "good" : "warn" }, icon(good ? "check" : "alert"), words);
   const absent = held.inherited
     ? "This seat was taken on another device. The audit says whether its randomness is in the deal."
     : "Your randomness is not in this deal.";
   const points = [
     entropyUsed !== null &&
-      point(entropyUsed, entropyUsed ? "Your own randomness is in every shuffle, so nobody chose the cards." : absent),
-    point(!fault, fault ?? `This page checked the hash chain of ${counted(checked, "entry", "entries")}.`),
-    !fault && point(signaturesChecked, signaturesChecked ? "Every signature holds." : NO_SIGNATURES),
+      finding(
+        entropyUsed,
+        entropyUsed ? "Your own randomness is in every shuffle, so nobody chose the cards." : absent,
+      ),
+    finding(!fault, fault ?? `This page checked the hash chain of ${counted(checked, "entry", "entries")}.`),
+    !fault && finding(signaturesChecked, signaturesChecked ? "Every signature holds." : NO_SIGNATURES),
   ];
   const file = `${held.table}-receipts.jsonl`;
   const keep = () => download(file, ceremony.receipts());

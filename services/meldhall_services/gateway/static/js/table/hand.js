@@ -2,7 +2,7 @@
 
 import { h } from "../kit/dom.js";
 import { labelled } from "../kit/words.js";
-import { face } from "./cards.js";
+import { back, face } from "./cards.js";
 import { meldKind, meldRules } from "./melds.js";
 import { cardsOf } from "./rack.js";
 
@@ -66,12 +66,7 @@ export class Hand {
         style: { "--card": `${size}px`, "--step": `${step}px`, "--rows": this.#rows.most },
       },
       drawn,
-      hidden.length > 0 &&
-        h(
-          "span",
-          { class: "run" },
-          hidden.map(() => h("span", { class: "card back" })),
-        ),
+      hidden.length > 0 && h("span", { class: "run" }, hidden.map(back)),
     );
   }
 

@@ -6,6 +6,7 @@ import { h, patch } from "../kit/dom.js";
 import { follow } from "../kit/feed.js";
 import { gameTitle } from "../kit/site.js";
 import { bar } from "./bar.js";
+import { feedPath } from "./broadcast.js";
 import { spoken } from "./cards.js";
 import { startClocks } from "./clocks.js";
 import { confirmResignation } from "./confirm.js";
@@ -14,12 +15,11 @@ import { fairnessButton, fairnessWarning, NO_SIGNATURES } from "./fairness.js";
 import { felt } from "./felt.js";
 import { withMotion } from "./motion.js";
 import { Mover } from "./mover.js";
-import { feedPath } from "./overlay.js";
 import { endingButtons, Results } from "./results.js";
-import { putAwayInvitation, waitingRoom } from "./room.js";
 import { standings } from "./sheet.js";
 import { gallery, watchingItems } from "./spectator.js";
 import { retold, storyList } from "./story.js";
+import { putAwayInvitation, waitingRoom } from "./waiting-room.js";
 
 /**
  * @typedef {object} Visitor

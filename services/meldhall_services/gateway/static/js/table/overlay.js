@@ -3,6 +3,7 @@
 import { h, patch } from "../kit/dom.js";
 import { follow } from "../kit/feed.js";
 import { gameTitle } from "../kit/site.js";
+import { feedPath } from "./broadcast.js";
 import { written } from "./cards.js";
 import { startClocks } from "./clocks.js";
 import { middle } from "./middle.js";
@@ -11,17 +12,6 @@ import { seatBox } from "./seats.js";
 import { scoreSheet, standings } from "./sheet.js";
 import { progressWords, waitingWords } from "./status.js";
 import { retold } from "./story.js";
-
-/** The `delay` in this page's address, in seconds, or null. */
-export function delayInAddress() {
-  const delay = new URLSearchParams(location.search).get("delay");
-  return delay ? Number(delay) : null;
-}
-
-/** With a delay the broadcast, with all cards; with null the live public view. @param {string} table @param {number | null} delay */
-export function feedPath(table, delay) {
-  return `/v1/tables/${table}/${delay === null ? "socket" : `broadcast?delay=${delay}`}`;
-}
 
 /**
  * Returns a function that takes the overlay down. `onEnd` is called once the end of the match is on show.

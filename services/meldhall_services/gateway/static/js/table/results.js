@@ -6,6 +6,7 @@ import { fillDialog, openDialog, toast } from "../kit/dialogs.js";
 import { h } from "../kit/dom.js";
 import { wayBack } from "./bar.js";
 import { wildRank } from "./cards.js";
+import { paceFor } from "./pace.js";
 import { scoreSheet } from "./sheet.js";
 
 const LAST_MOVE_MS = 700; // time to see how the hand ended
@@ -84,9 +85,4 @@ async function playAgain({ rules, options, seats, seat, clock }) {
   const created = await post("/v1/tables", request, { key: rematchKey });
   await takeSeat(created.seats[seat ?? 0].invitation);
   location.assign(`/tables/${created.id}`);
-}
-
-/** Seconds before a bot's move and between hands, so that people can follow. @param {number} seats */
-export function paceFor(seats) {
-  return { bot: seats > 4 ? 0.5 : 0.7, hand: seats > 1 ? 6 : 2 };
 }

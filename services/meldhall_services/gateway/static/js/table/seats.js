@@ -20,7 +20,7 @@ export function avatar(players, seat) {
 }
 
 /** @param {View} view @param {number} seat */
-export function isToMove(view, seat) {
+function isToMove(view, seat) {
   return view.stage === "move" && view.to_move === seat;
 }
 

@@ -2,20 +2,11 @@
 
 import { openDialog } from "../kit/dialogs.js";
 import { h } from "../kit/dom.js";
-import { field, select } from "../kit/forms.js";
+import { field } from "../kit/forms.js";
 import { publicLink, shareLink } from "../kit/share.js";
 import { clockTime } from "../kit/words.js";
+import { delayField, OBS_HINT, USUAL_DELAY } from "./broadcast.js";
 import { waitingWords } from "./status.js";
-
-const USUAL_DELAY = 30;
-
-/** @type {[number | string, string][]} */
-const DELAYS = [
-  ["", "Live, with the hands hidden"],
-  [USUAL_DELAY, "All cards, at least 30 seconds behind"],
-  [300, "All cards, at least 5 minutes behind"],
-  [900, "All cards, at least 15 minutes behind"],
-];
 
 /** @param {View} view @param {Child} actions */
 export function gallery(view, actions) {
@@ -53,19 +44,8 @@ export function watchingItems(table) {
 
 /** @param {string} table */
 function offerOverlay(table) {
-  const address = (/** @type {unknown} */ delay) =>
-    publicLink(`/tables/${table}/overlay${delay ? `?delay=${delay}` : ""}`);
-  const link = h("input", { readonly: true, value: address(""), onfocus: () => link.select() });
-  const delay = select(DELAYS, "", { onchange: () => link.setAttribute("value", address(delay.value)) });
-  openDialog({
-    title: "Overlay for a stream",
-    body: [
-      field(
-        "What it shows",
-        delay,
-        "With all cards, a hand is shown only once it has been scored, however short the delay.",
-      ),
-      field("Address", link, "In OBS, add a Browser source with this address, 1920 wide and 1080 high."),
-    ],
-  });
+  const address = () => publicLink(`/tables/${table}/overlay${cards.query("?")}`);
+  const cards = delayField(() => link.setAttribute("value", address()));
+  const link = h("input", { readonly: true, value: address(), onfocus: () => link.select() });
+  openDialog({ title: "Overlay for a stream", body: [cards.element, field("Address", link, OBS_HINT)] });
 }

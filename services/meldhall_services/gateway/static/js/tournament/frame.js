@@ -58,11 +58,6 @@ export function badge(words, tone = "") {
   return h("span", { class: ["badge", tone] }, words);
 }
 
-/** @param {string} title @param {Child[]} body */
-export function panel(title, ...body) {
-  return h("section", { class: "panel stack", key: title }, h("h2", {}, title), body);
-}
-
 /** @param {string} words */
 export function nothing(words) {
   return h("p", { class: "nothing muted" }, words);

@@ -1,6 +1,7 @@
 /** The director's token, and the commands that are sent with it. */
 
-import { get, hideToken, Problem, post, tokenInAddress, uuid } from "../../kit/api.js";
+import { hideToken, tokenInAddress } from "../../kit/address.js";
+import { get, Problem, post, uuid } from "../../kit/api.js";
 import { messageOf, openDialog, toast } from "../../kit/dialogs.js";
 import { byId, h } from "../../kit/dom.js";
 import { load, save } from "../../kit/saved.js";
@@ -9,7 +10,7 @@ import { api, home, id, refresh } from "../tournament.js";
 
 const PAST_EVERYONE = 2_048;
 
-export const token = decodeURIComponent(tokenInAddress() ?? "") || load(`tournament:${id}:director`);
+export const token = tokenInAddress() ?? load(`tournament:${id}:director`);
 /** As others reach them. @type {{console: string, page: string, join: string}} */
 export let addresses;
 
@@ -17,7 +18,6 @@ let busy = false;
 
 /** Whether this browser holds the director's token; if not, the page says so. The token leaves the address bar, which a room may see. */
 export async function admitted() {
-  addEventListener("hashchange", () => location.reload());
   let words =
     "Open the director’s link, which was made with the tournament. If it is lost, the link that the server prints when it starts leads back here.";
   try {

@@ -3,10 +3,10 @@
 import { get } from "../../kit/api.js";
 import { toast } from "../../kit/dialogs.js";
 import { h } from "../../kit/dom.js";
-import { field } from "../../kit/forms.js";
+import { checkField, field } from "../../kit/forms.js";
+import { panel } from "../../kit/panels.js";
 import { loopbackWarning, shareLink } from "../../kit/share.js";
-import { button, link, panel } from "../frame.js";
-import { tick } from "../tick.js";
+import { button, link } from "../frame.js";
 import { api, home, view } from "../tournament.js";
 import { duration } from "../wording.js";
 import { addresses, openForm, order, token } from "./orders.js";
@@ -76,9 +76,9 @@ function openSettings() {
   openForm({
     title: "Settings",
     body: [
-      tick("Anyone with the link can join", joining),
-      tick("Rounds start by themselves", start, "Round 1 still waits for you."),
-      tick("The tournament closes by itself", close, "No result can be corrected after that."),
+      checkField("Anyone with the link can join", joining),
+      checkField("Rounds start by themselves", start, "Round 1 still waits for you."),
+      checkField("The tournament closes by itself", close, "No result can be corrected after that."),
       field("Seconds before either", wait),
     ],
     yes: "Save",

@@ -1,13 +1,14 @@
 /** The director's console. */
 
 import { h } from "../../kit/dom.js";
+import { panel } from "../../kit/panels.js";
 import { floor } from "../director/floor.js";
 import { nextStep } from "../director/next-step.js";
 import { admitted } from "../director/orders.js";
 import { roster } from "../director/roster.js";
 import { cutShort, pause } from "../director/rulings.js";
 import { settings, sharing } from "../director/sharing.js";
-import { banner, button, heading, link, panel, tabbed } from "../frame.js";
+import { banner, button, heading, link, tabbed } from "../frame.js";
 import { latestRound } from "../panes/pairings.js";
 import { downloads, proof, rulings, terms } from "../panes/record.js";
 import { screens } from "../panes/screens.js";

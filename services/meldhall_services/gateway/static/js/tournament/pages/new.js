@@ -1,13 +1,14 @@
 /** The form that creates a tournament. */
 
-import { get, hideToken, Problem, post, tokenInAddress, uuid } from "../../kit/api.js";
+import { hideToken, tokenInAddress } from "../../kit/address.js";
+import { get, Problem, post, uuid } from "../../kit/api.js";
 import { messageOf } from "../../kit/dialogs.js";
 import { byId, h } from "../../kit/dom.js";
-import { field, optionFields, select } from "../../kit/forms.js";
+import { checkField, field, optionFields, select } from "../../kit/forms.js";
+import { panel } from "../../kit/panels.js";
 import { site } from "../../kit/site.js";
 import { counted } from "../../kit/words.js";
-import { paceFor } from "../../table/results.js";
-import { tick } from "../tick.js";
+import { paceFor } from "../../table/pace.js";
 import { duration, FORMATS, TIEBREAKS } from "../wording.js";
 
 const MOST_SEATS = 6;
@@ -34,7 +35,7 @@ function operatorToken() {
   const token = tokenInAddress() ?? history.state?.token ?? "";
   hideToken();
   history.replaceState({ token }, "");
-  return decodeURIComponent(token);
+  return token;
 }
 
 /** @param {number[]} values @param {(value: number) => string} words @param {number} chosen */
@@ -44,9 +45,6 @@ function numbers(values, words, chosen) {
     chosen,
   );
 }
-
-/** @param {string} title @param {Child[]} body */
-const part = (title, ...body) => h("section", { class: "panel stack" }, h("h2", {}, title), body);
 
 const form = byId("plan");
 /** @type {Record<string, string[]>} */
@@ -167,7 +165,7 @@ const finer = h(
 );
 form.addEventListener("invalid", (event) => (finer.open ||= finer.contains(/** @type {Node} */ (event.target))), true);
 form.append(
-  part(
+  panel(
     "The event",
     field("Name", name),
     field("Game", rules),
@@ -178,7 +176,7 @@ form.append(
       particular.map(([element]) => element),
     ),
   ),
-  part(
+  panel(
     "Each match",
     h(
       "div",
@@ -188,16 +186,17 @@ form.append(
       field("Time to sit", sit, "Whoever has not sat by then forfeits."),
     ),
   ),
-  part(
+  panel(
     "At the door",
-    tick("Pair only those who check in", checkIn, "Players check in from their link, or you do it for them."),
-    tick("Anyone with the link can join", joining, "This one you can change later."),
+    checkField("Pair only those who check in", checkIn, "Players check in from their link, or you do it for them."),
+    checkField("Anyone with the link can join", joining, "This one you can change later."),
   ),
   finer,
   operatorField,
   refusal,
   create,
 );
+
 /** The operator may direct any tournament, so this is also the way back after losing a director's link. */
 async function offerUnfinished() {
   /** @type {{items: TournamentSummary[]}} */
@@ -205,12 +204,11 @@ async function offerUnfinished() {
   const links = items.map(({ id, name }) =>
     h("li", {}, h("a", { href: `/tournaments/${id}/direct#${encodeURIComponent(operator.value)}` }, name)),
   );
-  if (links.length) form.after(part("Or go on directing", h("ul", { class: "stack plain" }, links)));
+  if (links.length) form.after(panel("Or go on directing", h("ul", { class: "stack plain" }, links)));
 }
 
 operator.value = operatorToken();
 if (operator.value) offerUnfinished();
 operatorField.hidden = Boolean(operator.value);
-addEventListener("hashchange", () => location.reload());
 showGame();
 showFormat();

@@ -1,11 +1,13 @@
 /** A player's one page for the evening: claiming the link, what comes next, and the way to each table. */
 
-import { post, tokenInAddress } from "../../kit/api.js";
+import { tokenInAddress } from "../../kit/address.js";
+import { post } from "../../kit/api.js";
 import { ask, messageOf, toast } from "../../kit/dialogs.js";
 import { h } from "../../kit/dom.js";
+import { panel } from "../../kit/panels.js";
 import { load, save } from "../../kit/saved.js";
 import { figure, listed, ordinal } from "../../kit/words.js";
-import { banner, button, heading, link, panel, timer } from "../frame.js";
+import { banner, button, heading, link, timer } from "../frame.js";
 import { escortTo, goToTable, keepToken, lastingKey, ownToken } from "../holder.js";
 import { namesByNumber, outings, sums } from "../panes/card.js";
 import { api, awaiting, home, id, problemOf, read, redraw, refresh, show, view } from "../tournament.js";
@@ -21,7 +23,6 @@ const personalLink = tokenInAddress();
 let token = personalLink ? load(`claimed:${personalLink}`) : ownToken(id);
 let opening = false;
 let claiming = false;
-let calledTo = "";
 
 /** Only a tap claims, so that a link preview or a glance at the sheet uses nothing up. @param {Entrant} player */
 async function claim(player) {
@@ -141,9 +142,8 @@ function now({ player, whereabouts, seat }, table) {
 function escort({ seat }) {
   opening = seat?.open === false;
   if (!seat?.open || !token || escortTo(seat.table)) return;
-  if (!document.hidden) return goToTable(id, seat, token);
-  if (calledTo !== seat.table) document.title = `Your table is ready · ${view.plan.name}`;
-  calledTo = seat.table;
+  if (document.hidden) document.title = `Your table is ready · ${view.plan.name}`;
+  else goToTable(id, seat, token);
 }
 
 /** @param {Crosstable} table */
@@ -204,6 +204,5 @@ function page() {
   ];
 }
 
-addEventListener("hashchange", () => location.reload());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 show(() => [heading(), page(), link("All standings and pairings", home)], { wakeful: true });

@@ -4,6 +4,7 @@ import { post } from "../../kit/api.js";
 import { byId, h } from "../../kit/dom.js";
 import { loopbackWarning, publicLink } from "../../kit/share.js";
 import { figure } from "../../kit/words.js";
+import { chunks } from "../chunks.js";
 import { offline, timer } from "../frame.js";
 import { leaderboard } from "../leaderboard.js";
 import { tree } from "../panes/bracket.js";
@@ -25,11 +26,6 @@ let at = 0;
 let held = false;
 let turning = 0;
 let phase = "";
-
-/** @template T @param {T[]} items @param {number} size */
-function chunks(items, size) {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, n) => items.slice(n * size, (n + 1) * size));
-}
 
 /** @returns {Slide[]} */
 function standingsSlides() {

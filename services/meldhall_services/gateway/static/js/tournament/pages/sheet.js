@@ -3,11 +3,12 @@
 import { get } from "../../kit/api.js";
 import { messageOf } from "../../kit/dialogs.js";
 import { byId, h, patch } from "../../kit/dom.js";
+import { checkField } from "../../kit/forms.js";
 import { download, loopbackWarning } from "../../kit/share.js";
 import { counted, figure } from "../../kit/words.js";
+import { chunks } from "../chunks.js";
 import { addresses, admitted, token } from "../director/orders.js";
 import { button, link, nothing } from "../frame.js";
-import { tick } from "../tick.js";
 import { api, home, id } from "../tournament.js";
 
 const A_PAGE = 12;
@@ -38,9 +39,7 @@ function frame(...body) {
 
 function draw() {
   const shown = links.filter(({ claimed }) => everyone || !claimed);
-  const pages = Array.from({ length: Math.ceil(shown.length / A_PAGE) }, (_, n) =>
-    shown.slice(n * A_PAGE, (n + 1) * A_PAGE),
-  );
+  const pages = chunks(shown, A_PAGE);
   const list = () => download(`${id}-links.txt`, shown.map(({ name, link }) => `${name}\n${link}\n`).join("\n"));
   const onchange = () => {
     everyone = !everyone;
@@ -62,7 +61,7 @@ function draw() {
         ),
       ],
       links.some(({ claimed }) => claimed) &&
-        tick("Include links that are in use", h("input", { type: "checkbox", onchange })),
+        checkField("Include links that are in use", h("input", { type: "checkbox", onchange })),
       !shown.length &&
         nothing(links.length ? "Everyone has opened their link." : "Nobody who needs a link has entered yet."),
     ),

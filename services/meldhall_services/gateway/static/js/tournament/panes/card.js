@@ -65,7 +65,7 @@ export function outings({ rounds, rows: [row] }, names) {
   );
   return h(
     "table",
-    { class: "outings" },
+    {},
     h("thead", {}, h("tr", {}, heads)),
     h("tbody", {}, lines, row.penalty > 0 && h("tr", {}, penalty)),
   );
@@ -93,5 +93,5 @@ export function sums({ tiebreaks, rows: [row] }) {
       h("p", { class: "muted small" }, meaning),
     );
   });
-  return items.length > 0 && h("ol", { class: "sums stack plain", "aria-label": "Tie-breaks, in order" }, items);
+  return items.length > 0 && h("ol", { class: "stack plain", "aria-label": "Tie-breaks, in order" }, items);
 }

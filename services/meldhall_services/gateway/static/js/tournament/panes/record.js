@@ -1,10 +1,11 @@
 /** What is on the record: the rulings, the plan, the hash and key, and the downloads. */
 
 import { h } from "../../kit/dom.js";
-import { site } from "../../kit/site.js";
+import { panel } from "../../kit/panels.js";
+import { houseRules } from "../../kit/site.js";
 import { labelled } from "../../kit/words.js";
 import { Finder } from "../finder.js";
-import { link, nothing, panel } from "../frame.js";
+import { link, nothing } from "../frame.js";
 import { api, awaiting, home, id, read, view } from "../tournament.js";
 import { duration, TIEBREAKS } from "../wording.js";
 
@@ -81,13 +82,13 @@ export function downloads() {
 
 export function terms() {
   const { rules, options, clock, waits, seats, tiebreaks } = view.plan;
-  const usual = site.games.find((game) => game.name === rules)?.options ?? [];
-  const changed = usual.filter((option) => option.name in options && options[option.name] !== option.default);
-  const house = changed.map(({ name }) => `${labelled(name)}: ${options[name]}`).join(" · ");
   return panel(
     "How it is played",
     factList([
-      ["House rules", [house || "The usual ones", " · ", h("a", { href: "/rules" }, "read the rules")]],
+      [
+        "House rules",
+        [houseRules(rules, options) || "The usual ones", " · ", h("a", { href: "/rules" }, "read the rules")],
+      ],
       ["Clock", clock ? `${duration(clock.turn)} a turn, and ${duration(clock.bank)} to spare` : "None"],
       [
         "Tables",

@@ -4,8 +4,10 @@ import { get } from "../../kit/api.js";
 import { openDialog, toast } from "../../kit/dialogs.js";
 import { h } from "../../kit/dom.js";
 import { field, select } from "../../kit/forms.js";
+import { panel } from "../../kit/panels.js";
 import { publicLink } from "../../kit/share.js";
-import { button, link, panel } from "../frame.js";
+import { delayField, OBS_HINT } from "../../table/broadcast.js";
+import { button, link } from "../frame.js";
 import { api, home, view } from "../tournament.js";
 
 const MOST_NUMBERS = 20;
@@ -31,28 +33,18 @@ function openOverlays(players) {
   for (const number of numbers) choices.push([`overlay?number=${number}`, `Table ${number} of each round`]);
   for (const { player, name } of players) choices.push([`overlay?player=${player}`, `The table of ${name}`]);
   const subject = select(choices, choices[0][0], { onchange: update });
-  const cards = select(
-    [
-      ["", "Live, with hands hidden"],
-      ["&delay=0", "All cards, once each hand is scored"],
-      ["&delay=300", "All cards, at least 5 minutes behind"],
-    ],
-    "",
-    { onchange: update },
-  );
-  const cardsField = field("Cards", cards);
+  const cards = delayField(update);
   const address = h("input", { readonly: true, onfocus: () => address.select() });
   const preview = link("Open it", "", "primary", { target: "_blank" });
 
   function update() {
-    cardsField.hidden = !subject.selectedIndex;
-    const path = `${home}/${subject.value}${cardsField.hidden ? "" : cards.value}`;
+    cards.element.hidden = !subject.selectedIndex;
+    const path = `${home}/${subject.value}${cards.element.hidden ? "" : cards.query("&")}`;
     address.value = publicLink(path);
     preview.href = path;
   }
 
   update();
-  const hint = "In OBS, add a browser source of 1920 × 1080 with this address.";
-  const body = [field("Show", subject), cardsField, field("Address", address, hint)];
+  const body = [field("Show", subject), cards.element, field("Address", address, OBS_HINT)];
   openDialog({ title: "An overlay for a stream", body, actions: preview });
 }

@@ -8,7 +8,7 @@ import { field, optionFields, select } from "../kit/forms.js";
 import { icon } from "../kit/icons.js";
 import { load, save } from "../kit/saved.js";
 import { site } from "../kit/site.js";
-import { paceFor } from "../table/results.js";
+import { paceFor } from "./pace.js";
 
 /** @type {[string, string][]} */
 const KINDS = [

@@ -41,7 +41,7 @@ export function waitingRoom(view, invitation) {
   const inviting = view.seats.some(({ sat }, seat) => !sat && invited[seat]?.invitation);
   return h(
     "section",
-    { class: "room panel stack" },
+    { class: "waiting panel stack" },
     h("h2", {}, invitation ? "You are invited" : inviting ? "Invite your players" : "Taking seats"),
     h("ul", { class: "standings plain" }, rows),
     invitation ||
