@@ -1,10 +1,11 @@
-"""The scripts that repeat something of the server's, held against it."""
+"""Scripts on their own. Those that repeat something of the server's are held against it."""
 
 import hashlib
 import json
 import random
 from pathlib import Path
 
+import pytest
 import pytest_asyncio
 
 from meldhall.rules.cards import JOKER, PACK, RANKS
@@ -19,18 +20,23 @@ VECTORS = json.loads((Path(__file__).parents[1] / "log" / "vectors.json").read_t
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="session")
-async def run(browser, hall):
-    """Calls `function(module, argument)` in a page."""
+async def page(browser, hall):
     page = await browser.new_page()
     await page.goto(f"{hall.url}/rules")
+    yield page
+    await page.close()
+
+
+@pytest.fixture
+def run(page):
+    """Calls `function(module, argument)` in the page."""
 
     async def call(module, function, argument):
         loaded = f"await import('{STATIC}/js/{module}')"
         script = f"async (text) => JSON.stringify(await ({function})({loaded}, JSON.parse(text)))"
         return json.loads(await page.evaluate(script, json.dumps(argument)))
 
-    yield call
-    await page.close()
+    return call
 
 
 async def test_sha256_agrees_with_hashlib_at_every_length_of_padding(run):
@@ -60,6 +66,51 @@ async def test_the_chain_reads_the_log_vectors_and_rejects_a_changed_entry(run):
     assert text.encode().hex() == VECTORS["jcs"]["utf8_hex"]
     assert commitment == seat["commitment"]
     assert (hashes, signatures) == ([True, False, False], [True, True, False])
+
+
+async def test_a_false_signature_on_a_move_does_not_take_the_place_of_a_receipt(hall, run):
+    table, tokens = await hall.seated("gin")
+    view = await hall.turn(table, tokens)
+    await hall.move(table, tokens[view["seat"]], view["seq"], "pass")
+    *entries, dealt, passed = await hall.log(table)
+    entries += [dealt, passed | {"key": dealt["key"], "sig": dealt["sig"]}]
+    hear = """({Ceremony}, [table, entries]) => new Promise((resolve) => {
+        const heard = () => resolve([ceremony.fault, ceremony.receipts()]);
+        const ceremony = new Ceremony({table, seat: 0, entropy: ""}, heard);
+        ceremony.hear({seq: entries.length, entries, view: {}});
+    })"""
+
+    fault, receipts = await run("fair/ceremony.js", hear, [table, entries])
+
+    assert fault == f"The signature on entry {passed['seq']} is wrong."
+    assert [json.loads(line)["type"] for line in receipts.splitlines()] == ["seating_closed", "dealt"]
+
+
+async def test_a_burst_of_frames_is_drawn_once_with_every_entry_and_the_last_view(page, run):
+    frames = [{"seq": seq, "entries": [{"seq": seq}], "view": {"seq": seq}} for seq in (1, 2, 3)]
+    await page.route(
+        "**/burst", lambda route: route.fulfill(body="".join(f"data: {json.dumps(each)}\n\n" for each in frames))
+    )
+    first = """({follow}) => new Promise((resolve) => {
+        const feed = follow("/burst", {onFrame: (frame) => [feed.stop(), resolve(frame)]});
+    })"""
+
+    frame = await run("kit/feed.js", first, None)
+
+    assert frame == {"seq": 3, "entries": [{"seq": 1}, {"seq": 2}, {"seq": 3}], "view": {"seq": 3}}
+
+
+async def test_a_full_browser_forgets_old_tables_but_not_the_seat_of_a_long_game(run):
+    fill = """({load, save}) => {
+        const keep = (name, at) => localStorage.setItem(`meldhall:${name}`, JSON.stringify({at, value: "kept"}));
+        for (const name of ["tournament:e:player", "table:long:seat:0", "table:left:seat:0"]) keep(name, 0);
+        for (let at = 1; at <= 600; at++) keep(`table:${at}:seat:0`, at);
+        keep("table:long:rack:0", 601);
+        save("name", "Ann");
+        return ["tournament:e:player", "table:long:seat:0", "table:left:seat:0"].map(load);
+    }"""
+
+    assert await run("kit/saved.js", fill, None) == ["kept", "kept", None]
 
 
 def near_melds(count, strays):

@@ -93,7 +93,6 @@ async def pair_and_start(console, number):
 async def test_an_evening_is_flagged_with_exactly_its_rulings(club):
     hall, visit, clock = club
     visit.expect_errors("status of 401")  # the lost phone
-    visit.expect_errors("status of 409")  # the reveal of the no-show's opponent, if the match ends first
     console = await create(visit, hall)
 
     await press(console, "Import entrants")

@@ -53,20 +53,20 @@ export class Ceremony {
       this.fault ??= `The log ends before entry ${latest.seq}, for which you hold a receipt.`;
     }
     if (this.kept.latest !== latest) save(this.name, this.kept);
-    if (view.stage === "reveal" && this.#closed && this.#committed && !this.#revealed && !this.fault) this.#reveal();
+    if (dealAwaits(view) && this.#closed && this.#committed && !this.#revealed && !this.fault) this.#reveal();
     this.onChange();
   }
 
   /** @param {Entry} entry */
   async #faultIn(entry) {
-    const { seq, stream, by, type } = entry;
+    const { seq, stream, by, type, sig } = entry;
     if (stream !== this.held.table || seq !== this.checked + 1 || !(await follows(entry, this.#hash))) {
       return `Entry ${seq} does not follow from the one before it.`;
     }
     if (Object.values(this.kept).some((receipt) => receipt.seq === seq && receipt.hash !== entry.hash)) {
       return `Entry ${seq} is not the one for which you hold a receipt.`;
     }
-    if (by === "referee" && type !== "seating_closed") return null;
+    if (!sig && by === "referee" && type !== "seating_closed") return null;
     const holds = await signatureHolds(entry);
     this.signaturesChecked &&= holds !== null;
     return holds === false ? `The signature on entry ${seq} is wrong.` : null;
@@ -102,4 +102,9 @@ export class Ceremony {
       this.#revealing = error instanceof Problem && !error.passing;
     }
   }
+}
+
+/** In a tournament those who have not sat forfeit first, which may end the match. @param {View} view */
+function dealAwaits({ stage, tournament, seats }) {
+  return stage === "reveal" && !(tournament && seats.some(({ sat, bot, left }) => !sat && !bot && !left));
 }

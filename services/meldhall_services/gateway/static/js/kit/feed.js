@@ -9,7 +9,7 @@ const LAST_ENTRIES = ["match_ended", "closed"];
 /**
  * @template V
  * @typedef {object} Follower
- * @property {(frame: Frame<V>) => void} onFrame gets each entry once; a backlog comes as one frame
+ * @property {(frame: Frame<V>) => void} onFrame gets each entry once; a backlog or a burst comes as one frame
  * @property {(connected: boolean) => void} [onConnection]
  * @property {(problem: Problem) => void} [onProblem] the feed was refused, and has stopped
  * @property {string | null} [token]
@@ -30,6 +30,8 @@ export function follow(path, { onFrame, onConnection, onProblem, token, after = 
   let failures = 0;
   /** @type {Entry[]} */
   let backlog = [];
+  /** What has come since the page was last told. @type {Frame<V> | null} */
+  let untold = null;
 
   /** @param {number} delay */
   function reconnectIn(delay) {
@@ -46,11 +48,17 @@ export function follow(path, { onFrame, onConnection, onProblem, token, after = 
     after = message.seq;
     backlog.push(...message.entries);
     if (!message.view) return;
-    const entries = backlog;
+    if (LAST_ENTRIES.includes(backlog.at(-1)?.type ?? "")) hangUp();
+    if (!untold) setTimeout(tell); // behind the messages that are waiting, so that a slow device never falls behind
+    untold = { ...message, entries: [...(untold?.entries ?? []), ...backlog] };
     backlog = [];
-    if (LAST_ENTRIES.includes(entries.at(-1)?.type ?? "")) stop();
     onConnection?.(true);
-    onFrame({ ...message, entries });
+  }
+
+  function tell() {
+    const frame = untold;
+    untold = null;
+    if (frame) onFrame(frame);
   }
 
   /** @param {unknown} error */
@@ -76,6 +84,11 @@ export function follow(path, { onFrame, onConnection, onProblem, token, after = 
   }
 
   function stop() {
+    hangUp();
+    untold = null;
+  }
+
+  function hangUp() {
     life.abort();
     line.abort();
     clearTimeout(timer);

@@ -1,7 +1,7 @@
 /** What this browser remembers. Where storage is refused, it lasts as long as the page. */
 
 const PREFIX = "meldhall:";
-const MOST_ITEMS = 600; // past this, those written longest ago are forgotten
+const MOST_ITEMS = 600; // past this, the tables left longest ago are forgotten
 
 /** @type {Map<string, unknown>} */
 const unsaved = new Map();
@@ -31,11 +31,11 @@ function read(key) {
   }
 }
 
-/** Only a table's items go: a tournament's tokens cannot be had again. */
+/** A table goes whole, so a long game keeps its seat. A tournament's tokens stay, since they cannot be had again. */
 function forgetOldest() {
-  const items = Object.keys(localStorage)
-    .filter((key) => key.startsWith(`${PREFIX}table:`))
-    .map((key) => ({ key, at: read(key)?.at ?? 0 }))
-    .sort((a, b) => a.at - b.at);
-  for (const { key } of items.slice(0, -MOST_ITEMS / 2)) localStorage.removeItem(key);
+  const tableOf = (/** @type {string} */ key) => key.split(":")[2];
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(`${PREFIX}table:`));
+  const newestFirst = keys.map((key) => ({ key, at: read(key)?.at ?? 0 })).sort((a, b) => b.at - a.at);
+  const kept = new Set(newestFirst.slice(0, MOST_ITEMS / 2).map(({ key }) => tableOf(key)));
+  for (const key of keys) if (!kept.has(tableOf(key))) localStorage.removeItem(key);
 }
