@@ -37,6 +37,21 @@ async def test_a_spectator_follows_the_play_and_sees_no_hand(hall, visit, motion
     assert await page.evaluate("window.flew ?? false") == flies
 
 
+async def test_a_score_sheet_never_hides_the_next_hand_from_a_spectator(hall, visit):
+    table, tokens = await hall.seated("vegas", ["Ann"], options={"max_hands": 2})
+    page = await visit(f"/tables/{table}/watch", DESKTOP)
+    await shows(page, 1)
+    await page.clock.install()
+
+    view = await hall.play(table, tokens, until=lambda view: view["hand_number"] == 2)
+    await shows(page, view["seq"])
+    await page.clock.run_for(5_000)
+
+    assert await page.get_by_role("dialog").count() == 0
+    await hall.play(table, tokens)
+    await expect(page.get_by_role("dialog")).to_contain_text("Hand 2")
+
+
 async def test_the_overlay_is_transparent_and_shows_a_hand_only_once_it_is_scored(hall, visit):
     table, tokens, view = await position(hall, "gin", may("pass"))
     page = await visit(f"/tables/{table}/overlay?delay=0", {"viewport": {"width": 1920, "height": 1080}})
@@ -102,6 +117,20 @@ async def test_a_face_up_hand_shows_its_melds_then_its_deadwood_and_the_count(ha
         assert groups[: len(best["melds"])] == best["melds"]
         assert sorted(card for group in groups[len(best["melds"]) :] for card in group) == sorted(best["deadwood"])
         await expect(box.locator(".tally")).to_have_text(f"Deadwood {best['count']}")
+
+
+async def test_every_rank_of_six_indian_hands_can_be_read_on_a_phone(hall, visit):
+    table, last = await finished(hall, "indian", [f"Player {n}" for n in range(6)], max_hands=1, max_turns=10)
+    page = await visit(f"/tables/{table}/replay?at={last['seq']}", PHONE)
+    await shows(page, last["seq"])
+    uncovered = """(ranks) => ranks.map((rank) =>
+        rank.parentNode.nextSibling.getBoundingClientRect().left - rank.getBoundingClientRect().right)"""
+
+    spare = await page.locator(".seat .rank-T:not(:last-child) > b, .seat .rank-Q:not(:last-child) > b").evaluate_all(
+        uncovered
+    )
+
+    assert min(spare) >= 0
 
 
 async def test_a_log_or_a_record_is_opened_from_a_file(hall, visit):

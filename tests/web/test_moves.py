@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.web.browser import DESKTOP, PHONE, browser_test
@@ -38,12 +39,13 @@ async def test_two_melds_are_told_apart_in_one_selection(hall, visit):
     assert sorted(card for meld in melded for card in meld) == sorted(cards)
 
 
-async def test_a_deep_take_is_chosen_from_the_pile(hall, visit):
+@pytest.mark.parametrize(("device", "playing"), [(PHONE, Thumb), (DESKTOP, Keys)], ids=["touch", "keyboard"])
+async def test_a_deep_take_is_chosen_from_the_pile(hall, visit, device, playing):
     table, tokens, view = await position(hall, "500", may("take "))
-    page = await sit_in(visit, table, tokens, view, PHONE)
+    page = await sit_in(visit, table, tokens, view, device)
     move = next(move for move in view["legal"] if move.startswith("take "))
 
-    await Thumb(page).make(move, view)
+    await playing(page).make(move, view)
 
     assert (await next_entry(hall, view))["data"]["took"] == view["board"]["pile"][-int(move.split()[1]) :]
 
@@ -154,7 +156,7 @@ async def test_a_refusal_is_explained_and_resigning_asks_first(hall, visit):
 
 
 async def test_cards_and_turns_are_spoken_and_the_rules_are_a_tap_away(hall, visit):
-    table, tokens, view = await position(hall, "basic", may("discard"), options={"target": 50})
+    table, tokens, view = await position(hall, "gin", may("discard"), options={"oklahoma": True})
     waiting = await hall.view(table, tokens[1 - view["seat"]])
     page = await sit_in(visit, table, tokens, waiting, PHONE)
     named = page.get_by_role("toolbar", name="Your cards").get_by_role("button", name=re.compile(r"^\w+ of \w+s$"))
@@ -165,4 +167,6 @@ async def test_cards_and_turns_are_spoken_and_the_rules_are_a_tap_away(hall, vis
     suit = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}[CARD.findall(view["legal"][-1])[0][1]]
     await expect(page.locator("[aria-live]")).to_have_text(re.compile(rf"discarded \w+ of {suit}.*Your turn"))
     await page.get_by_role("button", name="Rules").tap()
-    await expect(page.get_by_role("dialog")).to_contain_text(re.compile("Target: 50.*What the games share", re.DOTALL))
+    await expect(page.get_by_role("dialog")).to_contain_text(
+        re.compile("Oklahoma: On.*What the games share", re.DOTALL)
+    )

@@ -28,8 +28,9 @@ async def test_a_bot_is_two_taps_from_the_lobby(hall, visit):
     await page.get_by_role("button", name="Deal").tap()
 
     await expect(page.locator(".hand .card")).to_have_count(10)
+    await expect(page.locator(".dock.to-move")).to_be_visible()
     await page.get_by_role("link", name="Lobby").tap()
-    await page.locator("#yours").get_by_role("link").tap()
+    await page.locator("#yours").get_by_role("link", name="Your turn").tap()
     await expect(page.locator(".hand .card")).to_have_count(10)
 
 
@@ -51,6 +52,16 @@ async def test_a_match_against_bots_can_be_played_again(hall, visit):
     await expect(choice(page, "bet")).to_be_visible()
     again = await hall.view(page.url.rpartition("/")[2])
     assert (again["status"], again["totals"], again["seats"][1]["bot"]) == ("playing", [40, 40], "greedy")
+
+
+async def test_no_new_match_is_offered_where_only_the_operator_opens_tables(hall, visit, monkeypatch):
+    table, tokens = await hall.seated("vegas", ["Ann"], options={"max_hands": 1})
+    await hall.play(table, tokens)
+    monkeypatch.setattr(hall.site, "open_tables", False)
+
+    page = await visit(f"/tables/{table}#{tokens[0]}", PHONE)
+
+    await expect(page.locator("dialog footer .button")).to_have_text(["Replay", "Audit", "Lobby"])
 
 
 async def test_a_friend_is_invited_by_a_link_that_only_a_tap_uses_up(hall, visit):
@@ -79,6 +90,18 @@ async def test_a_friend_is_invited_by_a_link_that_only_a_tap_uses_up(hall, visit
     latecomer = await visit(link, PHONE)
     await expect(latecomer.get_by_text("has been taken")).to_be_visible()
     await expect(latecomer.locator(".hand")).to_have_count(0)
+
+
+async def test_a_double_tap_sits_down_once(hall, visit):
+    created = await hall.create("gin", AGAINST_A_BOT)
+    page = await visit(created["seats"][0]["link"], PHONE)
+    sent = []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request.url.rpartition("/")[2]))
+
+    await take_seat(page).evaluate("(button) => [button.click(), button.click()]")
+
+    await expect(page.locator(".hand .card")).to_have_count(10)
+    assert sent == ["sit", "reveal"]
 
 
 async def test_a_lost_answer_loses_no_seat(hall, visit):

@@ -50,14 +50,20 @@ class Shelf {
     const more = h("button", { class: "button", onclick: () => this.fill(this.next) }, "Show more");
     patch(
       byId(this.status),
-      this.items.length ? h("div", { class: "columns" }, this.items.map(listing)) : h("p", { class: "muted" }, empty),
+      this.items.length
+        ? h(
+            "div",
+            { class: "columns" },
+            this.items.map((table) => listing(table)),
+          )
+        : h("p", { class: "muted" }, empty),
       this.next && h("div", { class: "row" }, more),
     );
   }
 }
 
 /** @param {Pick<TableSummary, "id" | "rules" | "status" | "seats" | "hands" | "totals" | "places" | "ended_at">} table */
-function listing({ id, rules, status, seats, hands, totals, places, ended_at }) {
+function listing({ id, rules, status, seats, hands, totals, places, ended_at }, toMove = false) {
   const ended = status === "ended";
   const [part, verb] = ended ? ["/replay", "Replay"] : ownSeat(id) ? ["", "Back to your seat"] : ["/watch", "Watch"];
   const progress = status === "seating" ? "Taking seats" : ended ? counted(hands, "hand") : `Hand ${hands + 1}`;
@@ -70,7 +76,7 @@ function listing({ id, rules, status, seats, hands, totals, places, ended_at }) 
       "div",
       { class: "row apart" },
       h("h3", {}, gameTitle(rules)),
-      h("span", { class: ["badge", !ended && "good"] }, verb),
+      h("span", { class: ["badge", toMove ? "warn" : !ended && "good"] }, toMove ? "Your turn" : verb),
     ),
     shown.map((seat) =>
       h(
@@ -97,7 +103,9 @@ async function showOwnTables() {
     "tables",
     ids.filter((id) => !views.some((view) => view.id === id && view.status === "ended")),
   );
-  const listings = unfinished.map((view) => listing({ ...view, hands: view.score?.hand ?? 0, ended_at: null }));
+  const listings = unfinished.map((view) =>
+    listing({ ...view, hands: view.score?.hand ?? 0, ended_at: null }, view.to_move === ownSeat(view.id)?.seat),
+  );
   byId("yours").hidden = !listings.length;
   patch(byId("yours"), h("h2", {}, "Your games"), h("div", { class: "columns" }, listings));
 }

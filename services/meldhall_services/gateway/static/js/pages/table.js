@@ -26,11 +26,15 @@ function play(held) {
 /** An invitation is used only by a tap, so that a link preview cannot use it up. @param {string} invitation */
 function invite(invitation) {
   let refusal = "";
-  const sit = () =>
+  let sitting = false;
+  const sit = () => {
+    if (sitting) return;
+    sitting = true;
     takeSeat(invitation).then(play, (error) => {
-      refusal = messageOf(error);
+      [sitting, refusal] = [false, messageOf(error)];
       live.draw();
     });
+  };
   /** @param {View} view */
   const welcome = ({ seats, status }) => {
     const seat = seats[claim.seat];

@@ -88,7 +88,7 @@ export function written(phrase) {
   /** @param {Card} card */
   const chip = (card) =>
     h("b", { class: ["named", /[hd]/.test(card) && "red"], role: "img", "aria-label": cardName(card) }, cardText(card));
-  return phrase.map((part) => (typeof part === "string" ? part : part.map(chip)));
+  return phrase.map((part) => (typeof part === "string" ? part : part.map((card) => [h("wbr"), chip(card)])));
 }
 
 /** @param {Phrase} phrase */

@@ -75,9 +75,16 @@ function plays(view, board, rack) {
   if (board.knock_limit !== undefined) return withKnock(view, board, rack);
   if (board.wild) return withDeclaration(view, rack);
   const layings = chosen.length ? layingsOf(view, rack) : suggestedLayings(view, rack);
-  const prompt = chosen.length ? "Meld three or more, or discard one." : "Tap cards to play, then discard one.";
+  const prompt = layingPrompt(chosen, layings);
   const throwing = chosen.length > 1 ? [] : [{ ...discard(view, chosen), primary: !layings.length }];
   return { prompt, choices: [...layings, ...throwing] };
+}
+
+/** @param {Card[]} chosen @param {Choice[]} layings */
+function layingPrompt(chosen, layings) {
+  if (!chosen.length) return "Tap cards to play, then discard one.";
+  if (!layings.some(({ name }) => name === "layoff")) return "Meld three or more, or discard one.";
+  return chosen.length > 1 ? "Lay them off on a lit meld." : "Lay it off on a lit meld, or discard it.";
 }
 
 /** @param {View} view @param {Card[]} chosen @returns {Choice} */
@@ -195,5 +202,6 @@ function withDeclaration(view, rack) {
     declare = { name: "declare", label: ["Declare with ", cardsIn(winning)], move: winning, primary: true };
   }
   const prompt = winning ? "Your cards are ready to declare." : "Tap a card, then discard it.";
-  return { prompt, choices: [...(chosen.length > 1 ? [] : [declare]), discard(view, chosen)] };
+  const throwing = { ...discard(view, chosen), primary: !declare.primary };
+  return { prompt, choices: chosen.length > 1 ? [throwing] : [declare, throwing] };
 }

@@ -3,7 +3,7 @@
 import { h } from "../kit/dom.js";
 import { written } from "./cards.js";
 import { middle } from "./middle.js";
-import { seatBox } from "./seats.js";
+import { abreast, seatBox } from "./seats.js";
 
 /**
  * @typedef {object} Outlook
@@ -13,14 +13,23 @@ import { seatBox } from "./seats.js";
  * @property {import("./story.js").StoryLine[]} [story]
  */
 
-const SQUEEZES = [1, 0.88, 0.76, 0.64];
+/** A `tight` table gives the middle the room of the others' card backs and of the dock's spare rows. @type {[scale: number, tight: boolean][]} */
+const SQUEEZES = [
+  [1, false],
+  [0.88, false],
+  [0.88, true],
+  [0.76, true],
+  [0.64, true],
+];
 
 /** Draw smaller cards in the middle until they all fit; past the smallest, it scrolls. @param {HTMLElement} root */
 export function squeeze(root) {
   const box = root.querySelector(".middle");
-  for (const scale of SQUEEZES) {
-    root.style.setProperty("--squeeze", `${scale}`);
-    if (!box || box.scrollHeight <= box.clientHeight) break;
+  if (!(box instanceof HTMLElement)) return;
+  for (const [scale, tight] of SQUEEZES) {
+    box.style.setProperty("--squeeze", `${scale}`);
+    root.classList.toggle("tight", tight);
+    if (box.scrollHeight <= box.clientHeight) break;
   }
 }
 
@@ -47,6 +56,7 @@ export function felt(view, { near = view.seat, sees = () => true, reach, story =
           seats.length > 4 && "crowd",
           view.board?.house && "chips",
         ],
+        style: { "--across": abreast(seats.length) },
         key: side,
         "aria-label": "Players",
       },

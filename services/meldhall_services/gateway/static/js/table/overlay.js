@@ -8,13 +8,13 @@ import { written } from "./cards.js";
 import { startClocks } from "./clocks.js";
 import { middle } from "./middle.js";
 import { withMotion } from "./motion.js";
-import { seatBox } from "./seats.js";
+import { abreast, seatBox } from "./seats.js";
 import { scoreSheet, standings } from "./sheet.js";
 import { progressWords, waitingWords } from "./status.js";
 import { retold } from "./story.js";
 
 /**
- * Returns a function that takes the overlay down. `onEnd` is called once the end of the match is on show.
+ * Returns a function that takes the overlay down. `onEnd` is called once there is nothing more to show.
  * @param {HTMLElement} root @param {string} table @param {number | null} delay @param {() => void} [onEnd]
  */
 export function mountOverlay(root, table, delay, onEnd) {
@@ -28,7 +28,10 @@ export function mountOverlay(root, table, delay, onEnd) {
       withMotion(root, entries, () => patch(root, scene(view, story.at(-1)?.phrase ?? [])));
       if (view.status === "ended") onEnd?.();
     },
-    onProblem: (problem) => patch(root, h("p", { class: "plate" }, problem.message)),
+    onProblem({ message }) {
+      patch(root, h("p", { class: "plate" }, message));
+      onEnd?.();
+    },
   });
   return () => {
     feed.stop();
@@ -59,7 +62,7 @@ function scene(view, latest) {
     sheet && h("section", { class: "plate result stack" }, h("h2", {}, sheet.title), brief || sheet.body),
     h(
       "ul",
-      { class: ["seats plain", view.seats.length > 2 && "many"] },
+      { class: ["seats plain", view.seats.length > 2 && "many"], style: { "--across": abreast(view.seats.length) } },
       view.seats.map((_, seat) => seatBox(view, seat, view.exposed?.hands[seat] ?? null)),
     ),
   );

@@ -4,6 +4,7 @@ import { takeSeat } from "../fair/seats.js";
 import { post, uuid } from "../kit/api.js";
 import { fillDialog, openDialog, toast } from "../kit/dialogs.js";
 import { h } from "../kit/dom.js";
+import { site } from "../kit/site.js";
 import { wayBack } from "./bar.js";
 import { wildRank } from "./cards.js";
 import { paceFor } from "./pace.js";
@@ -26,9 +27,9 @@ export class Results {
     const wasMoving = this.#view?.legal.length;
     this.#view = view;
     this.#wilds.set(view.hand_number, wildRank(view.board));
-    if (view.board && types.includes("dealt") && view.seat === null) this.#dialog?.close();
-    if (view.clock && view.legal.length && !wasMoving) this.#dialog?.close(); // the player's time is running
     const between = view.score?.hand === view.hand_number || view.status === "ended";
+    if (view.seat === null && !between && types.includes("dealt")) return this.#putAway(); // it would hide the play
+    if (view.clock && view.legal.length && !wasMoving) this.#dialog?.close(); // the player's time is running
     if (this.#dialog?.open) {
       fillDialog(this.#dialog, this.#contents(view));
     } else if (first ? between : types.includes("hand_scored") || types.includes("match_ended")) {
@@ -39,6 +40,11 @@ export class Results {
 
   show() {
     if (this.#view && !this.#dialog?.open) this.#dialog = openDialog(this.#contents(this.#view));
+  }
+
+  #putAway() {
+    clearTimeout(this.#timer);
+    this.#dialog?.close();
   }
 
   /** @param {View} view */
@@ -67,7 +73,7 @@ export function endingButtons(view, autofocus = false) {
   return [
     h("a", { class: "button", href: `/tables/${view.id}/replay` }, "Replay"),
     h("a", { class: "button", href: `/tables/${view.id}/audit` }, "Audit"),
-    alone && !view.tournament
+    alone && !view.tournament && site.open_tables
       ? h("button", { class: "button primary", autofocus, onclick: () => playAgain(view).catch(toast) }, "Play again")
       : h("a", { class: "button primary", autofocus, href }, label),
   ];

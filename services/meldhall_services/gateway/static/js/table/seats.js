@@ -7,6 +7,7 @@ import { clock } from "./clocks.js";
 import { countName } from "./status.js";
 
 const MOST_BACKS = 14;
+const LONG_HAND = 11; // more cards cannot be read in half a phone's width
 const OUT = { not_dealt: "Sits out", dropped: "Dropped", wrong_declaration: "Declared wrongly", folded: "Folded" };
 
 /** @param {Player[]} players @param {number} seat */
@@ -24,19 +25,31 @@ function isToMove(view, seat) {
   return view.stage === "move" && view.to_move === seat;
 }
 
-/** A few words on the seat's part in this hand. @param {View} view @param {number} seat */
-function standing(view, seat) {
+/** How many of these seats go in a row, so that two rows come out even. @param {number} seats */
+export function abreast(seats) {
+  return seats > 4 ? Math.ceil(seats / 2) : seats;
+}
+
+/** A few words on a seat that is not simply playing its cards. @param {View} view @param {number} seat */
+function remark(view, seat) {
   const spot = view.board?.spots[seat];
   if (view.seats[seat].left) return "Left the match";
   if (!spot) return view.seats[seat].sat ? "Seated" : "Expected";
   if (spot.out) return OUT[spot.out];
-  if (spot.ante) {
-    const bonus = spot.bonus ? `, bonus ${figure(spot.bonus)}` : "";
-    return `${spot.raised ? "Raised" : "Bet"} ${figure(spot.ante)}${bonus}`;
-  }
-  if (view.board?.house) return "No bet yet";
-  const held = h("span", { class: "held" }, spot.holds, h("span", {}, spot.holds === 1 ? " card" : " cards"));
-  return [held, Boolean(spot.played) && ` · ${spot.played} down`];
+  if (!spot.ante) return view.board?.house ? "No bet yet" : null;
+  const bonus = spot.bonus ? `, bonus ${figure(spot.bonus)}` : "";
+  return `${spot.raised ? "Raised" : "Bet"} ${figure(spot.ante)}${bonus}`;
+}
+
+/** @param {View} view @param {number} seat @param {boolean} open whether its cards are there to be counted */
+function standing(view, seat, open) {
+  const words = remark(view, seat);
+  const spot = view.board?.spots[seat];
+  if (words || !spot) return h("span", {}, words);
+  return [
+    !open && h("span", { class: "held" }, spot.holds, h("span", {}, spot.holds === 1 ? " card" : " cards")),
+    Boolean(spot.played) && h("span", {}, `${spot.played} down`),
+  ];
 }
 
 /** @param {View} view @param {number} seat @param {number} [count] of a hand that is face up */
@@ -54,7 +67,12 @@ export function plate(view, seat, count) {
       "span",
       { class: "state" },
       clock(view, seat),
-      h("span", { class: "standing" }, bot && h("span", { class: "bot" }, "Bot · "), standing(view, seat)),
+      h(
+        "span",
+        { class: "standing" },
+        bot && h("span", { class: "bot" }, "Bot"),
+        standing(view, seat, count !== undefined),
+      ),
       count !== undefined && h("span", { class: "tally" }, `${countName(view)} `, h("b", {}, count)),
     ),
     isToMove(view, seat) && h("span", { class: "unseen" }, "to move"),
@@ -88,7 +106,13 @@ export function seatBox(view, seat, cards) {
   return h(
     "li",
     {
-      class: ["seat", isToMove(view, seat) && "to-move", out && "out", cards && "open"],
+      class: [
+        "seat",
+        isToMove(view, seat) && "to-move",
+        out && "out",
+        cards && "open",
+        cards && cards.length > LONG_HAND && "long",
+      ],
       key: `seat-${seat}`,
       "data-place": `seat-${seat}`,
     },
