@@ -10,13 +10,16 @@ from tests.web.players import Keys, Thumb, seat_token
 pytestmark = browser_test
 
 
-@pytest.mark.parametrize(("device", "playing"), [(PHONE, Thumb), (DESKTOP, Keys)], ids=["touch", "keyboard"])
-@pytest.mark.parametrize("rules", GAMES)
-async def test_a_hand_is_played_to_its_score_sheet(hall, visit, rules, device, playing):
+# Rummy and 500 Rum have the same buttons, and test_moves.py declares and takes deep by keyboard.
+@pytest.mark.parametrize(
+    ("rules", "playing"),
+    [*((rules, Thumb) for rules in GAMES if rules != "basic"), *((rules, Keys) for rules in ("basic", "gin", "vegas"))],
+)
+async def test_a_hand_is_played_to_its_score_sheet(hall, visit, rules, playing):
     seats = ["Ann", {"name": "Bo", "bot": "greedy"}]
     created = await hall.create(rules, seats, options={"max_hands": 1, "max_turns": 10})
     table = created["id"]
-    page = await visit(created["seats"][0]["link"], device)
+    page = await visit(created["seats"][0]["link"], PHONE if playing is Thumb else DESKTOP)
     player = playing(page)
 
     await player.press(page.get_by_role("button", name="Take my seat as Ann"))
