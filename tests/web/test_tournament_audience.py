@@ -65,21 +65,27 @@ async def test_a_thousand_players_are_paged_searched_and_shown_in_turn_by_the_pr
     await expect(page.locator(".board tbody tr").last).to_be_in_viewport(ratio=1)
 
 
-async def test_the_overlays_follow_a_player_and_the_standings_from_round_to_round(hall, visit):
-    event = await event_of(hall, ["Ann", "Bo", HOSTILE_NAME, "Di"])
+async def test_the_overlays_follow_a_player_at_their_own_delay_and_the_standings_from_round_to_round(hall, visit):
+    bots = [{"name": name, "bot": "greedy"} for name in ("Ann", "Bo", HOSTILE_NAME, "Di")]
+    event = await event_of(hall, bots, pace={"bot": 30})
     tables = await event.start(1)
-    overlay = await visit(f"{event.page}/overlay?player=1", SCREEN)
-    await expect(overlay.locator(".seats")).to_contain_text(HOSTILE_NAME)
+    soon, late = [await visit(f"{event.page}/overlay?player=1&delay={delay}", SCREEN) for delay in (0, 600)]
+    await expect(soon.locator(".ticker")).to_contain_text("Waiting for the hand in play to be scored")
+    await expect(late.locator(".seats")).to_contain_text(HOSTILE_NAME)
 
     for fixture in tables:
         await event.forfeit(fixture, [side["player"] > 2 for side in fixture["seats"]].index(True))
+    await expect(soon.locator(".seat [data-card]")).to_have_count(20)
     await event.until(lambda view: view["status"] == "between_rounds")
     await event.start(2)
     leaders = await visit(f"{event.page}/standings/overlay?rows=2", SCREEN)
 
     await expect(leaders.locator("tbody th")).to_have_text(["Ann", "Bo"])
-    await expect(overlay.locator(".seats")).to_contain_text("Bo")
-    await expect(overlay.locator("#event")).to_contain_text("Round 2 · Table 1")
+    await expect(soon.locator("#event")).to_contain_text("Round 2 · Table 1")
+    await expect(soon.locator(".seats")).to_contain_text("Bo")
+    await expect(late.locator("#event")).to_contain_text("Round 1 · Table 1")
+    for overlay in (soon, late):
+        await expect(overlay.locator("[data-card]")).to_have_count(0)
 
 
 @pytest.mark.parametrize(

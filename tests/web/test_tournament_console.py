@@ -115,6 +115,8 @@ async def test_the_console_opens_for_the_operator_and_not_for_another_tournament
 
     page = await visit(f"{event.page}/direct#{other.token}", PHONE)
     await expect(headline(page)).to_have_text("This page is the director’s")
+    await page.goto(f"{other.page}/direct#cut-short%2")
+    await expect(headline(page)).to_have_text("This page is the director’s")
     await page.goto(f"/tournaments/new#{hall.operator}")
     await page.get_by_role("link", name="Mislaid Cup").tap()
 

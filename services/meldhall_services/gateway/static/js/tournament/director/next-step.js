@@ -40,7 +40,10 @@ export function nextStep() {
     over,
     title: "Close the tournament",
     words: "Check the standings first: closing signs them, and nothing can be corrected afterwards.",
-    actions: button("Close the tournament", close, "primary"),
+    actions: [
+      button("Close the tournament", close, "primary"),
+      button("See the standings", () => openTab("standings")),
+    ],
   };
 }
 

@@ -24,7 +24,7 @@ const GROUPS = {
 
 /** @type {Record<Attendance, [string, string]>} */
 const ATTENDANCE = {
-  expected: ["Not checked in", "warn"],
+  expected: ["Not here", "warn"],
   present: ["Ready", "good"],
   withdrawn: ["Withdrawn", ""],
   disqualified: ["Disqualified", "bad"],

@@ -39,7 +39,10 @@ function standingsSlides() {
       /** @type {Crosstable | undefined} */
       const table = read(route(page));
       const tiebreak = view.round ? table?.tiebreaks[0] : undefined;
-      return chunks(table?.rows ?? [], LINES).map((rows) => leaderboard(rows, tiebreak));
+      const { rows = [] } = table ?? {};
+      return chunks(rows, rows.length > LINES ? Math.ceil(rows.length / COLUMNS) : LINES).map((rows) =>
+        leaderboard(rows, tiebreak),
+      );
     },
   }));
 }

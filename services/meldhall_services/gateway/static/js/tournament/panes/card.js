@@ -23,6 +23,11 @@ export function opposition({ how, opponents }, names) {
   return listed(opponents.map((player) => names.get(player) ?? `Player ${player}`));
 }
 
+/** Such a round is left blank: nobody missed it. @param {Outing} outing @param {Format} format of its round */
+export function isOutOfKnockout({ how }, format) {
+  return how === "missed" && format === "knockout";
+}
+
 /** Finals add nothing to a score, so they are won or lost. @param {Outing} outing @param {Format} format of its round */
 export function resultOf({ how, points: won }, format) {
   if (how === "playing") return "Live";
@@ -49,6 +54,7 @@ export async function openCard(player, name) {
 /** @param {Crosstable} table with one row @param {Map<number, string>} names */
 export function outings({ rounds, rows: [row] }, names) {
   const lines = row.rounds.map((outing, index) => {
+    if (isOutOfKnockout(outing, rounds[index])) return null;
     const href = tableAddress(outing.table, outing.how !== "playing");
     const words = opposition(outing, names);
     return h(

@@ -6,7 +6,7 @@ import { Finder } from "../finder.js";
 import { badge, nothing } from "../frame.js";
 import { awaiting, read, view } from "../tournament.js";
 import { points, TIEBREAKS } from "../wording.js";
-import { namesByNumber, openCard, opposition, resultOf, tableAddress } from "./card.js";
+import { isOutOfKnockout, namesByNumber, openCard, opposition, resultOf, tableAddress } from "./card.js";
 
 const finder = new Finder(50);
 /** The last page, which stays up while another loads. @type {Crosstable | undefined} */
@@ -111,7 +111,7 @@ function nameCell({ player, name, attendance, penalty }) {
 /** @param {Outing} outing @param {Format} format @param {Map<number, string>} names */
 function outingCell(outing, format, names) {
   const { how, points: won } = outing;
-  if (how === "missed" && format === "knockout") return h("td");
+  if (isOutOfKnockout(outing, format)) return h("td");
   const tone = how === "playing" || how === "missed" ? "" : won > 0.5 ? "won" : won < 0.5 ? "lost" : "";
   const body = [
     h("b", { class: tone }, resultOf(outing, format)),
