@@ -1,7 +1,10 @@
 """`make bench`. ARGS may name parts, as in `make bench ARGS="moves --repeats 1"`."""
 
 import argparse
+import compileall
 
+import meldhall
+import meldhall_services
 from meldhall_services.cli.serve import allow_many_connections
 from tests.bench import bots, crowds, moves, pairing, reading, solver, tenfold
 from tests.bench.rig import Rig
@@ -28,6 +31,8 @@ if __name__ == "__main__":
     if unknown := set(asked.parts) - set(PARTS):
         parser.error(f"there is no part {', '.join(unknown)}")
     allow_many_connections()
+    for package in (meldhall, meldhall_services):  # as an install does; Python may be set to write no bytecode itself
+        compileall.compile_dir(package.__path__[0], quiet=1)
     with Rig(asked.seconds, asked.repeats) as rig:
         for part in asked.parts or PARTS:
             print(part, flush=True)
