@@ -151,6 +151,7 @@ def test_a_backup_needs_the_keys_and_never_takes_the_place_of_the_store(tmp_path
     assert "own files" in meldhall("backup", old.home / FILES[0], *flags(old), expect=1).stderr
     for _ in range(2):
         assert "Backed up" in meldhall("backup", old.home / "nightly.backup", *flags(old)).stdout
+    assert {file.name for file in old.home.iterdir()} == {*FILES, "meldhall.sqlite", "nightly.backup"}
     (old.home / FILES[0]).unlink()
     assert "no signing.key" in meldhall("backup", tmp_path / "file", *flags(old), expect=1).stderr
 

@@ -1,6 +1,5 @@
 """`meldhall backup` and `meldhall restore`: an installation's entries and keys in one file, and back."""
 
-import os
 import shutil
 import sys
 import tempfile
@@ -12,10 +11,9 @@ from typing import BinaryIO
 
 from meldhall.archive.backup import Cover, appends_in, check_backup, write_backup
 from meldhall.archive.loading import load
+from meldhall.disk import replacing
 from meldhall.refusal import Refusal
-from meldhall.store.connect import open_store
 from meldhall.store.interface import Store
-from meldhall_services.cli.files import replacing
 from meldhall_services.cli.keys import FILES, key_texts, require_no_other_keys, restore_keys
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import SQLITE_FILE, Installation
@@ -40,15 +38,12 @@ async def restore(installation: Installation, file: str) -> None:
         with progress("Checking the backup"):
             cover, count = check_backup(opened)
         require_no_other_keys(installation.home, cover.keys)
-        store = await open_store(installation.store_location)
-        try:
+        async with stored(installation, create=True) as store:
             if await store.streams("", 1):
                 raise _not_empty()
             restore_keys(installation.home, cover.keys)
             await store.set_shards(cover.shards)
             unfinished, unreadable = await _load(store, opened, count)
-        finally:
-            await store.close()
     made = datetime.fromtimestamp(cover.made_at // 1000, UTC)
     say(f"Restored {counted(count, 'entry', 'entries')} and the keys, as of {made:%Y-%m-%d %H:%M:%S} UTC")
     for stream in unreadable:
@@ -96,15 +91,8 @@ def _to_write(file: str, installation: Installation) -> Iterator[BinaryIO]:
     path = Path(file)
     if _is_own(path.resolve(), installation.home.resolve()):
         raise Refusal("bad_setting", f"{file} is one of the installation's own files. Keep backups somewhere else")
-    mask = os.umask(0o077)
-    try:
-        with replacing(path) as opened:
-            yield opened
-            opened.flush()
-            if opened.seekable():
-                os.fsync(opened.fileno())
-    finally:
-        os.umask(mask)
+    with replacing(path, private=True) as opened:
+        yield opened
 
 
 def _is_own(path: Path, home: Path) -> bool:

@@ -14,20 +14,19 @@ from meldhall.log.canonical import jcs
 from meldhall.log.entry import GENESIS, read_entry, write_entry
 from meldhall.names import checked_name
 from meldhall.refusal import Refusal
-from meldhall.store.connect import open_store
 from meldhall.store.interface import Append, Row, Store
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import Installation
 from meldhall_services.cli.terminal import counted, say
+from meldhall_services.cli.wiring import stored
 
 LONGEST_NAME = 500  # characters; the lobby's index takes no more
 
 
 async def import_log(installation: Installation, path: Path, trust: Trust) -> None:
     """Nothing is written until all of the file has passed. Each stream is then committed whole."""
-    store = await open_store(installation.store_location)
     new = repeated = 0
-    try:
+    async with stored(installation, create=True) as store:
         with _rereadable(path) as file:
             for checked in _passing("Verifying", file, trust):
                 _require_listable(checked.history)
@@ -37,8 +36,6 @@ async def import_log(installation: Installation, path: Path, trust: Trust) -> No
                 if not is_new:
                     head = append.projection
                     await _require_no_clash(store, head.stream, head.seq, head.hash)
-    finally:
-        await store.close()
     already = f"; {counted(repeated, 'was', 'were')} there already" * bool(repeated)
     say(f"Imported {counted(new, 'table or tournament', 'tables and tournaments')}{already}")
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
+from meldhall.disk import sync_folder
 from meldhall.log.entry import Signer
 from meldhall.refusal import Refusal
 
@@ -86,12 +87,7 @@ def _write_once(path: Path, text: str) -> None:
         os.fsync(draft.fileno())
         with suppress(FileExistsError):
             os.link(draft.name, path)
-    if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    sync_folder(path.parent)
 
 
 def _text(path: Path) -> str:

@@ -43,7 +43,7 @@ def serve(
     """Run the gateway and all workers in one process."""
     from meldhall_services.cli import failures, serve
 
-    failures.run(serve.serve(vars(serving) | {"demo": demo, "lan": lan}), serving.log_level)
+    failures.run(serve.serve(serving, demo, lan), serving.log_level)
 
 
 @app.command(rich_help_panel="Operate")
@@ -56,7 +56,7 @@ def service(
     """Run one service. Any number of each may run."""
     from meldhall_services.cli import failures, serve
 
-    failures.run(serve.service(name, vars(serving) | {"metrics_port": metrics_port}), serving.log_level)
+    failures.run(serve.service(name, serving, metrics_port), serving.log_level)
 
 
 @keys_app.command("create")
@@ -91,7 +91,8 @@ def simulate(
     broker_url: flags.BrokerUrl = None,
 ) -> None:
     """Let bots play whole matches, or a whole tournament, through the real workers."""
-    from meldhall_services.cli import failures, files, settings, simulate
+    from meldhall.disk import replacing
+    from meldhall_services.cli import failures, settings, simulate
     from meldhall_services.cli.tournament.simulate import planned, simulate_tournament
 
     given = {"seats": seats, "rounds": rounds, "cycles": cycles, "cut": cut}
@@ -99,7 +100,7 @@ def simulate(
     if tables > 1 if tournament else shape:
         raise BadParameter("--seats, --rounds, --cycles and --cut go with --tournament, and --tables does not")
     installation, bots = settings.Installation(home, database_url, broker_url), bot or ()
-    with failures.explained(), files.replacing(out) if out else nullcontext() as file:
+    with failures.explained(), replacing(out) if out else nullcontext() as file:
         options = settings.game_options(rules, option or ())
         if tournament:
             plan = planned(tournament, rules, options, shape)

@@ -14,29 +14,30 @@ from prometheus_client import start_http_server
 
 from meldhall.refusal import Refusal
 from meldhall.streams import ROLES, Role
+from meldhall_services.cli.flags import Serving
 from meldhall_services.cli.keys import OPERATOR_TOKEN, Keys, create_keys, load_keys
-from meldhall_services.cli.settings import Flags, GatewaySettings, Installation
+from meldhall_services.cli.settings import GatewaySettings, Installation
 from meldhall_services.cli.terminal import console
 from meldhall_services.cli.wiring import Node, connected
 
 log = structlog.get_logger()
 
 
-async def serve(flags: Flags) -> None:
-    installation, settings = Installation.of(flags), GatewaySettings.of(flags)
+async def serve(flags: Serving, demo: bool, lan: bool) -> None:
+    installation, settings = Installation.of(flags), GatewaySettings.of(flags, demo, lan)
     create_keys(installation.home)
-    await _run(installation, load_keys(installation.home, flags["operator_token"]), ROLES, settings)
+    await _run(installation, load_keys(installation.home, flags.operator_token), ROLES, settings)
 
 
-async def service(name: str, flags: Flags) -> None:
+async def service(name: str, flags: Serving, metrics_port: int | None) -> None:
     installation, settings = Installation.of(flags), GatewaySettings.of(flags)
-    keys = load_keys(installation.home, flags["operator_token"])
+    keys = load_keys(installation.home, flags.operator_token)
     if not installation.broker_url:
         raise Refusal("bad_setting", "A lone service needs a broker: set MELDHALL_BROKER_URL, or run `meldhall serve`")
     roles = [role for role in ROLES if role == name]
-    if roles and flags["metrics_port"]:
-        with _listening(settings.host, flags["metrics_port"], "--metrics-port"):
-            start_http_server(flags["metrics_port"], settings.host)
+    if roles and metrics_port:
+        with _listening(settings.host, metrics_port, "--metrics-port"):
+            start_http_server(metrics_port, settings.host)
     await _run(installation, keys, roles, None if roles else settings)
 
 

@@ -1,21 +1,19 @@
 """What the flags come to: where an installation keeps its things, how its gateway is set, and a game's options."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
 from ipaddress import ip_network
 from pathlib import Path
-from typing import Any
 
 from platformdirs import user_data_path
 
 from meldhall.refusal import Refusal
 from meldhall.rules import options_from_text
 from meldhall.table.events import DAY
+from meldhall_services.cli.flags import Serving
 from meldhall_services.gateway.limits import Limits
 
 SQLITE_FILE = "meldhall.sqlite"  # its journals have this name and an ending
-
-Flags = Mapping[str, Any]  # a command's parameters, by name
 
 
 @dataclass(frozen=True)
@@ -25,8 +23,8 @@ class Installation:
     broker_url: str | None = None
 
     @classmethod
-    def of(cls, flags: Flags) -> "Installation":
-        return cls(flags["home"], flags["database_url"], flags["broker_url"])
+    def of(cls, flags: Serving) -> "Installation":
+        return cls(flags.home, flags.database_url, flags.broker_url)
 
     @property
     def home(self) -> Path:
@@ -41,26 +39,26 @@ class Installation:
 
 @dataclass(frozen=True)
 class GatewaySettings:
-    host: str = "127.0.0.1"
-    port: int = 8400
-    url: str | None = None
-    rate_limits: bool = True
-    limits: Limits = field(default_factory=Limits)
-    open_tables: bool = True
-    trusted_proxies: str = ""
-    demo: bool = False
+    host: str
+    port: int
+    url: str | None
+    rate_limits: bool
+    limits: Limits
+    open_tables: bool
+    trusted_proxies: str
+    demo: bool
 
     @classmethod
-    def of(cls, flags: Flags) -> "GatewaySettings":
+    def of(cls, flags: Serving, demo: bool = False, lan: bool = False) -> "GatewaySettings":
         return cls(
-            host="0.0.0.0" if flags.get("lan") else flags["host"],
-            port=flags["port"],
-            url=flags["url"],
-            rate_limits=flags["rate_limits"] == "on",
-            limits=changed_limits(flags["limits"] or ()),
-            open_tables=flags["table_creators"] == "anyone",
-            trusted_proxies=trusted_networks(flags["trusted_proxies"]),
-            demo=flags.get("demo", False),
+            host="0.0.0.0" if lan else flags.host,
+            port=flags.port,
+            url=flags.url,
+            rate_limits=flags.rate_limits == "on",
+            limits=changed_limits(flags.limits or ()),
+            open_tables=flags.table_creators == "anyone",
+            trusted_proxies=trusted_networks(flags.trusted_proxies),
+            demo=demo,
         )
 
 

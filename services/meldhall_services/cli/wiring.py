@@ -130,10 +130,10 @@ def _first(error: Exception) -> Exception:
 
 
 @asynccontextmanager
-async def stored(installation: Installation) -> AsyncIterator[Store]:
-    """The installation's store, for a command that has no reason to make one."""
+async def stored(installation: Installation, create: bool = False) -> AsyncIterator[Store]:
+    """The installation's store. Most commands have no reason to make one, and are told if it is missing."""
     location = installation.store_location
-    if isinstance(location, Path) and not location.exists():
+    if isinstance(location, Path) and not create and not location.exists():
         raise Refusal("no_store", f"There is no store in {installation.home}. Set --home or --database-url")
     store = await open_store(location)
     try:

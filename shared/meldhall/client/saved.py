@@ -1,6 +1,5 @@
 """What the client keeps on disk: the secrets with which it resumes, and its receipts."""
 
-import os
 import secrets
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,6 +8,7 @@ from uuid import uuid4
 import msgspec
 from msgspec import Struct
 
+from meldhall.disk import replacing
 from meldhall.log.entry import Entry, read_entry, write_entry
 from meldhall.refusal import Refusal
 from meldhall.table.events import SeatingClosed
@@ -84,16 +84,5 @@ class Receipts:
 def _write(path: Path, content: bytes) -> None:
     """Mode 600, and whole or not at all, even if the machine stops."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}")
-    draft.unlink(missing_ok=True)
-    with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+    with replacing(path, private=True) as file:
         file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-    if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

@@ -27,7 +27,8 @@ async def read_snapshot(location: str | Path, take: Take) -> None:
 
 def _from_sqlite(path: Path, take: Take) -> None:
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
+        # Not `mode=ro`, which could not remove SQLite's side files on leaving.
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True)) as db:
             cursor = db.execute(_EVERY_ROW)
             while rows := cursor.fetchmany(PAGE):
                 take(rows)

@@ -8,6 +8,7 @@ from typing import Annotated, Any, get_args
 import msgspec
 from typer import Argument, Option
 
+from meldhall.disk import replacing
 from meldhall.names import HouseBot, name_key
 from meldhall.refusal import Refusal
 from meldhall.tournament import plan
@@ -151,7 +152,7 @@ def links(
     if found.loopback:
         warn("These links work only on this machine. For phones run `meldhall serve --lan`, or set MELDHALL_URL")
     if sheet:
-        with files.replacing(sheet) as out:
+        with replacing(sheet, private=True) as out:
             out.write(_sheet(remote.overview().plan.name, found).encode())
         say(f"Wrote {counted(len(found.links), 'QR code')} to {sheet}")
     elif as_json:

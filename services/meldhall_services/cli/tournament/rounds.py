@@ -8,12 +8,13 @@ from typing import Annotated
 from msgspec import Struct
 from typer import Argument, Option
 
+from meldhall.disk import replacing
 from meldhall.refusal import Refusal
 from meldhall.tournament.views.crosstable import Crosstable
 from meldhall.tournament.views.live import LiveRound
 from meldhall.tournament.views.overview import TournamentSummary
 from meldhall.tournament.views.rounds import RoundView
-from meldhall_services.cli import files, flags
+from meldhall_services.cli import flags
 from meldhall_services.cli.terminal import say, warn
 from meldhall_services.cli.tournament import show
 from meldhall_services.cli.tournament.frame import Csv, Player, command
@@ -121,7 +122,7 @@ def log(remote: Remote, out: Annotated[Path | None, Option(help="Write it here."
     if out is None:
         remote.download("/log", sys.stdout.buffer)
         return
-    with files.replacing(out) as file:
+    with replacing(out) as file:
         remote.download("/log", file)
     say(f"Wrote the log to {out}")
 
