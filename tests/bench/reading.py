@@ -12,6 +12,7 @@ import psutil
 from infra.services import MELDHALL
 from meldhall.archive.histories import Histories
 from meldhall.audit import verify
+from meldhall.rules import GAMES
 from meldhall.store.connect import open_store
 from meldhall_services.cli.wiring import wall_clock
 from tests.bench import peer
@@ -69,17 +70,24 @@ def _joined(logs, path):
     return path
 
 
+def _beside_the_peer(rig, url, tables, logs):
+    """The machine's speed drifts, so each ratio is to a run of the peer just before and one just after."""
+    before = peer.event_sourcing(rig)["replay"]
+    rates = {"replay": asyncio.run(_replay(url, tables))} | {game: _verify_on_one_core(logs[game]) for game in logs}
+    rival = (before + peer.event_sourcing(rig)["replay"]) / 2
+    return {"peer": rival} | {name: {"rate": rate, "ratio": rate / rival} for name, rate in rates.items()}
+
+
 def run(rig):
     with rig.database() as url:
-        played = [simulate(rig, url, rules, tables) for tables in (20, 180) for rules in ("basic", "gin")]
+        few = {rules: simulate(rig, url, rules, 20) for rules in GAMES}
+        played = [few["basic"], few["gin"], *(simulate(rig, url, rules, 180) for rules in ("basic", "gin"))]
         tables, logs = [table for ids, _ in played for table in ids], [log for _, log in played]
         small, large = (_joined(logs[:count], rig.home() / "log.jsonl") for count in (2, 4))
         found = repeated(
             rig,
             lambda: {
-                "peer": peer.event_sourcing(rig)["replay"],
-                "replay": asyncio.run(_replay(url, tables)),
-                "core": _verify_on_one_core(small),
+                **_beside_the_peer(rig, url, tables, {rules: log for rules, (_, log) in few.items()}),
                 "small": timed("verify", "--json", small),
                 "large": timed("verify", "--json", large),
                 "check": timed("check", RECORD)["seconds"],
@@ -87,10 +95,11 @@ def run(rig):
         )
     entries = large.read_bytes().count(b"\n")
     line("eventsourcing, events replayed", found["peer"], "/s")
-    line("replay from Postgres to game state", found["replay"], "/s")
-    line("  against eventsourcing", found["replay"] / found["peer"], "×", least=3)
-    line("verify on one core", found["core"], "/s")
-    line("  against eventsourcing's replay", found["core"] / found["peer"], "×", least=0.5)
+    line("replay from Postgres to game state", found["replay"]["rate"], "/s")
+    line("  against eventsourcing", found["replay"]["ratio"], "×", least=3)
+    for rules in GAMES:
+        line(f"verify on one core, {rules}", found[rules]["rate"], "/s")
+        line("  against eventsourcing's replay", found[rules]["ratio"], "×", least=0.5)
     line(f"meldhall verify, {entries:,} entries, {os.cpu_count()} cores", entries / found["large"]["seconds"], "/s")
     line("  memory for 40 tables", found["small"]["memory"], "MB")
     line("  memory for 400 tables", found["large"]["memory"], "MB")

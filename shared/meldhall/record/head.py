@@ -26,6 +26,7 @@ from meldhall.rules.ruleset import Game
 
 T = TypeVar("T")
 
+_VERSION = 1  # of the rules. A record names none, and must mean the same in every release
 _SCORE = re.compile(r"-?[0-9]{1,15}")
 _DASHES = str.maketrans("−–", "--")  # what word processors make of a minus
 
@@ -114,7 +115,7 @@ def _rules(rest: str) -> Game:
         if option in texts:
             raise unreadable(f"the option {cited(option)} is given twice")
         texts[option] = value
-    return game(name, options_from_text(name, texts))
+    return game(name, options_from_text(name, texts), _VERSION)
 
 
 def _players(rest: str) -> tuple[str, ...]:
