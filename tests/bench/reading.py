@@ -31,7 +31,7 @@ def timed(*arguments, **settings):
         while child.poll() is None:
             try:
                 most = max(most, *(each.memory_info().rss for each in [child, *child.children(recursive=True)]))
-                child.wait(0.05)
+                child.wait(0.25)
             except (psutil.TimeoutExpired, psutil.NoSuchProcess):
                 continue
     assert not child.returncode, arguments
@@ -65,6 +65,12 @@ def _verify_on_one_core(log):
     return report.entries / (process_time() - began)
 
 
+def _check():
+    began = monotonic()
+    meldhall("check", RECORD).check_returncode()
+    return monotonic() - began
+
+
 def _joined(logs, path):
     path.write_bytes(b"".join(log.read_bytes() for log in logs))
     return path
@@ -90,7 +96,7 @@ def run(rig):
                 **_beside_the_peer(rig, url, tables, {rules: log for rules, (_, log) in few.items()}),
                 "small": timed("verify", "--json", small),
                 "large": timed("verify", "--json", large),
-                "check": timed("check", RECORD)["seconds"],
+                "check": _check(),
             },
         )
     entries = large.read_bytes().count(b"\n")
