@@ -1,1 +1,4 @@
-"""Meldhall's library: the rules, the log, the verifier and the client."""
+"""Meldhall's library.
+
+Public, and promised: the names in `__all__` of `client`, `rules`, `record`, `audit` and `bots`. The rest is internal.
+"""

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from functools import partial
 
 from tests.bench.load import GAMES, in_parallel, open_table
 from tests.bench.rig import result_of
@@ -11,7 +12,7 @@ from tests.bench.usage import Usage
 WATCHERS = 5_000
 OPEN_TABLES = 10_000
 OVERLOAD_TABLES = 4_000
-OTHERS = {"tables": 100, "think": 0.25}  # several times the pace of people
+PACES = (1, 4)  # moves a second at each other table; both are several times the pace of people
 
 
 def open_tables(stack, count, **options):
@@ -20,23 +21,25 @@ def open_tables(stack, count, **options):
     )
 
 
-def _watched(rig):
+def _watched(rig, pace):
+    plan = {"tables": 100, "think": 1 / pace, "seconds": rig.seconds}
     with rig.full_stack() as stack:
-        alone = stack.load(**OTHERS, seconds=rig.seconds)
+        alone = stack.load(**plan)
         watching = stack.start_load(given=open_tables(stack, 1), watchers=WATCHERS, seconds=rig.seconds)
         watching.stdout.readline()
-        others = stack.start_load(**OTHERS, seconds=rig.seconds)
+        others = stack.start_load(**plan)
         others.stdout.readline()
         print(file=watching.stdin, flush=True)
         return {"alone": alone["p99"], "beside": result_of(others)["p99"] / alone["p99"], **result_of(watching)}
 
 
 def watchers(rig):
-    found = repeated(rig, lambda: _watched(rig))
-    line(f"the slowest move to reach {WATCHERS:,} watchers", found["slowest"], "ms", most=250)
-    line("the gateway's memory for each", found["each"], "KB", most=30)
-    line("p99 of 100 other tables, alone", found["alone"], "ms")
-    line("  beside the watchers", found["beside"], "×", most=2)
+    for pace in PACES:
+        found = repeated(rig, partial(_watched, rig, pace))
+        line(f"p99 of 100 other tables that move {pace} a second, alone", found["alone"], "ms")
+        line("  beside the watchers", found["beside"], "×", most=2)
+        line(f"  the slowest move to reach {WATCHERS:,} watchers", found["slowest"], "ms", most=250)
+        line("  the gateway's memory for each", found["each"], "KB", most=30)
 
 
 def _at_rest(stack, seconds):

@@ -15,7 +15,7 @@ from meldhall.streams import ROLES
 from meldhall_services.cli.keys import passing_keys
 from meldhall_services.cli.wiring import Node
 from meldhall_services.gateway import metrics
-from meldhall_services.gateway.audience import MOST_FRAMES, Frame
+from meldhall_services.gateway.audience import MOST_FRAMES, SLICE, Frame
 from meldhall_services.gateway.limits import Limits
 from meldhall_services.gateway.tables.seats import TableViewer
 from tests.hall import eventually, open_hall
@@ -107,6 +107,28 @@ async def test_a_long_backlog_comes_in_bounded_frames_of_which_the_last_has_the_
     assert len(backlog) > 1
     assert max(len(frame["entries"]) for frame in backlog) <= 500
     assert [entry["seq"] for frame in backlog for entry in frame["entries"]] == list(range(1, last["seq"] + 1))
+
+
+async def test_a_crowd_that_takes_frames_at_once_is_sent_every_entry_and_let_go_after_the_last(hall):
+    table, tokens = await hall.seated()
+    desk, crowd = hall.node.desk, [[] for _ in range(10 * SLICE)]
+    history = await desk.histories.current(table)
+
+    def watch(seen):
+        def offer(frame):
+            seen.extend(entry["type"] for entry in json.loads(frame.json)["entries"])
+            return True
+
+        async def send(frame):
+            offer(frame)
+
+        return desk.feeds.relay(history, TableViewer(), history.seq, send, offer)
+
+    async with asyncio.timeout(10):
+        resigning = hall.move(table, tokens[0], history.seq, "resign")
+        *ended, _ = await asyncio.gather(*map(watch, crowd), resigning)
+    assert all(ended)
+    assert crowd == [["resigned", "hand_scored", "match_ended"]] * len(crowd)
 
 
 async def test_a_frame_is_not_kept_once_it_has_been_sent(hall):

@@ -1,3 +1,4 @@
+import gc
 import json
 import socket
 
@@ -7,7 +8,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
 from meldhall_services.gateway import metrics
-from meldhall_services.gateway.wire import text_message
+from meldhall_services.gateway.wire import Wire, text_message
 from tests.hall import eventually, open_hall
 
 
@@ -28,6 +29,23 @@ async def test_messages_that_come_all_at_once_are_each_answered_in_order(tmp_pat
                     await line.send(json.dumps({"after": view["seq"], "move": move}))
                 codes = [json.loads(await line.recv())["code"] for _ in range(20)]
                 assert codes == ["bad_record", "wrong_phase"] * 10
+
+
+async def test_a_socket_is_read_no_further_while_its_messages_wait(tmp_path):
+    async with open_hall(tmp_path, roles=["dealer"]) as hall:  # with no referee, the first move waits
+        table, tokens = await hall.seated()
+        async with connect(f"ws{hall.url[4:]}/v1/tables/{table}/socket", proxy=None) as line:
+            await line.send(json.dumps({"token": tokens[0]}))
+            await line.recv()
+            [wire] = [each for each in gc.get_objects() if type(each) is Wire and not each.disconnected]
+            for _ in range(3):
+                await line.send(json.dumps({"after": 0, "move": "draw"}))
+
+            async def has_stopped():
+                return not wire.transport.is_reading()
+
+            assert await eventually(has_stopped, 4)
+            wire.transport.abort()
 
 
 async def test_a_socket_that_stops_reading_is_cut_off_and_what_it_was_sent_has_no_gap(tmp_path):

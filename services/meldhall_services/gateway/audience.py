@@ -18,7 +18,7 @@ from meldhall.worker.messages import encode
 from meldhall_services.gateway import metrics
 
 MOST_FRAMES = 256  # waiting for one watcher; past that it is cut off, and resumes by seq
-SLICE = 32  # watchers told in one pass of the event loop, so that a crowd does not hold up other tables
+SLICE = 16  # watchers told in one pass of the event loop, so that a crowd does not hold up other tables
 
 
 class Viewer(ABC):

@@ -30,7 +30,7 @@ class Wire(WebSocketsSansIOProtocol):
         return True
 
     def send_receive_event_to_app(self) -> None:
-        """uvicorn stops reading at every message, at two system calls each. Here that waits for a second to queue."""
+        """uvicorn stops reading at every message, which costs system calls. Here it stops only if another is unread."""
         if self.read_paused or not self.queue.empty():
             super().send_receive_event_to_app()
             return
@@ -40,7 +40,7 @@ class Wire(WebSocketsSansIOProtocol):
 
 
 def text_message(text: bytes) -> bytes:
-    """As a server sends it (RFC 6455, 5.2). The library's way to these bytes costs as much as building a view."""
+    """As a server sends it (RFC 6455, 5.2). The library's way to these bytes was 4% of a gateway's work."""
     size = len(text)
     if size < 126:
         return b"\x81%c%b" % (size, text)

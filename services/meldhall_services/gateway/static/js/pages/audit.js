@@ -7,7 +7,15 @@ import { icon } from "../kit/icons.js";
 import { finding, panel } from "../kit/panels.js";
 import { counted, figure } from "../kit/words.js";
 
-/** @typedef {{stream: string | null, seq: number | null, message: string, author?: string, reason?: string}} Remark */
+/**
+ * @typedef {object} Remark
+ * @property {string | null} stream
+ * @property {number | null} seq
+ * @property {string} code
+ * @property {string} message
+ * @property {string} [author]
+ * @property {string} [reason]
+ */
 /**
  * @typedef {object} Report
  * @property {string} verdict
@@ -101,7 +109,8 @@ function remarkPoint({ stream, seq, message, author, reason }) {
 function draw({ verdict, entries, hands, tables, keys, flags, gaps, failure, streams }) {
   const [stream] = streams;
   const [tone, title, meaning] = VERDICTS[verdict];
-  const remarks = [...(failure ? [failure] : []), ...flags, ...gaps];
+  const rulingsFirst = [...flags].sort((a, b) => Number(b.code === "ruling") - Number(a.code === "ruling"));
+  const remarks = [...(failure ? [failure] : []), ...rulingsFirst, ...gaps];
   const seats = seatPoints(streams);
   const command = [`meldhall verify ${id}.jsonl`, ...keys.map((key) => `--key ${key}`)].join(" ");
   patch(
