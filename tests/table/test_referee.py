@@ -142,6 +142,14 @@ def test_a_table_written_as_a_record_checks_and_replays_to_the_same_result(rules
     assert replayed.ended == felt.table.ended
 
 
+def test_a_deal_forgets_the_plays_of_the_hand_before():
+    felt = Felt(options={"max_turns": 40}).dealt()
+    while felt.table.match.hands == 1:
+        felt.move("take")
+        felt.move(f"discard {felt.table.match.shown(felt.mover)[0]}")
+    assert felt.table.plays == ()
+
+
 def test_a_hand_of_any_length_keeps_its_plays_but_is_too_long_to_replay_at_once():
     felt = Felt(options={"max_turns": 10_000}).dealt()
     while felt.table.seq <= LONGEST_REPLAY:

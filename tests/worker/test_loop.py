@@ -165,7 +165,7 @@ async def test_an_order_that_has_expired_takes_no_effect(node):
     assert await move(node, seat, after, "draw") == after + 1
 
 
-async def test_moves_that_arrive_together_are_written_in_one_commit(store):
+async def test_moves_that_arrive_together_are_written_in_one_commit_and_all_answered(store):
     class Counting(Through):
         sizes = ()
 
@@ -174,9 +174,9 @@ async def test_moves_that_arrive_together_are_written_in_one_commit(store):
             return await self.store.append(appends)
 
     async with Node(counting := Counting(store), MemoryBus(), KEYS, ROLES) as node:
-        turns = {f"t-{number}": await dealt(node, f"t-{number}") for number in range(20)}
+        turns = {f"t-{number}": await dealt(node, f"t-{number}") for number in range(100)}
         await asyncio.gather(*(move(node, *turn, "draw", table) for table, turn in turns.items()))
-    assert counting.sizes[-1] == 20
+    assert counting.sizes[-1] == 100
 
 
 async def test_the_workers_of_one_process_do_not_read_back_what_one_of_them_wrote(store):
