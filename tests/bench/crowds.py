@@ -43,11 +43,10 @@ def watchers(rig):
 
 
 def _at_rest(stack, seconds):
-    time.sleep(10)
     usage = Usage(stack.processes)
     time.sleep(seconds)
     elapsed, spent = usage.since()
-    return {name: 100 * cpu / elapsed for name, cpu in spent.items() if name != "load"}, usage.memory()
+    return {name: 100 * cpu / elapsed for name, cpu in spent.items() if name != "load"}
 
 
 def idle(rig):
@@ -61,9 +60,10 @@ def idle(rig):
         move.raise_for_status()
 
     with rig.full_stack() as stack:
-        empty, _ = _at_rest(stack, rig.seconds)
+        empty = repeated(rig, partial(_at_rest, stack, rig.seconds))
         asyncio.run(in_parallel(stack.url, use, OPEN_TABLES))
-        full, memory = _at_rest(stack, rig.seconds)
+        full = repeated(rig, partial(_at_rest, stack, rig.seconds))
+        memory = Usage(stack.processes).memory()
     ours = {service.name: memory[service.name] for service in stack.services.all}
     line(f"the largest process with {OPEN_TABLES:,} open tables", max(ours.values()), "MB", most=300)
     each("MB", ours)

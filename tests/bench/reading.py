@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import subprocess
+from itertools import count
 from pathlib import Path
 from time import monotonic, process_time
 
@@ -28,10 +29,13 @@ def timed(*arguments, **settings):
     with psutil.Popen(
         [*MELDHALL, *map(str, arguments)], env=environment(**settings), stdout=subprocess.DEVNULL
     ) as child:
+        family, looks = [child], count(1)
         while child.poll() is None:
             try:
-                most = max(most, *(each.memory_info().rss for each in [child, *child.children(recursive=True)]))
-                child.wait(0.25)
+                if next(looks) % 25 == 0:  # finding its children would take much of a core from it
+                    family = [child, *child.children(recursive=True)]
+                most = max(most, *(each.memory_info().rss for each in family))
+                child.wait(0.02)
             except (psutil.TimeoutExpired, psutil.NoSuchProcess):
                 continue
     assert not child.returncode, arguments
@@ -89,7 +93,7 @@ def run(rig):
         few = {rules: simulate(rig, url, rules, 20) for rules in GAMES}
         played = [few["basic"], few["gin"], *(simulate(rig, url, rules, 180) for rules in ("basic", "gin"))]
         tables, logs = [table for ids, _ in played for table in ids], [log for _, log in played]
-        small, large = (_joined(logs[:count], rig.home() / "log.jsonl") for count in (2, 4))
+        small, large = (_joined(logs[:some], rig.home() / "log.jsonl") for some in (2, 4))
         found = repeated(
             rig,
             lambda: {
