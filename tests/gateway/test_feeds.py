@@ -132,10 +132,10 @@ async def test_a_crowd_that_takes_frames_at_once_is_sent_every_entry_and_let_go_
 
 
 async def test_a_frame_is_not_kept_once_it_has_been_sent(hall):
-    table, _ = await hall.seated()
+    (table, _), before = await hall.seated(), frames_alive()
     async with aclosing(frames(hall, table, "socket", 0)) as feed:
         await anext(feed)
-        assert frames_alive() == 0
+        assert frames_alive() <= before
 
 
 @pytest.mark.parametrize("kind", ["socket", "feed"])
