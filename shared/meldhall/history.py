@@ -46,7 +46,7 @@ class History(Struct, frozen=True, gc=False):
 
     def after(self, rows: Iterable[Stored]) -> "History":
         history = self
-        for row in rows:
+        for row in rows:  # not through `entries_in`, whose generator slows every replay
             history = history.then(read_entry(row.entry), read_secret(row.secret) if row.secret else None)
         return history
 

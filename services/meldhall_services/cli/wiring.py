@@ -34,11 +34,8 @@ from meldhall_services.referee import decide as referee
 from meldhall_services.scoring import decide as scoring
 
 DRAIN = 5  # seconds for the batches in hand when a process stops
-TABLE_WRITERS = (
-    "dealer",
-    "referee",
-    "scoring",
-)  # in one process they share a cache, and replay nothing of each other's
+# In one process these share a cache, and so replay nothing of each other's.
+TABLE_WRITERS = ("dealer", "referee", "scoring")
 
 Result = TypeVar("Result")
 

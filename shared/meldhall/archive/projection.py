@@ -16,9 +16,8 @@ def projection(history: History, stored: History | None = None) -> Projection:
     kind, state = history.kind, history.state
     assert kind
     debt = kind.owed(state)
-    listing = (
-        None if stored and stored.seq and kind.summary(stored.state) == kind.summary(state) else kind.listing(state)
-    )
+    unchanged = stored and stored.seq and kind.summary(stored.state) == kind.summary(state)
+    listing = None if unchanged else kind.listing(state)
     if debt is None:
         return Projection(history.stream, history.seq, history.hash, None, None, listing)
     due = history.at + GRACE_MS if debt.due is None else debt.due
