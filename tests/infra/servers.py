@@ -58,7 +58,7 @@ class Servers:
 
     def _start_database(self):
         if docker_runs():
-            from testcontainers.postgres import PostgresContainer
+            from testcontainers.community.postgres import PostgresContainer
 
             container = PostgresContainer("postgres:18", driver=None).with_command("-c max_connections=300")
             return self._running.enter_context(container).get_connection_url()
