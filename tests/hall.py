@@ -10,9 +10,10 @@ import httpx
 
 from meldhall.log.shuffle import seat_commitment
 from meldhall.streams import ROLES
+from meldhall.wall_clock import wall_clock
 from meldhall_services.cli.keys import passing_keys
 from meldhall_services.cli.settings import Installation
-from meldhall_services.cli.wiring import Node, connected, wall_clock
+from meldhall_services.cli.wiring import Node, connected
 from meldhall_services.gateway import server
 from meldhall_services.gateway.site import Site
 from meldhall_services.gateway.tokens import Tokens

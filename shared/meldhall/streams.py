@@ -14,6 +14,8 @@ from meldhall.log.entry import Entry
 Role = Literal["dealer", "referee", "scoring", "director", "house"]
 ROLES: tuple[Role, ...] = ("dealer", "referee", "scoring", "director", "house")
 
+PlayedBy = Literal["people", "bots"]
+
 Secret = dict[str, Any]
 Now = Callable[[], int]  # milliseconds since 1970
 State = TypeVar("State")
@@ -39,6 +41,7 @@ class Listing(Struct, frozen=True, gc=False):
     opened_at: int
     players: tuple[str, ...]  # distinct search keys
     summary: str
+    played_by: PlayedBy | None = None  # None keeps a table off the lobby's page
 
 
 class UnknownEvent(Exception):

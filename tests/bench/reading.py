@@ -15,7 +15,7 @@ from meldhall.archive.histories import Histories
 from meldhall.audit import verify
 from meldhall.rules import GAMES
 from meldhall.store.connect import open_store
-from meldhall_services.cli.wiring import wall_clock
+from meldhall.wall_clock import wall_clock
 from tests.bench import peer
 from tests.bench.sheet import line, repeated
 from tests.cli.running import environment, meldhall

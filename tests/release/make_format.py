@@ -24,11 +24,12 @@ from meldhall.table.events import Annulled, Clock, Player, Waits
 from meldhall.table.kind import TABLE
 from meldhall.tournament import commands, events
 from meldhall.tournament.plan import Applicant, Plan
+from meldhall.wall_clock import wall_clock
 from meldhall_services.cli.backup import backup, restore
 from meldhall_services.cli.guests import Guests
 from meldhall_services.cli.keys import FILES, load_keys, restore_keys
 from meldhall_services.cli.settings import Installation
-from meldhall_services.cli.wiring import Node, connected, wall_clock
+from meldhall_services.cli.wiring import Node, connected
 from meldhall_services.gateway.tables.seats import SEAT
 from meldhall_services.gateway.tokens import Claim, Tokens
 from tests.hall import eventually

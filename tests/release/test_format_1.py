@@ -10,11 +10,16 @@ from pathlib import Path
 import asyncpg
 import pytest
 
+from meldhall.archive.projection import rebuild
 from meldhall.audit import verify
 from meldhall.record import check
+from meldhall.store.interface import Search
 from meldhall.table import events as at_table
 from meldhall.tournament import events
+from meldhall.wall_clock import wall_clock
 from meldhall_services.cli.keys import load_keys
+from meldhall_services.cli.settings import Installation
+from meldhall_services.cli.wiring import stored
 from tests.cli.inline import meldhall
 from tests.cli.running import meldhall as in_a_process
 from tests.hall import open_hall
@@ -100,3 +105,17 @@ async def test_a_store_gives_the_same_logs_and_its_unfinished_table_plays_on(ins
         await hall.play(table, tokens)
         report = verify((await hall.http.get(f"/v1/tables/{table}/log")).content, keys=[EXPECTED["key"]])
         assert (report.verdict, report.hands) == ("verified", 2)
+
+
+async def test_the_upgrade_tells_who_played_at_each_table_as_a_rebuild_does(installation):
+    home, database_url = installation
+
+    async def shelves(store):
+        return [await store.search(Search(kind="table", played_by=each, limit=100)) for each in ("people", "bots")]
+
+    async with stored(Installation(home, database_url)) as store:
+        upgraded = await shelves(store)
+        async for _ in rebuild(store, wall_clock):
+            pass
+        assert upgraded == await shelves(store)
+    assert EXPECTED["unfinished"]["id"] in [each.stream for each in upgraded[0]]

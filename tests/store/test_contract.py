@@ -7,9 +7,21 @@ from itertools import product
 
 import asyncpg
 import pytest
+from msgspec.structs import replace
 
 from meldhall.store.connect import open_store
-from meldhall.store.interface import Append, Listed, Overdue, Row, Search, StoreUnavailable, StoreUnusable
+from meldhall.store.interface import (
+    Append,
+    ClockSetting,
+    Listed,
+    Overdue,
+    Projection,
+    Row,
+    Search,
+    StoreUnavailable,
+    StoreUnusable,
+)
+from meldhall.wall_clock import wall_clock
 from tests.store.appends import append, listing, projection, row
 
 REFUSED = (sqlite3.IntegrityError, asyncpg.RaiseError)
@@ -104,6 +116,41 @@ async def test_overdue_streams_come_by_due_time_and_by_the_page(store):
     assert [(each.stream, each.seq) for each in rest] == [("b", 1), ("moved", 2), ("exact", 1)]
 
 
+async def test_overdue_streams_can_be_asked_for_by_role(store):
+    debts = {"a": ("house", 3), "b": ("referee", 2), "c": ("dealer", 1), "d": ("house", 0)}
+    for stream, (role, due) in debts.items():
+        await store.append([Append("h0", [row(1)], Projection(stream, 1, "h1", role, due, None))])
+    assert [each.stream for each in await store.overdue(9, 9, roles=["house"])] == ["d", "a"]
+    assert [each.stream for each in await store.overdue(9, 1, roles=["referee", "dealer"])] == ["c"]
+
+
+async def test_the_lobby_finds_tables_by_who_has_played(store):
+    for stream, played_by in {"a": "people", "b": "bots", "c": None}.items():
+        await store.append([append(stream, listing=replace(listing(1, "ann"), played_by=played_by))])
+    for player in (None, "ann"):
+        found = await store.search(Search(kind="table", played_by="bots", player=player, limit=9))
+        assert [each.stream for each in found] == ["b"]
+
+
+async def test_the_clock_and_the_keys_are_set_only_by_one_who_knows_what_they_were(store):
+    before = wall_clock()
+    wall, setting = await store.clock()
+    assert before - 1_000 <= wall <= wall_clock() + 1_000
+    assert [await store.set_clock(setting, ClockSetting(offset, wall)) for offset in (-5, 7)] == [True, False]
+    assert (await store.clock())[1] == ClockSetting(-5, wall)
+
+    assert [await store.set_key_fingerprint(None, each) for each in "ab"] == [True, False]
+    assert await store.set_key_fingerprint("a", "c")
+    assert await store.key_fingerprint() == "c"
+
+
+async def test_imported_entries_do_not_count_as_commands(store):
+    await store.append([Append("h0", [Row(1, "{}", None, None)], projection("imported", 1))])
+    assert not await store.has_commands()
+    await store.append([append("played")])
+    assert await store.has_commands()
+
+
 async def test_the_lobby_pages_newest_first_under_every_mix_of_filters(store):
     shapes = product(["table", "tournament"], ["basic", "gin"], [False, True], [("ann",), ("ann", "bo"), ()])
     listings = {
@@ -184,7 +231,7 @@ async def test_a_rebuild_mends_wrong_projections_and_leaves_a_stream_that_has_gr
         UPDATE heads SET seq = 99, due = 1 WHERE stream = 'wrong';
         UPDATE players SET player = 'eve' WHERE stream = 'wrong';
         INSERT INTO heads (stream, seq, hash, owed_by, due) VALUES ('ghost', 1, 'h1', 'dealer', 1);
-        INSERT INTO listings VALUES ('ghost', 'table', 'basic', FALSE, 1, '{}');
+        INSERT INTO listings VALUES ('ghost', 'table', 'basic', FALSE, 1, '{}', NULL);
         INSERT INTO players VALUES ('ghost', 'ann', 'table', 'basic', FALSE, 1);
     """)
     await store.reset_projections()

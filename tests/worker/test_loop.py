@@ -19,13 +19,14 @@ from meldhall.streams import ROLES
 from meldhall.table.commands import MakeMove, Open, Sit, move_order
 from meldhall.table.events import Player
 from meldhall.table.kind import TABLE
+from meldhall.wall_clock import wall_clock
 from meldhall.worker.caller import WorkerFailed
 from meldhall.worker.duty import Duty
 from meldhall.worker.loop import Worker
 from meldhall.worker.messages import LIFETIME_MS, LONGEST_ORDER, encode
 from meldhall_services.cli.keys import passing_keys
 from meldhall_services.cli.settings import Installation
-from meldhall_services.cli.wiring import Node, connected, wall_clock
+from meldhall_services.cli.wiring import Node, connected
 from meldhall_services.referee import decide as referee
 from tests.hall import eventually
 

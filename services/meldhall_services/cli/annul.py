@@ -15,13 +15,14 @@ from meldhall.table.kind import TABLE
 from meldhall.table.result import hand_result, match_result
 from meldhall.table.state import Table
 from meldhall.tournament.events import REASON_LENGTH
+from meldhall.wall_clock import wall_clock
 from meldhall.worker.draft import Draft
 from meldhall.worker.duty import Duty
 from meldhall_services.cli.keys import load_signer
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import Installation
 from meldhall_services.cli.terminal import counted, say
-from meldhall_services.cli.wiring import stored, wall_clock
+from meldhall_services.cli.wiring import stored
 
 MOST_STEPS = 4  # a reshuffle or a score, the ruling, the void hand's score, the end
 MOST_TRIES = 20  # against workers that are running after all

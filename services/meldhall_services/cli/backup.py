@@ -14,11 +14,12 @@ from meldhall.archive.loading import load
 from meldhall.disk import replacing
 from meldhall.refusal import Refusal
 from meldhall.store.interface import Store
+from meldhall.wall_clock import wall_clock
 from meldhall_services.cli.keys import FILES, key_texts, require_no_other_keys, restore_keys
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import SQLITE_FILE, Installation
 from meldhall_services.cli.terminal import console, counted, say, warn
-from meldhall_services.cli.wiring import stored, wall_clock
+from meldhall_services.cli.wiring import stored
 
 
 async def backup(installation: Installation, file: str) -> None:

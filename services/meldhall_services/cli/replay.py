@@ -18,11 +18,12 @@ from meldhall.table.kind import TABLE
 from meldhall.table.state import Table
 from meldhall.table.view import View, view
 from meldhall.table.visibility import released
+from meldhall.wall_clock import wall_clock
 from meldhall_services.cli.drawing import entry_line, seats_picture, sheet_picture, view_picture
 from meldhall_services.cli.files import reading
 from meldhall_services.cli.settings import Installation
 from meldhall_services.cli.terminal import cards, console, warn
-from meldhall_services.cli.wiring import stored, wall_clock
+from meldhall_services.cli.wiring import stored
 
 _WITHHELD = "This hand is not scored yet, so its cards stay hidden."
 

@@ -6,11 +6,12 @@ from meldhall.archive.export import export_log, export_record
 from meldhall.archive.histories import Histories
 from meldhall.archive.projection import rebuild as rebuild_projections
 from meldhall.refusal import Refusal
+from meldhall.wall_clock import wall_clock
 from meldhall.worker.post import MOST_SHARDS
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import Installation
 from meldhall_services.cli.terminal import counted, say
-from meldhall_services.cli.wiring import stored, wall_clock
+from meldhall_services.cli.wiring import stored
 
 
 async def export(installation: Installation, stream: str, as_record: bool) -> None:

@@ -15,12 +15,13 @@ from meldhall.audit.shares import audit_bytes, audit_share
 from meldhall.audit.streams import Findings, Trust, audit_streams
 from meldhall.audit.verifier import Verifier, trusting
 from meldhall.refusal import Refusal
+from meldhall.wall_clock import wall_clock
 from meldhall_services.cli.files import reading
 from meldhall_services.cli.pipeline import WORTH_SHARING, Pipeline
 from meldhall_services.cli.progress import Advance, progress
 from meldhall_services.cli.settings import Installation
 from meldhall_services.cli.verdicts import show_report, show_tally
-from meldhall_services.cli.wiring import stored, wall_clock
+from meldhall_services.cli.wiring import stored
 
 SHARE = 1024 * 1024  # bytes of a file in one job
 

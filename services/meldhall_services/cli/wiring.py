@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager
 from functools import partial
@@ -20,6 +19,7 @@ from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.streams import Now, Role
 from meldhall.table.kind import TABLE
 from meldhall.tournament.kind import TOURNAMENT
+from meldhall.wall_clock import wall_clock
 from meldhall.worker.duty import Duty
 from meldhall.worker.loop import Worker
 from meldhall.worker.post import Post
@@ -40,10 +40,6 @@ TABLE_WRITERS = ("dealer", "referee", "scoring")
 Result = TypeVar("Result")
 
 log = structlog.get_logger()
-
-
-def wall_clock() -> int:
-    return time.time_ns() // 1_000_000
 
 
 def random_root(table: str) -> bytes:

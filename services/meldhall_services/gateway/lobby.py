@@ -9,6 +9,7 @@ from msgspec import Struct
 from meldhall.log.entry import STREAM_ID
 from meldhall.names import name_key
 from meldhall.store.interface import Search
+from meldhall.streams import PlayedBy
 from meldhall_services.gateway.site import Site
 
 Summary = TypeVar("Summary")
@@ -16,6 +17,10 @@ Summary = TypeVar("Summary")
 Status = Annotated[Literal["live", "ended"] | None, QueryParameter(description="Left out, both")]
 Rules = Annotated[str | None, QueryParameter(pattern="^[a-z0-9]{1,40}$", description="A game's name")]
 PlayerName = Annotated[str | None, QueryParameter(max_length=200, description="A whole name, in any letter case")]
+Players = Annotated[
+    PlayedBy | None,
+    QueryParameter(description="Only tables at which a person, or house bots alone, were dealt in. None was annulled"),
+]
 Before = Annotated[str | None, QueryParameter(pattern=rf"^[0-9]{{1,15}}\.{STREAM_ID}$", description="A page's `next`")]
 PageSize = Annotated[int, QueryParameter(ge=1, le=100, description="Items on a page")]
 
@@ -36,6 +41,7 @@ async def find(
     player: PlayerName,
     before: Before,
     limit: int,
+    played_by: Players = None,
 ) -> Page[Summary]:
     if site.on_look:
         await site.on_look()
@@ -45,6 +51,7 @@ async def find(
         ended=None if status is None else status == "ended",
         rules=rules,
         player=name_key(player.replace("\0", "\ufffd")) if player else None,  # Postgres text cannot hold a NUL
+        played_by=played_by,
         before=(int(opened_at), stream) if before else None,
         limit=limit + 1,
     )

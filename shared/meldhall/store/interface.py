@@ -1,11 +1,11 @@
 """What a store does, whichever database is behind it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Protocol
 
 from msgspec import Struct
 
-from meldhall.streams import Listing, Role
+from meldhall.streams import ROLES, Listing, PlayedBy, Role
 
 
 class StoreUnavailable(Exception):
@@ -58,6 +58,7 @@ class Search(Struct, frozen=True, kw_only=True):
     ended: bool | None = None
     rules: str | None = None
     player: str | None = None
+    played_by: PlayedBy | None = None
     before: tuple[int, str] | None = None
     limit: int
 
@@ -66,6 +67,13 @@ class Listed(Struct, frozen=True, gc=False):
     stream: str
     opened_at: int
     summary: str
+
+
+class ClockSetting(Struct, frozen=True, gc=False):
+    """By how much the server's time was ahead of the database's wall clock when that read `since`, in milliseconds."""
+
+    offset: int = 0
+    since: int = 0
 
 
 class Store(Protocol):
@@ -83,8 +91,10 @@ class Store(Protocol):
     async def heads(self, streams: Sequence[str]) -> dict[str, int]:
         """The last seq of each of these streams that exists."""
 
-    async def overdue(self, now: int, limit: int, after: Overdue | None = None) -> list[Overdue]:
-        """Streams whose `due` is at or before `now`, by `(due, stream)`, from the one that follows `after`."""
+    async def overdue(
+        self, now: int, limit: int, after: Overdue | None = None, roles: Collection[Role] = ROLES
+    ) -> list[Overdue]:
+        """Streams that these roles owe by `now`, in the order of `(due, stream)`, from the one that follows `after`."""
 
     async def search(self, search: Search) -> list[Listed]: ...
 
@@ -100,5 +110,19 @@ class Store(Protocol):
     async def shards(self) -> int: ...
 
     async def set_shards(self, count: int) -> None: ...
+
+    async def clock(self) -> tuple[int, ClockSetting]:
+        """The database's wall clock, in milliseconds since 1970, and the setting that makes the server's time of it."""
+
+    async def set_clock(self, old: ClockSetting, new: ClockSetting) -> bool:
+        """False, and nothing is changed, if the setting is no longer `old`."""
+
+    async def key_fingerprint(self) -> str | None: ...
+
+    async def set_key_fingerprint(self, old: str | None, new: str) -> bool:
+        """False, and nothing is changed, if the fingerprint is no longer `old`."""
+
+    async def has_commands(self) -> bool:
+        """Whether any entry was made by a command, and so with this installation's keys. Imported ones were not."""
 
     async def close(self) -> None: ...

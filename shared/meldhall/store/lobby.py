@@ -13,6 +13,9 @@ def search_sql(search: Search, marker: str) -> tuple[str, list[object]]:
 
     filters = {"kind": search.kind, "ended": search.ended, "rules": search.rules, "player": search.player}
     conditions = [f"{column} = {bind(value)}" for column, value in filters.items() if value is not None]
+    if search.played_by is not None:
+        of_listing = "(SELECT played_by FROM listings WHERE stream = found.stream)"
+        conditions.append(f"{'played_by' if search.player is None else of_listing} = {bind(search.played_by)}")
     if search.before is not None:
         conditions.append(f"(opened_at, stream) < ({bind(search.before[0])}, {bind(search.before[1])})")
     table = "listings" if search.player is None else "players"

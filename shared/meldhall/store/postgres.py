@@ -1,17 +1,19 @@
 """The store in Postgres, which any number of processes may share. A batch of appends is one statement."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby, starmap
 from operator import itemgetter
+from typing import cast
 
 import asyncpg
 from msgspec import json, structs
 
 from meldhall.store import postgres_sql as sql
-from meldhall.store.interface import Append, Listed, Overdue, Projection, Row, Search, StoreUnusable
+from meldhall.store.interface import Append, ClockSetting, Listed, Overdue, Projection, Row, Search, StoreUnusable
 from meldhall.store.lobby import search_sql
 from meldhall.store.migrations import PROJECTIONS, STORE_ID, orphans_sql, projection_script, upgrade
 from meldhall.store.postgres_pool import UPKEEP_SECONDS, Pool
+from meldhall.streams import ROLES, Role
 
 # Held while the schema or the projections are being rewritten, until the transaction ends.
 _BEGIN_UPKEEP = f"BEGIN; SELECT pg_advisory_xact_lock({STORE_ID});"
@@ -57,9 +59,11 @@ class PostgresStore:
     async def heads(self, streams: Sequence[str]) -> dict[str, int]:
         return {stream: seq for stream, seq in await self._fetch(sql.HEADS, streams) if seq}
 
-    async def overdue(self, now: int, limit: int, after: Overdue | None = None) -> list[Overdue]:
+    async def overdue(
+        self, now: int, limit: int, after: Overdue | None = None, roles: Collection[Role] = ROLES
+    ) -> list[Overdue]:
         start = (after.due, after.stream) if after else (-1, "")
-        return list(starmap(Overdue, await self._fetch(sql.OVERDUE, now, *start, limit)))
+        return list(starmap(Overdue, await self._fetch(sql.OVERDUE, now, *start, limit, list(roles))))
 
     async def search(self, search: Search) -> list[Listed]:
         if "\0" in f"{search.rules}{search.player}{search.before and search.before[1]}":
@@ -100,6 +104,24 @@ class PostgresStore:
 
     async def set_shards(self, count: int) -> None:
         await self._fetch("UPDATE settings SET shards = $1", count)
+
+    async def clock(self) -> tuple[int, ClockSetting]:
+        [(wall, *setting)] = await self._fetch(sql.CLOCK)
+        return wall, ClockSetting(*setting)
+
+    async def set_clock(self, old: ClockSetting, new: ClockSetting) -> bool:
+        return bool(await self._fetch(sql.SET_CLOCK, new.offset, new.since, old.offset, old.since))
+
+    async def key_fingerprint(self) -> str | None:
+        [(fingerprint,)] = await self._fetch("SELECT key_fingerprint FROM settings")
+        return cast(str | None, fingerprint)
+
+    async def set_key_fingerprint(self, old: str | None, new: str) -> bool:
+        return bool(await self._fetch(sql.SET_KEY_FINGERPRINT, new, old))
+
+    async def has_commands(self) -> bool:
+        async with self._pool.session(UPKEEP_SECONDS) as session:  # it reads past every imported entry
+            return bool(await session.fetch("SELECT 1 FROM events WHERE command IS NOT NULL LIMIT 1"))
 
     async def close(self) -> None:
         await self._pool.close()

@@ -43,14 +43,15 @@ _OVERWRITE = """
 _LIST = """
     , listing AS (
         SELECT * FROM json_to_recordset({listings}::json) AS listing (
-            stream text, kind text, rules text, ended boolean, opened_at bigint, summary text, players text[]
+            stream text, kind text, rules text, ended boolean, opened_at bigint, summary text, players text[],
+            played_by text
         )
         WHERE (stream IN (SELECT stream FROM written)) IS TRUE
     ), listed AS (
-        INSERT INTO listings SELECT stream, kind, rules, ended, opened_at, summary FROM listing
+        INSERT INTO listings SELECT stream, kind, rules, ended, opened_at, summary, played_by FROM listing
         ON CONFLICT (stream) DO UPDATE
         SET kind = excluded.kind, rules = excluded.rules, ended = excluded.ended, opened_at = excluded.opened_at,
-            summary = excluded.summary
+            summary = excluded.summary, played_by = excluded.played_by
     ), playing AS (
         SELECT stream, unnest(players) AS player, kind, rules, ended, opened_at FROM listing
     ), withdrawn AS (
@@ -84,8 +85,19 @@ HEADS = """
 """
 
 OVERDUE = """
-    SELECT stream, seq, owed_by, due FROM heads
-    WHERE due <= $1 AND (due, stream) > ($2, $3) ORDER BY due, stream LIMIT $4
+    SELECT found.* FROM unnest($5::text[]) AS wanted (role), LATERAL (
+        SELECT stream, seq, owed_by, due FROM heads
+        WHERE owed_by = wanted.role AND due <= $1 AND (due, stream) > ($2, $3) ORDER BY due, stream LIMIT $4
+    ) AS found
+    ORDER BY due, stream LIMIT $4
+"""
+
+CLOCK = "SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint, clock_offset, clock_since FROM settings"
+SET_CLOCK = """
+    UPDATE settings SET clock_offset = $1, clock_since = $2 WHERE clock_offset = $3 AND clock_since = $4 RETURNING 1
+"""
+SET_KEY_FINGERPRINT = """
+    UPDATE settings SET key_fingerprint = $1 WHERE key_fingerprint IS NOT DISTINCT FROM $2 RETURNING 1
 """
 
 # One index seek a stream, where DISTINCT would read every entry.

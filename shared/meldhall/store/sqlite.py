@@ -1,18 +1,20 @@
 """The store in one SQLite file, which several processes may have open."""
 
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from itertools import starmap
+from operator import attrgetter
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, cast
 
-from meldhall.store.interface import Append, Listed, Overdue, Projection, Row, Search, StoreUnusable
+from meldhall.store.interface import Append, ClockSetting, Listed, Overdue, Projection, Row, Search, StoreUnusable
 from meldhall.store.lobby import search_sql
 from meldhall.store.migrations import PROJECTIONS, STORE_ID, orphans_sql, projection_script, upgrade
 from meldhall.store.sqlite_file import SqliteFile
-from meldhall.streams import Listing
+from meldhall.streams import ROLES, Listing, Now, Role
+from meldhall.wall_clock import wall_clock
 
 _START = """
     INSERT OR REPLACE INTO heads SELECT ?1, ?2, ?3, ?4, ?5 WHERE NOT EXISTS (SELECT 1 FROM events WHERE stream = ?1)
@@ -23,7 +25,8 @@ _OVERWRITE = """
 """
 _READ = "SELECT seq, entry, secret, command FROM events WHERE stream = ? AND seq > ? ORDER BY seq LIMIT ?"
 _OVERDUE = """
-    SELECT stream, seq, owed_by, due FROM heads WHERE due <= ? AND (due, stream) > (?, ?) ORDER BY due, stream LIMIT ?
+    SELECT stream, seq, owed_by, due FROM heads
+    WHERE owed_by = ? AND due <= ? AND (due, stream) > (?, ?) ORDER BY due, stream LIMIT ?
 """
 # One index seek a stream, where DISTINCT would read every entry.
 _STREAMS = """
@@ -38,8 +41,9 @@ _STREAMS = """
 
 
 class SqliteStore:
-    def __init__(self, file: SqliteFile) -> None:
+    def __init__(self, file: SqliteFile, wall: Now = wall_clock) -> None:
         self._file = file
+        self._wall = wall
 
     @classmethod
     async def open(cls, path: Path) -> "SqliteStore":
@@ -63,9 +67,14 @@ class SqliteStore:
             lambda db: {stream: seq for stream in streams if (seq := db.execute(query, (stream,)).fetchone()[0])}
         )
 
-    async def overdue(self, now: int, limit: int, after: Overdue | None = None) -> list[Overdue]:
+    async def overdue(
+        self, now: int, limit: int, after: Overdue | None = None, roles: Collection[Role] = ROLES
+    ) -> list[Overdue]:
         start = (after.due, after.stream) if after else (-1, "")
-        return list(starmap(Overdue, await self._fetch(_OVERDUE, now, *start, limit)))
+        found = await self._file.read(
+            lambda db: [Overdue(*row) for role in roles for row in db.execute(_OVERDUE, (role, now, *start, limit))]
+        )
+        return sorted(found, key=attrgetter("due", "stream"))[:limit]
 
     async def search(self, search: Search) -> list[Listed]:
         query, arguments = search_sql(search, "?")
@@ -91,13 +100,34 @@ class SqliteStore:
         return int(count)
 
     async def set_shards(self, count: int) -> None:
-        await self._file.write(lambda db: db.execute("UPDATE settings SET shards = ?", (count,)).rowcount)
+        await self._update("UPDATE settings SET shards = ?", count)
+
+    async def clock(self) -> tuple[int, ClockSetting]:
+        query = "SELECT clock_offset, clock_since FROM settings"
+        return await self._file.read(lambda db: (self._wall(), ClockSetting(*db.execute(query).fetchone())))
+
+    async def set_clock(self, old: ClockSetting, new: ClockSetting) -> bool:
+        query = "UPDATE settings SET clock_offset = ?, clock_since = ? WHERE clock_offset = ? AND clock_since = ?"
+        return await self._update(query, new.offset, new.since, old.offset, old.since)
+
+    async def key_fingerprint(self) -> str | None:
+        [(fingerprint,)] = await self._fetch("SELECT key_fingerprint FROM settings")
+        return cast(str | None, fingerprint)
+
+    async def set_key_fingerprint(self, old: str | None, new: str) -> bool:
+        return await self._update("UPDATE settings SET key_fingerprint = ? WHERE key_fingerprint IS ?", new, old)
+
+    async def has_commands(self) -> bool:
+        return bool(await self._fetch("SELECT 1 FROM events WHERE command IS NOT NULL LIMIT 1"))
 
     async def close(self) -> None:
         await self._file.close()
 
     async def _fetch(self, query: str, *arguments: object) -> list[Any]:
         return await self._file.read(lambda db: db.execute(query, arguments).fetchall())
+
+    async def _update(self, query: str, *arguments: object) -> bool:
+        return await self._file.write(lambda db: db.execute(query, arguments).rowcount > 0)
 
 
 def _head(projection: Projection) -> tuple[object, ...]:
@@ -124,7 +154,10 @@ def _append(db: Connection, append: Append) -> bool:
 
 def _list(db: Connection, stream: str, listing: Listing) -> None:
     found_by = (listing.kind, listing.rules, listing.ended, listing.opened_at)
-    db.execute("INSERT OR REPLACE INTO listings VALUES (?, ?, ?, ?, ?, ?)", (stream, *found_by, listing.summary))
+    db.execute(
+        "INSERT OR REPLACE INTO listings VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (stream, *found_by, listing.summary, listing.played_by),
+    )
     stored = set(db.execute("SELECT * FROM players WHERE stream = ?", (stream,)))
     wanted = {(stream, player, *found_by) for player in listing.players}
     db.executemany("DELETE FROM players WHERE stream = ? AND player = ?", [row[:2] for row in stored - wanted])

@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from meldhall.names import name_key
-from meldhall.streams import Kind, Listing
+from meldhall.streams import Kind, Listing, PlayedBy
 from meldhall.table.events import EVENTS, Player
 from meldhall.table.evolve import evolve
 from meldhall.table.owed import owed
@@ -42,10 +42,20 @@ def summary(table: Table) -> TableSummary:
     )
 
 
+def played_by(table: Table) -> PlayedBy | None:
+    """None until cards are dealt to somebody who sat, and for a table that was annulled."""
+    people = [chair for chair, seat in zip(table.chairs, table.opened.seats, strict=True) if not seat.bot]
+    if not table.match.hands or (table.ended and table.annulled):
+        return None
+    if not people:
+        return "bots"
+    return "people" if any(chair.sat for chair in people) else None
+
+
 def listing(table: Table) -> Listing:
     players = tuple(dict.fromkeys(name_key(seat.name) for seat in table.opened.seats))
     shown = msgspec.json.encode(summary(table)).decode()
-    return Listing("table", table.opened.rules, bool(table.ended), table.opened_at, players, shown)
+    return Listing("table", table.opened.rules, bool(table.ended), table.opened_at, players, shown, played_by(table))
 
 
-TABLE = Kind("table", EVENTS, evolve, owed, summary, listing)
+TABLE = Kind("table", EVENTS, evolve, owed, lambda table: (summary(table), played_by(table)), listing)

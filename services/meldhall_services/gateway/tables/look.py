@@ -35,8 +35,9 @@ async def find_tables(
     player: lobby.PlayerName = None,
     before: lobby.Before = None,
     limit: lobby.PageSize = 20,
+    played_by: lobby.Players = None,
 ) -> lobby.Page[TableSummary]:
-    return await lobby.find(site_of(request), "table", TableSummary, status, rules, player, before, limit)
+    return await lobby.find(site_of(request), "table", TableSummary, status, rules, player, before, limit, played_by)
 
 
 @get("/{table:str}", summary="The view", responses=documented(403, 404), security=OPTIONAL_TOKEN)

@@ -5,4 +5,4 @@ CREATE TABLE IF NOT EXISTS heads (
     owed_by TEXT,
     due     INTEGER
 ) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS heads_by_due ON heads (due, stream) WHERE due IS NOT NULL;
+CREATE INDEX IF NOT EXISTS heads_by_debt ON heads (owed_by, due, stream) WHERE due IS NOT NULL;

@@ -11,14 +11,14 @@ import { openNewTable } from "../table/new-table.js";
 
 const REFRESH_MS = 5_000;
 const PAGE = 6;
+const LARGEST_PAGE = 100;
 const MOST_NAMES = 4;
 
-/** A list of tables that can be lengthened. */
+/** A list of tables that can be lengthened. Those of people come before those of house bots alone. */
 class Shelf {
   /** @type {TableSummary[]} */
   items = [];
-  /** @type {string | null} */
-  next = null;
+  wanted = PAGE;
   asked = 0;
 
   /** @param {"live" | "ended"} status @param {string} empty */
@@ -29,35 +29,49 @@ class Shelf {
     this.filters = {};
   }
 
-  /** The first page again, or with `before` the page that follows. @param {string | null} [before] */
-  async fill(before) {
-    const query = new URLSearchParams({ status: this.status, limit: `${PAGE}`, ...this.filters });
-    if (before) query.set("before", before);
+  /** Reads the list afresh, with one table more than it shows, to know whether there are more. */
+  async fill(wanted = this.wanted) {
+    this.wanted = wanted;
     const asked = ++this.asked;
     try {
-      const page = await get(`/v1/tables?${query}`);
+      const people = await this.find("people", wanted + 1);
+      const bots = await this.find("bots", wanted + 1 - people.length);
       if (asked !== this.asked) return;
-      this.items = before ? [...this.items, ...page.items] : page.items;
-      this.next = page.next;
+      this.items = [...people, ...bots];
       this.draw();
     } catch (error) {
       patch(byId(this.status), h("p", { class: "notice warn" }, messageOf(error)));
     }
   }
 
+  /** @param {string} played_by @param {number} most */
+  async find(played_by, most) {
+    const query = new URLSearchParams({ status: this.status, played_by, ...this.filters });
+    /** @type {TableSummary[]} */
+    const found = [];
+    while (found.length < most) {
+      query.set("limit", `${Math.min(most - found.length, LARGEST_PAGE)}`);
+      const page = await get(`/v1/tables?${query}`);
+      found.push(...page.items);
+      if (!page.next) break;
+      query.set("before", page.next);
+    }
+    return found;
+  }
+
   draw() {
     const empty = Object.keys(this.filters).length ? "No finished game matches." : this.empty;
-    const more = h("button", { class: "button", onclick: () => this.fill(this.next) }, "Show more");
+    const more = h("button", { class: "button", onclick: () => this.fill(this.wanted + PAGE) }, "Show more");
     patch(
       byId(this.status),
       this.items.length
         ? h(
             "div",
             { class: "columns" },
-            this.items.map((table) => listing(table)),
+            this.items.slice(0, this.wanted).map((table) => listing(table)),
           )
         : h("p", { class: "muted" }, empty),
-      this.next && h("div", { class: "row" }, more),
+      this.items.length > this.wanted && h("div", { class: "row" }, more),
     );
   }
 }
@@ -114,7 +128,7 @@ const live = new Shelf("live", "Nobody is playing at the moment.");
 const ended = new Shelf("ended", "Finished games are kept here, to replay and to audit.");
 
 function refresh() {
-  for (const shelf of [live, ended]) if (!document.hidden && shelf.items.length <= PAGE) shelf.fill();
+  for (const shelf of [live, ended]) if (!document.hidden) shelf.fill();
 }
 
 for (const button of document.querySelectorAll("button")) {
@@ -127,7 +141,7 @@ search.onchange = search.onsubmit = (/** @type {Event} */ event) => {
   event.preventDefault();
   const given = [...new FormData(search)].map(([name, value]) => [name, String(value).trim()]);
   ended.filters = Object.fromEntries(given.filter(([, value]) => value));
-  ended.fill();
+  ended.fill(PAGE);
 };
 
 addEventListener("pageshow", showOwnTables);
