@@ -154,6 +154,13 @@ def test_the_releases_backup_restores_whole_and_its_games_carry_on(left, empty, 
         assert_games_carry_on(left, client, tmp_path)
 
 
+def test_the_releases_logs_are_imported_whole(left, empty, tmp_path):
+    logs = {path.removesuffix("/log"): log for path, log in left.downloads.items() if path.endswith("/log")}
+    (tmp_path / "all.jsonl").write_bytes(b"".join(logs.values()))
+    TODAY.run("import", tmp_path / "all.jsonl", "--key", left.key, **empty.store)
+    assert exports(TODAY, empty, logs) == logs
+
+
 def test_the_releases_games_carry_on_after_todays_backup_and_restore(left, upgraded, empty, tmp_path):
     """Here a server, not a command, is the first to open the release's store."""
     with upgraded.served_by(TODAY) as client:

@@ -12,7 +12,7 @@ from meldhall.audit.streams import Trust
 from meldhall.history import History
 from meldhall.log.canonical import jcs
 from meldhall.log.entry import GENESIS, read_entry, write_entry
-from meldhall.names import checked_name
+from meldhall.names import plain_text
 from meldhall.refusal import Refusal
 from meldhall.store.interface import Append, Row, Store
 from meldhall_services.cli.progress import progress
@@ -59,7 +59,7 @@ def _require_listable(history: History) -> None:
     assert history.kind
     for name in history.kind.listing(history.state).players:
         try:
-            checked_name(name, LONGEST_NAME)
+            plain_text(name, LONGEST_NAME)
         except Refusal as refusal:
             raise Refusal(
                 refusal.code, f"{history.stream} has a player that the lobby cannot list. {refusal}"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from meldhall.event import Event
-from meldhall.names import name_key
+from meldhall.likeness import TakenNames
 from meldhall.refusal import Refusal
 from meldhall.tournament import events
 from meldhall.tournament.plan import MOST_ENTRANTS, MOST_IN_A_ROUND_ROBIN
@@ -31,8 +31,12 @@ def _require_room(tournament: Tournament, entrants: Sequence[events.Entrant]) ->
 
 
 def _require_new_names(tournament: Tournament, entrants: Sequence[events.Entrant]) -> None:
-    taken = {name_key(contestant.name) for contestant in tournament.contestants}
+    taken = TakenNames[tuple[str, str]]()
+    for contestant in tournament.contestants:
+        taken.add(contestant.name, (contestant.name, f"has entered already as player {contestant.player}"))
     for entrant in entrants:
-        if name_key(entrant.name) in taken:
-            raise Refusal("name_taken", f"{entrant.name} has entered already; tell namesakes apart by an initial")
-        taken.add(name_key(entrant.name))
+        if found := taken.like(entrant.name):
+            name, where = found
+            who = name if name == entrant.name else f"{entrant.name} looks like {name}, who"
+            raise Refusal("name_taken", f"{who} {where}; tell namesakes apart by an initial")
+        taken.add(entrant.name, (entrant.name, "is in this list too"))

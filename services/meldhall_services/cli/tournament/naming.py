@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 
+from meldhall.likeness import TakenNames
 from meldhall.names import name_key
 from meldhall.refusal import Refusal
 from meldhall.tournament.views.overview import PlayerView
@@ -10,7 +11,7 @@ from meldhall_services.cli.tournament.show import some_of
 
 
 def player_named(everyone: Sequence[PlayerView], text: str) -> PlayerView:
-    """By number, by name, by whole words of a name, or by any part of one: the first of these that fits anybody."""
+    """By number, by name, by whole words of one, by any part or by its look: the first of these that fits anybody."""
     key = name_key(text)
     part = "" if key.isdecimal() else _unaccented(text)
     found = (
@@ -18,6 +19,7 @@ def player_named(everyone: Sequence[PlayerView], text: str) -> PlayerView:
         or [each for each in everyone if name_key(each.name) == key]
         or [each for each in everyone if part and f" {part} " in f" {_unaccented(each.name)} "]
         or [each for each in everyone if part and part in _unaccented(each.name)]
+        or _looking_like(everyone, text)
     )
     if not found:
         raise Refusal("unknown_player", f"No player is called {text!r} or has that number")
@@ -25,6 +27,13 @@ def player_named(everyone: Sequence[PlayerView], text: str) -> PlayerView:
         named = some_of([f"{each.name} ({each.player})" for each in found])
         raise Refusal("unknown_player", f"{text!r} fits {len(found):,} players: {named}")
     return found[0]
+
+
+def _looking_like(everyone: Sequence[PlayerView], text: str) -> list[PlayerView]:
+    """A name with a Cyrillic letter in it is typed as it looks."""
+    typed = TakenNames[bool]()
+    typed.add(text, True)
+    return [each for each in everyone if typed.like(each.name)]
 
 
 def _unaccented(name: str) -> str:

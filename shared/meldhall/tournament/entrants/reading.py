@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 
+from meldhall.likeness import TakenNames
 from meldhall.names import checked_name, name_key
 from meldhall.refusal import Refusal
 from meldhall.tournament.entrants.bare import named_and_rated
@@ -69,11 +70,15 @@ def _applicants(rows: Sequence[Row], guessed: bool) -> list[Applicant]:
         raise fault("There are no names in this list")
     if len(rows) > MOST_ENTRANTS:
         raise too_long()
-    applicants, seen = [], dict[str, int]()
+    applicants, taken = [], TakenNames[tuple[str, int]]()
     for row in rows:
         name = _name(row, guessed)
-        if (first := seen.setdefault(name_key(name), row.number)) != row.number:
-            raise fault(f"{quoted(name)} is in row {first} too; remove one, or tell them apart by an initial", row)
+        if found := taken.like(name):
+            other, first = found
+            is_same = name_key(other) == name_key(name)
+            clash = f"is in row {first} too" if is_same else f"looks like {quoted(other)} in row {first}"
+            raise fault(f"{quoted(name)} {clash}; remove one, or tell them apart by an initial", row)
+        taken.add(name, (name, row.number))
         applicants.append(Applicant(name, _rating(row)))
     return applicants
 
