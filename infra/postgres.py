@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +15,7 @@ from infra.process import (
     Process,
     free_port,
     kept_password,
+    server_file,
     server_home,
     unprivileged,
 )
@@ -33,7 +35,7 @@ _SETTINGS = {
 class Postgres:
     """Under root, every folder above `folder` must be open to other users: see `infra.scratch`."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, settings: Mapping[str, str] | None = None) -> None:
         self.bin = programs() / "bin"
         self.port = free_port()
         self._folder = server_home(folder)
@@ -41,10 +43,10 @@ class Postgres:
         self._password = folder / "password"
         self._env = {"PATH": os.defpath, "LC_ALL": "C"}
         self.url = f"postgresql://meldhall:{kept_password(self._password)}@127.0.0.1:{self.port}/postgres"
-        settings = [f"--{name}={value}" for name, value in {**_SETTINGS, "port": self.port}.items()]
+        flags = [f"--{name}={value}" for name, value in {**_SETTINGS, **(settings or {}), "port": self.port}.items()]
         self.process = Process(
             "Postgres",
-            [self.bin / "postgres", "-D", self._data, *settings],
+            [self.bin / "postgres", "-D", self._data, *flags],
             log=folder / "postgres.log",
             env=self._env,
             home=folder,
@@ -65,6 +67,15 @@ class Postgres:
                 if "is still in use" not in str(failure)[-500:] or time.monotonic() > deadline:
                     self.kill()
                     raise
+
+    def standby(self, folder: Path) -> "Postgres":
+        """A copy that follows this running server, not yet started. `SELECT pg_promote()` makes it take over."""
+        server_file(server_home(folder) / "password", self._password.read_text())
+        standby = Postgres(folder)
+        copy = ["--pgdata", str(standby._data), "--write-recovery-conf", "--checkpoint=fast", "--no-sync"]
+        command = [str(self.bin / "pg_basebackup"), "--dbname", self.url, *copy]
+        subprocess.run(command, cwd=folder, env=self._env, check=True, **unprivileged())
+        return standby
 
     def stop(self) -> None:
         self.process.stop()

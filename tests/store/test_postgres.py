@@ -34,6 +34,7 @@ def location(database_url):
         ("postgresql://127.0.0.1:s3cret?x@{server}/postgres", StoreUnusable, "percent-encoded"),
         ("postgresql://{user}:x@s3cret@{server}/postgres", StoreUnusable, "percent-encoded"),
         ("postgresql://{user}:s3cret@{server}/postgres?sslmode=perhaps", StoreUnusable, "sslmode"),
+        ("postgresql://{user}:s3cret@{server}/postgres?sslmode", StoreUnusable, "malformed"),
         ("postgresql://{user}@{server}/postgres", StoreUnusable, "password"),
         ("mysql://{user}:s3cret@{server}/postgres", StoreUnusable, "must start with postgresql://"),
         ("host=127.0.0.1 password=s3cret", StoreUnusable, "must start with postgresql://"),

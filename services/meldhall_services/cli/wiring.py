@@ -138,7 +138,7 @@ async def stored(installation: Installation, create: bool = False) -> AsyncItera
 @asynccontextmanager
 async def connected(installation: Installation, patient: bool = False) -> AsyncIterator[tuple[Store, Bus]]:
     """With `patient`, waits for a database or broker that is not up yet."""
-    store = await _reach("database", partial(open_store, installation.store_location), patient)
+    store = await _reach("database", partial(open_store, installation.store_location, writing=True), patient)
     try:
         bus = await _reach("broker", partial(open_bus, installation.broker_url), patient)
         try:

@@ -5,13 +5,16 @@ from pathlib import Path
 from meldhall.store.interface import Store, StoreUnusable
 
 
-async def open_store(location: str | Path) -> Store:
-    """Open a `postgresql://` URL or a SQLite file, which is made if absent, and bring its schema up to date."""
+async def open_store(location: str | Path, writing: bool = False) -> Store:
+    """Open a `postgresql://` URL or a SQLite file, which is made if absent, and bring its schema up to date.
+
+    With `writing`, a Postgres that takes no writes, such as a standby, is unavailable.
+    """
     text = str(location)
     if text.startswith(("postgresql://", "postgres://")):
         from meldhall.store.postgres import PostgresStore
 
-        return await PostgresStore.open(text)
+        return await PostgresStore.open(text, writing)
     if isinstance(location, str) and ("://" in text or "password=" in text):
         raise StoreUnusable("the database URL must start with postgresql://")
     from meldhall.store.sqlite import SqliteStore

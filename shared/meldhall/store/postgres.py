@@ -12,6 +12,7 @@ from meldhall.store import postgres_sql as sql
 from meldhall.store.interface import Append, ClockSetting, Listed, Overdue, Projection, Row, Search, StoreUnusable
 from meldhall.store.lobby import search_sql
 from meldhall.store.migrations import PROJECTIONS, STORE_ID, orphans_sql, projection_script, upgrade
+from meldhall.store.postgres_access import guard_tables, stored_version
 from meldhall.store.postgres_pool import UPKEEP_SECONDS, Pool
 from meldhall.streams import ROLES, Role
 
@@ -24,8 +25,8 @@ class PostgresStore:
         self._pool = pool
 
     @classmethod
-    async def open(cls, url: str) -> "PostgresStore":
-        pool = await Pool.open(url)
+    async def open(cls, url: str, writing: bool = False) -> "PostgresStore":
+        pool = await Pool.open(url, writing)
         try:
             await _migrate(pool)
         except BaseException:
@@ -84,7 +85,9 @@ class PostgresStore:
             for table in PROJECTIONS:
                 # CREATE INDEX IF NOT EXISTS holds up writers even where there is nothing to create.
                 if not await session.fetchval("SELECT to_regclass($1)::text", table):
-                    await session.execute(f"{_BEGIN_UPKEEP} {projection_script('postgres', table)} COMMIT")
+                    await session.execute(f"{_BEGIN_UPKEEP} {projection_script('postgres', table)}")
+                    await guard_tables(session)
+                    await session.execute("COMMIT")
                 await session.execute(orphans_sql(table))
 
     async def project(self, projections: Sequence[Projection]) -> None:
@@ -153,10 +156,14 @@ async def _migrate(pool: Pool) -> None:
         await session.execute(_BEGIN_UPKEEP)
         if not await session.fetchval("SELECT to_regclass('schema_version')::text"):
             await session.execute("CREATE TABLE schema_version AS SELECT 0 AS version")
-        script, version = upgrade("postgres", await session.fetchval("SELECT version FROM schema_version"))
+        script, version = upgrade("postgres", await stored_version(session))
         if script:
             try:
                 await session.execute(f"{script} UPDATE schema_version SET version = {version}")
             except asyncpg.DuplicateTableError as error:
                 raise StoreUnusable(f"the database {pool.address} is in use by some other program: {error}") from None
+            except asyncpg.InsufficientPrivilegeError as error:
+                why = f"only the tables' owner can bring the database {pool.address} up to date: {error}"
+                raise StoreUnusable(why) from None
+        await guard_tables(session)
         await session.execute("COMMIT")

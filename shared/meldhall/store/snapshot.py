@@ -37,12 +37,14 @@ def _from_sqlite(path: Path, take: Take) -> None:
 
 
 async def _from_postgres(url: str, take: Take) -> None:
+    from meldhall.store.postgres_access import stored_version
     from meldhall.store.postgres_pool import Pool
 
     pool, trouble = await Pool.open(url), None
     try:
         async with pool.session(LONGEST_SECONDS) as session, session.transaction(readonly=True):
             await session.execute("SET LOCAL idle_in_transaction_session_timeout = 0")  # the taker's disk may be slow
+            await stored_version(session)
             cursor = await session.cursor(_EVERY_ROW)
             while not trouble and (rows := await cursor.fetch(PAGE)):
                 try:
