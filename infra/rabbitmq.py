@@ -2,19 +2,22 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Self
 
 from infra.process import Process, free_port, kept_password, listening, server_file, server_home
-from infra.programs import programs
+from infra.programs import SERVERS, programs
 
 # Loopback only; and idle schedulers sleep rather than spin, since they share the cores with all the rest.
 _ERLANG_FLAGS = "-start_epmd false -kernel inet_dist_use_interface {127,0,0,1} +sbwt none +sbwtdcpu none +sbwtdio none"
 
 
 class RabbitNode:
-    def __init__(self, folder: Path, name: str, cluster: list[str], password: str, epmd_port: int) -> None:
+    def __init__(
+        self, folder: Path, name: str, cluster: list[str], password: str, epmd_port: int, prefix: Path
+    ) -> None:
         self.name = name
         self.port = free_port()
         self._data = server_home(folder) / "data"
@@ -33,11 +36,11 @@ class RabbitNode:
         server_file(folder / ".erlang.cookie", password)
         self.process = Process(
             f"RabbitMQ ({name})",
-            [programs() / "lib/rabbitmq/sbin/rabbitmq-server"],
+            [prefix / "lib/rabbitmq/sbin/rabbitmq-server"],
             log=folder / "rabbitmq.log",
             home=folder,
             env={
-                **_erlang_env(epmd_port),
+                **_erlang_env(prefix, epmd_port),
                 "HOME": str(folder),
                 "RABBITMQ_NODENAME": name,
                 "RABBITMQ_DIST_PORT": str(free_port()),
@@ -70,20 +73,21 @@ class RabbitNode:
 class RabbitMQ:
     """The methods act on all `nodes`; each node has the same ones. `url` names every node."""
 
-    def __init__(self, folder: Path, nodes: int = 1) -> None:
+    def __init__(self, folder: Path, nodes: int = 1, packages: Sequence[str] = SERVERS) -> None:
+        prefix = programs(packages)
         password = kept_password(server_home(folder) / "password")
         self._epmd_port = free_port()
         # Erlang would start its name server as a daemon, which would outlive the broker.
         self._epmd = Process(
             "epmd",
-            [programs() / "bin/epmd", "-port", str(self._epmd_port)],
+            [prefix / "bin/epmd", "-port", str(self._epmd_port)],
             log=folder / "epmd.log",
-            env=_erlang_env(self._epmd_port),
+            env=_erlang_env(prefix, self._epmd_port),
             home=folder,
         )
         names = [f"meldhall{number}@localhost" for number in range(nodes)]
         self.nodes = [
-            RabbitNode(folder / f"node{number}", name, names, password, self._epmd_port)
+            RabbitNode(folder / f"node{number}", name, names, password, self._epmd_port, prefix)
             for number, name in enumerate(names)
         ]
         self.url = ",".join(f"amqp://meldhall:{password}@127.0.0.1:{node.port}/" for node in self.nodes)
@@ -127,9 +131,9 @@ class RabbitMQ:
         self.stop()
 
 
-def _erlang_env(epmd_port: int) -> dict[str, str]:
+def _erlang_env(prefix: Path, epmd_port: int) -> dict[str, str]:
     return {
-        "PATH": f"{programs() / 'bin'}:{os.defpath}",
+        "PATH": f"{prefix / 'bin'}:{os.defpath}",
         "LANG": "C.UTF-8",
         "ERL_EPMD_ADDRESS": "127.0.0.1",
         "ERL_EPMD_PORT": str(epmd_port),

@@ -7,10 +7,16 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from threading import Thread
 
+MOST_ON_WINDOWS = 61  # Python refuses a larger pool there
+
 
 def side_processes(count: int, niceness: int = 0) -> ProcessPoolExecutor:
     """They are started afresh, so they inherit no socket, lock or key, and they end when their parent does."""
-    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _settle_in, (niceness,))
+    return ProcessPoolExecutor(pool_size(count), multiprocessing.get_context("spawn"), _settle_in, (niceness,))
+
+
+def pool_size(wanted: int, platform: str = sys.platform) -> int:
+    return min(wanted, MOST_ON_WINDOWS) if platform == "win32" else wanted
 
 
 def cores() -> int:

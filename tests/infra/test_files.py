@@ -1,7 +1,10 @@
 """The files that describe the stack and its dependencies agree with the code and with each other."""
 
 import re
+import subprocess
+import sys
 import tomllib
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,8 +13,22 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from infra.services import NAMES
+from meldhall.processes import pool_size
+from meldhall_services.cli.keys import OPERATOR_TOKEN
+from tests.hosting.manual import example
 
 ROOT = Path(__file__).parents[2]
+MACHINES = {
+    "x86_64-unknown-linux-gnu": {"sys_platform": "linux", "platform_machine": "x86_64"},
+    "aarch64-unknown-linux-gnu": {"sys_platform": "linux", "platform_machine": "aarch64"},
+    "x86_64-apple-darwin": {"sys_platform": "darwin", "platform_machine": "x86_64"},
+    "aarch64-apple-darwin": {"sys_platform": "darwin", "platform_machine": "arm64"},
+    "x86_64-pc-windows-msvc": {"sys_platform": "win32", "platform_machine": "AMD64"},
+}
+
+
+def applies(requirement, machine):
+    return not requirement.marker or requirement.marker.evaluate(MACHINES[machine])
 
 
 def test_compose_runs_every_service_on_one_key_and_publishes_only_the_gateway():
@@ -44,9 +61,39 @@ def test_every_dependency_is_pinned_and_no_registry_is_named(group):
     if group != "installer":
         wanted += project["project"]["dependencies"]
     text = (ROOT / "requirements" / f"{group}.txt").read_text()
-    pins = dict(re.findall(r"^([\w.-]+)==(\S+)", text, re.MULTILINE))
-    for requirement in map(Requirement, wanted):
-        pin = pins.get(canonicalize_name(requirement.name))
-        assert pin, f"{requirement} is not pinned: run `make pin`"
-        assert pin in requirement.specifier, f"{requirement} is pinned at {pin}: run `make pin`"
+    pins = [Requirement(line) for line in re.findall(r"^(\S+==.*?) \\$", text, re.MULTILINE)]
+    for machine in MACHINES:
+        here = {pin.name: next(iter(pin.specifier)).version for pin in pins if applies(pin, machine)}
+        for requirement in filter(partial(applies, machine=machine), map(Requirement, wanted)):
+            pin = here.get(canonicalize_name(requirement.name))
+            assert pin, f"{requirement} is not pinned: run `make pin`"
+            assert pin in requirement.specifier, f"{requirement} is pinned at {pin}: run `make pin`"
     assert "://" not in text
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("python", ["3.11", "3.14"])
+@pytest.mark.parametrize("machine", MACHINES)
+def test_every_pin_has_a_wheel_so_that_installing_takes_no_compiler(machine, python, tmp_path):
+    command = [sys.executable, "-m", "uv", "pip", "install", "--dry-run", "--no-deps", "--only-binary=:all:"]
+    command += [f"--python-platform={machine}", f"--python-version={python}", f"--target={tmp_path}"]
+    done = subprocess.run([*command, "--requirement", ROOT / "requirements/dev.txt"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_tests_containers_come_from_no_deprecated_module():
+    imports = re.findall(r"from testcontainers\S* import .*", (ROOT / "tests/infra/servers.py").read_text())
+    assert imports
+    subprocess.run([sys.executable, "-W", "error::DeprecationWarning", "-c", "\n".join(imports)], check=True)
+
+
+def test_a_pool_is_never_larger_than_windows_allows():
+    assert [pool_size(8, "win32"), pool_size(128, "win32"), pool_size(128, "linux")] == [8, 61, 128]
+
+
+def test_the_manual_reads_the_operators_token_from_where_compose_keeps_it():
+    *command, service, program, path = example("bash").split()
+    [volume] = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"][service]["volumes"]
+    home = re.search(r"MELDHALL_HOME=(\S+)", (ROOT / "infra/Dockerfile").read_text())[1]
+    assert (command, program) == (["docker", "compose", "exec"], "cat")
+    assert (path, volume) == (f"{home}/{OPERATOR_TOKEN}", f"keys:{home}:ro")

@@ -14,7 +14,7 @@ class BusUnavailable(Exception):
 
 
 class BusUnusable(Exception):
-    """Waiting will not help: the address or password is wrong."""
+    """Waiting will not help: the address, password or certificate is wrong, or the broker is too old."""
 
 
 class DeadLetter(Struct, frozen=True):

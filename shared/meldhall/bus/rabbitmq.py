@@ -13,9 +13,9 @@ import structlog
 from aio_pika.abc import AbstractChannel
 
 from meldhall.bus.backlog import Backlog
-from meldhall.bus.interface import BusUnavailable, DeadLetter, Handler, Listener
+from meldhall.bus.interface import BusUnavailable, BusUnusable, DeadLetter, Handler, Listener
 from meldhall.bus.listeners import tell
-from meldhall.bus.rabbitmq_link import Line, Link, NoAnswer, Outage, answer
+from meldhall.bus.rabbitmq_link import LEAST_VERSION, Line, Link, NoAnswer, Outage, answer, outdated_version
 from meldhall.bus.rabbitmq_packs import Inbox, enqueue, fan_out
 from meldhall.bus.rabbitmq_queues import Queues
 
@@ -50,7 +50,10 @@ class RabbitBus:
     async def open(cls, urls: str) -> "RabbitBus":
         link = Link(urls)
         try:
-            await link.connection()
+            if version := outdated_version(await link.connection()):
+                log.warning(
+                    f"RabbitMQ {version} is too old to list dead letters: upgrade it to {LEAST_VERSION}.0 or later"
+                )
         except BaseException:
             await link.close()
             raise
@@ -115,6 +118,10 @@ class RabbitBus:
             await self._burials.call(partial(enqueue, letter.message, headers=headers))
 
     async def dead_letters(self, limit: int) -> list[DeadLetter]:
+        if version := outdated_version(await self._link.connection()):
+            raise BusUnusable(
+                f"RabbitMQ {version} deletes the dead letters that it lists: upgrade it to {LEAST_VERSION}.0 or later"
+            )
         letters: list[DeadLetter] = []
         line = Line(self._link, self._queues.dead_letters)
         with closing(line):  # closing the channel puts them back

@@ -5,6 +5,7 @@ aio-pika's own robust connection knows one address, and cancels running handlers
 
 import asyncio
 import logging
+import os
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -17,6 +18,7 @@ from aio_pika.abc import AbstractChannel, AbstractConnection
 from yarl import URL
 
 from meldhall.bus.interface import BusUnavailable, BusUnusable
+from meldhall.tls import lasting_tls_error
 
 T = TypeVar("T")
 Prepared = TypeVar("Prepared")
@@ -26,6 +28,7 @@ CONNECT_SECONDS = 3.0  # for each address
 RETRY_SECONDS = 0.2
 OPENING_AT_ONCE = 3  # channels, each with its declarations
 HEARTBEAT_SECONDS = 3  # the broker gives up on a frozen process after two or three of these
+LEAST_VERSION = 4  # before it, a queue cannot be told to deliver a message any number of times
 
 _MALFORMED = (
     "the broker URL is malformed: write amqp://USER:PASSWORD@HOST:PORT/VHOST (or amqps://), "
@@ -216,6 +219,13 @@ async def answer(call: Awaitable[T], seconds: float = CALL_SECONDS) -> T:
         raise BusUnavailable(str(error) or type(error).__name__) from error
 
 
+def outdated_version(connection: AbstractConnection) -> str | None:
+    """The broker's version, if it is older than the least."""
+    version = str(connection.transport.connection.server_properties.get("version")) if connection.transport else ""
+    found = re.match(r"(\d+)\.[\d.]+", version)
+    return found[0] if found and int(found[1]) < LEAST_VERSION else None
+
+
 async def _connect(url: URL) -> AbstractConnection:
     broker = f"RabbitMQ at {url.host}:{url.port or (5671 if url.scheme == 'amqps' else 5672)}"
     try:
@@ -225,6 +235,8 @@ async def _connect(url: URL) -> AbstractConnection:
             raise BusUnusable(f"{broker} refuses the user name or password") from None
         if isinstance(error.__cause__, exceptions.InvalidFrameError) and "Connection.OpenOk" in str(error):
             raise BusUnusable(f"{broker} has no virtual host {url.path[1:] or '/'} for this user") from None
+        if cause := lasting_tls_error(error):
+            raise BusUnusable(f"{broker} cannot be reached by TLS: {cause}") from None
         raise BusUnavailable(f"{broker} is unavailable: {error}") from None
 
 
@@ -236,4 +248,7 @@ def _parsed(text: str) -> URL:
     # A password with a stray delimiter would spill into the parts that messages show.
     if url.scheme not in ("amqp", "amqps") or not url.host or "@" in url.raw_path_qs or url.fragment:
         raise BusUnusable(_MALFORMED)
+    for name in ("cafile", "certfile", "keyfile"):  # the driver's error for a missing one looks like an outage
+        if url.scheme == "amqps" and url.query.get(name) and not os.access(url.query[name], os.R_OK):
+            raise BusUnusable(f"the broker URL's {name} {url.query[name]} cannot be read")
     return url.with_query({"heartbeat": HEARTBEAT_SECONDS, **url.query})

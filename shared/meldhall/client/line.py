@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import msgspec
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidStatus
+from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidProxyStatus, InvalidStatus
 
 from meldhall.client.server import LONGEST_FRAME, Attempts, Problem, Server, Unreachable, problem_in, status_problem
 from meldhall.refusal import Refusal
@@ -13,6 +13,7 @@ from meldhall.rules.cards import quoted
 
 _OVERTAKEN = ("stale", "paused", "match_over")  # a frame shows what came before the move
 _TOO_LONG = 1009
+_PROXY_FORBIDS = (403, 405, 407)
 
 
 class IllegalMove(Refusal):
@@ -34,10 +35,13 @@ class Line:
     async def frames(self, position: Callable[[], int]) -> AsyncGenerator[bytes, None]:
         """Without end. Each connection resumes after `position()`."""
         attempts = Attempts(self._server)
+        options = self._server.route.for_sockets()
+        options.update(compression=None, max_size=LONGEST_FRAME, close_timeout=1)
         while True:
             why: Problem | Exception
             try:
-                async with connect(self._address, compression=None, max_size=LONGEST_FRAME, close_timeout=1) as socket:
+                async with connect(self._address, **options) as socket:
+                    self._server.has_answered = True
                     await socket.send(msgspec.json.encode({"token": self._token, "after": position()}), text=True)
                     self._socket = socket
                     await self._send()
@@ -53,6 +57,11 @@ class Line:
                             await self._send()
             except InvalidStatus as error:
                 why = problem_in(bytes(error.response.body)) or status_problem(error.response.status_code)
+            except InvalidProxyStatus as error:
+                if (status := error.response.status_code) in _PROXY_FORBIDS:
+                    refused = f"the proxy refuses a tunnel for the WebSocket, with status {status}"
+                    raise Unreachable(f"Cannot reach {self._server.url}: {refused}") from None
+                why = error
             except ConnectionClosed as error:
                 if self._move and error.rcvd and error.rcvd.code == _TOO_LONG:
                     raise IllegalMove("too_large", self._move["move"], "it is too long") from None

@@ -4,7 +4,6 @@ import asyncio
 import random
 from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
-from functools import cache
 from time import monotonic
 from typing import TypeVar
 from uuid import uuid4
@@ -14,6 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from meldhall.client.notices import Notice, Warn
+from meldhall.network import AsyncTransport, Route, lasting_cause
 from meldhall.refusal import Refusal
 
 PATIENCE = 300.0  # seconds without an answer, after which the client gives up
@@ -21,13 +21,16 @@ SILENCE = 45.0  # seconds; a feed shows that it is alive every 15
 LONGEST_FRAME = 32 * 1024 * 1024  # bytes
 _LONGEST_WAIT = 1.0  # seconds between attempts; clocks run again as soon as a server is back
 _WARN_AFTER = 2.0
+_CONNECTING = 10.0  # seconds
 
 Answer = TypeVar("Answer")
-_tls = cache(httpx.create_ssl_context)  # reading the certificates takes longer than playing a hand
 
 
 class Unreachable(ConnectionError):
-    """The server gave no answer for as long as the client's patience. The last request may have taken effect."""
+    """The server gave no answer for as long as the client's patience, or could not be trusted.
+
+    The last request may have taken effect.
+    """
 
 
 class Problem(Struct, frozen=True):
@@ -62,6 +65,9 @@ class Attempts:
         is_last = now + wait - since > server.patience
         if isinstance(why, Problem) and (not why.passes or (is_last and why.status == 429)):
             raise Refusal(why.code, why.detail)
+        # Once the server has answered, a wrong certificate is more likely a network's sign-in page, which passes.
+        if isinstance(why, Exception) and not server.has_answered and (lasting := lasting_cause(why)):
+            raise Unreachable(f"Cannot reach {server.url}: {lasting}") from None
         cause = why.detail if isinstance(why, Problem) else str(why) or type(why).__name__
         if is_last:
             raise Unreachable(f"Gave up on {server.url}: {cause}")
@@ -83,8 +89,12 @@ class Server:
             raise Refusal("bad_link", f"The server's address cannot be read: {error}") from None
         if address.scheme not in ("http", "https") or not address.host or not 0 < (address.port or 80) < 2**16:
             raise Refusal("bad_link", "A server's address looks like http://HOST:PORT")
+        self.has_answered = False
+        self.route = Route.to(address)
         self._http = httpx.AsyncClient(
-            base_url=f"{self.url}/v1", timeout=httpx.Timeout(10, read=SILENCE), verify=_tls()
+            base_url=f"{self.url}/v1",
+            timeout=httpx.Timeout(_CONNECTING, read=SILENCE),
+            transport=AsyncTransport(self.route, _CONNECTING + SILENCE),
         )
 
     async def aclose(self) -> None:
@@ -108,6 +118,7 @@ class Server:
             why: Problem | Exception = EOFError("the feed was closed")
             try:
                 async with self._http.stream("GET", path, headers={"Last-Event-ID": str(position())}) as answer:
+                    self.has_answered = True
                     if answer.is_success:
                         async for data in _events(answer):
                             if problem := problem_in(data):
@@ -129,6 +140,7 @@ class Server:
             except httpx.TransportError as error:
                 await attempts.failed(error)
                 continue
+            self.has_answered = True
             if answer.is_success:
                 return decoded(answer.content, shape)
             await attempts.failed(await _problem_of(answer))

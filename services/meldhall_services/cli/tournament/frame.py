@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import httpx
 from typer import Argument, Option, Typer
 
+from meldhall import network
 from meldhall.refusal import Refusal
 from meldhall_services.cli import failures, flags
 from meldhall_services.cli.keys import load_operator_token
@@ -62,7 +63,8 @@ def _reached(route: _Route) -> Iterator[Remote]:
         raise Refusal("bad_setting", "The token holds characters that no token has; copy the link again")
     try:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        http = httpx.Client(base_url=server, headers=headers, timeout=30, verify=server.startswith("https"))
+        transport = network.Transport(network.Route.to(httpx.URL(server)))
+        http = httpx.Client(base_url=server, headers=headers, timeout=30, transport=transport)
     except httpx.InvalidURL as error:
         raise Refusal("bad_setting", f"{server!r} is no address: {error}") from None
     with http:

@@ -11,6 +11,7 @@ import httpx
 import msgspec
 
 from meldhall.log.entry import STREAM_ID
+from meldhall.network import lasting_cause
 from meldhall.refusal import Refusal
 from meldhall.tournament.views.overview import NextRound, Overview, PlayerView
 from meldhall.tournament.views.rounds import FixtureView, RoundView
@@ -121,6 +122,8 @@ class Remote:
                 time.sleep(1)
         except httpx.HTTPError as error:
             where = self._http.base_url
+            if cause := lasting_cause(error):
+                raise Refusal("unreachable", f"Cannot reach {where}: {cause}") from None
             raise Refusal("unreachable", f"No answer from {where} ({error}). Start it, or set --url") from None
 
 
