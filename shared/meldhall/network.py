@@ -10,7 +10,7 @@ import re
 import ssl
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from ipaddress import ip_address, ip_network
 from typing import Any
 from urllib.parse import quote
@@ -63,20 +63,26 @@ class Route:
 
 
 class Transport(httpx.HTTPTransport):
-    """httpx lets the SOCKS library's errors through as they are."""
+    """httpx lets the SOCKS library's errors through as they are, and would wait for a silent SOCKS proxy for ever."""
 
-    def __init__(self, route: Route) -> None:
+    def __init__(self, route: Route, seconds: float) -> None:
         super().__init__(**route.for_requests())
+        self._seconds = seconds
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
+        request.extensions["trace"] = self._limit_the_greeting
         try:
             return super().handle_request(request)
         except SOCKSError:
             raise httpx.ProxyError(_NOT_SOCKS) from None
 
+    def _limit_the_greeting(self, event: str, details: dict[str, Any]) -> None:
+        if event == "socks.setup_socks5_connection.started":  # later reads name a time-out of their own
+            details["stream"].read = partial(details["stream"].read, timeout=self._seconds)
+
 
 class AsyncTransport(httpx.AsyncHTTPTransport):
-    """Nor does httpx limit its wait for a SOCKS proxy, so an answer must begin within `seconds`."""
+    """The same for a client that does not block: an answer must begin within `seconds`."""
 
     def __init__(self, route: Route, seconds: float) -> None:
         super().__init__(**route.for_requests())

@@ -79,5 +79,9 @@ def http_proxy(login=None, tunnels=True):
     return greet
 
 
+async def says_nothing(reader, writer):
+    await reader.read()
+
+
 async def hangs_up(reader, writer):
     await reader.read(1 << 16)

@@ -8,11 +8,11 @@ import pytest
 import pytest_asyncio
 
 from meldhall.client import Refusal, Unreachable, play
-from meldhall.network import Route
+from meldhall.network import AsyncTransport, Route, Transport
 from tests.cli.running import meldhall
 from tests.hall import open_hall
 from tests.hosting.bots import invitation, lowest
-from tests.hosting.proxies import hangs_up, http_proxy, in_front_of, socks5
+from tests.hosting.proxies import hangs_up, http_proxy, in_front_of, says_nothing, socks5
 from tests.infra.certificates import Certificates
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -146,6 +146,17 @@ async def test_a_broken_proxy_ends_in_a_sentence(hall, setenv, tmp_path):
         with pytest.raises(Refusal, match="ALL_PROXY must look like") as raised:
             await plays(link, tmp_path)
         assert "s3cret" not in str(raised.value)
+
+
+async def test_a_silent_socks_proxy_is_given_up(hall, setenv):
+    async with in_front_of(hall.url, says_nothing) as proxy:
+        setenv("ALL_PROXY", f"socks5://127.0.0.1:{proxy.port}")
+        route = Route.to(httpx.URL(hall.url))
+        with httpx.Client(transport=Transport(route, 0.05)) as http, pytest.raises(httpx.TimeoutException):
+            await asyncio.to_thread(http.get, hall.url)
+        async with httpx.AsyncClient(transport=AsyncTransport(route, 0.05)) as http:
+            with pytest.raises(httpx.TimeoutException):
+                await http.get(hall.url)
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ import asyncpg
 import pytest
 
 from meldhall.store.connect import open_store
-from meldhall.store.interface import Search, StoreUnusable
+from meldhall.store.interface import Search, StoreUnavailable, StoreUnusable
 from meldhall.store.migrations import PROJECTIONS
 from meldhall.store.snapshot import read_snapshot
+from tests.cli.running import meldhall
 from tests.hosting.manual import ROOT, example
 from tests.store.appends import append, listing, projection
 
@@ -106,6 +107,28 @@ async def test_a_role_that_ran_a_released_store_without_owning_it_goes_on_and_ge
     await owner.close()
     await plays(host.urls["app"], "b")
     assert await host.readable_by("anon") == await host.readable_by("reporter") == []
+
+
+async def test_a_role_that_may_not_make_the_tables_is_told_that_the_owner_must(host, tmp_path):
+    await host.run("owner", "CREATE TABLE schema_version AS SELECT 0 AS version")
+    await host.run("owner", example("sql").replace("meldhall_app", "<app>"))
+    with pytest.raises(StoreUnusable, match="only the tables' owner can bring"):
+        await open_store(host.urls["app"])
+    assert meldhall("shards", home=tmp_path, database_url=host.urls["owner"]).returncode == 0
+    await host.run("owner", example("sql").replace("meldhall_app", "<app>"))
+    await plays(host.urls["app"], "a")
+
+
+async def test_closing_a_store_gives_way_to_a_long_reader_and_is_done_afterwards(host):
+    await plays(host.urls["owner"], "a")
+    await host.run("owner", "ALTER TABLE events DISABLE ROW LEVEL SECURITY; GRANT SELECT ON events TO PUBLIC")
+    assert await host.readable_by("anon") == ["events"]
+    async with host.admin.transaction():
+        await host.admin.execute("SELECT FROM events")
+        with pytest.raises(StoreUnavailable, match="lock timeout"):
+            await open_store(host.urls["owner"])
+    await plays(host.urls["owner"], "b")
+    assert await host.readable_by("anon") == []
 
 
 async def test_a_role_that_is_shut_out_is_told_so_and_sees_no_empty_store(host):

@@ -16,6 +16,8 @@ from meldhall_services.cli.keys import load_operator_token
 from meldhall_services.cli.settings import Installation
 from meldhall_services.cli.tournament.remote import Remote, parse_address
 
+SECONDS = 30.0  # to wait for a server or a proxy
+
 app = Typer(
     help="Direct a tournament on a running server. A PLAYER is a number, a name, or a part of one name.",
     no_args_is_help=True,
@@ -63,8 +65,8 @@ def _reached(route: _Route) -> Iterator[Remote]:
         raise Refusal("bad_setting", "The token holds characters that no token has; copy the link again")
     try:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        transport = network.Transport(network.Route.to(httpx.URL(server)))
-        http = httpx.Client(base_url=server, headers=headers, timeout=30, transport=transport)
+        transport = network.Transport(network.Route.to(httpx.URL(server)), SECONDS)
+        http = httpx.Client(base_url=server, headers=headers, timeout=SECONDS, transport=transport)
     except httpx.InvalidURL as error:
         raise Refusal("bad_setting", f"{server!r} is no address: {error}") from None
     with http:
