@@ -17,6 +17,8 @@ x-settings: &settings
   MELDHALL_DATABASE_URL: postgresql://meldhall:${MELDHALL_SERVER_PASSWORD:-meldhall}@postgres/meldhall
   MELDHALL_BROKER_URL: amqp://meldhall:${MELDHALL_SERVER_PASSWORD:-meldhall}@rabbitmq/
   MELDHALL_LOG_LEVEL:
+  MELDHALL_RATE_LIMITS:
+  MELDHALL_LIMITS:
 
 x-often: &often
   interval: 5s
@@ -69,8 +71,6 @@ services:
       <<: *settings
       MELDHALL_URL: ${MELDHALL_URL:-http://127.0.0.1:${MELDHALL_PORT:-8400}}
       MELDHALL_OPERATOR_TOKEN:
-      MELDHALL_RATE_LIMITS:
-      MELDHALL_LIMITS:
       MELDHALL_TABLE_CREATORS:
       MELDHALL_TRUSTED_PROXIES:
     networks: [inside, outside]

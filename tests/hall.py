@@ -10,11 +10,11 @@ import httpx
 
 from meldhall.log.shuffle import seat_commitment
 from meldhall.streams import ROLES
-from meldhall.wall_clock import wall_clock
 from meldhall_services.cli.keys import passing_keys
 from meldhall_services.cli.settings import Installation
 from meldhall_services.cli.wiring import Node, connected
 from meldhall_services.gateway import server
+from meldhall_services.gateway.limits import Limits
 from meldhall_services.gateway.site import Site
 from meldhall_services.gateway.tokens import Tokens
 
@@ -119,14 +119,13 @@ class Hall(Visitor):
 
 
 @asynccontextmanager
-async def open_hall(
-    home, database_url=None, broker_url=None, *, keys=None, roles=ROLES, port=0, now=wall_clock, **site
-):
+async def open_hall(home, database_url=None, broker_url=None, *, keys=None, roles=ROLES, port=0, now=None, **site):
     """`site` goes to `Site`: `limits`, `rate_limits`, `open_tables`."""
     keys, stop = keys or passing_keys(), asyncio.Event()
+    limits = site.get("limits", Limits()) if site.get("rate_limits", True) else None
     async with (
         connected(Installation(home, database_url, broker_url)) as (store, bus),
-        Node(store, bus, keys, roles, now=now) as node,
+        Node(store, bus, keys, roles, now=now, limits=limits) as node,
     ):
         listener = server.listen("127.0.0.1", port)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -1,10 +1,14 @@
 """What every event has in common."""
 
-from typing import ClassVar, Literal, cast
+from typing import Annotated, ClassVar, Literal, cast
 
-from msgspec import Struct
+from msgspec import Meta, Struct, UnsetType
 
 Author = Literal["dealer", "referee", "scoring", "director"]
+
+# Random, in an entry that gives out tokens. They hold it too, so an entry that is made again after a restore gives out
+# others. It is left out of entries whose tokens hold none.
+Nonce = Annotated[str, Meta(pattern="^[0-9a-f]{16}$", max_length=16)] | UnsetType
 
 
 class Event(Struct, frozen=True, gc=False):

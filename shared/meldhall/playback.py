@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, json
 
 from meldhall.history import History
 from meldhall.log.entry import Entry, write_entry
@@ -95,14 +96,16 @@ class Playback:
             raise Refusal("hand_too_long", message)
         return start, last
 
-    def replay(self, hand: int, entries: Entries) -> Replay:
-        """`entries` are those of the hand's stretch."""
+    def replay_json(self, hand: int, entries: Entries, tables: tuple[TableSummary, ...] = ()) -> Iterator[bytes]:
+        """A `Replay` in pieces, each step made only when it is asked for. `entries` are those of the hand's stretch."""
         latest = self.table
-        steps = [
-            Step(Raw(write_entry(entry)), view(table, None, entry.at, latest))
-            for entry, table in states(self.replayable(hand)[0], entries)
-        ]
-        return Replay(summary(latest), latest.seq, self.hands, hand, steps)
+        outline = json.encode(Replay(summary(latest), latest.seq, self.hands, hand, [], tables))
+        before, _, after = outline.partition(b'"steps":[')  # in a name the quotes would be escaped
+        steps = (
+            b"," * bool(number) + json.encode(Step(Raw(write_entry(entry)), view(table, None, entry.at, latest)))
+            for number, (entry, table) in enumerate(states(self.replayable(hand)[0], entries))
+        )
+        return chain([before, b'"steps":['], steps, [after])
 
 
 def states(history: History, entries: Entries) -> Iterator[tuple[Entry, Table]]:

@@ -9,8 +9,9 @@ import pytest
 from websockets.asyncio.client import connect
 
 from meldhall.refusal import Refusal
+from meldhall.throttle.bucket import MOST_CLIENTS
 from meldhall_services.cli.settings import changed_limits, trusted_networks
-from meldhall_services.gateway.limits import MOST_CLIENTS, Limits, Meter, TooMany
+from meldhall_services.gateway.limits import Limits, Meter, TooMany
 from meldhall_services.gateway.site import Site
 from tests.cli.running import serving
 from tests.hall import Visitor, as_bearer

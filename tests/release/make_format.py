@@ -17,14 +17,15 @@ from infra.scratch import scratch_folder
 from meldhall.archive.export import export_log, export_record
 from meldhall.audit import verify
 from meldhall.bots import strategy
+from meldhall.clocks import wall_clock
 from meldhall.commands import command_id, order
+from meldhall.record import write_record
 from meldhall.streams import ROLES
 from meldhall.table.commands import Open, Rule, Sit
 from meldhall.table.events import Annulled, Clock, Player, Waits
 from meldhall.table.kind import TABLE
 from meldhall.tournament import commands, events
 from meldhall.tournament.plan import Applicant, Plan
-from meldhall.wall_clock import wall_clock
 from meldhall_services.cli.backup import backup, restore
 from meldhall_services.cli.guests import Guests
 from meldhall_services.cli.keys import FILES, load_keys, restore_keys
@@ -224,7 +225,7 @@ async def play_all(installation):
             report = verify(log, keys=[keys.signer.key])
             logs[name] = {"id": stream, "verdict": report.verdict, "entries": report.entries, "hands": report.hands}
             if (history := await studio.node.desk.histories.current(stream)).kind is TABLE:
-                files[f"{name}.rummy"] = (await export_record(store, history)).encode()
+                files[f"{name}.rummy"] = write_record(await export_record(store, history)).encode()
     expected = {"key": keys.signer.key, "at": studio.now, "unfinished": left, "logs": logs}
     return files | {"expected.json": json.dumps(expected, indent=2).encode() + b"\n"}
 

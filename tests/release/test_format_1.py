@@ -12,11 +12,11 @@ import pytest
 
 from meldhall.archive.projection import rebuild
 from meldhall.audit import verify
+from meldhall.clocks import wall_clock
 from meldhall.record import check
 from meldhall.store.interface import Search
 from meldhall.table import events as at_table
 from meldhall.tournament import events
-from meldhall.wall_clock import wall_clock
 from meldhall_services.cli.keys import load_keys
 from meldhall_services.cli.settings import Installation
 from meldhall_services.cli.wiring import stored

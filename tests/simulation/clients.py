@@ -42,7 +42,7 @@ class Clients:
         before = self._first_sent.setdefault(order.id, head(order.stream))
         while True:
             try:
-                seq, refusal = await self._visit(lambda desk: desk.caller.ask(order)), None
+                seq, refusal = await self.visit(lambda desk: desk.caller.ask(order)), None
             except Refusal as error:
                 seq, refusal = None, error.code
             except (Unanswered, Disconnected):
@@ -73,13 +73,13 @@ class Clients:
 
         while True:
             try:
-                if await self._visit(relay):
+                if await self.visit(relay):
                     return
             except (StoreUnavailable, Disconnected):
                 pass
             await asyncio.sleep(RETRY)
 
-    async def _visit(self, request):
+    async def visit(self, request):
         gateway = await self._world.gateway()
         visit = gateway.spawn(request(gateway.node.desk))
         gateway.visits[visit] = None

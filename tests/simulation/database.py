@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+from contextlib import closing
 
 from meldhall.store.interface import StoreUnavailable
 from meldhall.store.migrations import upgrade
@@ -17,6 +18,11 @@ class Database:
         self.db = sqlite3.connect(":memory:")
         self.db.executescript(upgrade("sqlite", 0)[0])
         self.store = SqliteStore(self)
+        self.stored_at = {}  # the true time of each entry's commit, by its stream and seq
+        self.db.create_function(
+            "note", 2, lambda *entry: self.stored_at.update({entry: asyncio.get_running_loop().time()})
+        )
+        self.db.execute("CREATE TEMP TRIGGER noted AFTER INSERT ON events BEGIN SELECT note(new.stream, new.seq); END")
 
     def run(self, work):
         with self.db:
@@ -26,6 +32,15 @@ class Database:
         return self.run(work)
 
     write = read
+
+    def copy(self):
+        return self.db.serialize()
+
+    def put_back(self, copy):
+        """As a database's own restore does: the product is told nothing."""
+        with closing(sqlite3.connect(":memory:")) as restored:
+            restored.deserialize(copy)
+            restored.backup(self.db)
 
     def head(self, stream):
         return self.db.execute("SELECT max(seq) FROM events WHERE stream = ?", (stream,)).fetchone()[0] or 0

@@ -128,6 +128,27 @@ def no_prompt_player_ran_out_of_time(logs, prompt):
                 yield f"an outage cost a player their time: {entry.type} at entry {entry.seq} of {stream}"
 
 
+def time_ran_at_its_own_speed(logs, world):
+    """Whatever the wall clocks said, a turn that timed out had lasted for its time, or nearly: commits take a while."""
+    for stream, log in logs.items():
+        for entry, before in zip(log.entries, log.points, strict=False):
+            if entry.type == "timed_out" and not world.rough:
+                table = before.state
+                lasted = (
+                    world.database.stored_at[stream, entry.seq]
+                    - world.database.stored_at[stream, turn_began(log, table)]
+                )
+                if lasted < table.opened.clock.turn - 2.5:
+                    yield f"a turn timed out after {lasted:.2f} s: entry {entry.seq} of {stream}"
+
+
+def turn_began(log, table):
+    seq = table.seq
+    while (earlier := log.points[seq - 1].state).match.to_move == table.match.to_move and earlier.stage == "move":
+        seq -= 1
+    return seq
+
+
 async def logs_that_do_not_verify(logs, store, key):
     """A tournament's export holds its tables."""
     found = []

@@ -1,11 +1,11 @@
-"""A simulated process: the product's own `Node`, with a clock of its own and links that can fail."""
+"""A simulated process: the product's own `Node`, with clocks of its own and links that can fail."""
 
 import asyncio
 from contextlib import suppress
 from contextvars import copy_context
 
 from meldhall.store.sqlite import SqliteStore
-from meldhall_services.cli.wiring import Node
+from meldhall_services.cli.wiring import Machine, Node
 from tests.simulation.broker import BrokerLink
 from tests.simulation.database import DatabaseLink
 from tests.simulation.virtual_time import OWNER
@@ -21,8 +21,11 @@ class Process:
         self.alive = True
         self.serving = False
         self.bus = BrokerLink(self)
-        store = SqliteStore(DatabaseLink(self))
-        self.node = Node(store, self.bus, world.keys, host.roles, host.gateway, host.now, world.keys.derive)
+        store = SqliteStore(DatabaseLink(self), world.database_clocks.wall)
+        machine = Machine(host.clocks.wall, host.clocks.monotonic, world.time)
+        self.node = Node(
+            store, self.bus, world.keys, host.roles, host.gateway, None, world.keys.derive, world.limits, machine
+        )
         self.visits = {}  # the tasks that serve clients' connections
         self.stop = asyncio.Event()
         self.ended = asyncio.Event()

@@ -8,12 +8,14 @@ from hashlib import sha256
 from structlog.testing import capture_logs
 
 from tests.simulation import invariants
+from tests.simulation.holders import Holders
 from tests.simulation.people import People
 from tests.simulation.virtual_time import VirtualLoop
 from tests.simulation.weather import Weather
 from tests.simulation.world import World
 
 TIME_TO_END = 120  # seconds, once the faults have passed
+RESTORE_EVERY = 8  # seeds, of which one is about tokens and restores
 
 
 @dataclass
@@ -44,14 +46,19 @@ async def _run(seed, lines):
         host.start()
     try:
         async with asyncio.timeout(None) as limit, asyncio.TaskGroup() as tasks:
-            people = People(world, tasks)
-            people.arrive()
-            await Weather(world).run()
+            if seed % RESTORE_EVERY == RESTORE_EVERY - 1:
+                people = Holders(world)
+                await people.live_through_restores()
+            else:
+                people = People(world, tasks)
+                people.arrive()
+                await Weather(world).run()
             limit.reschedule(world.time() + TIME_TO_END)
     except* Exception as errors:
         world.complaints += [f"a client was left with {error!r}" for error in errors.exceptions]
     for host in world.hosts:
         host.process.kill()
+    world.tally["step logged"] = sum("has stepped" in line["event"] for line in lines)
     outcome = await _judge(seed, world, people, [line for line in lines if line["log_level"] == "error"])
     world.database.db.close()
     return outcome
@@ -67,6 +74,7 @@ async def _judge(seed, world, people, errors):
         *invariants.everything_ended(logs),
         *invariants.watchers_saw_every_entry_in_order(logs, clients),
         *invariants.no_prompt_player_ran_out_of_time(logs, () if world.rough else people.prompt),
+        *invariants.time_ran_at_its_own_speed(logs, world),
         *await invariants.logs_that_do_not_verify(logs, world.database.store, world.keys.signer.key),
         *invariants.projections_are_true(logs, world.database),
         *invariants.no_secret_crossed_the_broker(logs, world.broker),

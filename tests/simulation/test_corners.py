@@ -15,6 +15,7 @@ from meldhall.table.owed import deadline
 from meldhall.tournament.commands import Create, Enter, Start
 from meldhall.tournament.plan import Applicant, Plan
 from meldhall.worker.caller import WorkerFailed
+from meldhall.worker.server_clock import SETTLED_MS
 from meldhall_services.gateway.tables.seats import TableViewer
 from tests.simulation.invariants import read_logs
 from tests.simulation.virtual_time import VirtualLoop
@@ -225,3 +226,49 @@ async def test_a_late_service_counts_as_overdue_and_a_tournament_in_play_does_no
     await asyncio.sleep(3 * TURN)
     overdue = [REGISTRY.get_sample_value("meldhall_overdue_streams", {"role": r}) for r in ("referee", "director")]
     assert overdue == [1, None]
+
+
+async def after_a_step(stage, milliseconds, seconds):
+    """By how many seconds the server's time is ahead of the stepped wall clock, in each process."""
+    Weather(stage).step(milliseconds)
+    await asyncio.sleep(seconds)
+    return [(host.process.node.desk.now() - stage.database_clocks.wall()) / 1000 for host in stage.hosts]
+
+
+@staged(*APART)
+async def test_a_step_of_any_machines_clock_changes_no_turn_and_is_logged(stage):
+    for number, clocks in enumerate([stage.database_clocks, *(host.clocks for host in stage.hosts)]):
+        for step in (3_600_000, -7_200_000):
+            await stage.deal(table := f"t{number}{step}")
+            with capture_logs() as lines:
+                Weather(stage).step(step, [clocks])
+                await asyncio.sleep(TURN - 0.5)
+            assert [line["seconds"] for line in lines] == [pytest.approx(step / 1000, abs=0.2)]
+            assert (await stage.types(table))[-1] == "dealt"
+            await asyncio.sleep(1.5)
+            assert "timed_out" in await stage.types(table)
+
+
+@staged(GATEWAY, ALONE["dealer"], ALONE["referee"])
+async def test_a_step_forward_that_stands_is_followed_and_the_turn_starts_afresh(stage):
+    assert await after_a_step(stage, 3_600_000, SETTLED_MS / 1000 - 2) == pytest.approx([-3_600] * 3, abs=0.2)
+    await stage.deal()
+    assert await after_a_step(stage, 0, TURN + 1) == pytest.approx([0] * 3, abs=0.2)
+    await stage.ask("t", MakeMove((await stage.log()).last.state.match.to_move, 5, "draw"))
+    assert set((await stage.types())[5:]) == {"clock_restarted", "drew"}
+
+
+@staged(SERVE)
+async def test_a_lead_on_the_wall_clock_is_lost_slowly(stage):
+    assert await after_a_step(stage, -4_000, 100) == pytest.approx([2], abs=0.2)
+    assert await after_a_step(stage, 0, 110) == pytest.approx([0], abs=0.2)
+
+
+@staged(SERVE, SERVE)
+async def test_a_lead_is_dropped_by_a_restart_of_all_processes_but_not_of_one(stage):
+    await after_a_step(stage, -86_400_000, 2)
+    for hosts, lead in ((stage.hosts[:1], 86_400), (stage.hosts, 0)):
+        for host in hosts:
+            host.process.kill()
+            host.start()
+        assert await after_a_step(stage, 0, 8) == pytest.approx([lead] * 2, abs=1)

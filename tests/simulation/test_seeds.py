@@ -13,8 +13,8 @@ from tests.simulation.world import ROUGH
 # What the seeds of `make test` must have met between them, or they would prove little.
 FAULTS = (
     *ROUGH, "commit's outcome lost", "crash", "SIGTERM", "frozen", "heartbeats missed", "database down",
-    "database stalled", "slow disk", "full disk", "broker down", "broker wiped", "shards changed", "clock set",
-    "projections rebuilt",
+    "database stalled", "slow disk", "full disk", "broker down", "broker wiped", "shards changed", "clock stepped back",
+    "clock stepped forward", "step logged", "projections rebuilt", "store restored", "token kept", "token lost",
 )  # fmt: skip
 ENTRIES = (
     "timed_out", "clock_restarted", "reshuffled", "paused", "resumed", "time_added", "hand_voided", "forfeited",

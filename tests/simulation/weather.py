@@ -8,7 +8,7 @@ from meldhall.archive.projection import rebuild
 STORM = 6  # seconds in which faults begin
 LONGEST = 11  # longer than a turn, and than an order's life
 HEARTBEATS = 6  # seconds until the broker gives up on a frozen process
-MOST_SKEW = 2_000
+STEPS = (400, 1_500, 4_000, 300_000, 3_600_000, 400 * 86_400_000)  # milliseconds
 
 
 class Weather:
@@ -18,9 +18,8 @@ class Weather:
         self._faults = [
             self._crash, self._crash, self._crash, self._terminate, self._freeze, self._freeze, self._cut_database,
             self._cut_broker, self._restart_broker, self._trouble_database, self._reshard, self._rebuild,
+            self._step_clocks, self._step_clocks, self._step_clocks,
         ]  # fmt: skip
-        if world.rough:
-            self._faults += [self._skew] * 2
 
     async def run(self):
         """Returns once every fault has passed, after which nothing more goes wrong."""
@@ -85,12 +84,27 @@ class Weather:
 
     async def _rebuild(self, host, _):
         self._world.note("projections rebuilt")
-        async for _ in rebuild(self._world.database.store, host.now):
+        async for _ in rebuild(self._world.database.store, host.clocks.wall):
             pass
 
-    async def _skew(self, host, _):
-        host.skew = self._random.randint(-MOST_SKEW, MOST_SKEW)
-        self._world.note("clock set", f"{host.name} {host.skew:+} ms")
+    async def _step_clocks(self, host, seconds):
+        """One machine's, or all at once, as when they are one machine. Half of the steps are taken back."""
+        world, random = self._world, self._random
+        clocks = random.choice(([host.clocks], [world.database_clocks], None))
+        step = random.choice(STEPS) * random.choice((1, -1))
+        self.step(step, clocks)
+        if random.random() < 0.5:
+            await asyncio.sleep(seconds)
+            self.step(-step, clocks)
+
+    def step(self, milliseconds, clocks=None):
+        world = self._world
+        where = clocks[0].name if clocks else "everywhere"
+        world.note(
+            "clock stepped forward" if milliseconds > 0 else "clock stepped back", f"{where} {milliseconds:+} ms"
+        )
+        for each in clocks or [world.database_clocks, *(host.clocks for host in world.hosts)]:
+            each.skew += milliseconds
 
     async def trouble(self, trouble, hosts, seconds):
         self._world.note(trouble, f"{hosts[0].name if len(hosts) == 1 else 'everywhere'} for {seconds:.2f}")

@@ -6,6 +6,7 @@ from random import Random
 
 from meldhall.streams import ROLES
 from meldhall_services.cli.keys import passing_keys
+from meldhall_services.gateway.limits import Limits
 from tests.simulation.broker import Broker
 from tests.simulation.database import Database
 from tests.simulation.process import Process
@@ -29,6 +30,22 @@ LAYOUTS = (
 )
 
 
+class Clocks:
+    """A machine's wall clock, which can be stepped, and its monotonic one, which starts anywhere."""
+
+    def __init__(self, world, name):
+        self.name = name
+        self.skew = 0  # milliseconds
+        self._time = world.time
+        self._booted = world.random.randrange(10**9)
+
+    def wall(self):
+        return EPOCH + round(self._time() * 1000) + self.skew
+
+    def monotonic(self):
+        return self._booted + round(self._time() * 1000)
+
+
 class Host:
     """A machine that runs one program. Its troubles outlast a restart."""
 
@@ -37,12 +54,9 @@ class Host:
         self.name = name
         self.roles = roles
         self.gateway = gateway
-        self.skew = 0  # milliseconds
+        self.clocks = Clocks(world, name)
         self.troubles = Counter()
         self.process = None
-
-    def now(self):
-        return EPOCH + round(self.world.time() * 1000) + self.skew
 
     def start(self):
         if not (self.process and self.process.alive):
@@ -54,7 +68,7 @@ class Host:
 
 
 class World:
-    """In a `rough` run the broker and the clocks misbehave too. In the others there are only outages."""
+    """In a `rough` run the broker misbehaves too. In the others there are only outages and steps of the clocks."""
 
     def __init__(self, seed, layout=None):
         self.random = random = Random(seed)
@@ -65,6 +79,8 @@ class World:
         if self.rough:
             self.chances |= {mishap: random.choice((0, 0.02, 0.15)) for mishap in ROUGH}
             self.chances["rival consumer"] *= 4
+        self.limits = random.choice((Limits(), None))
+        self.database_clocks = Clocks(self, "the database")
         self.database = Database()
         self.broker = Broker(self)
         self.hosts = [

@@ -159,4 +159,4 @@ def test_a_hand_of_any_length_keeps_its_plays_but_is_too_long_to_replay_at_once(
     playback = Playback("t-felt")
     playback.add((entry, secret) for entry, _, secret in felt.entries)
     with refused("hand_too_long"):
-        playback.replay(1, ())
+        playback.replay_json(1, ())

@@ -11,6 +11,7 @@ from meldhall.archive.histories import Histories
 from meldhall.archive.projection import projection
 from meldhall.bus.interface import BusUnavailable
 from meldhall.bus.memory import MemoryBus
+from meldhall.clocks import wall_clock
 from meldhall.commands import Decision, command_id, order
 from meldhall.log.entry import GENESIS
 from meldhall.refusal import Refusal
@@ -19,7 +20,6 @@ from meldhall.streams import ROLES
 from meldhall.table.commands import MakeMove, Open, Sit, move_order
 from meldhall.table.events import Player
 from meldhall.table.kind import TABLE
-from meldhall.wall_clock import wall_clock
 from meldhall.worker.caller import WorkerFailed
 from meldhall.worker.duty import Duty
 from meldhall.worker.loop import Worker
@@ -343,3 +343,30 @@ async def test_a_decision_that_fails_halfway_leaves_nothing_behind(store):
         failed, played = await asyncio.gather(*moves, return_exceptions=True)
         worker.cancel()
     assert (type(failed), played, await types_after(store, after)) == (WorkerFailed, after + 1, ["drew"])
+
+
+async def test_a_long_stream_that_must_be_read_holds_up_no_other(store, monkeypatch):
+    class Slow:
+        """Holds back every page of the long table but its first."""
+
+        go_on = asyncio.Event()
+
+        def __getattr__(self, name):
+            return getattr(store, name)
+
+        async def read(self, after, limit):
+            if after.get("t-long"):
+                await self.go_on.wait()
+            return await store.read(after, limit)
+
+    async with Node(store, MemoryBus(), KEYS, ROLES) as node:
+        (seat, after), short = await dealt(node, "t-long"), await dealt(node, "t-short")
+        after = await move(node, seat, after, "draw", "t-long")
+        card = (await node.desk.histories.current("t-long")).state.match.shown(seat)[0]
+    monkeypatch.setattr("meldhall.archive.histories.PAGE", after)
+    async with Node(Slow(), MemoryBus(), KEYS, ROLES, now=wall_clock) as node:
+        long = asyncio.create_task(move(node, seat, after, f"discard {card}", "t-long"))
+        assert await move(node, *short, "draw", "t-short") == short[1] + 1
+        assert not long.done()
+        Slow.go_on.set()
+        assert await long == after + 1

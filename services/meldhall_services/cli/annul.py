@@ -1,38 +1,41 @@
-"""`meldhall annul`: ends every unfinished table in the store itself, so that no service need run, and none plays on."""
+"""`meldhall annul` and `meldhall end`: they end tables in the store itself, so that no service need run."""
 
 from functools import partial
 
 from meldhall.archive.histories import Held, Histories
 from meldhall.archive.rows import every_stream
+from meldhall.client.links import Link
+from meldhall.clocks import wall_clock
 from meldhall.commands import Command, Decision, Moment, wake
 from meldhall.log.entry import Signer, is_entry_of
 from meldhall.names import checked_name
 from meldhall.refusal import Refusal
 from meldhall.store.interface import Store
+from meldhall.streams import Now
 from meldhall.table.deal import next_reshuffle
 from meldhall.table.events import Annulled, MatchEnded
 from meldhall.table.kind import TABLE
 from meldhall.table.result import hand_result, match_result
 from meldhall.table.state import Table
 from meldhall.tournament.events import REASON_LENGTH
-from meldhall.wall_clock import wall_clock
 from meldhall.worker.draft import Draft
 from meldhall.worker.duty import Duty
 from meldhall_services.cli.keys import load_signer
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import Installation
+from meldhall_services.cli.store_keys import require_own_keys
 from meldhall_services.cli.terminal import counted, say
 from meldhall_services.cli.wiring import stored
 
 MOST_STEPS = 4  # a reshuffle or a score, the ruling, the void hand's score, the end
-MOST_TRIES = 20  # against workers that are running after all
+MOST_TRIES = 200  # against workers that are playing the table meanwhile
 
 
 async def annul(installation: Installation, author: str, reason: str) -> None:
-    ruling = Annulled(author=_words("author", author), reason=_words("reason", reason, REASON_LENGTH))
-    signer = load_signer(installation.home)
+    ruling, signer = _ruling(author, reason), load_signer(installation.home)
     annulled, stuck = 0, []
     async with stored(installation) as store:
+        await require_own_keys(store, installation.home)
         with progress("Looking at tables:") as advance:
             async for stream in every_stream(store):
                 advance(1)
@@ -54,16 +57,33 @@ async def annul(installation: Installation, author: str, reason: str) -> None:
         )
 
 
-async def annul_table(store: Store, signer: Signer, stream: str, ruling: Annulled) -> Table | None:
+async def end(installation: Installation, id_or_link: str, author: str, reason: str) -> None:
+    ruling, signer = _ruling(author, reason), load_signer(installation.home)
+    stream = Link.read(id_or_link).stream if "://" in id_or_link else id_or_link
+    async with stored(installation) as store:
+        await require_own_keys(store, installation.home)
+        (await Histories(store, wall_clock).current(stream)).of(TABLE)
+        table = await annul_table(store, signer, stream, ruling)
+    if not table:
+        say(f"{stream} had ended already")
+    elif table.annulled and table.opened.tournament:
+        say(f"Ended {stream}. Its tournament gives the same players a new table; only its director can end their match")
+    else:
+        say(f"Ended {stream}")
+
+
+async def annul_table(
+    store: Store, signer: Signer, stream: str, ruling: Annulled, now: Now = wall_clock
+) -> Table | None:
     """The table once it has ended, in one commit; None if the stream is no unfinished table."""
     duty: Duty[Table] = Duty("referee", TABLE, (), partial(_wind_up, ruling))
     held = Held(stream)
     for _ in range(MOST_TRIES):
-        if await Histories(store, wall_clock).catch_up([held]):
+        if await Histories(store, now).catch_up([held]):
             break
         if held.history.kind is not TABLE or held.history.state.ended:
             return None
-        draft = Draft(duty, signer, held, wall_clock(), 0)
+        draft = Draft(duty, signer, held, now(), 0)
         for _ in range(MOST_STEPS):
             await draft.take(wake("referee", stream))
         table = draft.history.of(TABLE)
@@ -91,6 +111,10 @@ async def _has_ended(store: Store, stream: str) -> bool:
     last = (await store.heads([stream]))[stream]
     [row] = (await store.read({stream: last - 1}, 1))[stream]
     return is_entry_of(row.entry, MatchEnded)
+
+
+def _ruling(author: str, reason: str) -> Annulled:
+    return Annulled(author=_words("author", author), reason=_words("reason", reason, REASON_LENGTH))
 
 
 def _words(flag: str, text: str, *longest: int) -> str:

@@ -1,32 +1,34 @@
 """`meldhall backup` and `meldhall restore`: an installation's entries and keys in one file, and back."""
 
-import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from meldhall.archive.backup import Cover, appends_in, check_backup, write_backup
+from meldhall.archive.backup import Cover, appends_in, check_backup, read_cover, write_backup
 from meldhall.archive.loading import load
+from meldhall.clocks import wall_clock
 from meldhall.disk import replacing
 from meldhall.refusal import Refusal
 from meldhall.store.interface import Store
-from meldhall.wall_clock import wall_clock
-from meldhall_services.cli.keys import FILES, key_texts, require_no_other_keys, restore_keys
+from meldhall_services.cli.files import rereadable
+from meldhall_services.cli.keys import FILES, fingerprint, key_texts, other_keys, restore_keys, set_aside
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import SQLITE_FILE, Installation
+from meldhall_services.cli.store_keys import require_own_keys
 from meldhall_services.cli.terminal import console, counted, say, warn
 from meldhall_services.cli.wiring import stored
 
 
 async def backup(installation: Installation, file: str) -> None:
     async with stored(installation) as store:
+        await require_own_keys(store, installation.home)
         cover = Cover(wall_clock(), await store.shards(), key_texts(installation.home))
     with _to_write(file, installation) as opened, progress("Backing up entries:") as advance:
         count = await write_backup(opened, cover, installation.store_location, advance)
+        _keep_if_of_other_keys(file, cover)
     console(errors=file == "-").print(
         f"Backed up {counted(count, 'entry', 'entries')} and the keys. "
         "Keep the file secret: it holds the signing key, and cards that are still in play.",
@@ -35,14 +37,18 @@ async def backup(installation: Installation, file: str) -> None:
 
 
 async def restore(installation: Installation, file: str) -> None:
-    with _to_read(file) as opened:
+    with rereadable(file) as opened:
         with progress("Checking the backup"):
             cover, count = check_backup(opened)
-        require_no_other_keys(installation.home, cover.keys)
+        for name in other_keys(installation.home, cover.keys):
+            raise Refusal(
+                "other_keys", f"{installation.home} has a {name} that is not the backup's. Restore into a new home"
+            )
         async with stored(installation, create=True) as store:
             if await store.streams("", 1):
                 raise _not_empty()
             restore_keys(installation.home, cover.keys)
+            await require_own_keys(store, installation.home, record=True)
             await store.set_shards(cover.shards)
             unfinished, unreadable = await _load(store, opened, count)
     made = datetime.fromtimestamp(cover.made_at // 1000, UTC)
@@ -96,14 +102,16 @@ def _to_write(file: str, installation: Installation) -> Iterator[BinaryIO]:
         yield opened
 
 
+def _keep_if_of_other_keys(file: str, cover: Cover) -> None:
+    """An older backup may hold the only copy of its keys."""
+    if file == "-" or not (path := Path(file).resolve()).is_file():
+        return
+    with suppress(Refusal):  # it is no backup
+        with path.open("rb") as older:
+            keys = read_cover(older).keys
+        if fingerprint(keys) != fingerprint(cover.keys):
+            warn(f"The older {file} holds other keys, so it is kept as {set_aside(path)}")
+
+
 def _is_own(path: Path, home: Path) -> bool:
     return path.parent == home and (path.name in FILES or path.name.startswith(SQLITE_FILE))
-
-
-@contextmanager
-def _to_read(file: str) -> Iterator[BinaryIO]:
-    """It is read twice, so standard input is first kept in a file that has no name."""
-    with tempfile.TemporaryFile() if file == "-" else Path(file).open("rb") as opened:
-        if file == "-":
-            shutil.copyfileobj(sys.stdin.buffer, opened)
-        yield opened

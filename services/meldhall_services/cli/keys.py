@@ -3,10 +3,11 @@
 import os
 import secrets
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
 
 from meldhall.disk import sync_folder
@@ -14,6 +15,7 @@ from meldhall.log.entry import Signer
 from meldhall.refusal import Refusal
 
 SIGNING_KEY, TOKEN_KEY, OPERATOR_TOKEN = FILES = "signing.key", "token.key", "operator.token"
+IRREPLACEABLE = SIGNING_KEY, TOKEN_KEY  # logs and links depend on these; the operator's token can simply be made anew
 SHORTEST_OPERATOR_TOKEN = 8
 
 
@@ -27,21 +29,29 @@ class Keys:
         return sha256(self.token_secret + purpose.encode()).digest()
 
 
-def create_keys(home: Path) -> bool:
-    """Make whichever are missing. True if any was."""
+def missing_keys(home: Path, names: Iterable[str] = FILES) -> list[str]:
+    return [name for name in names if not (home / name).exists()]
+
+
+def create_keys(home: Path) -> list[str]:
+    """Make whichever are missing, and name them."""
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    missing = [home / name for name in FILES if not (home / name).exists()]
-    for path in missing:
-        _write_once(path, secrets.token_hex(32) + "\n")
-    return bool(missing)
+    missing = missing_keys(home)
+    for name in missing:
+        _write_once(home / name, secrets.token_hex(32) + "\n")
+    return missing
 
 
 def load_keys(home: Path, operator_token: str | None = None) -> Keys:
     signer, secret = load_signer(home), _key(home / TOKEN_KEY)
     token = operator_token or load_operator_token(home)
+    require_long_enough(token)
+    return Keys(signer, secret, token)
+
+
+def require_long_enough(token: str) -> None:
     if len(token) < SHORTEST_OPERATOR_TOKEN:
         raise Refusal("bad_setting", f"The operator's token must have at least {SHORTEST_OPERATOR_TOKEN} characters")
-    return Keys(signer, secret, token)
 
 
 def load_signer(home: Path) -> Signer:
@@ -54,14 +64,26 @@ def load_operator_token(home: Path) -> str:
 
 def key_texts(home: Path) -> dict[str, str]:
     """For a backup. The operator's token may be a setting instead of a file."""
-    texts = {name: _key(home / name).hex() for name in (SIGNING_KEY, TOKEN_KEY)}
+    texts = {name: _key(home / name).hex() for name in IRREPLACEABLE}
     return texts | ({OPERATOR_TOKEN: load_operator_token(home)} if (home / OPERATOR_TOKEN).exists() else {})
 
 
-def require_no_other_keys(home: Path, texts: Mapping[str, str]) -> None:
-    for name in (SIGNING_KEY, TOKEN_KEY):
-        if (home / name).exists() and _text(home / name).lower() != texts.get(name):
-            raise Refusal("other_keys", f"{home} has a {name} that is not the backup's. Restore into a new home")
+def fingerprint(texts: Mapping[str, str]) -> str:
+    """Tells keys apart and gives neither away: a short hash of each, with a space between."""
+    return " ".join(sha256(f"{name}:{texts.get(name)}".encode()).hexdigest()[:16] for name in IRREPLACEABLE)
+
+
+def other_keys(home: Path, texts: Mapping[str, str]) -> list[str]:
+    """The key files that are there, and differ from these."""
+    return [name for name in IRREPLACEABLE if (home / name).exists() and _text(home / name).lower() != texts.get(name)]
+
+
+def set_aside(path: Path) -> Path:
+    """Renames a file that holds keys, which are never deleted."""
+    kept = next(each for n in count(1) if not (each := path.with_name(f"{path.name}.old-{n}")).exists())
+    path.rename(kept)
+    sync_folder(path.parent)
+    return kept
 
 
 def restore_keys(home: Path, texts: Mapping[str, str]) -> None:
@@ -96,8 +118,8 @@ def _text(path: Path) -> str:
     except FileNotFoundError:
         raise Refusal(
             "no_key",
-            f"There is no {path.name} in {path.parent}. Copy the installation's keys there, or for a new installation "
-            "run `meldhall keys create`",
+            f"There is no {path.name} in {path.parent}. Copy the installation's keys there, take them from a backup "
+            "with `meldhall keys restore FILE`, or for a new installation run `meldhall keys create`",
         ) from None
 
 
@@ -105,4 +127,4 @@ def _key(path: Path) -> bytes:
     with suppress(ValueError):
         if len(key := bytes.fromhex(_text(path))) == 32:
             return key
-    raise Refusal("bad_key", f"{path} is damaged: it should hold 64 hex digits. Restore it from a backup")
+    raise Refusal("bad_key", f"{path} is damaged: it should hold 64 hex digits. Run `meldhall keys restore FILE`")

@@ -60,15 +60,27 @@ def service(
 
 
 @keys_app.command("create")
-def keys_create(home: flags.Home = None) -> None:
-    """Make the installation's keys in the home, unless they are there."""
-    from meldhall_services.cli import failures, keys, settings
+def keys_create(home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> None:
+    """Make a new installation's keys in the home, unless they are there."""
+    from meldhall_services.cli import failures, settings, store_keys
 
-    with failures.explained():
-        folder = settings.Installation(home).home
-        made = keys.create_keys(folder)
-        print(f"{'Made keys' if made else 'The keys are already'} in {folder}")
-        print(f"Signing key {keys.load_keys(folder).signer.key}")
+    failures.run(store_keys.create(settings.Installation(home, database_url)))
+
+
+@keys_app.command("restore")
+def keys_restore(file: flags.BackupFile, home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> None:
+    """Take the keys alone from a backup. The store stays as it is."""
+    from meldhall_services.cli import failures, settings, store_keys
+
+    failures.run(store_keys.restore(settings.Installation(home, database_url), file))
+
+
+@keys_app.command("replace")
+def keys_replace(home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> None:
+    """Go on with new keys: make those that are missing, and have the store accept the ones in the home."""
+    from meldhall_services.cli import failures, settings, store_keys
+
+    failures.run(store_keys.replace(settings.Installation(home, database_url)))
 
 
 @app.command(rich_help_panel="Play")
@@ -234,6 +246,20 @@ def annul(
     from meldhall_services.cli import annul, failures, settings
 
     failures.run(annul.annul(settings.Installation(home, database_url), author, reason))
+
+
+@app.command(rich_help_panel="Operate")
+def end(
+    table: Annotated[str, Argument(metavar="ID", help="The table's id, or any link to it.")],
+    author: Annotated[str, Option(help="Who rules this; it goes into the log.")] = "operator",
+    reason: Annotated[str, Option(help="Why; it goes into the log.")] = "Ended by the operator",
+    home: flags.Home = None,
+    database_url: flags.DatabaseUrl = None,
+) -> None:
+    """End one table with a flagged ruling, and take it off the lobby. The server may be running."""
+    from meldhall_services.cli import annul, failures, settings
+
+    failures.run(annul.end(settings.Installation(home, database_url), table, author, reason))
 
 
 @app.command("import", rich_help_panel="Audit")

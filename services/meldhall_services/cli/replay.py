@@ -8,6 +8,7 @@ from rich.text import Text
 from meldhall.archive.histories import Histories
 from meldhall.archive.rows import pages
 from meldhall.audit.checked import Entries, no_such_table, tables_in
+from meldhall.clocks import wall_clock
 from meldhall.history import History, entries_in
 from meldhall.log.entry import STREAM_ID, Entry
 from meldhall.playback import states
@@ -18,7 +19,6 @@ from meldhall.table.kind import TABLE
 from meldhall.table.state import Table
 from meldhall.table.view import View, view
 from meldhall.table.visibility import released
-from meldhall.wall_clock import wall_clock
 from meldhall_services.cli.drawing import entry_line, seats_picture, sheet_picture, view_picture
 from meldhall_services.cli.files import reading
 from meldhall_services.cli.settings import Installation

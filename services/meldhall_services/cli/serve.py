@@ -4,8 +4,9 @@ import asyncio
 import gc
 import signal
 import socket
-from collections.abc import Collection, Iterator
+from collections.abc import Awaitable, Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from ipaddress import ip_address
 from urllib.parse import quote
 
@@ -13,24 +14,32 @@ import structlog
 from prometheus_client import start_http_server
 
 from meldhall.refusal import Refusal
+from meldhall.store.interface import Store
 from meldhall.streams import ROLES, Role
 from meldhall_services.cli.flags import Serving
-from meldhall_services.cli.keys import OPERATOR_TOKEN, Keys, create_keys, load_keys
-from meldhall_services.cli.settings import GatewaySettings, Installation
+from meldhall_services.cli.keys import OPERATOR_TOKEN, Keys, load_keys, require_long_enough
+from meldhall_services.cli.settings import Installation, ServerSettings
+from meldhall_services.cli.store_keys import create_keys_beside, require_own_keys
 from meldhall_services.cli.terminal import console
-from meldhall_services.cli.wiring import Node, connected
+from meldhall_services.cli.wiring import Node, connected, reach
 
 log = structlog.get_logger()
 
 
 async def serve(flags: Serving, demo: bool, lan: bool) -> None:
-    installation, settings = Installation.of(flags), GatewaySettings.of(flags, demo, lan)
-    create_keys(installation.home)
-    await _run(installation, load_keys(installation.home, flags.operator_token), ROLES, settings)
+    installation, settings = Installation.of(flags), ServerSettings.of(flags, demo, lan)
+    if flags.operator_token:
+        require_long_enough(flags.operator_token)
+
+    async def find_keys(store: Store) -> Keys:
+        await create_keys_beside(store, installation.home)
+        return load_keys(installation.home, flags.operator_token)
+
+    await _run(installation, find_keys, ROLES, settings, gateway=True)
 
 
 async def service(name: str, flags: Serving, metrics_port: int | None) -> None:
-    installation, settings = Installation.of(flags), GatewaySettings.of(flags)
+    installation, settings = Installation.of(flags), ServerSettings.of(flags)
     keys = load_keys(installation.home, flags.operator_token)
     if not installation.broker_url:
         raise Refusal("bad_setting", "A lone service needs a broker: set MELDHALL_BROKER_URL, or run `meldhall serve`")
@@ -38,11 +47,19 @@ async def service(name: str, flags: Serving, metrics_port: int | None) -> None:
     if roles and metrics_port:
         with _listening(settings.host, metrics_port, "--metrics-port"):
             start_http_server(metrics_port, settings.host)
-    await _run(installation, keys, roles, None if roles else settings)
+
+    async def find_keys(_: Store) -> Keys:
+        return keys
+
+    await _run(installation, find_keys, roles, settings, gateway=not roles)
 
 
 async def _run(
-    installation: Installation, keys: Keys, roles: Collection[Role], settings: GatewaySettings | None
+    installation: Installation,
+    find_keys: Callable[[Store], Awaitable[Keys]],
+    roles: Collection[Role],
+    settings: ServerSettings,
+    gateway: bool,
 ) -> None:
     loop, stop, starting = asyncio.get_running_loop(), asyncio.Event(), asyncio.timeout(None)
     started = False
@@ -57,13 +74,14 @@ async def _run(
         async with starting:
             for number in (signal.SIGTERM, signal.SIGINT):
                 signal.signal(number, lambda *_: loop.call_soon_threadsafe(on_signal))
-            async with (
-                connected(installation, patient=True) as (store, bus),
-                Node(store, bus, keys, roles, gateway=settings is not None) as node,
-            ):
-                started = True
-                _calm_the_collector()
-                await node.during(_gateway(node, installation, settings, stop) if settings else _work(roles, stop))
+            async with connected(installation, patient=True) as (store, bus):
+                keys = await reach("database", partial(find_keys, store))
+                await reach("database", partial(require_own_keys, store, installation.home, record=True))
+                limits = settings.limits if settings.rate_limits else None
+                async with Node(store, bus, keys, roles, gateway, limits=limits) as node:
+                    started = True
+                    _calm_the_collector()
+                    await node.during(_gateway(node, installation, settings, stop) if gateway else _work(roles, stop))
     except TimeoutError:
         if not starting.expired():
             raise
@@ -75,7 +93,7 @@ async def _work(roles: Collection[Role], stop: asyncio.Event) -> None:
     log.info("Draining")
 
 
-async def _gateway(node: Node, installation: Installation, settings: GatewaySettings, stop: asyncio.Event) -> None:
+async def _gateway(node: Node, installation: Installation, settings: ServerSettings, stop: asyncio.Event) -> None:
     from meldhall_services.gateway import server  # a lone worker does without the web framework
     from meldhall_services.gateway.demo import Demo
     from meldhall_services.gateway.site import Site

@@ -1,4 +1,4 @@
-"""What the flags come to: where an installation keeps its things, how its gateway is set, and a game's options."""
+"""What the flags come to: where an installation keeps its things, how its services are set, and a game's options."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
@@ -14,6 +14,7 @@ from meldhall_services.cli.flags import Serving
 from meldhall_services.gateway.limits import Limits
 
 SQLITE_FILE = "meldhall.sqlite"  # its journals have this name and an ending
+LARGEST_LIMITS = {"idle": 7 * DAY, "name": 1_000, "bot_share": 100, "reading_share": 100}
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,17 @@ class Installation:
             raise Refusal("bad_setting", "The database URL must start with postgresql://")
         return self.database_url or self.home / SQLITE_FILE
 
+    @property
+    def has_store(self) -> bool:
+        """A database that is named is taken to be there."""
+        location = self.store_location
+        return isinstance(location, str) or location.exists()
+
 
 @dataclass(frozen=True)
-class GatewaySettings:
+class ServerSettings:
+    """The limits are for the house and the other workers too. All else is the gateway's."""
+
     host: str
     port: int
     url: str | None
@@ -49,7 +58,7 @@ class GatewaySettings:
     demo: bool
 
     @classmethod
-    def of(cls, flags: Serving, demo: bool = False, lan: bool = False) -> "GatewaySettings":
+    def of(cls, flags: Serving, demo: bool = False, lan: bool = False) -> "ServerSettings":
         return cls(
             host="0.0.0.0" if lan else flags.host,
             port=flags.port,
@@ -92,7 +101,7 @@ def changed_limits(changes: Iterable[str]) -> Limits:
     for name, value in values.items():
         if name not in known:
             raise Refusal("bad_setting", f"There is no limit {name!r}; the limits are {', '.join(known)}")
-        most = 7 * DAY if name == "idle" else 1_000 if name == "name" else 10**9
+        most = LARGEST_LIMITS.get(name, 10**9)
         if not (value.isdecimal() and len(value) <= 10 and 1 <= int(value) <= most):
             raise Refusal("bad_setting", f"The limit {name} must be a number from 1 to {most:,}, not {value!r}")
     return Limits(**{name: int(value) for name, value in values.items()})

@@ -18,7 +18,7 @@ from meldhall.history import History
 from meldhall.refusal import Refusal
 from meldhall.rules import game, start
 from meldhall.streams import ROLES, Kind
-from meldhall.table.commands import Open
+from meldhall.table.commands import BY_OPERATOR, Open
 from meldhall.table.events import Player
 from meldhall.table.kind import TABLE
 from meldhall.table.state import Table
@@ -26,6 +26,7 @@ from meldhall_services.cli.guests import Guests
 from meldhall_services.cli.keys import load_keys, passing_keys
 from meldhall_services.cli.progress import Advance, progress
 from meldhall_services.cli.settings import Installation
+from meldhall_services.cli.store_keys import require_own_keys
 from meldhall_services.cli.strategies import load_strategy
 from meldhall_services.cli.terminal import counted, say
 from meldhall_services.cli.wiring import Node, connected
@@ -43,8 +44,10 @@ async def stage(installation: Installation, seed: int | None) -> AsyncIterator[N
         if seed is not None:
             raise Refusal("bad_setting", "--seed is refused on a configured store: its deals must not be predictable")
         keys = load_keys(installation.home)
-        async with connected(installation) as (store, bus), Node(store, bus, keys, ROLES) as node:
-            yield node
+        async with connected(installation) as (store, bus):
+            await require_own_keys(store, installation.home, record=True)
+            async with Node(store, bus, keys, ROLES) as node:
+                yield node
         return
     keys = passing_keys(seed)
     with tempfile.TemporaryDirectory(prefix="meldhall-") as home:
@@ -102,7 +105,7 @@ def opening(rules: str, options: Mapping[str, int | bool | str], players: int | 
         Player(f"{bot[:50]} {seat + 1}", bot=bot if bot in STRATEGIES else None)
         for seat, bot in enumerate(bots or ["greedy"] * count)
     )
-    return Open(rules, dict(chosen.options), seats)
+    return Open(rules, dict(chosen.options), seats, opener=BY_OPERATOR)
 
 
 async def simulate_tables(

@@ -5,8 +5,9 @@ import sys
 from meldhall.archive.export import export_log, export_record
 from meldhall.archive.histories import Histories
 from meldhall.archive.projection import rebuild as rebuild_projections
+from meldhall.clocks import wall_clock
+from meldhall.record import write_record
 from meldhall.refusal import Refusal
-from meldhall.wall_clock import wall_clock
 from meldhall.worker.post import MOST_SHARDS
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import Installation
@@ -21,7 +22,7 @@ async def export(installation: Installation, stream: str, as_record: bool) -> No
         if not history.seq:
             raise Refusal("unknown_stream", f"This store has no table or tournament {stream}")
         if as_record:
-            sys.stdout.buffer.write((await export_record(store, history)).encode())
+            sys.stdout.buffer.write(write_record(await export_record(store, history)).encode())
         else:
             async for chunk in export_log(store, histories, history):
                 sys.stdout.buffer.write(chunk)

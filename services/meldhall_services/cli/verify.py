@@ -14,8 +14,8 @@ from meldhall.audit.lines import LONGEST_LINE, lines_of
 from meldhall.audit.shares import audit_bytes, audit_share
 from meldhall.audit.streams import Findings, Trust, audit_streams
 from meldhall.audit.verifier import Verifier, trusting
+from meldhall.clocks import wall_clock
 from meldhall.refusal import Refusal
-from meldhall.wall_clock import wall_clock
 from meldhall_services.cli.files import reading
 from meldhall_services.cli.pipeline import WORTH_SHARING, Pipeline
 from meldhall_services.cli.progress import Advance, progress

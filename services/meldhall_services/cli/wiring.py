@@ -4,8 +4,9 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
+from time import perf_counter
 from typing import Any, TypeVar
 
 import structlog
@@ -13,23 +14,27 @@ import structlog
 from meldhall.archive.histories import Histories
 from meldhall.bus.connect import open_bus
 from meldhall.bus.interface import Bus, BusUnavailable
+from meldhall.clocks import monotonic_clock, wall_clock
 from meldhall.refusal import Refusal
 from meldhall.store.connect import open_store
 from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.streams import Now, Role
 from meldhall.table.kind import TABLE
+from meldhall.throttle.cpu_share import CpuShare
 from meldhall.tournament.kind import TOURNAMENT
-from meldhall.wall_clock import wall_clock
 from meldhall.worker.duty import Duty
 from meldhall.worker.loop import Worker
 from meldhall.worker.post import Post
+from meldhall.worker.server_clock import ServerClock
 from meldhall_services.cli.keys import Keys
 from meldhall_services.cli.settings import Installation
 from meldhall_services.dealer import decide as dealer
 from meldhall_services.director import decide as director
 from meldhall_services.director.lookout import Lookout
 from meldhall_services.gateway.desk import Desk
+from meldhall_services.gateway.limits import Limits
 from meldhall_services.house import decide as house
+from meldhall_services.house.scheduler import BotLimits, Scheduler
 from meldhall_services.referee import decide as referee
 from meldhall_services.scoring import decide as scoring
 
@@ -46,8 +51,23 @@ def random_root(table: str) -> bytes:
     return secrets.token_bytes(32)
 
 
+@dataclass(frozen=True)
+class Machine:
+    """The clocks that a process reads: two in milliseconds, and one in seconds with which it times its own work."""
+
+    wall: Now = wall_clock
+    monotonic: Now = monotonic_clock
+    stopwatch: Callable[[], float] = perf_counter
+
+
+THIS_MACHINE = Machine()
+
+
 class Node:
-    """The services of one process: a worker for each of `roles`, and with `gateway` the desk."""
+    """The services of one process: a worker for each of `roles`, and with `gateway` the desk.
+
+    Without `limits`, house bots and readers take what CPU they can. `now` stands in for the server's clock.
+    """
 
     def __init__(
         self,
@@ -56,30 +76,47 @@ class Node:
         keys: Keys,
         roles: Collection[Role],
         gateway: bool = True,
-        now: Now = wall_clock,
+        now: Now | None = None,
         draw_root: dealer.DrawRoot = random_root,
+        limits: Limits | None = None,
+        machine: Machine = THIS_MACHINE,
     ) -> None:
+        self._clock: ServerClock | None = None
+        if now is None:
+            self._clock = ServerClock(store, machine.wall, machine.monotonic)
+            now = self._clock.now
+        share = CpuShare(limits.reading_share if limits else 100, machine.stopwatch)
         self.store = store
         self.bus = bus
         self.keys = keys
         self.post = Post(bus, store, now)
-        self.desk = Desk(store, bus, self.post, now)
+        self.desk = Desk(store, bus, self.post, now, share)
         self._gateway = gateway
         self._now = now
         self._draw_root = draw_root
-        shared = Histories(store, now, [role for role in roles if role in TABLE_WRITERS])
-        caches = {role: shared if role in TABLE_WRITERS else Histories(store, now, [role]) for role in roles}
+        shared = Histories(store, now, [role for role in roles if role in TABLE_WRITERS], share)
+        caches = {role: shared if role in TABLE_WRITERS else Histories(store, now, [role], share) for role in roles}
+        self._choose = partial(house.decide, keys.derive("house").hex())
+        self._scheduler = None
+        if limits and "house" in roles:
+            bots = BotLimits(limits.bot_moves, limits.bot_replies, CpuShare(limits.bot_share, machine.stopwatch))
+            self._scheduler = Scheduler(self._choose, bots, store, caches["house"], self.post, now, machine.monotonic)
         self._workers = [
             Worker(self._duty(role), store, caches[role], bus, self.post, keys.signer, now) for role in roles
         ]
         self._tasks: list[asyncio.Task[None]] = []
 
     async def __aenter__(self) -> "Node":
+        if self._clock:
+            await self._clock.start()
         await self.post.count_shards()
         if self._gateway:
             await self.desk.listen()
         jobs = [self.post.follow_shards(self._gateway), *(worker.run() for worker in self._workers)]
-        self._tasks = [asyncio.create_task(job) for job in ([*jobs, self.desk.run()] if self._gateway else jobs)]
+        jobs += [self._clock.run(self.post.lapse_all)] if self._clock else []
+        jobs += [self._scheduler.run()] if self._scheduler else []
+        jobs += [self.desk.run()] if self._gateway else []
+        self._tasks = [asyncio.create_task(job) for job in jobs]
         return self
 
     async def __aexit__(self, *error: object) -> None:
@@ -113,7 +150,7 @@ class Node:
                 lookout = Lookout(self.store, self.post, self._now)
                 return Duty(role, TOURNAMENT, director.COMMANDS, director.decide, lookout.prepare)
             case "house":
-                return Duty(role, TABLE, (), partial(house.decide, self.keys.derive("house").hex()))
+                return Duty(role, TABLE, (), self._choose, on_wake=self._scheduler.wake if self._scheduler else None)
         return Duty(role, TABLE, (), scoring.decide)
 
 
@@ -125,10 +162,9 @@ def _first(error: Exception) -> Exception:
 @asynccontextmanager
 async def stored(installation: Installation, create: bool = False) -> AsyncIterator[Store]:
     """The installation's store. Most commands have no reason to make one, and are told if it is missing."""
-    location = installation.store_location
-    if isinstance(location, Path) and not create and not location.exists():
+    if not create and not installation.has_store:
         raise Refusal("no_store", f"There is no store in {installation.home}. Set --home or --database-url")
-    store = await open_store(location)
+    store = await open_store(installation.store_location)
     try:
         yield store
     finally:
@@ -138,9 +174,9 @@ async def stored(installation: Installation, create: bool = False) -> AsyncItera
 @asynccontextmanager
 async def connected(installation: Installation, patient: bool = False) -> AsyncIterator[tuple[Store, Bus]]:
     """With `patient`, waits for a database or broker that is not up yet."""
-    store = await _reach("database", partial(open_store, installation.store_location, writing=True), patient)
+    store = await reach("database", partial(open_store, installation.store_location, writing=True), patient)
     try:
-        bus = await _reach("broker", partial(open_bus, installation.broker_url), patient)
+        bus = await reach("broker", partial(open_bus, installation.broker_url), patient)
         try:
             yield store, bus
         finally:
@@ -149,7 +185,8 @@ async def connected(installation: Installation, patient: bool = False) -> AsyncI
         await store.close()
 
 
-async def _reach(what: str, connect: Callable[[], Awaitable[Result]], patient: bool) -> Result:
+async def reach(what: str, connect: Callable[[], Awaitable[Result]], patient: bool = True) -> Result:
+    """With `patient`, tries again for as long as the database or the broker is out of reach."""
     tries = 0
     while True:
         try:

@@ -59,7 +59,7 @@ def _open(command: Open, root: str) -> Decision:
         waits=command.waits,
     )
     bots = (Sat(seat, None) for seat, player in enumerate(command.seats) if player.bot)
-    return Decision((opened, *bots), {"root": root})
+    return Decision((opened, *bots), {"root": root} | ({"opener": command.opener} if command.opener else {}))
 
 
 def _sit(table: Table, command: Sit) -> Sat:
@@ -67,7 +67,7 @@ def _sit(table: Table, command: Sit) -> Sat:
     if table.chairs[command.seat].sat:
         raise Refusal("seat_taken", "This seat has been taken already")
     table.require_unfinished()
-    return Sat(command.seat, None if table.seating_closed else command.commitment)
+    return Sat(command.seat, None if table.seating_closed else command.commitment, command.nonce)
 
 
 def _reveal(table: Table, command: Reveal) -> Revealed:

@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from meldhall.commands import Command, Decision, Moment, wake
-from meldhall.event import Event
+from meldhall.event import Event, Nonce
 from meldhall.history import unknown
 from meldhall.log.entry import FORMAT
 from meldhall.names import checked_name
@@ -40,10 +40,10 @@ def decide(tournament: Tournament | None, command: Command, moment: Moment) -> D
             raise Refusal("tournament_exists", "That tournament has been created already")
         case commands.Configure(changes):
             return _fitting(tournament, _configured(tournament.settings, changes))
-        case commands.Enter(applicants):
-            return _fitting(tournament, _entered(tournament, applicants))
-        case commands.Join(name):
-            return _join(tournament, name)
+        case commands.Enter(applicants, nonce):
+            return _fitting(tournament, _entered(tournament, applicants, nonce))
+        case commands.Join(name, nonce):
+            return _join(tournament, name, nonce)
         case commands.Attend():
             return _attend(tournament, command)
         case commands.Start():
@@ -78,23 +78,23 @@ def _configured(settings: Settings, changes: Mapping[str, bool | int]) -> events
         raise Refusal("bad_setting", str(error)) from None
 
 
-def _entered(tournament: Tournament, applicants: Sequence[Applicant]) -> events.Entered:
+def _entered(tournament: Tournament, applicants: Sequence[Applicant], nonce: Nonce) -> events.Entered:
     if not applicants:
         raise Refusal("no_entrants", "There is nobody to enter")
     numbered = enumerate(applicants, len(tournament.contestants) + 1)
-    return events.Entered(tuple(events.Entrant(n, checked_name(a.name), a.rating, a.bot) for n, a in numbered))
+    return events.Entered(tuple(events.Entrant(n, checked_name(a.name), a.rating, a.bot) for n, a in numbered), nonce)
 
 
-def _join(tournament: Tournament, name: str) -> Decision:
+def _join(tournament: Tournament, name: str, nonce: Nonce) -> Decision:
     require_open(tournament)
     if not tournament.settings.joining:
         raise Refusal("joining_closed", "This tournament takes entries only through its director")
-    entered = _entered(tournament, [Applicant(name)])
+    entered = _entered(tournament, [Applicant(name)], nonce)
     require_fitting(tournament, entered)
     require_within_limits(tournament, entered)
     player = entered.entrants[0].player
     arrived = (events.CheckedIn((player,)),) if tournament.plan.check_in else ()
-    return Decision((entered, *arrived, events.LinkClaimed(player, 0)))
+    return Decision((entered, *arrived, events.LinkClaimed(player, 0, nonce)))
 
 
 def _attend(tournament: Tournament, command: commands.Attend) -> Decision:

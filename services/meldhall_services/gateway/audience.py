@@ -14,6 +14,7 @@ from meldhall.history import History
 from meldhall.refusal import Refusal
 from meldhall.store.interface import Store
 from meldhall.streams import Now
+from meldhall.throttle.cpu_share import CpuShare, map_at_once
 from meldhall.worker.messages import encode
 from meldhall_services.gateway import metrics
 
@@ -103,8 +104,9 @@ CUT_OFF = Refusal("cut_off", "")
 
 
 class Audience:
-    def __init__(self, history: History, store: Store, now: Now) -> None:
+    def __init__(self, history: History, store: Store, now: Now, share: CpuShare) -> None:
         self.history = history
+        self._share = share
         self._store = store
         self._now = now
         self._watchers: dict[Viewer, dict[Watcher, None]] = {}
@@ -156,7 +158,8 @@ class Audience:
         joined = self.history
         entries: list[Raw] = []
         async for rows in pages(self._store, joined.stream, after, joined.seq):
-            entries = [Raw(row.entry) for row in rows]
+            mapper = self._share.mapper(joined.stream) if entries else map_at_once  # a short backlog never waits
+            entries = await mapper(lambda row: Raw(row.entry), rows)
             if rows[-1].seq < joined.seq:
                 await send(Frame.of(rows[-1].seq, entries))
         await send(frame := _frame(joined, entries, viewer, viewer.public_view(joined.state, self._now())))

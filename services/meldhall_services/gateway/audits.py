@@ -21,11 +21,12 @@ from meldhall.history import History
 from meldhall.processes import side_processes
 from meldhall.store.interface import Store
 from meldhall.streams import Now
+from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.caller import Unanswered
 
 MOST_KEPT = 128  # reports
 FRESH_MS = 10_000  # how long the report of a tournament in play is given again, since its tables move on unseen
-NICENESS = 10
+NICENESS = 19  # the lowest priority
 
 Result = TypeVar("Result")
 
@@ -37,8 +38,9 @@ class _Kept:
 
 
 class Audits:
-    def __init__(self, store: Store, histories: Histories, now: Now) -> None:
+    def __init__(self, store: Store, histories: Histories, now: Now, share: CpuShare) -> None:
         self._store = store
+        self._mapper = share.mapper("audits")
         self._histories = histories
         self._now = now
         self._kept: LRUCache[tuple[str, str], _Kept] = LRUCache(MOST_KEPT)  # by stream and last hash
@@ -65,7 +67,7 @@ class Audits:
         for stream in (None, *whole.kind.parts(whole.state)):
             async with self._turn:
                 history = await self._histories.current(stream) if stream else whole
-                log = b"".join([chunk async for chunk in export_stream(self._store, history)])
+                log = b"".join([chunk async for chunk in export_stream(self._store, history, self._mapper)])
                 verifier.add_all(await _aside(partial(audit_bytes, log, verifier.trust)))
             if verifier.done:
                 break

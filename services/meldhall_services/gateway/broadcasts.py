@@ -12,13 +12,14 @@ from msgspec.structs import replace
 from meldhall.archive.playbacks import Playbacks
 from meldhall.archive.rows import pages
 from meldhall.history import History, entries_in
-from meldhall.log.entry import write_entry
+from meldhall.log.entry import Entry, write_entry
 from meldhall.playback import Playback
 from meldhall.store.interface import Store, StoreUnavailable
-from meldhall.streams import Now
+from meldhall.streams import Now, Secret
 from meldhall.table.state import Table
 from meldhall.table.view import BroadcastView, View, public_view
 from meldhall.table.visibility import released
+from meldhall.throttle.cpu_share import CpuShare
 from meldhall_services.gateway.audience import Audience, Send, Viewer
 from meldhall_services.gateway.feeds import KEEP_ALIVE_EVERY, require_within
 
@@ -53,21 +54,22 @@ class Source:
         now = asyncio.get_running_loop().time()
         if now - self._looked >= LOOK_EVERY_MS / 2000:
             self._looked = now
-            await self._playbacks.catch_up(self.playback)
+            await self._playbacks.catch_up(self.playback, self.playback.latest.stream)
 
 
 class Broadcast(Viewer):
     """One table at one delay. It is its own `Viewer`, since all who watch it see the same."""
 
-    def __init__(self, source: Source, delay: int, store: Store, now: Now) -> None:
+    def __init__(self, source: Source, delay: int, store: Store, now: Now, share: CpuShare) -> None:
         self._source = source
+        self._share = share
         self._playback = source.playback
         self._delay = delay
         self._store = store
         self._now = now
         self._waiting = False
         self._lags = lags(source.playback, delay * 1000)
-        self.audience = Audience(self._start(), store, now)
+        self.audience = Audience(self._start(), store, now, share)
         self.started = asyncio.Event()
         self.guests = 0
 
@@ -111,7 +113,14 @@ class Broadcast(Viewer):
         self._lags = lags(playback, self._delay * 1000)
         history, shown, due, waiting = self.audience.history, [], None, False
         now, unscored = self._now(), len(self._lags)
+
+        def show(stored: tuple[Entry, Secret | None]) -> Raw:
+            nonlocal history
+            history = history.then(*stored)
+            return Raw(write_entry(stored[0]))
+
         async for rows in pages(self._store, history.stream, history.seq, playback.latest.seq):
+            entries = []
             for entry, secret in entries_in(rows):
                 hand = playback.hand_at(entry.seq) if playback.hands and entry.seq >= playback.hands[0].first_seq else 0
                 if hand >= unscored:
@@ -120,8 +129,8 @@ class Broadcast(Viewer):
                 if entry.seq > 1 and entry.at + self._lags[hand] > now:
                     due = entry.at + self._lags[hand]
                     break
-                history = history.then(entry, secret)
-                shown.append(Raw(write_entry(entry)))
+                entries.append((entry, secret))
+            shown += await self._share.mapper(history.stream)(show, entries)
             if history.seq < rows[-1].seq:
                 break
         if shown or waiting != self._waiting:
@@ -131,7 +140,8 @@ class Broadcast(Viewer):
 
 
 class Broadcasts:
-    def __init__(self, store: Store, playbacks: Playbacks, now: Now) -> None:
+    def __init__(self, store: Store, playbacks: Playbacks, now: Now, share: CpuShare) -> None:
+        self._share = share
         self._store = store
         self._playbacks = playbacks
         self._now = now
@@ -142,7 +152,7 @@ class Broadcasts:
         key = playback.latest.stream, delay
         if key not in self._on_air:
             source = self._sources.setdefault(key[0], Source(playback, self._playbacks))
-            broadcast = Broadcast(source, delay, self._store, self._now)
+            broadcast = Broadcast(source, delay, self._store, self._now, self._share)
             self._on_air[key] = broadcast, asyncio.create_task(broadcast.run())
         broadcast, task = self._on_air[key]
         broadcast.guests += 1

@@ -2,20 +2,25 @@
 
 import asyncio
 from collections import deque
+from typing import Any
 
 import structlog
 
 from meldhall.archive.histories import Histories
 from meldhall.archive.playbacks import Playbacks
 from meldhall.bus.interface import Bus
+from meldhall.event import Event
+from meldhall.log.entry import read_entry
 from meldhall.store.interface import Store
-from meldhall.streams import Now
+from meldhall.streams import Kind, Now
+from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.caller import Caller
 from meldhall.worker.messages import Alive, Answer, read_announcement
 from meldhall.worker.post import Post
 from meldhall_services.gateway.audits import Audits
 from meldhall_services.gateway.broadcasts import Broadcasts
 from meldhall_services.gateway.feeds import Feeds
+from meldhall_services.gateway.grants import Seats
 from meldhall_services.gateway.timekeeper import Timekeeper
 
 SLICE = 64  # announcements read in one pass of the event loop, or a sixteenth of those waiting if that is more
@@ -24,17 +29,20 @@ log = structlog.get_logger()
 
 
 class Desk:
-    def __init__(self, store: Store, bus: Bus, post: Post, now: Now) -> None:
+    def __init__(self, store: Store, bus: Bus, post: Post, now: Now, share: CpuShare) -> None:
+        """`share` is for all that can wait, so that it never holds up a move."""
         self._bus = bus
         self._unread: deque[bytes] = deque()
         self.store = store
         self.now = now
+        self.share = share
         self.caller = Caller(post)
-        self.histories = Histories(store, now)
-        self.playbacks = Playbacks(store)
-        self.audits = Audits(store, self.histories, now)
-        self.feeds = Feeds(store, self.histories, now)
-        self.broadcasts = Broadcasts(store, self.playbacks, now)
+        self.histories = Histories(store, now, share=share)
+        self.seats = Seats(self.histories)
+        self.playbacks = Playbacks(store, share)
+        self.audits = Audits(store, self.histories, now, share)
+        self.feeds = Feeds(store, self.histories, now, share)
+        self.broadcasts = Broadcasts(store, self.playbacks, now, share)
         self.timekeeper = Timekeeper(store, post, now)
 
     async def listen(self) -> None:
@@ -45,6 +53,11 @@ class Desk:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self.timekeeper.run())
             tasks.create_task(self.feeds.run())
+
+    async def event_at(self, kind: Kind[Any], stream: str, seq: int) -> Event:
+        """That of an entry which is known to be stored, such as the one that a command was answered with."""
+        [row] = (await self.store.read({stream: seq - 1}, 1))[stream]
+        return kind.event(read_entry(row.entry))
 
     def drain(self) -> None:
         """Send the watchers away to resume elsewhere, and keep time no longer. Orders in hand are still answered."""

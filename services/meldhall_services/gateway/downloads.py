@@ -26,5 +26,5 @@ def charge_reading(connection: Connection, entries: int, least: int = 0) -> None
 def log_download(connection: Connection, history: History) -> Stream:
     site = site_of(connection)
     charge_reading(connection, history.seq, COST)
-    lines = export_log(site.desk.store, site.desk.histories, history)
+    lines = export_log(site.desk.store, site.desk.histories, history, site.desk.share.mapper(site.client(connection)))
     return Stream(lines, media_type=LOG_TYPE, headers=attachment(f"{history.stream}.jsonl"))

@@ -14,6 +14,7 @@ from meldhall.refusal import Refusal
 from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.streams import Now
 from meldhall.table.events import WITH_SECRETS
+from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.messages import Committed
 from meldhall_services.gateway.audience import Audience, Offer, Send, Viewer
 
@@ -30,8 +31,9 @@ def require_within(history: History, after: int) -> None:
 
 
 class Feeds:
-    def __init__(self, store: Store, histories: Histories, now: Now) -> None:
+    def __init__(self, store: Store, histories: Histories, now: Now, share: CpuShare) -> None:
         self._store = store
+        self._share = share
         self._histories = histories
         self._now = now
         self._audiences: dict[str, Audience] = {}  # in the order of their turn to be swept
@@ -52,7 +54,7 @@ class Feeds:
         if self._closed:
             return False
         if (audience := self._audiences.get(stream)) is None:
-            audience = self._audiences[stream] = Audience(history, self._store, self._now)
+            audience = self._audiences[stream] = Audience(history, self._store, self._now, self._share)
             self._mark_behind(stream)  # entries may have been announced while `history` was being read
         try:
             return await audience.relay(viewer, after, send, offer)

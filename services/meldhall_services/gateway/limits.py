@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from cachetools import LRUCache
-
+from meldhall.clocks import monotonic_clock
 from meldhall.names import NAME_LENGTH
 from meldhall.streams import Now
-
-MOST_CLIENTS = 100_000  # remembered by a meter; the least recent is forgotten first
+from meldhall.throttle.bucket import Bucket
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,10 @@ class Limits:
     audited: int = 200_000  # lines a minute, a client, of new audits and of uploads to replay
     sending: int = 60  # seconds for a request, or a socket's first message, to arrive
     idle: int = 86_400  # seconds without an entry, after which a table without a clock is abandoned
+    bot_moves: int = 36_000  # an hour, a client, at the tables that it opened and where house bots play alone
+    bot_replies: int = 360_000  # the same where they play against a person
+    bot_share: int = 30  # percent of a core for house bots, a process
+    reading_share: int = 30  # the same for replays, records, downloads and all else that can wait
 
 
 class TooMany(Exception):
@@ -44,26 +46,16 @@ class TooMany(Exception):
 
 
 class Meter:
-    """So many a period for each client, all of which may come at once (a leaky bucket)."""
+    """So many a period for each client, all of which may come at once. A client of None is exempt."""
 
-    def __init__(self, code: str, what: str, count: int, seconds: int, now: Now) -> None:
+    def __init__(self, code: str, what: str, count: int, seconds: int, now: Now = monotonic_clock) -> None:
         self._code = code
         self._message = f"One address may make {count:,} {what}"
-        self._period = seconds * 1000
-        self._step = self._period / count
-        self._now = now
-        self._empty_at: LRUCache[str, float] = LRUCache(MOST_CLIENTS)
+        self._bucket = Bucket(count, seconds, now)
 
     def spend(self, client: str | None, cost: int = 1) -> None:
-        """A client of None is exempt. What costs the whole bucket needs only half, or it might never be met."""
-        if client is None:
-            return
-        now = self._now()
-        empty_at, price = max(self._empty_at.get(client, now), now), min(self._step * cost, self._period)
-        needed = price if price < self._period else max(self._period / 2, self._step)
-        if (early := empty_at + needed - now - self._period) >= 1:
-            raise TooMany(self._code, self._message, math.ceil(early / 1000))
-        self._empty_at[client] = empty_at + price
+        if client is not None and (wait := self._bucket.spend(client, cost)):
+            raise TooMany(self._code, self._message, math.ceil(wait))
 
 
 class Room:
@@ -97,10 +89,10 @@ class Room:
 
 
 class Meters:
-    def __init__(self, limits: Limits, now: Now) -> None:
-        self.requests = Meter("too_many_requests", "requests a minute", limits.requests, 60, now)
-        self.tables = Meter("too_many_tables", "new tables an hour", limits.tables, 3600, now)
-        self.audited = Meter("too_many_audits", "lines a minute of audits and replays", limits.audited, 60, now)
+    def __init__(self, limits: Limits) -> None:
+        self.requests = Meter("too_many_requests", "requests a minute", limits.requests, 60)
+        self.tables = Meter("too_many_tables", "new tables an hour", limits.tables, 3600)
+        self.audited = Meter("too_many_audits", "lines a minute of audits and replays", limits.audited, 60)
         self.connections = Room("connections", limits.connections, limits.all_connections)
         self.uploads = Room("uploads", limits.uploads, limits.all_uploads)
         self.audits = Room("audits", limits.audits, limits.all_audits)

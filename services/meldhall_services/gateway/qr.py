@@ -30,9 +30,11 @@ async def qr(request: Asking, data: JSONBody[QrRequest], key: IdempotencyKey = N
     """A POST, so that a link's token is in no address."""
     site = site_of(request)
     site.meters.requests.spend(site.client(request), 5 * downloads.COST)
-    return Qr(await qr_code(data.text))
+    return Qr(await qr_code(request, data.text))
 
 
-async def qr_code(link: str) -> str:
+async def qr_code(request: Asking, link: str) -> str:
     """An SVG as a `data:` address. It takes some milliseconds to make, so that is done off the event loop."""
-    return await asyncio.to_thread(lambda: segno.make_qr(link, error="m").svg_data_uri(light="#fff", omitsize=True))
+    site = site_of(request)
+    async with site.desk.share.turn(site.client(request)):
+        return await asyncio.to_thread(lambda: segno.make_qr(link, error="m").svg_data_uri(light="#fff", omitsize=True))

@@ -12,6 +12,7 @@ from litestar.params import HeaderParameter
 
 from meldhall.refusal import Refusal
 from meldhall_services.gateway.desk import Desk
+from meldhall_services.gateway.grants import random_nonce
 from meldhall_services.gateway.limits import Limits, Meters
 from meldhall_services.gateway.tokens import OPERATOR, Claim, Tokens
 from meldhall_services.gateway.tournaments.rankings import Rankings
@@ -35,10 +36,11 @@ class Site:
     rate_limits: bool = True
     open_tables: bool = True  # whether anyone may create a table, or the operator alone
     on_look: Callable[[], Awaitable[None]] | None = None  # called when someone looks at the lobby
+    nonce: Callable[[], str] = random_nonce
     draining: bool = False
 
     def __post_init__(self) -> None:
-        self.meters = Meters(self.limits, self.desk.now)
+        self.meters = Meters(self.limits)
         self.rankings = Rankings()
 
     def client(self, connection: Connection, token: str | None = None) -> str | None:

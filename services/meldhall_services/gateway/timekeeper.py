@@ -2,11 +2,12 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Collection
 from math import inf
 
 from meldhall.commands import wake
 from meldhall.store.interface import Overdue, Store, StoreUnavailable
-from meldhall.streams import ROLES, Now
+from meldhall.streams import ROLES, Now, Role
 from meldhall.worker.post import Post
 from meldhall.worker.reach import Reach
 from meldhall_services.gateway import metrics
@@ -19,6 +20,10 @@ WAKE_AGAIN = 1.0
 
 LATE_MS = 5_000
 PAGE = 1_000
+SLOWED_PAGE = 250  # of the tables whose bots are late, in one look
+
+# The house may keep any number of tables waiting on purpose, so those that are late are woken a page at a time.
+PROMPT_ROLES = tuple(role for role in ROLES if role != "house")
 
 
 class Timekeeper:
@@ -30,6 +35,7 @@ class Timekeeper:
         self._looked = self._probed = -inf
         self._heard: dict[str, float] = {}
         self._woken: dict[Overdue, float] = {}
+        self._last_slowed: Overdue | None = None
 
     async def run(self) -> None:
         """No probes go out while the store is out of reach, so that the workers count that as an outage too."""
@@ -78,15 +84,22 @@ class Timekeeper:
         self._woken = woken
         now = self._now()
         late = Counter(row.owed_by for row in overdue if now - row.due > LATE_MS)
-        for role in ROLES:
+        for role in PROMPT_ROLES:
             if role != "director":  # a tournament in play stays due, since a look that finds nothing appends nothing
                 metrics.OVERDUE.labels(role).set(late[role])
 
     async def _overdue(self) -> list[Overdue]:
         now = self._now()
-        page = rows = await self._store.overdue(now, PAGE)
+        rows = await self._all_after(None, now, PROMPT_ROLES)
+        rows += await self._all_after(Overdue("", 0, "house", now - LATE_MS), now, ["house"])
+        slowed = await self._store.overdue(now - LATE_MS - 1, SLOWED_PAGE, self._last_slowed, ["house"])
+        self._last_slowed = slowed[-1] if len(slowed) == SLOWED_PAGE else None
+        return rows + slowed
+
+    async def _all_after(self, start: Overdue | None, now: int, roles: Collection[Role]) -> list[Overdue]:
+        page = rows = await self._store.overdue(now, PAGE, start, roles)
         while len(page) == PAGE:
-            page = await self._store.overdue(now, PAGE, rows[-1])
+            page = await self._store.overdue(now, PAGE, rows[-1], roles)
             rows = rows + page
         return rows
 

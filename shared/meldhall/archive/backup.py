@@ -57,14 +57,17 @@ async def write_backup(file: BinaryIO, cover: Cover, location: str | Path, advan
 
 def check_backup(file: BinaryIO) -> tuple[Cover, int]:
     """Reads it all, so that a damaged one is refused before anything is written. Returns its number of entries too."""
+    return read_cover(file), sum(1 for _ in _rows(file))
+
+
+def read_cover(file: BinaryIO) -> Cover:
     first = next(_lines(file), b"")
     try:
         if (version := msgspec.json.decode(first, type=_Version).meldhall_backup) != VERSION:
             raise Refusal("bad_backup", f"This backup has version {version}, and this program reads {VERSION}: upgrade")
-        cover = msgspec.json.decode(first, type=Cover)
+        return msgspec.json.decode(first, type=Cover)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         raise Refusal("bad_backup", "This is not a file that `meldhall backup` wrote") from None
-    return cover, sum(1 for _ in _rows(file))
 
 
 def appends_in(file: BinaryIO) -> Iterator[Append]:

@@ -2,6 +2,8 @@
 
 from collections import OrderedDict
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import nullcontext
+from itertools import islice
 
 import structlog
 from prometheus_client import Counter
@@ -10,11 +12,14 @@ from meldhall.history import History
 from meldhall.log.entry import read_entry
 from meldhall.store.interface import Row, Store
 from meldhall.streams import Now, Role
+from meldhall.throttle.cpu_share import CpuShare
 
 PAGE = 1_000  # entries of one stream in one read
 STREAMS_A_READ = 100
+ROWS_A_TURN = 200
 MOST_STREAMS = 12_000
 MOST_COMMANDS = 600_000  # ids over all cached streams, about 130 bytes each
+MOST_COMMANDS_A_STREAM = 200_000  # so that no one stream can push all others out
 SET_ASIDE_MS = 60_000
 _WITHOUT_COMMANDS = ("scoring", "house")  # they are only ever woken
 
@@ -40,9 +45,13 @@ class Held:
 class Histories:
     """Any history here may be behind the store, but never holds an entry that was not committed."""
 
-    def __init__(self, store: Store, now: Now, roles: Collection[Role] = ()) -> None:
-        """The ids of commands are kept for `roles` alone, since a command is only ever sent to one."""
+    def __init__(self, store: Store, now: Now, roles: Collection[Role] = (), share: CpuShare | None = None) -> None:
+        """The ids of commands are kept for `roles` alone, since a command is only ever sent to one.
+
+        Beyond its first page, a stream is replayed within `share`.
+        """
         self._store = store
+        self._share = share
         self._now = now
         self._roles = {role for role in roles if role not in _WITHOUT_COMMANDS}
         self._held: OrderedDict[str, Held] = OrderedDict()
@@ -61,26 +70,42 @@ class Histories:
 
     async def catch_up(self, streams: Sequence[Held]) -> set[str]:
         """Read what these streams lack. Those that cannot be replayed are set aside, and named."""
-        unreadable: set[str] = set()
+        unreadable, long = await self.read_a_page(streams)
+        return unreadable | {held.history.stream for held in long if not await self.read_the_rest(held)}
+
+    async def read_a_page(self, streams: Sequence[Held]) -> tuple[set[str], list[Held]]:
+        """Returns the streams that cannot be replayed, and those that have more to read."""
+        unreadable, long = set[str](), []
         for start in range(0, len(streams), STREAMS_A_READ):
-            behind: Collection[Held] = streams[start : start + STREAMS_A_READ]
-            while behind:
-                pages = await self._store.read({held.history.stream: held.history.seq for held in behind}, PAGE)
-                more = []
-                for held in behind:
-                    rows = pages.get(held.history.stream, ())
-                    if not self._replay(held, rows):
-                        unreadable.add(held.history.stream)
-                    elif len(rows) == PAGE:
-                        more.append(held)
-                behind = more
-        return unreadable
+            behind = streams[start : start + STREAMS_A_READ]
+            pages = await self._store.read({held.history.stream: held.history.seq for held in behind}, PAGE)
+            for held in behind:
+                rows = pages.get(held.history.stream, ())
+                if not self._replay(held, rows):
+                    unreadable.add(held.history.stream)
+                elif len(rows) == PAGE:
+                    long.append(held)
+        return unreadable, long
+
+    async def read_the_rest(self, held: Held) -> bool:
+        """False if the stream cannot be replayed."""
+        stream = held.history.stream
+        while True:
+            rows = (await self._store.read({stream: held.history.seq}, PAGE)).get(stream, [])
+            for start in range(0, len(rows), ROWS_A_TURN):
+                async with self._share.turn(stream) if self._share else nullcontext():
+                    if not self._replay(held, rows[start : start + ROWS_A_TURN]):
+                        return False
+            if len(rows) < PAGE:
+                return True
 
     def keep(self, held: Held, history: History, commands: Iterable[tuple[str, int]] = ()) -> None:
         """Note entries that are known to be stored, and make the stream the last to be evicted."""
         if history.seq > held.history.seq:
             held.history = history
         held.commands.update(commands)
+        if len(held.commands) > MOST_COMMANDS_A_STREAM:  # a repeat of one of the older half is then refused as stale
+            held.commands = dict(islice(held.commands.items(), MOST_COMMANDS_A_STREAM // 2, None))
         if not held.history.seq:
             return
         self.drop(history.stream)

@@ -8,7 +8,6 @@ from typing import BinaryIO
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from meldhall.audit.lines import lines_of
 from meldhall.audit.report import Report
@@ -87,8 +86,7 @@ def replay_json(upload: bytes, table: str | None, hand: int, at: int | None) -> 
     playback.add(chosen.entries[: chosen.seen])
     hand = playback.hand_at(at) if at else hand
     start, last = playback.stretch(hand)
-    replay = playback.replay(hand, chosen.entries[start.seq : last])
-    return msgspec.json.encode(replace(replay, tables=tuple(tables)))
+    return b"".join(playback.replay_json(hand, chosen.entries[start.seq : last], tuple(tables)))
 
 
 def _checked(entries: Entries) -> Checked:

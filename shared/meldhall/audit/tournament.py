@@ -89,7 +89,7 @@ class TournamentInquiry(Whole):
     def _require_as_paired(self, fixture: Fixture, table: Table) -> None:
         asked = opening(self._tournament, fixture.players)
         for field in asked.__struct_fields__:
-            if getattr(table.opened, field) != getattr(asked, field):
+            if field != "opener" and getattr(table.opened, field) != getattr(asked, field):
                 raise Fault("wrong_table", f"The table's {field} and the tournament's pairing or plan disagree", 1)
 
     def _require_ordered(self, fixture: Fixture, table: Table) -> None:

@@ -64,16 +64,25 @@ class Entrant:
                 return list(played.values())
 
     async def _claim(self) -> str:
-        """The file is for one link, since the director may replace it with another."""
+        """The file is for one link, since the director may replace it with another. A restore may undo its claim."""
         link, holder = self._link, self._link.holder()
         if holder.role == "player":
             return link.token
         saved = Saved(self._player.folder, f"{link.stream}.{holder.number}.{holder.generation}", link.url)
-        if not saved.kept.token:
+        if not saved.kept.token or not await self._still_holds(saved.kept.token):
             claimed = await self._server.post(f"{self._path}/claim", None, _Claimed, link.token, saved.kept.key)
             saved.kept.token = claimed.token
             saved.save()
         return saved.kept.token
+
+    async def _still_holds(self, token: str) -> bool:
+        try:
+            await self._server.get(f"{self._path}/me", _Me, token)
+        except Refusal as refusal:
+            if refusal.code != "link_replaced":
+                raise
+            return False
+        return True
 
     async def _play_at(self, place: _Place) -> View:
         seat, attempts = Seat(self._player, place.table, place.seat), Attempts(self._server)

@@ -1,6 +1,7 @@
 """A record as text, in the one form that is written."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from meldhall.record.deal import places_in_pack
 from meldhall.record.lines import written
@@ -12,8 +13,13 @@ from meldhall.rules.plays import Resigned
 
 def write_record(record: Record) -> str:
     """Names that a record cannot hold, or that are equal, are changed as little as will do."""
+    return "".join(record_lines(record))
+
+
+def record_lines(record: Record) -> Iterator[str]:
+    """Each with its line end, and made only when it is asked for."""
     players = _distinct(record.players)
-    return "\n".join((*_head(record, players), *_steps(record, players), ""))
+    return (line + "\n" for line in chain(_head(record, players), _steps(record, players)))
 
 
 def _head(record: Record, players: Sequence[str]) -> Iterator[str]:
@@ -27,11 +33,11 @@ def _head(record: Record, players: Sequence[str]) -> Iterator[str]:
         yield " ".join(("scores:", *map(str, record.scores)))
 
 
-def _steps(record: Record, players: Sequence[str]) -> list[str]:
+def _steps(record: Record, players: Sequence[str]) -> Iterator[str]:
     match = start(record.game, len(players), record.scores)  # only the rules know who is dealt in
     names = [written(name) for name in players]
+    # Since the last move. A reshuffle goes directly after its move, though someone may have resigned in between.
     lines: list[str] = []
-    reshuffle_at = 0  # directly after the move that caused it, though at a live table someone may resign in between
     for step in record.steps:
         if isinstance(step, Note):
             lines += [f"# {_printable(line)}".rstrip() for line in step.text.splitlines()]
@@ -41,17 +47,18 @@ def _steps(record: Record, players: Sequence[str]) -> list[str]:
             lines += ["", "hand", *deal, ""]
             match = match.dealt(step.dealer, step.cards)
         elif isinstance(step, Reshuffle):
-            lines.insert(reshuffle_at, " ".join(("reshuffle:", *step.cards)))
+            lines.insert(0, " ".join(("reshuffle:", *step.cards)))
             match = match.reshuffled(step.cards)
         else:
             lines.append(f"{names[step.seat]} {write_move(move_of(step))}")
             if match.stage != "reshuffle":
-                reshuffle_at = len(lines)
+                yield from lines
+                lines = []
             # A resignation may stand for a forfeit, which says nothing of what follows from it.
             match = match.without([step.seat]) if isinstance(step, Resigned) else match.played(step)
             if match.stage == "score":
                 match = match.scored(match.score())
-    return lines
+    yield from lines
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

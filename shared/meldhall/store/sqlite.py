@@ -9,12 +9,12 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, cast
 
+from meldhall.clocks import wall_clock
 from meldhall.store.interface import Append, ClockSetting, Listed, Overdue, Projection, Row, Search, StoreUnusable
 from meldhall.store.lobby import search_sql
 from meldhall.store.migrations import PROJECTIONS, STORE_ID, orphans_sql, projection_script, upgrade
 from meldhall.store.sqlite_file import SqliteFile
 from meldhall.streams import ROLES, Listing, Now, Role
-from meldhall.wall_clock import wall_clock
 
 _START = """
     INSERT OR REPLACE INTO heads SELECT ?1, ?2, ?3, ?4, ?5 WHERE NOT EXISTS (SELECT 1 FROM events WHERE stream = ?1)

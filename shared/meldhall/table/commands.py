@@ -2,15 +2,23 @@
 
 from typing import ClassVar
 
+from msgspec import UNSET
+
 from meldhall.commands import Command, Order, command_id, order
+from meldhall.event import Nonce
 from meldhall.log.entry import Hex32
 from meldhall.rules.plays import Seat
 from meldhall.streams import Role
 from meldhall.table.events import Clock, Ordered, Pace, Player, Waits
 
+BY_OPERATOR = "operator"  # the opener whose house bots have no allowance to use up
+
 
 class Open(Command, frozen=True, tag="open"):
-    """Options left out get their defaults; with no `rules_version` the newest is played."""
+    """Options left out get their defaults; with no `rules_version` the newest is played.
+
+    `opener` stands for the client whose allowance the table's house bots use up.
+    """
 
     role: ClassVar[Role] = "dealer"
     rules: str
@@ -21,6 +29,7 @@ class Open(Command, frozen=True, tag="open"):
     waits: Waits = Waits()
     tournament: str | None = None
     rules_version: int | None = None
+    opener: str | None = None
 
 
 class Sit(Command, frozen=True, tag="sit"):
@@ -28,6 +37,7 @@ class Sit(Command, frozen=True, tag="sit"):
     seat: Seat
     commitment: Hex32 | None = None
     generation: int = 0
+    nonce: Nonce = UNSET
 
 
 class Reveal(Command, frozen=True, tag="reveal"):

@@ -2,9 +2,9 @@
 
 from typing import Annotated, ClassVar
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct
 
-from meldhall.event import Author, Event
+from meldhall.event import Author, Event, Nonce
 from meldhall.log.entry import Hex32
 from meldhall.rules.board import Line
 from meldhall.rules.cards import Card
@@ -63,6 +63,7 @@ class Sat(Event, frozen=True, tag="sat"):
     by: ClassVar[Author] = "dealer"
     seat: Seat
     commitment: Hex32 | None
+    nonce: Nonce = UNSET
 
 
 class SeatingClosed(Event, frozen=True, tag="seating_closed"):

@@ -34,9 +34,8 @@ def _opened(event: events.Opened, entry: Entry, secret: Secret | None) -> Table:
     secret = secret or {}
     match = start(game(event.rules, event.options, event.rules_version), len(event.seats), secret.get("totals"))
     chairs = (Chair(bank=event.clock.bank * 1000 if event.clock else 0),) * len(event.seats)
-    return Table(
-        entry.stream, event, entry.at, entry.seq, entry.at, match, chairs, since=entry.at, root=secret.get("root")
-    )
+    root, opener = secret.get("root"), secret.get("opener")
+    return Table(entry.stream, event, entry.at, entry.seq, entry.at, match, chairs, entry.at, root=root, opener=opener)
 
 
 def _played(table: Table, play: Play, entry: Entry) -> Table:
@@ -76,8 +75,9 @@ def _restarted(table: Table) -> Table:
 
 def _happened(table: Table, event: Event, secret: Secret | None) -> Table:
     match event:
-        case events.Sat(seat, commitment):
-            chair = replace(table.chairs[seat], sat=True, commitment=None if table.seating_closed else commitment)
+        case events.Sat(seat, commitment, nonce):
+            commitment = None if table.seating_closed else commitment
+            chair = replace(table.chairs[seat], sat=True, commitment=commitment, nonce=nonce or "")
             return replace(table, chairs=_seated(table, seat, chair))
         case events.SeatingClosed():
             return replace(table, seating_closed=True, since=table.at)

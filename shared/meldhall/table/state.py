@@ -23,6 +23,7 @@ class Chair(Struct, frozen=True, gc=False):
     commitment: str | None = None  # only one made before seating closed
     entropy: str | None = None
     generation: int = 0  # tokens of an earlier one have been replaced
+    nonce: str = ""  # that the seat's token holds, outside a tournament
     bank: int = 0  # milliseconds
     strikes: int = 0  # turns in a row that timed out
 
@@ -46,6 +47,7 @@ class Table(Struct, frozen=True, gc=False):
     rulings: tuple[Ruling, ...] = ()
     ended: MatchEnded | None = None
     root: str | None = None  # secret, and absent from an exported log
+    opener: str | None = None  # stored with the root
     link: str | None = None  # secret until the latest hand is scored
     blind: bool = False  # the latest hand's secrets were withheld from this log, so `match` stops before its deal
 

@@ -2,7 +2,10 @@
 
 from typing import ClassVar
 
+from msgspec import UNSET
+
 from meldhall.commands import Command
+from meldhall.event import Nonce
 from meldhall.streams import Role
 from meldhall.tournament import events
 from meldhall.tournament.plan import Applicant, Plan, Settings
@@ -25,12 +28,14 @@ class Configure(ToDirector, frozen=True, tag="configure"):
 
 class Enter(ToDirector, frozen=True, tag="enter"):
     applicants: tuple[Applicant, ...]
+    nonce: Nonce = UNSET
 
 
 class Join(ToDirector, frozen=True, tag="join"):
     """An entry through the public link, which checks the player in and claims their personal link too."""
 
     name: str
+    nonce: Nonce = UNSET
 
 
 class Attend(ToDirector, frozen=True, tag="attend"):

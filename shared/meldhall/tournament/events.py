@@ -2,9 +2,9 @@
 
 from typing import Annotated, ClassVar
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct
 
-from meldhall.event import Author, Event
+from meldhall.event import Author, Event, Nonce
 from meldhall.log.entry import Hex32, StreamId
 from meldhall.names import NAME_LENGTH
 from meldhall.table.events import Seconds
@@ -45,6 +45,7 @@ class Entrant(Struct, frozen=True, gc=False):
 
 class Entered(Step, frozen=True, tag="entered"):
     entrants: tuple[Entrant, ...]
+    nonce: Nonce = UNSET
 
 
 class CheckedIn(Step, frozen=True, tag="checked_in"):
@@ -62,6 +63,7 @@ class Withdrew(Step, frozen=True, tag="withdrew"):
 class LinkClaimed(Step, frozen=True, tag="link_claimed"):
     player: Number
     generation: int
+    nonce: Nonce = UNSET
 
 
 class ByeGranted(Step, frozen=True, tag="bye_granted"):
@@ -238,6 +240,7 @@ class LinkReissued(Ruling, frozen=True, kw_only=True, tag="link_reissued"):
     """The player gets a new personal link, and the tokens of the old one stop working."""
 
     player: Number
+    nonce: Nonce = UNSET
 
 
 class CutShort(Ruling, frozen=True, kw_only=True, tag="cut_short"):

@@ -31,10 +31,17 @@ def _happened(tournament: Tournament, event: Event) -> Tournament:
     match event:
         case events.Configured(settings):
             return replace(tournament, settings=settings)
-        case events.Entered(entrants):
+        case events.Entered(entrants, nonce):
             waits = tournament.plan.check_in and not tournament.rounds
             new = (
-                Contestant(e.player, e.name, e.rating, e.bot, "expected" if waits and not e.bot else "present")
+                Contestant(
+                    e.player,
+                    e.name,
+                    e.rating,
+                    e.bot,
+                    "expected" if waits and not e.bot else "present",
+                    link_nonce=nonce or "",
+                )
                 for e in entrants
             )
             return _unpaired(replace(tournament, contestants=(*tournament.contestants, *new)))
@@ -42,8 +49,8 @@ def _happened(tournament: Tournament, event: Event) -> Tournament:
             return _unpaired(_amended(tournament, players, attendance="present"))
         case events.Withdrew(players):
             return _unpaired(_withdrawn(tournament, players))
-        case events.LinkClaimed(player):
-            return _amended(tournament, (player,), claimed=True)
+        case events.LinkClaimed(player, _, nonce):
+            return _amended(tournament, (player,), claimed=True, claim_nonce=nonce or "")
         case events.ByeGranted(player, number, half_points):
             return _regranted(tournament, number, {**tournament.granted, (number, player): half_points})
         case events.ByeCancelled(player, number):
@@ -96,9 +103,10 @@ def _ruled(tournament: Tournament, ruling: events.AnyRuling) -> Tournament:
             return _latest_round(tournament, time_called=True)
         case events.LinkReissued(player=player):
             generation = tournament.contestant(player).generation + 1
-            return replace(
-                _amended(tournament, (player,), generation=generation, claimed=False), seating=tournament.seq
+            tournament = _amended(
+                tournament, (player,), generation=generation, claimed=False, link_nonce=ruling.nonce or ""
             )
+            return replace(tournament, seating=tournament.seq)
         case events.CutShort():
             return replace(_unpaired(tournament), cut_short=True, asked=None)
     return tournament

@@ -23,6 +23,8 @@ class Contestant(Struct, frozen=True, gc=False):
     attendance: Attendance
     generation: int = 0  # of the personal link; tokens of an earlier one have been replaced
     claimed: bool = False
+    link_nonce: str = ""  # that the personal link holds
+    claim_nonce: str = ""  # that the tokens of the device which claimed it hold
     penalty: int = 0  # half points
     withdrawals: int = 0
 

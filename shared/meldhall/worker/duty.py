@@ -12,7 +12,8 @@ from meldhall.streams import Kind, Role, State
 class Duty(Generic[State]):
     """`decide` is pure, and raises `Refusal` to say no. Every duty takes `Wake` besides its `commands`.
 
-    `prepare` may look at the world before a decision, and returns the command with what it found.
+    `prepare` may look at the world before a decision, and returns the command with what it found. With `on_wake`, the
+    worker decides no wake itself, and only passes on the id of the stream.
     """
 
     role: Role
@@ -20,3 +21,4 @@ class Duty(Generic[State]):
     commands: tuple[type[Command], ...]
     decide: Callable[[State | None, Command, Moment], Decision]
     prepare: Callable[[State, Command], Awaitable[Command]] | None = None
+    on_wake: Callable[[str], None] | None = None

@@ -54,6 +54,8 @@ class Worker:
         self._histories = histories
         self._read = order_reader(duty.commands)
         self._batches: set[asyncio.Future[None]] = set()
+        self._tasks = asyncio.TaskGroup()
+        self._put_off: Waiting = {}  # the orders for long streams that are being read
         self._draining = False
         self._reach = Reach(duty.role)
         metrics.begin(duty.role)
@@ -61,7 +63,7 @@ class Worker:
     async def run(self) -> None:
         """Serve every shard, new ones too, until cancelled. A shard that is given up simply falls silent."""
         served = 0
-        async with asyncio.TaskGroup() as shards:
+        async with self._tasks as shards:
             while True:
                 for shard in range(served, self._post.shards):
                     queue = queue_name(self._role, shard)
@@ -115,7 +117,10 @@ class Worker:
             else:
                 waiting.setdefault(order.stream, []).append((expiry, order))
         for stream, wake in wakes.items():
-            waiting.setdefault(stream, []).append(wake)
+            if self._duty.on_wake:
+                self._duty.on_wake(stream)
+            else:
+                waiting.setdefault(stream, []).append(wake)
         return waiting
 
     def _decode(self, message: bytes) -> tuple[int, Order[Command]]:
@@ -150,7 +155,7 @@ class Worker:
 
     async def _round(self, waiting: Waiting, outages: Outages, afresh: bool) -> Waiting:
         """Decide and commit once. Returns the orders that must be decided again, from the store's own state."""
-        streams, confirmed = await self._load(waiting, afresh)
+        streams, confirmed = await self._load(waiting, afresh, outages)
         began = self._now()
         drafts = [await self._decide(held, waiting[stream], outages) for stream, held in streams.items()]
         written = [draft for draft in drafts if draft.rows]
@@ -191,20 +196,36 @@ class Worker:
         first, second = await self._commit(drafts[:middle]), await self._commit(drafts[middle:])
         return first[0] | second[0], first[1] | second[1]
 
-    async def _load(self, waiting: Waiting, afresh: bool) -> tuple[dict[str, Held], set[str]]:
+    async def _load(self, waiting: Waiting, afresh: bool, outages: Outages) -> tuple[dict[str, Held], set[str]]:
         """The readable streams' histories, and which of them have just been confirmed against the store."""
         histories = self._histories
+        for stream in self._put_off.keys() & waiting.keys():
+            self._put_off[stream] += waiting.pop(stream)
         streams = {stream: histories.get(stream) for stream in waiting if not histories.is_set_aside(stream)}
         behind = {
             stream: held
             for stream, held in streams.items()
             if afresh or not held.history.seq or any(order.seen > held.history.seq for _, order in waiting[stream])
         }
-        unreadable = await histories.catch_up(list(behind.values())) if behind else set()
+        unreadable, long = await histories.read_a_page(list(behind.values()))
+        for held in long:
+            stream = held.history.stream
+            del streams[stream]
+            if stream not in self._put_off:
+                self._tasks.create_task(self._work_when_read(held, outages))
+            self._put_off.setdefault(stream, []).extend(waiting.pop(stream))
         for stream in sorted(unreadable | (waiting.keys() - streams.keys())):
             streams.pop(stream, None)
             self._fail(waiting[stream], "Its log cannot be read")
         return streams, set(behind)
+
+    async def _work_when_read(self, held: Held, outages: Outages) -> None:
+        """A long stream that is not cached is read beside the batches, which would otherwise all wait for it."""
+        with suppress(StoreUnavailable):
+            await self._histories.read_the_rest(held)
+        orders = self._put_off.pop(held.history.stream)
+        orders.sort(key=lambda each: isinstance(each[1].command, Wake))
+        await self._work_off({held.history.stream: orders}, outages)
 
     def _fail(self, orders: list[tuple[int, Order[Command]]], why: str) -> None:
         for _, order in orders:

@@ -38,6 +38,9 @@ class Post:
     def lapse(self, role: Role, stream: str) -> None:
         self.send(Order(role, stream, Lapse()))
 
+    def lapse_all(self) -> None:
+        self._send_to_all(Lapse())
+
     async def count_shards(self) -> None:
         with suppress(StoreUnavailable):
             self.shards = await self._store.shards()
@@ -49,7 +52,7 @@ class Post:
             before = self.shards
             await self.count_shards()
             if keeps_time and self.shards != before:
-                self._send_to_all(Lapse())
+                self.lapse_all()
 
     def _send_to_all(self, command: Command) -> None:
         for queue, role in self.queues().items():

@@ -1,15 +1,16 @@
 """Finding tables, and looking at one: its view, its feeds, its replay and its exports."""
 
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
-from litestar import Request, Response, get
+from litestar import MediaType, Request, Response, get
 from litestar.params import QueryParameter
 from litestar.response import Stream
 
 from meldhall.archive.export import export_record
 from meldhall.history import History
 from meldhall.playback import Playback, Replay
+from meldhall.record.write import record_lines
 from meldhall.table.events import DAY
 from meldhall.table.kind import TABLE, TableSummary
 from meldhall.table.view import View, view
@@ -19,6 +20,7 @@ from meldhall_services.gateway.feeds import require_within
 from meldhall_services.gateway.problems import documented
 from meldhall_services.gateway.site import OPTIONAL_TOKEN, Connection, bearer, site_of
 from meldhall_services.gateway.tables.seats import TableId, TableViewer
+from meldhall_services.gateway.tokens import SEAT
 
 VIEW_COST = 5  # entries read, for one view made
 
@@ -48,7 +50,7 @@ async def view_table(request: Request[Any, Any, Any], table: TableId, at: At = N
     if at is None:
         return viewer.view(history.state, desk.now())
     playback = await _playback(request, history)
-    earlier = await desk.playbacks.history_at(playback, at)
+    earlier = await desk.playbacks.history_at(playback, at, site_of(request).client(request))
     return view(earlier.state, viewer.seat, earlier.at, playback.table)
 
 
@@ -84,14 +86,18 @@ async def broadcast(
 
 
 @get("/{table:str}/replay", summary="One hand, entry by entry", responses=documented(404, 409))
-async def replay(request: Request[Any, Any, Any], table: TableId, hand: HandNumber = 1, at: At = None) -> Replay:
+async def replay(
+    request: Request[Any, Any, Any], table: TableId, hand: HandNumber = 1, at: At = None
+) -> Response[Replay]:
     """With `at`, the hand that holds that seq."""
     history, _ = await admit(request, table, None)
     playback = await _playback(request, history)
     hand = playback.hand_at(at) if at else hand
     start, last = playback.replayable(hand)
     downloads.charge_reading(request, (last - start.seq) * VIEW_COST, downloads.COST)
-    return await site_of(request).desk.playbacks.replay(playback, hand)
+    site = site_of(request)
+    pieces = await site.desk.playbacks.replay_json(playback, hand, site.client(request))
+    return cast(Response[Replay], Stream(pieces, media_type=MediaType.JSON))
 
 
 @get("/{table:str}/log", summary="The log", media_type=downloads.LOG_TYPE, responses=documented(404))
@@ -106,14 +112,18 @@ async def table_record(request: Request[Any, Any, Any], table: TableId) -> Respo
     """The hands that have been scored."""
     history, _ = await admit(request, table, None)
     downloads.charge_reading(request, history.seq, downloads.COST)
-    text = await export_record(site_of(request).desk.store, history)
+    desk, client = site_of(request).desk, site_of(request).client(request)
+    record = await export_record(desk.store, history, desk.share.mapper(client))
+    text = "".join(["".join(lines) async for lines in desk.share.slices(client, record_lines(record))])
     return Response(text, media_type="text/plain", headers=downloads.attachment(f"{table}.rummy"))
 
 
 async def admit(connection: Connection, table: str, token: str | None) -> tuple[History, TableViewer]:
     """The table as it is now, and the point of view that the token is good for."""
     site = site_of(connection)
-    viewer = TableViewer.of(site.claim(token, table))
+    viewer = TableViewer.of(claim := site.claim(token, table))
+    if claim and claim.kind == SEAT:
+        await site.desk.seats.require_granted(claim)
     history = await site.desk.histories.current(table)
     viewer.require(history.of(TABLE))
     return history, viewer
@@ -122,4 +132,4 @@ async def admit(connection: Connection, table: str, token: str | None) -> tuple[
 async def _playback(connection: Connection, history: History) -> Playback:
     playbacks = site_of(connection).desk.playbacks
     downloads.charge_reading(connection, max(0, history.seq - playbacks.reached(history.stream)))
-    return await playbacks.current(history.stream)
+    return await playbacks.current(history.stream, site_of(connection).client(connection))

@@ -5,17 +5,21 @@ from typing import Annotated, Any
 from litestar import Request, post
 from litestar.params import JSONBody
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from meldhall.commands import command_id, order
 from meldhall.log.entry import Hex32
 from meldhall.names import HouseBot, checked_name
 from meldhall.rules.games import GAMES
-from meldhall.table.commands import Open, Reveal, Sit
-from meldhall.table.events import Clock, Pace, Player, Seconds, Waits
+from meldhall.table.commands import BY_OPERATOR, Open, Reveal, Sit
+from meldhall.table.events import Clock, Pace, Player, Sat, Seconds, Waits
+from meldhall.table.kind import TABLE
 from meldhall_services.gateway.problems import documented
 from meldhall_services.gateway.site import OPTIONAL_TOKEN, IdempotencyKey, Site, bearer, key_or_random, site_of
-from meldhall_services.gateway.tables.seats import INVITATION, SEAT, MoveRequest, TableId, make_move
-from meldhall_services.gateway.tokens import OPERATOR, Claim
+from meldhall_services.gateway.tables.seats import MoveRequest, TableId, make_move
+from meldhall_services.gateway.tokens import INVITATION, OPERATOR, SEAT, Claim
+
+OPENING_COST = 0.004  # seconds that the dealer may spend on opening a table and on its first deal
 
 Word = Annotated[str, Meta(max_length=40, extra_json_schema={"enum": list(GAMES)}, description="A game of `/v1/rules`")]
 Wait = Annotated[float, Meta(ge=0, le=600)]
@@ -108,16 +112,19 @@ async def create_table(
     site = site_of(request)
     if not site.open_tables:
         site.require(bearer(request), "", OPERATOR.kind)
-    site.meters.tables.spend(site.client(request))
-    return await open_table(site, data, key_or_random(key))
+    if (client := site.client(request)) is None:
+        return await open_table(site, data, key_or_random(key))
+    site.meters.tables.spend(client)
+    async with site.desk.share.turn(client, OPENING_COST):
+        pass  # a thousand at once would keep the dealer from everyone else
+    return await open_table(site, data, key_or_random(key), site.tokens.client_tag(client))
 
 
-async def open_table(site: Site, asked: TableRequest, key: str) -> TableCreated:
+async def open_table(site: Site, asked: TableRequest, key: str, opener: str = BY_OPERATOR) -> TableCreated:
     players = tuple(Player(checked_name(seat.name, site.limits.name), bot=seat.bot) for seat in asked.seats)
     pace, waits = (asked.pace or PaceRequest()).pace(), asked.waits or WaitsRequest()
-    command = Open(
-        asked.rules, asked.options or {}, players, asked.clock, pace, Waits(waits.sit, waits.reveal, site.limits.idle)
-    )
+    limits = Waits(waits.sit, waits.reveal, site.limits.idle)
+    command = Open(asked.rules, asked.options or {}, players, asked.clock, pace, limits, opener=opener)
     identity = command_id(asked, key)
     table = site.tokens.stream_id("t", identity)
     await site.desk.caller.ask(order(table, command, identity))
@@ -134,9 +141,21 @@ async def sit(
     """Send the invitation as bearer. It works once; only a repeat with the same Idempotency-Key is answered again."""
     site = site_of(request)
     claim = site.require(bearer(request), table, INVITATION, SEAT)
-    command = Sit(claim.number, data.commitment if data else None, claim.generation)
-    await site.desk.caller.ask(order(table, command, command_id(table, command, key_or_random(key))))
-    return Seated(claim.number, site.tokens.issue(Claim(SEAT, table, claim.number, claim.generation)))
+    return await take_seat(site, claim, data.commitment if data else None, key_or_random(key))
+
+
+async def take_seat(site: Site, claim: Claim, commitment: str | None, key: str) -> Seated:
+    """With an invitation, or at a tournament's table with the seat's token, which is then given back as it is."""
+    table, command = claim.stream, Sit(claim.number, commitment, claim.generation)
+    identity = command_id(table, command, key)
+    if claim.kind == SEAT:
+        await site.desk.seats.require_granted(claim)
+        await site.desk.caller.ask(order(table, command, identity))
+        return Seated(claim.number, site.tokens.issue(claim))
+    seq = await site.desk.caller.ask(order(table, replace(command, nonce=site.nonce()), identity))
+    sat = await site.desk.event_at(TABLE, table, seq)  # a repeat has the nonce of the first time
+    assert isinstance(sat, Sat)
+    return Seated(claim.number, site.tokens.issue(replace(claim, kind=SEAT, nonce=sat.nonce or "")))
 
 
 @post("/{table:str}/reveal", status_code=200, summary="Reveal entropy", responses=documented(403, 404, 409))
@@ -146,6 +165,7 @@ async def reveal(
     """Do this only after checking that the signed `seating_closed` follows your commitment."""
     site = site_of(request)
     claim = site.require(bearer(request), table, SEAT)
+    await site.desk.seats.require_granted(claim)
     command = Reveal(claim.number, data.entropy, claim.generation)
     return Stored(await site.desk.caller.ask(order(table, command, command_id(table, command, key_or_random(key)))))
 

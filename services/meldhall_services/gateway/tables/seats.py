@@ -17,10 +17,7 @@ from meldhall_services.gateway import metrics
 from meldhall_services.gateway.audience import Viewer
 from meldhall_services.gateway.events import LARGEST_SEQ
 from meldhall_services.gateway.site import Site
-from meldhall_services.gateway.tokens import Claim
-
-SEAT = "seat"
-INVITATION = "invitation"
+from meldhall_services.gateway.tokens import SEAT, Claim
 
 Seq = Annotated[int, Meta(ge=0, le=LARGEST_SEQ)]
 TableId = Annotated[str, PathParameter(pattern=f"^{STREAM_ID}$", max_length=64, description="The table's id")]
@@ -65,6 +62,7 @@ class TableViewer(Viewer):
 async def make_move(site: Site, seat: Claim, request: MoveRequest) -> int:
     """The move is written anew, so that two spellings of it are one command."""
     began = perf_counter()
+    await site.desk.seats.require_granted(seat)
     move = MakeMove(seat.number, request.after, write_move(parse_move(request.move)), seat.generation)
     try:
         return await site.desk.caller.ask(move_order(seat.stream, move))

@@ -18,7 +18,8 @@ from meldhall_services.gateway.feeds import require_within
 from meldhall_services.gateway.problems import problem
 from meldhall_services.gateway.site import site_of
 from meldhall_services.gateway.tables.look import admit
-from meldhall_services.gateway.tables.seats import SEAT, MoveRequest, Seq, TableId, TableViewer, make_move
+from meldhall_services.gateway.tables.seats import MoveRequest, Seq, TableId, TableViewer, make_move
+from meldhall_services.gateway.tokens import SEAT
 from meldhall_services.gateway.wire import wire_of
 
 TRY_AGAIN = 1013  # the close code for a socket that may resume; one that was refused gets 4000 plus the status

@@ -4,19 +4,18 @@ from typing import Annotated
 from uuid import UUID
 
 from litestar.params import PathParameter, QueryParameter
+from msgspec.structs import replace
 
 from meldhall.commands import Command, command_id, order
 from meldhall.log.entry import STREAM_ID
+from meldhall.tournament.commands import Enter, Join, Record
+from meldhall.tournament.events import LinkClaimed, LinkReissued
 from meldhall.tournament.kind import TOURNAMENT
 from meldhall.tournament.plan import MOST_ENTRANTS
 from meldhall.tournament.state import Tournament
 from meldhall_services.gateway.site import Connection, Site, bearer, key_or_random, site_of
 from meldhall_services.gateway.tables.play import Stored
-from meldhall_services.gateway.tokens import OPERATOR, Claim
-
-DIRECTOR = "director"
-LINK = "link"  # printed on the sheet; good only for claiming
-PLAYER = "player"  # held by the device that claimed the link
+from meldhall_services.gateway.tokens import DIRECTOR, OPERATOR, Claim
 
 TournamentId = Annotated[str, PathParameter(pattern=f"^{STREAM_ID}$", max_length=64, description="The tournament's id")]
 PlayerNumber = Annotated[int | None, QueryParameter(ge=1, le=MOST_ENTRANTS, description="A player's number")]
@@ -39,7 +38,17 @@ async def direct(connection: Connection, tournament: str, command: Command, key:
 
 async def send(site: Site, tournament: str, caller: str, command: Command, key: UUID | None) -> Stored:
     identity = command_id(tournament, caller, command, key_or_random(key))
-    return Stored(await site.desk.caller.ask(order(tournament, command, identity)))
+    return Stored(await site.desk.caller.ask(order(tournament, _with_nonce(site, command), identity)))
+
+
+def _with_nonce(site: Site, command: Command) -> Command:
+    """For the commands that give out links or tokens. It is no part of their id, so a repeat is still known."""
+    match command:
+        case Enter() | Join():
+            return replace(command, nonce=site.nonce())
+        case Record(LinkClaimed() | LinkReissued() as event):
+            return Record(replace(event, nonce=site.nonce()))
+    return command
 
 
 def page_link(site: Site, page: str, claim: Claim) -> str:

@@ -14,8 +14,8 @@ from meldhall.tournament.commands import Create
 from meldhall_services.gateway.problems import documented
 from meldhall_services.gateway.site import IdempotencyKey, Site, bearer, key_or_random, site_of
 from meldhall_services.gateway.tables.play import ClockRequest, PaceRequest, Word
-from meldhall_services.gateway.tokens import OPERATOR, Claim
-from meldhall_services.gateway.tournaments.access import DIRECTOR, page_link
+from meldhall_services.gateway.tokens import DIRECTOR, OPERATOR, Claim
+from meldhall_services.gateway.tournaments.access import page_link
 
 
 class TimeLimits(Struct, frozen=True, forbid_unknown_fields=True):

@@ -4,7 +4,8 @@ from meldhall.tournament.commands import Enter, Start
 from meldhall.tournament.plan import Applicant
 from meldhall_services.gateway.site import Site, key_or_random
 from meldhall_services.gateway.tables.play import PaceRequest
-from meldhall_services.gateway.tournaments.access import DIRECTOR, send
+from meldhall_services.gateway.tokens import DIRECTOR
+from meldhall_services.gateway.tournaments.access import send
 from meldhall_services.gateway.tournaments.create import FirstSettings, TournamentRequest, open_tournament
 
 _REQUEST = TournamentRequest(

@@ -82,7 +82,16 @@ def _strict(ruling: type[events.Ruling]) -> type[Struct]:
     return msgspec.defstruct(name, (), bases=(ruling,), namespace=described, forbid_unknown_fields=True)
 
 
-_RULINGS = {_strict(ruling): ruling for ruling in get_args(events.AnyRuling)}
+class LinkReissuedRequest(events.Ruling, frozen=True, kw_only=True, forbid_unknown_fields=True, tag="link_reissued"):
+    """The player gets a new personal link, and the tokens of the old one stop working."""
+
+    player: events.Number  # the event's nonce is the server's to choose
+
+
+_RULINGS = {
+    LinkReissuedRequest if ruling is events.LinkReissued else _strict(ruling): ruling
+    for ruling in get_args(events.AnyRuling)
+}
 RulingRequest: Any = reduce(or_, _RULINGS)
 
 

@@ -8,21 +8,22 @@ from litestar import get, post
 from litestar.params import JSONBody, QueryParameter
 from msgspec import Struct
 
-from meldhall.names import NAME_LENGTH, checked_name, name_key
+from meldhall.names import NAME_LENGTH, checked_name
 from meldhall.refusal import Refusal
 from meldhall.tournament import commands, events
+from meldhall.tournament.kind import TOURNAMENT
 from meldhall.tournament.state import Contestant, Tournament
 from meldhall.tournament.views.links import Links, PersonalLink
 from meldhall.tournament.views.overview import Overview, PlayerView, overview, player_view
 from meldhall.tournament.views.rounds import Whereabouts, whereabouts
+from meldhall_services.gateway.grants import holder_of, link_of
 from meldhall_services.gateway.problems import documented
 from meldhall_services.gateway.qr import qr_code
 from meldhall_services.gateway.site import Asking, IdempotencyKey, Site, bearer, site_of
 from meldhall_services.gateway.tables.play import Stored
-from meldhall_services.gateway.tables.seats import SEAT
-from meldhall_services.gateway.tokens import OPERATOR, Claim
+from meldhall_services.gateway.tokens import DIRECTOR, LINK, OPERATOR, PLAYER, SEAT, Claim
 from meldhall_services.gateway.tournaments import access
-from meldhall_services.gateway.tournaments.access import DIRECTOR, LINK, PLAYER, TournamentId, page_link
+from meldhall_services.gateway.tournaments.access import TournamentId, page_link
 
 CODES_A_PAGE = 100  # a QR code takes some milliseconds to make
 PROBLEMS = documented(403, 404, 409, 413)
@@ -78,19 +79,32 @@ async def join(
     site = site_of(request)
     name = checked_name(data.name, min(site.limits.name, NAME_LENGTH))
     site.meters.tables.spend(site.client(request))
-    await access.send(site, tournament, "anyone", commands.Join(name), key)
-    contestants = (await access.current(request, tournament)).contestants
-    player = next(each.player for each in reversed(contestants) if name_key(each.name) == name_key(name))
-    return Claimed(player, site.tokens.issue(Claim(PLAYER, tournament, player)))
+    return await enter_by_name(site, tournament, name, key)
+
+
+async def enter_by_name(site: Site, tournament: str, name: str, key: UUID | None) -> Claimed:
+    return await _claimed(site, tournament, await access.send(site, tournament, "anyone", commands.Join(name), key))
 
 
 @post("/{tournament:str}/claim", status_code=200, summary="Claim a personal link", responses=PROBLEMS)
 async def claim(request: Asking, tournament: TournamentId, key: IdempotencyKey = None) -> Claimed:
     """Send the link's token as bearer. It works once; only a repeat with the same Idempotency-Key is answered again."""
     site = site_of(request)
-    link = site.require(bearer(request), tournament, LINK)
-    await access.send(site, tournament, LINK, commands.Record(events.LinkClaimed(link.number, link.generation)), key)
-    return Claimed(link.number, site.tokens.issue(Claim(PLAYER, tournament, link.number, link.generation)))
+    return await claim_link(site, site.require(bearer(request), tournament, LINK), key)
+
+
+async def claim_link(site: Site, link: Claim, key: UUID | None) -> Claimed:
+    holder_of((await site.desk.histories.current(link.stream)).of(TOURNAMENT), link)
+    command = commands.Record(events.LinkClaimed(link.number, link.generation))
+    return await _claimed(site, link.stream, await access.send(site, link.stream, LINK, command, key))
+
+
+async def _claimed(site: Site, tournament: str, stored: Stored) -> Claimed:
+    """From the entry itself, so that a repeat gets the token of the first time."""
+    event = await site.desk.event_at(TOURNAMENT, tournament, stored.seq)
+    assert isinstance(event, events.LinkClaimed)
+    claim = Claim(PLAYER, tournament, event.player, event.generation, event.nonce or "")
+    return Claimed(event.player, site.tokens.issue(claim))
 
 
 @get("/{tournament:str}/me", summary="Where a player stands and sits", responses=documented(403, 404))
@@ -99,8 +113,8 @@ async def me(request: Asking, tournament: TournamentId) -> Me:
     site = site_of(request)
     asker = site.require(bearer(request), tournament, PLAYER, LINK)
     state = await access.current(request, tournament)
-    contestant = state.holder(asker.number, asker.generation)
-    seat = await _seat(site, state, contestant) if asker.kind == PLAYER else None
+    contestant = holder_of(state, asker)
+    seat = await seat_of(site, state, contestant) if asker.kind == PLAYER else None
     return Me(overview(state, site.desk.now()), player_view(state, contestant), whereabouts(state, asker.number), seat)
 
 
@@ -129,11 +143,10 @@ async def links(
     qr: WithCodes = False,
 ) -> Links:
     """For the director. House bots have no links."""
-    site = site_of(request)
     access.require_director(request, tournament)
     state = await access.current(request, tournament)
     people = [each for each in ([state.contestant(player)] if player else state.contestants) if not each.bot]
-    return await _links(site, tournament, people, offset, qr)
+    return await _links(request, tournament, people, offset, qr)
 
 
 async def _attend(
@@ -141,29 +154,33 @@ async def _attend(
 ) -> Stored:
     site = site_of(request)
     asker = site.require(bearer(request), tournament, DIRECTOR, OPERATOR.kind, PLAYER)
-    if asker.kind == PLAYER and players != (asker.number,):
-        raise Refusal("wrong_token", "A player's token speaks for that player alone")
+    if asker.kind == PLAYER:
+        if players != (asker.number,):
+            raise Refusal("wrong_token", "A player's token speaks for that player alone")
+        holder_of(await access.current(request, tournament), asker)
     command = commands.Attend(players, present, asker.generation if asker.kind == PLAYER else None)
     return await access.send(site, tournament, asker.kind, command, key)
 
 
-async def _seat(site: Site, tournament: Tournament, contestant: Contestant) -> YourSeat | None:
+async def seat_of(site: Site, tournament: Tournament, contestant: Contestant) -> YourSeat | None:
     fixture = tournament.unfinished_of(contestant.player)
     if not fixture:
         return None
     seat = fixture.players.index(contestant.player)
-    token = site.tokens.issue(Claim(SEAT, fixture.table, seat, contestant.generation))
+    token = site.tokens.issue(Claim(SEAT, fixture.table, seat, contestant.generation, contestant.claim_nonce))
     is_open = bool(await site.desk.store.heads([fixture.table]))
     return YourSeat(fixture.table, seat, token, f"{site.url}/tables/{fixture.table}#{token}", is_open)
 
 
-async def _links(site: Site, tournament: str, people: list[Contestant], offset: int, qr: bool) -> Links:
+async def _links(request: Asking, tournament: str, people: list[Contestant], offset: int, qr: bool) -> Links:
+    site = site_of(request)
+
     async def code(link: str) -> str | None:
-        return await qr_code(link) if qr else None
+        return await qr_code(request, link) if qr else None
 
     shown = []
     for each in people[offset : offset + CODES_A_PAGE if qr else None]:
-        link = page_link(site, "play", Claim(LINK, tournament, each.player, each.generation))
+        link = page_link(site, "play", link_of(tournament, each))
         shown.append(PersonalLink(each.player, each.name, each.claimed, link, await code(link)))
     page, console = f"{site.url}/tournaments/{tournament}", page_link(site, "direct", Claim(DIRECTOR, tournament))
     host = urlsplit(site.url).hostname or ""

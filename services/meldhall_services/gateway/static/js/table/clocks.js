@@ -5,12 +5,12 @@ import { clockTime } from "../kit/words.js";
 
 const SHORT_MS = 10_000;
 
-/** How far this device's time is ahead of each live view's. @type {WeakMap<View, number>} */
+/** How far this device's steady time is ahead of each live view's. @type {WeakMap<View, number>} */
 const skews = new WeakMap();
 
 /** The clocks of this view, which has just arrived, are to run. Those of any other stand still. @param {View} view */
 export function startClocks(view) {
-  if (view.paused_at === null && !view.broadcast?.waiting) skews.set(view, Date.now() - view.now);
+  if (view.paused_at === null && !view.broadcast?.waiting) skews.set(view, performance.now() - view.now);
 }
 
 /** The time that a seat has left: its turn, then its bank. @param {View} view @param {number} seat */
@@ -20,7 +20,7 @@ export function clock(view, seat) {
   const skew = skews.get(view);
   const until = skew === undefined ? null : view.deadline + skew;
   const element = h("span", { class: "clock", role: "timer", "data-until": until, "data-bank": bank });
-  showTime(element, until === null ? view.deadline - (view.paused_at ?? view.now) : until - Date.now());
+  showTime(element, until === null ? view.deadline - (view.paused_at ?? view.now) : until - performance.now());
   return element;
 }
 
@@ -34,6 +34,6 @@ function showTime(element, left) {
 
 setInterval(() => {
   for (const element of document.querySelectorAll("[data-until]")) {
-    if (element instanceof HTMLElement) showTime(element, Number(element.dataset.until) - Date.now());
+    if (element instanceof HTMLElement) showTime(element, Number(element.dataset.until) - performance.now());
   }
 }, 250);

@@ -106,7 +106,7 @@ export function timer(at, since = false) {
 
 /** @param {Element} element */
 function tick(element) {
-  const left = Number(element.getAttribute("data-at")) - Date.now();
+  const left = Number(element.getAttribute("data-at")) - performance.now();
   const text = clockTime(element.hasAttribute("data-since") ? -left : left);
   if (element.textContent !== text) element.textContent = text;
 }

@@ -67,9 +67,9 @@ export function redraw() {
 
 /** @param {number} ms */
 export function redrawIn(ms) {
-  if (Date.now() + ms >= due) return;
+  if (performance.now() + ms >= due) return;
   clearTimeout(timer);
-  due = Date.now() + ms;
+  due = performance.now() + ms;
   timer = setTimeout(redraw, ms);
 }
 
@@ -87,11 +87,11 @@ export async function refresh() {
  * @param {string} route @param {{token?: string, every?: number, enough?: (value: Json) => boolean}} [manner] @returns {Json}
  */
 export function read(route, { token, every, enough } = {}) {
-  const reading = readings.get(route) ?? { at: 0, seq: 0, turn: "" };
+  const reading = readings.get(route) ?? { at: -Infinity, seq: 0, turn: "" };
   readings.set(route, reading);
   const turn = [view.seating, view.status, view.next?.status, view.next?.offer, view.rulings, orders].join();
   const stale = every || reading.seq !== view.seq || reading.problem?.passing || reading.problem?.status === 500;
-  const wait = reading.at + (every ?? LEAST_GAP_MS + view.players * GAP_MS_A_PLAYER) - Date.now();
+  const wait = reading.at + (every ?? LEAST_GAP_MS + view.players * GAP_MS_A_PLAYER) - performance.now();
   if (reading.asking || (reading.value && enough?.(reading.value))) return reading.value;
   if (reading.turn !== turn || (stale && wait <= 0)) fetchInto(reading, route, token, turn);
   else if (stale && !document.hidden) redrawIn(wait);
@@ -124,7 +124,7 @@ async function fetchInto(reading, route, token, turn) {
     if (!(error instanceof Problem)) throw error;
     reading.problem = error;
   }
-  Object.assign(reading, { asking: false, at: Date.now() });
+  Object.assign(reading, { asking: false, at: performance.now() });
   redrawIn(REDRAW_MS);
 }
 
@@ -139,7 +139,7 @@ async function look() {
 function hear(fresh) {
   if (view && fresh.seq < view.seq) return;
   view = fresh;
-  skew = Date.now() - fresh.now;
+  skew = performance.now() - fresh.now;
   redrawIn(REDRAW_MS);
 }
 

@@ -19,7 +19,7 @@ let filter = "all";
 /** The people for whom a table has waited longer than is usual. @param {LiveFixture} table */
 export function laggards({ stage, since, paused, seats }) {
   const patience = PATIENCE_MS[/** @type {keyof typeof PATIENCE_MS} */ (stage)];
-  const late = !paused && since !== null && Date.now() - localTime(since) > patience;
+  const late = !paused && since !== null && performance.now() - localTime(since) > patience;
   return late ? seats.filter(({ awaited, bot }) => awaited && !bot) : [];
 }
 

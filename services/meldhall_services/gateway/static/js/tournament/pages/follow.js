@@ -16,10 +16,10 @@ let shown = { fixture: /** @type {Fixture | null} */ (null), stop() {}, leavesAt
 function moveTo(fixture) {
   const table = /** @type {string} */ (fixture.table);
   if (table === shown.fixture?.table) return;
-  if (Date.now() < shown.leavesAt) return redrawIn(Math.min(RESULT_MS, shown.leavesAt - Date.now()));
+  if (performance.now() < shown.leavesAt) return redrawIn(Math.min(RESULT_MS, shown.leavesAt - performance.now()));
   if (!fixture.finished && (liveTables().get(table)?.stage ?? "opening") === "opening") return;
   shown.stop();
-  const onEnd = () => (shown.leavesAt = Math.min(shown.leavesAt, Date.now() + RESULT_MS));
+  const onEnd = () => (shown.leavesAt = Math.min(shown.leavesAt, performance.now() + RESULT_MS));
   shown = { fixture, leavesAt: Infinity, stop: mountOverlay(byId("overlay"), table, delayInAddress(), onEnd) };
 }
 

@@ -183,6 +183,12 @@ function page() {
     ? read("/me", { token: bearer, every: opening ? OPENING_MS + view.tables * OPENING_MS_A_TABLE : undefined })
     : undefined;
   const problem = problemOf("/me");
+  if (problem?.code === "link_replaced" && token && personalLink) {
+    // A restore may have undone only the claim, and then the link can be claimed again.
+    token = null;
+    refresh();
+    return null;
+  }
   if (!bearer || (problem && !problem.passing && problem.status < 500)) return banner(shutOut(problem));
   if (!me) return awaiting("/me");
   if (!token || claiming) return banner(welcome(me.player));

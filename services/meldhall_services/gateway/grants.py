@@ -1,0 +1,63 @@
+"""Whether the entry that gave a token out is in this store.
+
+A seal shows only that the server once made the token. After a restore, that may have been for an entry which was lost,
+and somebody else may have the same seat or number now.
+"""
+
+import secrets
+
+from cachetools import LRUCache
+
+from meldhall.archive.histories import Histories
+from meldhall.refusal import Refusal
+from meldhall.table.kind import TABLE
+from meldhall.tournament.kind import TOURNAMENT
+from meldhall.tournament.state import Contestant, Tournament
+from meldhall_services.gateway.tokens import LINK, Claim
+
+MOST_SEATS = 50_000  # whose tokens are known to be good, so that a move needs no read
+
+
+def random_nonce() -> str:
+    return secrets.token_hex(8)
+
+
+def link_of(tournament: str, contestant: Contestant) -> Claim:
+    return Claim(LINK, tournament, contestant.player, contestant.generation, contestant.link_nonce)
+
+
+def holder_of(tournament: Tournament, claim: Claim, player: int | None = None) -> Contestant:
+    """The contestant whose link or token this is. A seat's token names no player, so for that `player` does."""
+    number = player or claim.number
+    if number > len(tournament.contestants) or claim.generation > tournament.contestant(number).generation:
+        raise _lost()
+    contestant = tournament.holder(number, claim.generation)
+    given = contestant.link_nonce if claim.kind == LINK else contestant.claim_nonce if contestant.claimed else None
+    if claim.nonce != given:
+        raise _lost()
+    return contestant
+
+
+class Seats:
+    """Checks each seat's token once. If its link is replaced after that, the table itself refuses it."""
+
+    def __init__(self, histories: Histories) -> None:
+        self._histories = histories
+        self._granted: LRUCache[Claim, bool] = LRUCache(MOST_SEATS)
+
+    async def require_granted(self, claim: Claim) -> None:
+        if self._granted.get(claim):
+            return
+        table = (await self._histories.current(claim.stream)).of(TABLE)
+        table.require_holder(claim.number, claim.generation)
+        if table.opened.tournament:
+            tournament = (await self._histories.current(table.opened.tournament)).of(TOURNAMENT)
+            entrant = table.opened.seats[claim.number].player or ""
+            holder_of(tournament, claim, int(entrant.rpartition("/")[2]))
+        elif not table.chairs[claim.number].sat or table.chairs[claim.number].nonce != claim.nonce:
+            raise _lost()
+        self._granted[claim] = True
+
+
+def _lost() -> Refusal:
+    return Refusal("link_replaced", "This link was lost when the server was restored from a backup; ask for a new one")

@@ -1,0 +1,151 @@
+"""When each house bot may move: within its client's allowance, and within the bots' share of the CPU.
+
+Every table that waits for a bot has a task here. The tasks of one client take turns, and so do the clients. Nothing is
+refused: past a limit the bots are only slower. Nothing is stored either, since the timekeeper wakes such tables again.
+"""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+import structlog
+from cachetools import LRUCache
+from prometheus_client import Gauge
+
+from meldhall.archive.histories import Histories, Unreadable
+from meldhall.commands import Command, Decision, Moment, Wake
+from meldhall.history import History
+from meldhall.store.interface import Store, StoreUnavailable
+from meldhall.streams import Now
+from meldhall.table.commands import BY_OPERATOR
+from meldhall.table.kind import TABLE
+from meldhall.table.owed import is_due
+from meldhall.table.state import Table
+from meldhall.throttle.bucket import Bucket
+from meldhall.throttle.cpu_share import CpuShare
+from meldhall.worker import metrics
+from meldhall.worker.post import Post
+
+HOUR = 3_600
+MOVE_COST = 0.000_6  # seconds that the other services spend on a bot's move
+UNANSWERED_PLAYS = 300  # by bots in a row, after which they count as playing alone
+LONG_TABLE = 10_000  # entries. For each so many that a table has, a move of bots alone counts once more
+MOST_WAITING = 100_000  # tables; any more are woken again later
+
+WAITING = Gauge("meldhall_waiting_bots", "Tables at which a house bot is waiting for its turn to be played")
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class BotLimits:
+    """Moves an hour for each client, at tables where bots play `alone` and where they play `with_people`."""
+
+    alone: int
+    with_people: int
+    share: CpuShare
+
+
+class Account(NamedTuple):
+    """Whose allowance a table's next bot move uses, and how much of it."""
+
+    client: str
+    with_people: bool
+    cost: int
+
+
+def account_of(table: Table) -> Account:
+    """Tables that name no opener, and belong to no tournament, count as one client's."""
+    client = table.opened.tournament or table.opener or ""
+    with_people = _is_person_playing(table)
+    if table.opened.tournament or client == BY_OPERATOR:
+        return Account(client, with_people, 0)
+    return Account(client, with_people, 1 if with_people else 1 + table.seq // LONG_TABLE)
+
+
+def _is_person_playing(table: Table) -> bool:
+    people = {seat for seat, each in enumerate(table.opened.seats) if not each.bot and not table.match.has_left(seat)}
+    if not people:
+        return False
+    newest_first = chain.from_iterable(map(reversed, chain([table.run], reversed(table.runs))))
+    latest = [play.seat for play in islice(newest_first, UNANSWERED_PLAYS)]
+    return len(latest) < UNANSWERED_PLAYS or not people.isdisjoint(latest)
+
+
+class Scheduler:
+    def __init__(
+        self,
+        decide: Callable[[Table, Command, Moment], Decision],
+        limits: BotLimits,
+        store: Store,
+        histories: Histories,
+        post: Post,
+        now: Now,
+        monotonic: Now,
+    ) -> None:
+        self._decide = decide
+        self._share = limits.share
+        self._store = store
+        self._histories = histories
+        self._post = post
+        self._now = now
+        self._allowances = {
+            False: Bucket(limits.alone, HOUR, monotonic),
+            True: Bucket(limits.with_people, HOUR, monotonic),
+        }
+        self._woken: asyncio.Queue[str] = asyncio.Queue()
+        self._waiting: set[str] = set()
+        self._accounts: LRUCache[str, Account] = LRUCache(MOST_WAITING)  # as of each table's last move
+        self._queues: WeakValueDictionary[tuple[str, bool], asyncio.Lock] = WeakValueDictionary()
+        self._looking_up = asyncio.Lock()
+
+    def wake(self, stream: str) -> None:
+        if stream not in self._waiting and len(self._waiting) < MOST_WAITING:
+            self._waiting.add(stream)
+            self._woken.put_nowait(stream)
+
+    async def run(self) -> None:
+        WAITING.set_function(self._waiting.__len__)
+        async with asyncio.TaskGroup() as tables:
+            while True:
+                tables.create_task(self._serve(await self._woken.get()))
+
+    async def _serve(self, stream: str) -> None:
+        try:
+            with suppress(StoreUnavailable, Unreadable):  # the timekeeper wakes the table again
+                await self._move_in_turn(stream)
+        except Exception:
+            metrics.FAULTS.labels("house").inc()
+            log.exception("A decision failed", role="house", stream=stream)
+
+    async def _move_in_turn(self, stream: str) -> None:
+        try:
+            account = self._accounts.get(stream) or await self._first_account(stream)
+            if account is None:
+                return
+            queue = self._queues.setdefault(account[:2], asyncio.Lock())
+            await queue.acquire()
+            while wait := self._allowances[account.with_people].spend(account.client, account.cost):  # noqa: ASYNC110
+                await asyncio.sleep(wait)
+        finally:
+            self._waiting.remove(stream)  # a wake from here on may be for an entry that the read below does not see
+        try:
+            table = (await self._histories.current(stream)).of(TABLE)
+            self._accounts[stream] = account_of(table)
+            moment = Moment(stream, max(self._now(), table.at))
+            if is_due(table, "house", moment.now):
+                # All bots that play alone take turns as one client, so that people come first.
+                async with self._share.turn(account.client if account.with_people else None, MOVE_COST):
+                    for order in self._decide(table, Wake(), moment).orders:
+                        self._post.send(order)
+        finally:
+            queue.release()
+
+    async def _first_account(self, stream: str) -> Account | None:
+        """From the first entry alone, since replaying the rest must wait for the table's turn."""
+        async with self._looking_up:
+            opening = History(stream).after((await self._store.read({stream: 0}, 1)).get(stream, ()))
+        return account_of(opening.state) if opening.kind is TABLE else None

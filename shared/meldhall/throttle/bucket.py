@@ -1,0 +1,28 @@
+"""A rate for each client: so many a period, all of which may come at once (a leaky bucket)."""
+
+from cachetools import LRUCache
+
+from meldhall.streams import Now
+
+MOST_CLIENTS = 100_000  # that are remembered; the least recent is forgotten first
+
+
+class Bucket:
+    def __init__(self, count: int, seconds: int, monotonic: Now) -> None:
+        self._period = seconds * 1000
+        self._step = self._period / count
+        self._now = monotonic
+        self._empty_at: LRUCache[str, float] = LRUCache(MOST_CLIENTS)
+
+    def spend(self, client: str, cost: int = 1) -> float:
+        """0 if it was spent, and else the seconds until it can be.
+
+        What costs the whole bucket needs only half of it, or it might never be met.
+        """
+        now = self._now()
+        empty_at, price = max(self._empty_at.get(client, now), now), min(self._step * cost, self._period)
+        needed = price if price < self._period else max(self._period / 2, self._step)
+        if (early := empty_at + needed - now - self._period) >= 1:
+            return early / 1000
+        self._empty_at[client] = empty_at + price
+        return 0
