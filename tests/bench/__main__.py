@@ -6,7 +6,7 @@ import compileall
 import meldhall
 import meldhall_services
 from meldhall_services.cli.serve import allow_many_connections
-from tests.bench import bots, crowds, moves, pairing, reading, solver, tenfold
+from tests.bench import bots, crowds, flood, moves, pairing, reading, solver, tenfold
 from tests.bench.rig import Rig
 
 PARTS = {
@@ -15,6 +15,7 @@ PARTS = {
     "watchers": crowds.watchers,
     "idle": crowds.idle,
     "overload": crowds.overload,
+    "flood": flood.run,
     "tenfold": tenfold.run,
     "solver": lambda _: solver.main(),
     "pairing": lambda _: pairing.main(),

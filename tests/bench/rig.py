@@ -79,9 +79,9 @@ class Rig(ExitStack):
             yield Stack(services.url, {service.name: service.pid for service in services.all} | servers, services)
 
     @contextmanager
-    def embedded(self):
+    def embedded(self, rate_limits="off"):
         home, port = self.home(), free_port()
-        settings = environment(home=home, port=port, rate_limits="off")
+        settings = environment(home=home, port=port, rate_limits=rate_limits)
         server = Process("meldhall serve", [*MELDHALL, "serve"], log=home / "serve.log", env=settings)
         server.start()
         try:

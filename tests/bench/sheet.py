@@ -21,8 +21,8 @@ def _number(value):
 def line(what, value, unit="", *, least=None, most=None):
     target = ""
     if least is not None or most is not None:
-        met = value >= least if most is None else value <= most
-        target = f"{'at least' if most is None else 'at most'} {least or most:g}: {'met' if met else 'MISSED'}"
+        met, bound = (value >= least, least) if most is None else (value <= most, most)
+        target = f"{'at least' if most is None else 'at most'} {bound:g}: {'met' if met else 'MISSED'}"
     print(f"  {what:64}{_number(value):>10} {unit:8}{target}", flush=True)
 
 
