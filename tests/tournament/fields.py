@@ -2,6 +2,8 @@
 
 from itertools import combinations
 
+from msgspec.structs import replace
+
 from meldhall.tournament.pairing.field import Candidate, Field
 from meldhall.tournament.pairing.swiss import pair_swiss
 
@@ -37,21 +39,23 @@ def repeats(field, tables):
 
 
 def cost(field, tables, byes):
-    """Earlier byes of the player with the bye, rematches, gaps in score, and how many stand below the bye."""
+    """The bye's earlier byes, rematches, the bye's score, gaps in score, and how many stand below the bye."""
     by_number = {candidate.player: candidate for candidate in field.candidates}
     gaps = [by_number[one].score - by_number[other].score for one, other in tables]
-    gaps += [by_number[player].score - field.candidates[-1].score for player in byes]
+    second, score = (sum(getattr(by_number[player], name) for player in byes) for name in ("byes", "score"))
     below = sum(list(by_number)[::-1].index(player) for player in byes)
-    return sum(by_number[player].byes for player in byes), repeats(field, tables), sum(gap**2 for gap in gaps), below
+    return second, repeats(field, tables), score, sum(gap**2 for gap in gaps), below
 
 
 def swiss_rounds(players, rounds, seats, chance, pair=pair_swiss):
     """Each round's field and its pairing, with results drawn by lot."""
     scores, byes = dict.fromkeys(range(1, players + 1), 0), dict.fromkeys(range(1, players + 1), 0)
     met = {player: [] for player in scores}
-    for _ in range(rounds):
+    for left in reversed(range(rounds)):
         ranked = sorted(scores, key=lambda player: -scores[player])
-        field = Field(tuple(Candidate(p, scores[p], byes[p], tuple(met[p])) for p in ranked), seats)
+        field = Field(
+            tuple(Candidate(p, scores[p], byes[p], tuple(met[p])) for p in ranked), seats, (tuple(scores),) * left
+        )
         pairing = pair(field)
         yield field, pairing
         for player in pairing.byes:
@@ -61,3 +65,24 @@ def swiss_rounds(players, rounds, seats, chance, pair=pair_swiss):
             for beaten, player in enumerate(chance.sample(table, len(table))):
                 scores[player] += 60 * beaten // (len(table) - 1)
                 met[player] += [other for other in table if other != player]
+
+
+def after(field, tables, byes):
+    """The field of the next round, with the scores as they were."""
+    opponent = {one: (other,) for table in tables for one, other in (table, table[::-1])}
+    candidates = (
+        replace(each, byes=each.byes + (each.player in byes), met=each.met + opponent.get(each.player, ()))
+        for each in field.candidates
+    )
+    return Field(tuple(candidates), 2, field.later[1:])
+
+
+def clean_rounds(field, tables, byes):
+    """With this pairing, how many rounds from this one on can do without a rematch or a second bye."""
+    if cost(field, tables, byes)[:2] != (0, 0):
+        return 0
+    following, most = after(field, tables, byes), 0
+    for pairing in every_pairing(following) if field.later else ():
+        if (most := max(most, clean_rounds(following, *pairing))) == len(field.later):
+            break
+    return 1 + most

@@ -5,13 +5,14 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from meldhall.tournament.pairing.berger import berger, rounds_in_a_cycle
 from meldhall.tournament.pairing.bracket import bracket
 from meldhall.tournament.pairing.field import Candidate, Field
 from meldhall.tournament.pairing.grouping import table_sizes
 from meldhall.tournament.pairing.swiss import pair_swiss
-from tests.tournament.fields import cost, every_pairing, field_of, repeats, swiss_rounds
+from tests.tournament.fields import clean_rounds, cost, every_pairing, field_of, repeats, swiss_rounds
 
 
 def test_the_berger_table_for_six_is_the_published_one():
@@ -73,6 +74,35 @@ def fields(draw):
 def test_no_other_pairing_is_better_in_the_order_of_weights(field):
     pairing = pair_swiss(field)
     assert cost(field, pairing.tables, pairing.byes) == min(cost(field, *other) for other in every_pairing(field))
+
+
+@pytest.mark.parametrize(("players", "rounds"), [(6, 4), (6, 5), (7, 7), (8, 7), (9, 5), (10, 9), (12, 11), (16, 15)])
+def test_a_small_swiss_never_walks_into_a_rematch_or_a_second_bye(players, rounds):
+    for seed in range(200 // players):
+        for field, pairing in swiss_rounds(players, rounds, 2, Random(seed)):
+            assert cost(field, pairing.tables, pairing.byes)[:2] == (0, 0)
+
+
+@pytest.mark.parametrize(("players", "rounds"), [(4, 5), (5, 5), (6, 4), (6, 7), (7, 6), (8, 7)])
+def test_no_pairing_that_keeps_as_many_rounds_free_is_better(players, rounds):
+    def worth(field, tables, byes):
+        now = cost(field, tables, byes)
+        return *now[:2], -clean_rounds(field, tables, byes), *now[2:]
+
+    for seed in range(2):
+        for field, pairing in swiss_rounds(players, rounds, 2, Random(seed)):
+            assert worth(field, pairing.tables, pairing.byes) == min(worth(field, *e) for e in every_pairing(field))
+
+
+def test_looking_ahead_counts_on_those_who_will_sit_out_a_later_round():
+    """Only 1 and 3 play the last round, so they are kept apart now, against the usual order."""
+    assert pair_swiss(field_of([0] * 4)).tables == ((1, 3), (2, 4))
+    assert (1, 3) not in pair_swiss(replace(field_of([0] * 4), later=((1, 3),))).tables
+
+
+def test_the_bye_goes_to_the_lowest_score_that_can_take_it_with_no_rematch():
+    """With the bye on 2 points the scores at the tables would be closer."""
+    assert pair_swiss(field_of([4, 4, 2, 1, 1], met=[(3, 4), (3, 5)])).byes == (5,)
 
 
 def test_the_search_widens_when_a_player_has_met_all_who_are_near():

@@ -77,7 +77,16 @@ def swiss_field(tournament: Tournament) -> Field:
     byes = Counter(player for round_ in tournament.rounds for player in round_.pairing.byes)
     ranked = sorted((player for player in score if player in seatable), key=lambda player: -score[player])
     unit = gcd(*score.values()) or 1
-    return Field(tuple(Candidate(p, score[p] // unit, byes[p], tuple(met[p])) for p in ranked), tournament.plan.seats)
+    present = _present(tournament)
+    later = tuple(
+        tuple(player for player in present if (number, player) not in tournament.granted)
+        for number in range(len(tournament.rounds) + 2, main_length(tournament) + 1)
+    )
+
+    def candidates(players: Iterable[int]) -> tuple[Candidate, ...]:
+        return tuple(Candidate(p, score[p] // unit, byes[p], tuple(met[p])) for p in players)
+
+    return Field(candidates(ranked), tournament.plan.seats, later, candidates(requested_byes(tournament)))
 
 
 def drawn_pairing(tournament: Tournament) -> Pairing:

@@ -15,10 +15,15 @@ class Candidate(Struct, frozen=True, gc=False):
 
 
 class Field(Struct, frozen=True, gc=False):
-    """The players to be seated, best first, and the size of table asked for."""
+    """The players to be seated, best first, and the size of table asked for.
+
+    `later` has the players of each Swiss round after this one, as far as is known. `resting` sit out only this one.
+    """
 
     candidates: tuple[Candidate, ...]
     seats: int
+    later: tuple[tuple[int, ...], ...] = ()
+    resting: tuple[Candidate, ...] = ()
 
     def dealt_out(self) -> list[Candidate]:
         """By score, with each group of equal scores dealt over its tables like cards, so that its best do not meet."""
