@@ -10,11 +10,15 @@ from meldhall.refusal import Refusal
 from meldhall.table.commands import MakeMove, Reveal, Sit, move_order
 from meldhall.table.kind import TABLE
 from meldhall.table.state import Table
+from meldhall_services.cli.terminal import warn
 from meldhall_services.cli.wiring import Node
 
 
 class Guests:
-    """The seats of bots that are not the house's. They sit, reveal and move as any client does."""
+    """The seats of bots that are not the house's. They sit, reveal and move as any client does.
+
+    An illegal move stops a simulation of matches. In a tournament, which has others to play, it resigns the seat.
+    """
 
     def __init__(self, node: Node, table: str, strategies: dict[int, Strategy]) -> None:
         self._desk = node.desk
@@ -44,4 +48,8 @@ class Guests:
             return await self._desk.caller.ask(move_order(table.id, MakeMove(seat, table.seq, move)))
         except Refusal as refusal:
             name = table.opened.seats[seat].name
-            raise Refusal(refusal.code, f"{name} played {move[:80]!r}, which was refused: {refusal}") from None
+            why = f"{name} played {move[:80]!r}, which was refused: {refusal}"
+            if not table.opened.tournament:
+                raise Refusal(refusal.code, why) from None
+        warn(f"{why}. It forfeits its match at {table.id}")
+        return await self._desk.caller.ask(move_order(table.id, MakeMove(seat, table.seq, "resign")))
