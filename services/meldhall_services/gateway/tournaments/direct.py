@@ -1,20 +1,18 @@
 """The director's commands: settings, entries, byes, pairings, rounds and rulings."""
 
-import asyncio
 from functools import reduce
 from operator import or_
 from typing import Annotated, Any, get_args
 
 import msgspec
 from litestar import post
-from litestar.params import JSONBody, RawBody
+from litestar.params import JSONBody
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict, replace
 
 from meldhall.names import NAME_LENGTH, checked_name
 from meldhall.table.events import DAY
 from meldhall.tournament import commands, events
-from meldhall.tournament.entrants import read_entrants
 from meldhall.tournament.plan import MOST_ENTRANTS, Applicant
 from meldhall_services.gateway.limits import Limits
 from meldhall_services.gateway.problems import documented
@@ -39,13 +37,6 @@ class EntrantsRequest(Struct, frozen=True, forbid_unknown_fields=True):
     """The players to enter, who are numbered in this order."""
 
     entrants: Annotated[list[Applicant], Meta(min_length=1, max_length=MOST_ENTRANTS)]
-
-
-class Previewed(Struct, frozen=True):
-    """An entrant as read from a list."""
-
-    name: str
-    rating: int | None
 
 
 class ByeRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -100,24 +91,6 @@ async def settings(
     request: Asking, tournament: TournamentId, data: JSONBody[SettingsRequest], key: IdempotencyKey = None
 ) -> Stored:
     return await direct(request, tournament, commands.Configure(msgspec.to_builtins(data)), key)
-
-
-@post(
-    "/{tournament:str}/entrants/preview",
-    status_code=200,
-    summary="Read a list of entrants",
-    responses=documented(403, 404, 413),
-    request_max_body_size=Limits.upload,
-)
-async def preview(
-    request: Asking,
-    tournament: TournamentId,
-    body: RawBody,
-    key: IdempotencyKey = None,
-) -> list[Previewed]:
-    """The body is a CSV or xlsx file, or pasted text. Nothing is stored."""
-    require_director(request, tournament)
-    return [Previewed(each.name, each.rating) for each in await asyncio.to_thread(read_entrants, body)]
 
 
 @post(

@@ -2,14 +2,14 @@
 
 from litestar import Router
 
-from meldhall_services.gateway.tournaments import create, direct, look, players
+from meldhall_services.gateway.tournaments import create, direct, lists, look, players
 
 
 def tournaments_router() -> Router:
     return Router(
         "/v1/tournaments",
         route_handlers=[
-            *(create.create_tournament, direct.settings, direct.preview, direct.enter, direct.bye),
+            *(create.create_tournament, direct.settings, lists.preview, direct.enter, direct.bye),
             *(direct.pair, direct.swap, direct.start, direct.rule, direct.close),
             *(players.join, players.claim, players.me, players.check_in, players.withdraw, players.links),
             *(look.find_tournaments, look.view_tournament, look.feed, look.players, look.view_standings),
