@@ -48,7 +48,7 @@ class TooMany(Exception):
 class Meter:
     """So many a period for each client, all of which may come at once. A client of None is exempt."""
 
-    def __init__(self, code: str, what: str, count: int, seconds: int, now: Now = monotonic_clock) -> None:
+    def __init__(self, code: str, what: str, count: int, seconds: int, now: Now) -> None:
         self._code = code
         self._message = f"One address may make {count:,} {what}"
         self._bucket = Bucket(count, seconds, now)
@@ -89,10 +89,10 @@ class Room:
 
 
 class Meters:
-    def __init__(self, limits: Limits) -> None:
-        self.requests = Meter("too_many_requests", "requests a minute", limits.requests, 60)
-        self.tables = Meter("too_many_tables", "new tables an hour", limits.tables, 3600)
-        self.audited = Meter("too_many_audits", "lines a minute of audits and replays", limits.audited, 60)
+    def __init__(self, limits: Limits, now: Now = monotonic_clock) -> None:
+        self.requests = Meter("too_many_requests", "requests a minute", limits.requests, 60, now)
+        self.tables = Meter("too_many_tables", "new tables an hour", limits.tables, 3600, now)
+        self.audited = Meter("too_many_audits", "lines a minute of audits and replays", limits.audited, 60, now)
         self.connections = Room("connections", limits.connections, limits.all_connections)
         self.uploads = Room("uploads", limits.uploads, limits.all_uploads)
         self.audits = Room("audits", limits.audits, limits.all_audits)
