@@ -97,6 +97,16 @@ async def test_a_player_who_waits_is_timed_out_within_a_second_of_the_deadline(s
 
 
 @staged(*APART)
+async def test_a_turn_is_seen_to_start_afresh_once_an_outage_ends_though_it_is_not_due(stage):
+    await stage.deal()
+    await stage.trouble("frozen", stage.running("referee"), 2.5)
+    back = deadline((await stage.log()).last.state)
+    await asyncio.sleep(0.5)
+    assert (await stage.types())[-2:] == ["dealt", "clock_restarted"]
+    assert deadline((await stage.log()).last.state) >= back + 2_000
+
+
+@staged(*APART)
 async def test_a_deal_whose_commit_is_held_up_leaves_the_first_player_a_whole_turn(stage):
     [dealer] = stage.running("dealer")
     await stage.open()

@@ -91,6 +91,14 @@ def test_a_turn_starts_afresh_from_the_end_of_an_outage(first):
     assert felt.wait(0.1)[0] == "timed_out"
 
 
+def test_a_wake_after_an_outage_starts_a_time_afresh_once_though_it_has_not_run_out():
+    for felt, role in ((clocked(), "referee"), (Felt(waits=Waits(sit=30)), "dealer")):
+        felt.outage(22)
+        assert felt.wake(role) == ["clock_restarted"]
+        assert view(felt.table, None, 0).deadline == felt.now + 30_000
+        assert felt.wake(role) == []
+
+
 def test_an_outage_before_the_turn_began_changes_nothing():
     felt = clocked()
     felt.outage(1)

@@ -143,9 +143,9 @@ class Node:
     def _duty(self, role: Role) -> Duty[Any]:
         match role:
             case "dealer":
-                return Duty(role, TABLE, dealer.COMMANDS, partial(dealer.decide, self._draw_root))
+                return Duty(role, TABLE, dealer.COMMANDS, partial(dealer.decide, self._draw_root), keeps_clocks=True)
             case "referee":
-                return Duty(role, TABLE, referee.COMMANDS, referee.decide)
+                return Duty(role, TABLE, referee.COMMANDS, referee.decide, keeps_clocks=True)
             case "director":
                 lookout = Lookout(self.store, self.post, self._now)
                 return Duty(role, TOURNAMENT, director.COMMANDS, director.decide, lookout.prepare)

@@ -34,9 +34,9 @@ def decide(draw_root: DrawRoot, table: Table | None, command: Command, moment: M
             return Decision((*restarted, _sit(table, command)))
         case Reveal():
             return Decision((*restarted, _reveal(table, command)))
-    if not is_due(table, "dealer", moment.now):
-        return Decision()
-    return Decision(restarted) if restarted and table.awaited else _proceed(table)
+    if restarted and table.awaited:
+        return Decision(restarted)
+    return _proceed(table) if is_due(table, "dealer", moment.now) else Decision()
 
 
 def _open(command: Open, root: str) -> Decision:

@@ -26,7 +26,7 @@ def decide(table: Table | None, command: Command, moment: Moment) -> Decision:
         require_fitting(table, command.ruling)
         return Decision((*restart(table, moment), command.ruling))
     if not is_due(table, "referee", moment.now):
-        return Decision()
+        return Decision(restart(table, moment))
     return Decision(restart(table, moment) or (_step_in(table, moment),))
 
 

@@ -13,7 +13,8 @@ class Duty(Generic[State]):
     """`decide` is pure, and raises `Refusal` to say no. Every duty takes `Wake` besides its `commands`.
 
     `prepare` may look at the world before a decision, and returns the command with what it found. With `on_wake`, the
-    worker decides no wake itself, and only passes on the id of the stream.
+    worker decides no wake itself, and only passes on the id of the stream. One that `keeps_clocks` is woken after an
+    outage for each stream whose time is running, though none is due.
     """
 
     role: Role
@@ -22,3 +23,4 @@ class Duty(Generic[State]):
     decide: Callable[[State | None, Command, Moment], Decision]
     prepare: Callable[[State, Command], Awaitable[Command]] | None = None
     on_wake: Callable[[str], None] | None = None
+    keeps_clocks: bool = False

@@ -31,6 +31,7 @@ from meldhall.worker.messages import (
 from meldhall.worker.outages import GAP_MS, Outages
 from meldhall.worker.post import Post
 from meldhall.worker.reach import Reach
+from meldhall.worker.restarts import Restarts
 
 MOST_ROUNDS = 8  # of deciding one batch again after conflicts; what is left is dropped, and its senders ask again
 STORE_RETRY = 0.25  # seconds
@@ -58,6 +59,7 @@ class Worker:
         self._put_off: Waiting = {}  # the orders for long streams that are being read
         self._draining = False
         self._reach = Reach(duty.role)
+        self._restarts = Restarts(duty.role, store, post, now)
         metrics.begin(duty.role)
 
     async def run(self) -> None:
@@ -112,6 +114,8 @@ class Worker:
                 outages.probed(now)
                 metrics.PROBES.labels(queue).inc()
                 self._bus.announce(encode(Alive(queue)))
+                if self._duty.keeps_clocks and self._restarts.are_owed(queue, outages.last_end(now)):
+                    self._tasks.create_task(self._restarts.send(queue, outages.last_end(now)))
             elif isinstance(order.command, Lapse):
                 outages.lapsed(now)
             else:

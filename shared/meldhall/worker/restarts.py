@@ -1,0 +1,54 @@
+"""After an outage, waking the streams whose time is running, so that their views show it starting afresh."""
+
+import asyncio
+from contextlib import suppress
+
+from meldhall.commands import wake
+from meldhall.store.interface import Overdue, Store, StoreUnavailable
+from meldhall.streams import Now, Role
+from meldhall.worker.post import Post
+
+# Tables with no clock are due a day after their last move, and reading them all would hold up the tables in play.
+HORIZON_MS = 3_600_000
+PAGE = 250
+REST = 0.1  # seconds between pages, in which moves get through
+
+
+class Restarts:
+    """Only views depend on this. A stream that it misses starts afresh all the same, when it is due or moved at."""
+
+    def __init__(self, role: Role, store: Store, post: Post, now: Now) -> None:
+        self._role = role
+        self._store = store
+        self._post = post
+        self._now = now
+        self._told: dict[str, int] = {}  # for each queue, the end of the last outage that its streams were woken for
+        self._busy: set[str] = set()
+
+    def are_owed(self, queue: str, outage_end: int) -> bool:
+        return queue not in self._busy and self._told.get(queue) != outage_end
+
+    async def send(self, queue: str, outage_end: int) -> None:
+        """If the store is away, they stay owed."""
+        if not self.are_owed(queue, outage_end):
+            return
+        self._busy.add(queue)
+        try:
+            with suppress(StoreUnavailable):
+                await self._wake_all(queue)
+                self._told[queue] = outage_end
+        finally:
+            self._busy.remove(queue)
+
+    async def _wake_all(self, queue: str) -> None:
+        now, role = self._now(), self._role
+        last = Overdue("", 0, role, now)  # the timekeeper wakes those that are overdue
+        while True:
+            rows = await self._store.overdue(now + HORIZON_MS, PAGE, last, [role])
+            for row in rows:
+                if self._post.queue(role, row.stream) == queue:
+                    self._post.send(wake(role, row.stream, row.seq))
+            if len(rows) < PAGE:
+                return
+            last = rows[-1]
+            await asyncio.sleep(REST)
