@@ -43,13 +43,13 @@ class Studio:
         """What a page that opens at this time shows, asked of a gateway that has never shown it."""
         self.watch.seconds = seconds
         desk = self.hall.node.desk
-        broadcasts, shown = type(desk.broadcasts)(desk.store, desk.playbacks, self.watch), []
+        broadcasts, shown = type(desk.broadcasts)(desk.store, desk.playbacks, self.watch, desk.share), []
 
         async def first(frame):
             shown.append(json.loads(frame.json))
             broadcasts.dismiss()
 
-        await broadcasts.relay(await desk.playbacks.current(self.table), delay, 0, first)
+        await broadcasts.relay(await desk.playbacks.current(self.table, None), delay, 0, first)
         frame = shown[0]
         assert [entry["seq"] for entry in frame["entries"]] == list(range(1, frame["seq"] + 1))
         return frame["view"]["hand_number"], frame["entries"][-1]["type"], frame["view"]["broadcast"]["waiting"]
@@ -71,6 +71,13 @@ async def test_it_waits_for_a_hand_that_outlasts_the_delay_and_says_so(studio, d
     assert await studio.on_air(600, delay) == (1, "dealt", False)
     assert await studio.on_air(610, delay) == (1, "bet", False)
     assert await studio.on_air(9000, delay) == (1, "hand_scored", True)
+
+
+async def test_before_the_first_hand_is_on_air_the_view_says_when_it_was_dealt(studio):
+    await studio.move_at(10)
+    async with studio.feed(delay=100) as feed:
+        view = (await anext(feed))["view"]
+    assert (view["hand_number"], view["broadcast"]["first_deal_at"] - view["now"]) == (0, 90_000)
 
 
 async def test_a_short_hand_after_a_long_one_is_not_hurried(studio):
@@ -100,5 +107,5 @@ async def test_a_broadcast_that_fails_lets_its_watchers_go(studio):
             raise ValueError("a fault in the program")
 
     desk = studio.hall.node.desk
-    broadcasts = type(desk.broadcasts)(Broken(), desk.playbacks, studio.watch)
-    assert await broadcasts.relay(await desk.playbacks.current(studio.table), 0, 0, None) is False
+    broadcasts = type(desk.broadcasts)(Broken(), desk.playbacks, studio.watch, desk.share)
+    assert await broadcasts.relay(await desk.playbacks.current(studio.table, None), 0, 0, None) is False

@@ -49,7 +49,8 @@ def view_picture(view: View) -> RenderableType:
 def sheet_picture(view: View) -> RenderableType:
     """The latest score."""
     assert view.score
-    score = Score(view.score.outcome, view.score.winner, view.score.points, view.score.sheet)
+    seen = view.score
+    score = Score(seen.outcome, seen.winner, seen.points, seen.sheet, seen.wild, seen.wrong_declarations)
     return score_sheet([seat.name for seat in view.seats], score, view.totals)
 
 
@@ -70,6 +71,8 @@ def seats_picture(view: View) -> RenderableType:
 def _heading(view: View) -> Text:
     awaited = ", ".join(plain(view.seats[seat].name) for seat in view.awaited)
     doing = "about to deal" if view.status == "seating" and not awaited else _STAGES[view.stage].format(awaited)
+    if view.broadcast and not view.hand_number and view.status != "ended":
+        doing = f"the first hand is yet to be shown, {view.broadcast.delay:,} s or more behind the table"
     hand = f", hand {view.hand_number}" if view.hand_number else ""
     title = GAMES[view.rules].title if view.rules in GAMES else plain(view.rules)
     return Text.assemble(
@@ -86,7 +89,7 @@ def _notes(view: View, seat: int, spot: Spot | None) -> list[str]:
     if spot:
         notes |= {
             _OUT.get(spot.out or "", ""): spot.out is not None,
-            f"laid down {spot.played}": bool(spot.played),
+            f"{spot.played} points laid down": bool(spot.played),
             f"ante {spot.ante}": bool(spot.ante),
             f"bonus {spot.bonus}": bool(spot.bonus),
             "raised": spot.raised,

@@ -72,6 +72,10 @@ def score_sheet(names: Sequence[str], score: Score, totals: Sequence[int]) -> Ta
     sheet.title_justify = "left"
     sheet.add_column("Points", justify="right")
     sheet.add_column("Total", justify="right")
+    if score.wild:
+        sheet.caption = Text.assemble(_card(score.wild), " named the wild rank")
+        sheet.caption_justify = "left"
+    wrong = {each.seat: each for each in score.wrong_declarations}
     lines = {line.seat: line for line in score.sheet}
     seats: list[int | None] = [*range(len(names)), *([None] if None in lines else [])]
     for seat in seats:
@@ -80,6 +84,8 @@ def score_sheet(names: Sequence[str], score: Score, totals: Sequence[int]) -> Ta
             melds = groups([*line.melds, line.laid_off] if line.laid_off else line.melds)
             why = ", ".join(f"{reason} {points:+}" for reason, points in line.terms)
             told = [melds, cards(line.deadwood).append(f" ({line.count})" if line.deadwood else ""), why]
+            if seat in wrong:
+                told = [groups(wrong[seat].melds), groups(wrong[seat].unmelded), f"{why}. {wrong[seat].reason}"]
         if seat is None:
             sheet.add_row("House", *told)
         else:

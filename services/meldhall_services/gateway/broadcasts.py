@@ -68,6 +68,7 @@ class Broadcast(Viewer):
         self._store = store
         self._now = now
         self._waiting = False
+        self._first_deal_at: int | None = None
         self._lags = lags(source.playback, delay * 1000)
         self.audience = Audience(self._start(), store, now, share)
         self.started = asyncio.Event()
@@ -76,7 +77,7 @@ class Broadcast(Viewer):
     def public_view(self, table: Table, now: int) -> View:
         behind = self._lags[table.match.hands]
         seen = public_view(table, now - behind, self._playback.table)
-        return replace(seen, broadcast=BroadcastView(self._delay, behind, self._waiting))
+        return replace(seen, broadcast=BroadcastView(self._delay, behind, self._waiting, self._first_deal_at))
 
     def is_over(self, table: Table) -> bool:
         return table.ended is not None
@@ -133,8 +134,9 @@ class Broadcast(Viewer):
             shown += await self._share.mapper(history.stream)(show, entries)
             if history.seq < rows[-1].seq:
                 break
-        if shown or waiting != self._waiting:
-            self._waiting = waiting
+        first_deal_at = playback.hands[0].dealt_at if playback.hands else None
+        if shown or (waiting, first_deal_at) != (self._waiting, self._first_deal_at):
+            self._waiting, self._first_deal_at = waiting, first_deal_at
             self.audience.advance(history, shown)
         return due
 

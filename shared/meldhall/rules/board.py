@@ -35,6 +35,7 @@ class Board(Struct, frozen=True, gc=False, omit_defaults=True):
     wild: Card | None = None  # the card turned up to name the wild rank
     knock_limit: int | None = None
     house: int | None = None  # how many cards the house holds
+    drop_cost: int | None = None  # to the seat to move, while it may drop
 
 
 class Exposed(Struct, frozen=True, gc=False):
@@ -64,8 +65,21 @@ class Line(Struct, frozen=True, gc=False):
     terms: tuple[tuple[str, int], ...]  # (why, points), adding up to the seat's points
 
 
+class WrongDeclaration(Struct, frozen=True, gc=False):
+    """The cards as they were declared, or at their best if no groups were named, and what was wrong with them."""
+
+    seat: Seat
+    melds: Groups
+    unmelded: Groups  # each group that is no meld, then the cards in no group
+    reason: str
+
+
 class Score(Struct, frozen=True, gc=False):
+    """`wild` and `wrong_declarations` explain the sheet. They follow from the hand, so no log holds them."""
+
     outcome: Outcome
     winner: Seat | None
     points: tuple[int, ...]
     sheet: tuple[Line, ...]
+    wild: Card | None = None
+    wrong_declarations: tuple[WrongDeclaration, ...] = ()

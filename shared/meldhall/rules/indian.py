@@ -12,7 +12,7 @@ from meldhall.rules.options import OtherDefault, choice
 from meldhall.rules.plays import Declared, Dropped, Play, Seat, Sequel
 from meldhall.rules.ruleset import Deal, Layout, Seats, hands_limit, score_of, with_item
 from meldhall.rules.turns import PileGame, PileHand, require_held, turn_ended
-from meldhall.rules.wild_melds import VALUES, arrange, is_valid, is_wild, wild_rank, winning_discards
+from meldhall.rules.wild_melds import VALUES, arrange, is_valid, is_wild, wild_rank, winning_discards, wrong_declaration
 
 Exit = Literal["first drop", "middle drop", "wrong declaration"]
 
@@ -30,6 +30,7 @@ class IndianHand(PileHand, frozen=True, kw_only=True):
     started: Seats = ()  # those who have drawn or taken
     first_turn: bool = True
     declaration: Declared | None = None  # the valid one
+    wrong_declarations: tuple[Declared, ...] = ()
 
     @property
     def wild_rank(self) -> str:
@@ -90,7 +91,10 @@ class Indian(PileGame[IndianHand]):
         if type(play) is Declared:
             held = with_item(hand.held, seat, less(hand.cards, (play.card,)))
             hand = replace(hand, held=held, pile=(*hand.pile, play.card))
-            return replace(hand, declaration=play) if play.valid else _put_out(hand, seat, "wrong declaration")
+            if play.valid:
+                return replace(hand, declaration=play)
+            hand = replace(hand, wrong_declarations=(*hand.wrong_declarations, play))
+            return _put_out(hand, seat, "wrong declaration")
         if seat not in hand.started:
             hand = replace(hand, started=(*hand.started, seat), first_turn=False)
         return PileGame.played(self, hand, play)
@@ -98,7 +102,7 @@ class Indian(PileGame[IndianHand]):
     def abandoned(self, hand: IndianHand, seat: Seat) -> IndianHand:
         if seat not in hand.standing:
             return hand
-        return _put_out(hand, seat, "middle drop" if seat in hand.started else "first drop")
+        return _put_out(hand, seat, _drop(hand, seat))
 
     def sequel(self, hand: IndianHand) -> Sequel | None:
         if hand.declaration or len(hand.standing) == 1:
@@ -137,8 +141,17 @@ class Indian(PileGame[IndianHand]):
             terms.append((bound, sign * (count - best.count)))
         return Line(seat, best.melds, (), best.deadwood, count, tuple(terms))
 
+    def explained(self, hand: IndianHand, score: Score) -> Score:
+        wrong = tuple(
+            wrong_declaration(play.seat, hand.held[play.seat], play.groups, hand.wild_rank)
+            for play in hand.wrong_declarations
+        )
+        return replace(score, wild=hand.wild, wrong_declarations=wrong)
+
     def board(self, hand: IndianHand) -> Board:
-        return replace(super().board(hand), wild=hand.wild, melds=hand.declaration.groups if hand.declaration else ())
+        melds = hand.declaration.groups if hand.declaration else ()
+        drop_cost = PRICES[self.target][_drop(hand, hand.to_move)] if hand.phase == "draw" else None
+        return replace(super().board(hand), wild=hand.wild, melds=melds, drop_cost=drop_cost)
 
     def spot(self, hand: IndianHand, seat: Seat) -> Spot:
         why = hand.exits[seat]
@@ -149,6 +162,10 @@ class Indian(PileGame[IndianHand]):
     def arrangement(self, hand: IndianHand, cards: Cards) -> Arrangement:
         best = arrange(cards, hand.wild_rank)
         return replace(best, count=FULL_COUNT) if best.count > FULL_COUNT else best
+
+
+def _drop(hand: IndianHand, seat: Seat) -> Exit:
+    return "middle drop" if seat in hand.started else "first drop"
 
 
 def _against_taking(hand: IndianHand) -> Refusal | None:

@@ -158,11 +158,14 @@ class Match(Struct, frozen=True, gc=False):
 
     def score(self) -> Score:
         self._require("score")
-        return Score("void", None, (0,) * len(self.totals), ()) if self.is_void else self.game.score(self.hand)
+        if self.is_void:
+            return Score("void", None, (0,) * len(self.totals), ())
+        return self.game.explained(self.hand, self.game.score(self.hand))
 
     def scored(self, score: Score) -> "Match":
         self._require("score")
         totals = tuple([total + points for total, points in zip(self.totals, score.points, strict=True)])
+        score = score if self.is_void else self.game.explained(self.hand, score)
         return replace(self, totals=totals, last_score=score, stage="deal")._settled()
 
     # Rulings
@@ -186,7 +189,7 @@ class Match(Struct, frozen=True, gc=False):
         if self.hand is None:
             return None
         board = self.game.board(self.hand)
-        return board if self.stage in _IN_PLAY else replace(board, phase="over", taken=None)
+        return board if self.stage in _IN_PLAY else replace(board, phase="over", taken=None, drop_cost=None)
 
     def shown(self, seat: Seat) -> Cards:
         """A seat's own cards, if it may see them, in the order in which they came."""

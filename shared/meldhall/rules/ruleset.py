@@ -201,6 +201,10 @@ class Game(ABC):
     def score(self, hand: OwnHand) -> Score:
         """For a hand that has ended and is not void."""
 
+    def explained(self, hand: OwnHand, score: Score) -> Score:
+        """The score, with whatever else of the hand is needed to read its sheet."""
+        return score
+
     # The view
 
     @abstractmethod

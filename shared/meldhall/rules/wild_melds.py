@@ -3,10 +3,10 @@
 from functools import cache, lru_cache
 from itertools import combinations
 
-from meldhall.rules.board import Arrangement
+from meldhall.rules.board import Arrangement, WrongDeclaration
 from meldhall.rules.cards import JOKER, PACK, RANKS, SUITS, Card, Cards, Values, in_pack_order, less
 from meldhall.rules.melds import ONE_SUIT, SUIT_MASKS, Shape, as_meld, mask_of, runs_within, suit_line
-from meldhall.rules.plays import Groups
+from meldhall.rules.plays import Groups, Seat
 from meldhall.rules.solver import IMPOSSIBLE, Search, Solution, masks_of, without
 
 VALUES = Values(ace=10)
@@ -37,6 +37,34 @@ def is_valid(groups: Groups, wild_rank: str) -> bool:
 def arrange(cards: Cards, wild_rank: str) -> Arrangement:
     """The lowest count, with no cap, of 13 or 14 cards. It is 0 exactly when the melds are a valid declaration."""
     return _arrange(in_pack_order(cards), wild_rank)
+
+
+def wrong_declaration(seat: Seat, cards: Cards, named: Groups, wild_rank: str) -> WrongDeclaration:
+    """Why 13 cards, declared in the `named` groups or in none, were not valid."""
+    best = arrange(cards, wild_rank)
+    groups = named or best.melds
+    melds = tuple(group for group in groups if _is_run(group, wild_rank) or _is_set(group, wild_rank))
+    failed = tuple(group for group in groups if group not in melds)
+    loose = less(cards, sum(groups, ()))
+    runs = [meld for meld in melds if _is_run(meld, wild_rank)]
+    if failed:
+        reason = f"{len(failed)} groups are" if len(failed) > 1 else "One group is"
+        reason += " neither a set nor a run."
+    elif named and loose:
+        reason = f"{_cards_are(loose)} left out of the groups."
+    elif not any(map(_is_pure_run, runs)):
+        reason = "There is no pure run: one in which no wild card stands in."
+    elif len(runs) < 2 and (named or _with_two_runs(cards, wild_rank, _search_for(cards, wild_rank)) == IMPOSSIBLE):
+        reason = "There is only one run, and two are needed."
+    else:
+        reason = f"{_cards_are(loose)} in no set or run."
+    if named and best.count == 0:
+        reason += " Grouped another way, the cards would have won."
+    return WrongDeclaration(seat, melds, (*failed, loose) if loose else failed, reason)
+
+
+def _cards_are(cards: Cards) -> str:
+    return f"{len(cards)} cards are" if len(cards) > 1 else "One card is"
 
 
 def winning_discards(cards: Cards, wild_rank: str) -> list[Card]:

@@ -5,12 +5,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from meldhall.rules.board import Arrangement, Board, Exposed, Line
-from meldhall.rules.cards import Cards
+from meldhall.rules.board import Arrangement, Board, Exposed, Line, WrongDeclaration
+from meldhall.rules.cards import Card, Cards
 from meldhall.rules.notation import write_move
 from meldhall.rules.plays import Outcome, Seat
 from meldhall.table.events import Ruling
 from meldhall.table.owed import deadline
+from meldhall.table.rulings import STRIKES
 from meldhall.table.state import Stage, Status, Table
 from meldhall.table.visibility import exposed_cards, own_cards
 
@@ -29,11 +30,16 @@ class SeatView(Struct, frozen=True, gc=False):
 
 
 class ClockView(Struct, frozen=True, gc=False):
-    """`turn` and `bank` are the table's seconds; `banks_ms` is what each seat had left when this turn began."""
+    """`turn` and `bank` are the table's seconds; `banks_ms` is what each seat had left when this turn began.
+
+    `time_outs` is how many turns in a row each seat has let run out. At `most_time_outs` the seat resigns.
+    """
 
     turn: int
     bank: int
     banks_ms: tuple[int, ...]
+    time_outs: tuple[int, ...] = ()
+    most_time_outs: int = STRIKES
 
 
 class ScoreView(Struct, frozen=True, gc=False):
@@ -42,6 +48,8 @@ class ScoreView(Struct, frozen=True, gc=False):
     winner: Seat | None
     points: tuple[int, ...]
     sheet: tuple[Line, ...]
+    wild: Card | None = None  # the card that named that hand's wild rank
+    wrong_declarations: tuple[WrongDeclaration, ...] = ()
 
 
 class RulingView(Struct, frozen=True, gc=False):
@@ -52,11 +60,15 @@ class RulingView(Struct, frozen=True, gc=False):
 
 
 class BroadcastView(Struct, frozen=True, gc=False):
-    """`behind_ms` is more than the delay once a hand has outlasted it; `waiting` is for a hand to be scored."""
+    """`behind_ms` is more than the delay once a hand has outlasted it; `waiting` is for a hand to be scored.
+
+    `first_deal_at` is when the first hand was dealt, which may lie ahead of the view's `now`.
+    """
 
     delay: int
     behind_ms: int
     waiting: bool
+    first_deal_at: int | None = None
 
 
 class View(Struct, frozen=True, gc=False):
@@ -99,7 +111,7 @@ def view(table: Table, seat: Seat | None, now: int, latest: Table | None = None)
 
 def public_view(table: Table, now: int, latest: Table | None = None) -> View:
     """A spectator's, which every seat's starts from."""
-    match, opened, scored, clock = table.match, table.opened, table.scored, table.opened.clock
+    match, opened = table.match, table.opened
     exposed = exposed_cards(table, latest or table)
     return View(
         id=table.id,
@@ -122,9 +134,9 @@ def public_view(table: Table, now: int, latest: Table | None = None) -> View:
         board=match.board(),
         exposed=exposed,
         arrangements=tuple(map(match.arrangement, range(len(table.chairs)))) if exposed else None,
-        score=ScoreView(scored.hand, scored.outcome, scored.winner, scored.points, scored.sheet) if scored else None,
+        score=_score(table),
         places=table.ended.places if table.ended else None,
-        clock=ClockView(clock.turn, clock.bank, tuple(chair.bank for chair in table.chairs)) if clock else None,
+        clock=_clock(table),
         deadline=deadline(table),
         paused_at=table.paused_at,
         ruling=_ruling(table.rulings[-1]) if table.rulings else None,
@@ -145,6 +157,21 @@ def _seats(table: Table) -> tuple[SeatView, ...]:
         entropy: Contribution = "revealed" if chair.entropy else "committed" if chair.commitment else "none"
         seats.append(SeatView(player.name, player.bot, player.player, chair.sat, entropy, table.match.has_left(seat)))
     return tuple(seats)
+
+
+def _score(table: Table) -> ScoreView | None:
+    score = table.match.last_score
+    if not table.scored or not score:
+        return None
+    hand = table.scored.hand
+    return ScoreView(hand, score.outcome, score.winner, score.points, score.sheet, score.wild, score.wrong_declarations)
+
+
+def _clock(table: Table) -> ClockView | None:
+    clock, chairs = table.opened.clock, table.chairs
+    if not clock:
+        return None
+    return ClockView(clock.turn, clock.bank, tuple([c.bank for c in chairs]), tuple([c.strikes for c in chairs]))
 
 
 def _ruling(ruling: Ruling) -> RulingView:

@@ -73,6 +73,7 @@ interface Board {
   wild?: Card;
   knock_limit?: number;
   house?: number;
+  drop_cost?: number;
 }
 
 interface Arrangement {
@@ -93,6 +94,8 @@ interface Score {
   winner: number | null;
   points: number[];
   sheet: Line[];
+  wild: Card | null;
+  wrong_declarations: { seat: number; melds: Groups; unmelded: Groups; reason: string }[];
 }
 
 interface View {
@@ -118,11 +121,11 @@ interface View {
   arrangements: (Arrangement | null)[] | null;
   score: Score | null;
   places: number[] | null;
-  clock: { turn: number; bank: number; banks_ms: number[] } | null;
+  clock: { turn: number; bank: number; banks_ms: number[]; time_outs: number[]; most_time_outs: number } | null;
   deadline: number | null;
   paused_at: number | null;
   ruling: { type: string; seat: number | null; author: string; reason: string } | null;
-  broadcast: { delay: number; behind_ms: number; waiting: boolean } | null;
+  broadcast: { delay: number; behind_ms: number; waiting: boolean; first_deal_at: number | null } | null;
 }
 
 interface Frame<V = View> {
