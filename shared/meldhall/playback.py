@@ -5,16 +5,18 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from msgspec import Raw, Struct, json
+from msgspec.structs import replace
 
 from meldhall.history import History
 from meldhall.log.entry import Entry, write_entry
 from meldhall.refusal import Refusal
 from meldhall.rules.plays import Outcome, Seat
 from meldhall.streams import Secret
+from meldhall.table.ending import Ending
 from meldhall.table.events import Dealt, HandScored
 from meldhall.table.kind import TABLE, TableSummary, summary
 from meldhall.table.state import Table
-from meldhall.table.view import View, view
+from meldhall.table.view import View, public_view
 
 LONGEST_REPLAY = 5_000  # entries of one hand, three times what the default `max_turns` allows
 
@@ -56,6 +58,7 @@ class Replay(Struct, frozen=True):
 class Playback:
     def __init__(self, stream: str) -> None:
         self.latest = History(stream)
+        self.correction: Ending | None = None  # of the result, by the table's tournament
         self.hands: list[HandSummary] = []
         self._starts = [self.latest]  # before the first entry, then before each deal but the first
 
@@ -76,6 +79,11 @@ class Playback:
                 hand = self.hands[-1]
                 hand.scored_at, hand.outcome, hand.winner = entry.at, scored.outcome, scored.winner
                 hand.points, hand.totals = scored.points, scored.totals
+
+    def view(self, table: Table, now: int) -> View:
+        """A spectator's, of an earlier point or of the latest."""
+        seen = public_view(table, now, self.table)
+        return replace(seen, ending=self.correction) if self.correction and table.ended else seen
 
     def hand_at(self, seq: int) -> int:
         if not 1 <= seq <= self.latest.seq:
@@ -102,7 +110,7 @@ class Playback:
         outline = json.encode(Replay(summary(latest), latest.seq, self.hands, hand, [], tables))
         before, _, after = outline.partition(b'"steps":[')  # in a name the quotes would be escaped
         steps = (
-            b"," * bool(number) + json.encode(Step(Raw(write_entry(entry)), view(table, None, entry.at, latest)))
+            b"," * bool(number) + json.encode(Step(Raw(write_entry(entry)), self.view(table, entry.at)))
             for number, (entry, table) in enumerate(states(self.replayable(hand)[0], entries))
         )
         return chain([before, b'"steps":['], steps, [after])

@@ -105,4 +105,4 @@ def test_a_bot_that_plays_an_illegal_move_forfeits_and_the_event_goes_on():
     bots = f"--bot greedy --bot greedy --bot {__name__}:plays_no_card"
     done = meldhall("simulate", *f"--tournament round-robin --rules vegas --players 3 --json {bots}".split())
     assert done.stderr.count("which was refused") == 2
-    assert json.loads(done.stdout.splitlines()[-1])["totals"][2] == 0
+    assert json.loads(done.stdout.splitlines()[-1])["totals"][2] == 1  # its bye

@@ -43,11 +43,11 @@ async def test_a_strategy_is_given_the_turn_that_a_house_bot_would_be(hall, fold
 
     await play(table.invitations[0], recording, folder=folder)
     playbacks, log = hall.site.desk.playbacks, await hall.log(table.id)
-    playback = await playbacks.current(table.id)
+    playback = await playbacks.current(table.id, None)
     own = [entry["seq"] for entry in log if entry["by"] == "referee" and entry["data"]["seat"] == 0]
     assert len(own) == len(turns) > 2
     for seq, turn in zip(own, turns, strict=True):
-        state = (await playbacks.history_at(playback, seq - 1)).state
+        state = (await playbacks.history_at(playback, seq - 1, None)).state
         house = turn_of(state.match, 0, state.plays, Random())
         assert replace(turn, random=None, game=turn.game.options) == replace(
             house, random=None, game=house.game.options

@@ -17,6 +17,8 @@ from infra.services import Services
 from meldhall.bus.connect import open_bus
 from meldhall.bus.interface import DeadLetter
 from meldhall.streams import ROLES
+from meldhall.table.commands import MakeMove, move_order
+from meldhall.worker.caller import WorkerFailed
 from meldhall_services.cli.keys import create_keys, passing_keys
 from tests.cli.running import meldhall
 from tests.faults.reckoning import require_clean_logs
@@ -67,6 +69,8 @@ async def test_a_stream_that_cannot_be_loaded_is_set_aside_and_reported_while_th
                 moved = await hall.move(bad, tokens[turn["seat"]], turn["seq"], "draw")
                 viewed = await hall.http.get(f"/v1/tables/{bad}")
                 assert [answer.json()["code"] for answer in (moved, viewed)] == ["internal_error"] * 2
+                with pytest.raises(WorkerFailed):
+                    await hall.node.desk.caller.ask(move_order(bad, MakeMove(turn["seat"], turn["seq"], "draw")))
             assert (await hall.play(*good))["status"] == "ended"
             await eventually(lambda: _is_ready(hall))
     assert [line["stream"] for line in lines if line["log_level"] == "error"] == [bad] * 2  # referee and gateway

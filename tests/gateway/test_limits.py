@@ -12,7 +12,6 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
 from meldhall_services.gateway.limits import Limits, Meters
-from meldhall_services.gateway.tokens import Claim
 from tests.gateway.scenes import Evening
 from tests.hall import as_bearer, eventually, open_hall
 
@@ -126,7 +125,8 @@ async def test_what_is_not_http_gets_a_problem_too(hall):
 
 async def test_slow_and_silent_senders_are_dropped_and_a_quiet_feed_is_not(impatient_hall):
     hall = impatient_hall
-    table = (await hall.create())["id"]
+    created = await hall.create()
+    table = created["id"]
 
     async def dropped(sent, drip=b""):
         async with wire(hall, sent) as (reader, writer):
@@ -155,7 +155,7 @@ async def test_slow_and_silent_senders_are_dropped_and_a_quiet_feed_is_not(impat
             dropped(b"GET /v1/key HTTP/1.1\r\n\r\n", drip=b"\r\n"),
             dropped(posting("/v1/tables", "Content-Length: 999999"), drip=b" "),
         )
-        await hall.post(table, "sit", hall.site.tokens.issue(Claim("seat", table)), {})
+        await hall.post(table, "sit", created["seats"][0]["invitation"], {})
         assert json.loads(await socket.recv())["seq"] == (await anext(feed))["seq"] == 2
 
 

@@ -127,14 +127,17 @@ async def test_a_get_needs_a_token_exactly_where_the_document_says(hall, documen
         ("rules=gin", "This is not JSON: invalid character (byte 0)"),
         ("{" + GIN, "This is not JSON: Input data was truncated"),
         (b'{"rules":"\xff"}', "UTF-8"),
-        ("[]", "Expected `object`, got `array`"),
+        ("[]", "The body must be an object, not a list"),
         ('{"rules":"gin"}', "missing required field `seats`"),
         ('{GIN,"colck":null}', "unknown field `colck`"),
         ('{GIN,"clock":{"turn":5,"bnak":5}}', "unknown field `bnak` - at `$.clock`"),
-        ('{GIN,"clock":{"turn":"5"}}', "Expected `int`, got `str` - at `$.clock.turn`"),
-        ('{GIN,"clock":{"turn":true}}', "Expected `int`, got `bool` - at `$.clock.turn`"),
-        ('{GIN,"clock":{"turn":5.5}}', "Expected `int`, got `float` - at `$.clock.turn`"),
-        ('{GIN,"clock":"null"}', "got `str` - at `$.clock`"),
+        ('{GIN,"clock":{"turn":"5"}}', "“clock.turn” must be a whole number, not text"),
+        ('{GIN,"clock":{"turn":true}}', "“clock.turn” must be a whole number, not true or false"),
+        ('{GIN,"clock":{"turn":5.5}}', "“clock.turn” must be a whole number, not a fraction"),
+        ('{GIN,"clock":"null"}', "“clock” must be an object, not text"),
+        ('{GIN,"clock":{"turn":604801}}', "“clock.turn” must be at most 604,800"),
+        ('{"rules":"gin","seats":[]}', "“seats” must have at least 1 item"),
+        ('{"rules":"gin","seats":[{"name":"A","bot":"best"}]}', "“seats[0].bot” cannot be 'best'"),
         ('{GIN,"options":{"oklahoma":1}}', "oklahoma must be true or false"),
         ('{GIN,"options":{"target":"5"}}', "target must be a whole number"),
         ('{GIN,"options":{"target":18446744073709551616}}', "out of range - at `$.options.target`"),
@@ -161,17 +164,18 @@ async def test_a_malformed_body_gets_400_and_is_told_why(hall, body, said):
 async def test_a_switch_is_true_or_false_and_never_a_number(hall, tokens):
     path = f"/v1/tournaments/{next(iter(tokens['tournament']))}/settings"
     answer = await hall.http.post(path, json={"joining": 1}, headers=as_bearer(hall.operator))
-    assert answer.json()["detail"] == "Expected `bool`, got `int` - at `$.joining`"
+    assert answer.json()["detail"] == "“joining” must be true or false, not a whole number"
 
 
 @pytest.mark.parametrize(
     ("route", "headers", "said"),
     [
-        ("GET /v1/tables?limit=0", {}, "limit: Expected `int` >= 1"),
+        ("GET /v1/tables?limit=0", {}, "“limit” must be at least 1"),
+        ("GET /v1/tables/t/broadcast?delay=soon", {}, "“delay” must be a whole number, not text"),
         ("GET /v1/tables?status=null", {}, "status: Leave it out"),
-        ("GET /v1/tables/t?at=99999999999999999999", {}, "at: "),
-        ("GET /v1/tables/t%00", {}, "table: "),
-        ("GET /v1/tables/t/feed", {"Last-Event-ID": "x"}, "Last-Event-ID: "),
+        ("GET /v1/tables/t?at=99999999999999999999", {}, "“at” must be"),
+        ("GET /v1/tables/t%00", {}, "“table” is not in the right form"),
+        ("GET /v1/tables/t/feed", {"Last-Event-ID": "x"}, "“Last-Event-ID” must be a whole number"),
         ("POST /v1/tables/t/sit", {"Idempotency-Key": "7"}, "Idempotency-Key: Invalid UUID"),
         ("POST /v1/tables/t/sit", {"Idempotency-Key": "null"}, "Idempotency-Key: Leave it out"),
     ],

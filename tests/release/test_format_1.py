@@ -97,6 +97,8 @@ async def test_a_store_gives_the_same_logs_and_its_unfinished_table_plays_on(ins
             exported = await hall.http.get(f"/v1/{kind}/{log['id']}/log")
             assert exported.content == (KEPT / f"{name}.jsonl").read_bytes()
             assert log["id"] in [item["id"] for item in (await hall.http.get(f"/v1/{kind}?limit=100")).json()["items"]]
+        listed = {each["id"]: each["ending"] for each in (await hall.http.get("/v1/tables?limit=100")).json()["items"]}
+        assert listed[EXPECTED["logs"]["abandoned"]["id"]]["how"] == "abandoned"
         for name in TABLES:
             assert (await hall.view(EXPECTED["logs"][name]["id"]))["places"] == ending(name)["data"]["places"]
 
@@ -111,11 +113,12 @@ async def test_the_upgrade_tells_who_played_at_each_table_as_a_rebuild_does(inst
     home, database_url = installation
 
     async def shelves(store):
-        return [await store.search(Search(kind="table", played_by=each, limit=100)) for each in ("people", "bots")]
+        found = [await store.search(Search(kind="table", played_by=each, limit=100)) for each in ("people", "bots")]
+        return [[each.stream for each in shelf] for shelf in found]
 
     async with stored(Installation(home, database_url)) as store:
         upgraded = await shelves(store)
         async for _ in rebuild(store, wall_clock):
             pass
         assert upgraded == await shelves(store)
-    assert EXPECTED["unfinished"]["id"] in [each.stream for each in upgraded[0]]
+    assert EXPECTED["unfinished"]["id"] in upgraded[0]

@@ -111,6 +111,8 @@ async def test_a_bot_whose_claim_was_undone_claims_its_link_again(server):
     server.run("restore", server.folder / "backup")
     async with server.serving("--port", port) as visitor:
         cup.http = visitor.http
+        for receipts in server.folder.glob("seats/*.receipts.jsonl"):
+            receipts.unlink()  # or it would rightly stop at the history that was taken back
         bot = await claim(visitor)
         await eventually(is_claimed, 20)
         await cup.post("start", {"round": 1})

@@ -59,7 +59,9 @@ class _Progress:
         if view.score and view.score.hand != self._scored:
             self._scored = view.score.hand
             lines.append(f"After hand {self._scored}: {totals}")
-        if view.places:
+        if view.ending:
+            lines.append(str(view.ending))
+        if view.places and (not view.ending or view.ending.places):
             lines.append(f"{names[seat]} takes place {view.places[seat]} of {len(names)}")
         for line in lines:
             say(line)

@@ -43,6 +43,8 @@ def view_picture(view: View) -> RenderableType:
         parts.append(_middle(view, view.board))
     if view.score and view.score.hand == view.hand_number:
         parts += ["", sheet_picture(view)]
+    if view.ending:
+        parts.append(Text(plain(str(view.ending)), "bold"))
     return Group(*parts)
 
 
@@ -57,12 +59,13 @@ def sheet_picture(view: View) -> RenderableType:
 def seats_picture(view: View) -> RenderableType:
     table = Table("", "Player", "Cards", "", box=box.SIMPLE_HEAD)
     table.add_column("Total", justify="right")
+    places, totals = (view.ending.places, view.ending.totals) if view.ending else (view.places, view.totals)
     for number, seat in enumerate(view.seats):
         spot = view.board.spots[number] if view.board else None
         held = view.exposed.hands[number] if view.exposed else view.hand if number == view.seat else ()
-        mark = f"{view.places[number]}." if view.places else ">" if number in view.awaited else ""
+        mark = f"{places[number]}." if places else ">" if number in view.awaited else ""
         notes = ", ".join(_notes(view, number, spot))
-        table.add_row(mark, plain(seat.name), _held(held, spot.holds if spot else 0), notes, f"{view.totals[number]:,}")
+        table.add_row(mark, plain(seat.name), _held(held, spot.holds if spot else 0), notes, f"{totals[number]:,}")
     if view.board and view.board.house:
         table.add_row("", "House", _held(view.exposed.house if view.exposed else (), view.board.house))
     return table
@@ -85,7 +88,8 @@ def _held(shown: Cards, count: int) -> Text:
 
 
 def _notes(view: View, seat: int, spot: Spot | None) -> list[str]:
-    notes = {"left the match": view.seats[seat].left, "dealer": view.board is not None and view.board.dealer == seat}
+    way = plain(view.seats[seat].exit or "left the match").lower()  # an older server does not say how
+    notes = {way: view.seats[seat].left, "dealer": view.board is not None and view.board.dealer == seat}
     if spot:
         notes |= {
             _OUT.get(spot.out or "", ""): spot.out is not None,

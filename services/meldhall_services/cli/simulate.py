@@ -19,6 +19,7 @@ from meldhall.refusal import Refusal
 from meldhall.rules import game, start
 from meldhall.streams import ROLES, Kind
 from meldhall.table.commands import BY_OPERATOR, Open
+from meldhall.table.ending import ending_of
 from meldhall.table.events import Player
 from meldhall.table.kind import TABLE
 from meldhall.table.state import Table
@@ -156,6 +157,8 @@ def report(table: Table, as_json: bool) -> list[int]:
         print(msgspec.json.encode({"id": table.id, "totals": ended.totals, "places": ended.places}).decode())
     else:
         ranked = sorted(zip(ended.places, (seat.name for seat in table.opened.seats), ended.totals, strict=True))
+        told = ending_of(table)
+        assert told
         result = ", ".join(f"{place}. {name}: {total}" for place, name, total in ranked)
-        say(f"{table.id}  {counted(table.match.hands, 'hand')}  {result}")
+        say(f"{table.id}  {counted(table.match.hands, 'hand')}  {result}  {told.detail or ''}".rstrip())
     return [seat for seat, place in enumerate(ended.places) if place == 1]

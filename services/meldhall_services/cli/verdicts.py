@@ -72,6 +72,8 @@ def _show_keys(keys: Sequence[str], checked: bool) -> None:
 
 def _show_stream(stream: StreamReport) -> None:
     _say(Text.assemble("  ", (f"{stream.kind.title()} {stream.id}", "bold"), f": {plain(stream.title)}"))
+    if stream.ending:
+        _say(plain(f"    {stream.ending}"))
     if stream.kind == "tournament":
         _say(f"    {'Final' if stream.finished else 'Latest'} hash {stream.hash}")
     elif any(seat.randomness != "not_dealt" for seat in stream.seats):

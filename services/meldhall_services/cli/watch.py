@@ -5,7 +5,7 @@ from contextlib import suppress
 from meldhall.client import Frame, Notice, View, watch
 from meldhall.rules.plays import Discarded
 from meldhall.streams import UnknownEvent
-from meldhall.table.events import Dealt, HandScored
+from meldhall.table.events import Dealt, HandScored, MatchEnded
 from meldhall.table.kind import TABLE
 from meldhall_services.cli.drawing import entry_line, sheet_picture, view_picture
 from meldhall_services.cli.terminal import console, warn
@@ -40,7 +40,7 @@ class Commentary:
         is_scored = view.score is not None and view.score.hand == view.hand_number
         if not joined and HandScored.name() in types and not is_scored:  # the next hand came in the same frame
             say(sheet_picture(view))
-        if joined or {Dealt.name(), HandScored.name()}.intersection(types) or _shows_a_turn(frame):
+        if joined or {Dealt.name(), HandScored.name(), MatchEnded.name()}.intersection(types) or _shows_a_turn(frame):
             say("", view_picture(view), "")
         waiting = view.broadcast is not None and view.broadcast.waiting
         if waiting and not self._waiting:

@@ -42,6 +42,8 @@ def decide(draw_root: DrawRoot, table: Table | None, command: Command, moment: M
 def _open(command: Open, root: str) -> Decision:
     rules = game(command.rules, command.options, command.rules_version)
     start(rules, len(command.seats))  # refuses a number of players that the game does not allow
+    if not command.tournament:  # which was refused when it was created, or else must be able to open its tables
+        rules.require_playable()
     for player in command.seats:
         if player.bot is not None:
             strategy(player.bot)

@@ -11,6 +11,7 @@ from meldhall.history import unknown
 from meldhall.log.entry import FORMAT
 from meldhall.names import checked_name
 from meldhall.refusal import Refusal
+from meldhall.rules.games import game
 from meldhall.tournament import commands, events
 from meldhall.tournament.fitting import require_fitting, require_open, require_startable
 from meldhall.tournament.kind import TOURNAMENT
@@ -34,6 +35,7 @@ def decide(tournament: Tournament | None, command: Command, moment: Moment) -> D
         if not isinstance(command, commands.Create):
             raise unknown(TOURNAMENT)
         plan = replace(checked_plan(command.plan), name=checked_name(command.plan.name, TITLE_LENGTH))
+        game(plan.rules, plan.options).require_playable()
         return Decision((events.Created(FORMAT, (), plan, command.settings),))
     match command:
         case commands.Create():

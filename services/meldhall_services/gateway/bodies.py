@@ -13,6 +13,7 @@ from litestar.params import ParameterKwarg
 from meldhall.refusal import Refusal
 from meldhall_services.gateway.limits import Limits
 from meldhall_services.gateway.site import site_of
+from meldhall_services.gateway.validation_words import reworded
 
 DEEPEST = 16  # arrays and objects within each other
 LARGEST_NUMBER = 2**53 - 1  # the largest that a log may hold
@@ -66,7 +67,7 @@ def read_json(text: str | bytes, shape: type[Shape]) -> Shape:
         _require_storable(value, "$", 0)
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
-        raise _malformed(str(error)) from None
+        raise _malformed(reworded(str(error))) from None
     except msgspec.DecodeError as error:
         why = str(error).removeprefix("JSON is malformed: ")
         if _HALF_A_PAIR.search(text if isinstance(text, str) else text.decode("latin-1")):

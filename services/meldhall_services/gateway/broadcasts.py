@@ -17,7 +17,7 @@ from meldhall.playback import Playback
 from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.streams import Now, Secret
 from meldhall.table.state import Table
-from meldhall.table.view import BroadcastView, View, public_view
+from meldhall.table.view import BroadcastView, View
 from meldhall.table.visibility import released
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall_services.gateway.audience import Audience, Send, Viewer
@@ -76,7 +76,7 @@ class Broadcast(Viewer):
 
     def public_view(self, table: Table, now: int) -> View:
         behind = self._lags[table.match.hands]
-        seen = public_view(table, now - behind, self._playback.table)
+        seen = self._playback.view(table, now - behind)
         return replace(seen, broadcast=BroadcastView(self._delay, behind, self._waiting, self._first_deal_at))
 
     def is_over(self, table: Table) -> bool:

@@ -39,7 +39,7 @@ class Desk:
         self.caller = Caller(post)
         self.histories = Histories(store, now, share=share)
         self.seats = Seats(self.histories)
-        self.playbacks = Playbacks(store, share)
+        self.playbacks = Playbacks(store, self.histories, share)
         self.audits = Audits(store, self.histories, now, share)
         self.feeds = Feeds(store, self.histories, now, share)
         self.broadcasts = Broadcasts(store, self.playbacks, now, share)

@@ -16,6 +16,7 @@ from meldhall.worker.caller import Unanswered, WorkerFailed
 from meldhall.worker.messages import FAILED
 from meldhall_services.gateway import metrics
 from meldhall_services.gateway.limits import TooMany
+from meldhall_services.gateway.validation_words import reworded
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -109,4 +110,4 @@ def _explain(error: Exception) -> tuple[int, str, str, int | None]:
 def _fault(found: dict[str, str]) -> str | None:
     """Litestar names a parameter as its handler does, and reports an absent optional body by its quoted name."""
     name, message = found.get("key", ""), found["message"]
-    return None if message == repr(name) else f"{_HEADERS.get(name, name)}: {message}"
+    return None if message == repr(name) else reworded(message, _HEADERS.get(name, name))

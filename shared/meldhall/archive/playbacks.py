@@ -4,6 +4,8 @@ from collections.abc import AsyncIterator
 
 from cachetools import LRUCache
 
+from meldhall.archive.corrections import correction_of
+from meldhall.archive.histories import Histories
 from meldhall.archive.rows import pages
 from meldhall.history import History, entries_in
 from meldhall.playback import Playback
@@ -14,7 +16,8 @@ MOST_PLAYBACKS = 64
 
 
 class Playbacks:
-    def __init__(self, store: Store, share: CpuShare) -> None:
+    def __init__(self, store: Store, histories: Histories, share: CpuShare) -> None:
+        self._histories = histories
         self._store = store
         self._share = share
         self._kept: LRUCache[str, Playback] = LRUCache(MOST_PLAYBACKS)
@@ -29,6 +32,7 @@ class Playbacks:
     async def catch_up(self, playback: Playback, client: str | None) -> Playback:
         async for rows in pages(self._store, playback.latest.stream, playback.latest.seq):
             await self._share.mapper(client)(lambda row: playback.add(entries_in([row])), rows)
+        playback.correction = await correction_of(self._histories, playback.table)
         return playback
 
     async def history_at(self, playback: Playback, seq: int, client: str | None) -> History:

@@ -69,6 +69,10 @@ class Whole(Inquiry):
         It may be none of this one's business.
         """
 
+    def amended(self, part: StreamReport) -> StreamReport:
+        """A part's report, with whatever this stream has changed of its result."""
+        return part
+
     @abstractmethod
     def absent(self) -> Iterable[tuple[int, str]]:
         """Each part that was named and never admitted, with the seq that named it."""

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from meldhall.table.ending import Ending
+
 Verdict = Literal["verified", "flagged", "incomplete", "unsupported", "failed"]
 FlagCode = Literal["ruling", "no_entropy", "missing_reveal", "key_changed"]
 GapCode = Literal["unfinished", "cut", "absent_table", "unvouched", "unchecked_hand", "unsupported"]
@@ -73,6 +75,7 @@ class StreamReport(Struct, frozen=True, gc=False):
     finished: bool
     hands: int = 0
     seats: tuple[SeatReport, ...] = ()
+    ending: Ending | None = None  # of a table; with its tournament in the same log, after any correction
 
 
 class Report(Struct, frozen=True):

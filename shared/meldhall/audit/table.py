@@ -18,6 +18,7 @@ from meldhall.rules.notation import move_of, write_move
 from meldhall.rules.plays import Play, Resigned, Seat
 from meldhall.streams import Secret
 from meldhall.table import events
+from meldhall.table.ending import ending_of
 from meldhall.table.evolve import evolve
 from meldhall.table.narration import ruling_words
 from meldhall.table.owed import deadline, idle_deadline, no_shows
@@ -92,7 +93,9 @@ class TableInquiry(Inquiry):
         table = self.table
         hands = table.scored.hand if table.scored else 0
         title = table.match.game.title
-        return StreamReport(table.id, "table", title, last.seq, last.hash, self.finished, hands, self._seats)
+        return StreamReport(
+            table.id, "table", title, last.seq, last.hash, self.finished, hands, self._seats, ending_of(table)
+        )
 
 
 def _check_play(table: Table, play: Play) -> None:

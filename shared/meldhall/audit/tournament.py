@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+from msgspec import UNSET
+from msgspec.structs import replace
+
 from meldhall.audit.inquiry import Fault, Inquiry, Whole, not_started
 from meldhall.audit.report import Flag, StreamReport
 from meldhall.audit.table import TableInquiry
@@ -17,6 +20,7 @@ from meldhall.tournament.fitting import require_fitting
 from meldhall.tournament.plan import checked_plan
 from meldhall.tournament.state import Fixture
 from meldhall.tournament.tables import opening, outcome
+from meldhall.tournament.views.endings import correction_at
 from meldhall.tournament.views.rulings import sentence
 
 Outcome = events.ResultRecorded | events.TableReopened
@@ -74,6 +78,9 @@ class TournamentInquiry(Whole):
         if recorded:
             self._require_as_recorded(*recorded, table, last)
 
+    def amended(self, part: StreamReport) -> StreamReport:
+        return replace(part, ending=correction_at(self._tournament, part.id) or part.ending)
+
     def absent(self) -> Iterable[tuple[int, str]]:
         return ((seq, table) for table, seq in self._named.items() if table not in self._admitted)
 
@@ -109,6 +116,9 @@ class TournamentInquiry(Whole):
             return
         if not table.ended or (last.seq, last.hash) != (recorded.seq, recorded.hash):
             raise Fault("wrong_table", f"This is not the table whose end the tournament recorded in its entry {seq}")
-        if recorded != outcome(fixture, table, last.hash):
+        right = outcome(fixture, table, last.hash)
+        if isinstance(recorded, events.ResultRecorded) and isinstance(right, events.ResultRecorded):
+            right = right if recorded.circumstances else replace(right, circumstances=UNSET)  # they may be left out
+        if recorded != right:
             message = f"The recorded result is not how table {table.id} ended"
             raise Fault("wrong_result", message, seq, self._tournament.id)

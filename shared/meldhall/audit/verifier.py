@@ -119,7 +119,7 @@ class Verifier:
             self._hands += stream.hands
             self._tables += stream.kind == "table"
             if len(self._streams) < MOST_LISTED:
-                self._streams.append(stream)
+                self._streams.append(self._whole[1].amended(stream) if self._whole else stream)
 
     def _relate(self, inquiry: Inquiry | None, last: Entry) -> None:
         if inquiry is None:

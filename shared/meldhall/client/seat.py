@@ -84,12 +84,20 @@ class Seat:
             failure = failures.exceptions[0]
             if isinstance(failure, IllegalMove):
                 self._forget_move()
+            if isinstance(failure, Refusal) and failure.code == "link_replaced":
+                await self._check_public_log()
             raise failure from failure.__cause__
         return self._view
 
     async def _sit(self, token: str) -> str:
         body = {"commitment": self._witness.commitment}
         return (await self._server.post(f"/tables/{self._table}/sit", body, _Seated, token, self._saved.kept.key)).token
+
+    async def _check_public_log(self) -> None:
+        """A server that has taken back its history disowns the token too, and the receipts must still show it."""
+        async with aclosing(self._server.feed(f"/tables/{self._table}/feed", self._chain.position)) as messages:
+            while not self._chain.take(await anext(messages)):
+                pass
 
     async def _follow(self, line: Line) -> None:
         async with aclosing(line.frames(self._chain.position)) as messages:

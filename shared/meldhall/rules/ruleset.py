@@ -153,6 +153,9 @@ class Game(ABC):
         """Is a player with this total dealt no cards, though still in the match?"""
         return False
 
+    def require_playable(self) -> None:  # noqa: B027
+        """Refuses options with which a new match would be over before its first deal. A log may hold them."""
+
     def is_decided(self, totals: Sequence[int]) -> bool:
         """Do these totals, of the players still in it, end the match?"""
         return False

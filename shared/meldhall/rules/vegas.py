@@ -42,7 +42,14 @@ class Vegas(Game):
     def __init__(self, options: Mapping[str, object]) -> None:
         super().__init__(options)
         if self.min_bet > self.max_bet:
-            raise Refusal("bad_option", f"min_bet ({self.min_bet}) may not be more than max_bet ({self.max_bet})")
+            raise Refusal(
+                "bad_option", f"the smallest bet ({self.min_bet:,}) may not be more than the largest ({self.max_bet:,})"
+            )
+
+    def require_playable(self) -> None:
+        if self.sits_out(self.chips):
+            needed = f"at least {2 * self.min_bet:,} chips, for the smallest bet and its raise"
+            raise Refusal("bad_option", f"each player must start with {needed}, and not with {self.chips:,}")
 
     @property
     def first_total(self) -> int:

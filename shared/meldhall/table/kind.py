@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from meldhall.names import name_key
 from meldhall.streams import Kind, Listing, PlayedBy
+from meldhall.table.ending import Ending, ending_of
 from meldhall.table.events import EVENTS, Player
 from meldhall.table.evolve import evolve
 from meldhall.table.owed import owed
@@ -24,6 +25,7 @@ class TableSummary(Struct, frozen=True, gc=False):
     tournament: str | None
     opened_at: int
     ended_at: int | None
+    ending: Ending | None = None
 
 
 def summary(table: Table) -> TableSummary:
@@ -39,6 +41,7 @@ def summary(table: Table) -> TableSummary:
         tournament=opened.tournament,
         opened_at=table.opened_at,
         ended_at=table.at if ended else None,
+        ending=ending_of(table),
     )
 
 

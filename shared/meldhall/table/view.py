@@ -9,6 +9,7 @@ from meldhall.rules.board import Arrangement, Board, Exposed, Line, WrongDeclara
 from meldhall.rules.cards import Card, Cards
 from meldhall.rules.notation import write_move
 from meldhall.rules.plays import Outcome, Seat
+from meldhall.table.ending import Ending, ending_of, exit_label
 from meldhall.table.events import Ruling
 from meldhall.table.owed import deadline
 from meldhall.table.rulings import STRIKES
@@ -19,7 +20,7 @@ Contribution = Literal["none", "committed", "revealed"]
 
 
 class SeatView(Struct, frozen=True, gc=False):
-    """`entropy` says how far the seat's own randomness has gone into the deal."""
+    """`entropy` says how far the seat's own randomness has gone into the deal. `exit` is how it left, in words."""
 
     name: str
     bot: str | None
@@ -27,6 +28,7 @@ class SeatView(Struct, frozen=True, gc=False):
     sat: bool
     entropy: Contribution
     left: bool
+    exit: str | None = None
 
 
 class ClockView(Struct, frozen=True, gc=False):
@@ -101,6 +103,7 @@ class View(Struct, frozen=True, gc=False):
     paused_at: int | None
     ruling: RulingView | None  # the latest
     broadcast: BroadcastView | None = None
+    ending: Ending | None = None
 
 
 def view(table: Table, seat: Seat | None, now: int, latest: Table | None = None) -> View:
@@ -140,6 +143,7 @@ def public_view(table: Table, now: int, latest: Table | None = None) -> View:
         deadline=deadline(table),
         paused_at=table.paused_at,
         ruling=_ruling(table.rulings[-1]) if table.rulings else None,
+        ending=ending_of(table),
     )
 
 
@@ -155,7 +159,8 @@ def _seats(table: Table) -> tuple[SeatView, ...]:
     for seat, player in enumerate(table.opened.seats):
         chair = table.chairs[seat]
         entropy: Contribution = "revealed" if chair.entropy else "committed" if chair.commitment else "none"
-        seats.append(SeatView(player.name, player.bot, player.player, chair.sat, entropy, table.match.has_left(seat)))
+        way = exit_label(table, seat) if table.match.has_left(seat) else None
+        seats.append(SeatView(player.name, player.bot, player.player, chair.sat, entropy, bool(way), way))
     return tuple(seats)
 
 

@@ -2,11 +2,12 @@
 
 from typing import Annotated, ClassVar
 
-from msgspec import UNSET, Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from meldhall.event import Author, Event, Nonce
 from meldhall.log.entry import Hex32, StreamId
 from meldhall.names import NAME_LENGTH
+from meldhall.table.ending import Circumstances
 from meldhall.table.events import Seconds
 from meldhall.tournament.plan import MOST_ENTRANTS, MOST_SEATS, Plan, Rating, Settings
 
@@ -135,6 +136,7 @@ class ResultRecorded(Step, frozen=True, tag="result_recorded"):
     totals: Totals
     places: Places
     absent: Players
+    circumstances: Circumstances | UnsetType = UNSET  # left out if the match was simply played out
 
 
 class TableReopened(Step, frozen=True, tag="table_reopened"):

@@ -67,7 +67,8 @@ def _happened(tournament: Tournament, event: Event) -> Tournament:
             return _started(tournament, event, tournament.offer.pairing)
         case events.ResultRecorded(table=table):
             result = Result(event.totals, event.places, event.absent)
-            return _with(tournament, [replace(tournament.fixture(table), result=result, paused=False, orders=())])
+            ended = replace(tournament.fixture(table), result=result, recorded=event, paused=False, orders=())
+            return _with(tournament, [ended])
         case events.TableReopened(table=table, new_table=new_table):
             fixture = tournament.fixture(table)
             moved = replace(fixture, table=new_table, orders=carried_over(fixture), annulled=(*fixture.annulled, table))

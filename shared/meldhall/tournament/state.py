@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from meldhall.refusal import Refusal
 from meldhall.table.events import Ordered
-from meldhall.tournament.events import AnyRuling, Closed, Pairing, PairingAsked
+from meldhall.tournament.events import AnyRuling, Closed, Pairing, PairingAsked, ResultRecorded
 from meldhall.tournament.plan import Format, Plan, Settings
 from meldhall.tournament.scores import Outing, outings
 
@@ -46,6 +46,7 @@ class Fixture(Struct, frozen=True, gc=False):
     table: str
     players: tuple[int, ...]  # by seat
     result: Result | None = None
+    recorded: ResultRecorded | None = None  # what the table itself gave, whatever is corrected later
     paused: bool = False
     orders: tuple[Ordered, ...] = ()  # the rulings that the table must be given
     annulled: tuple[str, ...] = ()  # the tables at which it was begun before

@@ -1,7 +1,10 @@
 """How a tournament and one of its tables must agree. The director acts on this, and the audit checks it."""
 
+from msgspec import UNSET
+
 from meldhall.commands import Command, Order, command_id, order
 from meldhall.table.commands import Open
+from meldhall.table.ending import circumstances
 from meldhall.table.events import NoShow, Player
 from meldhall.table.state import Table
 from meldhall.tournament.events import ResultRecorded, TableReopened
@@ -37,4 +40,6 @@ def outcome(fixture: Fixture, table: Table, last_hash: str) -> ResultRecorded | 
     missing = {seat for seat in seats if not table.chairs[seat].sat and staying != [seat]}
     missing.update(*(ruling.seats for ruling in table.rulings if isinstance(ruling, NoShow)))  # even if they sat later
     absent = tuple(fixture.players[seat] for seat in sorted(missing))
-    return ResultRecorded(table.id, table.seq, last_hash, table.ended.totals, table.ended.places, absent)
+    facts = circumstances(table)
+    told = facts if facts.stop or any(facts.exits) else UNSET
+    return ResultRecorded(table.id, table.seq, last_hash, table.ended.totals, table.ended.places, absent, told)

@@ -115,7 +115,11 @@ def results(seen: RoundView) -> None:
 
     def row(table: FixtureView, side: SideView) -> list[object]:
         is_first = side is table.seats[0]
+        ending = table.ending
+        way = (ending and ending.seats[table.seats.index(side)]) or ""
+        stop = ending.label if ending and ending.label not in ending.seats and not table.corrected else None
         notes = {"in play": not table.finished, "absent": side.absent, "corrected": table.corrected}
+        notes |= {way.lower(): bool(way) and not side.absent, (stop or "").lower(): bool(stop)}
         note = ", ".join(text for text, holds in notes.items() if holds)
         number, stream = (table.number, table.table) if is_first else (None, None)
         return [number, side.name, side.total, side.place, side.points, note, stream]

@@ -1,5 +1,6 @@
 """Finding tables, and looking at one: its view, its feeds, its replay and its exports."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, cast
 
@@ -7,6 +8,7 @@ from litestar import MediaType, Request, Response, get
 from litestar.params import QueryParameter
 from litestar.response import Stream
 
+from meldhall.archive.corrections import correction_of
 from meldhall.archive.export import export_record
 from meldhall.history import History
 from meldhall.playback import Playback, Replay
@@ -19,6 +21,7 @@ from meldhall_services.gateway.events import After, EventStream, LastEventId
 from meldhall_services.gateway.feeds import require_within
 from meldhall_services.gateway.problems import documented
 from meldhall_services.gateway.site import OPTIONAL_TOKEN, Connection, bearer, site_of
+from meldhall_services.gateway.tables.endings import with_endings
 from meldhall_services.gateway.tables.seats import TableId, TableViewer
 from meldhall_services.gateway.tokens import SEAT
 
@@ -39,7 +42,9 @@ async def find_tables(
     limit: lobby.PageSize = 20,
     played_by: lobby.Players = None,
 ) -> lobby.Page[TableSummary]:
-    return await lobby.find(site_of(request), "table", TableSummary, status, rules, player, before, limit, played_by)
+    site = site_of(request)
+    page = await lobby.find(site, "table", TableSummary, status, rules, player, before, limit, played_by)
+    return lobby.Page(await with_endings(site.desk, page.items), page.next)
 
 
 @get("/{table:str}", summary="The view", responses=documented(403, 404), security=OPTIONAL_TOKEN)
@@ -126,7 +131,7 @@ async def admit(connection: Connection, table: str, token: str | None) -> tuple[
         await site.desk.seats.require_granted(claim)
     history = await site.desk.histories.current(table)
     viewer.require(history.of(TABLE))
-    return history, viewer
+    return history, replace(viewer, correction=await correction_of(site.desk.histories, history.state))
 
 
 async def _playback(connection: Connection, history: History) -> Playback:

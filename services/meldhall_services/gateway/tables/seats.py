@@ -6,11 +6,13 @@ from typing import Annotated
 
 from litestar.params import PathParameter
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from meldhall.log.entry import STREAM_ID
 from meldhall.rules.notation import parse_move, write_move
 from meldhall.rules.plays import Seat
 from meldhall.table.commands import MakeMove, move_order
+from meldhall.table.ending import Ending
 from meldhall.table.state import Table
 from meldhall.table.view import View, public_view, seat_view
 from meldhall_services.gateway import metrics
@@ -36,6 +38,7 @@ class TableViewer(Viewer):
 
     seat: Seat | None = None
     generation: int = 0
+    correction: Ending | None = None  # of a table that had ended when the viewer came
 
     @classmethod
     def of(cls, claim: Claim | None) -> "TableViewer":
@@ -53,6 +56,8 @@ class TableViewer(Viewer):
 
     def own_view(self, table: Table, public: View) -> View:
         self.require(table)
+        if self.correction:
+            public = replace(public, ending=self.correction)
         return public if self.seat is None else seat_view(table, self.seat, public)
 
     def is_over(self, table: Table) -> bool:

@@ -7,12 +7,14 @@ from typing import Literal
 from msgspec import Struct
 
 from meldhall.refusal import Refusal
+from meldhall.table.ending import Ending
 from meldhall.tournament import schedule
 from meldhall.tournament.events import Pairing
 from meldhall.tournament.knockout import survivors
 from meldhall.tournament.plan import Format
 from meldhall.tournament.scores import decimal, outing_at
 from meldhall.tournament.state import Fixture, Round, Tournament
+from meldhall.tournament.views.endings import fixture_ending
 
 
 class SideView(Struct, frozen=True, gc=False):
@@ -37,6 +39,7 @@ class FixtureView(Struct, frozen=True, gc=False):
     corrected: bool = False
     paused: bool = False
     rematches: tuple[tuple[int, int], ...] = ()
+    ending: Ending | None = None
 
 
 class ByeView(Struct, frozen=True, gc=False):
@@ -116,6 +119,7 @@ def fixture_view(
         corrected=bool(result and result.corrected),
         paused=fixture.paused,
         rematches=tuple((a, b) for a, b in combinations(fixture.players, 2) if met and b in met.get(a, ())),
+        ending=fixture_ending(tournament, fixture),
     )
 
 

@@ -50,6 +50,7 @@ interface SeatView extends Player {
   sat: boolean;
   entropy: "none" | "committed" | "revealed";
   left: boolean;
+  exit: string | null;
 }
 
 interface Spot {
@@ -98,6 +99,17 @@ interface Score {
   wrong_declarations: { seat: number; melds: Groups; unmelded: Groups; reason: string }[];
 }
 
+interface Ending {
+  how: string;
+  headline: string;
+  detail: string | null;
+  label: string | null;
+  winners: number[];
+  places: number[] | null;
+  totals: number[];
+  seats: (string | null)[];
+}
+
 interface View {
   id: string;
   seq: number;
@@ -126,6 +138,7 @@ interface View {
   paused_at: number | null;
   ruling: { type: string; seat: number | null; author: string; reason: string } | null;
   broadcast: { delay: number; behind_ms: number; waiting: boolean; first_deal_at: number | null } | null;
+  ending: Ending | null;
 }
 
 interface Frame<V = View> {
@@ -144,6 +157,7 @@ interface TableSummary {
   places: number[] | null;
   tournament: string | null;
   ended_at: number | null;
+  ending: Ending | null;
 }
 
 interface HandSummary {

@@ -39,6 +39,8 @@ const subject = table ? "game" : "tournament";
 const api = `/v1/${table ? "tables" : "tournaments"}/${id}`;
 /** Where in the tournament each of its tables stands, by id. @type {Map<string | null, string>} */
 const places = new Map();
+/** The view's, which has a tournament's correction that the table's own log lacks. @type {Ending | null} */
+let ending = null;
 
 /** @type {Record<string, [tone: string, title: string, meaning: string]>} */
 const VERDICTS = {
@@ -132,6 +134,7 @@ function draw({ verdict, entries, hands, tables, keys, flags, gaps, failure, str
         ),
       ),
     ),
+    ending && panel("The result", h("p", {}, h("b", {}, `${ending.headline}. `), ending.detail)),
     remarks.length > 0 && panel("To note", findings(remarks.map(remarkPoint))),
     seats.length > 0 && panel("Whose randomness is in the deal", findings(seats)),
     panel(
@@ -174,6 +177,7 @@ async function fetchReport() {
   for (const each of rounds.flatMap((round) => round.tables)) {
     if (each.table) places.set(each.table, `Round ${each.round}, table ${each.number}`);
   }
+  if (table && report.streams[0]?.ending) ending = (await get(api)).ending;
   return report;
 }
 

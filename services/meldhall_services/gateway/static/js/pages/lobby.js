@@ -76,8 +76,10 @@ class Shelf {
   }
 }
 
-/** @param {Pick<TableSummary, "id" | "rules" | "status" | "seats" | "hands" | "totals" | "places" | "ended_at">} table */
-function listing({ id, rules, status, seats, hands, totals, places, ended_at }, toMove = false) {
+/** @param {Pick<TableSummary, "id" | "rules" | "status" | "seats" | "hands" | "totals" | "ending" | "ended_at">} table */
+function listing(table, toMove = false) {
+  const { id, rules, status, seats, hands, ending, ended_at } = table;
+  const { totals, places } = ending ?? { totals: table.totals, places: null };
   const ended = status === "ended";
   const [part, verb] = ended ? ["/replay", "Replay"] : ownSeat(id) ? ["", "Back to your seat"] : ["/watch", "Watch"];
   const progress = status === "seating" ? "Taking seats" : ended ? counted(hands, "hand") : `Hand ${hands + 1}`;
@@ -95,13 +97,19 @@ function listing({ id, rules, status, seats, hands, totals, places, ended_at }, 
     shown.map((seat) =>
       h(
         "div",
-        { class: ["row apart", places?.[seat] === 1 && "won"] },
+        { class: ["row apart", ending?.winners.includes(seat) && "won"] },
         h("span", { class: "clip" }, seats[seat].name),
         h("span", {}, figure(totals[seat])),
       ),
     ),
     shown.length < order.length && h("div", { class: "muted" }, `and ${order.length - shown.length} more`),
-    h("div", { class: "muted small" }, progress, ended_at && ` · ${ago(ended_at)}`),
+    h(
+      "div",
+      { class: "muted small" },
+      ending?.label && [h("span", { class: "badge warn", title: ending.detail }, ending.label), " "],
+      progress,
+      ended_at && ` · ${ago(ended_at)}`,
+    ),
   );
 }
 

@@ -9,7 +9,7 @@ import { startClocks } from "./clocks.js";
 import { middle } from "./middle.js";
 import { withMotion } from "./motion.js";
 import { abreast, seatBox } from "./seats.js";
-import { scoreSheet, standings } from "./sheet.js";
+import { endingDetail, scoreSheet, standings } from "./sheet.js";
 import { progressWords, waitingWords } from "./status.js";
 import { retold } from "./story.js";
 
@@ -44,7 +44,7 @@ function scene(view, latest) {
   const scored = view.score?.hand === view.hand_number;
   const sheet = (scored || view.places) && scoreSheet(view);
   const tooLong = view.places || view.seats.length > 2 || view.board?.house;
-  const brief = tooLong && standings(view, view.places ? undefined : view.score?.points);
+  const brief = tooLong && [endingDetail(view), standings(view, view.places ? undefined : view.score?.points)];
   const waiting = view.broadcast?.waiting || view.status === "seating" || view.paused_at !== null;
   return h(
     "div",

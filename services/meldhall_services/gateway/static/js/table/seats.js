@@ -33,7 +33,7 @@ export function abreast(seats) {
 /** A few words on a seat that is not simply playing its cards. @param {View} view @param {number} seat */
 function remark(view, seat) {
   const spot = view.board?.spots[seat];
-  if (view.seats[seat].left) return "Left the match";
+  if (view.seats[seat].left) return view.seats[seat].exit;
   if (!spot) return view.seats[seat].sat ? "Seated" : "Expected";
   if (spot.out) return OUT[spot.out];
   if (!spot.ante) return view.board?.house ? "No bet yet" : null;

@@ -5,7 +5,7 @@ import { figure, labelled, ordinal, signed } from "../kit/words.js";
 import { run, wildRank } from "./cards.js";
 import { avatar } from "./seats.js";
 import { countName } from "./status.js";
-import { namer, outcomeWords, winnersWords } from "./story.js";
+import { endingWords, namer, outcomeWords } from "./story.js";
 
 const QUALIFYING = 20;
 
@@ -16,8 +16,9 @@ export function scoreSheet(view, wild = view.score?.hand === view.hand_number ? 
   const outcome = score && outcomeWords(score.outcome, score.winner === null ? "" : name(score.winner));
   const lines = [...(score?.sheet ?? [])].sort((a, b) => precedence(view, a) - precedence(view, b));
   return {
-    title: places ? winnersWords(places, name) : (outcome ?? "Scores"),
+    title: places ? endingWords(view) : (outcome ?? "Scores"),
     body: [
+      endingDetail(view),
       (places || !lines.length) && standings(view),
       score && h("p", { class: "muted small" }, `Hand ${score.hand}`, places && `: ${outcome}`, aim(view)),
       score?.outcome === "void" && h("p", { class: "muted" }, "Nobody scores in a void hand."),
@@ -87,17 +88,25 @@ function sheetLine(view, score, line, wild) {
   );
 }
 
+/** Why the match ended as it did, if it was not simply played out. @param {View} view */
+export function endingDetail({ ending }) {
+  return ending?.detail && h("p", { class: ["notice", ending.how === "corrected" && "warn"] }, ending.detail);
+}
+
 /** @param {View} view @param {number[]} [points] what a hand has just added */
-export function standings({ seats, totals, places }, points) {
+export function standings(view, points) {
+  const { seats, ending } = view;
+  const { totals, places } = ending ?? view;
+  const exits = ending?.seats ?? seats.map(({ exit }) => exit);
   const order = seats.map((_, seat) => seat).sort((a, b) => (places ? places[a] - places[b] : 0));
   const rows = order.map((seat) =>
     h(
       "li",
-      { class: places?.[seat] === 1 && "won" },
+      { class: ending?.winners.includes(seat) && "won" },
       places && seats.length > 1 && h("span", { class: "rank muted small" }, ordinal(places[seat])),
       avatar(seats, seat),
       h("span", { class: "name clip" }, seats[seat].name),
-      seats[seat].left && h("span", { class: "badge" }, "left"),
+      exits[seat] && h("span", { class: "badge" }, exits[seat]),
       points && h("span", { class: "badge good" }, signed(points[seat])),
       h("b", { class: "rank number" }, figure(totals[seat])),
     ),

@@ -1,11 +1,12 @@
 /** How a table stands, in a few words. */
 
 import { figure, listed } from "../kit/words.js";
+import { endingWords } from "./story.js";
 
 /** What the table is waiting for, to someone who cannot move. @param {View} view */
 export function waitingWords(view) {
   const awaited = listed(view.awaited.map((seat) => view.seats[seat].name));
-  if (view.status === "ended" || view.stage === "over") return "The match is over.";
+  if (view.status === "ended" || view.stage === "over") return `${endingWords(view)}.`;
   if (view.paused_at !== null) return "Play is paused.";
   if (view.broadcast?.waiting) return "Waiting for the hand in play to be scored. Its cards stay hidden until then.";
   if (view.stage === "sit") return awaited ? `Waiting for ${awaited} to sit down.` : "Shuffling…";

@@ -35,7 +35,6 @@ const NEWS = {
   dealt: ({ hand }) => `Hand ${hand} is dealt`,
   reshuffled: () => "The pile is shuffled into a new stock",
   hand_scored: ({ outcome, winner }, name) => outcomeWords(outcome, winner === null ? "" : name(winner)),
-  match_ended: ({ places }, name) => winnersWords(places, name),
   clock_restarted: () => "The server was out of reach, so the clock starts afresh",
   paused: () => "Play is paused",
   resumed: () => "Play goes on",
@@ -72,11 +71,11 @@ export function outcomeWords(outcome, winner) {
   return words[outcome] ?? "The hand is void";
 }
 
-/** @param {number[]} places @param {(seat: number) => string} name */
-export function winnersWords(places, name) {
-  const winners = places.flatMap((place, seat) => (place === 1 ? [name(seat)] : []));
-  if (places.length === 1 || !winners.length) return "The match is over";
-  return `${listed(winners)} ${winners.length > 1 ? "shared first place" : "won the match"}`;
+/** The server's words for how the match ended, but that its one winner is spoken to. @param {View} view */
+export function endingWords({ ending, seat, seats }) {
+  if (!ending) return "The match is over";
+  const hasWon = seats.length > 1 && ending.winners.length === 1 && ending.winners[0] === seat;
+  return hasWon ? "You won the match" : ending.headline;
 }
 
 /** The story with these entries added. @param {StoryLine[]} story @param {Entry[]} entries @param {View} view */
@@ -90,6 +89,8 @@ export function retold(story, entries, view) {
       const more = type === "laid_off" && before?.last === type;
       const phrase = more ? [...before.phrase, data.cards] : [...opening, ...DEEDS[type](data)];
       lines.push({ seq: before?.seq ?? seq, seat: data.seat, phrase, last: type });
+    } else if (type === "match_ended") {
+      lines.push({ seq, seat: null, phrase: [[endingWords(view), view.ending?.detail].filter(Boolean).join(". ")] });
     } else if (type in NEWS) {
       const why = data.reason ? ` (${data.author}: ${data.reason})` : "";
       lines.push({ seq, seat: null, phrase: [NEWS[type](data, name) + why] });

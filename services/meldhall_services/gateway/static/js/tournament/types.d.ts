@@ -109,6 +109,7 @@ interface Fixture {
   corrected: boolean;
   paused: boolean;
   rematches: number[][];
+  ending: Ending | null;
 }
 
 interface Bye extends Named {

@@ -88,13 +88,13 @@ function cards(round, controls) {
 
 /** @param {Fixture} fixture @param {Round} round @param {LiveFixture | undefined} live @param {Controls} controls */
 function fixtureCard(fixture, round, live, { name, state, action, urgent }) {
-  const { number, table, seats, finished, rematches } = fixture;
+  const { number, table, seats, finished, rematches, ending } = fixture;
   const nameOf = (/** @type {number} */ player) => seats.find((side) => side.player === player)?.name ?? "";
   const sides = seats.map((side, seat) => {
     const total = finished ? side.total : live?.hand_number ? live.seats[seat].total : null;
     return h(
       "li",
-      { key: side.player, class: side.place === 1 && !side.absent && "won" },
+      { key: side.player, class: ending?.winners.includes(seat) && "won" },
       h("div", { class: "whom" }, name?.(side, round) || side.name, state?.(side, fixture)),
       side.absent ? badge("No-show", "bad") : total !== null && h("span", { class: "muted" }, figure(total)),
       side.points !== null && h("b", { class: "gain" }, points(side.points)),
@@ -107,6 +107,7 @@ function fixtureCard(fixture, round, live, { name, state, action, urgent }) {
     { class: ["fixture", urgent?.(fixture) && "urgent"], key: number },
     h("div", { class: "row apart" }, h("h3", {}, `Table ${number}`), stateBadge(fixture, live)),
     h("ul", { class: "sides plain" }, sides),
+    ending?.detail && h("p", { class: "small muted" }, ending.detail),
     rematches.map((pair) => h("p", { class: "small again" }, `Rematch: ${listed(pair.map(nameOf))} have met.`)),
     href &&
       h(
@@ -119,8 +120,8 @@ function fixtureCard(fixture, round, live, { name, state, action, urgent }) {
 }
 
 /** @param {Fixture} fixture @param {LiveFixture | undefined} live */
-function stateBadge({ table, finished, corrected, paused }, live) {
-  if (finished) return corrected ? badge("Corrected", "warn") : badge("Finished");
+function stateBadge({ table, finished, ending, paused }, live) {
+  if (finished) return ending?.label ? badge(ending.label, "warn") : badge("Finished");
   if (paused) return badge("Paused", "warn");
   return table && badge(!live ? "Playing" : live.hand_number ? `Hand ${live.hand_number}` : "Taking seats", "good");
 }
