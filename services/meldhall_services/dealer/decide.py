@@ -59,6 +59,7 @@ def _open(command: Open, root: str) -> Decision:
         tournament=command.tournament,
         pace=command.pace,
         waits=command.waits,
+        nonce=command.nonce,
     )
     bots = (Sat(seat, None) for seat, player in enumerate(command.seats) if player.bot)
     return Decision((opened, *bots), {"root": root} | ({"opener": command.opener} if command.opener else {}))
@@ -82,7 +83,7 @@ def _reveal(table: Table, command: Reveal) -> Revealed:
         raise Refusal("seating_open", "Keep the entropy secret until seating has closed")
     if table.stage != "reveal":
         raise Refusal("too_late", "The cards have been dealt without this seat's entropy")
-    if not chair.commitment:
+    if not chair.owes_reveal:
         raise Refusal("no_commitment", "This seat made no commitment before seating closed")
     if seat_commitment(table.id, command.seat, command.entropy) != chair.commitment:
         raise Refusal("wrong_entropy", "This is not the entropy that the seat committed to")

@@ -4,12 +4,12 @@ from litestar import Litestar, Request, Router
 from litestar.datastructures import CacheControlHeader, ResponseHeader, State
 from litestar.handlers import BaseRouteHandler
 
-from meldhall_services.gateway import about, audit_routes, openapi, qr, replay_routes
+from meldhall_services.gateway import about, audit_routes, holdings, openapi, qr, replay_routes
 from meldhall_services.gateway.bodies import StrictRequest, refuse_blanks
 from meldhall_services.gateway.pages import render, routes
 from meldhall_services.gateway.pages.tournaments import tournament_pages
 from meldhall_services.gateway.site import Connection, Site, site_of
-from meldhall_services.gateway.tables import look, play, socket
+from meldhall_services.gateway.tables import host, look, play, socket
 from meldhall_services.gateway.tournaments.router import tournaments_router
 
 
@@ -18,6 +18,7 @@ def create_app(site: Site) -> Litestar:
         "/v1/tables",
         route_handlers=[
             *(play.create_table, play.sit, play.reveal, play.move, socket.table_socket),
+            *(host.cancel, host.replace_invitation),
             *(look.find_tables, look.view_table, look.feed, look.broadcast, look.replay),
             *(look.table_log, look.table_record),
         ],
@@ -33,6 +34,7 @@ def create_app(site: Site) -> Litestar:
             about.key,
             openapi.openapi,
             qr.qr,
+            holdings.holdings,
             routes.pages(),
             tournament_pages(),
         ],

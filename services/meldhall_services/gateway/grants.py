@@ -11,6 +11,7 @@ from cachetools import LRUCache
 from meldhall.archive.histories import Histories
 from meldhall.refusal import Refusal
 from meldhall.table.kind import TABLE
+from meldhall.table.state import Invitation, Table
 from meldhall.tournament.kind import TOURNAMENT
 from meldhall.tournament.state import Contestant, Tournament
 from meldhall_services.gateway.tokens import LINK, Claim
@@ -36,6 +37,22 @@ def holder_of(tournament: Tournament, claim: Claim, player: int | None = None) -
     if claim.nonce != given:
         raise _lost()
     return contestant
+
+
+def invitation_of(table: Table, claim: Claim) -> Invitation:
+    """The seat's invitation, if this is it. It may have been used."""
+    table.require_seat(claim.number)
+    invitation = table.chairs[claim.number].invitation
+    if claim.generation < invitation.generation:
+        raise Refusal("link_replaced", "The host has replaced this invitation; ask for the new one")
+    if (claim.generation, claim.nonce) != (invitation.generation, invitation.nonce):
+        raise _lost()
+    return invitation
+
+
+def require_host(table: Table, claim: Claim) -> None:
+    if claim.nonce != (table.opened.nonce or ""):
+        raise _lost()
 
 
 class Seats:

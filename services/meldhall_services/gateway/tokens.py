@@ -24,6 +24,7 @@ class Claim(Struct, frozen=True, gc=False):
 OPERATOR = Claim("operator")
 INVITATION = "invitation"  # good for taking a seat, once
 SEAT = "seat"
+HOST = "host"  # held by whoever opened a table
 DIRECTOR = "director"
 LINK = "link"  # printed on the sheet; good only for claiming
 PLAYER = "player"  # held by the device that claimed the link
@@ -46,7 +47,7 @@ class Tokens:
         text, _, seal = token.rpartition(".")
         nonce = seal[SEAL_LENGTH:]
         if not token.isascii() or not hmac.compare_digest(seal, self._seal(text, nonce)):
-            raise Refusal("bad_token", "This token was not issued by this server")
+            raise Refusal("bad_token", "This link or token is cut short, mistyped or for another server")
         kind, stream, number, generation = text.split(".")
         return Claim(kind, stream, int(number), int(generation), nonce)
 

@@ -6,7 +6,7 @@ from meldhall.client.line import IllegalMove
 from meldhall.client.notices import Notice
 from meldhall.client.playing import Report, play
 from meldhall.client.server import Unreachable
-from meldhall.client.tables import HouseBot, NewTable, create_table, watch
+from meldhall.client.tables import HouseBot, NewTable, cancel_table, create_table, replace_invitation, watch
 from meldhall.log.entry import Entry
 from meldhall.refusal import Refusal
 from meldhall.table.events import Clock
@@ -30,7 +30,9 @@ __all__ = [
     "Turn",
     "Unreachable",
     "View",
+    "cancel_table",
     "create_table",
     "play",
+    "replace_invitation",
     "watch",
 ]

@@ -26,6 +26,11 @@ class Holder(NamedTuple):
     generation: int
 
 
+def generation_of(token: str) -> int:
+    found = _TOKEN.fullmatch(token)
+    return int(found["generation"]) if found else 0
+
+
 @dataclass(frozen=True)
 class Link:
     """No refusal repeats a link, since its token would then end up in logs."""

@@ -13,6 +13,7 @@ from msgspec import Struct
 from meldhall.bots import Strategy, Turn
 from meldhall.client.chain import Chain, Frame
 from meldhall.client.line import IllegalMove, Line
+from meldhall.client.links import generation_of
 from meldhall.client.saved import Receipts, Saved, Sent
 from meldhall.client.server import Server
 from meldhall.client.witness import Witness
@@ -53,9 +54,9 @@ class Seat:
         self._view: View  # the latest, once there has been news
 
     async def sit_by_invitation(self, invitation: str) -> str:
-        """The seat's token."""
+        """The seat's token. One that was saved before the host replaced the invitation is of no use."""
         kept = self._saved.kept
-        if not kept.token:
+        if not kept.token or generation_of(kept.token) < generation_of(invitation):
             kept.token = await self._sit(invitation)
             self._saved.save()
         return kept.token

@@ -22,11 +22,15 @@ class HouseBot(Struct, frozen=True):
 
 
 class NewTable(Struct, frozen=True):
-    """`link` is for watching. `invitations` has a link for each seat that is no house bot's, in order."""
+    """`link` is for watching. `invitations` has a link for each seat that is no house bot's, in order.
+
+    `host` is the token for `cancel_table` and `replace_invitation`.
+    """
 
     id: str
     link: str
     invitations: tuple[str, ...]
+    host: str = ""
 
 
 class _Invited(Struct):
@@ -36,6 +40,7 @@ class _Invited(Struct):
 class _Created(Struct):
     id: str
     seats: list[_Invited]
+    host: str = ""  # an older server gives none
 
 
 async def create_table(
@@ -59,7 +64,19 @@ async def create_table(
     async with aclosing(Server(url, patience, log_notice)) as server:
         created = await server.post("/tables", body, _Created, token)
     invitations = tuple(seat.link for seat in created.seats if seat.link)
-    return NewTable(created.id, f"{server.url}/tables/{created.id}", invitations)
+    return NewTable(created.id, f"{server.url}/tables/{created.id}", invitations, created.host)
+
+
+async def cancel_table(table: NewTable, *, patience: float = PATIENCE) -> None:
+    """Refused once every person has moved."""
+    async with aclosing(Server(Link.read(table.link).url, patience, log_notice)) as server:
+        await server.post(f"/tables/{table.id}/cancel", None, object, table.host)
+
+
+async def replace_invitation(table: NewTable, seat: int, *, patience: float = PATIENCE) -> str:
+    """A new link to the seat, counted from 0, which whoever has sat there loses. Refused after the deal."""
+    async with aclosing(Server(Link.read(table.link).url, patience, log_notice)) as server:
+        return (await server.post(f"/tables/{table.id}/invitations", {"seat": seat}, _Invited, table.host)).link or ""
 
 
 async def watch(

@@ -88,6 +88,8 @@ class Witness:
     def _see_own(self, play: Play, entry: Entry) -> None:
         sent, move = self._kept.sent, move_of(play)
         asked = parse_move(sent.move) if sent and sent.move and sent.after >= self.changed else None
+        if sent and sent.move == "resign" and isinstance(move, moves.Resign):  # it holds whatever came between
+            asked = move
         if self._timed_out:  # the referee plays out the turn
             self._timed_out = isinstance(play, WITHIN_A_TURN) and not play.then
         elif self._is_news(entry) and not _is(asked, move):

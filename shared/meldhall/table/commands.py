@@ -30,6 +30,7 @@ class Open(Command, frozen=True, tag="open"):
     tournament: str | None = None
     rules_version: int | None = None
     opener: str | None = None
+    nonce: Nonce = UNSET
 
 
 class Sit(Command, frozen=True, tag="sit"):
@@ -62,6 +63,33 @@ class Rule(Command, frozen=True, tag="rule"):
     ruling: Ordered
 
 
+class Cancel(Command, frozen=True, tag="cancel"):
+    """The host's."""
+
+    role: ClassVar[Role] = "referee"
+
+
+class Reinvite(Command, frozen=True, tag="reinvite"):
+    """The host's: a new invitation to the seat, which whoever has sat there loses."""
+
+    role: ClassVar[Role] = "referee"
+    seat: Seat
+    nonce: Nonce = UNSET
+
+
+class TakeOver(Command, frozen=True, tag="take_over"):
+    """In place of `Sit`, with an invitation to a seat in which somebody else had sat."""
+
+    role: ClassVar[Role] = "referee"
+    seat: Seat
+    generation: int
+    nonce: Nonce = UNSET
+
+
 def move_order(table: str, move: MakeMove) -> Order[Command]:
-    """The same move in answer to the same view is the same command, so a retry or a double tap plays once."""
-    return order(table, move, command_id(table, move.seat, move.after, move.move), move.after)
+    """The same move in answer to the same view is the same command, so a retry or a double tap plays once.
+
+    A resignation holds whichever view it answers, so all those of one holder of the seat are the same command.
+    """
+    same = (move.move, move.generation) if move.move == "resign" else (move.after, move.move)
+    return order(table, move, command_id(table, move.seat, *same), move.after)

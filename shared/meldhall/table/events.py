@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar
 
-from msgspec import UNSET, Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from meldhall.event import Author, Event, Nonce
 from meldhall.log.entry import Hex32
@@ -57,6 +57,7 @@ class Opened(Event, frozen=True, tag="opened"):
     tournament: str | None
     pace: Pace = Pace()
     waits: Waits = Waits()
+    nonce: Nonce = UNSET
 
 
 class Sat(Event, frozen=True, tag="sat"):
@@ -168,10 +169,16 @@ class LastHandCalled(Ruling, frozen=True, kw_only=True, tag="last_hand_called"):
 
 
 class LinkReplaced(Ruling, frozen=True, kw_only=True, tag="link_replaced"):
-    """The seat's tokens of an earlier generation stop working."""
+    """The seat's tokens of an earlier generation stop working.
+
+    With a `nonce` it is a host's, and gives out a new invitation. A seat sits only once in a log, so if somebody had
+    sat, the use of that invitation is a second such entry, with `taken`, which gives out the seat's token.
+    """
 
     seat: Seat
     generation: int
+    nonce: Nonce = UNSET
+    taken: bool | UnsetType = UNSET
 
 
 class Abandoned(Ruling, frozen=True, kw_only=True, tag="abandoned"):

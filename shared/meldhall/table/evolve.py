@@ -10,7 +10,7 @@ from meldhall.rules.match import Match, start
 from meldhall.rules.plays import Drew, LaidOff, Melded, Play, Resigned, Seat, Took
 from meldhall.streams import Secret
 from meldhall.table import events
-from meldhall.table.state import Chair, Table
+from meldhall.table.state import Chair, Invitation, Table
 
 WITHIN_A_TURN = (Drew, Took, Melded, LaidOff)
 _RUN = 32
@@ -119,8 +119,8 @@ def _ruled(table: Table, ruling: events.Ruling) -> Table:
                 for seat, chair in enumerate(table.chairs)
             )
             return replace(table, chairs=chairs)
-        case events.LinkReplaced(seat=seat, generation=generation):
-            return replace(table, chairs=_seated(table, seat, replace(table.chairs[seat], generation=generation)))
+        case events.LinkReplaced(seat=seat):
+            return replace(table, chairs=_seated(table, seat, _relinked(table.chairs[seat], ruling)))
         case _ if table.blind:
             return table
         case events.HandVoided():
@@ -135,6 +135,15 @@ def _ruled(table: Table, ruling: events.Ruling) -> Table:
             match = table.match.voided() if table.match.stage in ("move", "reshuffle") else table.match
             return _interrupted(table, match.last_hand())
     raise ValueError(f"{ruling.name()} cannot happen now")
+
+
+def _relinked(chair: Chair, ruling: events.LinkReplaced) -> Chair:
+    chair = replace(chair, generation=ruling.generation)
+    if not ruling.nonce:
+        return chair
+    if ruling.taken:
+        return replace(chair, vacated=False, nonce=ruling.nonce)
+    return replace(chair, vacated=chair.sat, invitation=Invitation(ruling.generation, ruling.nonce, chair.sat))
 
 
 def _seated(table: Table, seat: Seat, chair: Chair) -> tuple[Chair, ...]:

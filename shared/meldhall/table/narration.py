@@ -68,6 +68,8 @@ def ruling_words(ruling: events.Ruling, names: Sequence[str]) -> str:
             return f"{names[seat]} forfeits the match"
         case events.NoShow(seats=seats):
             return f"The match is forfeited by {', '.join(names[seat] for seat in seats)}"
+        case events.LinkReplaced(seat=seat, taken=True):
+            return f"The seat of {names[seat]} changes hands"
         case events.LinkReplaced(seat=seat):
             return f"The link of {names[seat]} is replaced"
     return _PLAIN_RULINGS[type(ruling)]

@@ -49,6 +49,14 @@ def idle_deadline(table: Table) -> int:
     return table.at + table.opened.waits.idle * 1000
 
 
+def abandons_at(table: Table) -> int | None:
+    """When the table is given up if nobody acts, while it waits for a person and no other time runs."""
+    awaited = table.awaited
+    if not awaited or table.paused or deadline(table) or table.opened.seats[awaited[0]].bot:
+        return None
+    return idle_deadline(table)
+
+
 def no_shows(table: Table) -> tuple[int, ...]:
     """The seats that forfeit a tournament's match because seating has closed without them."""
     return table.absent if table.opened.tournament and table.stage == "reveal" else ()

@@ -36,6 +36,20 @@ def require_fitting(table: Table, ruling: events.Ruling) -> None:
             raise Refusal("has_left", "That player has left the match already")
         case events.LinkReplaced(seat=seat, generation=generation) if generation <= table.chairs[seat].generation:
             raise Refusal("already_replaced", "That link has been replaced already")
+        case events.LinkReplaced(nonce=str()) if table.opened.tournament:
+            raise Refusal("no_host", "A tournament's table has no host and no invitations")
+        case events.LinkReplaced(seat=seat, taken=True) if not table.chairs[seat].vacated:
+            raise Refusal("seat_taken", "This seat has been taken already")
+        case events.LinkReplaced(nonce=str(), taken=taken) if not taken and table.status != "seating":
+            raise Refusal("too_late", "The cards have been dealt, so the seat cannot be given to anyone else")
+
+
+def may_cancel(table: Table) -> bool:
+    """Until every person has moved. The deal follows the last seat at once, too soon to see who has taken it."""
+    if table.stage in ("over", "ended") or table.scored:
+        return False
+    people = {seat for seat, player in enumerate(table.opened.seats) if not player.bot}
+    return not table.match.hands or bool(people - {play.seat for play in table.plays})
 
 
 def forced_play(table: Table) -> Play:

@@ -16,6 +16,14 @@ Stage = Literal["sit", "reveal", "deal", "move", "reshuffle", "score", "over", "
 Plays = tuple[Play, ...]
 
 
+class Invitation(Struct, frozen=True, gc=False):
+    """What the one good invitation to a seat holds. `takes_over` says that somebody had sat before it was made."""
+
+    generation: int = 0
+    nonce: str = ""
+    takes_over: bool = False
+
+
 class Chair(Struct, frozen=True, gc=False):
     """What a table knows of a seat, apart from the game."""
 
@@ -26,6 +34,17 @@ class Chair(Struct, frozen=True, gc=False):
     nonce: str = ""  # that the seat's token holds, outside a tournament
     bank: int = 0  # milliseconds
     strikes: int = 0  # turns in a row that timed out
+    invitation: Invitation = Invitation()
+    vacated: bool = False  # the host has turned away whoever sat, and nobody has come since
+
+    @property
+    def occupied(self) -> bool:
+        return self.sat and not self.vacated
+
+    @property
+    def owes_reveal(self) -> bool:
+        """Whoever takes a seat over does not know the entropy behind its commitment."""
+        return bool(self.commitment) and not self.entropy and not self.invitation.takes_over
 
 
 class Table(Struct, frozen=True, gc=False):
@@ -86,8 +105,8 @@ class Table(Struct, frozen=True, gc=False):
 
     @property
     def absent(self) -> tuple[Seat, ...]:
-        """The seats still in the match that have not sat."""
-        return tuple(seat for seat, chair in enumerate(self.chairs) if not chair.sat and not self.match.has_left(seat))
+        """The seats still in the match in which nobody sits."""
+        return tuple(n for n, chair in enumerate(self.chairs) if not chair.occupied and not self.match.has_left(n))
 
     @property
     def awaited(self) -> tuple[Seat, ...]:
@@ -101,7 +120,7 @@ class Table(Struct, frozen=True, gc=False):
                 return tuple(
                     seat
                     for seat, chair in enumerate(self.chairs)
-                    if chair.commitment and not chair.entropy and not self.match.has_left(seat)
+                    if (chair.owes_reveal or chair.vacated) and not self.match.has_left(seat)
                 )
         return ()
 
@@ -112,7 +131,8 @@ class Table(Struct, frozen=True, gc=False):
     def require_holder(self, seat: Seat, generation: int) -> None:
         self.require_seat(seat)
         if generation < self.chairs[seat].generation:
-            raise Refusal("link_replaced", "The director has replaced this link; use the new one")
+            who = "director" if self.opened.tournament else "host"
+            raise Refusal("link_replaced", f"The {who} has replaced this link; use the new one")
 
     def require_unfinished(self) -> None:
         if self.stage in ("over", "ended"):

@@ -11,7 +11,7 @@ from meldhall.rules.notation import write_move
 from meldhall.rules.plays import Outcome, Seat
 from meldhall.table.ending import Ending, ending_of, exit_label
 from meldhall.table.events import Ruling
-from meldhall.table.owed import deadline
+from meldhall.table.owed import abandons_at, deadline
 from meldhall.table.rulings import STRIKES
 from meldhall.table.state import Stage, Status, Table
 from meldhall.table.visibility import exposed_cards, own_cards
@@ -104,6 +104,7 @@ class View(Struct, frozen=True, gc=False):
     ruling: RulingView | None  # the latest
     broadcast: BroadcastView | None = None
     ending: Ending | None = None
+    abandons_at: int | None = None  # if nobody acts until then, at a table where no other time runs
 
 
 def view(table: Table, seat: Seat | None, now: int, latest: Table | None = None) -> View:
@@ -142,6 +143,7 @@ def public_view(table: Table, now: int, latest: Table | None = None) -> View:
         clock=_clock(table),
         deadline=deadline(table),
         paused_at=table.paused_at,
+        abandons_at=abandons_at(table),
         ruling=_ruling(table.rulings[-1]) if table.rulings else None,
         ending=ending_of(table),
     )
@@ -160,7 +162,7 @@ def _seats(table: Table) -> tuple[SeatView, ...]:
         chair = table.chairs[seat]
         entropy: Contribution = "revealed" if chair.entropy else "committed" if chair.commitment else "none"
         way = exit_label(table, seat) if table.match.has_left(seat) else None
-        seats.append(SeatView(player.name, player.bot, player.player, chair.sat, entropy, bool(way), way))
+        seats.append(SeatView(player.name, player.bot, player.player, chair.occupied, entropy, bool(way), way))
     return tuple(seats)
 
 

@@ -48,7 +48,8 @@ _templates.globals.update(static=STATIC, games=msgspec.to_builtins(catalogue()),
 
 def page(request: Asking, template: str, status: int = 200, **context: object) -> Response[str]:
     site = site_of(request)
-    text = _templates.get_template(template).render(context, url=site.url, open_tables=site.open_tables)
+    about = {"url": site.url, "open_tables": site.open_tables, "idle": site.limits.idle}
+    text = _templates.get_template(template).render(context, **about)
     return Response(text, status_code=status, media_type=MediaType.HTML, headers=HEADERS)
 
 

@@ -11,13 +11,14 @@ from meldhall.commands import command_id, order
 from meldhall.log.entry import Hex32
 from meldhall.names import HouseBot, checked_name
 from meldhall.rules.games import GAMES
-from meldhall.table.commands import BY_OPERATOR, Open, Reveal, Sit
-from meldhall.table.events import Clock, Pace, Player, Sat, Seconds, Waits
+from meldhall.table.commands import BY_OPERATOR, Open, Reveal, Sit, TakeOver
+from meldhall.table.events import Clock, LinkReplaced, Opened, Pace, Player, Sat, Seconds, Waits
 from meldhall.table.kind import TABLE
+from meldhall_services.gateway.grants import invitation_of
 from meldhall_services.gateway.problems import documented
 from meldhall_services.gateway.site import OPTIONAL_TOKEN, IdempotencyKey, Site, bearer, key_or_random, site_of
 from meldhall_services.gateway.tables.seats import MoveRequest, TableId, make_move
-from meldhall_services.gateway.tokens import INVITATION, OPERATOR, SEAT, Claim
+from meldhall_services.gateway.tokens import HOST, INVITATION, OPERATOR, SEAT, Claim
 
 OPENING_COST = 0.004  # seconds that the dealer may spend on opening a table and on its first deal
 
@@ -73,10 +74,14 @@ class Invited(Struct, frozen=True, omit_defaults=True):
 
 
 class TableCreated(Struct, frozen=True):
-    """Keep the invitations: they are given out again only for the same Idempotency-Key."""
+    """Keep the invitations and `host`: they are given out again only for the same Idempotency-Key.
+
+    `host` is the token that cancels the table or replaces an invitation.
+    """
 
     id: str
     seats: list[Invited]
+    host: str
 
 
 class SitRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -127,8 +132,11 @@ async def open_table(site: Site, asked: TableRequest, key: str, opener: str = BY
     command = Open(asked.rules, asked.options or {}, players, asked.clock, pace, limits, opener=opener)
     identity = command_id(asked, key)
     table = site.tokens.stream_id("t", identity)
-    await site.desk.caller.ask(order(table, command, identity))
-    return TableCreated(table, [_invite(site, table, seat, player) for seat, player in enumerate(players)])
+    await site.desk.caller.ask(order(table, replace(command, nonce=site.nonce()), identity))
+    opened = await site.desk.event_at(TABLE, table, 1)  # a repeat has the nonce of the first time
+    assert isinstance(opened, Opened)
+    seats = [invite(site, Claim(INVITATION, table, seat), player) for seat, player in enumerate(players)]
+    return TableCreated(table, seats, site.tokens.issue(Claim(HOST, table, nonce=opened.nonce or "")))
 
 
 @post("/{table:str}/sit", status_code=200, summary="Take a seat", responses=documented(403, 404, 409))
@@ -152,10 +160,13 @@ async def take_seat(site: Site, claim: Claim, commitment: str | None, key: str) 
         await site.desk.seats.require_granted(claim)
         await site.desk.caller.ask(order(table, command, identity))
         return Seated(claim.number, site.tokens.issue(claim))
-    seq = await site.desk.caller.ask(order(table, replace(command, nonce=site.nonce()), identity))
+    invitation = invitation_of((await site.desk.histories.current(table)).of(TABLE), claim)
+    asked = TakeOver(claim.number, claim.generation) if invitation.takes_over else command
+    seq = await site.desk.caller.ask(order(table, replace(asked, nonce=site.nonce()), identity))
     sat = await site.desk.event_at(TABLE, table, seq)  # a repeat has the nonce of the first time
-    assert isinstance(sat, Sat)
-    return Seated(claim.number, site.tokens.issue(replace(claim, kind=SEAT, nonce=sat.nonce or "")))
+    assert isinstance(sat, Sat | LinkReplaced)
+    generation = sat.generation if isinstance(sat, LinkReplaced) else claim.generation
+    return Seated(claim.number, site.tokens.issue(Claim(SEAT, table, claim.number, generation, sat.nonce or "")))
 
 
 @post("/{table:str}/reveal", status_code=200, summary="Reveal entropy", responses=documented(403, 404, 409))
@@ -179,8 +190,8 @@ async def move(
     return Stored(await make_move(site, site.require(bearer(request), table, SEAT), data))
 
 
-def _invite(site: Site, table: str, seat: int, player: Player) -> Invited:
+def invite(site: Site, claim: Claim, player: Player) -> Invited:
     if player.bot:
         return Invited(player.name)
-    invitation = site.tokens.issue(Claim(INVITATION, table, seat))
-    return Invited(player.name, invitation, f"{site.url}/tables/{table}#{invitation}")
+    invitation = site.tokens.issue(claim)
+    return Invited(player.name, invitation, f"{site.url}/tables/{claim.stream}#{invitation}")
