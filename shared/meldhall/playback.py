@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import Literal
 
 from msgspec import Raw, Struct, json
 from msgspec.structs import replace
@@ -41,10 +42,29 @@ class Step(Struct, frozen=True):
     view: View
 
 
+class TablePlace(Struct, frozen=True):
+    """Where a table stands in its tournament. One that was `annulled` was begun again at another."""
+
+    round: int
+    number: int
+    annulled: bool
+
+
+class FileFacts(Struct, frozen=True):
+    """`keys` signed this table, and `own_key` says that this server's alone did. `warnings` are for people."""
+
+    kind: Literal["log", "record"]
+    keys: tuple[str, ...]
+    own_key: bool
+    warnings: tuple[str, ...]
+    places: dict[str, TablePlace]
+
+
 class Replay(Struct, frozen=True):
     """One hand of a table, entry by entry, as a spectator sees it: with all the cards once it has been scored.
 
-    The first hand's steps start with the seating. `tables` names every table of an uploaded file.
+    The first hand's steps start with the seating. `tables` names every table of an uploaded file, and `file`
+    says what else is known of it. A game record shows all its cards, scored or not.
     """
 
     table: TableSummary
@@ -53,6 +73,7 @@ class Replay(Struct, frozen=True):
     hand: int
     steps: list[Step]
     tables: tuple[TableSummary, ...] = ()
+    file: FileFacts | None = None
 
 
 class Playback:
@@ -104,10 +125,12 @@ class Playback:
             raise Refusal("hand_too_long", message)
         return start, last
 
-    def replay_json(self, hand: int, entries: Entries, tables: tuple[TableSummary, ...] = ()) -> Iterator[bytes]:
+    def replay_json(
+        self, hand: int, entries: Entries, tables: tuple[TableSummary, ...] = (), file: FileFacts | None = None
+    ) -> Iterator[bytes]:
         """A `Replay` in pieces, each step made only when it is asked for. `entries` are those of the hand's stretch."""
         latest = self.table
-        outline = json.encode(Replay(summary(latest), latest.seq, self.hands, hand, [], tables))
+        outline = json.encode(Replay(summary(latest), latest.seq, self.hands, hand, [], tables, file))
         before, _, after = outline.partition(b'"steps":[')  # in a name the quotes would be escaped
         steps = (
             b"," * bool(number) + json.encode(Step(Raw(write_entry(entry)), self.view(table, entry.at)))

@@ -8,7 +8,7 @@ from functools import cache
 from random import Random
 
 from meldhall.audit import verify
-from meldhall.audit.checked import replay_json, tables_in
+from meldhall.audit.game_file import GameFile, replay_json
 from meldhall.refusal import Refusal
 from meldhall.rules import GAMES
 from meldhall.table import events
@@ -86,7 +86,7 @@ def one_round(seed):
     if report.verdict != "failed" and seed % 4 == 0:
         with suppress(Refusal):
             json.loads(replay_json(text, None, 1, None))
-            for checked in tables_in(io.BytesIO(text)):
+            for checked in GameFile(io.BytesIO(text)).tables():
                 names = [player.name for player in checked.history.state.opened.seats]
                 for entry, _ in checked.entries:
                     entry_line(entry.seq, TABLE.event(entry), names)

@@ -8,8 +8,8 @@ from meldhall.bots import strategy, turn_of
 from meldhall.log.canonical import jcs
 from meldhall.log.entry import write_entry
 from meldhall.table.events import Clock, Player
-from meldhall.table.visibility import secret_released
 from tests.audit.forgery import as_file, entries_of
+from tests.table.exporting import secret_released
 from tests.table.felt import Felt
 
 BOT = Player("Bot", bot="greedy")

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from meldhall.audit import verify
-from meldhall.audit.checked import replay_json
+from meldhall.audit.game_file import replay_json
 from meldhall.playback import LONGEST_REPLAY
 from meldhall.refusal import Refusal
 from meldhall.worker.caller import Unanswered
@@ -96,7 +96,7 @@ async def test_when_the_side_process_dies_the_request_may_be_sent_again(hall):
             return os._exit, (1,)
 
     with pytest.raises(Unanswered):
-        await hall.site.desk.audits.replay(Fatal(), None, 1, None)
+        await hall.site.desk.audits.replay(Fatal(), None, 1, None, hall.site.key)
     assert (await hall.http.post("/v1/replays", content=RECORD)).status_code == 200
 
 
@@ -107,7 +107,7 @@ async def test_an_uploaded_log_replays_as_its_table_does(hall):
         stored = (await hall.http.get(f"/v1/tables/{table}/replay", params=query)).json()
         uploaded = (await hall.http.post("/v1/replays", params=query | naming, content=log)).json()
         assert [each["id"] for each in uploaded["tables"]] == tables
-        assert uploaded | {"tables": []} == stored
+        assert uploaded | {"tables": [], "file": None} == stored
     at = stored["steps"][3]["entry"]["seq"]
     assert (await hall.http.post("/v1/replays", params={"at": at} | naming, content=log)).json()["hand"] == 2
 
@@ -128,7 +128,7 @@ async def test_a_bad_upload_is_refused_with_its_cause(hall):
         (as_file(resigned(forged)), {}, 400, "bad_log", f"entry {len(forged)} of t-felt"),
         (as_file(newer), {}, 400, "bad_log", "newer program"),
         (RECORD + b"Ann draw\n", {}, 400, "bad_record", "line 8"),
-        (b"", {}, 400, "bad_record", "neither a log nor"),
+        (b"", {}, 400, "bad_record", "an empty file"),
         (honest, {"table": "t-other"}, 404, "unknown_table", "t-other"),
         (honest, {"hand": 2}, 404, "no_such_hand", "from 1 to 1"),
         (honest, {"at": 99}, 404, "no_such_entry", "from 1 to"),

@@ -208,7 +208,8 @@ def test_a_file_without_entries(text):
         (b"\x1f\x8b\x08\x00", "compressed"),
         (b'{\n  "stream": "t"\n}\n', "one JSON object on each line"),
         (b'{"name": "some other fi', "one JSON object on each line"),
-        (b"[]\n", "no entry"),
+        (b"[]\n", "no entry: it must be an object, not a list"),
+        (b"```json\n", "code fence"),
     ],
 )
 def test_a_file_that_is_no_log(text, hint):

@@ -13,10 +13,10 @@ from meldhall.rules import GAMES
 from meldhall.table.commands import MakeMove
 from meldhall.table.events import Dealt, Reshuffled
 from meldhall.table.view import view
-from meldhall.table.visibility import secret_released
 from meldhall_services.gateway.audience import Frame
 from meldhall_services.gateway.tables.seats import TableViewer
 from meldhall_services.referee.decide import decide
+from tests.table.exporting import secret_released
 from tests.table.felt import SIGNER, Felt
 
 ATTEMPTS = ["draw", "take", "take 3", "pass", "drop", "raise", "fold", "bet 5", "resign", "meld 5h 6h 7h", "layoff 2c"]

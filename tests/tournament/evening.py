@@ -11,7 +11,6 @@ from meldhall.log.canonical import jcs
 from meldhall.log.entry import seal, write_entry
 from meldhall.refusal import Refusal
 from meldhall.table.commands import Sit
-from meldhall.table.visibility import secret_released
 from meldhall.tournament import commands, events
 from meldhall.tournament.fitting import require_fitting
 from meldhall.tournament.kind import named_tables
@@ -25,6 +24,7 @@ from meldhall_services.director.timely import Weigh, to_weigh
 from meldhall_services.house import decide as house
 from meldhall_services.referee import decide as referee
 from meldhall_services.scoring import decide as scoring
+from tests.table.exporting import secret_released
 from tests.table.felt import SIGNER, START
 
 STREAM = "e-evening"

@@ -1,10 +1,13 @@
 """`meldhall check`: referees game records from files."""
 
 import json
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from meldhall.record import MAX_BYTES, Illegal, Legal, Report, check
+from meldhall.record.unnamed import warnings_of
+from meldhall.unpacking import CannotUnpack, unpacked
 
 
 def run(files: Sequence[str | Path], as_json: bool) -> int:
@@ -19,15 +22,19 @@ def run(files: Sequence[str | Path], as_json: bool) -> int:
             _show_legal(str(file), report)
         else:
             _show_illegal(str(file), report)
+        if isinstance(report, Legal):
+            _warn_of_unnamed(str(file), report, as_json)
     return 0 if all_legal else 1
 
 
 def _check_file(path: Path) -> Report:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)  # enough to know that it is too big
+            data = unpacked(file).file.read(MAX_BYTES + 1)  # enough to know that it is too big
     except OSError as error:
         return Illegal(1, "bad_record", f"the file cannot be opened: {error.strerror}")
+    except CannotUnpack as refusal:
+        return Illegal(1, "bad_record", refusal.message)
     return check(data)
 
 
@@ -45,7 +52,18 @@ def _as_json(report: Report) -> dict[str, object]:
     }
 
 
-# Rich takes longer to import than a record takes to check, so only these two import it.
+# Rich takes longer to import than a record takes to check, so only these import it.
+
+
+def _warn_of_unnamed(file: str, report: Legal, as_json: bool) -> None:
+    for line, warning in warnings_of((each for each in report.unnamed if each.counted), report.record.players):
+        from rich.text import Text
+
+        from meldhall_services.cli.terminal import console, plain, with_suits
+
+        sys.stdout.flush()
+        where = Text(f"{plain(file)}:{line}: warning: ", "bold yellow")
+        console(errors=as_json).print(Text.assemble(where, with_suits(warning)), soft_wrap=True)
 
 
 def _show_illegal(file: str, report: Illegal) -> None:

@@ -6,8 +6,7 @@ from typing import BinaryIO
 
 from meldhall.archive.loading import load
 from meldhall.archive.projection import projection
-from meldhall.audit.checked import Checked, streams_in_log
-from meldhall.audit.lines import lines_of
+from meldhall.audit.checked import Checked, require_log, streams_in_log
 from meldhall.audit.streams import Trust
 from meldhall.history import History
 from meldhall.log.canonical import jcs
@@ -15,6 +14,7 @@ from meldhall.log.entry import GENESIS, read_entry, write_entry
 from meldhall.names import plain_text
 from meldhall.refusal import Refusal
 from meldhall.store.interface import Append, Row, Store
+from meldhall.unpacking import unpacked
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import Installation
 from meldhall_services.cli.terminal import counted, say
@@ -26,8 +26,9 @@ LONGEST_NAME = 500  # characters; the lobby's index takes no more
 async def import_log(installation: Installation, path: Path, trust: Trust) -> None:
     """Nothing is written until all of the file has passed. Each stream is then committed whole."""
     new = repeated = 0
-    async with stored(installation, create=True) as store:
-        with _rereadable(path) as file:
+    with _rereadable(path) as file:
+        require_log(unpacked(file), "log")  # before a store is made for it
+        async with stored(installation, create=True) as store:
             for checked in _passing("Verifying", file, trust):
                 _require_listable(checked.history)
                 await _require_no_clash(store, checked.history.stream, checked.history.seq, checked.history.hash)
@@ -49,7 +50,7 @@ def _rereadable(path: Path) -> BinaryIO:
 def _passing(doing: str, file: BinaryIO, trust: Trust) -> Iterator[Checked]:
     size, done = file.seek(0, 2), file.seek(0)
     with progress(doing, size) as advance:
-        for checked in streams_in_log(lines_of(file), trust, complete=True):
+        for checked in streams_in_log(unpacked(file), trust, complete=True):
             advance(file.tell() - done)
             done = file.tell()
             yield checked

@@ -192,7 +192,7 @@ def replay(
     home: flags.Home = None,
     database_url: flags.DatabaseUrl = None,
 ) -> None:
-    """Show a game, move by move or at one point. A hand that is not scored shows no hidden card."""
+    """Show a game, move by move or at one point. A log shows no hidden card of a hand that is not scored."""
     from meldhall_services.cli import failures, replay, settings
 
     failures.run(replay.replay(settings.Installation(home, database_url), source, table, at, seat))

@@ -3,15 +3,17 @@
 import re
 from pathlib import Path
 
+from msgspec.structs import replace
 from rich.text import Text
 
 from meldhall.archive.histories import Histories
 from meldhall.archive.rows import pages
-from meldhall.audit.checked import Entries, no_such_table, tables_in
+from meldhall.audit.checked import Entries
+from meldhall.audit.game_file import GameFile
 from meldhall.clocks import wall_clock
 from meldhall.history import History, entries_in
 from meldhall.log.entry import STREAM_ID, Entry
-from meldhall.playback import states
+from meldhall.playback import TablePlace, states
 from meldhall.refusal import Refusal
 from meldhall.rules.plays import Drew
 from meldhall.table.events import Dealt, HandScored
@@ -26,6 +28,7 @@ from meldhall_services.cli.terminal import cards, console, warn
 from meldhall_services.cli.wiring import stored
 
 _WITHHELD = "This hand is not scored yet, so its cards stay hidden."
+MOST_LISTED = 50  # of a tournament's tables
 
 
 async def replay(installation: Installation, source: str, table: str | None, at: int | None, seat: int | None) -> None:
@@ -48,13 +51,27 @@ def _is_file(source: str) -> bool:
 
 def _from_file(file: str, table: str | None) -> tuple[Entries, Table]:
     with reading(file) as opened:
-        tables = tables_in(opened)
+        game = GameFile(opened)
+        tables = game.tables()
         chosen = next((each for each in tables if table in (None, each.history.stream)), None)
         if chosen is None:
-            raise no_such_table(table)
+            raise game.no_such_table(table)
         if table is None and (second := next(tables, None)):
             warn(f"This is the file's first table. Choose another as in --table {second.history.stream}", "dim")
+            _list_places(game.places)
+    facts = game.facts(chosen)
+    for key in facts.keys:
+        warn(f"Signed with {key}, which `meldhall verify --key` holds against the key that you trust", "dim")
+    for warning in facts.warnings:
+        warn(warning)
     return chosen.entries, chosen.history.state
+
+
+def _list_places(places: dict[str, TablePlace]) -> None:
+    for table, place in list(places.items())[:MOST_LISTED]:
+        warn(f"  Round {place.round}, table {place.number}{' (annulled)' * place.annulled}: {table}", "dim")
+    if len(places) > MOST_LISTED:
+        warn(f"  … and {len(places) - MOST_LISTED:,} more", "dim")
 
 
 async def _from_store(installation: Installation, table: str) -> tuple[Entries, Table]:
@@ -72,7 +89,7 @@ async def _from_store(installation: Installation, table: str) -> tuple[Entries, 
 
 
 class _Showing:
-    """With a seat, what that seat saw; else all the cards. Either way, only of hands that have been scored."""
+    """With a seat, what that seat saw; else all the cards. Either way, of a log, only once a hand is scored."""
 
     def __init__(self, latest: Table, seat: int | None) -> None:
         self._latest = latest
@@ -106,4 +123,4 @@ class _Showing:
     def _view(self, table: Table) -> View:
         if self._seat is None or self._is_hidden(table):
             return view(table, None, table.at, self._latest)
-        return view(table, self._seat, table.at)
+        return view(replace(table, typed=False), self._seat, table.at)  # a record's seat saw no more than any other

@@ -2,6 +2,7 @@
 
 import sys
 
+from meldhall.archive.damaged import Damaged, stored_stream
 from meldhall.archive.export import export_log, export_record
 from meldhall.archive.histories import Histories
 from meldhall.archive.projection import rebuild as rebuild_projections
@@ -11,22 +12,24 @@ from meldhall.refusal import Refusal
 from meldhall.worker.post import MOST_SHARDS
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import Installation
-from meldhall_services.cli.terminal import counted, say
+from meldhall_services.cli.terminal import counted, say, warn
 from meldhall_services.cli.wiring import stored
 
 
 async def export(installation: Installation, stream: str, as_record: bool) -> None:
     async with stored(installation) as store:
         histories = Histories(store, wall_clock)
-        history = await histories.current(stream)
+        history = await stored_stream(store, histories, stream)
         if not history.seq:
             raise Refusal("unknown_stream", f"This store has no table or tournament {stream}")
         if as_record:
-            sys.stdout.buffer.write(write_record(await export_record(store, history)).encode())
+            sys.stdout.buffer.write(write_record(await export_record(store, await histories.current(stream))).encode())
         else:
             async for chunk in export_log(store, histories, history):
                 sys.stdout.buffer.write(chunk)
         sys.stdout.buffer.flush()
+        if isinstance(history, Damaged):
+            warn(f"{stream} cannot be replayed, and is exported as it is stored. `meldhall verify --store` says why")
 
 
 async def rebuild(installation: Installation) -> None:

@@ -10,12 +10,13 @@ from pathlib import Path
 
 from meldhall.archive.examination import stored_logs
 from meldhall.audit import Failure, Receipt, Report, Verdict, read_receipts
-from meldhall.audit.lines import LONGEST_LINE, lines_of
+from meldhall.audit.lines import LONGEST_LINE
 from meldhall.audit.shares import audit_bytes, audit_share
-from meldhall.audit.streams import Findings, Trust, audit_streams
-from meldhall.audit.verifier import Verifier, trusting
+from meldhall.audit.streams import Findings, Trust
+from meldhall.audit.verifier import Verifier, audit_contents, trusting
 from meldhall.clocks import wall_clock
 from meldhall.refusal import Refusal
+from meldhall.unpacking import CannotUnpack, unpacked
 from meldhall_services.cli.files import reading
 from meldhall_services.cli.pipeline import WORTH_SHARING, Pipeline
 from meldhall_services.cli.progress import Advance, progress
@@ -31,7 +32,7 @@ def trust_of(keys: Iterable[str], receipt_files: Iterable[Path]) -> Trust:
     for path in receipt_files:
         with path.open("rb") as file:
             try:
-                receipts += read_receipts(file.read(LONGEST_LINE + 1))
+                receipts += read_receipts(unpacked(file).file.read(LONGEST_LINE + 1))
             except Refusal as refusal:
                 raise Refusal(refusal.code, f"{path}: {refusal}") from None
     return trusting(keys, receipts)
@@ -61,14 +62,17 @@ def audit_file(file: str, trust: Trust) -> Verifier:
     except OSError as error:
         failure = Failure(None, None, "unreadable", f"The file cannot be read: {error.strerror}")
         verifier.add(Findings(failure=failure, is_final=True))
+    except CannotUnpack as refusal:
+        verifier.add(Findings(failure=Failure(None, None, "malformed", refusal.message), is_final=True))
     return verifier
 
 
 def _findings(file: str, size: int | None, trust: Trust, advance: Advance) -> Generator[Findings, None, None]:
-    if size is None or size <= WORTH_SHARING:
-        with reading(file) as opened:
-            yield from audit_streams(lines_of(opened), trust)
-        return
+    with reading(file) as opened:
+        contents = unpacked(opened)
+        if size is None or size <= WORTH_SHARING or contents.is_unpacked or contents.kind != "log":
+            yield from audit_contents(contents, trust)
+            return
     path = Path(file).resolve()
     with Pipeline[None, list[Findings]]() as pipeline:
         jobs = (partial(audit_share, path, start, start + SHARE, trust) for start in range(0, size, SHARE))

@@ -6,6 +6,7 @@ from typing import Any
 
 from litestar import get
 
+from meldhall.archive.damaged import parts_of
 from meldhall.audit import Report
 from meldhall.streams import Kind
 from meldhall.table.kind import TABLE
@@ -36,13 +37,12 @@ async def _report(request: Asking, stream: str, kind: Kind[Any]) -> Report:
     site = site_of(request)
     client = site.client(request)
     site.meters.requests.spend(client, downloads.COST)
-    history = await site.desk.histories.current(stream)
-    state = history.of(kind)
+    history = await downloads.as_stored(request, stream, kind)
 
     @contextmanager
     def room() -> Iterator[None]:
         with site.meters.audits.held(client):
-            site.meters.audited.spend(client, history.seq + USUAL_TABLE * len(list(kind.parts(state))))
+            site.meters.audited.spend(client, history.seq + USUAL_TABLE * len(parts_of(history)))
             yield
 
     return await site.desk.audits.report(history, room())

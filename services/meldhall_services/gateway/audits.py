@@ -9,15 +9,16 @@ from functools import cache, partial
 from typing import TypeVar
 
 from cachetools import LRUCache
+from msgspec.structs import replace
 
+from meldhall.archive.damaged import Damaged, StoredStream, parts_of, stored_stream
 from meldhall.archive.export import export_stream
 from meldhall.archive.histories import Histories
-from meldhall.audit import Report
-from meldhall.audit.checked import replay_json
+from meldhall.audit import Failure, Report
+from meldhall.audit.game_file import replay_json, unpacked_upload
 from meldhall.audit.shares import audit_bytes
 from meldhall.audit.streams import Trust
 from meldhall.audit.verifier import Verifier
-from meldhall.history import History
 from meldhall.processes import side_processes
 from meldhall.store.interface import Store
 from meldhall.streams import Now
@@ -26,6 +27,7 @@ from meldhall.worker.caller import Unanswered
 
 MOST_KEPT = 128  # reports
 FRESH_MS = 10_000  # how long the report of a tournament in play is given again, since its tables move on unseen
+SETTLED_MS = 60_000  # the same for any other report, since a stored entry may be altered under it
 NICENESS = 19  # the lowest priority
 
 Result = TypeVar("Result")
@@ -43,12 +45,12 @@ class Audits:
         self._mapper = share.mapper("audits")
         self._histories = histories
         self._now = now
-        self._kept: LRUCache[tuple[str, str], _Kept] = LRUCache(MOST_KEPT)  # by stream and last hash
+        self._kept: LRUCache[tuple[str, str | int], _Kept] = LRUCache(MOST_KEPT)  # by stream and head
         self._turn = asyncio.Lock()  # taken for one stream at a time, so that a table never waits for a tournament
 
-    async def report(self, history: History, room: AbstractContextManager[None]) -> Report:
+    async def report(self, history: StoredStream, room: AbstractContextManager[None]) -> Report:
         """What `verify` says of the stream's export. All who ask share one audit; who starts it must find `room`."""
-        key = history.stream, history.hash
+        key = history.stream, history.seq if isinstance(history, Damaged) else history.hash
         kept = self._kept.get(key)
         if kept and (kept.until is None or self._now() < kept.until):
             return await asyncio.shield(kept.report)
@@ -57,27 +59,35 @@ class Audits:
             kept.report.add_done_callback(partial(self._date, kept))
             return await asyncio.shield(kept.report)
 
-    async def replay(self, upload: bytes, table: str | None, hand: int, at: int | None) -> bytes:
+    async def unpack(self, upload: bytes, most: int) -> bytes:
         async with self._turn:
-            return await _aside(partial(replay_json, upload, table, hand, at))
+            return await _aside(partial(unpacked_upload, upload, most))
 
-    async def _audit(self, whole: History) -> Report:
-        assert whole.kind
-        verifier = Verifier(Trust())
-        for stream in (None, *whole.kind.parts(whole.state)):
+    async def replay(self, upload: bytes, table: str | None, hand: int, at: int | None, own_key: str) -> bytes:
+        async with self._turn:
+            return await _aside(partial(replay_json, upload, table, hand, at, own_key))
+
+    async def _audit(self, whole: StoredStream) -> Report:
+        verifier, damaged = Verifier(Trust()), None
+        for stream in (None, *parts_of(whole)):
             async with self._turn:
-                history = await self._histories.current(stream) if stream else whole
+                history = await stored_stream(self._store, self._histories, stream) if stream else whole
+                damaged = history if isinstance(history, Damaged) else damaged
                 log = b"".join([chunk async for chunk in export_stream(self._store, history, self._mapper)])
                 verifier.add_all(await _aside(partial(audit_bytes, log, verifier.trust)))
             if verifier.done:
                 break
-        return verifier.report()
+        report = verifier.report()
+        if damaged and report.verdict not in ("failed", "unsupported"):
+            message = "The server cannot replay what it has stored. The damage is in a part that no download holds"
+            return replace(report, verdict="failed", failure=Failure(damaged.stream, None, "unreplayable", message))
+        return report
 
     def _date(self, kept: _Kept, done: asyncio.Future[Report]) -> None:
         if done.cancelled() or done.exception():
             kept.until = 0
-        elif done.result().verdict == "incomplete":
-            kept.until = self._now() + FRESH_MS
+        else:
+            kept.until = self._now() + (FRESH_MS if done.result().verdict == "incomplete" else SETTLED_MS)
 
 
 @cache

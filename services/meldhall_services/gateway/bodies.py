@@ -11,9 +11,9 @@ from litestar.enums import ParamType
 from litestar.params import ParameterKwarg
 
 from meldhall.refusal import Refusal
+from meldhall.validation_words import reworded
 from meldhall_services.gateway.limits import Limits
 from meldhall_services.gateway.site import site_of
-from meldhall_services.gateway.validation_words import reworded
 
 DEEPEST = 16  # arrays and objects within each other
 LARGEST_NUMBER = 2**53 - 1  # the largest that a log may hold

@@ -12,11 +12,11 @@ from msgspec import Struct
 from meldhall.archive.histories import Unreadable
 from meldhall.refusal import Refusal
 from meldhall.store.interface import StoreUnavailable
+from meldhall.validation_words import reworded
 from meldhall.worker.caller import Unanswered, WorkerFailed
 from meldhall.worker.messages import FAILED
 from meldhall_services.gateway import metrics
 from meldhall_services.gateway.limits import TooMany
-from meldhall_services.gateway.validation_words import reworded
 
 MEDIA_TYPE = "application/problem+json"
 

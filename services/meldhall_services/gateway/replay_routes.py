@@ -5,6 +5,7 @@ from typing import Annotated, cast
 from litestar import MediaType, Response, post
 from litestar.params import QueryParameter, RawBody
 
+from meldhall.file_kinds import is_wrapped
 from meldhall.log.entry import STREAM_ID
 from meldhall.playback import Replay
 from meldhall_services.gateway import downloads
@@ -14,6 +15,7 @@ from meldhall_services.gateway.site import Asking, IdempotencyKey, site_of
 from meldhall_services.gateway.tables.look import At, HandNumber
 
 USUAL_LINE = 256  # bytes. The side process spends about the same on each line, so a client is charged by the line.
+UNPACKING = 2_000  # lines, charged before it is known how much a compressed file holds
 
 OneTable = Annotated[
     str | None, QueryParameter(pattern=f"^{STREAM_ID}$", max_length=64, description="Left out, the file's first")
@@ -36,11 +38,15 @@ async def replay_upload(
     table: OneTable = None,
     key: IdempotencyKey = None,
 ) -> Response[Replay]:
-    """The body is a log, which must not fail its audit, or a legal game record. Nothing is stored."""
+    """The body is a log that does not fail its audit, or a legal game record, zipped or not. Nothing is stored."""
     site = site_of(request)
     client = site.client(request)
     site.meters.requests.spend(client, downloads.COST)
-    site.meters.audited.spend(client, max(body.count(b"\n"), body.count(b"\r"), len(body) // USUAL_LINE))
+    file: bytes = body
     with site.meters.uploads.held(client):
-        encoded = await site.desk.audits.replay(body, table, hand, at)
+        if is_wrapped(body):
+            site.meters.audited.spend(client, UNPACKING)
+            file = await site.desk.audits.unpack(body, site.limits.upload)
+        site.meters.audited.spend(client, max(file.count(b"\n"), file.count(b"\r"), len(file) // USUAL_LINE))
+        encoded = await site.desk.audits.replay(file, table, hand, at, site.key)
     return Response(cast(Replay, encoded), media_type=MediaType.JSON)

@@ -1,26 +1,21 @@
-"""The streams in somebody's file, a log or a game record, checked so that they are safe to replay or to store."""
+"""The streams in somebody's log, checked so that they are safe to replay or to store."""
 
-import codecs
-import io
-from collections.abc import Iterable, Iterator
-from itertools import chain
-from typing import BinaryIO
+from collections.abc import Iterator, Sequence
 
 import msgspec
 from msgspec import Struct
 
 from meldhall.audit.lines import lines_of
-from meldhall.audit.report import Report
+from meldhall.audit.report import Gap, Report
 from meldhall.audit.streams import Trust, audit_streams
 from meldhall.audit.verifier import Verifier
+from meldhall.file_kinds import Wanted, wrong_file
 from meldhall.history import History
 from meldhall.log.entry import Entry
-from meldhall.playback import Playback
-from meldhall.record import MAX_BYTES, BadLine, read_record
 from meldhall.refusal import Refusal
 from meldhall.streams import Secret
-from meldhall.table.kind import TABLE, summary
-from meldhall.table.records import entries_of
+from meldhall.table.kind import TABLE
+from meldhall.unpacking import Contents
 
 Entries = list[tuple[Entry, Secret | None]]
 
@@ -31,17 +26,25 @@ class Checked(Struct, frozen=True):
     entries: Entries
     history: History
     seen: int
+    gaps: Sequence[Gap]
 
 
-def streams_in_log(lines: Iterable[bytes], trust: Trust, complete: bool = False) -> Iterator[Checked]:
+def require_log(contents: Contents, wanted: Wanted) -> None:
+    if contents.kind != "log":
+        # Programs know a refused file that opens with a brace as a bad log, and any other as a bad record.
+        is_braced = contents.head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and not contents.is_unpacked
+        raise Refusal("bad_log" if is_braced else "bad_record", wrong_file(contents.kind, wanted))
+
+
+def streams_in_log(log: Contents, trust: Trust, complete: bool = False) -> Iterator[Checked]:
     """Refuses at the first stream that fails or cannot be judged; with `complete`, if anything is missing too."""
     entries: Entries = []
     verifier = Verifier(trust)
-    for found in audit_streams(lines, trust, lambda entry, secret: entries.append((entry, secret))):
+    for found in audit_streams(lines_of(log.file), trust, lambda entry, secret: entries.append((entry, secret))):
         verifier.add(found)
         if not found.inquiry or verifier.has_failed or (complete and found.gaps):
             break
-        yield _checked(entries.copy())
+        yield checked(entries.copy(), found.gaps)
         entries.clear()
     _require_sound(verifier.report(), complete)
 
@@ -52,44 +55,14 @@ def _require_sound(report: Report, complete: bool) -> None:
     for gap in report.gaps:
         if gap.code == "unsupported":
             raise Refusal("bad_log", f"The log was written by a newer program. {gap.message}")
+    if not report.entries:
+        raise Refusal("bad_log", "This log is cut short within its first entry. Download it again")
     for gap in report.gaps if complete else ():
         where = f" ({gap.stream})" if gap.stream else ""
         raise Refusal("bad_log", f"The log must be complete. {gap.message}{where}")
 
 
-def tables_in(file: BinaryIO) -> Iterator[Checked]:
-    """Of a log, or the one of a game record."""
-    head = file.read(MAX_BYTES + 1)
-    if head.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
-        lines = chain(io.BytesIO(head + next(lines_of(file), b"")), lines_of(file))
-        return (each for each in streams_in_log(lines, Trust()) if each.history.kind is TABLE)
-    try:
-        return iter([_checked(list(entries_of(read_record(head))))])
-    except BadLine as bad:
-        raise Refusal("bad_record", f"This is neither a log nor a legal game record: {bad}") from None
-
-
-def no_such_table(table: str | None) -> Refusal:
-    return Refusal("unknown_table", "The file has no table" + (f" {table}" if table else ""))
-
-
-def replay_json(upload: bytes, table: str | None, hand: int, at: int | None) -> bytes:
-    """The `Replay` of one hand of the named table, or of the first."""
-    tables, chosen = [], None
-    for each in tables_in(io.BytesIO(upload)):
-        tables.append(summary(each.history.state))
-        if not chosen and table in (None, each.history.stream):
-            chosen = each
-    if not chosen:
-        raise no_such_table(table)
-    playback = Playback(chosen.history.stream)
-    playback.add(chosen.entries[: chosen.seen])
-    hand = playback.hand_at(at) if at else hand
-    start, last = playback.stretch(hand)
-    return b"".join(playback.replay_json(hand, chosen.entries[start.seq : last], tuple(tables)))
-
-
-def _checked(entries: Entries) -> Checked:
+def checked(entries: Entries, gaps: Sequence[Gap] = ()) -> Checked:
     history, seen = History(entries[0][0].stream), 0
     for entry, secret in entries:
         try:
@@ -98,4 +71,4 @@ def _checked(entries: Entries) -> Checked:
             raise Refusal("bad_log", f"Entry {entry.seq} of {entry.stream} cannot be replayed: {error}") from None
         if not (history.kind is TABLE and history.state.blind):
             seen = entry.seq
-    return Checked(entries, history, seen)
+    return Checked(entries, history, seen, gaps)

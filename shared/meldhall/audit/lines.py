@@ -16,6 +16,7 @@ from meldhall.log.canonical import jcs
 from meldhall.log.entry import FORMAT, Entry, Hex32, StreamId
 from meldhall.rules.cards import quoted
 from meldhall.streams import Secret
+from meldhall.validation_words import reworded
 
 LONGEST_LINE = 4 * 1024 * 1024  # bytes; the entry of a full tournament's field takes under a quarter
 DEEPEST = 32  # arrays and objects within each other
@@ -25,11 +26,6 @@ Fields = dict[str, Any]
 _OUTLINE = bytes.maketrans(b"123456789-,[", b"000000000:::")  # digits as 0, and what may come before a number as :
 _LONG_NUMBER = b":" + b"0" * 16
 _BLANKS = b" \t\r\n"
-_OTHER_FILES = {
-    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "This is UTF-16, and a log is UTF-8: save it as UTF-8",
-    (b"\x1f\x8b", b"PK\x03\x04"): "This is a compressed file: unpack it first",
-    (b"rules:", b"#"): "This looks like a game record, which `meldhall check` judges; it is not a log",
-}
 
 
 class _Line(Struct, forbid_unknown_fields=True, gc=False):
@@ -83,7 +79,7 @@ def as_entry(value: object) -> tuple[Entry, Fields, Secret | None]:
         line.type.encode()
         return _parts(line)
     except msgspec.ValidationError as error:
-        raise Fault("malformed", f"This is no entry: {str(error)[:200]}") from None
+        raise Fault("malformed", f"This is no entry: {reworded(str(error)[:200], whole='it')}") from None
     except UnicodeError:
         raise Fault("malformed", "A string holds half of a surrogate pair") from None
 
@@ -184,9 +180,8 @@ _strictly = json.JSONDecoder(
 
 
 def _why_not_json(text: bytes, error: ValueError) -> str:
-    for starts, explanation in _OTHER_FILES.items():
-        if text.startswith(starts):
-            return explanation
+    if text.startswith((b"```", b"#", b"//")):
+        return "This line is a comment or a chat's code fence, and a log has only entries: delete the line"
     if isinstance(error, json.JSONDecodeError):
         ends = ", ended by LF" if b"\r" in text else ""
         return f"A log has one JSON object on each line{ends}, and this line is none: see character {error.pos + 1}"

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from meldhall.audit.inquiry import Fault
-from meldhall.audit.lines import as_entry, read_json, trimmed
+from meldhall.audit.lines import LONGEST_LINE, as_entry, read_json, trimmed
+from meldhall.file_kinds import kind_of_file, wrong_file
 from meldhall.log.entry import signature_holds
 from meldhall.refusal import Refusal
 
@@ -32,13 +33,21 @@ def accusation(receipt: Receipt, keys: Collection[str], message: str) -> str:
 def read_receipts(data: bytes) -> list[Receipt]:
     """From one entry, a JSON array of entries, or one entry a line. Unsigned entries among them are passed over."""
     try:
+        if len(data) > LONGEST_LINE:
+            raise Fault("malformed", f"A file of them may have at most {LONGEST_LINE:,} bytes")
         entries = [as_entry(value)[0] for value in _values(trimmed(data))]
     except Fault as fault:
-        raise Refusal("bad_receipt", f"A receipt is a signed entry of a log. {fault}") from None
+        raise _no_receipts(data, f"A receipt is a signed entry of a log. {fault}") from None
     receipts = [Receipt(e.stream, e.seq, e.hash, e.key, e.sig) for e in entries if e.key and e.sig]
     if not receipts:
-        raise Refusal("bad_receipt", "A receipt is a signed entry of a log, and there is none here")
+        raise _no_receipts(data, "A receipt is a signed entry of a log, and there is none here")
     return receipts
+
+
+def _no_receipts(data: bytes, fault: str) -> Refusal:
+    kind = kind_of_file(data)
+    may_hold_entries = kind in ("receipts", "log", "reshaped_log", "json", "text")
+    return Refusal("bad_receipt", fault if may_hold_entries else wrong_file(kind, "receipts"))
 
 
 def _values(text: bytes) -> list[object]:

@@ -51,7 +51,7 @@ class Failure(Struct, frozen=True, gc=False):
     line: int | None = None
 
     def __str__(self) -> str:
-        places = [f"entry {self.seq} of {self.stream}"] if self.stream else []
+        places = [f"entry {self.seq} of {self.stream}" if self.seq else self.stream] if self.stream else []
         places += [f"line {self.line:,}"] if self.line else []
         where = ", ".join(places)
         return f"At {where}: {self.message}" if where else self.message

@@ -19,6 +19,7 @@ from meldhall.streams import Kind, Secret
 from meldhall.table.events import WITH_SECRETS, Opened
 from meldhall.table.kind import TABLE
 from meldhall.tournament.kind import TOURNAMENT
+from meldhall.validation_words import reworded
 
 INQUIRIES: dict[Kind[Any], Callable[[Entry, Any], Inquiry]] = {TABLE: TableInquiry, TOURNAMENT: TournamentInquiry}
 
@@ -207,4 +208,5 @@ class _StreamAudit:
         try:
             return msgspec.convert(fields, shape)
         except msgspec.ValidationError as error:
-            raise Fault("bad_data", f"This is not the data of {entry.type}: {str(error)[:200]}") from None
+            why = reworded(str(error)[:200], whole="it")
+            raise Fault("bad_data", f"This is not the data of {entry.type}: {why}") from None

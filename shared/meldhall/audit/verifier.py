@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from hashlib import sha256
 from typing import BinaryIO
 
@@ -13,9 +13,11 @@ from meldhall.audit.lines import lines_of
 from meldhall.audit.receipts import Receipt, accusation
 from meldhall.audit.report import MOST_LISTED, Failure, Flag, Gap, Report, StreamReport, Verdict
 from meldhall.audit.streams import Findings, Trust, audit_streams
+from meldhall.file_kinds import wrong_file
 from meldhall.log.entry import Entry
 from meldhall.refusal import Refusal
 from meldhall.rules.cards import quoted
+from meldhall.unpacking import Contents, as_it_is
 
 
 def verify(log: bytes | BinaryIO, *, keys: Iterable[str] = (), receipts: Iterable[Receipt] = ()) -> Report:
@@ -24,8 +26,19 @@ def verify(log: bytes | BinaryIO, *, keys: Iterable[str] = (), receipts: Iterabl
     If `keys` names any, in hex, no other may sign. The log must contain each of the `receipts`.
     """
     verifier = Verifier(trusting(keys, receipts))
-    verifier.add_all(audit_streams(lines_of(io.BytesIO(log) if isinstance(log, bytes) else log), verifier.trust))
+    verifier.add_all(audit_contents(as_it_is(io.BytesIO(log) if isinstance(log, bytes) else log), verifier.trust))
     return verifier.report()
+
+
+def audit_contents(contents: Contents, trust: Trust) -> Iterator[Findings]:
+    """Any file is judged as a log. What it seems to be changes only the words of its failure."""
+    for found in audit_streams(lines_of(contents.file), trust):
+        if found.failure and contents.kind != "log" and (not found.last or contents.kind == "receipts"):
+            message = wrong_file(contents.kind, "log")
+            if contents.kind in ("json", "text"):  # it may be a log that is damaged past knowing
+                message += f". {found.failure.message}"
+            found.failure = replace(found.failure, message=message)
+        yield found
 
 
 def trusting(keys: Iterable[str], receipts: Iterable[Receipt] = ()) -> Trust:
@@ -160,7 +173,7 @@ class Verifier:
                 keys = {*self._keys, *self.trust.keys} or {receipt.key}  # a file without entries has none to compare
                 return Failure(*where, "receipt", accusation(receipt, keys, lacking))
         if not self._entries and not self._gaps:
-            return Failure(None, None, "no_entries", "The file has no entries")
+            return Failure(None, None, "no_entries", wrong_file("empty", "log"))
         return None
 
 

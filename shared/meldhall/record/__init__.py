@@ -3,6 +3,7 @@
 from meldhall.record.lines import MAX_BYTES, BadLine
 from meldhall.record.referee import Illegal, Legal, Report, check, read_record
 from meldhall.record.steps import Deal, Note, Record, Reshuffle, Step
+from meldhall.record.unnamed import UnnamedCard
 from meldhall.record.write import write_record
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Report",
     "Reshuffle",
     "Step",
+    "UnnamedCard",
     "check",
     "read_record",
     "write_record",

@@ -1,21 +1,24 @@
 """Refereeing a record, line by line, with the rules of live play."""
 
-from collections import deque
+from collections import Counter, deque
+from itertools import chain
 from typing import ClassVar, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from meldhall.file_kinds import HEAD, kind_of_file, wrong_file
 from meldhall.record.deal import out_of_place, read_deal, read_reshuffle
 from meldhall.record.head import read_head, seat_of
 from meldhall.record.lines import BadLine, Line, decode, lines_of, split, uncommented, unreadable
 from meldhall.record.steps import Record, Step
+from meldhall.record.unnamed import UnnamedCard, counted_in, still_unnamed
 from meldhall.refusal import Refusal
 from meldhall.rules.board import Score
 from meldhall.rules.match import start
-from meldhall.rules.moves import Meld, Move
+from meldhall.rules.moves import Declare, Knock, Meld, Move
 from meldhall.rules.notation import parse_move
-from meldhall.rules.plays import Drew, Seat
+from meldhall.rules.plays import Drew, Groups, Seat
 
 
 class Legal(Struct, frozen=True):
@@ -28,6 +31,7 @@ class Legal(Struct, frozen=True):
     over: bool
     winners: tuple[Seat, ...]  # none until the match is over
     to_move: Seat | None
+    unnamed: tuple[UnnamedCard, ...] = ()
 
 
 class Illegal(Struct, frozen=True):
@@ -42,6 +46,8 @@ class Illegal(Struct, frozen=True):
 
 Report = Legal | Illegal
 
+_MAY_BE_A_RECORD = ("record", "text", "wide_text", "binary")  # of these, the first bad line says more
+
 
 def check(data: bytes | str) -> Report:
     """Judges any input at all; a fault in it is reported, never raised."""
@@ -50,12 +56,18 @@ def check(data: bytes | str) -> Report:
         text = decode(data)
         return _Referee(text).judge()
     except BadLine as bad:
+        head = data[:HEAD].encode(errors="replace") if isinstance(data, str) else data
+        if (kind := kind_of_file(head)) not in _MAY_BE_A_RECORD:
+            return Illegal(1, "bad_record", wrong_file(kind, "record"))
         return Illegal(bad.line, bad.code, bad.message, split(text)[bad.line - 1].strip())
 
 
 def read_record(data: bytes | str) -> Record:
     """The record, if it is legal; else raises `BadLine`."""
-    return _Referee(decode(data)).judge().record
+    report = check(data)
+    if isinstance(report, Illegal):
+        raise BadLine(report.line, report.code, report.message)
+    return report.record
 
 
 class _Referee:
@@ -68,6 +80,8 @@ class _Referee:
         self.hands: list[Score] = []
         self.unnamed = 0  # the cards at the bottom of the stock that no line names
         self.assumed: dict[Seat, int] = {}  # the line at which a seat first drew one of those in this hand
+        self.held_unnamed: list[UnnamedCard] = []
+        self.counted_unnamed: list[UnnamedCard] = []
 
     def judge(self) -> Legal:
         while self.lines:
@@ -85,9 +99,8 @@ class _Referee:
                 raise BadLine(line.number, refusal.code, refusal.message) from None
         match = self.match
         record = replace(self.head, steps=tuple(self.steps))
-        return Legal(
-            record, tuple(self.hands), tuple(match.totals), match.stage == "over", match.winners, match.to_move
-        )
+        over, unnamed = match.stage == "over", (*self.counted_unnamed, *self.held_unnamed)
+        return Legal(record, tuple(self.hands), tuple(match.totals), over, match.winners, match.to_move, unnamed)
 
     def _section(self) -> list[Line]:
         """The lines of a head or a deal: all up to the next hand or readable move."""
@@ -118,10 +131,16 @@ class _Referee:
         self.match = self.match.played(play)
         if type(play) is Drew and self.match.hand and len(self.match.hand.stock) < self.unnamed:
             self.assumed.setdefault(seat, line.number)
+            self.held_unnamed.append(UnnamedCard(self.match.hands, line.number, seat, self.match.shown(seat)[-1]))
+        elif self.held_unnamed:
+            held = Counter(self.match.shown(seat)) - Counter(chain(*_groups_named(move)))
+            self.held_unnamed = still_unnamed(self.held_unnamed, seat, held.elements())
         if self.match.stage == "reshuffle":
             self._reshuffle()
         if self.match.stage == "score":
             self.hands.append(self.match.score())
+            self.counted_unnamed += counted_in(self.hands[-1], self.held_unnamed)
+            self.held_unnamed = []
             self.match = self.match.scored(self.hands[-1])
 
     def _explained(self, refusal: Refusal, seat: Seat, move: Move) -> str:
@@ -140,6 +159,11 @@ class _Referee:
         reshuffle, self.unnamed = read_reshuffle(self.lines.popleft() if named else None, self.match)
         self.steps.append(reshuffle)
         self.match = self.match.reshuffled(reshuffle.cards)
+
+
+def _groups_named(move: Move) -> Groups:
+    """Cards that a move names though they stay in the player's hand."""
+    return move.melds if isinstance(move, Knock) else move.groups if isinstance(move, Declare) else ()
 
 
 def _is_move(line: Line) -> bool:

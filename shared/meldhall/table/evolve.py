@@ -30,12 +30,13 @@ def evolve(table: Table | None, event: Event, entry: Entry, secret: Secret | Non
 
 
 def _opened(event: events.Opened, entry: Entry, secret: Secret | None) -> Table:
-    """A game record has no root, but may have `totals` to start from, which no log has."""
+    """A game record has no root, but is marked `typed` and may have `totals` to start from, as no log does."""
     secret = secret or {}
     match = start(game(event.rules, event.options, event.rules_version), len(event.seats), secret.get("totals"))
     chairs = (Chair(bank=event.clock.bank * 1000 if event.clock else 0),) * len(event.seats)
     root, opener = secret.get("root"), secret.get("opener")
-    return Table(entry.stream, event, entry.at, entry.seq, entry.at, match, chairs, entry.at, root=root, opener=opener)
+    table = Table(entry.stream, event, entry.at, entry.seq, entry.at, match, chairs, entry.at, root=root, opener=opener)
+    return replace(table, typed=True) if secret.get("typed") and not root else table
 
 
 def _played(table: Table, play: Play, entry: Entry) -> Table:

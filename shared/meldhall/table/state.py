@@ -69,6 +69,7 @@ class Table(Struct, frozen=True, gc=False):
     opener: str | None = None  # stored with the root
     link: str | None = None  # secret until the latest hand is scored
     blind: bool = False  # the latest hand's secrets were withheld from this log, so `match` stops before its deal
+    typed: bool = False  # it comes from a game record, whose reader has all its cards already
 
     @property
     def stage(self) -> Stage:

@@ -4,8 +4,10 @@ from litestar import Response, Router, get
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath
 
+from meldhall.archive.damaged import Damaged
 from meldhall.rules.games import GAMES
 from meldhall.table.kind import TABLE
+from meldhall_services.gateway.downloads import as_stored
 from meldhall_services.gateway.pages.render import page
 from meldhall_services.gateway.site import Asking, site_of
 from meldhall_services.gateway.tables.look import Delay
@@ -21,7 +23,7 @@ async def lobby(request: Asking) -> Response[str]:
 
 @get("/replay")
 async def file_replay(request: Asking) -> Response[str]:
-    return page(request, "replay.html", table=None, heading="Open a game")
+    return page(request, "replay.html", table=None, heading="Open a game", most_bytes=site_of(request).limits.upload)
 
 
 @get("/rules")
@@ -39,6 +41,8 @@ async def look(request: Asking, table: TableId, part: FromPath[str], delay: Dela
     """The page reads `delay` itself; it is named here so that a bad one is refused in words."""
     if part not in TABLE_PAGES:
         raise NotFoundException
+    if part in ("audit", "replay") and isinstance(await as_stored(request, table, TABLE), Damaged):
+        return page(request, TABLE_PAGES[part], table=table, heading="Rummy", tournament=None)
     return await _table_page(request, TABLE_PAGES[part], table)
 
 

@@ -6,8 +6,11 @@ from litestar import Response, Router, get
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath, QueryParameter
 
+from meldhall.archive.damaged import Damaged
 from meldhall.refusal import Refusal
+from meldhall.tournament.kind import TOURNAMENT
 from meldhall.tournament.plan import USUAL_TIEBREAKS
+from meldhall_services.gateway.downloads import as_stored
 from meldhall_services.gateway.pages.render import page
 from meldhall_services.gateway.site import Asking
 from meldhall_services.gateway.tables.look import Delay
@@ -33,6 +36,8 @@ async def public(request: Asking, tournament: TournamentId) -> Response[str]:
 async def other(request: Asking, tournament: TournamentId, part: FromPath[str]) -> Response[str]:
     if part not in PARTS:
         raise NotFoundException
+    if part == "audit" and isinstance(await as_stored(request, tournament, TOURNAMENT), Damaged):
+        return page(request, "tournament/audit.html", tournament=tournament, name="a tournament", part=part)
     return await _page(request, tournament, part)
 
 

@@ -108,8 +108,7 @@ async def replay(
 @get("/{table:str}/log", summary="The log", media_type=downloads.LOG_TYPE, responses=documented(404))
 async def table_log(request: Request[Any, Any, Any], table: TableId) -> Stream:
     """JSON Lines, with the secrets of every hand that has been scored."""
-    history, _ = await admit(request, table, None)
-    return downloads.log_download(request, history)
+    return await downloads.log_download(request, table, TABLE)
 
 
 @get("/{table:str}/record", summary="The game record", media_type="text/plain", responses=documented(404))

@@ -164,8 +164,7 @@ async def rulings(request: Asking, tournament: TournamentId) -> list[RuledView]:
 @get("/{tournament:str}/log", summary="The log", media_type=downloads.LOG_TYPE, responses=PROBLEMS)
 async def tournament_log(request: Asking, tournament: TournamentId) -> Stream:
     """JSON Lines: the tournament's stream and then each of its tables."""
-    await _whole(request, tournament)
-    return downloads.log_download(request, await site_of(request).desk.histories.current(tournament))
+    return await downloads.log_download(request, tournament, TOURNAMENT)
 
 
 @get("/{tournament:str}/standings.csv", summary="The standings as CSV", media_type="text/csv", responses=PROBLEMS)

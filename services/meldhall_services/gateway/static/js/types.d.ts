@@ -174,6 +174,15 @@ interface Replay {
   hand: number;
   steps: { entry: Entry; view: View }[];
   tables: TableSummary[];
+  file: FileFacts | null;
+}
+
+interface FileFacts {
+  kind: "log" | "record";
+  keys: string[];
+  own_key: boolean;
+  warnings: string[];
+  places: Record<string, { round: number; number: number; annulled: boolean }>;
 }
 
 interface Invited {

@@ -96,14 +96,15 @@ function seatPoints(streams) {
   return points.length || streams.length < 2 ? points : [finding(true, all)];
 }
 
-/** @param {Remark} remark */
-function remarkPoint({ stream, seq, message, author, reason }) {
+/** @param {Remark} remark @param {boolean} failed */
+function remarkPoint({ stream, seq, message, author, reason }, failed) {
   return finding(
     false,
     placeOf(stream),
     `${messageOf(message)}. `,
     reason && [h("bdi", {}, author), ": ", h("q", {}, reason), " "],
     seq && stream !== tournament && h("a", { href: `/tables/${stream ?? table}/replay?at=${seq}` }, `See entry ${seq}`),
+    seq && stream === tournament && failed && `It is entry ${seq} of the tournament’s log.`,
   );
 }
 
@@ -113,7 +114,7 @@ function draw({ verdict, entries, hands, tables, keys, flags, gaps, failure, str
   const [tone, title, meaning] = VERDICTS[verdict];
   const rulingsFirst = [...flags].sort((a, b) => Number(b.code === "ruling") - Number(a.code === "ruling"));
   const remarks = [...(failure ? [failure] : []), ...rulingsFirst, ...gaps];
-  const seats = seatPoints(streams);
+  const seats = failure ? [] : seatPoints(streams);
   const command = [`meldhall verify ${id}.jsonl`, ...keys.map((key) => `--key ${key}`)].join(" ");
   patch(
     root,
@@ -134,8 +135,8 @@ function draw({ verdict, entries, hands, tables, keys, flags, gaps, failure, str
         ),
       ),
     ),
-    ending && panel("The result", h("p", {}, h("b", {}, `${ending.headline}. `), ending.detail)),
-    remarks.length > 0 && panel("To note", findings(remarks.map(remarkPoint))),
+    ending && !failure && panel("The result", h("p", {}, h("b", {}, `${ending.headline}. `), ending.detail)),
+    remarks.length > 0 && panel("To note", findings(remarks.map((remark) => remarkPoint(remark, remark === failure)))),
     seats.length > 0 && panel("Whose randomness is in the deal", findings(seats)),
     panel(
       "Check it without trusting this server",
@@ -157,7 +158,7 @@ function draw({ verdict, entries, hands, tables, keys, flags, gaps, failure, str
         { class: "row" },
         h("a", { class: "button primary", href: `${api}/log`, download: true }, "Download the log"),
       ),
-      stream && h("p", { class: "muted small" }, "Its last hash is ", h("code", {}, stream.hash)),
+      stream && !failure && h("p", { class: "muted small" }, "Its last hash is ", h("code", {}, stream.hash)),
     ),
     panel(
       "What an audit cannot show",
@@ -173,7 +174,7 @@ function draw({ verdict, entries, hands, tables, keys, flags, gaps, failure, str
 async function fetchReport() {
   const report = await get(`${api}/audit`, { patience: PATIENCE_MS });
   /** @type {Round[]} */
-  const rounds = tournament ? await get(`${api}/rounds`) : [];
+  const rounds = tournament ? await get(`${api}/rounds`).catch(() => []) : []; // a damaged tournament has none to give
   for (const each of rounds.flatMap((round) => round.tables)) {
     if (each.table) places.set(each.table, `Round ${each.round}, table ${each.number}`);
   }

@@ -3,8 +3,13 @@
 import { get, post } from "../kit/api.js";
 import { messageOf } from "../kit/dialogs.js";
 import { byId, h, patch } from "../kit/dom.js";
+import { follow } from "../kit/feed.js";
+import { figure } from "../kit/words.js";
+import { audited, auditNotice, withCommands } from "../replay/provenance.js";
 import { Reel } from "../replay/reel.js";
 import { Theatre } from "../replay/theatre.js";
+
+const CATCH_UP_MS = 1_000; // catching up fetches a whole hand, so a quick table is not followed move by move
 
 const root = byId("table");
 const table = root.dataset.table;
@@ -18,15 +23,71 @@ async function show(reel, origin, at) {
   theatre?.stop();
   theatre = new Theatre(root, reel, origin);
   await theatre.go(at ?? reel.hands[0]?.first_seq ?? 1);
+  return theatre;
 }
 
-/** @param {File | undefined} file @param {string} [chosen] one of its tables */
-function openFile(file, chosen) {
+/** @param {string} table */
+async function showStored(table) {
+  const reel = new Reel((at) => get(`/v1/tables/${table}/replay?at=${at}`));
+  let shown;
+  try {
+    shown = await show(reel, { stored: true }, Number(new URLSearchParams(location.search).get("at")) || null);
+  } catch (error) {
+    const audit = await audited(table);
+    const why = audit?.failed
+      ? auditNotice(table, audit)
+      : h("p", { class: "notice bad", role: "alert" }, messageOf(error));
+    const lobby = h("div", { class: "row" }, h("a", { class: "button", href: "/" }, "Lobby"));
+    return patch(
+      root,
+      h("main", { class: "opener panel stack" }, h("h1", {}, "This game cannot be replayed"), why, lobby),
+    );
+  }
+  if (reel.live) keepUp(shown);
+  await showAudit(shown);
+}
+
+/** @param {Theatre} shown */
+async function showAudit(shown) {
+  shown.audit = await audited(shown.reel.table);
+  await shown.go(shown.seq);
+}
+
+/** @param {Theatre} shown */
+function keepUp(shown) {
+  /** @type {Entry[]} */
+  const heard = [];
+  async function tell() {
+    await shown.catchUp(heard.splice(0));
+    if (!shown.reel.live) await showAudit(shown);
+  }
+  follow(`/v1/tables/${shown.reel.table}/socket`, {
+    after: shown.reel.length,
+    onFrame({ entries }) {
+      if (entries.length && !heard.length) setTimeout(tell, CATCH_UP_MS);
+      for (const entry of entries) heard.push(entry);
+    },
+  });
+}
+
+/** The file is read once, since a browser refuses to read it again after it has changed on disk. @param {File} [file] */
+async function openFile(file) {
   if (!file) return;
-  const reel = new Reel((at) => post(`/v1/replays?at=${at}${chosen ? `&table=${chosen}` : ""}`, file));
-  show(reel, { stored: false, choose: (id) => openFile(file, id) }, null).catch((error) =>
-    offerToOpen(`${file.name} cannot be shown. ${messageOf(error)}`),
-  );
+  const refuse = (/** @type {unknown} */ why) => offerToOpen(`${file.name} cannot be shown. ${messageOf(why)}.`);
+  const most = Number(byId("most-bytes").getAttribute("content"));
+  if (file.size > most) {
+    const limit = `This page opens files of up to ${figure(most)} bytes, and this has ${figure(file.size)}`;
+    return refuse(`${limit}. If it is a log, give it to \`meldhall replay\``);
+  }
+  const bytes = await file.arrayBuffer().catch(() => null);
+  if (!bytes) return refuse("It cannot be read: it is a folder, or has just been moved or changed. Choose it again");
+  const copy = new Blob([bytes]);
+  /** @param {string} [chosen] one of its tables */
+  const choose = (chosen) => {
+    const reel = new Reel((at) => post(`/v1/replays?at=${at}${chosen ? `&table=${chosen}` : ""}`, copy));
+    show(reel, { stored: false, choose }, null).catch(refuse);
+  };
+  choose();
 }
 
 function offerToOpen(refusal = "") {
@@ -46,9 +107,9 @@ function offerToOpen(refusal = "") {
       h(
         "p",
         { class: "muted" },
-        "Replay a log (.jsonl) or a game record (.rummy). Choose the file, or drop it here. The server reads it and keeps nothing.",
+        "Replay a log (.jsonl) or a game record (.rummy), zipped or not. Choose the file, or drop it here. The server reads it and keeps nothing.",
       ),
-      h("p", { class: "notice bad", role: "alert" }, refusal),
+      h("p", { class: "notice bad", role: "alert" }, withCommands(refusal)),
       h(
         "div",
         { class: "row" },
@@ -65,10 +126,7 @@ function offerToOpen(refusal = "") {
 }
 
 if (table) {
-  const reel = new Reel((at) => get(`/v1/tables/${table}/replay?at=${at}`));
-  show(reel, { stored: true }, Number(new URLSearchParams(location.search).get("at")) || null).catch((error) =>
-    patch(root, h("p", { class: "notice bad opener", role: "alert" }, messageOf(error))),
-  );
+  showStored(table);
 } else {
   offerToOpen();
   addEventListener("dragover", (event) => event.preventDefault());

@@ -12,6 +12,8 @@ import { withMotion } from "../table/motion.js";
 import { scoreSheet, standings } from "../table/sheet.js";
 import { retold, storyList } from "../table/story.js";
 import { chart } from "./chart.js";
+import { listenForKeys } from "./keys.js";
+import { auditNotice, fileNotices, tableChoices } from "./provenance.js";
 
 /** A stored table has links; a file may hold other tables to choose. @typedef {{stored: boolean, choose?: (table: string) => void}} Origin */
 
@@ -28,6 +30,8 @@ export class Theatre {
   eyes = new URLSearchParams(location.search).get("seat") ?? "all";
   speed = 1;
   playing = false;
+  /** @type {Parameters<typeof auditNotice>[1]} */
+  audit = null;
   #seeking = false;
   #timers = { play: 0, address: 0 };
   #life = new AbortController();
@@ -37,7 +41,14 @@ export class Theatre {
     this.root = root;
     this.reel = reel;
     this.origin = origin;
-    addEventListener("keydown", (event) => this.#press(event), this.#life);
+    listenForKeys(
+      {
+        step: (way) => this.#stopAt(this.seq + way),
+        skip: (way) => this.#skip(way),
+        togglePlay: () => this.#togglePlay(),
+      },
+      this.#life.signal,
+    );
   }
 
   stop() {
@@ -63,8 +74,16 @@ export class Theatre {
     } finally {
       this.#seeking = false;
     }
-    this.playing &&= this.seq < this.reel.length;
-    this.#draw(from === this.seq - 1);
+    this.playing &&= this.seq < this.reel.length || this.reel.live;
+    this.#draw(from);
+  }
+
+  /** A live table has gone on. Whoever stood at its end goes with it. @param {Entry[]} entries */
+  async catchUp(entries) {
+    const { reel } = this;
+    const end = reel.length;
+    if (reel.grow(entries)) await reel.upTo(reel.length).catch(toast);
+    await this.go(this.seq === end && !this.playing ? reel.length : this.seq);
   }
 
   get #address() {
@@ -73,7 +92,8 @@ export class Theatre {
 
   #togglePlay() {
     this.playing = !this.playing;
-    this.go(this.playing ? (this.seq % this.reel.length) + 1 : this.seq);
+    const next = this.reel.live ? this.seq + 1 : (this.seq % this.reel.length) + 1;
+    this.go(this.playing ? next : this.seq);
   }
 
   /** @param {number} seq */
@@ -92,39 +112,34 @@ export class Theatre {
     );
   }
 
-  /** @param {KeyboardEvent} event */
-  #press(event) {
-    const within = (/** @type {string} */ kinds) => event.target instanceof Element && event.target.closest(kinds);
-    if (within("input, select, dialog") || event.altKey || event.metaKey || event.ctrlKey) return;
-    const way = event.key === "ArrowLeft" ? -1 : event.key === "ArrowRight" ? 1 : 0;
-    if (way && event.shiftKey) this.#skip(way);
-    else if (way) this.#stopAt(this.seq + way);
-    else if (event.key === " " && !within("button, a")) this.#togglePlay();
-    else return;
-    event.preventDefault();
-  }
-
-  /** @param {boolean} stepped whether this position follows straight on from the last */
-  #draw(stepped) {
+  /** @param {number} [from] the position that was drawn before */
+  #draw(from) {
     if (this.#life.signal.aborted) return;
     const { root, steps } = this;
     const { entry, view } = steps[steps.length - 1];
     const entries = steps.map((step) => step.entry);
     const story = retold([], entries, view);
+    if (!["none", ...view.seats.keys()].map(String).includes(this.eyes)) this.eyes = "all";
     const near = view.seats[Number(this.eyes)] ? Number(this.eyes) : null;
     const scored = view.score?.hand === view.hand_number;
     const sees = (/** @type {number | null} */ seat) =>
       this.eyes === "all" || scored || (near !== null && seat === near && view.board?.phase !== "bet");
     const scores = () => [chart(this.reel.hands, view, (seq) => this.go(seq)), standings(view)];
     const hidden = view.board && !view.exposed && "Cards are hidden until the hand is scored.";
-    withMotion(root, stepped ? [entry] : [], () =>
+    withMotion(root, from === entry.seq - 1 ? [entry] : [], () =>
       patch(
         root,
         bar(this.origin.stored ? view : { ...view, tournament: null }, () => this.#menu(view, scores(), story)),
         h(
           "main",
           { class: "felt" },
-          h("div", { class: "notices" }, h("p", { class: "notice" }, hidden)),
+          h(
+            "div",
+            { class: "notices" },
+            auditNotice(this.reel.table, this.audit),
+            this.reel.file && fileNotices(this.reel.file),
+            h("p", { class: "notice" }, hidden),
+          ),
           felt(view, { near, sees, story }),
           this.#controls(view, scored),
         ),
@@ -133,12 +148,20 @@ export class Theatre {
     );
     /** @type {HTMLInputElement} */ (root.querySelector(".scrubber")).value = String(this.seq);
     root.dataset.seq = String(view.seq);
-    if (!this.playing) announce(spoken(retold([], [entry], view)[0]?.phrase ?? []));
+    if (!this.playing && from !== entry.seq) announce(spoken(retold([], [entry], view)[0]?.phrase ?? []));
 
     const timers = this.#timers;
-    clearTimeout(timers.play);
     clearTimeout(timers.address);
-    if (this.playing) timers.play = setTimeout(() => this.go(this.seq + 1), (STEP_MS * (scored ? 3 : 1)) / this.speed);
+    if (!this.playing || from !== entry.seq) {
+      clearTimeout(timers.play);
+      timers.play = 0;
+    }
+    const step = () => {
+      timers.play = 0;
+      this.go(this.seq + 1);
+    };
+    // A redrawing in place leaves the timer running, or a busy live table would hold the replay still.
+    if (this.playing) timers.play ||= setTimeout(step, (STEP_MS * (scored ? 3 : 1)) / this.speed);
     if (this.origin.stored)
       timers.address = setTimeout(() => history.replaceState(null, "", this.#address), ADDRESS_MS);
   }
@@ -199,15 +222,10 @@ export class Theatre {
           this.speed,
           (speed) => set({ speed: Number(speed) }),
         ),
-        origin.choose &&
-          reel.tables.length > 1 &&
-          picker(
-            "Table",
-            reel.tables.map(({ id, seats }) => [id, seats.map(({ name }) => name).join(", ")]),
-            reel.table,
-            origin.choose,
-          ),
       ),
+      origin.choose &&
+        reel.tables.length > 1 &&
+        h("div", { class: "pickers tables" }, picker("Table", tableChoices(reel), reel.table, origin.choose)),
     );
   }
 

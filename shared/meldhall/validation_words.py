@@ -15,13 +15,13 @@ _TYPES = {
 _BOUNDS = {">=": "at least", "<=": "at most", ">": "more than", "<": "less than"}
 
 
-def reworded(message: str, name: str = "") -> str:
+def reworded(message: str, name: str = "", whole: str = "The body") -> str:
     """`name` is that of the parameter; in a body the message names the place itself. One that is not known is kept."""
     said, _, place = message.partition(" - at `$")
     if (fault := _fault(said)) is None:
         return f"{name}: {message}" if name else message
     subject = name or place.strip(".`")
-    return f"{f'“{subject}”' if subject else 'The body'} {fault}"
+    return f"{f'“{subject}”' if subject else whole} {fault}"
 
 
 def _fault(said: str) -> str | None:

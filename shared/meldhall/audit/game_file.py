@@ -1,0 +1,118 @@
+"""The tables in somebody's log or game record, and what should be said of the file when one is replayed."""
+
+import io
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from meldhall.audit.checked import Checked, checked, require_log, streams_in_log
+from meldhall.audit.streams import Trust
+from meldhall.playback import FileFacts, Playback, TablePlace
+from meldhall.record import MAX_BYTES, Illegal, check
+from meldhall.record.unnamed import warnings_of
+from meldhall.refusal import Refusal
+from meldhall.table.kind import TABLE, summary
+from meldhall.table.records import entries_of
+from meldhall.tournament.kind import TOURNAMENT
+from meldhall.tournament.state import Tournament
+from meldhall.unpacking import unpacked
+
+MOST_WARNINGS = 3  # of a record's hands with unnamed cards
+
+
+class GameFile:
+    """It is read as far as `tables` is drawn on, and knows only what it has read."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._contents = unpacked(file)
+        self._is_record = self._contents.kind in ("record", "text")
+        self._warnings: list[str] = []
+        self._is_cut = False
+        self._tournament_goes_on = False
+        self._met: set[str] = set()
+        self.places: dict[str, TablePlace] = {}
+
+    def tables(self) -> Iterator[Checked]:
+        if self._is_record:
+            yield self._record()
+            return
+        require_log(self._contents, "game")
+        for each in streams_in_log(self._contents, Trust()):
+            self._met.add(each.history.stream)
+            self._is_cut |= any(gap.code == "cut" for gap in each.gaps)
+            if each.history.kind is TOURNAMENT:
+                self._tournament_goes_on |= not each.history.state.closed
+                self.places |= _places(each.history.state)
+            elif each.history.kind is TABLE:
+                yield each
+
+    def facts(self, table: Checked, own_key: str | None = None, is_all_read: bool = False) -> FileFacts:
+        if self._is_record:
+            return FileFacts("record", (), False, tuple(self._warnings), {})
+        keys = tuple(dict.fromkeys(entry.key for entry, _ in table.entries if entry.key))
+        return FileFacts("log", keys, keys == (own_key,), tuple(self._lacks(table, is_all_read)), self.places)
+
+    def no_such_table(self, table: str | None) -> Refusal:
+        if table:
+            return Refusal("unknown_table", f"The file has no table {table}")
+        why = "it was cut short" if self._is_cut or self.places else "no round had started when it was saved"
+        return Refusal("unknown_table", f"This is a tournament's log, but it has no table to replay: {why}")
+
+    def _record(self) -> Checked:
+        report = check(self._contents.file.read(MAX_BYTES + 1))
+        if isinstance(report, Illegal):
+            what = "no" if self._contents.kind == "record" else "neither a log nor a"
+            raise Refusal("bad_record", f"This is {what} legal game record: line {report.line}: {report.message}")
+        warnings = [warning for _, warning in warnings_of(report.unnamed, report.record.players)]
+        self._warnings = warnings[:MOST_WARNINGS]
+        if len(warnings) > MOST_WARNINGS:
+            self._warnings.append("Later hands have such cards too, and `meldhall check` lists them")
+        if report.to_move is not None:
+            mover = report.record.players[report.to_move]
+            self._warnings.append(f"The record stops in hand {len(report.hands) + 1}, with {mover} to move")
+        return checked(list(entries_of(report.record)))
+
+    def _lacks(self, table: Checked, is_all_read: bool) -> Iterator[str]:
+        gaps = {gap.code for gap in table.gaps}
+        if self._is_cut:
+            yield "The file is cut short in the middle of a line. Download it again"
+        if "unfinished" in gaps:
+            hidden = ". The hand in play is left out, as its cards are not in the log" * ("unchecked_hand" in gaps)
+            yield f"This log is unfinished: it stops at entry {table.history.seq:,}, before the match ends{hidden}"
+        if is_all_read and (absent := len(self.places.keys() - self._met)):
+            yield f"The file lacks {absent:,} of its tournament's tables"
+        if self._tournament_goes_on:
+            yield "The tournament's log stops before the tournament ends"
+
+
+def replay_json(upload: bytes, table: str | None, hand: int, at: int | None, own_key: str | None = None) -> bytes:
+    """The `Replay` of one hand of the named table, or of the first."""
+    file, tables, chosen = GameFile(io.BytesIO(upload)), [], None
+    for each in file.tables():
+        tables.append(summary(each.history.state))
+        if not chosen and table in (None, each.history.stream):
+            chosen = each
+    if not chosen:
+        raise file.no_such_table(table)
+    playback = Playback(chosen.history.stream)
+    playback.add(chosen.entries[: chosen.seen])
+    hand = playback.hand_at(at) if at else hand
+    start, last = playback.stretch(hand)
+    facts = file.facts(chosen, own_key, is_all_read=True)
+    return b"".join(playback.replay_json(hand, chosen.entries[start.seq : last], tuple(tables), facts))
+
+
+def unpacked_upload(upload: bytes, most: int) -> bytes:
+    """A file that is no game is refused here, so that what is returned is never unpacked again."""
+    contents = unpacked(io.BytesIO(upload), most)
+    if contents.kind not in ("record", "text"):
+        require_log(contents, "game")
+    return contents.file.read()
+
+
+def _places(tournament: Tournament) -> dict[str, TablePlace]:
+    return {
+        table: TablePlace(fixture.round, fixture.number, annulled=table != fixture.table)
+        for round_ in tournament.rounds
+        for fixture in round_.fixtures
+        for table in (*fixture.annulled, fixture.table)
+    }
