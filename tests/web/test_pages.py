@@ -54,3 +54,13 @@ def test_the_rulebook_has_the_chapters_that_a_table_looks_for():
 
     assert chapters[0] == "What the games share"
     assert {game.title for game in GAMES.values()} <= set(chapters)
+
+
+def test_the_rulebook_has_no_notation_and_tells_each_example_in_words():
+    text = re.sub(r"<[^>]*>|\ufe0e", "", rulebook())
+
+    assert not re.findall(r"\b[A2-9TJQK][cdh]\b|\b[2-9TJQK]s\b|\w_\w|layoff|meldhall ", text)
+    assert not re.findall("<code|<pre|<blockquote", rulebook())
+    assert text.count("An example") == len(GAMES)
+    for words in ("Ann draws from the stock: 9♠", "Bo scores 62", "With Both, Q♥K♥A♥ is a run", "Max hands"):
+        assert words in text

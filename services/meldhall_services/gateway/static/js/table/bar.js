@@ -49,22 +49,29 @@ function showMenu(items) {
   const dialog = openDialog({ title: "This table", body: h("nav", { class: "menu" }, entries) });
 }
 
-/** This game's chapter of the rulebook, then the first, which is what all the games share. @param {View} view */
+/** This game's chapter of the rulebook, any that it cites, then the first: what all the games share. @param {View} view */
 function showRules({ rules, options }) {
   const book = /** @type {HTMLTemplateElement} */ (byId("rulebook").cloneNode(true)).content;
-  for (const link of book.querySelectorAll("a")) link.removeAttribute("href");
   /** @type {Element[][]} */
   const chapters = [];
   for (const part of [...book.children]) {
     if (part.tagName === "H2") chapters.push([]);
-    chapters.at(-1)?.push(part.tagName === "PRE" ? h("details", {}, h("summary", {}, "The example"), part) : part);
+    chapters.at(-1)?.push(part);
   }
   const title = gameTitle(rules);
-  const own = chapters.find(([heading]) => heading.textContent === title)?.slice(1);
+  const own = chapters.find(([heading]) => heading.textContent === title)?.slice(1) ?? [];
+  // A cited game's options and example are not this one's.
+  const cited = chapters
+    .filter(([{ id }]) => own.some((part) => part.querySelector(`a[href="#${id}"]`)))
+    .flatMap(([heading, ...parts]) => [
+      h("h2", {}, `${heading.textContent}, on which this game builds`),
+      parts.filter((part) => !part.matches("table, details")),
+    ]);
+  for (const link of book.querySelectorAll("a")) link.replaceWith(...link.childNodes);
   const changed = houseRules(rules, options);
   const body = [
     changed && h("p", { class: "notice good" }, `At this table. ${changed}`),
-    h("article", { class: "prose" }, own, chapters[0]),
+    h("article", { class: "prose" }, own, cited, chapters[0]),
   ];
   openDialog({ title, body, wide: true });
 }
