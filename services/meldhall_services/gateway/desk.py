@@ -19,6 +19,7 @@ from meldhall.worker.messages import Alive, Answer, read_announcement
 from meldhall.worker.post import Post
 from meldhall_services.gateway.audits import Audits
 from meldhall_services.gateway.broadcasts import Broadcasts
+from meldhall_services.gateway.delayed_tournaments import DelayedTournaments
 from meldhall_services.gateway.feeds import Feeds
 from meldhall_services.gateway.grants import Seats
 from meldhall_services.gateway.timekeeper import Timekeeper
@@ -43,6 +44,7 @@ class Desk:
         self.audits = Audits(store, self.histories, now, share)
         self.feeds = Feeds(store, self.histories, now, share)
         self.broadcasts = Broadcasts(store, self.playbacks, now, share)
+        self.delayed_tournaments = DelayedTournaments(store, now, share)
         self.timekeeper = Timekeeper(store, post, now)
 
     async def listen(self) -> None:

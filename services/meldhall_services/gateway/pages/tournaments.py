@@ -47,7 +47,10 @@ async def projector(request: Asking, tournament: TournamentId, show: Slides = No
 
 
 @get("/{tournament:str}/standings/overlay")
-async def standings_overlay(request: Asking, tournament: TournamentId, rows: Rows = 10) -> Response[str]:
+async def standings_overlay(
+    request: Asking, tournament: TournamentId, rows: Rows = 10, delay: Delay = 0
+) -> Response[str]:
+    """The page reads `delay` itself; it is named here so that a bad one is refused in words."""
     return await _page(request, tournament, "leaders", rows=rows)
 
 

@@ -5,15 +5,14 @@ from cachetools import LRUCache
 from meldhall.tournament.standings import Standing, standings
 from meldhall.tournament.state import Tournament
 
-MOST_RANKED = 16  # tournaments
+MOST_RANKED = 16
 
 
 class Rankings:
     def __init__(self) -> None:
-        self._ranked: LRUCache[str, tuple[str, list[Standing]]] = LRUCache(MOST_RANKED)  # with the hash they are for
+        self._ranked: LRUCache[str, list[Standing]] = LRUCache(MOST_RANKED)  # by the hash of the entry they follow
 
     def of(self, tournament: Tournament) -> list[Standing]:
-        known = self._ranked.get(tournament.id)
-        if not known or known[0] != tournament.hash:
-            known = self._ranked[tournament.id] = tournament.hash, standings(tournament)
-        return known[1]
+        if tournament.hash not in self._ranked:
+            self._ranked[tournament.hash] = standings(tournament)
+        return self._ranked[tournament.hash]

@@ -2,7 +2,7 @@
 
 from litestar import Router
 
-from meldhall_services.gateway.tournaments import create, direct, lists, look, players
+from meldhall_services.gateway.tournaments import broadcast, create, direct, lists, look, players
 
 
 def tournaments_router() -> Router:
@@ -15,6 +15,7 @@ def tournaments_router() -> Router:
             *(look.find_tournaments, look.view_tournament, look.feed, look.players, look.view_standings),
             *(look.all_rounds, look.one_round, look.bracket, look.live, look.follow, look.rulings),
             *(look.tournament_log, look.standings_csv, look.pairings_csv, look.results_csv),
+            broadcast.delayed_standings,
         ],
         tags=["tournaments"],
     )

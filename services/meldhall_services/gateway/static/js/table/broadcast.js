@@ -1,8 +1,14 @@
 /** Watching live or behind a delay: the choice of it, and the feed that goes with it. */
 
+import { h } from "../kit/dom.js";
 import { field, select } from "../kit/forms.js";
+import { publicLink } from "../kit/share.js";
+import { figure } from "../kit/words.js";
+import { countdown } from "./clocks.js";
 
 export const USUAL_DELAY = 30;
+const LONGEST_DELAY = 86_400;
+const OTHER = "other";
 export const OBS_HINT = "In OBS, add a Browser source with this address, 1920 wide and 1080 high.";
 
 /** @type {[number | string, string][]} */
@@ -11,6 +17,7 @@ const DELAYS = [
   [USUAL_DELAY, "All cards, at least 30 seconds behind"],
   [300, "All cards, at least 5 minutes behind"],
   [900, "All cards, at least 15 minutes behind"],
+  [OTHER, "All cards, another delay…"],
 ];
 
 /** The `delay` in this page's address, in seconds, or null. */
@@ -24,11 +31,49 @@ export function feedPath(table, delay) {
   return `/v1/tables/${table}/${delay === null ? "socket" : `broadcast?delay=${delay}`}`;
 }
 
-/** `query` gives the choice as the end of an overlay's address. @param {() => void} onchange */
-export function delayField(onchange) {
-  const delay = select(DELAYS, "", { onchange });
+/** When the first hand comes on air, to a broadcast that has yet to show it. @param {View} view @returns {Child} */
+export function firstHandWords(view) {
+  const { broadcast } = view;
+  if (!broadcast || broadcast.waiting || view.hand_number || view.status === "ended") return null;
+  if (broadcast.first_deal_at === null) return " The first hand has not been dealt yet.";
+  return [" The first hand is due in ", countdown(view, broadcast.first_deal_at)];
+}
+
+/**
+ * A choice of delay. `seconds` is null for live, and `query` gives the choice as the end of an address.
+ * @param {() => void} onchange @param {number | null} [chosen] with one, live is not on offer
+ */
+export function delayField(onchange, chosen = null) {
+  const usual = chosen === null || DELAYS.some(([seconds]) => seconds === chosen);
+  const choice = select(DELAYS.slice(chosen === null ? 0 : 1), usual ? (chosen ?? "") : OTHER, { onchange: update });
+  const limits = { type: "number", inputmode: "numeric", min: 0, max: LONGEST_DELAY };
+  const typed = h("input", { ...limits, value: chosen ?? 60, oninput: update });
+  const other = field("Seconds behind", typed, `From 0 to ${figure(LONGEST_DELAY)}.`);
+  other.hidden = usual;
+
+  function update() {
+    other.hidden = choice.value !== OTHER;
+    onchange();
+  }
+
+  function seconds() {
+    if (choice.value !== OTHER) return choice.value ? Number(choice.value) : null;
+    return Math.min(Math.max(Math.round(Number(typed.value)), 0), LONGEST_DELAY);
+  }
+
+  const hint = "A hand is shown only once it has been scored, however short the delay.";
   return {
-    element: field("Cards", delay, "A hand is shown only once it has been scored, however short the delay."),
-    query: (/** @type {"?" | "&"} */ joint) => delay.value && `${joint}delay=${delay.value}`,
+    element: h("div", { class: "stack" }, field("Delay", choice, hint), other),
+    seconds,
+    query: (/** @type {"?" | "&"} */ joint) => (seconds() === null ? "" : `${joint}delay=${seconds()}`),
   };
+}
+
+/** An address to copy. @param {string} label @param {string} hint */
+export function addressField(label, hint) {
+  const input = h("input", { readonly: true, onfocus: () => input.select() });
+  const show = (/** @type {string} */ path) => {
+    input.value = publicLink(path);
+  };
+  return { element: field(label, input, hint), show };
 }

@@ -28,10 +28,10 @@ export function rankText(rank) {
   return rank === "T" ? "10" : rank;
 }
 
-/** @param {Board | null} board */
-export function wildRank(board) {
-  if (!board?.wild) return null;
-  return board.wild === JOKER ? "A" : board.wild[0];
+/** @param {Board | Score | null} hand */
+export function wildRank(hand) {
+  if (!hand?.wild) return null;
+  return hand.wild === JOKER ? "A" : hand.wild[0];
 }
 
 /** @param {Card} card @param {string | null} wild the wild rank */

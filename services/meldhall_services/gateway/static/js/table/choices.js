@@ -48,9 +48,10 @@ export function meldsFitting(view, cards) {
 function pickUps(view, board) {
   const may = (/** @type {string} */ move) => view.legal.includes(move);
   const deep = depthsOpen(view).some((depth) => depth > 1);
+  const cost = board.drop_cost;
   /** @type {(Choice | false)[]} */
   const choices = [
-    may("drop") && { name: "drop", label: ["Drop"], move: () => confirmDrop(view) },
+    cost !== undefined && { name: "drop", label: [`Drop for ${cost}`], move: () => confirmDrop(view, cost) },
     may("pass") && { name: "pass", label: ["Pass"], move: "pass" },
     may("draw") && { name: "draw", label: ["Draw"], move: "draw", primary: true },
     may("take") && { name: "take", label: ["Take ", board.pile.slice(-1)], move: "take", primary: true },

@@ -16,11 +16,16 @@ export function startClocks(view) {
 /** The time that a seat has left: its turn, then its bank. @param {View} view @param {number} seat */
 export function clock(view, seat) {
   const bank = view.stage === "move" ? (view.clock?.banks_ms[seat] ?? 0) : 0;
-  if (view.deadline === null || !view.awaited.includes(seat)) return null;
+  if (view.deadline === null || !view.awaited.includes(seat) || (view.broadcast && !view.hand_number)) return null;
+  return countdown(view, view.deadline, bank);
+}
+
+/** The time from the view's moment to `end`, of which the last `bank` is shown apart. @param {View} view @param {number} end */
+export function countdown(view, end, bank = 0) {
   const skew = skews.get(view);
-  const until = skew === undefined ? null : view.deadline + skew;
+  const until = skew === undefined ? null : end + skew;
   const element = h("span", { class: "clock", role: "timer", "data-until": until, "data-bank": bank });
-  showTime(element, until === null ? view.deadline - (view.paused_at ?? view.now) : until - performance.now());
+  showTime(element, until === null ? end - (view.paused_at ?? view.now) : until - performance.now());
   return element;
 }
 

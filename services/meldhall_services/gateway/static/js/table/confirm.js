@@ -6,14 +6,12 @@ import { counted, labelled } from "../kit/words.js";
 import { cardsIn, notated, run, spoken, written } from "./cards.js";
 import { declarationFault, meldKind, meldRules } from "./melds.js";
 
-/** @param {View} view */
-export async function confirmDrop(view) {
-  const [first, later] = view.options.target === 201 ? [25, 50] : [20, 40];
-  const body = h(
-    "p",
-    {},
-    `You leave this hand and stay in the match. It costs ${first} points before your first draw, and ${later} after it.`,
-  );
+/** @param {View} view @param {number} cost */
+export async function confirmDrop({ options, totals, seat }, cost) {
+  const total = totals[seat ?? 0] + cost;
+  const fatal = options.format === "pool" && total >= Number(options.target);
+  const after = fatal ? `That brings you to ${total}, which puts you out of the match.` : "You stay in the match.";
+  const body = h("p", {}, `Dropping now costs you ${cost} points. ${after}`);
   return (await ask({ title: "Drop out of this hand?", body, yes: "Drop", no: "Keep playing", danger: true }))
     ? "drop"
     : null;

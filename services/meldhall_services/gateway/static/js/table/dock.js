@@ -10,6 +10,7 @@ import { pickDeepTake } from "./confirm.js";
 import { allowDragging } from "./drag.js";
 import { Hand } from "./hand.js";
 import { cardsOf, Rack } from "./rack.js";
+import { timeOuts } from "./reminders.js";
 import { plate } from "./seats.js";
 import { countName, waitingWords } from "./status.js";
 
@@ -28,6 +29,8 @@ const KEYS = { draw: "d", take: "t", pass: "p", meld: "m", layoff: "l", discard:
 
 export class Dock {
   #betting = new Betting();
+  /** The dialog that asks about a move before it is made. @type {HTMLDialogElement | undefined} */
+  #question;
 
   /** @param {HTMLElement} root @param {View} view @param {import("./mover.js").Mover} mover @param {() => void} redraw */
   constructor(root, view, mover, redraw) {
@@ -43,6 +46,8 @@ export class Dock {
 
   /** @param {View} view */
   follow(view) {
+    const turnGone = !view.legal.length || timeOuts(view) > timeOuts(this.view);
+    if (turnGone) this.#question?.close();
     this.view = view;
     this.rack.follow(view);
   }
@@ -130,13 +135,20 @@ export class Dock {
     const { view } = this;
     if (!view.legal.length) return toast(waitingWords(view));
     if (!move) return toast(why);
-    const made = typeof move === "string" ? move : await move();
+    const made = typeof move === "string" ? move : await this.#ask(move);
     if (!made || this.mover.busy) return;
     const chosen = this.rack.chosen;
     this.rack.play();
     if (!(await this.mover.send(made, view.seq))) return;
     for (const held of chosen) this.rack.selected.delete(held);
     this.redraw();
+  }
+
+  /** @param {() => Promise<string | null>} question it opens a dialog */
+  #ask(question) {
+    const answer = question();
+    this.#question = [...document.querySelectorAll("dialog")].at(-1);
+    return answer;
   }
 
   /** @param {number} depth @returns {Pick<Choice, "move" | "why">} */

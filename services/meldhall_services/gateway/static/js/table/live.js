@@ -15,6 +15,7 @@ import { fairnessButton, fairnessWarning, NO_SIGNATURES } from "./fairness.js";
 import { felt } from "./felt.js";
 import { withMotion } from "./motion.js";
 import { Mover } from "./mover.js";
+import { remindInDialogs, timeOutNotice } from "./reminders.js";
 import { endingButtons, Results } from "./results.js";
 import { standings } from "./sheet.js";
 import { gallery, watchingItems } from "./spectator.js";
@@ -108,6 +109,7 @@ export class LiveTable {
     this.draw(entries);
     putAwayInvitation(view);
     this.results.hear(frame, !before);
+    remindInDialogs(view);
     const news = before ? retold([], entries, view).slice(-8) : [];
     if (news.length) announce(news.map((line) => spoken(line.phrase)).join(". "));
     if (view.legal.length && view.seq !== before?.seq) {
@@ -137,6 +139,7 @@ export class LiveTable {
       this.refusal && h("p", { class: "notice bad", role: "alert" }, this.refusal),
       !this.connected && h("p", { class: "notice warn", role: "status" }, "Connection lost. Reconnecting…"),
       paused && h("p", { class: "notice warn" }, "Play is paused, and the clocks are stopped."),
+      timeOutNotice(view),
       ceremony && fairnessWarning(ceremony),
     ];
     const table =
@@ -145,7 +148,9 @@ export class LiveTable {
             felt(view, { reach: dock?.reach, story }),
             dock?.draw(this.handWidth, ending) ?? gallery(view, welcome || ending),
           ]
-        : [waitingRoom(view, welcome), view.broadcast && gallery(view, null)];
+        : view.broadcast
+          ? [felt(view, {}), gallery(view, null)]
+          : waitingRoom(view, welcome);
     return [
       bar(view, () => this.#menu(view), ceremony && fairnessButton(ceremony)),
       h("main", { class: "felt" }, h("div", { class: "notices", key: "notices" }, notices), table),

@@ -3,15 +3,17 @@
 import { h, patch } from "../kit/dom.js";
 import { follow } from "../kit/feed.js";
 import { gameTitle } from "../kit/site.js";
-import { feedPath } from "./broadcast.js";
+import { feedPath, firstHandWords } from "./broadcast.js";
 import { written } from "./cards.js";
 import { startClocks } from "./clocks.js";
 import { middle } from "./middle.js";
 import { withMotion } from "./motion.js";
 import { abreast, seatBox } from "./seats.js";
-import { endingDetail, scoreSheet, standings } from "./sheet.js";
+import { briefSheet, scoreSheet } from "./sheet.js";
 import { progressWords, waitingWords } from "./status.js";
 import { retold } from "./story.js";
+
+const LEAST_SCALE = 40; // percent
 
 /**
  * Returns a function that takes the overlay down. `onEnd` is called once there is nothing more to show.
@@ -26,6 +28,7 @@ export function mountOverlay(root, table, delay, onEnd) {
       startClocks(view);
       story = retold(story, entries, view);
       withMotion(root, entries, () => patch(root, scene(view, story.at(-1)?.phrase ?? [])));
+      fitResult(root);
       if (view.status === "ended") onEnd?.();
     },
     onProblem({ message }) {
@@ -39,13 +42,21 @@ export function mountOverlay(root, table, delay, onEnd) {
   };
 }
 
+/** Nobody can scroll a stream, so a long sheet is widened, and then drawn smaller until it fits. @param {HTMLElement} root */
+function fitResult(root) {
+  const plate = root.querySelector(".result");
+  if (!(plate instanceof HTMLElement)) return;
+  const overflows = () => plate.scrollHeight > plate.clientHeight;
+  plate.classList.toggle("wide", overflows() && Boolean(plate.querySelector(".sheet")));
+  for (let scale = 95; scale >= LEAST_SCALE && overflows(); scale -= 5) plate.style.setProperty("--scale", `${scale}%`);
+}
+
 /** @param {View} view @param {import("./cards.js").Phrase} latest */
 function scene(view, latest) {
   const scored = view.score?.hand === view.hand_number;
   const sheet = (scored || view.places) && scoreSheet(view);
-  const tooLong = view.places || view.seats.length > 2 || view.board?.house;
-  const brief = tooLong && [endingDetail(view), standings(view, view.places ? undefined : view.score?.points)];
-  const waiting = view.broadcast?.waiting || view.status === "seating" || view.paused_at !== null;
+  const brief = (view.seats.length > 2 || view.board?.house) && briefSheet(view);
+  const waiting = view.broadcast?.waiting || (!view.hand_number && !view.places) || view.paused_at !== null;
   return h(
     "div",
     { class: ["scene", sheet && "scored"] },
@@ -54,12 +65,17 @@ function scene(view, latest) {
       { class: "plate" },
       h("h1", {}, gameTitle(view.rules)),
       h("p", {}, progressWords(view)),
-      h("p", { class: "ticker" }, waiting ? waitingWords(view) : written(latest)),
+      h("p", { class: "ticker" }, waiting ? [waitingWords(view), firstHandWords(view)] : written(latest)),
     ),
     view.board &&
       (!sheet || view.board.house) &&
       h("div", { class: "plate cloth" }, middle(view, view.exposed?.house ?? null)),
-    sheet && h("section", { class: "plate result stack" }, h("h2", {}, sheet.title), brief || sheet.body),
+    sheet &&
+      h(
+        "section",
+        { class: "plate result" },
+        h("div", { class: "stack" }, h("h2", {}, sheet.title), brief || sheet.body),
+      ),
     h(
       "ul",
       { class: ["seats plain", view.seats.length > 2 && "many"], style: { "--across": abreast(view.seats.length) } },

@@ -6,7 +6,6 @@ import { fillDialog, openDialog, toast } from "../kit/dialogs.js";
 import { h } from "../kit/dom.js";
 import { site } from "../kit/site.js";
 import { wayBack } from "./bar.js";
-import { wildRank } from "./cards.js";
 import { paceFor } from "./pace.js";
 import { scoreSheet } from "./sheet.js";
 
@@ -17,19 +16,14 @@ export class Results {
   #dialog;
   /** @type {View | undefined} */
   #view;
-  /** Each hand's wild rank, since the next deal may be out before the sheet is read. @type {Map<number, string | null>} */
-  #wilds = new Map();
   #timer = 0;
 
   /** @param {Frame} frame @param {boolean} first whether the page has only just opened */
   hear({ entries, view }, first) {
     const types = entries.map((entry) => entry.type);
-    const wasMoving = this.#view?.legal.length;
     this.#view = view;
-    this.#wilds.set(view.hand_number, wildRank(view.board));
     const between = view.score?.hand === view.hand_number || view.status === "ended";
     if (view.seat === null && !between && types.includes("dealt")) return this.#putAway(); // it would hide the play
-    if (view.clock && view.legal.length && !wasMoving) this.#dialog?.close(); // the player's time is running
     if (this.#dialog?.open) {
       fillDialog(this.#dialog, this.#contents(view));
     } else if (first ? between : types.includes("hand_scored") || types.includes("match_ended")) {
@@ -55,7 +49,7 @@ export class Results {
       { class: "button primary", autofocus: true, onclick: () => this.#dialog?.close() },
       label,
     );
-    const sheet = scoreSheet(view, this.#wilds.get(view.score?.hand ?? 0) ?? null);
+    const sheet = scoreSheet(view);
     return {
       ...sheet,
       wide: view.seats.length > 3,

@@ -34,6 +34,7 @@ export function abreast(seats) {
 function remark(view, seat) {
   const spot = view.board?.spots[seat];
   if (view.seats[seat].left) return view.seats[seat].exit;
+  if (!spot && view.broadcast) return null;
   if (!spot) return view.seats[seat].sat ? "Seated" : "Expected";
   if (spot.out) return OUT[spot.out];
   if (!spot.ante) return view.board?.house ? "No bet yet" : null;
@@ -48,7 +49,7 @@ function standing(view, seat, open) {
   if (words || !spot) return h("span", {}, words);
   return [
     !open && h("span", { class: "held" }, spot.holds, h("span", {}, spot.holds === 1 ? " card" : " cards")),
-    Boolean(spot.played) && h("span", {}, `${spot.played} down`),
+    Boolean(spot.played) && h("span", {}, `${spot.played} points laid`),
   ];
 }
 

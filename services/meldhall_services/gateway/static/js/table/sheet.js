@@ -2,15 +2,15 @@
 
 import { h } from "../kit/dom.js";
 import { figure, labelled, ordinal, signed } from "../kit/words.js";
-import { run, wildRank } from "./cards.js";
+import { rankText, run, wildRank } from "./cards.js";
 import { avatar } from "./seats.js";
 import { countName } from "./status.js";
 import { endingWords, namer, outcomeWords } from "./story.js";
 
 const QUALIFYING = 20;
 
-/** The latest hand's sheet, with the final places once the match is over. @param {View} view @param {string | null} [wild] */
-export function scoreSheet(view, wild = view.score?.hand === view.hand_number ? wildRank(view.board) : null) {
+/** The latest hand's sheet, with the final places once the match is over. @param {View} view */
+export function scoreSheet(view) {
   const { score, places } = view;
   const name = namer(view);
   const outcome = score && outcomeWords(score.outcome, score.winner === null ? "" : name(score.winner));
@@ -20,21 +20,41 @@ export function scoreSheet(view, wild = view.score?.hand === view.hand_number ? 
     body: [
       endingDetail(view),
       (places || !lines.length) && standings(view),
-      score && h("p", { class: "muted small" }, `Hand ${score.hand}`, places && `: ${outcome}`, aim(view)),
+      score &&
+        h("p", { class: "muted small" }, `Hand ${score.hand}`, places && `: ${outcome}`, wilds(score), aim(view)),
       score?.outcome === "void" && h("p", { class: "muted" }, "Nobody scores in a void hand."),
       score &&
         h(
           "div",
           { class: "sheet" },
-          lines.map((line) => sheetLine(view, score, line, wild)),
+          lines.map((line) => sheetLine(view, score, line)),
         ),
     ],
   };
 }
 
+/** The same without the cards, for a stream with no room for them. @param {View} view */
+export function briefSheet(view) {
+  const { score, places } = view;
+  const name = namer(view);
+  const outcome = score && outcomeWords(score.outcome, score.winner === null ? "" : name(score.winner));
+  return [
+    endingDetail(view),
+    places && score && h("p", { class: "muted" }, `Hand ${score.hand}: ${outcome}`),
+    standings(view, score?.points),
+    score?.wrong_declarations.map(({ seat, reason }) => h("p", {}, `${name(seat)} declared wrongly. ${reason}`)),
+  ];
+}
+
 /** The winner first, or the house, which like no winner is null; then the viewer. @param {View} view @param {Line} line */
 function precedence(view, { seat }) {
   return seat === view.score?.winner ? 0 : seat === view.seat ? 1 : 2;
+}
+
+/** @param {Score} score */
+function wilds(score) {
+  const rank = wildRank(score);
+  return rank && ` · wild: ${rankText(rank)}`;
 }
 
 /** @param {View} view */
@@ -43,9 +63,11 @@ function aim({ options, places }) {
   return lowestWins && !places ? " · the lowest total wins" : "";
 }
 
-/** @param {View} view @param {Score} score @param {Line} line @param {string | null} wild */
-function sheetLine(view, score, line, wild) {
+/** @param {View} view @param {Score} score @param {Line} line */
+function sheetLine(view, score, line) {
   const { seat, melds, laid_off, deadwood, count, terms } = line;
+  const wild = wildRank(score);
+  const wrong = score.wrong_declarations.find((declaration) => declaration.seat === seat);
   /** @param {string} caption @param {Groups} groups */
   const part = (caption, groups) =>
     groups.flat().length > 0 &&
@@ -83,13 +105,15 @@ function sheetLine(view, score, line, wild) {
       part("Melded", melds),
       part("Laid off", [laid_off]),
       part(`${countName(view)} ${count}`, [deadwood]),
+      wrong && [part("Melded", wrong.melds), part("Not melded", wrong.unmelded)],
     ),
+    wrong && h("p", { class: "notice warn" }, wrong.reason),
     reasons.length > 0 && h("ul", { class: "terms plain" }, reasons),
   );
 }
 
 /** Why the match ended as it did, if it was not simply played out. @param {View} view */
-export function endingDetail({ ending }) {
+function endingDetail({ ending }) {
   return ending?.detail && h("p", { class: ["notice", ending.how === "corrected" && "warn"] }, ending.detail);
 }
 

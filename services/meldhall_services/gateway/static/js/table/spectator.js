@@ -2,30 +2,27 @@
 
 import { openDialog } from "../kit/dialogs.js";
 import { h } from "../kit/dom.js";
-import { field } from "../kit/forms.js";
 import { publicLink, shareLink } from "../kit/share.js";
 import { clockTime } from "../kit/words.js";
-import { delayField, OBS_HINT, USUAL_DELAY } from "./broadcast.js";
+import { addressField, delayField, firstHandWords, OBS_HINT, USUAL_DELAY } from "./broadcast.js";
 import { waitingWords } from "./status.js";
 
 /** @param {View} view @param {Child} actions */
 export function gallery(view, actions) {
   const { broadcast } = view;
-  /** @param {string} label @param {string} query @param {boolean} current */
-  const tab = (label, query, current) =>
-    h("a", { href: `/tables/${view.id}/watch${query}`, "aria-current": current ? "page" : null }, label);
+  const onclick = () => askDelay(view.id, broadcast?.delay ?? USUAL_DELAY);
   const behind = broadcast && !broadcast.waiting && ` ${clockTime(broadcast.behind_ms)} behind the table.`;
   return h(
     "section",
     { class: "dock gallery" },
-    h("p", { class: "prompt" }, waitingWords(view), behind),
+    h("p", { class: "prompt" }, waitingWords(view), firstHandWords(view) ?? behind),
     actions
       ? h("div", { class: "actions" }, actions)
       : h(
           "nav",
           { class: "tabs", "aria-label": "What to watch" },
-          tab("Live", "", !broadcast),
-          tab("All cards", `?delay=${broadcast?.delay ?? USUAL_DELAY}`, !!broadcast),
+          h("a", { href: `/tables/${view.id}/watch`, "aria-current": broadcast ? null : "page" }, "Live"),
+          h("button", { "aria-pressed": Boolean(broadcast), onclick }, "All cards…"),
         ),
   );
 }
@@ -42,10 +39,25 @@ export function watchingItems(table) {
   ];
 }
 
+/** @param {string} table @param {number} delay the one to start from */
+function askDelay(table, delay) {
+  const choice = delayField(() => {}, delay);
+  const onclick = () => location.assign(`/tables/${table}/watch${choice.query("?")}`);
+  const actions = h("button", { class: "button primary", onclick }, "Watch");
+  openDialog({ title: "Watch with all cards", body: choice.element, actions });
+}
+
 /** @param {string} table */
 function offerOverlay(table) {
-  const address = () => publicLink(`/tables/${table}/overlay${cards.query("?")}`);
-  const cards = delayField(() => link.setAttribute("value", address()));
-  const link = h("input", { readonly: true, value: address(), onfocus: () => link.select() });
-  openDialog({ title: "Overlay for a stream", body: [cards.element, field("Address", link, OBS_HINT)] });
+  const overlay = addressField("Overlay", OBS_HINT);
+  const caster = addressField("For the caster", "The same moment on your own screen, with the play by play.");
+  const delay = delayField(update);
+
+  function update() {
+    overlay.show(`/tables/${table}/overlay${delay.query("?")}`);
+    caster.show(`/tables/${table}/watch${delay.query("?")}`);
+  }
+
+  update();
+  openDialog({ title: "Put it on a stream", body: [delay.element, overlay.element, caster.element] });
 }

@@ -9,6 +9,7 @@ export function waitingWords(view) {
   if (view.status === "ended" || view.stage === "over") return `${endingWords(view)}.`;
   if (view.paused_at !== null) return "Play is paused.";
   if (view.broadcast?.waiting) return "Waiting for the hand in play to be scored. Its cards stay hidden until then.";
+  if (view.broadcast && !view.hand_number) return "The broadcast runs behind the table.";
   if (view.stage === "sit") return awaited ? `Waiting for ${awaited} to sit down.` : "Shuffling…";
   if (view.stage === "reveal") return awaited ? `Shuffling, with randomness from ${awaited}…` : "Shuffling…";
   if (view.stage === "move") return `${awaited} to move.`;
@@ -16,8 +17,8 @@ export function waitingWords(view) {
 }
 
 /** The hand's number, and what is being played to. @param {View} view */
-export function progressWords({ status, hand_number, options, board }) {
-  if (!hand_number) return status === "ended" ? "Ended before the deal" : "Taking seats";
+export function progressWords({ status, hand_number, options, board, broadcast }) {
+  if (!hand_number) return status === "ended" ? "Ended before the deal" : broadcast ? "Starting soon" : "Taking seats";
   const target = options.format === "deals" ? undefined : options.target;
   // Beside a target, a limit of 100 hands (the default) or more is only a backstop.
   const limited = !target || Number(options.max_hands) < 100;

@@ -7,7 +7,7 @@ import { liveTables } from "../panes/pairings.js";
 import { read, redrawIn, show, view } from "../tournament.js";
 import { progressWords } from "../wording.js";
 
-const RESULT_MS = 4_000;
+const RESULT_MS = 8_000;
 
 /** The table on show. It stays until its result has been seen, however far a broadcast is behind. */
 let shown = { fixture: /** @type {Fixture | null} */ (null), stop() {}, leavesAt: 0 };

@@ -5,12 +5,12 @@ import { openDialog, toast } from "../../kit/dialogs.js";
 import { h } from "../../kit/dom.js";
 import { field, select } from "../../kit/forms.js";
 import { panel } from "../../kit/panels.js";
-import { publicLink } from "../../kit/share.js";
-import { delayField, OBS_HINT } from "../../table/broadcast.js";
+import { addressField, delayField, OBS_HINT } from "../../table/broadcast.js";
 import { button, link } from "../frame.js";
 import { api, home, view } from "../tournament.js";
 
 const MOST_NUMBERS = 20;
+const SAME_DELAY = "Give the standings the same delay as the tables, and they give no result away.";
 
 export function screens() {
   return panel(
@@ -33,18 +33,17 @@ function openOverlays(players) {
   for (const number of numbers) choices.push([`overlay?number=${number}`, `Table ${number} of each round`]);
   for (const { player, name } of players) choices.push([`overlay?player=${player}`, `The table of ${name}`]);
   const subject = select(choices, choices[0][0], { onchange: update });
-  const cards = delayField(update);
-  const address = h("input", { readonly: true, onfocus: () => address.select() });
+  const delay = delayField(update);
+  const address = addressField("Address", OBS_HINT);
   const preview = link("Open it", "", "primary", { target: "_blank" });
 
   function update() {
-    cards.element.hidden = !subject.selectedIndex;
-    const path = `${home}/${subject.value}${cards.element.hidden ? "" : cards.query("&")}`;
-    address.value = publicLink(path);
+    const path = `${home}/${subject.value}${delay.query(subject.value.includes("?") ? "&" : "?")}`;
+    address.show(path);
     preview.href = path;
   }
 
   update();
-  const body = [field("Show", subject), cards.element, field("Address", address, OBS_HINT)];
+  const body = [field("Show", subject, SAME_DELAY), delay.element, address.element];
   openDialog({ title: "An overlay for a stream", body, actions: preview });
 }

@@ -1,0 +1,70 @@
+"""A tournament behind a delay: it shows no result before the table's broadcast at that delay has shown it."""
+
+from cachetools import LRUCache
+
+from meldhall.archive.rows import pages
+from meldhall.history import History
+from meldhall.log.entry import Entry, read_entry
+from meldhall.store.interface import Store
+from meldhall.streams import Now
+from meldhall.table.events import Dealt, HandScored
+from meldhall.throttle.cpu_share import CpuShare
+from meldhall.tournament.events import ResultRecorded
+from meldhall.tournament.kind import TOURNAMENT
+from meldhall.tournament.state import Tournament
+
+MOST_POSITIONS = 32  # each of one tournament at one delay
+MOST_TABLES = 4_096
+
+
+class DelayedTournaments:
+    def __init__(self, store: Store, now: Now, share: CpuShare) -> None:
+        self._store = store
+        self._now = now
+        self._share = share
+        self._positions: LRUCache[tuple[str, int], History] = LRUCache(MOST_POSITIONS)
+        self._longest_hands: LRUCache[str, int] = LRUCache(MOST_TABLES)
+
+    def reached(self, tournament: str, delay: int) -> int:
+        return self._positions.get((tournament, delay), History(tournament)).seq
+
+    async def on_air(self, latest: Tournament, delay: int, client: str | None) -> Tournament:
+        """Entries are shown in order, so a result that must wait holds back those recorded after it."""
+        key = latest.id, delay
+        history = self._positions.get(key, History(latest.id))
+        if history.seq >= latest.seq and history.hash != latest.hash:  # the store has been restored
+            history = History(latest.id)
+        async for rows in pages(self._store, latest.id, history.seq, latest.seq):
+            for row in rows:
+                entry = read_entry(row.entry)
+                if history.seq and not await self._is_due(history.of(TOURNAMENT), entry, delay * 1000, client):
+                    return history.of(TOURNAMENT)
+                async with self._share.turn(client):
+                    history = self._positions[key] = history.after([row])
+        return history.of(TOURNAMENT)
+
+    async def _is_due(self, before: Tournament, entry: Entry, delay_ms: int, client: str | None) -> bool:
+        if not before.rounds:  # there is nothing to give away yet
+            return True
+        age = self._now() - entry.at
+        if age < delay_ms:
+            return False
+        event = TOURNAMENT.event(entry)
+        # No hand is longer than its round, so the table of an old result need not be read.
+        if not isinstance(event, ResultRecorded) or age >= entry.at - before.rounds[-1].started_at:
+            return True
+        return age >= await self._longest_hand(event.table, client)
+
+    async def _longest_hand(self, table: str, client: str | None) -> int:
+        """Of a table that has ended, in milliseconds. Its broadcast ends at least so far behind."""
+        if table in self._longest_hands:
+            return self._longest_hands[table]
+        longest = dealt_at = 0
+        async for rows in pages(self._store, table):
+            for entry in await self._share.mapper(client)(lambda row: read_entry(row.entry), rows):
+                if entry.type == Dealt.name():
+                    dealt_at = entry.at
+                elif entry.type == HandScored.name():
+                    longest = max(longest, entry.at - dealt_at)
+        self._longest_hands[table] = longest
+        return longest

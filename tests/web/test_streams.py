@@ -1,0 +1,65 @@
+"""Overlays behind a delay, their score sheets, and the addresses for a stream."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.web.browser import DESKTOP, browser_test
+from tests.web.directing import event_of
+from tests.web.test_looking import finished
+from tests.web.test_tournament_audience import SCREEN, play_round
+
+pytestmark = browser_test
+
+
+@pytest.mark.parametrize("part", ["overlay", "watch"])
+async def test_a_broadcast_counts_down_to_its_first_hand_and_waits_for_nobody_to_sit(hall, visit, part):
+    table, _ = await hall.seated("gin")
+    page = await visit(f"/tables/{table}/{part}?delay=300", SCREEN)
+
+    await expect(page.locator("main")).to_contain_text(re.compile(r"The first hand is due in 4:\d\d"))
+    await expect(page.locator("main")).not_to_contain_text(re.compile("sit down|Expected"))
+
+
+@pytest.mark.parametrize(("rules", "players"), [("500", 2), ("500", 8), ("indian", 2), ("vegas", 6)])
+async def test_the_overlay_ends_on_the_last_hands_sheet_and_cuts_none_of_it_off(hall, visit, rules, players):
+    table, last = await finished(hall, rules, [f"Player {n}" for n in range(players)], max_hands=1)
+    page = await visit(f"/tables/{table}/overlay", SCREEN)
+
+    sheet = page.locator(".result")
+    await expect(sheet).to_contain_text("Hand 1: ")
+    lines = last["score"]["sheet"] if players == 2 else []
+    cards = sum(len(group) for line in lines for group in (*line["melds"], line["laid_off"], line["deadwood"]))
+    await expect(sheet.locator("[data-card]")).to_have_count(cards)
+    await expect(sheet.locator("> .stack")).to_be_in_viewport(ratio=0.999)
+
+
+async def test_the_stream_dialog_gives_the_casters_address_and_all_cards_may_have_any_delay(hall, visit):
+    table, _ = await hall.seated("gin")
+    page = await visit(f"/tables/{table}/watch", DESKTOP)
+    await page.get_by_label("Menu").click()
+    await page.get_by_role("button", name="Put it on a stream").click()
+
+    await page.get_by_role("combobox").select_option("300")
+
+    await expect(page.get_by_role("textbox", name="Overlay")).to_have_value(re.compile(r"/overlay\?delay=300$"))
+    await expect(page.get_by_role("textbox", name="For the caster")).to_have_value(re.compile(r"/watch\?delay=300$"))
+    await page.get_by_label("Close").click()
+    await page.get_by_role("button", name="All cards").click()
+    await page.get_by_role("combobox").select_option("other")
+    await page.get_by_label("Seconds behind").last.fill("95")
+    await page.get_by_role("button", name="Watch", exact=True).click()
+    await page.wait_for_url("**/watch?delay=95")
+
+
+async def test_a_delayed_standings_overlay_gives_no_result_away(hall, visit):
+    event = await event_of(hall, ["Ann", "Bo"], rounds=1)
+    await play_round(event, 1)
+
+    page = await visit(f"{event.page}/standings/overlay?delay=600", SCREEN)
+
+    await expect(page.locator("tbody b")).to_have_text(["0", "0"])
+    await expect(page.locator(".plate")).to_contain_text("Round 1 of 1")
+    await page.goto(f"{event.page}/standings/overlay")
+    await expect(page.locator("tbody b")).to_have_text(["1", "0"])
