@@ -1,12 +1,16 @@
 """A stored entry was altered: the audit says so, and the log is still given, without a card that is hidden."""
 
 import asyncio
+import sqlite3
+from contextlib import closing
 from functools import cache
 
 import pytest
 
 from meldhall.audit import verify
 from meldhall.store.interface import Row
+from meldhall_services.cli.settings import SQLITE_FILE
+from meldhall_services.gateway.audits import SETTLED_MS
 from tests.audit import games
 from tests.audit.altering import altered, put, rows_of_log, rows_of_table
 from tests.audit.forgery import entries_of
@@ -100,6 +104,25 @@ async def test_a_tournament_fails_and_is_given_whole_when_it_or_a_table_was_alte
     assert (failure["stream"], failure["seq"], failure["code"]) == (victim, seq, "bad_hash")
     assert sum(line not in honest for line in log.splitlines()) == 1
     assert log.count(b"\n") == honest.count(b"\n")
+
+
+async def test_an_entry_that_is_altered_under_a_running_server_is_found_by_a_later_audit(tmp_path):
+    time = [0]
+    async with open_hall(tmp_path, roles=(), now=lambda: time[0]) as hall:
+        await put(hall.node.store, rows_of_log(games.short()))
+        assert (await hall.http.get("/v1/tables/t-felt/audit")).json()["verdict"] == "verified"
+        with closing(sqlite3.connect(tmp_path / SQLITE_FILE, isolation_level=None)) as database:
+            database.execute("DROP TRIGGER events_refuse_update")
+            database.execute("UPDATE events SET entry = 'lost' WHERE secret IS NOT NULL")
+        time[0] += SETTLED_MS
+        failure, _ = await failure_and_log(hall, "/tables/t-felt")
+    assert failure["code"] == "malformed"
+
+
+@pytest.mark.parametrize("name", ["Ann", "Eve"])
+def test_the_replay_of_a_stored_table_warns_only_if_it_was_altered(tmp_path, name):
+    home = flags(holding(tmp_path, Felt().dealt(), change=lambda text: text.replace('"Ann"', f'"{name}"')))
+    assert ("fails its audit" in meldhall("replay", "t-felt", *home).stderr) == (name == "Eve")
 
 
 def test_export_gives_a_damaged_log_and_says_so(tmp_path):

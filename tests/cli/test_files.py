@@ -1,6 +1,7 @@
 """Every command that takes a log, a record or receipts reads it however it is packed, and names any other file."""
 
 import json
+import re
 
 import pytest
 
@@ -102,6 +103,13 @@ def test_a_replay_says_whose_key_signed_and_that_a_log_is_cut(save):
     assert "cut short" in cut
     assert f"stops at entry {len(games.short()) - 1}" in cut
     assert "within its first entry" in meldhall("replay", save(log[:30]), expect=1).stderr
+
+
+def test_a_replay_lists_a_tournaments_tables_by_round_and_number(tmp_path):
+    plan = "--tournament knockout --rules vegas --option max_hands=1 --players 4 --seed 1"
+    meldhall("simulate", *plan.split(), "--out", tmp_path / "cup")
+    listed = re.findall(r"Round (\d), table (\d): \S+-r\1-t\2-", meldhall("replay", tmp_path / "cup").stderr)
+    assert listed == [("1", "1"), ("1", "2"), ("2", "1")]
 
 
 def test_a_record_that_stops_in_mid_hand_shows_its_cards(save):

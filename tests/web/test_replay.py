@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from tests.audit import games
 from tests.audit.altering import altered, put, rows_of_log
 from tests.audit.files import MID_HAND, WRONG, receipts
-from tests.audit.forgery import as_file, entries_of, public_key, resigned
+from tests.audit.forgery import as_file, entries_of, public_key
 from tests.cli.inline import meldhall
 from tests.web.browser import DESKTOP, PHONE, browser_test, require_no_sideways_scrolling
 from tests.web.players import may, position
@@ -21,12 +21,9 @@ async def stands_at(page, seq):
     await expect(page.locator("#table")).to_have_attribute("data-seq", str(seq))
 
 
-async def stored(hall, table, *change):
-    """A finished table of two hands, with one entry altered. Returns that entry's seq."""
-    log = resigned([entry | {"stream": table} for entry in games.match()])
-    rows, seq = altered(rows_of_log(log)[table], *change)
-    await put(hall.node.store, {table: rows})
-    return seq
+async def simulated(file, plan):
+    await asyncio.to_thread(meldhall, "simulate", *plan.split(), "--out", file)
+    return entries_of(file.read_bytes())
 
 
 async def choose(page, content):
@@ -76,17 +73,20 @@ async def test_the_keys_work_whichever_control_has_the_focus_and_an_unknown_seat
     await expect(page.get_by_label("Pause")).to_have_count(0)
 
 
-async def test_the_replay_of_an_altered_table_warns_and_leads_to_the_audit_and_the_log(hall, visit):
+async def test_the_replay_of_an_altered_table_warns_and_leads_to_the_audit_and_the_log(hall, visit, tmp_path):
     visit.expect_errors("500")
-    for table, change in [("t-replays", ("sat", '"at":', '"at":1')), ("t-broken", ("sat", '"data":', '"data"'))]:
-        seq = await stored(hall, table, *change)
+    for seed, change in enumerate([("discarded", '"at":', '"at":1'), ("discarded", '"data":', '"data"')], 81):
+        log = await simulated(tmp_path / "game", f"--rules gin --option max_hands=1 --seed {seed}")
+        [(table, rows)] = rows_of_log(log).items()
+        rows, seq = altered(rows, *change)
+        await put(hall.node.store, {table: rows})
         page = await visit(f"/tables/{table}/replay", PHONE)
         await expect(page.get_by_role("alert")).to_contain_text(f"fails its audit at entry {seq}")
         await page.get_by_role("link", name="See the audit").click()
         await expect(page.get_by_role("heading", name="Failed")).to_be_visible()
         async with page.expect_download() as download:
             await page.get_by_role("link", name="Download the log").click()
-        assert (await (await download.value).path()).read_bytes().count(b"\n") == len(games.match())
+        assert (await (await download.value).path()).read_bytes().count(b"\n") == len(log)
 
 
 async def test_a_file_is_named_for_what_it_is_and_a_log_for_its_key_and_its_gaps(hall, visit):
@@ -114,12 +114,16 @@ async def test_a_file_is_named_for_what_it_is_and_a_log_for_its_key_and_its_gaps
     await choose(page, MID_HAND.encode())
     await expect(page.locator(".seat [data-card]")).to_have_count(20)
     await expect(page.locator(".notices")).to_contain_text("with Mia to move")
+    await page.get_by_label("Hide these notices").click()
+    await expect(page.get_by_label("Point of view")).to_be_in_viewport(ratio=1)
+    await page.get_by_label("Menu").click()
+    await page.get_by_role("button", name="About this file").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("with Mia to move")
 
 
 async def test_a_tournaments_tables_are_listed_by_round_and_open_after_the_file_has_changed(visit, tmp_path):
     plan, file = "--tournament knockout --rules vegas --option max_hands=1 --players 4 --seed 1", tmp_path / "cup.jsonl"
-    await asyncio.to_thread(meldhall, "simulate", *plan.split(), "--out", file)
-    final = entries_of(file.read_bytes())[-1]
+    final = (await simulated(file, plan))[-1]
     page = await visit("/replay", PHONE)
     await page.get_by_label("Choose a file").set_input_files(file)
     tables = page.get_by_label("Table", exact=True)

@@ -6,8 +6,10 @@ from pathlib import Path
 from msgspec.structs import replace
 from rich.text import Text
 
+from meldhall.archive.export import export_stream
 from meldhall.archive.histories import Histories
 from meldhall.archive.rows import pages
+from meldhall.audit import verify
 from meldhall.audit.checked import Entries
 from meldhall.audit.game_file import GameFile
 from meldhall.clocks import wall_clock
@@ -79,12 +81,15 @@ async def _from_store(installation: Installation, table: str) -> tuple[Entries, 
         async with stored(installation) as store:
             history = await Histories(store, wall_clock).current(table)
             entries = [each async for rows in pages(store, table, until=history.seq) for each in entries_in(rows)]
+            log = b"".join([chunk async for chunk in export_stream(store, history)])
     except Refusal as refusal:
         raise Refusal(refusal.code, f"There is no file {table}. {refusal}") from None
     if not history.seq:
         raise Refusal("unknown_table", f"There is no file {table}, and the store has no table with that id")
     if history.kind is not TABLE:
         raise Refusal("unknown_table", f"{table} is a tournament: replay one of its tables")
+    if failure := verify(log).failure:
+        warn(f"This table fails its audit, so do not trust it. {failure}", "bold red")
     return entries, history.state
 
 

@@ -42,7 +42,7 @@ async def look(request: Asking, table: TableId, part: FromPath[str], delay: Dela
     if part not in TABLE_PAGES:
         raise NotFoundException
     if part in ("audit", "replay") and isinstance(await as_stored(request, table, TABLE), Damaged):
-        return page(request, TABLE_PAGES[part], table=table, heading="Rummy", tournament=None)
+        return page(request, TABLE_PAGES[part], table=table, heading="Rummy", tournament=None, damaged=True)
     return await _table_page(request, TABLE_PAGES[part], table)
 
 

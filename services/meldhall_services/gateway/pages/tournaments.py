@@ -37,7 +37,9 @@ async def other(request: Asking, tournament: TournamentId, part: FromPath[str]) 
     if part not in PARTS:
         raise NotFoundException
     if part == "audit" and isinstance(await as_stored(request, tournament, TOURNAMENT), Damaged):
-        return page(request, "tournament/audit.html", tournament=tournament, name="a tournament", part=part)
+        return page(
+            request, "tournament/audit.html", tournament=tournament, name="a tournament", part=part, damaged=True
+        )
     return await _page(request, tournament, part)
 
 

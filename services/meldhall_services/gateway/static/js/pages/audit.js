@@ -98,13 +98,14 @@ function seatPoints(streams) {
 
 /** @param {Remark} remark @param {boolean} failed */
 function remarkPoint({ stream, seq, message, author, reason }, failed) {
+  const replayable = stream !== tournament && !("damaged" in root.dataset);
   return finding(
     false,
     placeOf(stream),
     `${messageOf(message)}. `,
     reason && [h("bdi", {}, author), ": ", h("q", {}, reason), " "],
-    seq && stream !== tournament && h("a", { href: `/tables/${stream ?? table}/replay?at=${seq}` }, `See entry ${seq}`),
-    seq && stream === tournament && failed && `It is entry ${seq} of the tournament’s log.`,
+    seq && replayable && h("a", { href: `/tables/${stream ?? table}/replay?at=${seq}` }, `See entry ${seq}`),
+    seq && !replayable && failed && `It is entry ${seq}${stream === id ? "" : ` of ${stream}`}.`,
   );
 }
 
@@ -130,6 +131,7 @@ function draw({ verdict, entries, hands, tables, keys, flags, gaps, failure, str
         h(
           "p",
           { class: "small" },
+          failure && "Checked before the fault: ",
           tournament && `${counted(tables, "table")}, `,
           `${counted(hands, "hand")}, ${counted(entries, "entry", "entries")}.`,
         ),

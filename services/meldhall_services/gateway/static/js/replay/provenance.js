@@ -1,6 +1,7 @@
 /** What a replay says of where its game came from: a file's key and gaps, its tables, and a failed audit. */
 
 import { get } from "../kit/api.js";
+import { openDialog } from "../kit/dialogs.js";
 import { h } from "../kit/dom.js";
 
 /** @param {FileFacts} file */
@@ -11,13 +12,22 @@ export function fileNotices({ kind, keys, own_key, warnings }) {
   ];
 }
 
+/** @param {FileFacts} file @returns {import("../table/bar.js").MenuItem[]} */
+export function fileItems(file) {
+  const unsigned = file.kind === "record" && h("p", {}, "A game record is signed by nobody: anyone can type one.");
+  return [
+    ["About this file", () => openDialog({ title: "This file", body: [unsigned, fileNotices(file)] })],
+    ["Open another file", "/replay"],
+  ];
+}
+
 /** @param {string[]} keys @param {boolean} own */
 function signature(keys, own) {
   if (own) return h("p", { class: "notice good" }, "Signed with this server’s key.");
   return h(
     "details",
-    { class: "notice warn" },
-    h("summary", {}, keys.length > 1 ? "Signed with several keys." : "Signed with another key, not this server’s."),
+    { class: "notice warn signature" },
+    h("summary", {}, keys.length > 1 ? "Signed with several keys." : "Signed with another key than this server’s."),
     h("p", {}, "Anybody can make a key and sign a game. Compare it with one that the game’s server has published:"),
     keys.map((key) => h("p", {}, h("code", {}, key))),
   );

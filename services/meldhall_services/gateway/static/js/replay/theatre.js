@@ -13,7 +13,7 @@ import { scoreSheet, standings } from "../table/sheet.js";
 import { retold, storyList } from "../table/story.js";
 import { chart } from "./chart.js";
 import { listenForKeys } from "./keys.js";
-import { auditNotice, fileNotices, tableChoices } from "./provenance.js";
+import { auditNotice, fileItems, fileNotices, tableChoices } from "./provenance.js";
 
 /** A stored table has links; a file may hold other tables to choose. @typedef {{stored: boolean, choose?: (table: string) => void}} Origin */
 
@@ -32,6 +32,7 @@ export class Theatre {
   playing = false;
   /** @type {Parameters<typeof auditNotice>[1]} */
   audit = null;
+  #noticesRead = false;
   #seeking = false;
   #timers = { play: 0, address: 0 };
   #life = new AbortController();
@@ -137,7 +138,7 @@ export class Theatre {
             "div",
             { class: "notices" },
             auditNotice(this.reel.table, this.audit),
-            this.reel.file && fileNotices(this.reel.file),
+            this.#aboutTheFile(),
             h("p", { class: "notice" }, hidden),
           ),
           felt(view, { near, sees, story }),
@@ -164,6 +165,22 @@ export class Theatre {
     if (this.playing) timers.play ||= setTimeout(step, (STEP_MS * (scored ? 3 : 1)) / this.speed);
     if (this.origin.stored)
       timers.address = setTimeout(() => history.replaceState(null, "", this.#address), ADDRESS_MS);
+  }
+
+  /** On a phone the notices take the table's room, so they can be put away. The menu keeps them. */
+  #aboutTheFile() {
+    const { file } = this.reel;
+    if (!file || this.#noticesRead || (file.kind === "record" && !file.warnings.length)) return null;
+    const onclick = () => {
+      this.#noticesRead = true;
+      this.go(this.seq);
+    };
+    return h(
+      "div",
+      { class: "about-file" },
+      h("div", {}, fileNotices(file)),
+      h("button", { class: "button quiet square", "aria-label": "Hide these notices", onclick }, icon("close")),
+    );
   }
 
   /** @param {View} view @param {boolean} scored */
@@ -231,6 +248,7 @@ export class Theatre {
 
   /** @param {View} view @param {Child} scores @param {import("../table/story.js").StoryLine[]} story @returns {import("../table/bar.js").MenuItem[]} */
   #menu({ id }, scores, story) {
+    const { file } = this.reel;
     /** @type {import("../table/bar.js").MenuItem[]} */
     const links = [
       ["Link to this position", () => shareLink({ title: "This position", link: publicLink(this.#address) })],
@@ -242,7 +260,7 @@ export class Theatre {
     return [
       ["Chart of the scores", () => openDialog({ title: "Scores", body: scores })],
       ["Play by play", () => openDialog({ title: "This hand", body: storyList(story) })],
-      ...(this.origin.stored ? links : [/** @type {[string, string]} */ (["Open another file", "/replay"])]),
+      ...(file ? fileItems(file) : links),
     ];
   }
 }
