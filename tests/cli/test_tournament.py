@@ -109,6 +109,16 @@ def test_a_pasted_list_is_previewed_without_a_server():
     assert "Row 2: 'Ann' is in row 1 too" in meldhall("tournament", "entrants", "-", stdin="Ann\nAnn", expect=1).stderr
 
 
+def test_a_doubtful_list_enters_nobody_until_a_flag_settles_it(terminal):
+    terminal("create Friday --rules gin")
+    listed = "Name,Status\nAnn,Paid\nBo,Waitlisted\nCy,Refunded\n"
+    assert "Leave them out (--skip-rows 3)" in terminal("enter -", stdin=listed, expect=1)
+    said = terminal("enter - --keep-rows 3", stdin=listed)
+    assert "Entered Ann, Bo; there are 2 in all" in said
+    assert "Left out row 4, marked 'Refunded' in column B: 'Cy'." in said
+    assert "only for a list" in terminal("enter --name Di --sheet Two", expect=1)
+
+
 def test_a_hand_is_voided_and_a_player_is_disciplined(terminal):
     terminal("create Trouble --rules gin --format knockout")
     terminal("enter -", stdin="[bold]Ann\n<b>Bo</b>")

@@ -12,6 +12,7 @@ from meldhall.names import checked_name
 from meldhall.refusal import Refusal
 from meldhall.tournament.entrants import LARGEST_FILE, read_entrants
 from meldhall.tournament.plan import MOST_ENTRANTS
+from tests.tournament.lists import SHAPES, made_up
 
 SAMPLES = sorted((Path(__file__).parent / "entrants").glob("*.csv"))
 FIVE = [
@@ -61,6 +62,7 @@ TABBED = listed("Name\tRating\r\n", "{}\t{}\r\n")
 FORMS = {
     **{path.stem: path.read_bytes() for path in SAMPLES},
     **{name: TABBED.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")},
+    "Mac Roman": TABBED.encode("mac-roman"),
     "old Mac line ends": TABBED.replace("\r\n", "\r"),
     "decomposed accents": TABBED.replace("ë", "e\u0308"),
     "no header": listed("", '"{}",{}\n'),
@@ -121,23 +123,21 @@ def test_a_last_player_whose_name_reads_like_a_total_is_kept():
         ("name,rating\nO'Neil, Sam,1655", "Row 2: there are more cells than the header has"),
         ("name,rating\nAnn;1820", "Row 2: 'Ann;1820' looks like several cells"),
         ('Ann\n"Bo\nCy\n', "Row 2: a double quote is opened and never closed"),
-        ("Ann,Leeds,1820\nBo,York,1700", "Row 1: it is not clear whether 'Leeds' is a name"),
-        ("Ann,1820,34\nBo,1700,51", "Row 1: it is not clear whether '34' is a rating"),
-        ("Winter Open\nAnn,1820\nBo,1700", "Row 1: 'Winter Open' has no rating and may be a title"),
-        ("Name,Name\nAnn,Lee", "Row 1: the columns 'Name' and 'Name' mean the same"),
-        ("Name,Club rating,Online rating\nAnn,1,2", "Row 1: the columns 'Club rating' and 'Online rating'"),
+        ("Ann,Leeds,1820\nBo,York,1700", "'Ann', 'Bo' from A (name_columns=A)"),
+        ("Ann,1820,34\nBo,1700,51", "Ratings from C ('34', '51') (rating_column=C)"),
+        ("Winter Open\nAnn,1820\nBo,1700", "Row 1: 'Winter Open' is unlike the rows below it"),
+        ("Name,Name\nAnn,Lee", "Several columns hold names"),
+        ("Name,Club rating,Online rating\nAnn,1,2", "Several columns hold ratings"),
         ("name\nAnn <ann@example.org>", "Row 2: 'Ann <ann@example.org>' holds an email address"),
         ("name\n\x1b[2JAnn", r"Row 2: '\x1b[2JAnn' cannot be entered"),
         ("name\n" + "A" * 61, "at most 60 characters"),
-        (TABBED.encode("mac-roman"), "Row 2: 'Zo‘ Martin' looks garbled"),
-        ("name\nИван".encode("cp1251"), "Row 2: 'Èâàí' looks garbled"),
         ("name\nZoë\n".encode() + "José".encode("cp1252"), "Row 2: 'ZoÃ«' looks garbled"),
-        (workbook([("Name", "Rating"), (), ("Ann", "n/a")]), "Row 3: the rating 'n/a'"),
+        (workbook([("Name", "Rating"), (), ("Ann", "good")]), "Row 3: the rating 'good'"),
         (workbook([("Name",), ("#REF!",)]), "Row 2: the name is the spreadsheet's error #REF!"),
         (workbook([("Name",), ("Ann",)], [("Name",), ("Bo",)]), "The sheets 'List 0' and 'List 1' could both be"),
         (XLSX[:-40], "no xlsx file, or a damaged one"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "an old xls file"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81\x8d", "neither an xlsx file nor text"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "no xls file, or a damaged one"),
+        (b"\x7fELF\2\1\0\x81\x8d\xd8\xd8\0\xd8", "neither a spreadsheet nor text"),
         ("name,rating\n", "There are no names"),
         ("", "There are no names"),
     ],
@@ -200,6 +200,7 @@ def mangled(data, chance):
 def test_a_mangled_list_is_read_or_refused_and_never_crashes(runs):
     chance = Random(runs)
     texts = [form.encode() if isinstance(form, str) else form for name, form in FORMS.items() if "xlsx" not in name]
+    texts += [made_up(seed).data for seed in range(60)] + [text.encode() for _, text in SHAPES]
     outcomes = set()
     for run in range(runs):
         data = mangled(chance.choice(texts), chance)

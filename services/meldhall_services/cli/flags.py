@@ -68,16 +68,17 @@ class Serving:
     log_level: LogLevel = "info"
 
 
-def taking(group: type) -> Callable[[Run], Run]:
-    """For a command whose first parameter is this dataclass of flags. Typer sees its fields in that one's place."""
+def taking(group: type, at: int = 0) -> Callable[[Run], Run]:
+    """For a command whose parameter `at` is this dataclass of flags. Typer sees its fields in that one's place."""
 
     def spread(command: Run) -> Run:
         shared = inspect.signature(group).parameters
-        parameters = [*list(inspect.signature(command).parameters.values())[1:], *shared.values()]
+        own = list(inspect.signature(command).parameters.values())
+        parameters = [*own[:at], *own[at + 1 :], *shared.values()]
 
         @wraps(command)
-        def run(**given: Any) -> None:
-            command(group(**{name: given.pop(name) for name in shared}), **given)
+        def run(*before: Any, **given: Any) -> None:
+            command(*before, group(**{name: given.pop(name) for name in shared}), **given)
 
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in parameters}

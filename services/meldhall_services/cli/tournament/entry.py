@@ -12,18 +12,18 @@ from meldhall.disk import replacing
 from meldhall.names import HouseBot, name_key
 from meldhall.refusal import Refusal
 from meldhall.tournament import plan
-from meldhall.tournament.entrants import LARGEST_FILE, read_entrants
 from meldhall.tournament.views.links import Links
 from meldhall.tournament.views.overview import PlayerView
-from meldhall_services.cli import failures, files, flags
+from meldhall_services.cli import failures, flags
 from meldhall_services.cli.settings import game_options
 from meldhall_services.cli.terminal import counted, say, warn
 from meldhall_services.cli.tournament import show
 from meldhall_services.cli.tournament.frame import Player, app, command
+from meldhall_services.cli.tournament.lists import ListFlags, read_list
 from meldhall_services.cli.tournament.remote import Remote
 
 PANEL = "Set up"
-LIST_HELP = "A CSV or xlsx file, or - for a list pasted on standard input."
+LIST_HELP = "A CSV, xlsx, xls or ods file, or - for a list pasted on standard input."
 Players = Annotated[list[str] | None, Argument(metavar="PLAYER...")]
 # Typer takes a list of an enum's members, but not of a Literal's.
 TieBreak = StrEnum("TieBreak", {name: name for name in get_args(plan.TieBreak)})  # type: ignore[misc]
@@ -39,10 +39,13 @@ def _seconds(explanation: str, least: int = 0) -> Any:
 
 
 @app.command(rich_help_panel=PANEL)
-def entrants(file: Annotated[str, Argument(metavar="FILE", help=LIST_HELP)], as_json: flags.Json = False) -> None:
+@flags.taking(ListFlags)
+def entrants(
+    given: ListFlags, file: Annotated[str, Argument(metavar="FILE", help=LIST_HELP)], as_json: flags.Json = False
+) -> None:
     """Show how a list of entrants is read. Needs no server."""
     with failures.explained():
-        found = _read(file)
+        found = read_list(file, given)
         if as_json:
             show.json([{"name": each.name, "rating": each.rating} for each in found])
         else:
@@ -111,8 +114,10 @@ def set_(
 
 
 @command(PANEL)
+@flags.taking(ListFlags, at=1)
 def enter(
     remote: Remote,
+    given: ListFlags,
     file: Annotated[str | None, Argument(metavar="[FILE]", help=LIST_HELP)] = None,
     name: Annotated[str | None, Option(help="One player, in place of a list.")] = None,
     rating: Annotated[int | None, Option(min=0, max=plan.HIGHEST_RATING, help="Theirs, for the seeding.")] = None,
@@ -121,7 +126,9 @@ def enter(
     """Enter a list of players, or one. In a Swiss that has begun they are late entries."""
     if (file is None) == (name is None) or (file and rating is not None):
         raise Refusal("bad_setting", "Give either a list, or --name with or without --rating")
-    listed = _read(file) if file else [plan.Applicant(name or "", rating)]
+    if not file and given != ListFlags():
+        raise Refusal("bad_setting", "Columns, rows, a sheet and an encoding are chosen only for a list")
+    listed = read_list(file, given) if file else [plan.Applicant(name or "", rating)]
     remote.post("/entrants", {"entrants": [plan.Applicant(each.name, each.rating, bot) for each in listed]})
     say(f"Entered {show.some_of([each.name for each in listed])}; there are {remote.overview().players:,} in all")
     if name and not bot:
@@ -201,11 +208,6 @@ def _attend(remote: Remote, route: str, chosen: list[PlayerView], done: str) -> 
     remote.post(route, {"players": [each.player for each in chosen]})
     names = show.some_of([each.name for each in chosen]) or "nobody"
     say(f"{done} {names}; {remote.overview().present:,} are present")
-
-
-def _read(file: str) -> list[plan.Applicant]:
-    with files.reading(file) as opened:
-        return read_entrants(opened.read(LARGEST_FILE + 1))
 
 
 def _sheet(title: str, found: Links) -> str:

@@ -9,7 +9,8 @@ def tournaments_router() -> Router:
     return Router(
         "/v1/tournaments",
         route_handlers=[
-            *(create.create_tournament, direct.settings, lists.preview, direct.enter, direct.bye),
+            *(create.create_tournament, direct.settings, direct.enter, direct.bye),
+            *(lists.preview, lists.read_list),
             *(direct.pair, direct.swap, direct.start, direct.rule, direct.close),
             *(players.join, players.claim, players.me, players.check_in, players.withdraw, players.links),
             *(look.find_tournaments, look.view_tournament, look.feed, look.players, look.view_standings),

@@ -1,5 +1,7 @@
-"""A list of entrants, from a CSV or xlsx file or pasted text, as people save them. Only names and ratings are kept."""
+"""A list of entrants, from a spreadsheet or pasted text, as people save them. Only names and ratings are kept."""
 
-from meldhall.tournament.entrants.reading import LARGEST_FILE, read_entrants
+from meldhall.tournament.entrants.choices import Answer, Choices, Question
+from meldhall.tournament.entrants.reading import LARGEST_FILE, examine, read_entrants, settled
+from meldhall.tournament.entrants.report import Reading
 
-__all__ = ["LARGEST_FILE", "read_entrants"]
+__all__ = ["LARGEST_FILE", "Answer", "Choices", "Question", "Reading", "examine", "read_entrants", "settled"]

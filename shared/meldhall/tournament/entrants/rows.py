@@ -1,5 +1,7 @@
 """A list as rows of text, and how a fault in it is told."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from meldhall.refusal import Refusal
@@ -19,8 +21,18 @@ class Row(Struct, frozen=True, gc=False):
         return self.cells[column].strip() if column is not None and column < len(self.cells) else ""
 
 
+class BadRow(Refusal):
+    """A fault that leaving one row out would mend."""
+
+    row: int
+
+
 def fault(message: str, row: Row | None = None) -> Refusal:
-    return Refusal("bad_entrants", f"Row {row.number}: {message}" if row else message)
+    if not row:
+        return Refusal("bad_entrants", message)
+    refusal = BadRow("bad_entrants", f"Row {row.number}: {message}")
+    refusal.row = row.number
+    return refusal
 
 
 def too_long() -> Refusal:
@@ -29,3 +41,12 @@ def too_long() -> Refusal:
 
 def quoted(cell: str) -> str:
     return repr(cell if len(cell) <= 60 else cell[:60] + "…")
+
+
+def letter(column: int) -> str:
+    """As a spreadsheet labels its columns: 0 is A, and 26 is AA."""
+    return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def some(words: Sequence[str], most: int = 3) -> str:
+    return ", ".join(words[:most]) + f" and {len(words) - most:,} more" * (len(words) > most)

@@ -1,15 +1,18 @@
 /** Entering players: a list with its preview, one person, or house bots. */
 
-import { get, post } from "../../kit/api.js";
+import { get, Problem, post } from "../../kit/api.js";
+import { toast } from "../../kit/dialogs.js";
 import { h, patch } from "../../kit/dom.js";
 import { field, select } from "../../kit/forms.js";
-import { counted, figure } from "../../kit/words.js";
-import { badge } from "../frame.js";
+import { counted } from "../../kit/words.js";
 import { api, view } from "../tournament.js";
 import { openForm, order, token } from "./orders.js";
+import { readingOf } from "./reading.js";
 import { showLink } from "./sharing.js";
 
-/** @typedef {{name: string, rating: number | null}} Listed */
+/** @import {Choices, Listed, Reading} from "./reading.js" */
+
+const LARGEST_LIST = 8 * 2 ** 20; // bytes
 
 /** Close to the server's test of equal names, which has the last word. @param {string} name */
 const nameKey = (name) => name.normalize("NFKC").toLowerCase();
@@ -28,42 +31,78 @@ export function mayEnter() {
 
 /** Those who have entered are passed over, so a spreadsheet that has grown can simply be read again. */
 export function importList() {
-  const file = h("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx" });
+  const file = h("input", { type: "file" }); // any kind, so that a file that is no list is named and not greyed out
   const text = h("textarea", { rows: 4, placeholder: "Ann Lee, 1820\nBo Chen", spellcheck: "false" });
   const pasting = field("Or paste names", text, "One on each line, with a rating if you like.");
   const preview = h("div", { class: "stack" });
   /** @type {Listed[]} */
   let fresh = [];
+  /** @type {Choices} */
+  let choices = {};
+  /** The list as it was when chosen, since a browser cannot send a file that has changed since. @type {Blob | null} */
+  let source = null;
+  let isAsking = false;
+  let latest = 0;
 
   function forget() {
-    fresh = [];
+    [fresh, choices, source, isAsking] = [[], {}, null, false];
+    latest++;
     send.textContent = "Preview";
     pasting.hidden = false;
     patch(preview);
   }
 
+  /** @param {Choices} wanted */
+  async function read(wanted) {
+    const [mine, chosen] = [++latest, file.files?.[0]];
+    fresh = [];
+    const list = source ?? (chosen ? await copyOf(chosen) : new Blob([text.value]));
+    const asked = post(`${api}/entrants/reading?${new URLSearchParams(wanted)}`, list, { token });
+    /** @type {[Reading, Set<string>]} */
+    const [reading, taken] = await Promise.all([asked, takenNames()]);
+    if (mine !== latest) return;
+    [source, choices, isAsking] = [list, wanted, reading.questions.length > 0];
+    const known = new Set(reading.entrants.filter(({ name }) => taken.has(nameKey(name))));
+    if (!isAsking) fresh = reading.entrants.filter((each) => !known.has(each));
+    patch(preview, readingOf(reading, known, choices, choose));
+    pasting.hidden = Boolean(chosen);
+    send.textContent = fresh.length
+      ? `Enter ${counted(fresh.length, "player")}`
+      : isAsking
+        ? "Answer first"
+        : "Preview";
+  }
+
+  /** A choice that is refused is taken back. @param {Choices} wanted */
+  async function choose(wanted) {
+    await read(wanted).catch((error) => {
+      toast(error);
+      return read(choices).catch(toast);
+    });
+  }
+
   /** @param {string} key */
   async function submit(key) {
-    if (fresh.length) return order("entrants", { entrants: fresh }, key);
-    const chosen = file.files?.[0];
-    const reading = post(`${api}/entrants/preview`, chosen ?? new Blob([text.value]), { token });
-    /** @type {[Listed[], Set<string>]} */
-    const [list, taken] = await Promise.all([reading, takenNames()]).catch((error) => {
-      file.value = ""; // so that the same file, once mended, can be chosen again
-      throw error;
-    });
-    fresh = list.filter(({ name }) => !taken.has(nameKey(name)));
-    patch(preview, previewOf(list, new Set(fresh)));
-    pasting.hidden = Boolean(chosen);
-    if (fresh.length) send.textContent = `Enter ${counted(fresh.length, "player")}`;
+    if (fresh.length) return order("entrants", { entrants: fresh.map(({ name, rating }) => ({ name, rating })) }, key);
+    if (isAsking) preview.querySelector("button")?.focus();
+    else
+      await read(choices).catch((error) => {
+        file.value = "";
+        throw error;
+      });
     return false;
   }
 
-  const hint = "CSV or xlsx. Only names and ratings are read.";
+  const hint = "CSV, xlsx, xls or ods. Only names and ratings are kept.";
   const body = [field("A spreadsheet", file, hint), pasting, preview];
   const { form, send } = openForm({ title: "Import entrants", body, yes: "Preview", submit });
   text.oninput = () => {
     file.value = "";
+    forget();
+  };
+  file.onclick = () => {
+    if (!file.value) return;
+    file.value = ""; // so that the same file, once mended, can be chosen again
     forget();
   };
   file.onchange = () => {
@@ -72,23 +111,16 @@ export function importList() {
   };
 }
 
-/** @param {Listed[]} list @param {Set<Listed>} fresh */
-function previewOf(list, fresh) {
-  const rows = list.map((each) =>
-    h(
-      "tr",
-      {},
-      h("td", { class: "whom" }, each.name, !fresh.has(each) && [" ", badge("Entered already")]),
-      h("td", { class: "number" }, each.rating ?? "–"),
-    ),
-  );
-  const known = list.length - fresh.size;
-  const words = `Read ${counted(list.length, "name")}${known ? `, of which ${figure(known)} entered already` : ""}.`;
-  const head = h("tr", {}, h("th", { scope: "col" }, "Name"), h("th", { scope: "col", class: "number" }, "Rating"));
-  return [
-    h("p", { class: ["notice", fresh.size ? "good" : "warn"], role: "status" }, words),
-    h("table", {}, h("thead", {}, head), h("tbody", {}, rows)),
-  ];
+/** Of a file that is too large, the server is shown the start, by which it can name a photo or a PDF. @param {File} file */
+async function copyOf(file) {
+  if (file.size <= LARGEST_LIST) return new Blob([await file.arrayBuffer()]);
+  const named = await post(`${api}/entrants/reading`, file.slice(0, 2 ** 16), { token }).catch((error) => error);
+  if (named instanceof Problem && named.message.startsWith("This is a")) throw named;
+  throw new Problem({
+    status: 413,
+    code: "too_large",
+    detail: "The file is larger than 8 MB; save just the list, as CSV",
+  });
 }
 
 /** Their link is shown at once, since they are standing at the desk. */
