@@ -2,10 +2,13 @@
 
 import csv
 import json
+import os
+import pty
 import re
 import shlex
 import shutil
 import socket
+import subprocess
 import time
 from pathlib import Path
 
@@ -16,6 +19,7 @@ from meldhall.tournament.events import AnyRuling
 from tests.cli.inline import meldhall
 from tests.cli.running import serving
 from tests.hall import as_bearer
+from tests.release.released import TODAY, environment
 from tests.tournament.test_entrants import FIVE, SAMPLES
 
 PAGE = (Path(__file__).parents[2] / "docs" / "tournaments.md").read_text("utf-8")
@@ -63,7 +67,7 @@ class Terminal:
 
     def end_round(self, number):
         self.until(lambda view: view["round"] == number)
-        self("call-time --reason 'Nobody is here'")
+        self("call-time --at-once --reason 'Nobody is here'")
         self.until(lambda view: view["round"] > number or view["status"] != "playing")
 
 
@@ -178,3 +182,41 @@ def test_a_missing_tournament_or_server_is_named(server):
         port = unanswered.getsockname()[1]
         said = meldhall("tournament", "list", "--port", port, "--home", server[-1], expect=1).stderr
     assert f"No answer from http://127.0.0.1:{port}" in said
+
+
+def swapped(terminal):
+    terminal("create Swaps --rules gin --check-in --absentees-last")
+    terminal("enter -", stdin="Ann\nBo\nCy\nDi\nEd")
+    for command in ("check-in Ann Bo Cy Di", "pair", "swap Bo Cy"):
+        terminal(command)
+
+
+def test_a_script_is_told_what_a_check_in_undoes_and_is_not_asked(terminal):
+    swapped(terminal)
+    assert "which undoes the swap of Bo with Cy" in terminal("check-in Ed")
+    assert "Pairing afresh has undone the swap of Bo with Cy" in terminal("start")
+    assert terminal.until(lambda view: view["round"] == 1)["plan"]["absentees_last"]
+
+
+@pytest.mark.parametrize(("flags", "typed", "present"), [([], b"n\n", 4), ([], b"y\n", 5), (["--yes"], b"", 5)])
+def test_a_person_at_a_terminal_is_asked_first(terminal, flags, typed, present):
+    swapped(terminal)
+    keyboard, screen = pty.openpty()
+    os.write(keyboard, typed)
+    command = TODAY.command("tournament", "check-in", "Ed", "-t", terminal.link, *flags)
+    done = subprocess.run(command, stdin=screen, stdout=screen, stderr=subprocess.PIPE, env=environment(), timeout=60)
+    os.close(keyboard)
+    os.close(screen)
+    assert b"undoes the swap of Bo with Cy" in done.stderr
+    assert (done.returncode, terminal.get()["present"]) == (5 - present, present)
+
+
+def test_the_bracket_the_results_and_the_rulings_tell_of_a_level_final(terminal):
+    terminal("create Level --rules gin --format knockout")
+    terminal("enter -", stdin="Ann\nBo")
+    terminal("start")
+    terminal.end_round(1)
+    assert "It was: Ann absent, Bo absent" in terminal("correct 1 1 1 --total 7 --total 7 -r Replayed")
+    for command in ("bracket", "results"):
+        assert "The match was level, so Ann wins the final as the better seed" in terminal(command)
+    assert "Bo: card points from 0 to 7" in terminal("rulings")

@@ -49,8 +49,7 @@ def test_a_ruling_needs_a_reason(evening):
         evening.rule(events.PauseOrdered, reason=" ")
 
 
-def test_resuming_all_lifts_every_pause_for_good(evening):
-    evening.rule(events.PauseOrdered, table=evening.table_id(1))
+def test_resuming_all_lifts_the_pause_of_all_for_good(evening):
     evening.rule(events.PauseOrdered)
     assert paused(evening) == [True, True]
     with refused("no_change"):
@@ -205,15 +204,14 @@ def test_a_penalty_comes_off_the_score_and_can_be_given_back():
         evening.rule(events.Penalised, player=1, half_points=-2)
 
 
-def test_standings_follow_a_correction_and_a_round_that_is_paired_stays():
+def test_standings_follow_a_correction():
     evening = Evening()
     evening.start()
     with refused("no_result"):
         evening.rule(events.ResultCorrected, table=evening.table_id(1), places=(2, 1))
     evening.finish()
-    paired = evening.pair()
     evening.rule(events.ResultCorrected, table=evening.table_id(1), places=(2, 1))
-    assert (evening.rows[1].score, evening.rows[3].score, evening.state.offer.pairing) == (0, 1, paired)
+    assert (evening.rows[1].score, evening.rows[3].score) == (0, 1)
     assert last_sentence(evening) == "Corrected table 1 of round 1: Player 3 in place 1, Player 1 in place 2"
 
 
@@ -234,4 +232,6 @@ def test_time_is_called_once_but_again_for_a_game_that_was_opened_anew(evening):
         evening.rule(events.TimeCalled, round=1)
     evening.do(Rule(Annulled(author="operator", reason="Restored")), evening.table_id(1))
     evening.rule(events.TimeCalled, round=1)
+    evening.sit(1)
+    finish_hand(evening, 1)
     assert [fixture.number for fixture in evening.state.unfinished] == [2]

@@ -49,6 +49,7 @@ class Evening:
         self.histories = {}
         self.entries = {}  # by stream: (entry, event, secret)
         self.losing = False  # orders to tables are lost
+        self.damaged = set()  # tables that the director cannot replay
         self._has_tables = tables
         plan = {"name": "Club night", "rules": "basic", "options": {"max_hands": 1}} | plan
         self.do(commands.Create(Plan(format=format, **plan), settings or Settings()))
@@ -155,7 +156,8 @@ class Evening:
     def _decide(self, role, stream, command):
         if (isinstance(command, Wake) or to_weigh(command)) and role == "director" and self._has_tables:
             tables = {each.table: self.histories.get(each.table, History(each.table)) for each in self.state.unfinished}
-            command = Weigh(command.event, tables) if to_weigh(command) else Look(tables)
+            tables = {table: history for table, history in tables.items() if table not in self.damaged}
+            command = Weigh(to_weigh(command), tables) if to_weigh(command) else Look(tables)
         state = self.histories[stream].state if stream in self.histories else None
         decision = DECIDERS[role](state, command, Moment(stream, self.now))
         for number, event in enumerate(decision.events):

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from meldhall.tournament import commands, events, schedule
+from meldhall.tournament.views.bracket import bracket_view
 from meldhall.tournament.views.overview import overview
-from meldhall.tournament.views.rounds import bracket_view, round_view
+from meldhall.tournament.views.rounds import round_view
 from tests.tournament.evening import Evening, refused
 from tests.tournament.fields import cost, every_pairing, field_of
 

@@ -139,4 +139,5 @@ async def test_the_form_sends_only_what_the_chosen_format_has(hall, visit):
     await expect(headline(page)).to_have_text("Add the entrants")
     plan = (await hall.http.get(f"/v1/tournaments/{page.url.split('/')[4]}")).json()["plan"]
     assert (plan["rules"], plan["seats"], plan["rounds"], plan["cycles"]) == ("500", 2, None, 2)
+    assert plan["absentees_last"]
     assert (plan["tiebreaks"][0], plan["options"]["max_hands"]) == ("head-to-head", 3)

@@ -33,7 +33,9 @@ class _Waiting:
     def show(self, tournament: Overview, player: PlayerView) -> None:
         is_last = tournament.round and tournament.round >= tournament.rounds
         awaited = "the last results" if is_last else f"round {tournament.round + 1}"
-        if player.attendance == "present":
+        if player.out:
+            line = f"{player.name} gets no further table. {player.out.text}"
+        elif player.attendance == "present":
             line = f"{player.name} is checked in, and waiting for {awaited}"
         else:
             line = f"{player.name} is {player.attendance}, and gets no table unless the director changes that"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from meldhall.audit import Flag, Gap, Report, StreamReport, Verdict
+from meldhall.audit import Flag, Gap, Note, Report, StreamReport, Verdict
 from meldhall_services.cli.terminal import console, counted, plain
 
 MOST_SHOWN = 10  # tables, and gaps
@@ -46,7 +46,8 @@ def show_report(file: str, report: Report) -> None:
         _show_stream(stream)
     if more := report.tables - len(tables):
         _say(f"  … and {counted(more, 'more table')}. Any player whose randomness is missing from a deal is flagged.")
-    _show_notes("Rulings", [flag for flag in report.flags if flag.code == "ruling"])
+    _show_notes("Rulings", [note for note in report.notes if note.code == "ruling"])
+    _show_notes("Late entries", [note for note in report.notes if note.code == "late_entry"])
     _show_notes("Other flags", [flag for flag in report.flags if flag.code != "ruling"])
     _show_notes("Not checked", report.gaps[:MOST_SHOWN])
     if len(report.gaps) > MOST_SHOWN:
@@ -87,13 +88,17 @@ def _names(stream: StreamReport, randomness: str) -> list[str]:
     return [seat.name for seat in stream.seats if seat.randomness == randomness]
 
 
-def _show_notes(heading: str, notes: Sequence[Flag | Gap]) -> None:
+def _show_notes(heading: str, notes: Sequence[Flag | Gap | Note]) -> None:
     if notes:
         _say(Text(f"  {heading}", "bold"))
     for note in notes:
         where = f"{note.stream}, entry {note.seq}: " if note.stream else ""
-        ruled = f". By {note.author}: {note.reason}" if isinstance(note, Flag) and note.code == "ruling" else ""
+        ruled = f". By {note.author}: {note.reason}" if isinstance(note, Note) and note.code == "ruling" else ""
         _say(Text.assemble("    ", (where, "dim"), plain(note.message + ruled)))
+        if isinstance(note, Note):
+            reached = [f"Carried out at {counted(len(note.carried_out), 'table')}"] * bool(note.carried_out)
+            for line in (*note.changes, *reached):
+                _say(f"      {plain(line)}")
 
 
 def _say(text: Text | str) -> None:

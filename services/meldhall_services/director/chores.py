@@ -16,7 +16,7 @@ from meldhall.tournament.pairing.swiss import pair_swiss
 from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Fixture, Tournament
 from meldhall.tournament.tables import opening_order, outcome, table_id
-from meldhall_services.director.timely import has_lapsed
+from meldhall_services.director.timely import has_lapsed, must_wait
 
 QUICK_FIELD = 40  # players who are paired on the spot; the search for more would hold up all other work
 
@@ -92,16 +92,16 @@ def _look_after(tournament: Tournament, tables: Mapping[str, History]) -> Decisi
             if isinstance(event, events.TableReopened):
                 orders.append(opening_order(tournament, event.new_table, fixture.players))
         else:
-            orders += _rulings_due(fixture, table)
+            orders += _rulings_due(tournament, fixture, table)
     return Decision(tuple(recorded), orders=tuple(orders))
 
 
-def _rulings_due(fixture: Fixture, table: Table) -> list[Order[Command]]:
+def _rulings_due(tournament: Tournament, fixture: Fixture, table: Table) -> list[Order[Command]]:
     """Each is sent until the table shows it or it has lapsed. Its id makes it count once."""
     shown = {ruling.cites for ruling in table.rulings}
     due = [ruling for ruling in fixture.orders if ruling.cites not in shown]
     return [
         order(table.id, Rule(ruling), command_id(table.id, "rule", ruling.cites), table.seq)
         for ruling in due
-        if not has_lapsed(ruling, table)
+        if not has_lapsed(ruling, table) and not must_wait(ruling, table, tournament)
     ]

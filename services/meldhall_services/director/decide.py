@@ -1,6 +1,7 @@
 """The director: enters players, pairs and starts rounds, records results, and passes rulings on to the tables."""
 
 from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -8,25 +9,30 @@ from msgspec.structs import asdict, replace
 from meldhall.commands import Command, Decision, Moment, wake
 from meldhall.event import Event, Nonce
 from meldhall.history import unknown
-from meldhall.log.entry import FORMAT
+from meldhall.log.entry import FORMAT, GENESIS
 from meldhall.names import checked_name
 from meldhall.refusal import Refusal
 from meldhall.rules.games import game
 from meldhall.tournament import commands, events
 from meldhall.tournament.fitting import require_fitting, require_open, require_startable
 from meldhall.tournament.kind import TOURNAMENT
-from meldhall.tournament.plan import TITLE_LENGTH, Applicant, Settings, checked_plan
+from meldhall.tournament.plan import TITLE_LENGTH, Applicant, Settings, checked_plan, required_features
+from meldhall.tournament.rulings import require_in_play
+from meldhall.tournament.sequels import attendance_change, entries_for
 from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Tournament
+from meldhall.tournament.tables import next_table_id, opening_order
 from meldhall_services.director.chores import Look, do_chore, proposed, started
 from meldhall_services.director.limits import require_within_limits
 from meldhall_services.director.timely import Weigh, require_timely
 
 OWN_RETURNS = 3  # that a player may make unaided; each change of the field undoes the pairing on offer
 
+Reasoned = TypeVar("Reasoned", events.Ruling, commands.Reopen)
+
 COMMANDS = (
     commands.Create, commands.Configure, commands.Enter, commands.Join, commands.Attend, commands.Start,
-    commands.Close, commands.Record, commands.Propose,
+    commands.Close, commands.Record, commands.Reopen, commands.Propose,
 )  # fmt: skip
 
 
@@ -36,7 +42,7 @@ def decide(tournament: Tournament | None, command: Command, moment: Moment) -> D
             raise unknown(TOURNAMENT)
         plan = replace(checked_plan(command.plan), name=checked_name(command.plan.name, TITLE_LENGTH))
         game(plan.rules, plan.options).require_playable()
-        return Decision((events.Created(FORMAT, (), plan, command.settings),))
+        return Decision((events.Created(FORMAT, required_features(plan), plan, command.settings),))
     match command:
         case commands.Create():
             raise Refusal("tournament_exists", "That tournament has been created already")
@@ -54,7 +60,9 @@ def decide(tournament: Tournament | None, command: Command, moment: Moment) -> D
             return Decision() if tournament.closed else _fitting(tournament, events.Closed(final_places(tournament)))
         case commands.Record(events.Ruling() as ruling):
             return _ruled(tournament, ruling)
-        case Weigh(ruling):
+        case Weigh(commands.Reopen() as reopen, tables):
+            return _reopen(tournament, reopen, reopen.table in tables)
+        case Weigh(events.Ruling() as ruling):
             decision = _ruled(tournament, ruling)
             require_timely(tournament, command)
             return decision
@@ -100,18 +108,14 @@ def _join(tournament: Tournament, name: str, nonce: Nonce) -> Decision:
 
 
 def _attend(tournament: Tournament, command: commands.Attend) -> Decision:
-    """Only those whose attendance changes are named, so that asking twice does not undo a pairing."""
     require_open(tournament)
     if command.generation is not None:
         for player in command.players:
             asker = tournament.holder(player, command.generation)
             if command.present and asker.attendance == "withdrawn" and asker.withdrawals > OWN_RETURNS:
                 raise Refusal("ask_the_director", "After so many withdrawals, only the director can check you in")
-    wanted = "present" if command.present else "withdrawn"
-    players = tuple(p for p in dict.fromkeys(command.players) if tournament.contestant(p).attendance != wanted)
-    if not players:
-        return Decision()
-    return _fitting(tournament, events.CheckedIn(players) if command.present else events.Withdrew(players))
+    event = attendance_change(tournament, command.players, command.present)
+    return _fitting(tournament, event) if event else Decision()
 
 
 def _start(tournament: Tournament, command: commands.Start) -> Decision:
@@ -129,10 +133,22 @@ def _start(tournament: Tournament, command: commands.Start) -> Decision:
 
 
 def _ruled(tournament: Tournament, ruling: events.Ruling) -> Decision:
-    return replace(_fitting(tournament, _tidied(ruling)), orders=(wake("director", tournament.id),))
+    ruling = _tidied(ruling)
+    _fitting(tournament, ruling)
+    return Decision(entries_for(tournament, ruling), orders=(wake("director", tournament.id),))
 
 
-def _tidied(ruling: events.Ruling) -> events.Ruling:
+def _reopen(tournament: Tournament, command: commands.Reopen, is_readable: bool) -> Decision:
+    require_open(tournament)
+    fixture, command = require_in_play(tournament, command.table), _tidied(command)
+    if is_readable:
+        raise Refusal("table_is_sound", f"The log of table {fixture.number} can be replayed, so its match goes on")
+    again = next_table_id(tournament.id, fixture)
+    event = events.TableReopened(fixture.table, 0, GENESIS, again, command.author, command.reason)
+    return Decision((event,), orders=(opening_order(tournament, again, fixture.players),))
+
+
+def _tidied(ruling: Reasoned) -> Reasoned:
     try:
         return replace(
             ruling, author=checked_name(ruling.author), reason=checked_name(ruling.reason, events.REASON_LENGTH)

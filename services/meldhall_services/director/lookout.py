@@ -11,7 +11,7 @@ from meldhall.commands import Command, Order, Wake
 from meldhall.history import History
 from meldhall.store.interface import Store
 from meldhall.streams import Now
-from meldhall.tournament.commands import Propose
+from meldhall.tournament.commands import Propose, Reopen
 from meldhall.tournament.events import Pairing
 from meldhall.tournament.pairing.field import Field
 from meldhall.tournament.schedule import swiss_field
@@ -33,6 +33,8 @@ class Lookout:
 
     async def prepare(self, tournament: Tournament, command: Command) -> Command:
         if ruling := to_weigh(command):
+            if isinstance(ruling, Reopen):
+                self._tables.drop(ruling.table)  # it may have been damaged since it was read
             return Weigh(ruling, await self._read(tournament))
         if not isinstance(command, Wake):
             return command

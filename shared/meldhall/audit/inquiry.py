@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
-from meldhall.audit.report import FailureCode, Flag, Gap, StreamReport
+from meldhall.audit.report import FailureCode, Flag, Gap, Note, StreamReport
 from meldhall.event import Event
 from meldhall.log.entry import Entry
 from meldhall.refusal import Refusal
@@ -36,6 +36,7 @@ class Inquiry(ABC):
 
     def __init__(self) -> None:
         self.flags: list[Flag] = []
+        self.cites: dict[int, int] = {}  # by the seq of a ruling, that of the owner's entry which ordered it
 
     @abstractmethod
     def take(self, entry: Entry, event: Event, secret: Secret | None) -> None:
@@ -48,6 +49,10 @@ class Inquiry(ABC):
 
     @abstractmethod
     def report(self, last: Entry) -> StreamReport: ...
+
+    def notes(self) -> Iterable[Note]:
+        rulings = (flag for flag in self.flags if flag.code == "ruling")
+        return (Note(flag.stream, flag.seq, "ruling", flag.message, (), flag.author, flag.reason) for flag in rulings)
 
     def gaps(self) -> Iterable[Gap]:
         """What could not be checked, besides that the stream may stop early."""

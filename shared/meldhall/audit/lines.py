@@ -14,6 +14,7 @@ from meldhall.audit.inquiry import Fault
 from meldhall.event import Author
 from meldhall.log.canonical import jcs
 from meldhall.log.entry import FORMAT, Entry, Hex32, StreamId
+from meldhall.log.features import FEATURES
 from meldhall.rules.cards import quoted
 from meldhall.streams import Secret
 from meldhall.validation_words import reworded
@@ -126,7 +127,8 @@ def newer_format(text: bytes) -> str | None:
         return f"The log has format {quoted(data.format)}, and this program knows format {FORMAT}"
     with suppress(msgspec.DecodeError, UnicodeError):
         for feature in msgspec.json.decode(data.requires, type=list[str]):
-            return f"The log requires the feature {quoted(feature)}, which this program lacks"
+            if feature not in FEATURES:
+                return f"The log requires the feature {quoted(feature)}, which this program lacks"
     return None
 
 

@@ -32,6 +32,22 @@ class Flag(Struct, frozen=True, gc=False):
     reason: str | None = None
 
 
+class Note(Struct, frozen=True, gc=False):
+    """A ruling told once, with what it changed; or a late entry, which is no flag and has no part in the verdict.
+
+    `carried_out` has the table and seq of each entry that a tournament's ruling led to.
+    """
+
+    stream: str
+    seq: int
+    code: Literal["ruling", "late_entry"]
+    message: str
+    changes: tuple[str, ...] = ()
+    author: str | None = None
+    reason: str | None = None
+    carried_out: tuple[tuple[str, int], ...] = ()
+
+
 class Gap(Struct, frozen=True, gc=False):
     """Something that is not there, or that could not be checked."""
 
@@ -92,3 +108,4 @@ class Report(Struct, frozen=True):
     gaps: list[Gap]
     failure: Failure | None
     streams: list[StreamReport]
+    notes: list[Note] = []

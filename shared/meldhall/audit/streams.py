@@ -14,6 +14,7 @@ from meldhall.audit.table import TableInquiry
 from meldhall.audit.tournament import TournamentInquiry
 from meldhall.event import Event
 from meldhall.log.entry import FORMAT, GENESIS, Entry, chain_hash, signature_holds
+from meldhall.log.features import FEATURES
 from meldhall.rules.cards import quoted
 from meldhall.streams import Kind, Secret
 from meldhall.table.events import WITH_SECRETS, Opened
@@ -140,7 +141,9 @@ class _StreamAudit:
         return found
 
     def _begin(self, entry: Entry, fields: Fields) -> None:
-        if type(fields.get("format")) is not int or fields["format"] != FORMAT or fields.get("requires") != []:
+        required = fields.get("requires")
+        known = isinstance(required, list) and all(feature in FEATURES for feature in required)
+        if type(fields.get("format")) is not int or fields["format"] != FORMAT or not known:
             raise Fault("bad_data", "A stream's first entry must give its format and a list of what it requires")
         for receipt in self._trust.receipts:
             if receipt.stream == entry.stream and receipt.is_genuine:

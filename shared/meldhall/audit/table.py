@@ -78,6 +78,8 @@ class TableInquiry(Inquiry):
                 _check_ruling(table, event, entry.at)
                 words = ruling_words(event, [player.name for player in table.opened.seats])
                 self.flags.append(Flag(table.id, entry.seq, "ruling", words, event.author, event.reason))
+                if event.cites and isinstance(event, events.Ordered) and not isinstance(event, events.Annulled):
+                    self.cites[entry.seq] = event.cites
             case _:
                 raise Fault("out_of_place", "The table is open already")
         self.table = evolve(table, event, entry, secret)

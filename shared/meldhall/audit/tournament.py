@@ -6,7 +6,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from meldhall.audit.inquiry import Fault, Inquiry, Whole, not_started
-from meldhall.audit.report import Flag, StreamReport
+from meldhall.audit.report import Flag, Note, StreamReport
 from meldhall.audit.table import TableInquiry
 from meldhall.event import Event
 from meldhall.log.entry import Entry
@@ -17,10 +17,11 @@ from meldhall.table.state import Table
 from meldhall.tournament import events
 from meldhall.tournament.evolve import evolve
 from meldhall.tournament.fitting import require_fitting
-from meldhall.tournament.plan import checked_plan
+from meldhall.tournament.plan import checked_plan, required_features
 from meldhall.tournament.state import Fixture
 from meldhall.tournament.tables import opening, outcome
 from meldhall.tournament.views.endings import correction_at
+from meldhall.tournament.views.notes import given_up_note, notes
 from meldhall.tournament.views.rulings import sentence
 
 Outcome = events.ResultRecorded | events.TableReopened
@@ -37,6 +38,8 @@ class TournamentInquiry(Whole):
             raise Fault(
                 "bad_data", "The plan must give its rules' version, every option, its rounds and its tie-breaks"
             )
+        if created.requires != required_features(created.plan):
+            raise Fault("bad_data", "`requires` must name the features that the plan uses, and no others")
         self._tournament = evolve(None, created, entry, None)
         self._named: dict[str, int] = {}  # each table, with the seq that named it
         self._recorded: dict[str, tuple[int, Outcome, Fixture]] = {}  # with the fixture as it was until then
@@ -61,6 +64,13 @@ class TournamentInquiry(Whole):
         if isinstance(event, events.Ruling):
             words = sentence(tournament, tournament.rulings[-1])
             self.flags.append(Flag(entry.stream, entry.seq, "ruling", words, event.author, event.reason))
+        if isinstance(event, events.TableReopened) and event.author:
+            note = given_up_note(tournament.given_up[-1])
+            self.flags.append(Flag(entry.stream, entry.seq, "ruling", note.text, note.author, note.reason))
+
+    def notes(self) -> Iterable[Note]:
+        stream = self._tournament.id
+        return (Note(stream, n.seq, n.code, n.text, n.changes, n.author, n.reason) for n in notes(self._tournament))
 
     def admit(self, part: Inquiry, last: Entry) -> None:
         if not isinstance(part, TableInquiry):
@@ -75,7 +85,7 @@ class TournamentInquiry(Whole):
         fixture = recorded[2] if recorded else self._tournament.fixture(table.id)
         self._require_as_paired(fixture, table)
         self._require_ordered(fixture, table)
-        if recorded:
+        if recorded and not any(each.fixture.table == table.id for each in self._tournament.given_up):
             self._require_as_recorded(*recorded, table, last)
 
     def amended(self, part: StreamReport) -> StreamReport:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from meldhall.audit.inquiry import Fault, Inquiry, Whole
 from meldhall.audit.lines import lines_of
+from meldhall.audit.notes import Notes
 from meldhall.audit.receipts import Receipt, accusation
 from meldhall.audit.report import MOST_LISTED, Failure, Flag, Gap, Report, StreamReport, Verdict
 from meldhall.audit.streams import Findings, Trust, audit_streams
@@ -60,6 +61,7 @@ class Verifier:
         self._keys: dict[str, None] = {}
         self._receipts: set[Receipt] = set()
         self._flags: list[Flag] = []
+        self._notes = Notes()
         self._gaps: list[Gap] = []
         self._unsupported = False
         self._failure: Failure | None = None
@@ -114,6 +116,7 @@ class Verifier:
             gaps=self._gaps,
             failure=failure,
             streams=self._streams,
+            notes=self._notes.all(),
         )
 
     def _count(self, found: Findings, last: Entry) -> None:
@@ -128,6 +131,7 @@ class Verifier:
             self._keys[key] = None
         self._flags += sorted(flags, key=lambda flag: flag.seq)
         if found.inquiry:
+            self._notes.add(found.inquiry)
             stream = found.inquiry.report(last)
             self._hands += stream.hands
             self._tables += stream.kind == "table"

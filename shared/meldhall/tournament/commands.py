@@ -66,6 +66,14 @@ class Record(ToDirector, frozen=True, tag="record"):
     )  # fmt: skip
 
 
+class Reopen(ToDirector, frozen=True, tag="reopen"):
+    """Start a match again at a new table, because the log of its own cannot be replayed."""
+
+    table: str
+    author: events.RulingAuthor
+    reason: events.Reason
+
+
 class Propose(ToDirector, frozen=True, tag="propose"):
     """A pairing that was computed elsewhere, from the tournament as it has stood since entry `basis`."""
 

@@ -18,6 +18,8 @@ ByeWorth = Annotated[int, Meta(ge=0, le=2)]  # half points
 Players = Annotated[tuple[Number, ...], Meta(max_length=MOST_ENTRANTS)]
 Places = Annotated[tuple[Annotated[int, Meta(ge=1, le=MOST_SEATS)], ...], Meta(max_length=MOST_SEATS)]
 Totals = Annotated[tuple[Annotated[int, Meta(ge=-(10**15), le=10**15)], ...], Meta(max_length=MOST_SEATS)]
+RulingAuthor = Annotated[str, Meta(max_length=NAME_LENGTH)]
+Reason = Annotated[str, Meta(max_length=REASON_LENGTH)]
 
 
 class Step(Event, frozen=True):
@@ -140,12 +142,18 @@ class ResultRecorded(Step, frozen=True, tag="result_recorded"):
 
 
 class TableReopened(Step, frozen=True, tag="table_reopened"):
-    """The table ended annulled at that `seq` and `hash`, so its players start again at `new_table`."""
+    """The table ended annulled at that `seq` and `hash`, so its players start again at `new_table`.
+
+    With an `author` and a `reason`, the director gave the table up because its log could not be replayed. Nothing is
+    recorded of it then, so `seq` is 0 and `hash` all zeros.
+    """
 
     table: StreamId
     seq: int
     hash: Hex32
     new_table: StreamId
+    author: RulingAuthor | UnsetType = UNSET
+    reason: Reason | UnsetType = UNSET
 
 
 class RoundEnded(Step, frozen=True, tag="round_ended"):
@@ -168,8 +176,8 @@ class Closed(Step, frozen=True, tag="closed"):
 class Ruling(Step, frozen=True, kw_only=True):
     """A person's decision, which the audit flags."""
 
-    author: Annotated[str, Meta(max_length=NAME_LENGTH)]
-    reason: Annotated[str, Meta(max_length=REASON_LENGTH)]
+    author: RulingAuthor
+    reason: Reason
 
 
 class PauseOrdered(Ruling, frozen=True, kw_only=True, tag="pause_ordered"):
@@ -233,9 +241,13 @@ class ResultCorrected(Ruling, frozen=True, kw_only=True, tag="result_corrected")
 
 
 class TimeCalled(Ruling, frozen=True, kw_only=True, tag="time_called"):
-    """Each table of the round finishes its hand, and its match ends as it stands."""
+    """Each table of the round finishes its hand, and its match ends as it stands.
+
+    A table that has not been dealt plays one hand. With `at_once` it ends there, and whoever has not sat is absent.
+    """
 
     round: Number
+    at_once: bool | UnsetType = UNSET
 
 
 class LinkReissued(Ruling, frozen=True, kw_only=True, tag="link_reissued"):

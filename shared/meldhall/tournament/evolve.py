@@ -10,8 +10,9 @@ from meldhall.log.entry import Entry
 from meldhall.streams import Secret
 from meldhall.tournament import events
 from meldhall.tournament.orders import carried_over, ordered, reached
-from meldhall.tournament.schedule import requested_byes
-from meldhall.tournament.state import Contestant, Fixture, Offer, Result, Round, Ruled, Tournament
+from meldhall.tournament.schedule import length, requested_byes
+from meldhall.tournament.sequels import corrected
+from meldhall.tournament.state import Contestant, Fixture, GivenUp, LateArrival, Offer, Result, Round, Ruled, Tournament
 
 
 def evolve(tournament: Tournament | None, event: Event, entry: Entry, secret: Secret | None) -> Tournament:
@@ -44,8 +45,11 @@ def _happened(tournament: Tournament, event: Event) -> Tournament:
                 )
                 for e in entrants
             )
+            tournament = _arrived(tournament, tuple(each.player for each in entrants), entered=True)
             return _unpaired(replace(tournament, contestants=(*tournament.contestants, *new)))
         case events.CheckedIn(players):
+            awaited = tuple(player for player in players if tournament.contestant(player).attendance == "expected")
+            tournament = _arrived(tournament, awaited, entered=False)
             return _unpaired(_amended(tournament, players, attendance="present"))
         case events.Withdrew(players):
             return _unpaired(_withdrawn(tournament, players))
@@ -62,7 +66,9 @@ def _happened(tournament: Tournament, event: Event) -> Tournament:
         case events.Paired(pairing=pairing):
             return replace(tournament, offer=Offer(tournament.seq, pairing))
         case events.Swapped(players=(one, other)) if tournament.offer:
-            return replace(tournament, offer=Offer(tournament.seq, _swapped(tournament.offer.pairing, one, other)))
+            pairing, swaps = _swapped(tournament.offer.pairing, one, other), (*tournament.offer.swaps, (one, other))
+            undone = tuple(swap for swap in tournament.undone if set(swap) != {one, other})
+            return replace(tournament, offer=Offer(tournament.seq, pairing, swaps), undone=undone)
         case events.RoundStarted() if tournament.offer:
             return _started(tournament, event, tournament.offer.pairing)
         case events.ResultRecorded(table=table):
@@ -72,6 +78,9 @@ def _happened(tournament: Tournament, event: Event) -> Tournament:
         case events.TableReopened(table=table, new_table=new_table):
             fixture = tournament.fixture(table)
             moved = replace(fixture, table=new_table, orders=carried_over(fixture), annulled=(*fixture.annulled, table))
+            if event.author:
+                given_up = GivenUp(tournament.seq, tournament.at, fixture, event.author, event.reason or "")
+                tournament = replace(tournament, given_up=(*tournament.given_up, given_up))
             return replace(_with(tournament, [moved]), seating=tournament.seq)
         case events.RoundEnded():
             return _latest_round(tournament, ended_at=tournament.at)
@@ -82,24 +91,22 @@ def _happened(tournament: Tournament, event: Event) -> Tournament:
 
 def _ruled(tournament: Tournament, ruling: events.AnyRuling) -> Tournament:
     named: str | None = getattr(ruling, "table", None)
-    ruled = Ruled(tournament.seq, tournament.at, ruling, tournament.fixture(named) if named else None)
+    penalty = tournament.contestant(ruling.player).penalty if isinstance(ruling, events.Penalised) else 0
+    at_table = tournament.fixture(named) if named else None
+    ruled = Ruled(tournament.seq, tournament.at, ruling, at_table, len(tournament.rounds), length(tournament), penalty)
     tournament = replace(tournament, rulings=(*tournament.rulings, ruled))
     tournament = _with(tournament, [ordered(tournament, fixture, ruling) for fixture in reached(tournament, ruling)])
     match ruling:
         case events.PauseOrdered(table=None) | events.ResumeOrdered(table=None):
             return replace(tournament, paused=isinstance(ruling, events.PauseOrdered))
         case events.Penalised(player=player):
-            penalty = tournament.contestant(player).penalty + ruling.half_points
-            return _reranked(_amended(tournament, (player,), penalty=penalty))
+            return _reranked(_amended(tournament, (player,), penalty=penalty + ruling.half_points))
         case events.Disqualified(player=player):
             return _unpaired(_amended(tournament, (player,), attendance="disqualified"))
         case events.Reinstated(player=player):
             return _unpaired(_amended(tournament, (player,), attendance="present"))
         case events.ResultCorrected(table=table):
-            fixture = tournament.fixture(table)
-            assert fixture.result
-            result = Result(ruling.totals or fixture.result.totals, ruling.places, ruling.absent, corrected=True)
-            return _reranked(_with(tournament, [replace(fixture, result=result)]))
+            return _reranked(_with(tournament, [corrected(tournament.fixture(table), ruling)]))
         case events.TimeCalled():
             return _latest_round(tournament, time_called=True)
         case events.LinkReissued(player=player):
@@ -126,7 +133,7 @@ def _started(tournament: Tournament, event: events.RoundStarted, pairing: events
     )
     granted = {key: half for key, half in tournament.granted.items() if key[0] > number}
     rounds = (*tournament.rounds, round_)
-    return replace(_unpaired(tournament), rounds=rounds, granted=granted, asked=None, seating=tournament.seq)
+    return replace(_unpaired(tournament), rounds=rounds, granted=granted, asked=None, seating=tournament.seq, undone=())
 
 
 def _swapped(pairing: events.Pairing, one: int, other: int) -> events.Pairing:
@@ -137,7 +144,15 @@ def _swapped(pairing: events.Pairing, one: int, other: int) -> events.Pairing:
 
 
 def _unpaired(tournament: Tournament) -> Tournament:
-    return replace(tournament, offer=None, basis=tournament.seq)
+    undone = tuple(dict.fromkeys((*tournament.undone, *(tournament.offer.swaps if tournament.offer else ()))))
+    return replace(tournament, offer=None, basis=tournament.seq, undone=undone)
+
+
+def _arrived(tournament: Tournament, players: tuple[int, ...], entered: bool) -> Tournament:
+    if not players or not tournament.rounds:
+        return tournament
+    arrival = LateArrival(tournament.seq, tournament.at, len(tournament.rounds), players, entered)
+    return replace(tournament, late=(*tournament.late, arrival))
 
 
 def _reranked(tournament: Tournament) -> Tournament:

@@ -17,8 +17,10 @@ def listing(tournament: Tournament) -> Listing:
 
 
 def named_tables(tournament: Tournament) -> list[str]:
+    """Those that belong in its log, which a table that was given up does not."""
+    given_up = {each.fixture.table for each in tournament.given_up}
     fixtures = (fixture for round_ in tournament.rounds for fixture in round_.fixtures)
-    return [table for fixture in fixtures for table in (*fixture.annulled, fixture.table)]
+    return [table for fixture in fixtures for table in (*fixture.annulled, fixture.table) if table not in given_up]
 
 
 TOURNAMENT = Kind("tournament", EVENTS, evolve, owed, summary, listing, named_tables)

@@ -1,23 +1,38 @@
 """Who goes on in a knockout."""
 
-from meldhall.tournament.state import Round, Tournament
+from collections.abc import Sequence
+
+from meldhall.tournament.state import Fixture, Round, Tournament
+
+LEVEL_RULE = "In a knockout, a level match sends on the better seed, and so does one to which neither player comes."
+
+
+def victor(fixture: Fixture, seeds: Sequence[int]) -> int | None:
+    """Whom the result sends on, once there is one."""
+    if not (result := fixture.result):
+        return None
+    merits = {
+        player: (player in result.absent, 0 if player in result.absent else place)
+        for player, place in zip(fixture.players, result.places, strict=True)
+    }
+    best = [player for player, merit in merits.items() if merit == min(merits.values())]
+    return best[0] if len(best) == 1 else min(best, key=seeds.index)
 
 
 def survivors(round_: Round) -> tuple[int | None, ...]:
     """The next round's lines: null where nobody goes on, or the match is still in play."""
     pairing = round_.pairing
-    seed = {player: n for n, player in enumerate(pairing.draw)}
-    through = set(pairing.byes)
-    for fixture in round_.fixtures:
-        if result := fixture.result:
-            # A level match, and one to which neither came, sends on the better seed.
-            merits = (
-                (player in result.absent, 0 if player in result.absent else place, seed[player], player)
-                for player, place in zip(fixture.players, result.places, strict=True)
-            )
-            through.add(min(merits)[-1])
+    through = {*pairing.byes, *(victor(fixture, pairing.draw) for fixture in round_.fixtures)} - {None}
     pairs = zip(pairing.bracket[::2], pairing.bracket[1::2], strict=True)
     return tuple(next((player for player in pair if player in through), None) for pair in pairs)
+
+
+def went_on(tournament: Tournament, fixture: Fixture) -> int | None:
+    """Who has the match's line in the next round. Once that round has started, no correction changes it."""
+    if fixture.round < len(tournament.rounds):
+        lines = tournament.rounds[fixture.round].pairing.bracket
+        return next((player for player in fixture.players if player in lines), None)
+    return victor(fixture, tournament.rounds[fixture.round - 1].pairing.draw)
 
 
 def progress(tournament: Tournament) -> dict[int, int]:

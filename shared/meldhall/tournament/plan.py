@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
+from meldhall.log.features import ABSENTEES_LAST
 from meldhall.names import HouseBot
 from meldhall.refusal import Refusal
 from meldhall.rules.games import game
@@ -52,6 +53,7 @@ class Plan(Struct, frozen=True, gc=False, kw_only=True):
     clock: Clock | None = USUAL_CLOCK
     pace: Pace = Pace()
     waits: Waits = Waits(TIME_TO_SIT, TIME_TO_REVEAL)
+    absentees_last: bool | UnsetType = UNSET  # left out of the log unless true, since older verifiers lack it
 
 
 class Settings(Struct, frozen=True, gc=False):
@@ -94,4 +96,10 @@ def checked_plan(plan: Plan) -> Plan:
         options=dict(rules.options),
         rounds=(plan.rounds or USUAL_ROUNDS) if swiss else None,
         tiebreaks=tiebreaks,
+        absentees_last=plan.absentees_last or UNSET,
     )
+
+
+def required_features(plan: Plan) -> tuple[str, ...]:
+    """What a verifier must know to get this plan's standings right."""
+    return (ABSENTEES_LAST,) if plan.absentees_last else ()

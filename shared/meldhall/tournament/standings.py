@@ -24,6 +24,7 @@ class Standing(Struct, frozen=True, gc=False):
     score: int
     tiebreaks: tuple[Tally, ...]
     outings: tuple[Outing, ...]
+    absentee: bool = False  # placed below all who came, as the plan asks
 
 
 def standings(tournament: Tournament) -> list[Standing]:
@@ -46,13 +47,18 @@ def standings(tournament: Tournament) -> list[Standing]:
     reached = progress(tournament)
     rank = {each.player: index for index, tied in enumerate(groups) for each in tied}
 
-    def merit(player: int) -> tuple[bool, int, int]:
-        return tournament.contestant(player).attendance != "disqualified", reached.get(player, 0), -rank[player]
+    absent = {player for player in score if plan.absentees_last and rounds and _never_came(played[player])}
+
+    def merit(player: int) -> tuple[bool, bool, int, int]:
+        allowed = tournament.contestant(player).attendance != "disqualified"
+        return allowed, player not in absent, reached.get(player, 0), -rank[player]
 
     table: list[Standing] = []
     for level in _split([list(rank)], merit):
         place = len(table) + 1
-        table += [Standing(place, tournament.contestant(p), score[p], tuple(found[p]), played[p]) for p in level]
+        table += [
+            Standing(place, tournament.contestant(p), score[p], tuple(found[p]), played[p], p in absent) for p in level
+        ]
     return table
 
 
@@ -63,6 +69,11 @@ def scores(tournament: Tournament) -> dict[int, int]:
         for player, outing in round_.outings.items():
             found[player] += outing.points
     return found
+
+
+def leaders(tournament: Tournament) -> tuple[int, ...]:
+    """The players in first place."""
+    return tuple(each.contestant.player for each in standings(tournament) if each.place == 1)
 
 
 def final_places(tournament: Tournament) -> tuple[FinalPlace, ...]:
@@ -80,6 +91,12 @@ def final_places(tournament: Tournament) -> tuple[FinalPlace, ...]:
 def seeding(contestant: Contestant) -> tuple[int, int]:
     """A sort key: by rating, the unrated last, and then in order of entry."""
     return (1 if contestant.rating is None else -contestant.rating), contestant.player
+
+
+def _never_came(outings: Sequence[Outing]) -> bool:
+    """A bye, or a match still in play, counts as having come until the player fails to come to one."""
+    ways = {outing.how for outing in outings}
+    return not ways & {"played", "forfeit_win"} and ("no_show" in ways or ways <= {"missed"})
 
 
 def _worth(score: Mapping[int, int], rounds: Sequence[Round]) -> dict[int, int]:

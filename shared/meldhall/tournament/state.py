@@ -13,6 +13,7 @@ from meldhall.tournament.plan import Format, Plan, Settings
 from meldhall.tournament.scores import Outing, outings
 
 Attendance = Literal["expected", "present", "withdrawn", "disqualified"]
+Swaps = tuple[tuple[int, int], ...]
 
 
 class Contestant(Struct, frozen=True, gc=False):
@@ -74,6 +75,7 @@ class Offer(Struct, frozen=True, gc=False):
 
     seq: int
     pairing: Pairing
+    swaps: Swaps = ()
 
 
 class Ruled(Struct, frozen=True, gc=False):
@@ -81,6 +83,29 @@ class Ruled(Struct, frozen=True, gc=False):
     at: int
     ruling: AnyRuling
     fixture: Fixture | None  # of the table that the ruling names, as it was then
+    started: int  # rounds by then
+    planned: int  # rounds in all until then
+    penalty: int  # the half points that had been taken from the player whom it names
+
+
+class LateArrival(Struct, frozen=True, gc=False):
+    """Players who entered, or first checked in, when `started` rounds had started."""
+
+    seq: int
+    at: int
+    started: int
+    players: tuple[int, ...]
+    entered: bool
+
+
+class GivenUp(Struct, frozen=True, gc=False):
+    """A table whose log could not be replayed, so that its match began again at another."""
+
+    seq: int
+    at: int
+    fixture: Fixture
+    author: str
+    reason: str
 
 
 class Tournament(Struct, frozen=True, gc=False):
@@ -100,6 +125,9 @@ class Tournament(Struct, frozen=True, gc=False):
     basis: int = 0  # the seq since which a pairing computed from this state has been the right one
     seating: int = 0  # the seq of the last entry that sent anyone to a table, or ended a link or the tournament
     rulings: tuple[Ruled, ...] = ()
+    late: tuple[LateArrival, ...] = ()
+    given_up: tuple[GivenUp, ...] = ()
+    undone: Swaps = ()  # swaps for the next round that were lost when it was paired afresh
     paused: bool = False
     cut_short: bool = False
     closed: Closed | None = None
@@ -126,6 +154,9 @@ class Tournament(Struct, frozen=True, gc=False):
         if not 1 <= player <= len(self.contestants):
             raise Refusal("unknown_player", f"There is no player {player} in this tournament")
         return self.contestants[player - 1]
+
+    def name(self, player: int) -> str:
+        return self.contestant(player).name
 
     def holder(self, player: int, generation: int) -> Contestant:
         """The contestant, if their link is still of that generation."""

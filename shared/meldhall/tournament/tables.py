@@ -16,6 +16,11 @@ def table_id(tournament: str, round_: int, number: int, *identity: object) -> st
     return f"{tournament[:40]}-r{round_}-t{number}-{command_id(tournament, *identity)[:8]}"
 
 
+def next_table_id(tournament: str, fixture: Fixture) -> str:
+    """Of the table at which the match would start again."""
+    return table_id(tournament, fixture.round, fixture.number, fixture.table)
+
+
 def opening(tournament: Tournament, players: tuple[int, ...]) -> Open:
     plan = tournament.plan
     contestants = map(tournament.contestant, players)
@@ -32,8 +37,7 @@ def outcome(fixture: Fixture, table: Table, last_hash: str) -> ResultRecorded | 
     """What the tournament records of a table that has ended."""
     assert table.ended
     if table.annulled:
-        again = table_id(table.opened.tournament or "", fixture.round, fixture.number, table.id)
-        return TableReopened(table.id, table.seq, last_hash, again)
+        return TableReopened(table.id, table.seq, last_hash, next_table_id(table.opened.tournament or "", fixture))
     seats = range(len(fixture.players))
     staying = [seat for seat in seats if not table.match.has_left(seat)]
     # A player whose opponents all forfeited at once has won without having to sit.

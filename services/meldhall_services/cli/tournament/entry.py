@@ -65,6 +65,9 @@ def create(
     cut: flags.Cut = None,
     tiebreak: TieBreaks = None,
     check_in: Annotated[bool, Option("--check-in", help="Pair only those who have checked in.")] = False,
+    absentees_last: Annotated[
+        bool, Option("--absentees-last", help="Place those who come to no match below all who do.")
+    ] = False,
     turn: Annotated[int, _seconds("For a turn; 0 for no clock.")] = plan.USUAL_CLOCK.turn,
     bank: Annotated[int, _seconds("In a match, for longer turns.")] = plan.USUAL_CLOCK.bank,
     sit: Annotated[int, _seconds("To sit, after which a player forfeits.", 1)] = plan.TIME_TO_SIT,
@@ -88,6 +91,7 @@ def create(
             "clock": {"turn": turn, "bank": bank} if turn else None,
             "pace": {"bot": bot_pace, "hand": hand_pace},
             "waits": {"sit": sit},
+            **({"absentees_last": True} if absentees_last else {}),  # an older server refuses the field
         }
     )
     if as_json:
@@ -113,7 +117,7 @@ def set_(
     show.grid(["Setting", "Value"], msgspec.structs.asdict(remote.overview().settings).items())
 
 
-@command(PANEL)
+@command(PANEL, asks=True)
 @flags.taking(ListFlags, at=1)
 def enter(
     remote: Remote,
@@ -172,7 +176,7 @@ def links(
             say(f"Director's link  {found.console}")
 
 
-@command(PANEL)
+@command(PANEL, asks=True)
 def check_in(
     remote: Remote, players: Players = None, everyone: Annotated[bool, Option("--all", help="All expected.")] = False
 ) -> None:
@@ -182,13 +186,13 @@ def check_in(
     _attend(remote, "/check-in", remote.players(players) if players else remote.expected(), "Checked in")
 
 
-@command(PANEL)
+@command(PANEL, asks=True)
 def withdraw(remote: Remote, players: Annotated[list[str], Argument(metavar="PLAYER...")]) -> None:
     """Leave players out of the rounds to come. A match in play goes on; `forfeit` ends it."""
     _attend(remote, "/withdraw", remote.players(players), "Withdrew")
 
 
-@command(PANEL)
+@command(PANEL, asks=True)
 def bye(
     remote: Remote,
     player: Player,

@@ -53,6 +53,13 @@ class _Route:
     home: flags.Home = None
 
 
+@dataclass(frozen=True)
+class _AskingRoute(_Route):
+    yes: Annotated[
+        bool, Option("--yes", "-y", envvar="MELDHALL_YES", help="Say what it will upset, but do not ask.")
+    ] = False
+
+
 @contextmanager
 def _reached(route: _Route) -> Iterator[Remote]:
     """The operator's token is never sent to a server that only a link has named."""
@@ -70,11 +77,11 @@ def _reached(route: _Route) -> Iterator[Remote]:
     except httpx.InvalidURL as error:
         raise Refusal("bad_setting", f"{server!r} is no address: {error}") from None
     with http:
-        yield Remote(http, stream)
+        yield Remote(http, stream, isinstance(route, _AskingRoute) and not route.yes)
 
 
-def command(panel: str, name: str | None = None) -> Callable[[flags.Run], flags.Run]:
-    """Register a function whose first parameter is a `Remote`."""
+def command(panel: str, name: str | None = None, asks: bool = False) -> Callable[[flags.Run], flags.Run]:
+    """Register a function whose first parameter is a `Remote`. One that `asks` may want confirming at a terminal."""
 
     def register(function: flags.Run) -> flags.Run:
         @wraps(function)
@@ -82,6 +89,6 @@ def command(panel: str, name: str | None = None) -> Callable[[flags.Run], flags.
             with failures.explained(), _reached(route) as remote:
                 function(remote, **given)
 
-        return app.command(name, rich_help_panel=panel)(flags.taking(_Route)(run))
+        return app.command(name, rich_help_panel=panel)(flags.taking(_AskingRoute if asks else _Route)(run))
 
     return register

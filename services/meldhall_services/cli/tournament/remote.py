@@ -1,23 +1,28 @@
 """A tournament on a server, reached by its HTTP routes."""
 
 import re
+import sys
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO, TypeVar
 from uuid import uuid4
 
 import httpx
 import msgspec
+import typer
 
 from meldhall.log.entry import STREAM_ID
 from meldhall.network import lasting_cause
 from meldhall.refusal import Refusal
 from meldhall.tournament.views.overview import NextRound, Overview, PlayerView
+from meldhall.tournament.views.preview import Preview
 from meldhall.tournament.views.rounds import FixtureView, RoundView
+from meldhall_services.cli.terminal import warn
 from meldhall_services.cli.tournament.naming import player_named
 
 TRIES = 5  # of a request whose outcome is unknown
+PREVIEWED = ("/rulings", "/start", "/pairing", "/entrants", "/byes", "/check-in", "/withdraw")
 _ADDRESS = re.compile(rf"(?:(https?://[^#?]*)/tournaments/)?({STREAM_ID})(?:/\w*)?(?:#(.*))?")
 
 Shape = TypeVar("Shape")
@@ -31,7 +36,9 @@ def parse_address(text: str) -> tuple[str | None, str, str | None]:
 
 
 class Remote:
-    def __init__(self, http: httpx.Client, tournament: str | None) -> None:
+    def __init__(self, http: httpx.Client, tournament: str | None, may_ask: bool = False) -> None:
+        self.asks = may_ask and sys.stdin.isatty() and sys.stdout.isatty()  # a script is told, and never asked
+        self.warned: set[str] = set()
         self._http = http
         self._tournament = tournament
 
@@ -40,9 +47,17 @@ class Remote:
             return _decoded(answer, shape)
 
     def post(self, route: str, body: object = None) -> int:
-        """Returns the seq at which it is stored."""
+        """Returns the seq at which it is stored. What it will upset is said first."""
+        if route in PREVIEWED:
+            self._forewarn(route, body)
         with self._answer("POST", self._path(route), body) as answer:
             return _decoded(answer, dict[str, int])["seq"]
+
+    def preview(self, route: str, body: object) -> Preview:
+        """Empty if it is refused: the command will say why itself, and an older server has no previews."""
+        with suppress(Refusal), self._answer("POST", self._path("/preview"), {route[1:]: body}) as answer:
+            return _decoded(answer, Preview)
+        return Preview(0)
 
     def download(self, route: str, out: BinaryIO, **query: object) -> None:
         with self._answer("GET", self._path(route), query=query) as answer:
@@ -96,6 +111,15 @@ class Remote:
         if not 1 <= number <= len(tables) or not tables[number - 1].table:
             raise Refusal("no_such_table", f"No table {number} has been opened in round {round_ or 1}")
         return tables[number - 1]
+
+    def _forewarn(self, route: str, body: object) -> None:
+        seen = self.preview(route, body)
+        asking = self.asks and any(upset.ask for upset in seen.upsets)
+        for text in (*(seen.changes if asking else ()), *(upset.text for upset in seen.upsets)):
+            warn(text)
+        self.warned.update(upset.text for upset in seen.upsets)
+        if asking and not typer.confirm("Go ahead?", err=True):
+            raise Refusal("not_confirmed", "Nothing was changed")
 
     def _path(self, route: str) -> str:
         if not self._tournament:

@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from meldhall.disk import replacing
 from meldhall.refusal import Refusal
+from meldhall.tournament.views.bracket import BracketColumn
 from meldhall.tournament.views.crosstable import Crosstable
 from meldhall.tournament.views.live import LiveRound
 from meldhall.tournament.views.overview import TournamentSummary
@@ -28,7 +29,7 @@ class _Found(Struct):
     items: list[TournamentSummary]
 
 
-@command(RUN)
+@command(RUN, asks=True)
 def pair(remote: Remote, again: Annotated[bool, Option("--again", help="Afresh, undoing any swaps.")] = False) -> None:
     """Pair the next round and show it, without starting it."""
     coming = remote.next_round()
@@ -46,10 +47,14 @@ def swap(remote: Remote, one: Player, other: Player) -> None:
     _show_pairing(remote, number)
 
 
-@command(RUN)
+@command(RUN, asks=True)
 def start(remote: Remote, round_: Round = None) -> None:
     """Start the next round, pairing it first if need be. Naming the round makes it safe to repeat."""
     number = round_ or remote.next_round().round
+    seen = remote.overview()
+    if remote.asks and seen.next and (seen.next.round, seen.next.status) == (number, "unpaired") and not seen.paused:
+        remote.post("/pairing", {"round": number})  # so that what is said of the start covers its pairing
+        remote.await_pairing()
     remote.post("/start", {"round": number})
     remote.await_pairing()
     _show_pairing(remote, number)
@@ -117,6 +122,16 @@ def results(remote: Remote, round_: Round = None, as_csv: Csv = False, as_json: 
 
 
 @command(LOOK)
+def bracket(remote: Remote, as_json: flags.Json = False) -> None:
+    """Show the knockout: each match, who goes on, and the winner."""
+    columns = remote.get("/bracket", list[BracketColumn])
+    if as_json:
+        show.json(columns)
+    else:
+        show.bracket(columns, remote.overview())
+
+
+@command(LOOK)
 def log(remote: Remote, out: Annotated[Path | None, Option(help="Write it here.")] = None) -> None:
     """Download the log of the tournament and all its tables, for `meldhall verify`."""
     if out is None:
@@ -129,8 +144,8 @@ def log(remote: Remote, out: Annotated[Path | None, Option(help="Write it here."
 
 def _show_pairing(remote: Remote, number: int) -> None:
     show.pairing(remote.round(number))
-    if expected := remote.expected():
-        warn(f"Not checked in, and so not paired: {show.some_of([each.name for each in expected])}")
+    for upset in remote.preview("/start", {"round": number}).upsets:
+        warn(upset.text)
 
 
 def _rounds(remote: Remote, number: int | None) -> list[RoundView]:

@@ -2,12 +2,14 @@
 
 from typing import Annotated
 
+from msgspec import UNSET
 from typer import Argument, Option
 
 from meldhall.refusal import Refusal
 from meldhall.tournament import events
 from meldhall.tournament.views.links import Links
 from meldhall.tournament.views.live import LiveRound, LiveTable
+from meldhall.tournament.views.notes import NoteView
 from meldhall.tournament.views.rulings import RuledView
 from meldhall_services.cli import flags
 from meldhall_services.cli.terminal import say
@@ -60,7 +62,7 @@ def void(remote: Remote, table: TableNumber, reason: Reason, author: Author = DI
     _rule(remote, events.VoidOrdered(table=found.table, hand=found.hand_number, author=author, reason=reason))
 
 
-@command(PANEL)
+@command(PANEL, asks=True)
 def forfeit(remote: Remote, player: Player, reason: Reason, author: Author = DIRECTOR) -> None:
     """Make a player lose their match in play."""
     who = remote.player(player)
@@ -70,7 +72,7 @@ def forfeit(remote: Remote, player: Player, reason: Reason, author: Author = DIR
     _rule(remote, events.ForfeitOrdered(table=found.table, player=who.player, author=author, reason=reason))
 
 
-@command(PANEL)
+@command(PANEL, asks=True)
 def penalise(
     remote: Remote,
     player: Player,
@@ -85,19 +87,19 @@ def penalise(
     _rule(remote, events.Penalised(player=who, half_points=int(points * 2), author=author, reason=reason))
 
 
-@command(PANEL)
+@command(PANEL, asks=True)
 def disqualify(remote: Remote, player: Player, reason: Reason, author: Author = DIRECTOR) -> None:
     """Put a player out: they forfeit any match in play and are placed last."""
     _rule(remote, events.Disqualified(player=remote.player(player).player, author=author, reason=reason))
 
 
-@command(PANEL)
+@command(PANEL, asks=True)
 def reinstate(remote: Remote, player: Player, reason: Reason, author: Author = DIRECTOR) -> None:
     """Lift a disqualification."""
     _rule(remote, events.Reinstated(player=remote.player(player).player, author=author, reason=reason))
 
 
-@command(PANEL)
+@command(PANEL, asks=True)
 def correct(
     remote: Remote,
     table: TableNumber,
@@ -120,10 +122,23 @@ def correct(
     _rule(remote, corrected)
 
 
+@command(PANEL, asks=True)
+def call_time(
+    remote: Remote,
+    reason: Reason,
+    at_once: Annotated[bool, Option("--at-once", help="Do not wait for those who have not sat.")] = False,
+    author: Author = DIRECTOR,
+) -> None:
+    """End the round: each table finishes its hand, and one that has not been dealt plays one."""
+    number = remote.overview().round or 1
+    _rule(remote, events.TimeCalled(round=number, at_once=at_once or UNSET, author=author, reason=reason))
+
+
 @command(PANEL)
-def call_time(remote: Remote, reason: Reason, author: Author = DIRECTOR) -> None:
-    """End the round: each table finishes its hand."""
-    _rule(remote, events.TimeCalled(round=remote.overview().round or 1, author=author, reason=reason))
+def reopen(remote: Remote, table: TableNumber, reason: Reason, author: Author = DIRECTOR) -> None:
+    """Give up a table whose log cannot be replayed, and start its match again at a new one."""
+    before = remote.overview().seq
+    _tell(remote, before, remote.post("/reopen", {"table": _id(remote, table), "author": author, "reason": reason}))
 
 
 @command(PANEL)
@@ -134,7 +149,7 @@ def replace_link(remote: Remote, player: Player, reason: Reason, author: Author 
     show.link(remote.get("/links", Links, player=who).links[0], with_code=True)
 
 
-@command(PANEL)
+@command(PANEL, asks=True)
 def cut_short(remote: Remote, reason: Reason, author: Author = DIRECTOR) -> None:
     """Leave out the rounds that have not started, so that the tournament can be closed."""
     _rule(remote, events.CutShort(author=author, reason=reason))
@@ -142,13 +157,25 @@ def cut_short(remote: Remote, reason: Reason, author: Author = DIRECTOR) -> None
 
 @command("Look")
 def rulings(remote: Remote, as_json: flags.Json = False) -> None:
-    """List the rulings so far."""
-    (show.json if as_json else show.rulings)(remote.get("/rulings", list[RuledView]))
+    """List the rulings so far with what each changed, and the late entries. The JSON has the rulings alone."""
+    if as_json:
+        show.json(remote.get("/rulings", list[RuledView]))
+    else:
+        show.notes(remote.get("/notes", list[NoteView]))
 
 
 def _rule(remote: Remote, ruling: events.AnyRuling) -> None:
-    seq = remote.post("/rulings", ruling)
-    say(next(each.text for each in remote.get("/rulings", list[RuledView]) if each.seq == seq))
+    before = remote.overview().seq
+    _tell(remote, before, remote.post("/rulings", ruling))
+
+
+def _tell(remote: Remote, after: int, until: int) -> None:
+    for note in remote.get("/notes", list[NoteView]):
+        if after < note.seq <= until and note.code == "ruling":
+            say(note.text)
+            for change in note.changes:
+                if change not in remote.warned:
+                    say(f"  {change}")
 
 
 def _id(remote: Remote, number: int | None) -> str | None:

@@ -9,12 +9,13 @@ from rich import box
 from rich.segment import Segments
 from rich.table import Table
 
+from meldhall.tournament.views.bracket import BracketColumn, BracketLine
 from meldhall.tournament.views.crosstable import Crosstable, OutingView, StandingView
 from meldhall.tournament.views.links import PersonalLink
 from meldhall.tournament.views.live import LiveRound, LiveTable
+from meldhall.tournament.views.notes import NoteView
 from meldhall.tournament.views.overview import Overview, PlayerView, TournamentSummary
 from meldhall.tournament.views.rounds import FixtureView, RoundView, SideView
-from meldhall.tournament.views.rulings import RuledView
 from meldhall_services.cli.terminal import console, plain, say
 
 MOST_NAMED = 5  # players in one sentence
@@ -92,7 +93,8 @@ def summaries(found: Sequence[TournamentSummary]) -> None:
 def players(everyone: Sequence[PlayerView]) -> None:
     def row(each: PlayerView) -> list[object]:
         link = f"{each.bot} bot" if each.bot else "claimed" if each.claimed else "unclaimed"
-        return [each.player, each.name, each.rating, each.attendance, link, " ".join(str(b.round) for b in each.byes)]
+        attendance = each.attendance + (f", {each.out.code.replace('_', ' ')}" if each.out else "")
+        return [each.player, each.name, each.rating, attendance, link, " ".join(str(b.round) for b in each.byes)]
 
     grid(["#", "Name", "Rating", "Attendance", "Link", "Bye in round"], map(row, everyone))
 
@@ -127,6 +129,9 @@ def results(seen: RoundView) -> None:
     _heading(seen)
     rows = (row(table, side) for table in seen.tables for side in table.seats)
     grid(["Table", "Name", "Total", "Place", "Points", "", "Id"], rows)
+    for table in seen.tables:
+        if table.onward:
+            say(f"Table {table.number}: {table.onward.text}")
     _byes(seen)
 
 
@@ -159,8 +164,30 @@ def terms(table: Crosstable) -> None:
             say(f"{name}: " + ("does not apply" if tally.total is None else f"{parts or 0} = {_cell(tally.total)}"))
 
 
-def rulings(made: Sequence[RuledView]) -> None:
-    grid(["Entry", "Ruling", "By", "Reason"], ([r.seq, r.text, r.ruling.author, r.ruling.reason] for r in made))
+def notes(made: Sequence[NoteView]) -> None:
+    rows = ([note.seq, ". ".join((note.text, *note.changes)), note.author or "", note.reason or ""] for note in made)
+    grid(["Entry", "Ruling", "By", "Reason"], rows)
+
+
+def bracket(columns: Sequence[BracketColumn], seen: Overview) -> None:
+    def side(line: BracketLine | None) -> str:
+        return f"{line.name} ({line.seed}) {line.mark or _cell(line.total)}".strip() if line else "-"
+
+    if not columns:
+        say("No knockout has been drawn")
+        return
+    rows = [
+        [column.round, f"{side(one)}  v  {side(other)}", told.text if told else "Not played" * column.dropped]
+        for column in columns[:-1]
+        for one, other, told in zip(column.lines[::2], column.lines[1::2], column.onward, strict=True)
+        if one or other
+    ]
+    grid(["Round", "Players and seeds", ""], rows)
+    if note := columns[-1].note:
+        say(note)
+    elif winner := columns[-1].lines[0]:
+        say(f"Winner: {winner.name}")
+    say(seen.level_rule or "")
 
 
 def _cell(value: object) -> str:
@@ -170,7 +197,11 @@ def _cell(value: object) -> str:
 
 
 def _noted(row: StandingView) -> str:
-    notes = {row.attendance: row.attendance != "present", f"penalty {_cell(row.penalty)}": bool(row.penalty)}
+    notes = {
+        row.attendance: row.attendance != "present",
+        "never came": row.absentee,
+        f"penalty {_cell(row.penalty)}": bool(row.penalty),
+    }
     noted = ", ".join(note for note, holds in notes.items() if holds)
     return f"{row.name} ({noted})" if noted else row.name
 
@@ -205,6 +236,8 @@ def _notes(table: FixtureView) -> str:
 
 
 def _waiting(table: LiveTable, now: int) -> str:
+    if table.unreadable:
+        return f"you: its log cannot be replayed, and `reopen {table.number}` starts the match again"
     awaited = ", ".join(seat.name for seat in table.seats if seat.awaited)
     if table.paused or not awaited or table.since is None:
         return "paused" if table.paused else "the next hand" if table.stage == "deal" else ""

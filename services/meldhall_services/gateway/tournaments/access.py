@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from meldhall.commands import Command, command_id, order
 from meldhall.log.entry import STREAM_ID
+from meldhall.table.state import Table
 from meldhall.tournament.commands import Enter, Join, Record
 from meldhall.tournament.events import LinkClaimed, LinkReissued
 from meldhall.tournament.kind import TOURNAMENT
@@ -25,6 +26,16 @@ Limit = Annotated[int, QueryParameter(ge=1, le=MOST_ENTRANTS)]
 
 async def current(connection: Connection, tournament: str) -> Tournament:
     return (await site_of(connection).desk.histories.current(tournament)).of(TOURNAMENT)
+
+
+async def open_tables(connection: Connection, tournament: Tournament) -> tuple[dict[str, Table], set[str]]:
+    """The round's tables that are open and have no result, by id; and the ids of those that cannot be replayed."""
+    histories = site_of(connection).desk.histories
+    unreadable = {each.table for each in tournament.unfinished if histories.is_set_aside(each.table)}
+    held = [histories.get(each.table) for each in tournament.unfinished if each.table not in unreadable]
+    unreadable |= await histories.catch_up(held)
+    read = (each.history for each in held if each.history.stream not in unreadable)
+    return {history.stream: history.state for history in read if history.seq}, unreadable
 
 
 def require_director(connection: Connection, tournament: str) -> None:

@@ -30,7 +30,10 @@ class FirstSettings(plan.Settings, frozen=True, forbid_unknown_fields=True):
 
 
 class TournamentRequest(Struct, frozen=True, forbid_unknown_fields=True):
-    """`rounds` is for a Swiss and `cycles` for a round robin; either may end in a knockout among its top `cut`."""
+    """`rounds` is for a Swiss and `cycles` for a round robin; either may end in a knockout among its top `cut`.
+
+    `absentees_last` places those who came to no match below all who did. Older verifiers cannot judge such a log.
+    """
 
     name: str
     format: plan.Format
@@ -46,6 +49,7 @@ class TournamentRequest(Struct, frozen=True, forbid_unknown_fields=True):
     pace: PaceRequest = PaceRequest()
     waits: TimeLimits = TimeLimits()
     settings: FirstSettings = FirstSettings()
+    absentees_last: bool = False
 
 
 class TournamentCreated(Struct, frozen=True):

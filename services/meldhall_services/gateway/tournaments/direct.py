@@ -10,6 +10,7 @@ from litestar.params import JSONBody
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict, replace
 
+from meldhall.log.entry import StreamId
 from meldhall.names import NAME_LENGTH, checked_name
 from meldhall.table.events import DAY
 from meldhall.tournament import commands, events
@@ -46,6 +47,11 @@ class ByeRequest(Struct, frozen=True, forbid_unknown_fields=True):
     round: events.Number
     half_points: events.ByeWorth | None = 1
 
+    def event(self) -> events.ByeGranted | events.ByeCancelled:
+        if self.half_points is None:
+            return events.ByeCancelled(self.player, self.round)
+        return events.ByeGranted(self.player, self.round, self.half_points)
+
 
 class PairRequest(Struct, frozen=True, forbid_unknown_fields=True):
     """`round` must be the next one."""
@@ -67,6 +73,14 @@ class StartRequest(Struct, frozen=True, forbid_unknown_fields=True):
     offer: Seq | None = None
 
 
+class ReopenRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """`table` is the id of one whose log cannot be replayed."""
+
+    table: StreamId
+    author: events.RulingAuthor
+    reason: events.Reason
+
+
 def _strict(ruling: type[events.Ruling]) -> type[Struct]:
     """A log's reader passes over unknown fields, but in a request a misspelt `table` would mean every table."""
     name, described = f"{ruling.__name__}Request", {"__doc__": ruling.__doc__}
@@ -84,6 +98,11 @@ _RULINGS = {
     for ruling in get_args(events.AnyRuling)
 }
 RulingRequest: Any = reduce(or_, _RULINGS)
+
+
+def ruling_of(request: Struct) -> events.AnyRuling:
+    ruling: events.AnyRuling = _RULINGS[type(request)](**asdict(request))
+    return ruling
 
 
 @post("/{tournament:str}/settings", status_code=200, summary="Change settings", responses=PROBLEMS)
@@ -114,10 +133,7 @@ async def enter(
 async def bye(
     request: Asking, tournament: TournamentId, data: JSONBody[ByeRequest], key: IdempotencyKey = None
 ) -> Stored:
-    if data.half_points is None:
-        return await direct(request, tournament, commands.Record(events.ByeCancelled(data.player, data.round)), key)
-    granted = events.ByeGranted(data.player, data.round, data.half_points)
-    return await direct(request, tournament, commands.Record(granted), key)
+    return await direct(request, tournament, commands.Record(data.event()), key)
 
 
 @post("/{tournament:str}/pairing", status_code=200, summary="Pair the next round", responses=PROBLEMS)
@@ -149,7 +165,15 @@ async def rule(
     request: Asking, tournament: TournamentId, data: JSONBody[RulingRequest], key: IdempotencyKey = None
 ) -> Stored:
     """The body is the event as the log will hold it, with its `type`. Its tables show it a moment later."""
-    return await direct(request, tournament, commands.Record(_RULINGS[type(data)](**asdict(data))), key)
+    return await direct(request, tournament, commands.Record(ruling_of(data)), key)
+
+
+@post("/{tournament:str}/reopen", status_code=200, summary="Give up a damaged table", responses=PROBLEMS)
+async def reopen(
+    request: Asking, tournament: TournamentId, data: JSONBody[ReopenRequest], key: IdempotencyKey = None
+) -> Stored:
+    """Its match starts again at a new table. The tournament's log lacks the old one, and its audit says so."""
+    return await direct(request, tournament, commands.Reopen(data.table, data.author, data.reason), key)
 
 
 @post("/{tournament:str}/close", status_code=200, summary="Close the tournament", responses=PROBLEMS)

@@ -14,18 +14,12 @@ from meldhall.tournament.kind import TOURNAMENT
 from meldhall.tournament.plan import MOST_ENTRANTS
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.views import sheets
+from meldhall.tournament.views.bracket import BracketColumn, bracket_view
 from meldhall.tournament.views.crosstable import Crosstable, crosstable
 from meldhall.tournament.views.live import LiveRound, live_table
+from meldhall.tournament.views.notes import NoteView, notes
 from meldhall.tournament.views.overview import Overview, PlayerView, TournamentSummary, overview, player_view
-from meldhall.tournament.views.rounds import (
-    BracketColumn,
-    FixtureView,
-    RoundView,
-    bracket_view,
-    fixture_view,
-    round_view,
-    round_views,
-)
+from meldhall.tournament.views.rounds import FixtureView, RoundView, fixture_view, round_view, round_views
 from meldhall.tournament.views.rulings import RuledView, ruled_view
 from meldhall_services.gateway import downloads, events, lobby
 from meldhall_services.gateway.audience import Viewer
@@ -33,7 +27,7 @@ from meldhall_services.gateway.events import After, EventStream, LastEventId
 from meldhall_services.gateway.feeds import require_within
 from meldhall_services.gateway.problems import documented
 from meldhall_services.gateway.site import Asking, site_of
-from meldhall_services.gateway.tournaments.access import Limit, Offset, PlayerNumber, TournamentId, current
+from meldhall_services.gateway.tournaments.access import Limit, Offset, PlayerNumber, TournamentId, current, open_tables
 
 ROWS_A_REQUEST = 50  # for the rate limit, a long answer counts as several
 PROBLEMS = documented(404)
@@ -91,7 +85,8 @@ async def feed(
 @get("/{tournament:str}/players", summary="The entrants", responses=PROBLEMS)
 async def players(request: Asking, tournament: TournamentId) -> list[PlayerView]:
     state = await current(request, tournament)
-    return [player_view(state, each) for each in state.contestants]
+    outs = site_of(request).rankings.outs(state)
+    return [player_view(state, each, outs.get(each.player)) for each in state.contestants]
 
 
 @get("/{tournament:str}/standings", summary="The standings and crosstable", responses=PROBLEMS)
@@ -133,10 +128,8 @@ async def bracket(request: Asking, tournament: TournamentId) -> list[BracketColu
 async def live(request: Asking, tournament: TournamentId) -> LiveRound:
     """Play at the tables adds nothing to the tournament's feed, so ask again every few seconds."""
     desk, state = site_of(request).desk, await _whole(request, tournament)
-    fixtures = [each for each in state.unfinished if not desk.histories.is_set_aside(each.table)]
-    held = [desk.histories.get(each.table) for each in fixtures]
-    await desk.histories.catch_up(held)
-    tables = (live_table(state, fixture, each.history.state) for fixture, each in zip(fixtures, held, strict=True))
+    opened, unreadable = await open_tables(request, state)
+    tables = (live_table(state, each, opened.get(each.table), each.table in unreadable) for each in state.unfinished)
     return LiveRound(state.seq, desk.now(), len(state.rounds), tuple(tables))
 
 
@@ -159,6 +152,11 @@ async def follow(
 async def rulings(request: Asking, tournament: TournamentId) -> list[RuledView]:
     state = await current(request, tournament)
     return [ruled_view(state, ruled) for ruled in state.rulings]
+
+
+@get("/{tournament:str}/notes", summary="The rulings, late entries and tables given up", responses=PROBLEMS)
+async def all_notes(request: Asking, tournament: TournamentId) -> list[NoteView]:
+    return notes(await current(request, tournament))
 
 
 @get("/{tournament:str}/log", summary="The log", media_type=downloads.LOG_TYPE, responses=PROBLEMS)

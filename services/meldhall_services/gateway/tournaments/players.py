@@ -115,7 +115,8 @@ async def me(request: Asking, tournament: TournamentId) -> Me:
     state = await access.current(request, tournament)
     contestant = holder_of(state, asker)
     seat = await seat_of(site, state, contestant) if asker.kind == PLAYER else None
-    return Me(overview(state, site.desk.now()), player_view(state, contestant), whereabouts(state, asker.number), seat)
+    player = player_view(state, contestant, site.rankings.outs(state).get(contestant.player))
+    return Me(overview(state, site.desk.now()), player, whereabouts(state, asker.number), seat)
 
 
 @post("/{tournament:str}/check-in", status_code=200, summary="Check in, or return", responses=PROBLEMS)

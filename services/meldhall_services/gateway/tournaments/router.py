@@ -2,7 +2,7 @@
 
 from litestar import Router
 
-from meldhall_services.gateway.tournaments import broadcast, create, direct, lists, look, players
+from meldhall_services.gateway.tournaments import broadcast, create, direct, foresee, lists, look, players
 
 
 def tournaments_router() -> Router:
@@ -11,10 +11,10 @@ def tournaments_router() -> Router:
         route_handlers=[
             *(create.create_tournament, direct.settings, direct.enter, direct.bye),
             *(lists.preview, lists.read_list),
-            *(direct.pair, direct.swap, direct.start, direct.rule, direct.close),
+            *(direct.pair, direct.swap, direct.start, direct.rule, direct.reopen, direct.close, foresee.foresee),
             *(players.join, players.claim, players.me, players.check_in, players.withdraw, players.links),
             *(look.find_tournaments, look.view_tournament, look.feed, look.players, look.view_standings),
-            *(look.all_rounds, look.one_round, look.bracket, look.live, look.follow, look.rulings),
+            *(look.all_rounds, look.one_round, look.bracket, look.live, look.follow, look.rulings, look.all_notes),
             *(look.tournament_log, look.standings_csv, look.pairings_csv, look.results_csv),
             broadcast.delayed_standings,
         ],

@@ -30,7 +30,7 @@ class TallyView(Struct, frozen=True, gc=False):
 
 
 class StandingView(Struct, frozen=True, gc=False):
-    """`penalty` has been taken from `score` already."""
+    """`penalty` has been taken from `score` already. An `absentee` came to no match, and is placed last for that."""
 
     place: int
     player: int
@@ -41,6 +41,7 @@ class StandingView(Struct, frozen=True, gc=False):
     penalty: float
     tiebreaks: tuple[TallyView, ...]
     rounds: tuple[OutingView, ...]
+    absentee: bool = False
 
 
 class Crosstable(Struct, frozen=True, gc=False):
@@ -71,6 +72,7 @@ def standing_view(standing: Standing) -> StandingView:
         penalty=each.penalty / 2,
         tiebreaks=tuple(map(_tally, standing.tiebreaks)),
         rounds=tuple(_outing(each.player, outing) for outing in standing.outings),
+        absentee=standing.absentee,
     )
 
 

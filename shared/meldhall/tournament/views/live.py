@@ -22,7 +22,10 @@ class LiveSeat(Struct, frozen=True, gc=False):
 
 
 class LiveTable(Struct, frozen=True, gc=False):
-    """The table has waited `since` that time, and the awaited players' time is up at `deadline`."""
+    """The table has waited `since` that time, and the awaited players' time is up at `deadline`.
+
+    An `unreadable` table's log cannot be replayed. Nothing is known of it, so its stage is `opening`.
+    """
 
     number: int
     table: str
@@ -32,6 +35,7 @@ class LiveTable(Struct, frozen=True, gc=False):
     paused: bool = False
     since: int | None = None
     deadline: int | None = None
+    unreadable: bool = False
 
 
 class LiveRound(Struct, frozen=True, gc=False):
@@ -43,11 +47,11 @@ class LiveRound(Struct, frozen=True, gc=False):
     tables: tuple[LiveTable, ...]
 
 
-def live_table(tournament: Tournament, fixture: Fixture, table: Table | None) -> LiveTable:
+def live_table(tournament: Tournament, fixture: Fixture, table: Table | None, unreadable: bool = False) -> LiveTable:
     contestants = list(map(tournament.contestant, fixture.players))
     if table is None:
         named = tuple(LiveSeat(each.player, each.name, each.bot) for each in contestants)
-        return LiveTable(fixture.number, fixture.table, "opening", named)
+        return LiveTable(fixture.number, fixture.table, "opening", named, unreadable=unreadable)
     match, awaited = table.match, table.awaited
     seats = tuple(
         LiveSeat(

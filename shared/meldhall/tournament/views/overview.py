@@ -5,9 +5,11 @@ from typing import Literal
 from msgspec import Struct
 
 from meldhall.tournament import schedule
+from meldhall.tournament.knockout import LEVEL_RULE
 from meldhall.tournament.owed import chore
 from meldhall.tournament.plan import Format, Settings
 from meldhall.tournament.state import Attendance, Contestant, Tournament
+from meldhall.tournament.views.onward import Out
 from meldhall.tournament.views.plan import PlanView, plan_view
 
 Status = Literal["registration", "playing", "between_rounds", "finished", "closed"]
@@ -46,6 +48,9 @@ class Overview(Struct, frozen=True, gc=False):
     winners: tuple[str, ...]  # once closed
     hash: str  # of the last entry
     key: str | None
+    notes: int = 0  # the rulings, and all else that is told beside them
+    cut_short: bool = False
+    level_rule: str | None = None  # if there is a knockout
 
 
 class TournamentSummary(Struct, frozen=True, gc=False):
@@ -78,6 +83,7 @@ class PlayerView(Struct, frozen=True, gc=False):
     attendance: Attendance
     claimed: bool
     byes: tuple[ByeToCome, ...]
+    out: Out | None = None
 
 
 def overview(tournament: Tournament, now: int) -> Overview:
@@ -101,6 +107,9 @@ def overview(tournament: Tournament, now: int) -> Overview:
         winners=_winners(tournament),
         hash=tournament.hash,
         key=tournament.key,
+        notes=len(tournament.rulings) + len(tournament.late) + len(tournament.given_up),
+        cut_short=tournament.cut_short,
+        level_rule=LEVEL_RULE if tournament.plan.cut or tournament.plan.format == "knockout" else None,
     )
 
 
@@ -120,10 +129,10 @@ def summary(tournament: Tournament) -> TournamentSummary:
     )
 
 
-def player_view(tournament: Tournament, each: Contestant) -> PlayerView:
+def player_view(tournament: Tournament, each: Contestant, out: Out | None) -> PlayerView:
     numbers = sorted(number for number, player in tournament.granted if player == each.player)
     byes = tuple(ByeToCome(number, tournament.granted[number, each.player] / 2) for number in numbers)
-    return PlayerView(each.player, each.name, each.rating, each.bot, each.attendance, each.claimed, byes)
+    return PlayerView(each.player, each.name, each.rating, each.bot, each.attendance, each.claimed, byes, out)
 
 
 def status(tournament: Tournament) -> Status:

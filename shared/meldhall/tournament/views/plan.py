@@ -31,9 +31,11 @@ class PlanView(Struct, frozen=True, gc=False):
     clock: Clock | None
     pace: PaceView
     waits: Waits
+    absentees_last: bool = False
 
 
 def plan_view(plan: Plan) -> PlanView:
     fields = asdict(plan)
     fields["pace"] = PaceView(plan.pace.bot_ms / 1000, plan.pace.hand_ms / 1000)
+    fields["absentees_last"] = bool(plan.absentees_last)
     return PlanView(**fields)

@@ -1,4 +1,4 @@
-"""A round's pairing and results, whether it is on offer, in play or over; and a knockout's bracket."""
+"""A round's pairing and results, whether it is on offer, in play or over."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
@@ -10,11 +10,11 @@ from meldhall.refusal import Refusal
 from meldhall.table.ending import Ending
 from meldhall.tournament import schedule
 from meldhall.tournament.events import Pairing
-from meldhall.tournament.knockout import survivors
 from meldhall.tournament.plan import Format
 from meldhall.tournament.scores import decimal, outing_at
 from meldhall.tournament.state import Fixture, Round, Tournament
 from meldhall.tournament.views.endings import fixture_ending
+from meldhall.tournament.views.onward import Onward, onward
 
 
 class SideView(Struct, frozen=True, gc=False):
@@ -38,6 +38,7 @@ class FixtureView(Struct, frozen=True, gc=False):
     finished: bool = False
     corrected: bool = False
     paused: bool = False
+    onward: Onward | None = None
     rematches: tuple[tuple[int, int], ...] = ()
     ending: Ending | None = None
 
@@ -73,23 +74,6 @@ class Whereabouts(Struct, frozen=True, gc=False):
     bye: ByeView | None
 
 
-class BracketLine(Struct, frozen=True, gc=False):
-    """`table` is where the player plays in this column's round, and `total` what they scored there."""
-
-    player: int
-    name: str
-    seed: int
-    table: str | None
-    total: int | None
-
-
-class BracketColumn(Struct, frozen=True, gc=False):
-    """Neighbouring lines meet. A line is null if it is empty or not yet known. The last column is the winner's."""
-
-    round: int | None
-    lines: tuple[BracketLine | None, ...]
-
-
 def round_view(tournament: Tournament, number: int) -> RoundView:
     if 1 <= number <= len(tournament.rounds):
         return _started(tournament, tournament.rounds[number - 1])
@@ -118,6 +102,7 @@ def fixture_view(
         finished=bool(result),
         corrected=bool(result and result.corrected),
         paused=fixture.paused,
+        onward=onward(tournament, fixture),
         rematches=tuple((a, b) for a, b in combinations(fixture.players, 2) if met and b in met.get(a, ())),
         ending=fixture_ending(tournament, fixture),
     )
@@ -133,25 +118,6 @@ def whereabouts(tournament: Tournament, player: int) -> Whereabouts | None:
         return Whereabouts(number, bool(offer), fixture_view(tournament, fixture), None)
     bye = next((each for each in _byes(tournament, number) if each.player == player), None)
     return Whereabouts(number, bool(offer), None, bye)
-
-
-def bracket_view(tournament: Tournament) -> list[BracketColumn]:
-    """Empty until the knockout has been paired."""
-    rounds, offer = tournament.knockout_rounds, tournament.offer
-    first = rounds[0].pairing if rounds else offer.pairing if offer else None
-    if not first or not first.bracket:
-        return []
-    seeds = {player: seed for seed, player in enumerate(first.draw, 1)}
-    known = [*(round_.pairing.bracket for round_ in rounds), survivors(rounds[-1]) if rounds else first.bracket]
-    start = rounds[0].number if rounds else len(tournament.rounds) + 1
-    columns = []
-    for index in range(len(first.bracket).bit_length()):
-        lines = known[index] if index < len(known) else (None,) * (len(first.bracket) >> index)
-        fixtures = rounds[index].fixtures if index < len(rounds) else ()
-        playing = {player: fixture for fixture in fixtures for player in fixture.players}
-        shown = (_line(tournament, player, seeds[player], playing.get(player)) if player else None for player in lines)
-        columns.append(BracketColumn(start + index if len(lines) > 1 else None, tuple(shown)))
-    return columns
 
 
 def _started(tournament: Tournament, round_: Round) -> RoundView:
@@ -196,8 +162,3 @@ def _byes(tournament: Tournament, number: int) -> tuple[ByeView, ...]:
             for player, half in granted.items()
         ),
     )
-
-
-def _line(tournament: Tournament, player: int, seed: int, fixture: Fixture | None) -> BracketLine:
-    total = fixture.result.totals[fixture.players.index(player)] if fixture and fixture.result else None
-    return BracketLine(player, tournament.contestant(player).name, seed, fixture.table if fixture else None, total)

@@ -15,6 +15,8 @@ import { counted, figure } from "../kit/words.js";
  * @property {string} message
  * @property {string} [author]
  * @property {string} [reason]
+ * @property {string[]} [changes]
+ * @property {[stream: string, seq: number][]} [carried_out]
  */
 /**
  * @typedef {object} Report
@@ -24,6 +26,7 @@ import { counted, figure } from "../kit/words.js";
  * @property {number} tables
  * @property {string[]} keys
  * @property {Remark[]} flags
+ * @property {Remark[]} notes
  * @property {Remark[]} gaps
  * @property {Remark | null} failure
  * @property {{id: string, hash: string, seats: {name: string, randomness: string}[]}[]} streams
@@ -54,7 +57,11 @@ const VERDICTS = {
     "Verified, with things to note",
     "Every check holds, but something happened that a person should see.",
   ],
-  incomplete: ["warn", "Sound so far", `All that can be checked holds, but the ${subject} is not over.`],
+  incomplete: [
+    "warn",
+    "Sound so far",
+    `All that can be checked holds, but the ${subject} is not over, or a part of its log is missing.`,
+  ],
   unsupported: ["warn", "Cannot be checked here", "A newer program wrote this log."],
   failed: ["bad", "Failed", `This log does not hold together. Do not trust the ${subject}.`],
 };
@@ -97,23 +104,27 @@ function seatPoints(streams) {
 }
 
 /** @param {Remark} remark @param {boolean} failed */
-function remarkPoint({ stream, seq, message, author, reason }, failed) {
+function remarkPoint({ stream, seq, code, message, author, reason, changes = [], carried_out = [] }, failed) {
+  const [reached] = carried_out;
   const replayable = stream !== tournament && !("damaged" in root.dataset);
   return finding(
-    false,
+    code === "late_entry",
     placeOf(stream),
     `${messageOf(message)}. `,
+    changes.map((change) => `${change}. `),
     reason && [h("bdi", {}, author), ": ", h("q", {}, reason), " "],
     seq && replayable && h("a", { href: `/tables/${stream ?? table}/replay?at=${seq}` }, `See entry ${seq}`),
     seq && !replayable && failed && `It is entry ${seq}${stream === id ? "" : ` of ${stream}`}.`,
+    carried_out.length === 1 &&
+      h("a", { href: `/tables/${reached[0]}/replay?at=${reached[1]}` }, "See it at the table"),
   );
 }
 
 /** @param {Report} report */
-function draw({ verdict, entries, hands, tables, keys, flags, gaps, failure, streams }) {
+function draw({ verdict, entries, hands, tables, keys, flags, notes, gaps, failure, streams }) {
   const [stream] = streams;
   const [tone, title, meaning] = VERDICTS[verdict];
-  const rulingsFirst = [...flags].sort((a, b) => Number(b.code === "ruling") - Number(a.code === "ruling"));
+  const rulingsFirst = [...notes, ...flags.filter(({ code }) => code !== "ruling")];
   const remarks = [...(failure ? [failure] : []), ...rulingsFirst, ...gaps];
   const seats = failure ? [] : seatPoints(streams);
   const command = [`meldhall verify ${id}.jsonl`, ...keys.map((key) => `--key ${key}`)].join(" ");

@@ -1,6 +1,6 @@
 /** The tournament of this page's address: its view, and whatever else the page reads, kept fresh as the feed moves. */
 
-import { get, Problem } from "../kit/api.js";
+import { get, Problem, post } from "../kit/api.js";
 import { messageOf } from "../kit/dialogs.js";
 import { byId, h, patch } from "../kit/dom.js";
 import { follow } from "../kit/feed.js";
@@ -83,17 +83,18 @@ export async function refresh() {
 /**
  * For use while drawing: the last answer of a route, or undefined. A stale one is fetched again and the page redrawn,
  * at once if the tournament has taken a turn. `every` is for a route that changes without the feed, and
- * `enough` for one whose old answer may still do.
- * @param {string} route @param {{token?: string, every?: number, enough?: (value: Json) => boolean}} [manner] @returns {Json}
+ * `enough` for one whose old answer may still do. A `body` is posted, to a route that only answers.
+ * @param {string} route
+ * @param {{token?: string, every?: number, enough?: (value: Json) => boolean, body?: object}} [manner] @returns {Json}
  */
-export function read(route, { token, every, enough } = {}) {
+export function read(route, { token, every, enough, body } = {}) {
   const reading = readings.get(route) ?? { at: -Infinity, seq: 0, turn: "" };
   readings.set(route, reading);
-  const turn = [view.seating, view.status, view.next?.status, view.next?.offer, view.rulings, orders].join();
+  const turn = [view.seating, view.status, view.next?.status, view.next?.offer, view.notes, orders].join();
   const stale = every || reading.seq !== view.seq || reading.problem?.passing || reading.problem?.status === 500;
   const wait = reading.at + (every ?? LEAST_GAP_MS + view.players * GAP_MS_A_PLAYER) - performance.now();
   if (reading.asking || (reading.value && enough?.(reading.value))) return reading.value;
-  if (reading.turn !== turn || (stale && wait <= 0)) fetchInto(reading, route, token, turn);
+  if (reading.turn !== turn || (stale && wait <= 0)) fetchInto(reading, route, { token, body }, turn);
   else if (stale && !document.hidden) redrawIn(wait);
   return reading.value;
 }
@@ -114,11 +115,11 @@ export function awaiting(route) {
   return problem ? h("p", { class: "notice warn" }, messageOf(problem)) : h("p", { class: "muted" }, "Loading…");
 }
 
-/** @param {Reading} reading @param {string} route @param {string | undefined} token @param {string} turn */
-async function fetchInto(reading, route, token, turn) {
+/** @param {Reading} reading @param {string} route @param {{token?: string, body?: object}} request @param {string} turn */
+async function fetchInto(reading, route, { token, body }, turn) {
   Object.assign(reading, { asking: true, seq: view.seq, turn });
   try {
-    reading.value = await get(api + route, { token });
+    reading.value = await (body ? post(api + route, body, { token }) : get(api + route, { token }));
     reading.problem = undefined;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;

@@ -15,6 +15,7 @@ interface Plan {
   cut: number | null;
   tiebreaks: string[];
   check_in: boolean;
+  absentees_last: boolean;
   clock: { turn: number; bank: number } | null;
   waits: { sit: number };
 }
@@ -43,7 +44,9 @@ interface Overview {
   tables_left: number;
   next: NextRound | null;
   seating: number;
-  rulings: number;
+  notes: number;
+  cut_short: boolean;
+  level_rule: string | null;
   winners: string[];
   hash: string;
   key: string | null;
@@ -67,6 +70,7 @@ interface Entrant extends Named {
   attendance: Attendance;
   claimed: boolean;
   byes: { round: number; points: number }[];
+  out: { code: "not_drawn" | "missed_cut" | "knocked_out"; text: string } | null;
 }
 
 interface Outing {
@@ -84,6 +88,7 @@ interface Standing extends Named {
   penalty: number;
   tiebreaks: { total: number | null; terms: (number | null)[]; dropped: number | null }[];
   rounds: Outing[];
+  absentee: boolean;
 }
 
 interface Crosstable {
@@ -100,6 +105,13 @@ interface Side extends Named {
   absent: boolean;
 }
 
+interface Onward {
+  winner: number;
+  player: number;
+  text: string;
+  plain: boolean;
+}
+
 interface Fixture {
   round: number;
   number: number;
@@ -108,6 +120,7 @@ interface Fixture {
   finished: boolean;
   corrected: boolean;
   paused: boolean;
+  onward: Onward | null;
   rematches: number[][];
   ending: Ending | null;
 }
@@ -138,6 +151,7 @@ interface LiveFixture {
   paused: boolean;
   since: number | null;
   deadline: number | null;
+  unreadable: boolean;
 }
 
 interface LiveRound {
@@ -147,14 +161,24 @@ interface LiveRound {
 
 interface BracketColumn {
   round: number | null;
-  lines: ((Named & { seed: number; table: string | null; total: number | null }) | null)[];
+  lines: ((Named & { seed: number; table: string | null; total: number | null; mark: string | null }) | null)[];
+  onward: (Onward | null)[];
+  dropped: boolean;
+  note: string | null;
 }
 
-interface Ruled {
+interface Note {
   seq: number;
   at: number;
   text: string;
-  ruling: { author: string; reason: string };
+  changes: string[];
+  author: string | null;
+  reason: string | null;
+}
+
+interface Preview {
+  changes: string[];
+  upsets: { code: string; text: string; ask: boolean }[];
 }
 
 interface Me {

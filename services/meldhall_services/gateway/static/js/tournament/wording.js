@@ -46,6 +46,30 @@ export function points(value) {
   return Math.abs(value % 1) === 0.5 ? `${figure(Math.trunc(value)).replace(/^(−?)0$/, "$1")}½` : figure(value);
 }
 
+/**
+ * How to write the numbers of one column: all as 2½ where halves will do, and otherwise all as 2.50.
+ * @param {(number | null)[]} values @returns {(value: number) => string}
+ */
+export function columnOf(values) {
+  if (values.every((value) => Number.isInteger((value ?? 0) * 2))) return points;
+  return (value) =>
+    value.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 }).replace("-", "−");
+}
+
+/** How to write the points that a round gave. @param {Round} round */
+export function gainsOf({ tables }) {
+  return columnOf(tables.flatMap(({ seats }) => seats.map((side) => side.points)));
+}
+
+/** @param {Standing[]} rows @param {number} index of the tie-break @returns {(row: Standing) => string} */
+export function tiebreakColumn(rows, index) {
+  const written = columnOf(rows.map(({ tiebreaks }) => tiebreaks[index].total));
+  return ({ tiebreaks }) => {
+    const { total } = tiebreaks[index];
+    return total === null ? "–" : written(total);
+  };
+}
+
 /** @param {number} value */
 export function pointsCounted(value) {
   return `${points(value)} ${value > 0 && value <= 1 ? "point" : "points"}`;
@@ -72,13 +96,13 @@ export function planWords({ plan, players }) {
   return `${gameTitle(plan.rules)} · ${format} · ${counted(players, "player")}`;
 }
 
-/** @param {Pick<Overview, "status" | "round" | "rounds">} view */
-export function progressWords({ status, round, rounds }) {
+/** @param {Pick<Overview, "status" | "round" | "rounds"> & {cut_short?: boolean}} view */
+export function progressWords({ status, round, rounds, cut_short }) {
   return {
     registration: "Not started yet",
     playing: `Round ${round} of ${rounds}`,
     between_rounds: `After round ${round} of ${rounds}`,
-    finished: "All rounds played",
+    finished: cut_short ? "Ended early" : "All rounds played",
     closed: "Final result",
   }[status];
 }
@@ -94,9 +118,9 @@ export function stageName(lines) {
 }
 
 /** In a knockout that was cut short, the last round is no final. @param {Round} round @param {Overview} view */
-export function roundName({ round, format, tables, byes }, { rounds }) {
+export function roundName({ round, format }, { rounds, cut_short }) {
   const lines = 2 ** (rounds - round + 1);
-  const staged = format === "knockout" && (tables.length + byes.length) * 2 <= lines;
+  const staged = format === "knockout" && !cut_short;
   return `Round ${round}${staged ? ` · ${stageName(lines)}` : ""}`;
 }
 

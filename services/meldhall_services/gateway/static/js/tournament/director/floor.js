@@ -6,7 +6,7 @@ import { button, switcher, timer } from "../frame.js";
 import { liveTables, roundSheet } from "../panes/pairings.js";
 import { localTime, read, redraw, view } from "../tournament.js";
 import { openChoices, tapped } from "./orders.js";
-import { addTime, correct, forfeit, pause, replaceLink, resume, voidHand } from "./rulings.js";
+import { addTime, correct, forfeit, pause, reopen, replaceLink, resume, voidHand } from "./rulings.js";
 import { showLink } from "./sharing.js";
 
 const PATIENCE_MS = { sit: 30_000, reveal: 15_000, move: 60_000 };
@@ -32,7 +32,7 @@ export const floor = {
     /** @param {Fixture} fixture */
     const urgent = (fixture) => {
       const table = liveOf(fixture);
-      return Boolean(table && ((table.paused && !view.paused) || laggards(table).length));
+      return Boolean(table && (table.unreadable || (table.paused && !view.paused) || laggards(table).length));
     };
     /** @type {Record<string, [string, (fixture: Fixture) => boolean]>} */
     const filters = { all: ["All", () => true], playing: ["Playing", (f) => !f.finished], held: ["Held up", urgent] };
@@ -111,7 +111,12 @@ function seatState({ player }, table) {
 
 /** @param {Fixture} fixture */
 function tableButton(fixture) {
-  const [label, act] = fixture.finished ? ["Correct", correct] : ["Step in", stepIn];
+  const unreadable = liveTables().get(fixture.table ?? "")?.unreadable;
+  const [label, act] = fixture.finished
+    ? ["Correct", correct]
+    : unreadable
+      ? ["Start again", reopen]
+      : ["Step in", stepIn];
   const element = button(label, () => act(fixture), "small");
   element.ariaLabel = `${label}${fixture.finished ? "" : " at"} table ${fixture.number}`;
   return element;

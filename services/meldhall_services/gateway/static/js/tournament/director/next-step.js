@@ -11,12 +11,15 @@ import { home, id, read, view } from "../tournament.js";
 import { duration, progressWords, roundName, someNames, tablesLeftWords, winnerWords } from "../wording.js";
 import { importList, mayEnter } from "./entering.js";
 import { laggards, showTables } from "./floor.js";
-import { tapped } from "./orders.js";
+import { tapped, token } from "./orders.js";
 import { members, showGroup } from "./roster.js";
 import { addTime, callTime, cutShort, pause, resume } from "./rulings.js";
 import { sheetLink, showJoinLink } from "./sharing.js";
 
 /** @typedef {import("../frame.js").Banner} Banner */
+
+/** The players that a warning is about, by its code. @type {Record<string, string>} */
+const GROUP_OF = { not_checked_in: "expected", no_link: "unlinked" };
 
 /** @returns {Banner} */
 export function nextStep() {
@@ -57,11 +60,6 @@ function note(words, onclick) {
   return h("span", {}, words, " ", h("button", { class: "aside", onclick }, "Show"));
 }
 
-/** @param {{name: string}[]} people @param {string} predicate after "has" or "have" */
-function have(people, predicate) {
-  return `${someNames(people)} ${people.length > 1 ? "have" : "has"} ${predicate}.`;
-}
-
 /** @param {string} kind */
 function printButton(kind) {
   return sheetLink(kind, { onclick: () => save(`tournament:${id}:printed`, true) });
@@ -92,31 +90,27 @@ function gathering() {
 /** @param {NextRound} next @returns {Banner} */
 function beforeRound({ round: number, status, starts_at }) {
   const [expected, unlinked] = [members("expected"), members("unlinked")];
-  const notes = [
-    expected.length > 0 && note(have(expected, "not checked in, and will not be paired"), () => showGroup("expected")),
-    unlinked.length > 0 && note(have(unlinked, "not opened their link"), () => showGroup("unlinked")),
-  ];
+  /** @type {Preview | undefined} */
+  const preview = read("/preview", { token, body: { start: { round: number } } });
+  const notes = preview?.upsets.map(({ code, text }) =>
+    GROUP_OF[code] ? note(`${text}.`, () => showGroup(GROUP_OF[code])) : `${text}.`,
+  );
   /** @type {Round | undefined} */
   const round = status === "paired" ? read(`/rounds/${number}`) : undefined;
   if (round) {
-    const rematches = round.tables
-      .filter((table) => table.rematches.length)
-      .map(({ number }) => ({ name: `${number}` }));
-    const again = round.byes.filter((bye) => bye.again);
     /** The second half of a double click on "Pair" lands here. @param {MouseEvent} event */
     const start = ({ detail }) =>
-      detail > 1 || tapped("start", { round: number, offer: round.offer }).then(() => openTab("tables"));
+      detail > 1 || tapped("start", { round: number, offer: round.offer }).then((sent) => sent && openTab("tables"));
     return {
       title: `${roundName(round, view)} is paired`,
       words: starts_at
         ? ["It starts by itself in ", timer(starts_at), "."]
         : `${counted(round.tables.length, "table")}. Once it starts, players have ${duration(view.plan.waits.sit)} to sit.`,
-      notes: [
-        ...notes,
-        rematches.length > 0 && `There is a rematch at table ${someNames(rematches)}.`,
-        again.length > 0 && have(again, "had a bye before"),
+      notes,
+      actions: [
+        button(`Start round ${number}`, start, "primary"),
+        round.format === "swiss" && button("Pair again", () => tapped("pairing", { round: number })),
       ],
-      actions: button(`Start round ${number}`, start, "primary"),
     };
   }
   if (status !== "unpaired") return { title: `Pairing round ${number}…`, notes };
@@ -146,6 +140,7 @@ function inPlay() {
     laggards(table).map(({ name }) => ({ name: `${name} (table ${table.number})` })),
   );
   const paused = tables.filter((table) => table.paused).map(({ number }) => ({ name: `${number}` }));
+  const damaged = tables.filter((table) => table.unreadable).map(({ number }) => ({ name: `${number}` }));
   const showHeld = () => {
     showTables("held");
     openTab("tables");
@@ -158,6 +153,7 @@ function inPlay() {
       round?.time_called ? "Time has been called: these are the last hands." : "The round ends by itself.",
     ],
     notes: [
+      damaged.length > 0 && note(`Table ${someNames(damaged)} cannot be loaded, and holds up the round.`, showHeld),
       late.length > 0 && note(`Waiting for ${someNames(late)}.`, showHeld),
       paused.length > 0 && note(`Paused: table ${someNames(paused)}.`, showHeld),
     ],

@@ -2,13 +2,17 @@
 
 import { hideToken, tokenInAddress } from "../../kit/address.js";
 import { get, Problem, post, uuid } from "../../kit/api.js";
-import { messageOf, openDialog, toast } from "../../kit/dialogs.js";
+import { ask, messageOf, openDialog, toast } from "../../kit/dialogs.js";
 import { byId, h } from "../../kit/dom.js";
 import { load, save } from "../../kit/saved.js";
 import { banner, link } from "../frame.js";
 import { api, home, id, refresh } from "../tournament.js";
 
 const PAST_EVERYONE = 2_048;
+const PATIENCE_MS = 1_500;
+const STILL_TRYING = "The server has not answered yet. Still trying…";
+/** The routes, besides that of rulings, whose commands may upset something. */
+const PREVIEWED = ["start", "pairing", "entrants", "byes", "check-in", "withdraw"];
 
 export const token = tokenInAddress() ?? load(`tournament:${id}:director`);
 /** As others reach them. @type {{console: string, page: string, join: string}} */
@@ -36,21 +40,78 @@ export async function admitted() {
   return true;
 }
 
-/** @param {string} route @param {unknown} [body] @param {string} [key] */
-export async function order(route, body, key) {
-  try {
-    await post(`${api}/${route}`, body, { token, key });
-  } finally {
-    await refresh();
-  }
+/**
+ * What a command would change and upset. If it would be refused, that is left for the command itself to say.
+ * @param {string} route @param {unknown} body @returns {Promise<Preview>}
+ */
+export function foresee(route, body) {
+  return post(`${api}/preview`, { [route]: body }, { token }).catch((error) => {
+    if (error instanceof Problem && !error.passing) return { changes: [], upsets: [] };
+    throw new Error(`${messageOf(error)}, so this was not sent. Try again in a moment.`);
+  });
 }
 
-/** An order from a button. A second tap while it is on its way does nothing. @param {string} route @param {unknown} [body] */
+/** @param {Preview} preview */
+export function forewarning({ changes, upsets }) {
+  return [
+    changes.length > 0 &&
+      h(
+        "div",
+        { class: "notice" },
+        h(
+          "div",
+          {},
+          changes.map((text) => h("p", {}, `${text}.`)),
+        ),
+      ),
+    upsets.map(({ text }) => h("p", { class: "notice warn" }, `${text}.`)),
+  ];
+}
+
+/**
+ * Asks first if the server says that it should. A ruling's form does that for itself.
+ * @param {string} route @param {unknown} [body] @param {string} [key] @returns {Promise<boolean>} whether it was sent
+ */
+export async function order(route, body, key) {
+  if (PREVIEWED.includes(route)) {
+    const seen = await foresee(route, body);
+    const question = { title: "Before you go on", body: forewarning(seen), yes: "Go ahead", danger: true };
+    if (seen.upsets.some((upset) => upset.ask) && !(await ask(question))) return false;
+  }
+  try {
+    await post(`${api}/${route}`, body, { token, key });
+  } catch (error) {
+    if (error instanceof Problem && error.passing && error.status !== 429) {
+      throw new Error("The server did not answer, so this may not have been recorded. Try again in a moment.");
+    }
+    await refresh();
+    throw error;
+  }
+  await refresh();
+  return true;
+}
+
+/** Call `tell` if the server is slow, but not while it is the director who is being waited for. @param {() => void} tell */
+function unlessPrompt(tell) {
+  const open = document.querySelectorAll("dialog").length;
+  return setTimeout(() => document.querySelectorAll("dialog").length <= open && tell(), PATIENCE_MS);
+}
+
+/** An order from a button, which says so if it fails or is slow. @param {string} route @param {unknown} [body] */
+export async function told(route, body) {
+  const slow = unlessPrompt(() => toast(STILL_TRYING));
+  const sent = await order(route, body).catch(toast);
+  clearTimeout(slow);
+  return Boolean(sent);
+}
+
+/** As `told`, but a second tap while it is on its way does nothing. @param {string} route @param {unknown} [body] */
 export async function tapped(route, body) {
-  if (busy) return;
+  if (busy) return false;
   busy = true;
-  await order(route, body).catch(toast);
+  const sent = await told(route, body);
   busy = false;
+  return sent;
 }
 
 /**
@@ -61,18 +122,26 @@ export function openForm({ title, body, yes, danger, submit }) {
   const key = uuid();
   const refusal = h("p", { class: "notice bad", role: "alert" });
   const send = h("button", { class: ["button", danger ? "danger" : "primary"], form: key }, yes);
+  /** @param {string} words */
+  function say(words) {
+    if (!dialog.open) return toast(`${title}: ${words}`);
+    refusal.textContent = words;
+    refusal.scrollIntoView({ block: "nearest" });
+  }
   /** @param {Event} event */
   async function onsubmit(event) {
     event.preventDefault();
     if (send.ariaDisabled) return;
     send.ariaDisabled = "true";
     refusal.textContent = "";
+    const slow = unlessPrompt(() => say(STILL_TRYING));
     try {
       if ((await submit(key)) !== false) dialog.close();
+      refusal.textContent = "";
     } catch (error) {
-      refusal.textContent = messageOf(error);
-      refusal.scrollIntoView({ block: "nearest" });
+      say(messageOf(error));
     }
+    clearTimeout(slow);
     send.ariaDisabled = null;
   }
   const form = h("form", { id: key, class: "stack", onsubmit }, body, refusal);

@@ -10,16 +10,16 @@ import { badge, button, nothing, openTab, switcher } from "../frame.js";
 import { api, awaiting, read, view } from "../tournament.js";
 import { points, someNames } from "../wording.js";
 import { enterBots, enterOne, importList, mayEnter } from "./entering.js";
-import { openChoices, openForm, order, tapped } from "./orders.js";
+import { openChoices, openForm, order, tapped, told } from "./orders.js";
 import { disqualify, penalise, reinstate, replaceLink } from "./rulings.js";
 import { showJoinLink, showLink } from "./sharing.js";
 
 /** @type {Record<string, [label: string, holds: (each: Entrant) => boolean]>} */
 const GROUPS = {
   all: ["All", () => true],
-  expected: ["Not here", ({ attendance }) => attendance === "expected"],
-  unlinked: ["No link", ({ attendance, claimed, bot }) => attendance === "present" && !claimed && !bot],
-  out: ["Out", ({ attendance }) => attendance === "withdrawn" || attendance === "disqualified"],
+  expected: ["Not here", ({ attendance, out }) => attendance === "expected" && !out],
+  unlinked: ["No link", ({ attendance, claimed, bot, out }) => attendance === "present" && !claimed && !bot && !out],
+  out: ["Out", ({ attendance, out }) => Boolean(out) || attendance === "withdrawn" || attendance === "disqualified"],
 };
 
 /** @type {Record<Attendance, [string, string]>} */
@@ -29,6 +29,8 @@ const ATTENDANCE = {
   withdrawn: ["Withdrawn", ""],
   disqualified: ["Disqualified", "bad"],
 };
+
+const OUT = { not_drawn: "Not in the draw", missed_cut: "Missed the cut", knocked_out: "Knocked out" };
 
 const finder = new Finder(50);
 const alphabet = new Intl.Collator(undefined, { numeric: true });
@@ -100,7 +102,8 @@ function badges(each) {
   return h(
     "div",
     { class: "row marks" },
-    state,
+    !(each.out && each.attendance === "present") && state,
+    each.out && badge(OUT[each.out.code]),
     each.bot && badge("House bot"),
     each.byes.map(({ round, points: worth }) => badge(`Bye in round ${round} (${points(worth)})`)),
     each.rating !== null && h("span", { class: "muted small" }, `Rated ${each.rating}`),
@@ -109,7 +112,7 @@ function badges(each) {
 
 /** @param {Entrant} each */
 function line(each) {
-  const { player, name, attendance } = each;
+  const { player, name } = each;
   /** @param {string} label @param {string} spoken @param {() => unknown} onclick */
   const action = (label, spoken, onclick) =>
     view.status !== "closed" &&
@@ -118,14 +121,14 @@ function line(each) {
     "li",
     { key: player },
     h("div", { class: "whom" }, h("b", {}, name), badges(each)),
-    attendance === "expected" && action("Check in", `Check in ${name}`, () => attend("check-in", each)),
+    GROUPS.expected[1](each) && action("Check in", `Check in ${name}`, () => attend("check-in", each)),
     action("Manage", `Manage ${name}`, () => manage(each)),
   );
 }
 
 /** Not `tapped`: a director checks in a queue faster than the answers come. @param {string} route @param {Named} someone */
 function attend(route, { player }) {
-  order(route, { players: [player] }).catch(toast);
+  told(route, { players: [player] });
 }
 
 /** @param {Entrant} each */
@@ -141,15 +144,12 @@ function manage(each) {
     () => tapped("byes", { player, round, half_points: null }),
   ]);
   openChoices(name, badges(each), [
-    attendance === "expected" && ["Check in", "They are paired from the next round.", () => attend("check-in", each)],
-    attendance === "withdrawn" && [
-      "Bring back",
-      "They are paired from the next round.",
-      () => attend("check-in", each),
-    ],
+    GROUPS.expected[1](each) && ["Check in", "They are paired from the next round.", () => attend("check-in", each)],
+    attendance === "withdrawn" &&
+      !each.out && ["Bring back", "They are paired from the next round.", () => attend("check-in", each)],
     !bot && !claimed && ["Show their link", "A QR code to scan, or a link to send.", () => showLink(each)],
     !bot && ["Replace their link", "For a lost phone, or a link in the wrong hands.", () => replaceLink(each)],
-    byeRounds().length > 0 && ["Grant a bye", "They sit out a round to come.", () => grantBye(each)],
+    !each.out && byeRounds().length > 0 && ["Grant a bye", "They sit out a round to come.", () => grantBye(each)],
     ...granted,
     roundsLeft &&
       !GROUPS.out[1](each) && ["Withdraw", "From the next round. They can come back.", () => attend("withdraw", each)],

@@ -1,14 +1,14 @@
 /** A form for each ruling. All ask for a reason, and remember the author. */
 
 import { toast } from "../../kit/dialogs.js";
-import { h } from "../../kit/dom.js";
-import { field, select } from "../../kit/forms.js";
+import { h, patch } from "../../kit/dom.js";
+import { checkField, field, select } from "../../kit/forms.js";
 import { load, save } from "../../kit/saved.js";
 import { figure, ordinal } from "../../kit/words.js";
 import { button } from "../frame.js";
 import { view } from "../tournament.js";
 import { duration, pointsCounted } from "../wording.js";
-import { openForm, order } from "./orders.js";
+import { foresee, forewarning, openForm, order } from "./orders.js";
 import { showLink } from "./sharing.js";
 
 const ABSENT = 0; // in place of a rank
@@ -21,18 +21,36 @@ const ABSENT = 0; // in place of a rank
  * @property {string[]} reasons usual ones, a tap each
  * @property {() => object} event all but its author and reason
  * @property {Child} [fields]
+ * @property {string} [route]
  * @property {boolean} [danger]
  * @property {() => unknown} [afterwards]
  */
 
 /** @param {Ruling} ruling */
-function rule({ title, effect, yes, reasons, event, fields, danger, afterwards }) {
+function rule({ title, effect, yes, reasons, event, fields, danger, afterwards, route = "rulings" }) {
   const reason = h("input", { required: true, maxlength: 500, autocomplete: "off" });
   const author = h("input", { required: true, value: load("author"), autocomplete: "name" });
   const usual = reasons.map((words) => button(words, () => (reason.value = words), "small"));
+  const warning = h("div", { class: "stack forewarning", "aria-live": "polite" });
+  const ruling = () => ({ ...event(), author: author.value.trim(), reason: reason.value.trim() });
+  /** The upsets that are on show. @type {string[]} */
+  let shown = [];
+  let looks = 0;
+  /** Shows what the ruling would do, and returns the upsets that must have been seen. */
+  async function look() {
+    const own = ++looks;
+    const seen = route === "rulings" ? await foresee(route, ruling()) : { changes: [], upsets: [] };
+    if (own === looks) {
+      patch(warning, forewarning(seen));
+      shown = seen.upsets.map(({ text }) => text);
+    }
+    return seen.upsets.filter(({ ask }) => ask).map(({ text }) => text);
+  }
+  const glance = () => look().catch(() => {}); // sending says why the server cannot be reached
   const body = [
     h("p", {}, effect),
-    fields,
+    fields && h("div", { class: "stack", onchange: glance }, fields),
+    warning,
     field("Reason", reason),
     h("div", { class: "row usual", role: "group", "aria-label": "Usual reasons" }, usual),
     field("Your name", author, "The ruling, the reason and your name are public, and stay in the audit."),
@@ -40,10 +58,16 @@ function rule({ title, effect, yes, reasons, event, fields, danger, afterwards }
   /** @param {string} key */
   async function submit(key) {
     save("author", author.value.trim());
-    await order("rulings", { ...event(), author: author.value.trim(), reason: reason.value.trim() }, key);
+    const read = shown;
+    if ((await look()).some((text) => !read.includes(text))) {
+      warning.scrollIntoView({ block: "nearest" });
+      throw new Error(`Read the warning above, then press “${yes}” again.`);
+    }
+    await order(route, ruling(), key);
     setTimeout(afterwards ?? (() => toast("The ruling is on the record"))); // once the dialog has gone
   }
   openForm({ title, body, yes, danger, submit });
+  glance();
 }
 
 /** @param {Fixture} [fixture] */
@@ -122,12 +146,32 @@ export function forfeit(fixture, { player, name }) {
 
 export function callTime() {
   const { round } = view;
+  const atOnce = h("input", { type: "checkbox" });
   rule({
     title: `Call time in round ${round}`,
     effect: "Each table finishes its hand, and its match ends as it stands.",
+    fields: checkField(
+      "Do not wait for anyone to sit",
+      atOnce,
+      "Otherwise a table that has not been dealt plays one hand.",
+    ),
     yes: "Call time",
     reasons: ["The round’s time is up"],
-    event: () => ({ type: "time_called", round }),
+    event: () => ({ type: "time_called", round, at_once: atOnce.checked || undefined }),
+  });
+}
+
+/** @param {Fixture} fixture */
+export function reopen(fixture) {
+  rule({
+    title: `Start ${where(fixture)} again`,
+    effect:
+      "Its log cannot be replayed, so it can have no result. The players start their match afresh at a new table. The audit will say that the old one is missing, and so will never call this tournament’s log complete.",
+    yes: "Start it again",
+    danger: true,
+    reasons: ["The table’s log is damaged"],
+    route: "reopen",
+    event: () => ({ table: fixture.table }),
   });
 }
 

@@ -18,7 +18,7 @@ const USUAL_HANDS = 3;
 const MEANINGS = {
   swiss: "Everyone plays every round, against those on a like score. For any number of players.",
   "round-robin": "Everyone meets everyone. Best for up to ten players.",
-  knockout: "A seeded bracket: whoever loses is out.",
+  knockout: "A seeded bracket: whoever loses is out. A level match sends on the better seed.",
 };
 
 /** @type {[label: string, clock: {turn: number, bank: number} | null][]} */
@@ -77,7 +77,9 @@ const clock = select(
   0,
 );
 const sit = numbers([60, 120, 300, 600, 1800], duration, 300);
-const [checkIn, joining] = [true, false].map((checked) => h("input", { type: "checkbox", checked }));
+const [checkIn, joining, absenteesLast] = [true, false, true].map((checked) =>
+  h("input", { type: "checkbox", checked }),
+);
 /** @type {[string, string][]} */
 const tiebreakChoices = Object.entries(TIEBREAKS).map(([value, { name }]) => [value, name]);
 const tiebreaks = tiebreakChoices.map(() => select([["", "None"], ...tiebreakChoices], ""));
@@ -128,6 +130,7 @@ function plan() {
     cut: (format.value !== "knockout" && Number(cut.value)) || null,
     tiebreaks: [...new Set(tiebreaks.map(({ value }) => value).filter(Boolean))],
     check_in: checkIn.checked,
+    absentees_last: absenteesLast.checked,
     clock: CLOCKS[Number(clock.value)][1],
     pace: paceFor(size),
     waits: { sit: Number(sit.value) },
@@ -190,6 +193,11 @@ form.append(
     "At the door",
     checkField("Pair only those who check in", checkIn, "Players check in from their link, or you do it for them."),
     checkField("Anyone with the link can join", joining, "This one you can change later."),
+    checkField(
+      "Place absentees last",
+      absenteesLast,
+      "Those who come to no match go below all who do, whatever the tie-breaks say.",
+    ),
   ),
   finer,
   operatorField,

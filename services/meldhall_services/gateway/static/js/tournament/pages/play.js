@@ -15,6 +15,11 @@ import { points, pointsCounted, progressWords, tablesLeftWords, winnerWords } fr
 
 /** @typedef {import("../frame.js").Banner} Banner */
 
+const OUT = {
+  not_drawn: "You are not in the draw",
+  missed_cut: "You did not make the cut",
+  knocked_out: "Your tournament is over",
+};
 const OPENING_MS = 500;
 const OPENING_MS_A_TABLE = 5;
 
@@ -105,7 +110,16 @@ function now({ player, whereabouts, seat }, table) {
     const words = closed
       ? `${winnerWords(view.winners)}. Thank you for playing.`
       : "The director has yet to make it final.";
-    return { over, title, words };
+    return { over, title, words, notes: [fixture?.onward?.plain === false && `${fixture.onward.text}.`] };
+  }
+  const meanwhile = view.status === "playing" ? `${tablesLeftWords(view)}. ` : "";
+  if (player.out) {
+    return {
+      over,
+      title: OUT[player.out.code],
+      words: `${player.out.text}. ${meanwhile}Stay and watch the rest.`,
+      notes,
+    };
   }
   if (player.attendance !== "present") {
     const [title, label] =
@@ -119,14 +133,14 @@ function now({ player, whereabouts, seat }, table) {
     const words = [against(fixture, player), " ", start ? ["It starts in ", timer(start), ". "] : "", stay];
     return { over, title: `Next: table ${fixture.number}`, words, notes };
   }
-  const meanwhile = view.status === "playing" ? `${tablesLeftWords(view)}. ` : "";
-  const knockout = view.round > 0 && (offered ? view.next?.format : table?.rounds.at(-1)) === "knockout";
-  const beaten = fixture?.seats.some((side) => side.player !== player.player && side.points === 1);
-  if (knockout && (beaten || !(fixture || bye))) {
-    return { over, title: "Your tournament is over", words: `${meanwhile}Stay and watch the rest.`, notes };
-  }
   const words = meanwhile + (view.round < view.rounds ? "Keep this page open for the next round." : "");
-  if (fixture?.finished) return { over, title: resultTitle(fixture, player), words, notes };
+  if (fixture?.finished)
+    return {
+      over,
+      title: resultTitle(fixture, player),
+      words: [fixture.onward && `${fixture.onward.text}. `, words],
+      notes,
+    };
   if (bye)
     return {
       over,
@@ -196,7 +210,7 @@ function page() {
   /** @type {Crosstable | undefined} */
   const table = view.round ? read(`/standings?player=${me.player.player}`) : undefined;
   const { byes, attendance } = me.player;
-  const mayLeave = attendance === "present" && view.round < view.rounds;
+  const mayLeave = attendance === "present" && !me.player.out && view.round < view.rounds;
   return [
     banner(now(me, table)),
     byes.length > 0 && h("p", { class: "notice" }, `You sit out round ${listed(byes.map(({ round }) => `${round}`))}.`),

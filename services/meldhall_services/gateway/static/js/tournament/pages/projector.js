@@ -10,7 +10,7 @@ import { leaderboard } from "../leaderboard.js";
 import { tree } from "../panes/bracket.js";
 import { latestRound, liveTables } from "../panes/pairings.js";
 import { home, read, redraw, show, view } from "../tournament.js";
-import { planWords, points, progressWords, roundName, tablesLeftWords, winnerWords } from "../wording.js";
+import { gainsOf, planWords, progressWords, roundName, tablesLeftWords, winnerWords } from "../wording.js";
 
 const SLIDE_MS = 10_000;
 const LINES = 12; // in a column
@@ -40,8 +40,8 @@ function standingsSlides() {
       const table = read(route(page));
       const tiebreak = view.round ? table?.tiebreaks[0] : undefined;
       const { rows = [] } = table ?? {};
-      return chunks(rows, rows.length > LINES ? Math.ceil(rows.length / COLUMNS) : LINES).map((rows) =>
-        leaderboard(rows, tiebreak),
+      return chunks(rows, rows.length > LINES ? Math.ceil(rows.length / COLUMNS) : LINES).map((column) =>
+        leaderboard(column, tiebreak, view.round, rows),
       );
     },
   }));
@@ -53,13 +53,14 @@ function pairingSlides() {
   const round = latestRound() ? read(`/rounds/${latestRound()}`) : undefined;
   if (!round) return [];
   const { seats } = view.plan;
+  const written = gainsOf(round);
   const groups = [
-    ...round.tables.map((fixture) => () => tableLines(fixture)),
+    ...round.tables.map((fixture) => () => tableLines(fixture, written)),
     ...chunks(round.byes, seats).map(
       (byes) => () =>
         group(
           "Bye",
-          byes.map((bye) => [bye.name, "", points(bye.points)]),
+          byes.map((bye) => [bye.name, "", written(bye.points)]),
         ),
     ),
   ];
@@ -74,14 +75,15 @@ function pairingSlides() {
   }));
 }
 
-/** @param {Fixture} fixture */
-function tableLines({ number, table, seats, finished }) {
+/** @param {Fixture} fixture @param {(points: number) => string} written */
+function tableLines({ number, table, seats, finished, onward }, written) {
   const live = finished ? undefined : liveTables().get(table ?? "");
-  const lines = seats.map(({ name, total, absent, points: won }, seat) => {
+  const lines = seats.map(({ player, name, total, absent, points: won }, seat) => {
     const running = live?.hand_number ? live.seats[seat].total : total;
     const missing = live?.stage === "sit" && live.seats[seat].awaited;
     const words = absent ? "No-show" : missing ? "Away" : running === null ? "" : figure(running);
-    return [name, words, won === null ? "" : points(won)];
+    if (onward) return [name, words, onward.player === player ? "✓" : ""];
+    return [name, words, won === null ? "" : written(won)];
   });
   return group(`${number}`, lines);
 }

@@ -17,6 +17,7 @@ export const bracket = {
     const columns = read("/bracket");
     if (!columns) return awaiting("/bracket");
     const { cut } = view.plan;
+    if (!columns.length && view.cut_short) return nothing("The tournament ended before the knockout.");
     if (!columns.length)
       return nothing(cut ? `The top ${cut} go on to a knockout.` : "The draw has not been made yet.");
     const region = { class: "scroller", tabindex: 0, role: "group", "aria-label": "The bracket’s rounds" };
@@ -24,39 +25,51 @@ export const bracket = {
       columns[0].lines.length > MOST_LINES &&
         h("p", { class: "muted" }, `From the last ${MOST_LINES} on. The rounds before are under Pairings.`),
       h("div", region, tree(columns, MOST_LINES)),
+      h("p", { class: "muted small" }, view.level_rule),
     ];
   },
 };
 
 /** @param {BracketColumn[]} columns @param {number} mostLines wider columns are left out */
 export function tree(columns, mostLines) {
-  const drawn = columns.map(({ round, lines }, at) => {
+  const drawn = columns.map((column, at) => {
+    const { lines, round, onward } = column;
     if (lines.length > mostLines) return null;
-    const onward = columns[at + 1]?.lines;
-    const matches = onward?.map((winner, n) => match(lines.slice(2 * n, 2 * n + 2), winner?.player, round, at === 0));
-    const champion = h("li", {}, h("div", { class: "tie champion" }, h("p", {}, lines[0]?.name ?? "?")));
     return h(
       "section",
       {},
-      h("h3", {}, onward ? stageName(lines.length) : "Winner"),
-      h("ol", { class: "plain" }, matches ?? champion),
+      h("h3", {}, round ? stageName(lines.length) : "Winner", column.dropped && " · not played"),
+      h("ol", { class: "plain" }, round ? onward.map((_, n) => match(column, n, at === 0)) : champion(column)),
     );
   });
   return h("div", { class: ["bracket", columns.length <= 3 && "small-draw"] }, drawn);
 }
 
-/** @param {BracketColumn["lines"]} pair @param {number | undefined} winner @param {number | null} round @param {boolean} first */
-function match(pair, winner, round, first) {
+/** @param {BracketColumn} column */
+function champion({ lines: [line], note }) {
+  const name = line ? h("p", {}, line.name) : !note && h("p", {}, "To be decided");
+  return h("li", {}, h("div", { class: ["tie", line && "champion"] }, name, note && remark(note)));
+}
+
+/** @param {string} text */
+const remark = (text) => h("p", { class: "remark" }, `${text}.`);
+
+/** @param {BracketColumn} column @param {number} n its place in the column @param {boolean} first */
+function match({ lines, round, onward }, n, first) {
+  const [pair, told] = [lines.slice(2 * n, 2 * n + 2), onward[n]];
   const empty = first || (round ?? 0) <= view.round ? "Bye" : "–";
-  const lines = pair.map((line) =>
-    h(
-      "p",
-      { class: !line ? "muted" : line.player === winner && "won" },
-      h("small", {}, line?.seed),
-      h("span", { class: "clip" }, line?.name ?? empty),
-      line && line.total !== null && h("span", {}, figure(line.total)),
+  const drawn = [
+    pair.map((line) =>
+      h(
+        "p",
+        { class: !line ? "muted" : line.player === told?.winner && "won" },
+        h("small", {}, line?.seed),
+        h("span", { class: "clip" }, line?.name ?? empty),
+        line?.mark ? h("small", {}, line.mark) : line && line.total !== null && h("span", {}, figure(line.total)),
+      ),
     ),
-  );
+    told && !told.plain && remark(told.text),
+  ];
   const href = tableAddress(pair[0]?.table ?? null, pair[0]?.total !== null);
-  return h("li", {}, href ? h("a", { class: "tie", href }, lines) : h("div", { class: "tie" }, lines));
+  return h("li", {}, href ? h("a", { class: "tie", href }, drawn) : h("div", { class: "tie" }, drawn));
 }

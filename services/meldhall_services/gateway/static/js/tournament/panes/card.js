@@ -5,7 +5,7 @@ import { openDialog, toast } from "../../kit/dialogs.js";
 import { h } from "../../kit/dom.js";
 import { listed, ordinal } from "../../kit/words.js";
 import { api, read, view } from "../tournament.js";
-import { OUTINGS, points, pointsCounted, TIEBREAKS } from "../wording.js";
+import { columnOf, OUTINGS, pointsCounted, TIEBREAKS } from "../wording.js";
 
 /** Where a table is watched, or once finished replayed. @param {string | null} table @param {boolean} finished */
 export function tableAddress(table, finished) {
@@ -28,11 +28,14 @@ export function isOutOfKnockout({ how }, format) {
   return how === "missed" && format === "knockout";
 }
 
-/** Finals add nothing to a score, so they are won or lost. @param {Outing} outing @param {Format} format of its round */
-export function resultOf({ how, points: won }, format) {
+/**
+ * Finals add nothing to a score, so they are won or lost.
+ * @param {Outing} outing @param {Format} format of its round @param {(points: number) => string} written
+ */
+export function resultOf({ how, points: won }, format, written) {
   if (how === "playing") return "Live";
   if (how === "missed") return "–";
-  if (format !== "knockout" || view.plan.format === "knockout") return points(won);
+  if (format !== "knockout" || view.plan.format === "knockout") return written(won);
   return won > 0.5 ? "Won" : won < 0.5 ? "Lost" : "Level";
 }
 
@@ -53,6 +56,7 @@ export async function openCard(player, name) {
 
 /** @param {Crosstable} table with one row @param {Map<number, string>} names */
 export function outings({ rounds, rows: [row] }, names) {
+  const written = columnOf(row.rounds.map((outing) => outing.points));
   const lines = row.rounds.map((outing, index) => {
     if (isOutOfKnockout(outing, rounds[index])) return null;
     const href = tableAddress(outing.table, outing.how !== "playing");
@@ -62,10 +66,10 @@ export function outings({ rounds, rows: [row] }, names) {
       {},
       h("th", { scope: "row", class: "rank" }, index + 1),
       h("td", { class: "whom" }, href ? h("a", { href }, words) : words),
-      h("td", { class: "number score" }, resultOf(outing, rounds[index])),
+      h("td", { class: "number score" }, resultOf(outing, rounds[index], written)),
     );
   });
-  const penalty = [h("td"), h("td", {}, "Penalty"), h("td", { class: "number score" }, points(-row.penalty))];
+  const penalty = [h("td"), h("td", {}, "Penalty"), h("td", { class: "number score" }, written(-row.penalty))];
   const heads = ["Round", "Against", "Points"].map((words, index) =>
     h("th", { scope: "col", class: index === 2 && "number" }, words),
   );
@@ -81,8 +85,9 @@ export function outings({ rounds, rows: [row] }, names) {
 export function sums({ tiebreaks, rows: [row] }) {
   const items = row.tiebreaks.map(({ total, terms, dropped }, at) => {
     const { name, meaning } = TIEBREAKS[tiebreaks[at]];
+    const written = columnOf(terms);
     const parts = terms.map((term, index) => {
-      const value = term === null ? "–" : points(term);
+      const value = term === null ? "–" : written(term);
       const left = index === dropped && h("span", { class: "unseen" }, " left out");
       return h("li", { class: left && "dropped" }, h("small", {}, `R${index + 1}`), " ", h("span", {}, value), left);
     });
@@ -93,7 +98,7 @@ export function sums({ tiebreaks, rows: [row] }) {
         "div",
         { class: "row apart" },
         h("h3", {}, name),
-        h("b", {}, total === null ? "Does not apply" : points(total)),
+        h("b", {}, total === null ? "Does not apply" : written(total)),
       ),
       total !== null && h("ol", { class: "addends plain" }, parts),
       h("p", { class: "muted small" }, meaning),

@@ -6,7 +6,7 @@ import { figure, listed } from "../../kit/words.js";
 import { Finder } from "../finder.js";
 import { badge, link, nothing } from "../frame.js";
 import { awaiting, read, redraw, view } from "../tournament.js";
-import { points, roundName } from "../wording.js";
+import { gainsOf, roundName } from "../wording.js";
 import { tableAddress } from "./card.js";
 
 const LIVE_MS = 2_000;
@@ -74,30 +74,36 @@ function cards(round, controls) {
     `${number}` === finder.query.trim() || seats.some(finder.matches);
   const tables = round.tables.filter(finder.query ? sought : (controls.keeps ?? sought));
   const byes = round.byes.filter(finder.matches);
+  const written = gainsOf(round);
   return [
     above,
     h(
       "ul",
       { class: "fixtures plain", key: "fixtures" },
-      finder.page(tables).map((fixture) => fixtureCard(fixture, round, live.get(fixture.table ?? ""), controls)),
-      byes.length > 0 && byeCard(byes, round, controls),
+      finder
+        .page(tables)
+        .map((fixture) => fixtureCard(fixture, round, live.get(fixture.table ?? ""), controls, written)),
+      byes.length > 0 && byeCard(byes, round, controls, written),
     ),
     (tables.length > 0 || !byes.length) && finder.pager(tables.length),
   ];
 }
 
-/** @param {Fixture} fixture @param {Round} round @param {LiveFixture | undefined} live @param {Controls} controls */
-function fixtureCard(fixture, round, live, { name, state, action, urgent }) {
-  const { number, table, seats, finished, rematches, ending } = fixture;
+/**
+ * @param {Fixture} fixture @param {Round} round @param {LiveFixture | undefined} live @param {Controls} controls
+ * @param {(points: number) => string} written
+ */
+function fixtureCard(fixture, round, live, { name, state, action, urgent }, written) {
+  const { number, table, seats, finished, rematches, ending, onward } = fixture;
   const nameOf = (/** @type {number} */ player) => seats.find((side) => side.player === player)?.name ?? "";
   const sides = seats.map((side, seat) => {
     const total = finished ? side.total : live?.hand_number ? live.seats[seat].total : null;
     return h(
       "li",
-      { key: side.player, class: ending?.winners.includes(seat) && "won" },
+      { key: side.player, class: (onward ? onward.winner === side.player : ending?.winners.includes(seat)) && "won" },
       h("div", { class: "whom" }, name?.(side, round) || side.name, state?.(side, fixture)),
       side.absent ? badge("No-show", "bad") : total !== null && h("span", { class: "muted" }, figure(total)),
-      side.points !== null && h("b", { class: "gain" }, points(side.points)),
+      side.points !== null && h("b", { class: "gain" }, written(side.points)),
     );
   });
   const href = live?.stage !== "opening" && tableAddress(table, finished);
@@ -109,6 +115,8 @@ function fixtureCard(fixture, round, live, { name, state, action, urgent }) {
     h("ul", { class: "sides plain" }, sides),
     ending?.detail && h("p", { class: "small muted" }, ending.detail),
     rematches.map((pair) => h("p", { class: "small again" }, `Rematch: ${listed(pair.map(nameOf))} have met.`)),
+    onward && h("p", { class: ["small", !onward.plain && "again"] }, `${onward.text}.`),
+    live?.unreadable && h("div", { class: "row" }, action?.(fixture)),
     href &&
       h(
         "div",
@@ -122,12 +130,13 @@ function fixtureCard(fixture, round, live, { name, state, action, urgent }) {
 /** @param {Fixture} fixture @param {LiveFixture | undefined} live */
 function stateBadge({ table, finished, ending, paused }, live) {
   if (finished) return ending?.label ? badge(ending.label, "warn") : badge("Finished");
+  if (live?.unreadable) return badge("Cannot be loaded", "bad");
   if (paused) return badge("Paused", "warn");
   return table && badge(!live ? "Playing" : live.hand_number ? `Hand ${live.hand_number}` : "Taking seats", "good");
 }
 
-/** @param {Bye[]} byes @param {Round} round @param {Controls} controls */
-function byeCard(byes, round, { name }) {
+/** @param {Bye[]} byes @param {Round} round @param {Controls} controls @param {(points: number) => string} written */
+function byeCard(byes, round, { name }, written) {
   const lines = byes.map((bye) =>
     h(
       "li",
@@ -135,7 +144,7 @@ function byeCard(byes, round, { name }) {
       h("div", { class: "whom" }, (!bye.requested && name?.(bye, round)) || bye.name),
       bye.requested && badge("Requested"),
       bye.again && badge("Second bye", "warn"),
-      h("b", { class: "gain" }, points(bye.points)),
+      h("b", { class: "gain" }, written(bye.points)),
     ),
   );
   return h(

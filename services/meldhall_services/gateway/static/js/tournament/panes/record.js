@@ -1,4 +1,4 @@
-/** What is on the record: the rulings, the plan, the hash and key, and the downloads. */
+/** What is on the record: the rulings and late entries, the plan, the hash and key, and the downloads. */
 
 import { h } from "../../kit/dom.js";
 import { panel } from "../../kit/panels.js";
@@ -15,30 +15,31 @@ const finder = new Finder(50);
 export const rulings = {
   label: "Rulings",
   draw() {
-    if (!view.rulings) return nothing("The director has made no rulings.");
-    /** @type {Ruled[] | undefined} */
-    const all = read("/rulings");
-    if (!all) return awaiting("/rulings");
-    const items = finder.page([...all].reverse()).map(({ seq, at, text, ruling }) => {
+    if (!view.notes) return nothing("The director has made no rulings.");
+    /** @type {Note[] | undefined} */
+    const all = read("/notes");
+    if (!all) return awaiting("/notes");
+    const items = finder.page([...all].reverse()).map(({ seq, at, text, changes, author, reason }) => {
       const time = new Date(at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
       return h(
         "li",
         { key: seq },
         h("b", {}, text),
-        h("p", {}, h("q", {}, ruling.reason)),
-        h("p", { class: "muted small" }, h("bdi", {}, ruling.author), ` · ${time}`),
+        changes.map((change) => h("p", {}, `${change}.`)),
+        reason && h("p", {}, h("q", {}, reason)),
+        h("p", { class: "muted small" }, author && [h("bdi", {}, author), " · "], time),
       );
     });
     return [h("ol", { class: "ledger ruled plain" }, items), finder.pager(all.length)];
   },
 };
 
-/** @param {[string, Child][]} facts */
+/** @param {([string, Child] | false)[]} facts */
 function factList(facts) {
   return h(
     "dl",
     { class: "facts" },
-    facts.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+    facts.map((fact) => fact && h("div", {}, h("dt", {}, fact[0]), h("dd", {}, fact[1]))),
   );
 }
 
@@ -81,7 +82,7 @@ export function downloads() {
 }
 
 export function terms() {
-  const { rules, options, clock, waits, seats, tiebreaks } = view.plan;
+  const { rules, options, clock, waits, seats, tiebreaks, absentees_last } = view.plan;
   return panel(
     "How it is played",
     factList([
@@ -95,6 +96,8 @@ export function terms() {
         `${seats > 2 ? "Up to " : ""}${seats} seats. Whoever has not sat after ${duration(waits.sit)} forfeits.`,
       ],
       ["Tie-breaks, in order", tiebreaks.map((name) => TIEBREAKS[name].name).join(", ") || "None"],
+      absentees_last && ["Absentees", "Those who come to no match are placed below all who do."],
+      view.level_rule !== null && ["A level match", view.level_rule],
     ]),
   );
 }

@@ -5,7 +5,7 @@ import { labelled } from "../../kit/words.js";
 import { Finder } from "../finder.js";
 import { badge, nothing } from "../frame.js";
 import { awaiting, read, view } from "../tournament.js";
-import { points, TIEBREAKS } from "../wording.js";
+import { columnOf, points, TIEBREAKS, tiebreakColumn } from "../wording.js";
 import { isOutOfKnockout, namesByNumber, openCard, opposition, resultOf, tableAddress } from "./card.js";
 
 const finder = new Finder(50);
@@ -19,9 +19,9 @@ export const standings = {
     ranking(
       "Tap a name for their rounds, and their tie-breaks term by term.",
       (table) => table.tiebreaks.map((name, index) => tiebreakHead(name, index > 0)),
-      (row) =>
-        row.tiebreaks.map(({ total }, index) =>
-          h("td", { class: ["number muted", index > 0 && "spare"] }, total === null ? "–" : points(total)),
+      (row, table) =>
+        row.tiebreaks.map((_, index) =>
+          h("td", { class: ["number muted", index > 0 && "spare"] }, tiebreakColumn(table.rows, index)(row)),
         ),
     ),
 };
@@ -37,7 +37,10 @@ export const crosstable = {
         table.rounds.map((_, index) =>
           h("th", { scope: "col", class: "outing" }, h("span", { class: "spare" }, "Round "), index + 1),
         ),
-      (row, table) => row.rounds.map((outing, index) => outingCell(outing, table.rounds[index], names)),
+      (row, table) => {
+        const written = columnOf(table.rows.flatMap(({ rounds }) => rounds.map((outing) => outing.points)));
+        return row.rounds.map((outing, index) => outingCell(outing, table.rounds[index], names, written));
+      },
     );
   },
 };
@@ -62,13 +65,14 @@ function ranking(hint, heads, cells) {
     heads(shown),
   );
   const page = shown;
+  const written = columnOf(page.rows.map(({ score }) => score));
   const rows = page.rows.map((row) =>
     h(
       "tr",
       { key: row.player },
       h("td", { class: "rank number" }, view.round ? row.place : "–"),
       nameCell(row),
-      h("td", { class: "number score" }, points(row.score)),
+      h("td", { class: "number score" }, written(row.score)),
       cells(row, page),
     ),
   );
@@ -77,7 +81,14 @@ function ranking(hint, heads, cells) {
     finder.box(),
     rows.length > 0 && h("div", { class: "ledger scroller", key: "ledger" }, table),
     finder.pager(shown.players),
-    view.round > 0 && h("p", { class: "muted small" }, hint, finalsNote(shown)),
+    view.round > 0 &&
+      h(
+        "p",
+        { class: "muted small" },
+        hint,
+        finalsNote(shown),
+        view.plan.absentees_last && " Those who have come to no match are placed last.",
+      ),
   ];
 }
 
@@ -98,23 +109,24 @@ function tiebreakHead(name, spare) {
 }
 
 /** @param {Standing} row */
-function nameCell({ player, name, attendance, penalty }) {
+function nameCell({ player, name, attendance, penalty, absentee }) {
   return h(
     "th",
     { scope: "row", class: "whom" },
     h("button", { class: "name", onclick: () => openCard(player, name) }, name),
     (attendance === "withdrawn" || attendance === "disqualified") && badge(labelled(attendance)),
+    absentee && badge("Absent"),
     penalty > 0 && badge(`Penalty ${points(penalty)}`, "bad"),
   );
 }
 
-/** @param {Outing} outing @param {Format} format @param {Map<number, string>} names */
-function outingCell(outing, format, names) {
+/** @param {Outing} outing @param {Format} format @param {Map<number, string>} names @param {(points: number) => string} written */
+function outingCell(outing, format, names, written) {
   const { how, points: won } = outing;
   if (isOutOfKnockout(outing, format)) return h("td");
   const tone = how === "playing" || how === "missed" ? "" : won > 0.5 ? "won" : won < 0.5 ? "lost" : "";
   const body = [
-    h("b", { class: tone }, resultOf(outing, format)),
+    h("b", { class: tone }, resultOf(outing, format, written)),
     " ",
     h("span", { class: "clip spare" }, opposition(outing, names)),
   ];
