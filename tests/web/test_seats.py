@@ -101,7 +101,7 @@ async def test_a_double_tap_sits_down_once(hall, visit):
     await take_seat(page).evaluate("(button) => [button.click(), button.click()]")
 
     await expect(page.locator(".hand .card")).to_have_count(10)
-    assert sent == ["sit", "reveal"]
+    assert [route for route in sent if route != "holdings"] == ["sit", "reveal"]
 
 
 async def test_a_lost_answer_loses_no_seat(hall, visit):

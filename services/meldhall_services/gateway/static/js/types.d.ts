@@ -136,6 +136,7 @@ interface View {
   clock: { turn: number; bank: number; banks_ms: number[]; time_outs: number[]; most_time_outs: number } | null;
   deadline: number | null;
   paused_at: number | null;
+  abandons_at: number | null;
   ruling: { type: string; seat: number | null; author: string; reason: string } | null;
   broadcast: { delay: number; behind_ms: number; waiting: boolean; first_deal_at: number | null } | null;
   ending: Ending | null;
@@ -183,6 +184,32 @@ interface FileFacts {
   own_key: boolean;
   warnings: string[];
   places: Record<string, { round: number; number: number; annulled: boolean }>;
+}
+
+interface Place {
+  table: TableSummary;
+  seat: number;
+  token: string;
+  sat: boolean;
+  seq: number;
+  stage: View["stage"];
+  awaited: number[];
+  paused: boolean;
+  abandons_at: number | null;
+}
+
+/** With the token of the tournament's player, if that led to it. */
+type OwnPlace = Place & { player?: string };
+
+interface Holding {
+  token: string;
+  over: boolean;
+  place: Place | null;
+}
+
+interface Holdings {
+  now: number;
+  items: Holding[];
 }
 
 interface Invited {

@@ -1,10 +1,9 @@
 /** Taking a seat, and finding it again. The entropy and the request's key are saved before anything is sent. */
 
-import { get, post, randomHex, uuid } from "../kit/api.js";
+import { get, Problem, post, randomHex, uuid } from "../kit/api.js";
 import { load, save } from "../kit/saved.js";
 import { seatCommitment } from "./chain.js";
-
-const MOST_LISTED = 6; // under "Your games" in the lobby
+import { startRecord } from "./sent.js";
 
 /**
  * @typedef {object} HeldSeat
@@ -13,13 +12,13 @@ const MOST_LISTED = 6; // under "Your games" in the lobby
  * @property {string} entropy
  * @property {string} key
  * @property {string} [token] absent until the server's answer has come
- * @property {boolean} [inherited] another device sat down, so the entropy here was never committed to
+ * @property {boolean} [inherited] another device sat down
  */
 
-/** What a table's token says of itself. Only the server can tell whether it is genuine. @param {string} token */
+/** What a token says of itself. Only the server can tell whether it is genuine. @param {string} token */
 export function claimOf(token) {
-  const [kind, table, seat] = token.split(".");
-  return { kind, table, seat: Number(seat) };
+  const [kind, stream, number, generation] = token.split(".");
+  return { kind, stream, number: Number(number), generation: Number(generation) };
 }
 
 /** @param {string} table @param {number} seat @returns {HeldSeat | null} */
@@ -27,30 +26,51 @@ export function heldSeat(table, seat) {
   return load(`table:${table}:seat:${seat}`);
 }
 
-/** This tab's seat at the table, else the one that this browser took last. @param {string} table */
+/** The seat that the address names, else this tab's, else the one that this browser took first. @param {string} table */
 export function ownSeat(table) {
-  const held = heldSeat(table, history.state?.seat ?? load(`table:${table}:seat`));
+  const named = new URLSearchParams(location.search).get("as");
+  const held = heldSeat(table, named ?? history.state?.seat ?? load(`table:${table}:seat`));
   return held?.token ? held : null;
 }
 
-/** Sit with an invitation or a seat's token. Doing so again is harmless. @param {string} token */
-export async function takeSeat(token) {
-  const { kind, table, seat } = claimOf(token);
+/** The page of a seat that this browser holds. @param {string} table @param {number} seat */
+export function seatAddress(table, seat) {
+  return `/tables/${table}${load(`table:${table}:seat`) === seat ? "" : `?as=${seat}`}`;
+}
+
+/** What this browser has of the seat, unless the host has made this invitation since. @param {string} token */
+export function knownSeat(token) {
+  const { kind, stream, number, generation } = claimOf(token);
+  const known = heldSeat(stream, number);
+  return kind === "invitation" && known?.token && claimOf(known.token).generation < generation ? null : known;
+}
+
+/**
+ * Sit with an invitation or a seat's token. Doing so again is harmless.
+ * @param {string} token @param {string} [entropy] that of a seat which is carried here
+ */
+export async function takeSeat(token, entropy = randomHex(32)) {
+  const { kind, stream: table, number: seat } = claimOf(token);
   const name = `table:${table}:seat:${seat}`;
-  const known = heldSeat(table, seat);
-  const held = known ?? { table, seat, entropy: randomHex(32), key: uuid() };
+  const known = knownSeat(token);
+  const held = known ?? { table, seat, entropy, key: uuid() };
   /** A seat's token is good without sitting again. @type {View | null} */
   const view = kind === "seat" ? await get(`/v1/tables/${table}`, { token }) : null;
+  if (!known) startRecord(held);
   if (view && (view.seats[seat].sat || view.status === "ended")) {
     held.inherited ??= !known;
     held.token = token;
   } else {
     save(name, held);
     const commitment = await seatCommitment(table, seat, held.entropy);
-    held.token = (await post(`/v1/tables/${table}/sit`, { commitment }, { token, key: held.key })).token;
+    try {
+      held.token = (await post(`/v1/tables/${table}/sit`, { commitment }, { token, key: held.key })).token;
+    } catch (error) {
+      if (!(view && error instanceof Problem && error.code === "seat_taken")) throw error;
+      Object.assign(held, { token, inherited: true }); // the player's other device was quicker
+    }
   }
   save(name, held);
-  save(`table:${table}:seat`, seat);
-  save("tables", [...new Set([table, ...(load("tables") ?? [])])].slice(0, MOST_LISTED));
+  if (load(`table:${table}:seat`) === null) save(`table:${table}:seat`, seat);
   return held;
 }

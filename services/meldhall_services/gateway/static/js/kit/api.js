@@ -62,12 +62,19 @@ export function uuid() {
   return randomHex(16).replace(/(.{8})(.{4}).(.{3}).(.{3})/, "$1-$2-4$3-8$4-");
 }
 
+/** Safari has `AbortSignal.timeout` only from version 16. @param {number} ms */
+export function abortedIn(ms) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ms);
+  return controller.signal;
+}
+
 /** @param {string} path @param {RequestInit} request @param {number} patience in ms, for each attempt */
 async function send(path, request, patience = PATIENCE_MS) {
   for (let attempt = 1; ; attempt++) {
     let problem;
     try {
-      const response = await fetch(path, { ...request, signal: AbortSignal.timeout(patience) });
+      const response = await fetch(path, { ...request, signal: abortedIn(patience) });
       if (response.ok) return await response.json();
       problem = await Problem.of(response);
     } catch {

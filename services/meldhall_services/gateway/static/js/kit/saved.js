@@ -22,6 +22,21 @@ export function save(name, value) {
   }
 }
 
+/** The names that match, the latest to be saved first. @param {RegExp} pattern */
+export function savedNames(pattern) {
+  const names = [...new Set([...unsaved.keys(), ...storedNames()])].filter((name) => pattern.test(name));
+  const dated = names.map((name) => ({ name, at: read(PREFIX + name)?.at ?? 0 }));
+  return dated.sort((a, b) => b.at - a.at).map(({ name }) => name);
+}
+
+function storedNames() {
+  try {
+    return Object.keys(localStorage).flatMap((key) => (key.startsWith(PREFIX) ? [key.slice(PREFIX.length)] : []));
+  } catch {
+    return [];
+  }
+}
+
 /** @param {string} key */
 function read(key) {
   try {
@@ -31,11 +46,12 @@ function read(key) {
   }
 }
 
-/** A table goes whole, so a long game keeps its seat. A tournament's tokens stay, since they cannot be had again. */
+/** A table goes whole, and not while a seat there may be in play. A tournament's tokens stay: they cannot be had again. */
 function forgetOldest() {
   const tableOf = (/** @type {string} */ key) => key.split(":")[2];
   const keys = Object.keys(localStorage).filter((key) => key.startsWith(`${PREFIX}table:`));
   const newestFirst = keys.map((key) => ({ key, at: read(key)?.at ?? 0 })).sort((a, b) => b.at - a.at);
   const kept = new Set(newestFirst.slice(0, MOST_ITEMS / 2).map(({ key }) => tableOf(key)));
+  for (const key of keys) if (/:seat:\d+$/.test(key) && !read(key.replace(":seat:", ":over:"))) kept.add(tableOf(key));
   for (const key of keys) if (!kept.has(tableOf(key))) localStorage.removeItem(key);
 }

@@ -3,7 +3,7 @@
 import { byId } from "./dom.js";
 import { labelled, optionWords } from "./words.js";
 
-/** @type {{url: string, open_tables: boolean, games: Game[]}} */
+/** @type {{url: string, open_tables: boolean, idle: number, games: Game[]}} */
 export const site = JSON.parse(byId("site").textContent ?? "");
 
 /** @param {string} rules */

@@ -44,6 +44,14 @@ export function clockTime(ms) {
   return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds % 60)}`;
 }
 
+/** As "45 s", "2 min", "23 h" or "1 day", rounded down. @param {number} seconds */
+export function duration(seconds) {
+  if (seconds >= 86_400) return counted(Math.floor(seconds / 86_400), "day");
+  if (seconds >= 7_200 || seconds === 3_600) return `${Math.floor(seconds / 3_600)} h`;
+  if (seconds >= 120 || seconds === 60) return `${Math.floor(seconds / 60)} min`;
+  return `${Math.max(0, Math.floor(seconds))} s`;
+}
+
 /** @param {number} at milliseconds since 1970 */
 export function ago(at) {
   const minutes = Math.floor((Date.now() - at) / 60_000);

@@ -1,12 +1,12 @@
 /** The lobby: starting a game, and finding one to watch or replay. */
 
-import { ownSeat } from "../fair/seats.js";
 import { get } from "../kit/api.js";
 import { messageOf } from "../kit/dialogs.js";
 import { byId, h, patch } from "../kit/dom.js";
-import { load, save } from "../kit/saved.js";
 import { gameTitle, site } from "../kit/site.js";
-import { ago, counted, figure } from "../kit/words.js";
+import { ago, counted, duration, figure, listed } from "../kit/words.js";
+import { now, onHoldings, places } from "../own/holdings.js";
+import { abandonedSoon, callWords, wayTo } from "../own/wanted.js";
 import { openNewTable } from "../table/new-table.js";
 
 const REFRESH_MS = 5_000;
@@ -76,23 +76,25 @@ class Shelf {
   }
 }
 
-/** @param {Pick<TableSummary, "id" | "rules" | "status" | "seats" | "hands" | "totals" | "ending" | "ended_at">} table */
-function listing(table, toMove = false) {
+/** @param {TableSummary} table @param {OwnPlace} [own] this browser's seat there */
+function listing(table, own = places.find((place) => place.table.id === table.id)) {
   const { id, rules, status, seats, hands, ending, ended_at } = table;
-  const { totals, places } = ending ?? { totals: table.totals, places: null };
+  const { totals, places: ranks } = ending ?? { totals: table.totals, places: null };
   const ended = status === "ended";
-  const [part, verb] = ended ? ["/replay", "Replay"] : ownSeat(id) ? ["", "Back to your seat"] : ["/watch", "Watch"];
+  const [part, verb] = ended ? ["/replay", "Replay"] : own ? ["", "Back to your seat"] : ["/watch", "Watch"];
+  const call = own && !ended && callWords(own);
+  const way = own && !ended ? wayTo(own) : { key: id, href: `/tables/${id}${part}` };
   const progress = status === "seating" ? "Taking seats" : ended ? counted(hands, "hand") : `Hand ${hands + 1}`;
-  const order = seats.map((_, seat) => seat).sort((a, b) => (places ? places[a] - places[b] : 0));
+  const order = seats.map((_, seat) => seat).sort((a, b) => (ranks ? ranks[a] - ranks[b] : 0));
   const shown = order.length > MOST_NAMES ? order.slice(0, MOST_NAMES - 1) : order;
   return h(
     "a",
-    { class: "listing panel", key: id, href: `/tables/${id}${part}` },
+    { class: "listing panel", ...way },
     h(
       "div",
       { class: "row apart" },
       h("h3", {}, gameTitle(rules)),
-      h("span", { class: ["badge", toMove ? "warn" : !ended && "good"] }, toMove ? "Your turn" : verb),
+      h("span", { class: ["badge", call ? "warn" : !ended && "good"] }, call || verb),
     ),
     shown.map((seat) =>
       h(
@@ -108,28 +110,28 @@ function listing(table, toMove = false) {
       { class: "muted small" },
       ending?.label && [h("span", { class: "badge warn", title: ending.detail }, ending.label), " "],
       progress,
+      own && !ended && waitWords(own),
       ended_at && ` · ${ago(ended_at)}`,
     ),
   );
 }
 
-/** The tables at which this browser holds a seat, and which have not ended. */
-async function showOwnTables() {
-  /** @type {string[]} */
-  const ids = load("tables") ?? [];
-  /** @type {PromiseSettledResult<View>[]} */
-  const answers = await Promise.allSettled(ids.map((id) => get(`/v1/tables/${id}`)));
-  const views = answers.flatMap((answer) => (answer.status === "fulfilled" ? [answer.value] : []));
-  const unfinished = views.filter((view) => view.status !== "ended");
-  save(
-    "tables",
-    ids.filter((id) => !views.some((view) => view.id === id && view.status === "ended")),
-  );
-  const listings = unfinished.map((view) =>
-    listing({ ...view, hands: view.score?.hand ?? 0, ended_at: null }, view.to_move === ownSeat(view.id)?.seat),
-  );
+/** Whom one of this browser's tables is waiting for, and for how much longer. @param {Place} place */
+function waitWords({ table, seat, awaited, paused, abandons_at }) {
+  const others = awaited.filter((each) => each !== seat).map((each) => table.seats[each].name);
+  return [
+    paused ? " · Paused" : others.length > 0 && ` · Waiting for ${listed(others)}`,
+    abandonedSoon(abandons_at, now) && ` · Abandoned in ${duration((Number(abandons_at) - now) / 1000)}`,
+  ];
+}
+
+/** The seats that this browser holds and that are still in play, first those at which its player is wanted. */
+function showOwnTables() {
+  const sorted = [...places].sort((a, b) => Number(!callWords(a)) - Number(!callWords(b)));
+  const listings = sorted.map((place) => listing(place.table, place));
   byId("yours").hidden = !listings.length;
   patch(byId("yours"), h("h2", {}, "Your games"), h("div", { class: "columns" }, listings));
+  if (live.items.length) live.draw();
 }
 
 const live = new Shelf("live", "Nobody is playing at the moment.");
@@ -152,7 +154,7 @@ search.onchange = search.onsubmit = (/** @type {Event} */ event) => {
   ended.fill(PAGE);
 };
 
-addEventListener("pageshow", showOwnTables);
+onHoldings(showOwnTables);
 document.addEventListener("visibilitychange", refresh);
 setInterval(refresh, REFRESH_MS);
 refresh();

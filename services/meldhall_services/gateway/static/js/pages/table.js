@@ -1,11 +1,15 @@
 /** Who is at a table's page: a player with a seat, the holder of an invitation, or a spectator. */
 
-import { claimOf, heldSeat, ownSeat, takeSeat } from "../fair/seats.js";
+import { receiveSeat } from "../fair/carry.js";
+import { claimOf, knownSeat, ownSeat, seatAddress, takeSeat } from "../fair/seats.js";
 import { hideToken, tokenInAddress } from "../kit/address.js";
-import { messageOf, toast } from "../kit/dialogs.js";
+import { messageOf } from "../kit/dialogs.js";
 import { byId, h } from "../kit/dom.js";
+import { attend, refusalOf } from "../own/holdings.js";
 import { delayInAddress } from "../table/broadcast.js";
 import { LiveTable } from "../table/live.js";
+
+const CUT_SHORT = "This link was cut short on its way to you. Ask for it again, and open the whole of it.";
 
 const root = byId("table");
 const table = root.dataset.table ?? "";
@@ -19,13 +23,20 @@ let live;
 function play(held) {
   hideToken();
   history.replaceState({ seat: held.seat }, ""); // so that two tabs can hold two seats
+  attend({ table, seat: held.seat });
   live?.stop();
   live = new LiveTable(root, table, { held });
+}
+
+/** @param {string} words */
+function warning(words) {
+  return h("p", { class: "notice warn", role: "alert" }, words);
 }
 
 /** An invitation is used only by a tap, so that a link preview cannot use it up. @param {string} invitation */
 function invite(invitation) {
   let refusal = "";
+  let useless = "";
   let sitting = false;
   const sit = () => {
     if (sitting) return;
@@ -37,47 +48,52 @@ function invite(invitation) {
   };
   /** @param {View} view */
   const welcome = ({ seats, status }) => {
-    const seat = seats[claim.seat];
-    const answerLost = heldSeat(table, claim.seat) && !refusal;
-    if (!seat || status === "ended") return null;
+    const seat = seats[claim.number];
+    const own = ownSeat(table);
+    const answerLost = knownSeat(invitation) && !refusal;
+    const back = own && h("a", { class: "button primary", href: seatAddress(table, own.seat) }, "Back to my seat");
+    if (status === "ended") return null;
+    if (useless || !seat) return [warning(useless || CUT_SHORT), back];
     if (seat.sat && !answerLost) {
-      return h(
-        "p",
-        { class: "notice warn" },
-        `The seat of ${seat.name} has been taken on another device or browser, so you are watching.`,
-      );
+      const words = `The seat of ${seat.name} has been taken on another device or browser, so you are watching.`;
+      return [warning(`${words} If that was not you, tell the host.`), back];
     }
+    const another = own && own.seat !== claim.number;
+    const label = another ? `Play as ${seat.name} here too` : `Take my seat as ${seat.name}`;
     return [
+      another && [warning(`You are seated as ${seats[own.seat].name}. This link is for ${seat.name} to open.`), back],
       h("p", { class: "notice bad", role: "alert" }, refusal),
-      h(
-        "button",
-        { class: "button primary", onclick: sit },
-        h("span", { class: "clip" }, `Take my seat as ${seat.name}`),
-      ),
+      h("button", { class: ["button", !another && "primary"], onclick: sit }, h("span", { class: "clip" }, label)),
     ];
   };
   live = new LiveTable(root, table, { welcome });
+  refusalOf(invitation).then(
+    (words) => {
+      useless = words ? `${words}.` : "";
+      live.draw();
+    },
+    () => "sitting down will tell",
+  );
 }
 
-/** @param {number | null} [delay] */
-function watch(delay) {
-  live = new LiveTable(root, table, { delay });
+/** @param {string} why this visitor has no seat */
+function turnAway(why) {
+  attend(null);
+  live = new LiveTable(root, table, { welcome: ({ status }) => status !== "ended" && warning(why) });
 }
 
 if (location.pathname.endsWith("/watch")) {
-  watch(delayInAddress());
-} else if (!token || claim.table !== table) {
+  live = new LiveTable(root, table, { delay: delayInAddress() });
+} else if (!token || claim.stream !== table) {
   const held = ownSeat(table);
   if (held) play(held);
-  else watch();
-  if (token && !held) toast("This link’s invitation is not for this table. It may have been cut short.");
+  else if (token) turnAway(CUT_SHORT);
+  else live = new LiveTable(root, table, {});
 } else if (claim.kind === "seat") {
-  takeSeat(token).then(play, (error) => {
-    watch();
-    toast(error);
-  });
+  attend({ table, seat: claim.number });
+  receiveSeat(token).then(play, (error) => turnAway(`${messageOf(error)}.`));
 } else {
-  const held = heldSeat(table, claim.seat);
+  const held = knownSeat(token);
   if (held?.token) play(held);
   else invite(token);
 }

@@ -1,5 +1,6 @@
 /** Dragging cards with a finger or a mouse, from a `data-drag` to a `data-drop`. Each holds a kind and a number. */
 
+import { abortedIn } from "../kit/api.js";
 import { h } from "../kit/dom.js";
 import { airborne } from "./motion.js";
 
@@ -73,6 +74,6 @@ function lift(source, company, dropped) {
 
 /** A mouse that lets go where it began would also click there. A key's click has no `detail`, and is meant. */
 function swallowClick() {
-  const briefly = { capture: true, signal: AbortSignal.timeout(50) };
+  const briefly = { capture: true, signal: abortedIn(50) };
   addEventListener("click", (click) => click.detail && click.stopPropagation(), briefly);
 }

@@ -8,6 +8,7 @@ import { download } from "../kit/share.js";
 import { counted } from "../kit/words.js";
 
 /** @import {Ceremony} from "../fair/ceremony.js" */
+/** The seat's moves that this browser did not send, and whether the player has a second device. @typedef {{moves: number, carried: boolean}} Elsewhere */
 
 export const NO_SIGNATURES = crypto.subtle
   ? "This page checked no signature: this browser cannot check Ed25519."
@@ -21,20 +22,37 @@ export function fairnessWarning({ fault, entropyUsed, held }) {
   return h("p", { class: "notice warn", role: "alert" }, words);
 }
 
-/** @param {Ceremony} ceremony */
-export function fairnessButton(ceremony) {
-  const sound = ceremony.entropyUsed && ceremony.signaturesChecked;
-  const tone = ceremony.fault ? "bad" : sound ? "good" : ceremony.entropyUsed !== null && "warn";
+/** @param {Elsewhere} elsewhere @param {() => void} own says that the other device is the player's */
+export function foreignWarning({ moves, carried }, own) {
+  if (!moves || carried) return null;
+  return h(
+    "p",
+    { class: "notice bad", role: "alert" },
+    `${foreignWords(moves)} Somebody else may have your seat. `,
+    h("button", { class: "button small", onclick: own }, "That was me"),
+  );
+}
+
+/** @param {number} moves */
+function foreignWords(moves) {
+  return `${counted(moves, "move")} in your seat did not come from this browser.`;
+}
+
+/** @param {Ceremony} ceremony @param {Elsewhere} elsewhere */
+export function fairnessButton(ceremony, elsewhere) {
+  const sound = ceremony.entropyUsed && ceremony.signaturesChecked && !elsewhere.moves;
+  const alarming = ceremony.fault || (elsewhere.moves && !elsewhere.carried);
+  const tone = alarming ? "bad" : sound ? "good" : ceremony.entropyUsed !== null && "warn";
   const props = {
     class: ["button quiet square seal", tone],
     "aria-label": "Fair deal",
-    onclick: () => explain(ceremony),
+    onclick: () => explain(ceremony, elsewhere),
   };
   return h("button", props, icon("shield"));
 }
 
-/** @param {Ceremony} ceremony */
-function explain(ceremony) {
+/** @param {Ceremony} ceremony @param {Elsewhere} elsewhere */
+function explain(ceremony, { moves }) {
   const { held, fault, entropyUsed, signaturesChecked, checked } = ceremony;
   const absent = held.inherited
     ? "This seat was taken on another device. The audit says whether its randomness is in the deal."
@@ -47,6 +65,7 @@ function explain(ceremony) {
       ),
     finding(!fault, fault ?? `This page checked the hash chain of ${counted(checked, "entry", "entries")}.`),
     !fault && finding(signaturesChecked, signaturesChecked ? "Every signature holds." : NO_SIGNATURES),
+    moves > 0 && finding(false, `${foreignWords(moves)} The play by play marks them.`),
   ];
   const file = `${held.table}-receipts.jsonl`;
   const keep = () => download(file, ceremony.receipts());

@@ -1,18 +1,26 @@
 /** A table in play, on one page: it follows the feed and draws it, for a player or for a spectator. */
 
+import { isCarried, markCarried, offerPlayer, offerSeat } from "../fair/carry.js";
 import { Ceremony } from "../fair/ceremony.js";
+import { Witness } from "../fair/sent.js";
 import { announce, openDialog, toast } from "../kit/dialogs.js";
 import { h, patch } from "../kit/dom.js";
 import { follow } from "../kit/feed.js";
 import { gameTitle } from "../kit/site.js";
+import { setTitle } from "../kit/title.js";
+import { attend } from "../own/holdings.js";
+import { hasSeenDeal, noteDealSeen, READY, TURN } from "../own/wanted.js";
+import { escortTo } from "../tournament/holder.js";
+import { abandonmentWarning } from "./abandonment.js";
 import { bar } from "./bar.js";
 import { feedPath } from "./broadcast.js";
 import { spoken } from "./cards.js";
 import { startClocks } from "./clocks.js";
 import { confirmResignation } from "./confirm.js";
 import { Dock } from "./dock.js";
-import { fairnessButton, fairnessWarning, NO_SIGNATURES } from "./fairness.js";
+import { fairnessButton, fairnessWarning, foreignWarning, NO_SIGNATURES } from "./fairness.js";
 import { felt } from "./felt.js";
+import { hostItems, putAwayInvitation } from "./hosting.js";
 import { withMotion } from "./motion.js";
 import { Mover } from "./mover.js";
 import { remindInDialogs, timeOutNotice } from "./reminders.js";
@@ -20,7 +28,9 @@ import { endingButtons, Results } from "./results.js";
 import { standings } from "./sheet.js";
 import { gallery, watchingItems } from "./spectator.js";
 import { retold, storyList } from "./story.js";
-import { putAwayInvitation, waitingRoom } from "./waiting-room.js";
+import { waitingRoom } from "./waiting-room.js";
+
+const REDRAW_MS = 30_000; // for the time until the table is abandoned
 
 /**
  * @typedef {object} Visitor
@@ -41,6 +51,8 @@ export class LiveTable {
   refusal = "";
   findings = "";
   handWidth = 0;
+  /** How far the server's time is ahead of this device's steady time. */
+  #skew = 0;
   #life = new AbortController();
 
   /** @param {HTMLElement} root @param {string} table @param {Visitor} visitor */
@@ -49,6 +61,7 @@ export class LiveTable {
     this.root = root;
     this.visitor = visitor;
     this.ceremony = held && new Ceremony(held, () => this.#heedCeremony());
+    this.witness = held && new Witness(held);
     this.feed = follow(feedPath(table, delay), {
       token: held?.token,
       onFrame: (/** @type {Frame} */ frame) => this.#hear(frame),
@@ -62,8 +75,11 @@ export class LiveTable {
         this.draw();
       },
     });
-    this.mover = held && new Mover(table, held.token, { redraw: () => this.draw(), reconnect: this.feed.reconnect });
+    this.mover = held && new Mover(held, { redraw: () => this.draw(), reconnect: this.feed.reconnect });
     addEventListener("resize", () => this.draw(), this.#life);
+    document.addEventListener("visibilitychange", () => this.draw(), this.#life);
+    const redrawing = setInterval(() => this.view && this.#abandonment(this.view) && this.draw(), REDRAW_MS);
+    this.#life.signal.onabort = () => clearInterval(redrawing);
   }
 
   stop() {
@@ -92,7 +108,20 @@ export class LiveTable {
     });
     if (hadFocus && document.activeElement === document.body) dock?.hand.focus();
     root.dataset.seq = String(view.seq);
-    document.title = `${view.legal.length ? "Your turn · " : ""}${gameTitle(view.rules)} · Meldhall`;
+    this.#entitle(view);
+  }
+
+  /** @param {View} view */
+  #entitle({ id, seat, status, legal, rules, hand_number }) {
+    const dealtIn = seat !== null && status === "playing";
+    if (dealtIn && !document.hidden) noteDealSeen(id, seat);
+    const unseen = dealtIn && hand_number === 1 && !hasSeenDeal(id, seat);
+    setTitle(`${gameTitle(rules)} · Meldhall`, legal.length ? TURN : unseen ? READY : "");
+  }
+
+  /** @param {View} view */
+  #abandonment(view) {
+    return abandonmentWarning(view, performance.now() + this.#skew);
   }
 
   /** @param {Frame} frame */
@@ -101,7 +130,11 @@ export class LiveTable {
     const before = this.view;
     this.view = view;
     startClocks(view);
-    this.story = retold(this.story, entries, view);
+    this.#skew = view.now - performance.now();
+    if (view.seat !== null)
+      attend({ table: view.id, seat: view.seat, busyIn: isInPlay(view) ? view.tournament : null });
+    this.witness?.hear(frame);
+    this.story = retold(this.story, entries, view, this.witness?.foreign);
     this.ceremony?.hear(frame);
     this.mover?.follow(view);
     if (this.mover) this.dock ??= new Dock(this.root, view, this.mover, () => this.draw());
@@ -110,7 +143,7 @@ export class LiveTable {
     putAwayInvitation(view);
     this.results.hear(frame, !before);
     remindInDialogs(view);
-    const news = before ? retold([], entries, view).slice(-8) : [];
+    const news = before ? retold([], entries, view, this.witness?.foreign).slice(-8) : [];
     if (news.length) announce(news.map((line) => spoken(line.phrase)).join(". "));
     if (view.legal.length && view.seq !== before?.seq) {
       announce(`${before?.legal.length ? "" : "Your turn. "}${this.dock?.offer.prompt}`);
@@ -135,12 +168,19 @@ export class LiveTable {
     const welcome = this.visitor.welcome?.(view);
     const ending = view.status === "ended" && endingButtons(view);
     const paused = view.paused_at !== null && !ending;
+    const elsewhere = { moves: this.witness?.foreign.size ?? 0, carried: isCarried(view) };
+    const ownDevice = () => {
+      markCarried(view.id, Number(view.seat));
+      this.draw();
+    };
     const notices = [
       this.refusal && h("p", { class: "notice bad", role: "alert" }, this.refusal),
       !this.connected && h("p", { class: "notice warn", role: "status" }, "Connection lost. Reconnecting…"),
       paused && h("p", { class: "notice warn" }, "Play is paused, and the clocks are stopped."),
       timeOutNotice(view),
       ceremony && fairnessWarning(ceremony),
+      foreignWarning(elsewhere, ownDevice),
+      this.#abandonment(view),
     ];
     const table =
       view.board || ending
@@ -152,7 +192,7 @@ export class LiveTable {
           ? [felt(view, {}), gallery(view, null)]
           : waitingRoom(view, welcome);
     return [
-      bar(view, () => this.#menu(view), ceremony && fairnessButton(ceremony)),
+      bar(view, () => this.#menu(view), ceremony && fairnessButton(ceremony, elsewhere)),
       h("main", { class: "felt" }, h("div", { class: "notices", key: "notices" }, notices), table),
       h(
         "aside",
@@ -174,11 +214,25 @@ export class LiveTable {
       ...watchingItems(view.id),
       ["Replay", `/tables/${view.id}/replay`],
       ["Audit", `/tables/${view.id}/audit`],
+      isInPlay(view) && ["Play on another device", () => this.#carry(view)],
+      ...hostItems(view, this.story),
       playing && ["Resign…", () => this.#resign(), true],
     ];
   }
 
-  async #resign() {
-    if ((await confirmResignation()) && this.view) this.mover?.send("resign", this.view.seq);
+  /** In a tournament the player goes whole, with the tables still to come. @param {View} view */
+  #carry({ id, tournament }) {
+    const player = escortTo(id)?.token;
+    if (tournament && player) offerPlayer(tournament, player);
+    else if (this.visitor.held) offerSeat(this.visitor.held);
   }
+
+  async #resign() {
+    if (await confirmResignation()) this.mover?.resign();
+  }
+}
+
+/** Whether the viewer has a seat with play still to come. @param {View} view */
+function isInPlay({ seat, seats, status }) {
+  return seat !== null && status !== "ended" && !seats[seat].left;
 }

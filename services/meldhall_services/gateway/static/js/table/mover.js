@@ -1,5 +1,6 @@
 /** Sending a seat's moves, one at a time, so that a double tap moves once. */
 
+import { noteSent } from "../fair/sent.js";
 import { Problem, post } from "../kit/api.js";
 import { toast } from "../kit/dialogs.js";
 import { withSigns } from "./cards.js";
@@ -16,10 +17,9 @@ export class Mover {
   /** @type {MouseEvent | undefined} */
   #movingTap;
 
-  /** @param {string} table @param {string | undefined} token @param {{redraw: () => void, reconnect: () => void}} page */
-  constructor(table, token, page) {
-    this.table = table;
-    this.token = token;
+  /** @param {import("../fair/seats.js").HeldSeat} held @param {{redraw: () => void, reconnect: () => void}} page */
+  constructor(held, page) {
+    this.held = held;
     this.page = page;
     addEventListener("click", (event) => this.#screen(event), true);
   }
@@ -40,7 +40,7 @@ export class Mover {
     this.#answered = after;
     this.page.redraw();
     try {
-      const { seq } = await post(`/v1/tables/${this.table}/moves`, { after, move }, { token: this.token });
+      const { seq } = await this.#post(move, after);
       setTimeout(() => this.#seen < seq && this.page.reconnect(), FRAME_WITHIN_MS);
       return true;
     } catch (error) {
@@ -53,6 +53,17 @@ export class Mover {
     } finally {
       this.page.redraw();
     }
+  }
+
+  /** It need not wait for a move that is on its way, and the server takes a second one for the first. */
+  resign() {
+    return this.#post("resign", this.#seen).catch(toast);
+  }
+
+  /** @param {string} move @param {number} after */
+  #post(move, after) {
+    noteSent(this.held, { after, move });
+    return post(`/v1/tables/${this.held.table}/moves`, { after, move }, { token: this.held.token });
   }
 
   /** The answer can come between the two taps, and the second would land on the next move's button. @param {MouseEvent} event */

@@ -1,13 +1,14 @@
 /** The form that opens a table: who plays, the clock, and the game's options. */
 
-import { takeSeat } from "../fair/seats.js";
-import { post, uuid } from "../kit/api.js";
+import { uuid } from "../kit/api.js";
 import { messageOf, openDialog } from "../kit/dialogs.js";
 import { h } from "../kit/dom.js";
 import { field, optionFields, select } from "../kit/forms.js";
 import { icon } from "../kit/icons.js";
 import { load, save } from "../kit/saved.js";
 import { site } from "../kit/site.js";
+import { duration } from "../kit/words.js";
+import { openTable } from "./hosting.js";
 import { paceFor } from "./pace.js";
 
 /** @type {[string, string][]} */
@@ -40,15 +41,17 @@ class Company {
     "Add a player",
   );
 
-  /** @param {Game} game @param {string} kind */
-  constructor(game, kind) {
+  /** @param {Game} game @param {string} kind @param {HTMLInputElement} own the host's name */
+  constructor(game, kind, own) {
+    this.own = own;
+    own.addEventListener("input", () => this.#label());
     this.game = game;
     this.kind = kind;
     if (game.min_players > 1 || kind === "friend") this.add();
   }
 
   add() {
-    const name = h("input", { autocomplete: "off" });
+    const name = h("input", { autocomplete: "off", oninput: () => this.#label() });
     const kind = select(KINDS, this.seats.at(-1)?.kind.value ?? this.kind, { onchange: () => this.#label() });
     const remove = () => {
       this.seats = this.seats.filter((seat) => seat.row !== row);
@@ -71,8 +74,10 @@ class Company {
   }
 
   #label() {
+    const typed = [this.own, ...this.seats.map(({ name }) => name)].map(({ value }) => value.trim().toLowerCase());
+    const free = BOT_NAMES.filter((name) => !typed.includes(name.toLowerCase()));
     this.seats.forEach(({ row, name, kind }, index) => {
-      name.placeholder = kind.value === "friend" ? `Player ${index + 2}` : BOT_NAMES[index];
+      name.placeholder = kind.value === "friend" ? `Player ${index + 2}` : (free[index] ?? `Bot ${index + 2}`);
       name.setAttribute("aria-label", `Name of player ${index + 2}`);
       kind.setAttribute("aria-label", `Who plays seat ${index + 2}`);
       row.lastElementChild?.toggleAttribute("hidden", this.seats.length < this.game.min_players);
@@ -84,7 +89,7 @@ class Company {
 /** @param {Game} game @param {string} against the kind of the first opponent */
 export function openNewTable(game, against) {
   const name = h("input", { value: load("name"), placeholder: "Guest", autocomplete: "nickname" });
-  const company = new Company(game, against);
+  const company = new Company(game, against, name);
   const clock = select(
     CLOCKS.map(([label], index) => [index, label]),
     0,
@@ -110,12 +115,9 @@ export function openNewTable(game, against) {
       pace: paceFor(company.seats.length + 1),
     };
     try {
-      /** @type {{id: string, seats: Invited[]}} */
-      const { id, seats } = await post("/v1/tables", request, { key, token: operator.value.trim() });
-      save(`table:${id}:invitations`, seats);
-      await takeSeat(seats[0].invitation ?? "");
+      const address = await openTable(request, 0, { key, token: operator.value.trim() });
       dialog.close();
-      location.assign(`/tables/${id}`);
+      location.assign(address);
     } catch (error) {
       refusal.textContent = messageOf(error);
       refusal.scrollIntoView({ block: "nearest" });
@@ -134,7 +136,7 @@ export function openNewTable(game, against) {
       company.list,
     ),
     h("div", { class: "row" }, company.adder),
-    field("Clock", clock),
+    field("Clock", clock, `With none, the table is abandoned after ${duration(site.idle)} without a move.`),
     more,
     !site.open_tables && field("Operator’s token", operator, "On this server only the operator opens tables."),
     refusal,

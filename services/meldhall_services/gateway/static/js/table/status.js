@@ -10,8 +10,11 @@ export function waitingWords(view) {
   if (view.paused_at !== null) return "Play is paused.";
   if (view.broadcast?.waiting) return "Waiting for the hand in play to be scored. Its cards stay hidden until then.";
   if (view.broadcast && !view.hand_number) return "The broadcast runs behind the table.";
-  if (view.stage === "sit") return awaited ? `Waiting for ${awaited} to sit down.` : "Shuffling…";
-  if (view.stage === "reveal") return awaited ? `Shuffling, with randomness from ${awaited}…` : "Shuffling…";
+  if (view.status === "seating") {
+    const absent = listed(view.awaited.flatMap((seat) => (view.seats[seat].sat ? [] : view.seats[seat].name)));
+    if (absent) return `Waiting for ${absent} to sit down.`;
+    return awaited ? `Waiting for ${awaited} to shuffle.` : "Shuffling…";
+  }
   if (view.stage === "move") return `${awaited} to move.`;
   return view.stage === "reshuffle" ? "Reshuffling…" : "The next hand is on its way.";
 }

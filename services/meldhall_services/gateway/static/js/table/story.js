@@ -5,7 +5,7 @@ import { counted, figure, listed } from "../kit/words.js";
 import { groupsPhrase, written } from "./cards.js";
 
 /** @import {Phrase} from "./cards.js" */
-/** @typedef {{seq: number, seat: number | null, phrase: Phrase, last?: string}} StoryLine */
+/** @typedef {{seq: number, seat: number | null, phrase: Phrase, last?: string, foreign?: boolean}} StoryLine */
 
 const MOST_LINES = 60;
 
@@ -78,17 +78,23 @@ export function endingWords({ ending, seat, seats }) {
   return hasWon ? "You won the match" : ending.headline;
 }
 
-/** The story with these entries added. @param {StoryLine[]} story @param {Entry[]} entries @param {View} view */
-export function retold(story, entries, view) {
+/**
+ * The story with these entries added.
+ * @param {StoryLine[]} story @param {Entry[]} entries @param {View} view
+ * @param {Set<number>} [unsent] the seqs of the viewer's plays that this browser did not send
+ */
+export function retold(story, entries, view, unsent) {
   const lines = [...story];
   const name = namer(view);
   for (const { seq, type, data } of entries) {
     if (type in DEEDS) {
-      const before = lines.at(-1)?.seat === data.seat ? lines.pop() : undefined;
-      const opening = before ? [...before.phrase, ", "] : [`${name(data.seat)} `];
+      const foreign = unsent?.has(seq);
+      const before = lines.at(-1)?.seat === data.seat && lines.at(-1)?.foreign === foreign ? lines.pop() : undefined;
+      const who = foreign ? "Your seat, from another device," : name(data.seat);
+      const opening = before ? [...before.phrase, ", "] : [`${who} `];
       const more = type === "laid_off" && before?.last === type;
       const phrase = more ? [...before.phrase, data.cards] : [...opening, ...DEEDS[type](data)];
-      lines.push({ seq: before?.seq ?? seq, seat: data.seat, phrase, last: type });
+      lines.push({ seq: before?.seq ?? seq, seat: data.seat, phrase, last: type, foreign });
     } else if (type === "match_ended") {
       lines.push({ seq, seat: null, phrase: [[endingWords(view), view.ending?.detail].filter(Boolean).join(". ")] });
     } else if (type in NEWS) {

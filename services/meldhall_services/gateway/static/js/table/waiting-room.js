@@ -1,56 +1,71 @@
-/** The table before the first deal: who has come, and the invitations of those who have not. */
+/** The table before the first deal: what is to be played, who has come, and what the host can do about the others. */
 
 import { h } from "../kit/dom.js";
-import { load } from "../kit/saved.js";
-import { loopbackWarning, publicLink, shareLink } from "../kit/share.js";
+import { loopbackWarning, publicLink } from "../kit/share.js";
+import { houseRules, site } from "../kit/site.js";
+import { duration } from "../kit/words.js";
 import { clock } from "./clocks.js";
+import { cancelTable, hostToken, invitations, replaceInvitation, showInvitation } from "./hosting.js";
 import { avatar } from "./seats.js";
 import { waitingWords } from "./status.js";
 
-/** The invitation on show. @type {HTMLDialogElement | undefined} */
-let dialog;
-
-/** Once its player has sat down, an invitation would only hide the table. @param {View} view */
-export function putAwayInvitation(view) {
-  if (view.seats[Number(dialog?.dataset.seat)]?.sat) dialog?.close();
-}
-
 /** @param {View} view @param {Child} [invitation] what this visitor has been offered */
 export function waitingRoom(view, invitation) {
-  /** Only the browser that opened the table has them. @type {Invited[]} */
-  const invited = load(`table:${view.id}:invitations`) ?? [];
+  const invited = invitation ? [] : invitations(view.id);
+  const hosting = !invitation && hostToken(view.id) && view.status === "seating";
   const rows = view.seats.map(({ name, bot, sat }, seat) => {
-    const token = !sat && invited[seat]?.invitation;
-    const note = "It works once, for whoever takes the seat first. Send it to this player alone.";
-    const share = () => {
-      dialog = shareLink({ title: `Invite ${name}`, link: publicLink(`/tables/${view.id}#${token}`), note });
-      dialog.dataset.seat = `${seat}`;
-    };
     const state = bot ? "Bot" : seat === view.seat ? "You" : sat ? "Seated" : "Expected";
+    const replace = {
+      class: "button small quiet",
+      key: "replace",
+      "aria-label": `Replace the invitation of ${name}`,
+      onclick: () => replaceInvitation(view, seat),
+    };
+    const invite = {
+      class: "button small primary",
+      "aria-label": `Invite ${name}`,
+      onclick: () => showInvitation(view, seat),
+    };
     return h(
       "li",
       {},
       avatar(view.seats, seat),
       h("span", { class: "name clip" }, name),
       clock(view, seat),
-      token
-        ? h("button", { class: "button small primary", "aria-label": `Invite ${name}`, onclick: share }, "Invite")
+      hosting && !bot && seat !== view.seat && h("button", replace, "Replace"),
+      !sat && invited[seat]?.invitation
+        ? h("button", invite, "Invite")
         : h("span", { class: ["badge", sat && "good"] }, state),
     );
   });
   const inviting = view.seats.some(({ sat }, seat) => !sat && invited[seat]?.invitation);
+  const cancel = h("button", { class: "button small quiet", onclick: () => cancelTable(view) }, "Cancel the table…");
   return h(
     "section",
     { class: "waiting panel stack" },
     h("h2", {}, invitation ? "You are invited" : inviting ? "Invite your players" : "Taking seats"),
     h("ul", { class: "standings plain" }, rows),
-    invitation ||
-      h(
-        "p",
-        { class: "muted small" },
-        waitingWords(view),
-        view.stage === "sit" && " The cards are dealt when all are here.",
-      ),
+    h("p", { class: "terms small" }, terms(view)),
+    invitation || h("p", { class: "muted small" }, waitingWords(view), " ", explanation(view)),
     inviting && loopbackWarning(publicLink("/")),
+    hosting && h("div", { class: "row" }, cancel),
   );
+}
+
+/** @param {View} view */
+function terms({ clock, rules, options }) {
+  const time = clock
+    ? `Clock: ${duration(clock.turn)} a turn${clock.bank ? `, ${duration(clock.bank)} spare` : ""}`
+    : `No clock, but the table is abandoned after ${duration(site.idle)} without a move`;
+  return [time, houseRules(rules, options)].filter(Boolean).join(" · ");
+}
+
+/** @param {View} view */
+function explanation({ stage, seat, seats, awaited }) {
+  if (stage === "sit") {
+    const away = " You may leave this page: any other page of this site calls you back.";
+    return `The cards are dealt when all are here.${seat === null ? "" : away}`;
+  }
+  if (!awaited.some((each) => each !== seat && seats[each].sat)) return "";
+  return "Each player’s browser takes part, and does so as soon as they are back on this site.";
 }

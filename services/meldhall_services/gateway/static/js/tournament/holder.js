@@ -25,9 +25,10 @@ export function escortTo(table) {
   return load(`table:${table}:escort`);
 }
 
-/** @param {string} tournament @param {NonNullable<Me["seat"]>} seat @param {string} token */
+/** @param {string} tournament @param {{table: string, token: string}} seat @param {string} token */
 export function goToTable(tournament, seat, token) {
-  const back = location.pathname + location.hash;
+  const own = `/tournaments/${tournament}/play`;
+  const back = location.pathname === own ? own + location.hash : own;
   save(`way-back:${tournament}`, back);
   save(`table:${seat.table}:escort`, { token, back });
   location.assign(`/tables/${seat.table}#${seat.token}`);

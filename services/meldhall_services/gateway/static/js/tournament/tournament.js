@@ -31,10 +31,10 @@ let due = Infinity;
 
 /**
  * Keep `#event` showing what `draw` returns. A browser allows six connections to a host, so a hidden page lets go of
- * its feed unless it is `wakeful`, and pages that are opened by the dozen, as overlays are, `poll` instead.
- * @param {() => Child} draw @param {{wakeful?: boolean, poll?: boolean}} [manner]
+ * its feed, and pages that are opened by the dozen, as overlays are, `poll` instead.
+ * @param {() => Child} draw @param {{poll?: boolean}} [manner]
  */
-export async function show(draw, { wakeful = false, poll = false } = {}) {
+export async function show(draw, { poll = false } = {}) {
   picture = draw;
   while (!(await look())) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   redraw();
@@ -42,7 +42,7 @@ export async function show(draw, { wakeful = false, poll = false } = {}) {
   /** @type {ReturnType<typeof follow> | null} */
   let feed = null;
   const listen = () => {
-    if (document.hidden && !wakeful) {
+    if (document.hidden) {
       feed?.stop();
       feed = null;
     } else if (view.status !== "closed") {

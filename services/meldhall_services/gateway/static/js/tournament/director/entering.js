@@ -107,7 +107,7 @@ export function importList() {
   };
   file.onchange = () => {
     forget();
-    if (file.value) form.requestSubmit();
+    if (file.value) form.dispatchEvent(new Event("submit", { cancelable: true }));
   };
 }
 

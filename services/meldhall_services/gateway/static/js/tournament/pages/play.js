@@ -1,12 +1,15 @@
 /** A player's one page for the evening: claiming the link, what comes next, and the way to each table. */
 
-import { tokenInAddress } from "../../kit/address.js";
+import { markPlayerCarried, offerPlayer } from "../../fair/carry.js";
+import { claimOf } from "../../fair/seats.js";
+import { hideToken, tokenInAddress } from "../../kit/address.js";
 import { post } from "../../kit/api.js";
 import { ask, messageOf, toast } from "../../kit/dialogs.js";
 import { h } from "../../kit/dom.js";
 import { panel } from "../../kit/panels.js";
 import { load, save } from "../../kit/saved.js";
 import { figure, listed, ordinal } from "../../kit/words.js";
+import { onHoldings } from "../../own/holdings.js";
 import { banner, button, heading, link, timer } from "../frame.js";
 import { escortTo, goToTable, keepToken, lastingKey, ownToken } from "../holder.js";
 import { namesByNumber, outings, sums } from "../panes/card.js";
@@ -23,11 +26,33 @@ const OUT = {
 const OPENING_MS = 500;
 const OPENING_MS_A_TABLE = 5;
 
-const personalLink = tokenInAddress();
+const given = tokenInAddress();
+/** A player's token from their other device, until the server has shown it to be good. */
+let carried = given?.startsWith("player.") ? given : null;
+const personalLink = carried ? null : given;
 /** @type {string | null} */
-let token = personalLink ? load(`claimed:${personalLink}`) : ownToken(id);
+let token = carried ?? savedToken();
+/** One that the server has refused since. @type {string | null} */
+let undone = null;
 let opening = false;
 let claiming = false;
+
+/** The token with which this browser holds the link's claim, or with no link the one that it used last. */
+function savedToken() {
+  const own = ownToken(id);
+  if (!personalLink) return own;
+  const [held, linked] = [claimOf(own ?? ""), claimOf(personalLink)];
+  const same = held.number === linked.number && held.generation === linked.generation;
+  return load(`claimed:${personalLink}`) ?? (same ? own : null);
+}
+
+function keepCarried() {
+  if (!carried) return;
+  keepToken(id, carried);
+  markPlayerCarried(id);
+  hideToken();
+  carried = null;
+}
 
 /** Only a tap claims, so that a link preview or a glance at the sheet uses nothing up. @param {Entrant} player */
 async function claim(player) {
@@ -66,7 +91,8 @@ function welcome(player) {
       over: player.name,
       title: "This link is in use elsewhere",
       words:
-        "Go back to the device and browser on which you opened it. If you cannot, ask the director for a new link.",
+        "Go back to the device and browser on which you opened it: “Play on another device” there brings you here. " +
+        "If you cannot, ask the director for a new link.",
       actions: triedHere && button("It was this one: try again", () => claim(player), "primary"),
       held: true,
     };
@@ -156,8 +182,7 @@ function now({ player, whereabouts, seat }, table) {
 function escort({ seat }) {
   opening = seat?.open === false;
   if (!seat?.open || !token || escortTo(seat.table)) return;
-  if (document.hidden) document.title = `Your table is ready · ${view.plan.name}`;
-  else goToTable(id, seat, token);
+  if (!document.hidden) goToTable(id, seat, token);
 }
 
 /** @param {Crosstable} table */
@@ -185,7 +210,7 @@ function shutOut(problem) {
   }
   const join = view.settings.joining && link("Join this tournament", `${home}/join`, "primary");
   const words = problem
-    ? `${messageOf(problem)}. It may have been cut short.`
+    ? `${messageOf(problem)}. Open it again from where you got it, or ask the director.`
     : "Scan your QR code, or ask the director.";
   return { title: problem ? "This link does not work" : "Open your personal link", words, actions: join, held: true };
 }
@@ -199,13 +224,14 @@ function page() {
   const problem = problemOf("/me");
   if (problem?.code === "link_replaced" && token && personalLink) {
     // A restore may have undone only the claim, and then the link can be claimed again.
-    token = null;
+    [undone, token] = [token, null];
     refresh();
     return null;
   }
   if (!bearer || (problem && !problem.passing && problem.status < 500)) return banner(shutOut(problem));
   if (!me) return awaiting("/me");
   if (!token || claiming) return banner(welcome(me.player));
+  keepCarried();
   escort(me);
   /** @type {Crosstable | undefined} */
   const table = view.round ? read(`/standings?player=${me.player.player}`) : undefined;
@@ -215,14 +241,21 @@ function page() {
     banner(now(me, table)),
     byes.length > 0 && h("p", { class: "notice" }, `You sit out round ${listed(byes.map(({ round }) => `${round}`))}.`),
     table && standing(table),
-    mayLeave &&
+    view.status !== "closed" &&
       h(
         "div",
         { class: "row last" },
-        button("Withdraw from the tournament", () => withdraw(me.player), "quiet small"),
+        button("Play on another device", () => offerPlayer(id, `${token}`), "quiet small"),
+        mayLeave && button("Withdraw from the tournament", () => withdraw(me.player), "quiet small"),
       ),
   ];
 }
 
+// The server's cookie may bring back a token that the browser has cleared.
+onHoldings(() => {
+  if (token || !savedToken() || savedToken() === undone) return;
+  token = savedToken();
+  refresh();
+});
 addEventListener("pageshow", (event) => event.persisted && location.reload());
-show(() => [heading(), page(), link("All standings and pairings", home)], { wakeful: true });
+show(() => [heading(), page(), link("All standings and pairings", home)]);
