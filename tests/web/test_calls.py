@@ -64,6 +64,8 @@ async def test_players_wander_between_rounds_and_nobody_forfeits(hall, visit):
             await expect(call(phone)).to_have_count(0)
         [fixture] = await event.start(number)
         for phone in phones:
+            if number > 1:
+                await wake(phone)
             await expect(phone).to_have_title(re.compile("^Your table is ready · "))
             await call(phone).get_by_role("link", name="Your table is ready").tap()
             await phone.wait_for_url(f"**/tables/{fixture['table']}")

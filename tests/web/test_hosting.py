@@ -93,7 +93,7 @@ async def test_the_wrong_person_is_replaced_and_the_table_cancelled(hall, visit)
 
     await press(host, "Cancel the table…", "Cancel the table")
     await host.wait_for_url(f"{hall.url}/")
-    await expect(wrong.get_by_role("dialog")).to_contain_text("It has no result")
+    await expect(wrong.get_by_role("dialog")).to_contain_text("The host cancelled it")
     assert (await hall.view(table))["status"] == "ended"
 
 

@@ -11,7 +11,7 @@ from meldhall.table.rulings import STRIKES
 from meldhall.table.state import Table
 
 Exit = Literal["out", "resigned", "timed_out", "forfeited", "no_show"]
-Stop = Literal["time_called", "no_chips", "abandoned", "annulled"]
+Stop = Literal["time_called", "no_chips", "abandoned", "annulled", "cancelled"]
 How = Literal["played", "level", "corrected", Exit, Stop]
 
 # For a seat: a label, and what follows its name in a sentence.
@@ -27,6 +27,7 @@ _STOPS: dict[Stop, tuple[str, str]] = {
     "no_chips": ("Out of chips", "Nobody had the chips for another bet."),
     "abandoned": ("Abandoned", "Nobody played for so long that the table was closed."),
     "annulled": ("Annulled", "It has no result."),
+    "cancelled": ("Cancelled", "The host cancelled it, so it has no result."),
 }
 
 
@@ -77,7 +78,9 @@ def circumstances(table: Table) -> Circumstances:
     match, ruled = table.match, {type(ruling) for ruling in table.rulings}
     staying = [total for seat, total in enumerate(match.totals) if not match.has_left(seat)]
     stop: Stop | None = None
-    if ruled & {events.Annulled, events.Abandoned}:
+    if not table.opened.tournament and any(type(r) is events.Annulled and r.author == "host" for r in table.rulings):
+        stop = "cancelled"
+    elif ruled & {events.Annulled, events.Abandoned}:
         stop = "annulled" if events.Annulled in ruled else "abandoned"
     elif staying and all(map(match.game.sits_out, staying)):
         stop = "no_chips"
@@ -100,7 +103,7 @@ def ending(
     """An abandoned match has a result only in a tournament, which must have one."""
     exits, stop = facts.exits, facts.stop
     labels = tuple(way and _EXITS[way][0] for way in exits)
-    if stop == "annulled" or (stop == "abandoned" and not in_tournament):
+    if stop in ("annulled", "cancelled") or (stop == "abandoned" and not in_tournament):
         label, why = _STOPS[stop]
         why = "It is played again at a new table." if in_tournament else why
         return Ending(stop, f"The match was {stop}", why, label, (), None, totals, labels)
