@@ -67,6 +67,12 @@ def test_a_slight_doubt_is_a_question_that_stops_no_program(first):
     assert read_entrants(data)[0].name == first
 
 
+def test_likely_ratings_under_an_unknown_heading_of_another_language_are_taken_with_a_question():
+    reading = examine(b"Sukunimi;Etunimi;Selo\nQuill;Mara;1820\nBrandt;Teo;1640")
+    assert pairs(reading.entrants) == [("Mara Quill", 1820), ("Teo Brandt", 1640)]
+    assert [question.required for question in reading.questions] == [False]
+
+
 @pytest.mark.parametrize(
     ("choices", "wanted"),
     [

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 from meldhall.tournament.entrants.choices import Answer, Choices, Question, RowNumbers, spans
 from meldhall.tournament.entrants.columns import Columns
-from meldhall.tournament.entrants.contents import Column, is_unrated
+from meldhall.tournament.entrants.contents import TEXT, Column, is_unrated
 from meldhall.tournament.entrants.header import is_repeat
-from meldhall.tournament.entrants.headings import has, status
+from meldhall.tournament.entrants.headings import asks_if_gone, is_in, status
 from meldhall.tournament.entrants.naming import name_in
 from meldhall.tournament.entrants.report import LeftOutRow, Reading
 from meldhall.tournament.entrants.rows import Row, quoted, some
 
 _FOOTER = re.compile(
     r"((grand )?totals?|sum|summe|gesamt|average|count|totaal|totale|totalt|razem|celkem|toplam|итого|всего|合計|合计)"
-    r"( (players|entrants|entries))?(:.*| \d.*)?",
+    r"( (players|entrants|entries))?(:.*| \d.*)?|\d+ (players|entrants|entries|participants|attendees)( in all)?",
     re.IGNORECASE,
 )
 _REMARK = re.compile(r".*\S\s*(?:\((.+)\)|\s[-–—]\s(.+))")
@@ -36,13 +36,22 @@ def coming(
     rows: Sequence[Row], header: Row | None, columns: Columns, choices: Choices, reading: Reading
 ) -> list[tuple[Row, str]]:
     """Each such row with its name. The others, and the doubts, are added to the reading."""
-    kept, found = RowNumbers(choices.keep_rows), []
+    kept, skipped, found = RowNumbers(choices.keep_rows), RowNumbers(choices.skip_rows), []
+    section = None
     doubts: dict[tuple[str, bool], list[tuple[Row, str]]] = {}  # by what is odd, and whether they are let in meanwhile
     for row in rows:
         name, spare = name_in(row, columns.names), name_in(row, columns.spare)
         verdict, why = _verdict(row, name, columns.statuses)
-        if row.number in kept and (name or spare):
+        if section and verdict == "staying":
+            verdict, why = "unsure", f"listed under {quoted(section)}"
+        if row.number in skipped:
+            section = _section(row) or section
+            reading.left_out.append(LeftOutRow(row.number, name or spare or text_of(row), "by your choice"))
+        elif row.number in kept and (name or spare):
             found.append((row, name or spare))
+        elif _section(row):
+            section = _section(row)
+            reading.left_out.append(LeftOutRow(row.number, text_of(row), "a heading"))
         elif header and is_repeat(row, header, [each.index for each in columns.names]):
             reading.left_out.append(LeftOutRow(row.number, text_of(row), "the header again"))
         elif verdict == "gone":
@@ -59,7 +68,7 @@ def coming(
                 doubts.setdefault((why if len(doubts) < _MOST_QUESTIONS else "marked otherwise", True), []).append(
                     (row, name)
                 )
-    reading.questions += [_question(why, named, is_in) for (why, is_in), named in doubts.items()]
+    reading.questions += [_question(why, named, plays) for (why, plays), named in doubts.items()]
     return found
 
 
@@ -77,27 +86,28 @@ def _verdict(row: Row, name: str, statuses: Sequence[Column]) -> tuple[str, str]
 
 def _status(column: Column, cell: str) -> str:
     said = status(cell)
-    if said in ("yes", "no"):
-        if has(column.title, "GONE"):
-            return "gone" if said == "yes" else "staying"
-        return (
-            "staying"
-            if said == "yes"
-            else "gone"
-            if column.says("COMING")
-            else "unsure"
-            if column.says("STATUS")
-            else "staying"
-        )
-    if said == "unknown":  # one word that everybody has sets nobody apart
-        return "unsure" if column.says("STATUS") and column.is_mixed and not is_unrated(cell) else "staying"
+    if asks_if_gone(column.title) and said not in ("gone", "unsure"):
+        if said == "yes" or (column.kind == "dates or times" and not column.is_filled):
+            return "gone"
+        return "unsure" if column.kind != TEXT and re.search("[1-9]", cell) and column.is_mixed else "staying"
+    if said == "no":
+        return "gone" if column.says("COMING") else "unsure" if column.says("STATUS") else "staying"
+    if said == "unknown":
+        is_telling = (column.says("STATUS") or column.says("COMING")) and column.is_mixed
+        return "unsure" if is_telling and not is_unrated(cell) else "staying"
     if said == "gone" and not column.says("STATUS") and not column.is_statuses and len(cell.split()) > 1:
         return "unsure"  # a remark such as "refund please"
     return said
 
 
-def _question(why: str, named: list[tuple[Row, str]], is_in: bool) -> Question:
+def _section(row: Row) -> str | None:
+    """The line's words, if it is such as "Waiting list" and so heads the rows below it."""
+    text = text_of(row)
+    return text if is_in(text, "GONE") or is_in(text, "UNSURE") else None
+
+
+def _question(why: str, named: list[tuple[Row, str]], plays: bool) -> Question:
     rows, is_one = spans(row.number for row, _ in named), len(named) == 1
     answers = [Answer("Enter them", Choices(keep_rows=rows)), Answer("Leave them out", Choices(skip_rows=rows))]
     who = f"{some([quoted(name) for _, name in named])} {'is' if is_one else 'are'}"
-    return Question(f"{who} {why}. Do they play?", answers if is_in else answers[::-1])
+    return Question(f"{who} {why}. Do they play?", answers if plays else answers[::-1])

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from meldhall.tournament.entrants.choices import NONE, Answer, Choices, Question
-from meldhall.tournament.entrants.contents import NUMBERS, TEXT, Column, is_unrated
-from meldhall.tournament.entrants.headings import status
+from meldhall.tournament.entrants.contents import NUMBERS, TEXT, Column
+from meldhall.tournament.entrants.headings import asks_if_gone, has, status
 from meldhall.tournament.entrants.naming import Naming
 from meldhall.tournament.entrants.report import ListColumn, Use
 from meldhall.tournament.entrants.rows import Row, fault, quoted, some
@@ -87,11 +87,15 @@ class Columns:
         likely = [each for each in unknown if each.is_ratings]
         if len(likely) == 1 and not self.names[0].heading.part:
             return likely[0]
-        return self._ask(f"Column {likely[0]} may hold ratings. Does it?", likely) if likely else None
+        if not likely:
+            return None
+        # In English an unknown heading is seldom a word for ratings, and in another language it mostly is.
+        is_english = any(has(each.title, "ENGLISH") for each in self.names)
+        return self._ask(f"Column {likely[0]} may hold ratings. Does it?", likely, is_english or len(likely) > 1)
 
-    def _ask(self, text: str, columns: list[Column]) -> Column:
+    def _ask(self, text: str, columns: list[Column], required: bool = True) -> Column:
         answers = [Answer(f"Ratings from {each}", Choices(rating_column=each.letter)) for each in columns[:4]]
-        self.questions.append(Question(text, [*answers, Answer("No ratings", Choices(rating_column=NONE))]))
+        self.questions.append(Question(text, [*answers, Answer("No ratings", Choices(rating_column=NONE))], required))
         return columns[0]
 
     def _why(self, column: Column) -> str:
@@ -117,8 +121,10 @@ def _is_about(column: Column) -> bool:
 
 
 def _is_status(column: Column) -> bool:
+    if asks_if_gone(column.title):
+        return True
+    if column.says("COMING") and (column.is_statuses or (column.kind == TEXT and column.heading.is_known)):
+        return True
     if column.kind != TEXT or (column.heading.part and not column.is_statuses):
         return False
-    if column.says("STATUS") or (column.is_statuses and (column.says("COMING") or status(column.title) == "gone")):
-        return True
-    return any(status(cell) in ("gone", "unsure") for cell in set(column.cells) if not is_unrated(cell))
+    return column.says("STATUS") or any(status(cell) in ("gone", "unsure") for cell in set(column.cells))

@@ -128,4 +128,6 @@ class Column:
 
     @cached_property
     def is_mixed(self) -> bool:
-        return len(set(self.cells)) > 1 or not self.is_filled
+        """Whether it sets rows apart, other than as those who have gone and all the rest."""
+        others = {cell for cell in self.cells if status(cell) != "gone"}
+        return len(others) > 1 or not self.is_filled

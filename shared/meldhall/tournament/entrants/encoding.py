@@ -98,15 +98,19 @@ class Decoded(Struct, frozen=True):
         for name in names if self.rivals else ():
             spellings = {name: self.encoding}
             for rival in self.rivals:
-                spellings.setdefault(name.encode(self.encoding, "replace").decode(rival, "replace"), rival)
+                spellings.setdefault(self._as(name, rival), rival)
             if len(spellings) > 1:
                 answers = [
                     Answer(f"{spelt}, in {ENCODINGS[each]}", Choices(encoding=each))
                     for spelt, each in spellings.items()
                 ]
                 text = f"The file does not say what its encoding is. Is {quoted(name)} spelt rightly?"
-                return Question(text, answers, required=not self.is_usual)
+                is_alike = self.encoding != WESTERN and all(self._as(each, WESTERN) == each for each in names)
+                return Question(text, answers, required=not self.is_usual and not is_alike)
         return None
+
+    def _as(self, name: str, encoding: str) -> str:
+        return name.encode(self.encoding, "replace").decode(encoding, "replace")
 
 
 def decoded(data: bytes, chosen: str | None = None) -> Decoded:
@@ -155,11 +159,14 @@ def _guessed(data: bytes) -> Decoded | None:
     if not fitting:
         return None
     least = min(oddity.values())
+    is_icelandic = bool(re.search(rb"sson\b|d\xf3ttir", sample))
+    if is_icelandic and oddity.get(WESTERN) == least + 1:
+        oddity[WESTERN] = least
     possible = [each for each in fitting if oddity[each] <= least + (0.3 if each in _RARE else 1)]
     verdicts = chardet.detect_all(sample, ignore_threshold=True, compat_names=False, include_encodings=possible)
     confidence = {each["encoding"]: each["confidence"] for each in verdicts}
     # Windows-1252 is by far the most common, but hardly with the letters that only Icelandic has (ð, þ, ý).
-    is_usual = not re.search(b"[\xf0\xfe\xfd\xd0\xde\xdd]", sample) or bool(re.search(rb"sson\b|d\xf3ttir", sample))
+    is_usual = not re.search(b"[\xf0\xfe\xfd\xd0\xde\xdd]", sample) or is_icelandic
     weights = {each: 1 if oddity[each] <= least + 0.3 else 0.45 for each in possible}
     score = {each: (confidence.get(each, 0) + 0.001) * weights[each] for each in possible}
     if WESTERN in score and is_usual:

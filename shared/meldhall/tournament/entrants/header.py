@@ -22,7 +22,7 @@ def worded_header(rows: Sequence[Row]) -> Row | None:
 
 def _score(row: Row, is_first: bool) -> int:
     cells = _filled(row)
-    known = [found for cell in cells if (found := heading(cell)).is_known and not re.search(r"\d\s*$", cell)]
+    known = [found for cell in cells if (found := heading(cell)).is_known and not re.search(r"^\d|\d$", cell)]
     named = [each for each in known if each.part]
     if len(cells) == 1:
         # Further down, a word such as "Guest", "Nick" or "Ho" is somebody, as is "Ad" anywhere.
@@ -38,7 +38,9 @@ def _score(row: Row, is_first: bool) -> int:
 def find_header(rows: Sequence[Row]) -> tuple[Row | None, Question | None]:
     worded = worded_header(rows)
     if worded and (len(_filled(worded)) > 1 or not _is_wider_below(rows, worded)):
-        return worded, None
+        above = [_filled(row) for row in rows[: rows.index(worded)]]
+        is_amid = len(_filled(worded)) == 1 and len(above) > 1 and all(_is_full_name(each[0]) for each in above)
+        return worded, _whether_header(worded, proposed=True) if is_amid else None
     widest = max((len(_filled(row)) for row in rows[:SEARCHED]), default=0)
     if widest <= 1:
         return _above_lines(rows)
@@ -85,7 +87,7 @@ def _above_lines(rows: Sequence[Row]) -> tuple[Row | None, Question | None]:
     if True in bulleted[1:4] and len(rest := bulleted[bulleted.index(True) :]) > 1 and all(rest) and not bulleted[0]:
         return rows[bulleted.index(True) - 1], None
     first, others = lines[0], lines[1:]
-    if first.endswith((":", "：", "?")) or (has(first, "PLAYER") and has(first, "TITLE")) or _is_compound(first):
+    if _is_plainly_a_heading(first):
         return rows[0], None
     words = heading(first)
     is_worded = has(first, "TITLE") or bool(words.kinds & {"NAME", "FULL", "PLAYER"})
@@ -104,10 +106,13 @@ def _above_lines(rows: Sequence[Row]) -> tuple[Row | None, Question | None]:
     return None, _whether_header(rows[0], proposed=False) if is_lone or is_worded else None
 
 
-def _is_compound(word: str) -> bool:
-    """Whether it is such as "Teilnehmerliste"."""
-    found = re.fullmatch(r"(\w{5,}?)s?(liste?|lijst|lista)", word)
-    return found is not None and has(found[1], "PLAYER")
+def _is_plainly_a_heading(line: str) -> bool:
+    """Such as "Who plays?", "Sign-ups", "Registered players", "Teilnehmerliste" or "出席者"."""
+    if line.endswith((*":：?", *"者員员簿単单表")) or (len(line) > 5 and is_in(line, "TITLE")):
+        return True
+    if compound := re.fullmatch(r"(\w{5,}?)s?(liste?|lijst|lista)", line):
+        return has(compound[1], "PLAYER")
+    return has(line, "PLAYER") and (has(line, "TITLE") or (_is_prose(line) and line.endswith("s")))
 
 
 def _whether_header(row: Row, proposed: bool) -> Question:

@@ -73,9 +73,12 @@ def _part(kinds: set[str], cell: str) -> Part | None:
 
 @lru_cache(4096)
 def status(cell: str) -> Literal["gone", "unsure", "staying", "yes", "no", "unknown"]:
+    if cell in ("1", "0"):
+        return "yes" if cell == "1" else "no"
     kinds, unknown = _kinds(cell, _STATUS)
     if "GONE" in kinds:
-        return "gone" if not kinds & {"UNSURE", "NO"} and len(unknown) <= 1 and "not" not in unknown else "unsure"
+        is_plain = len(unknown) <= 1 or unknown[0] in ("by", "durch", "vom", "par", "por", "door")
+        return "gone" if is_plain and not kinds & {"UNSURE", "NO"} and "not" not in unknown else "unsure"
     if "UNSURE" in kinds:
         return "unsure"
     if kinds & {"YES", "NO"}:
@@ -83,6 +86,13 @@ def status(cell: str) -> Literal["gone", "unsure", "staying", "yes", "no", "unkn
         if is_in(first, "YES") or is_in(first, "NO"):
             return "yes" if is_in(first, "YES") else "no"
     return "staying" if "STAYING" in kinds and not {"not", "nicht", "niet"} & set(unknown) else "unknown"
+
+
+@lru_cache(4096)
+def asks_if_gone(title: str) -> bool:
+    """Whether a heading is such as "Refunded?" or "Cancelled on", and not "Refund policy accepted"."""
+    kinds, unknown = _kinds(title, ("GONE", "BESIDE_GONE"))
+    return "GONE" in kinds and not unknown
 
 
 def is_in(cell: str, kind: str) -> bool:

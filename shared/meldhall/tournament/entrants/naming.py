@@ -69,12 +69,28 @@ class Naming:
         unnamed = [(each,) for each in self._columns if not each.heading.kinds and each.is_full_names]
         if self._repeats(ways[0]):
             ways = ways + unnamed
+        elif not players:
+            ways = ways + [(each,) for each in self._columns if (each,) not in ways and self._may_attend(each, ways[0])]
         parts = self._among(ways)
         if self.question and parts in plain and all("guest" in way[0].title.lower() for way in ways if way != parts):
             self.question = replace(self.question, required=False)
         if len(parts) == 1 and not self.question:
             return self._with_other_half(parts[0])
         return parts
+
+    def _may_attend(self, column: Column, named: Parts) -> bool:
+        """Whether it may name who plays: as "Name on ticket" does, or by agreeing with "Name" in some rows only."""
+        if column in named or not (column.is_full_names and column.is_filled and column.variety == 1):
+            return False
+        if column.says("BUYER") or column.heading.part == "alias":
+            return False
+        if column.says("NAME") and has(column.title, "ORDER"):
+            return True
+        is_shared = any(
+            one == other != "" for one, other in zip(self._names((column,)), self._names(named), strict=True)
+        )
+        is_sale = any(has(each.title, "ORDER") for each in self._columns)
+        return not column.says("OTHER") and not column.heading.is_known and (is_shared or is_sale)
 
     def _by_contents(self, buyers: list[Parts]) -> Parts:
         texts = [each for each in self._columns if each.kind == TEXT]
@@ -121,13 +137,11 @@ class Naming:
         """Beside single words, a column of more single words under an unknown heading may be the rest of the name."""
         for other in self._columns if not name.is_full_names and name.heading.part != "full" else ():
             is_unknown = not other.heading.is_known and not other.heading.kinds - {"NAME", "FILLER"}
-            is_half = other.is_names and other.is_filled and other.variety > 0.5 and not other.is_full_names
+            is_half = other.is_varied_names and other.is_filled and not other.is_full_names
             if other is not name and is_unknown and is_half and abs(other.index - name.index) <= 2:
                 text = f"Column {other} may be a part of the names. Which names are right?"
                 joined: list[Parts] = [(name, other), (other, name)]
-                is_plain = (
-                    name.title.casefold() in ("name", "player") and other.title.isascii() and not other.says("NAME")
-                )
+                is_plain = is_in(name.title, "ENGLISH") and other.title.isascii() and not other.says("NAME")
                 return self._ask(text, [(name,), *joined] if is_plain else [*joined, (name,)], required=not is_plain)
         return (name,)
 

@@ -133,8 +133,6 @@ def _body(rows: Sequence[Row], choices: Choices, reading: Reading) -> tuple[Row 
     for row in rows:
         if row.number < reading.header_row:
             reading.left_out.append(LeftOutRow(row.number, text_of(row), "above the header", keepable=False))
-        elif row is not header and row.number in skipped:
-            reading.left_out.append(LeftOutRow(row.number, text_of(row), "by your choice"))
         elif row is not header:
             body.append(row)
     is_title = header and sum(map(bool, header.cells)) == 1 and not worded_header([header])

@@ -21,6 +21,8 @@ LAST = """last last-name last-names surname surnames family-name lname nachname 
     priimek sobrenome apelido ultimo-nome soyad soyadi soyisim pavarde uzvards mbiemri nume-de-familie
     nama-belakang cyfenw sloinne ho фамилия прізвище презиме επώνυμο επίθετο שם-משפחה اسم-العائلة اللقب
     उपनाम นามสกุล 姓 苗字 성"""
+ENGLISH = "name names first last surname player players entrant participant attendee"
+ORDER = "order ticket booking badge commande billet bestellung pedido ordine bestelling заказ"
 FAMILY_FIRST = "姓 苗字 성 ho"  # headings of languages that put it before the given name
 INFIX = "tussenvoegsel tussenvoegsels tussenv voorvoegsel voorvoegsels tv infix namenszusatz particule"
 MIDDLE = "middle middle-name middle-initial initials voorletters mellemnavn mellomnavn patronymic отчество по-батькові"
@@ -38,7 +40,7 @@ PLAYER = """player players entrant entrants participant participants competitor 
     igrac igraci oyuncu oyuncular katilimci katilimcilar peserta pemain dalyvis dalyviai lojtari игрок
     игроки игрока участник участники участника гравець гравці учасник учасники учасника играч παίκτης
     παίκτες συμμετέχων συμμετέχοντες שחקן משתתף משתתפים اللاعب المشارك खिलाड़ी प्रतिभागी
-    参加者 選手 出場者 プレイヤー 选手 参赛者 参与者 玩家 參賽者 참가자 선수"""
+    参加者 選手 出場者 プレイヤー 选手 参赛者 报名人 参与者 玩家 參賽者 참가자 참가자명 선수"""
 # Somebody who is named in a row and may not be the one to play.
 BUYER = """buyer purchaser payer customer billing booker booked ordered purchased registered-by orderer
     cardholder parent guardian emergency kin partner spouse father mother husband captain coach referrer
@@ -54,12 +56,15 @@ RATING_IF_NUMBERS = """dwz twz nwz fide uscf ecf glicko mmr wertungszahl spielst
 RATING_IF_HIGH = "ranking rank grade grading strength clasificacion classificacao punteggio sterkte puan 积分"
 STATUS = """status statut statuses estado stato situacao situacion etat stav stan statusz allapot
     durum durumu tila staatus статус состояние стан κατάσταση סטטוס الحالة ステータス 状態 状况 状态 狀態 상태"""
-COMING = "rsvp attending attend coming going playing attendance teilnahme zusage presence asistencia aanwezig 出欠"
+COMING = """rsvp attending attend coming going playing attendance participating joining teilnahme zusage dabei
+    kommst kommt presence venez viens asistencia asistiras vienes presenca presenza aanwezig kommer osallistutko
+    obecnosc ucast придете участие 出欠"""
 OTHER = """id no nr num number numero nummer numer cislo s-no sl-no sr-no serial lp pos position place seed
     table board bib code ref reference licence license membership email e-mail mail courriel correo phone
     mobile tel telephone telefon telefono telefone telefoon handy cell whatsapp date time timestamp datum
     data fecha created born birth dob year age alter edad jahrgang jahr gender sex title club team verein
-    equipe equipo klub school company organisation organization city town country state county region
+    equipe equipo klub school company organisation organization city town hometown
+    job occupation sponsor game country state county region
     address street zip postcode postal plz pin pincode ort stadt ville ciudad woonplaats land pays
     federation fed nationality event tournament ticket order booking commande bestellung pedido product item
     type category group division section class level session tarif price fee amount total cost paid payment
@@ -79,17 +84,18 @@ PARTICLES = "van de der den het t ter ten te in op aan von zu vom du la le di da
 YES = "yes y true x ja oui si sim tak ano igen evet kylla да так ναι はい 是 예"
 NO = "no n false nein non nao nee nej nei nie ne nem hayir ei нет ні όχι いいえ 否 아니오"
 GONE = """refunded refund cancelled canceled cancellation not-attending not-coming not-going not-playing
-    withdrawn withdrew declined deleted removed void voided rejected denied expired failed abandoned
-    chargeback scratched dropped-out storniert storno erstattet ruckerstattet zuruckerstattet abgesagt
-    abgemeldet abgelehnt annule annulee rembourse remboursee refuse desiste cancelado cancelada anulado
-    anulada reembolsado reembolsada devuelto estornado annullato annullata rimborsato cancellato geannuleerd
-    terugbetaald afgemeld avbokad aterbetald avanmald annulleret refunderet afmeldt kansellert refundert
-    avmeldt peruttu peruutettu anulowane anulowano anulowany anulowana zwrot zwrocone zwrocono rezygnacja
-    zruseno zrusena stornovano vraceno lemondva torolve visszateritve anulat rambursat otkazano iptal iade
-    отменен отменено отменена отмена возврат отказ скасовано ακυρώθηκε
-    キャンセル 返金 取消 欠席 不参加 退款 취소 환불"""
-UNSURE = """waitlist waitlisted wait-list waiting waiting-list reserve maybe tentative transferred
-    partial partially requested warteliste attente espera attesa wachtlijst 待ち 候补"""
+    cant-go can-t-go can-t-come cannot-attend withdrawn withdrew declined deleted removed void voided
+    rejected denied expired failed abandoned chargeback scratched dropped-out storniert storno erstattet
+    ruckerstattet zuruckerstattet abgesagt abgemeldet abgelehnt annule annulee rembourse remboursee
+    refuse desiste cancelado cancelada anulado anulada reembolsado reembolsada devuelto estornado
+    annullato annullata rimborsato cancellato geannuleerd terugbetaald afgemeld avbokad aterbetald
+    avanmald annulleret refunderet afmeldt kansellert refundert avmeldt peruttu peruutettu anulowane
+    anulowano anulowany anulowana zwrot zwrocone zwrocono rezygnacja zruseno zrusena stornovano vraceno
+    lemondva torolve visszateritve anulat rambursat otkazano iptal iade отменен отменено отменена отмена
+    возврат отказ скасовано ακυρώθηκε キャンセル 返金 取消 欠席 不参加 退款 취소 환불"""
+BESIDE_GONE = "date at on amount is was am le datum betrag montant"  # in a heading such as "Refund date"
+UNSURE = """waitlist waitlisted wait-list waiting waiting-list reserve reserves standby maybe tentative
+    transferred partial partially requested warteliste attente espera attesa wachtlijst 待ち 候补"""
 STAYING = """attending going coming playing confirmed complete completed paid unpaid not-paid pending due
     registered approved accepted active valid ok checked checked-in not-checked-in present booked entered
     issued placed processing success successful succeeded free cash card member non-member guest visitor

@@ -49,7 +49,7 @@ export function readingOf(reading, known, choices, choose) {
       h("button", { type: "button", class: "button", onclick: leave }, `Leave out row ${faultRow}`),
     h(
       "div",
-      { class: "small muted whom", key: "notes" },
+      { class: "stack small whom", key: "notes" },
       reading.notes.map((note) => h("p", {}, note)),
     ),
     controls(reading, choices, choose),
