@@ -26,7 +26,10 @@ async def test_the_director_gives_the_table_up_and_the_round_goes_on_to_an_hones
         organiser.http = hall.http
         assert [table["unreadable"] for table in (await organiser.get("live"))["tables"]] == [True]
         assert (await organiser.send("POST", "reopen", token=None, json=reopening)).status_code == 401
+        await organiser.rule("time_called", round=1)
+        assert (await organiser.get("live"))["time_called"]
         await organiser.post("reopen", reopening)
+        assert not (await organiser.get("live"))["time_called"]
         (again,) = await organiser.opened()
         await organiser.rule("forfeit_ordered", table=again["table"], player=2)
         await organiser.until(lambda view: view["status"] == "finished")
@@ -35,4 +38,4 @@ async def test_the_director_gives_the_table_up_and_the_round_goes_on_to_an_hones
         report, served = verify(await organiser.log()), await organiser.get("audit")
         assert (report.verdict, served["verdict"]) == ("incomplete", "incomplete")
         assert [gap.message for gap in report.gaps] == [f"Table {damaged} is absent"]
-        assert [note["reason"] for note in await organiser.get("notes")] == ["Bad disk", "A test"]
+        assert [note["reason"] for note in await organiser.get("notes")] == ["A test", "Bad disk", "A test"]

@@ -9,6 +9,10 @@ from tests.web.directing import button, choose, event_of, headline, press, rule
 
 pytestmark = browser_test
 
+UNCOVERED = """(shown) => {
+  const { x, y, width, height } = shown.getBoundingClientRect();
+  return document.elementFromPoint(x + width / 2, y + height - 4) === shown;
+}"""
 FOUR = ["Ann", "Bo", "Cy", "Di"]
 
 
@@ -117,6 +121,7 @@ async def test_a_ruling_that_gets_no_answer_says_so_and_can_be_sent_again(hall, 
     await press(console, "Conduct", "Apply")
     await expect(console.get_by_role("alert")).to_contain_text("Still trying")
     await expect(console.get_by_role("alert")).to_contain_text("this was not sent", timeout=30_000)
+    assert await console.get_by_role("alert").evaluate(UNCOVERED)
     await console.unroute("**/v1/**")
     await rule(console, "Conduct", "Apply")
 

@@ -33,8 +33,13 @@ def reached(tournament: Tournament, ruling: events.AnyRuling) -> list[Fixture]:
         case events.Disqualified() | events.LinkReissued():
             return where(None, ruling.player)
         case events.TimeCalled():
-            return [f for f in where(None) if not any(isinstance(o, at_table.LastHandCalled) for o in f.orders)]
+            return [f for f in where(None) if not is_called(f)]
     return []
+
+
+def is_called(fixture: Fixture) -> bool:
+    """Whether a call of time holds for its table. One that was opened anew since has had none."""
+    return any(isinstance(order, at_table.LastHandCalled) for order in fixture.orders)
 
 
 def ordered(tournament: Tournament, fixture: Fixture, ruling: events.AnyRuling) -> Fixture:

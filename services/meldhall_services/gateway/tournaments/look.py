@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from meldhall.refusal import Refusal
 from meldhall.tournament.kind import TOURNAMENT
+from meldhall.tournament.orders import is_called
 from meldhall.tournament.plan import MOST_ENTRANTS
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.views import sheets
@@ -20,7 +21,7 @@ from meldhall.tournament.views.live import LiveRound, live_table
 from meldhall.tournament.views.notes import NoteView, notes
 from meldhall.tournament.views.overview import Overview, PlayerView, TournamentSummary, overview, player_view
 from meldhall.tournament.views.rounds import FixtureView, RoundView, fixture_view, round_view, round_views
-from meldhall.tournament.views.rulings import RuledView, ruled_view
+from meldhall.tournament.views.rulings import RuledView, ruled_views
 from meldhall_services.gateway import downloads, events, lobby
 from meldhall_services.gateway.audience import Viewer
 from meldhall_services.gateway.events import After, EventStream, LastEventId
@@ -130,7 +131,13 @@ async def live(request: Asking, tournament: TournamentId) -> LiveRound:
     desk, state = site_of(request).desk, await _whole(request, tournament)
     opened, unreadable = await open_tables(request, state)
     tables = (live_table(state, each, opened.get(each.table), each.table in unreadable) for each in state.unfinished)
-    return LiveRound(state.seq, desk.now(), len(state.rounds), tuple(tables))
+    return LiveRound(
+        state.seq,
+        desk.now(),
+        len(state.rounds),
+        tuple(tables),
+        bool(state.unfinished) and all(map(is_called, state.unfinished)),
+    )
 
 
 @get("/{tournament:str}/follow", summary="The latest table of a number or a player", responses=PROBLEMS)
@@ -150,8 +157,7 @@ async def follow(
 
 @get("/{tournament:str}/rulings", summary="The director's rulings", responses=PROBLEMS)
 async def rulings(request: Asking, tournament: TournamentId) -> list[RuledView]:
-    state = await current(request, tournament)
-    return [ruled_view(state, ruled) for ruled in state.rulings]
+    return list(ruled_views(await current(request, tournament)))
 
 
 @get("/{tournament:str}/notes", summary="The rulings, late entries and tables given up", responses=PROBLEMS)

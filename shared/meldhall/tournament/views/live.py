@@ -45,6 +45,7 @@ class LiveRound(Struct, frozen=True, gc=False):
     now: int
     round: int
     tables: tuple[LiveTable, ...]
+    time_called: bool = False  # at every one of them
 
 
 def live_table(tournament: Tournament, fixture: Fixture, table: Table | None, unreadable: bool = False) -> LiveTable:

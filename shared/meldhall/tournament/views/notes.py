@@ -4,9 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from meldhall.tournament import events
-from meldhall.tournament.state import GivenUp, LateArrival, Ruled, Tournament
-from meldhall.tournament.views.rulings import changes, sentence
+from meldhall.tournament.state import GivenUp, LateArrival, Tournament
+from meldhall.tournament.views.rulings import ruled_views
 from meldhall.tournament.views.words import table_name
 
 
@@ -24,7 +23,10 @@ class NoteView(Struct, frozen=True, gc=False):
 
 def notes(tournament: Tournament) -> list[NoteView]:
     """Oldest first."""
-    found = [_ruled(tournament, index) for index in range(len(tournament.rulings))]
+    found = [
+        NoteView(r.seq, r.at, "ruling", r.text, r.changes, r.ruling.author, r.ruling.reason)
+        for r in ruled_views(tournament)
+    ]
     found += [_late(tournament, each) for each in tournament.late]
     found += map(given_up_note, tournament.given_up)
     return sorted(found, key=lambda note: note.seq)
@@ -34,25 +36,6 @@ def given_up_note(each: GivenUp) -> NoteView:
     text = f"Gave up {table_name(each.fixture)}, whose log could not be replayed"
     follows = "Its match starts again at a new table", f"The log lacks {each.fixture.table}, so that table is unchecked"
     return NoteView(each.seq, each.at, "ruling", text, follows, each.author, each.reason)
-
-
-def _ruled(tournament: Tournament, index: int) -> NoteView:
-    ruled = tournament.rulings[index]
-    text, ruling = sentence(tournament, ruled), ruled.ruling
-    if ruled.fixture and _keeps_a_pause(tournament.rulings, index):
-        text = f"Kept {table_name(ruled.fixture)} paused"
-    return NoteView(ruled.seq, ruled.at, "ruling", text, changes(tournament, ruled), ruling.author, ruling.reason)
-
-
-def _keeps_a_pause(rulings: tuple[Ruled, ...], index: int) -> bool:
-    """Whether it is a table's own pause, written again straight after every table was resumed."""
-    own = rulings[index]
-    if not isinstance(own.ruling, events.PauseOrdered) or not own.fixture or not own.fixture.orders:
-        return False
-    lifted = own.fixture.orders[-1].cites or 0
-    before = rulings[max(0, index - (own.seq - lifted))]
-    resumed_all = isinstance(before.ruling, events.ResumeOrdered) and not before.fixture
-    return resumed_all and (before.seq, before.at) == (lifted, own.at)
 
 
 def _late(tournament: Tournament, each: LateArrival) -> NoteView:

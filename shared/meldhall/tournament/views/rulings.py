@@ -25,8 +25,12 @@ class RuledView(Struct, frozen=True, gc=False):
     changes: tuple[str, ...] = ()  # from what to what
 
 
-def ruled_view(tournament: Tournament, ruled: Ruled) -> RuledView:
-    return RuledView(ruled.seq, ruled.at, sentence(tournament, ruled), ruled.ruling, changes(tournament, ruled))
+def ruled_views(tournament: Tournament) -> Iterator[RuledView]:
+    for index, ruled in enumerate(tournament.rulings):
+        text = sentence(tournament, ruled)
+        if ruled.fixture and _keeps_a_pause(tournament.rulings, index):
+            text = f"Kept {table_name(ruled.fixture)} paused"
+        yield RuledView(ruled.seq, ruled.at, text, ruled.ruling, changes(tournament, ruled))
 
 
 def sentence(tournament: Tournament, ruled: Ruled) -> str:
@@ -97,6 +101,17 @@ def oddities(tournament: Tournament, ruled: Ruled) -> Iterator[str]:
         winner, player = victor(new, round_.pairing.draw), went_on(tournament, new)
         if winner and player and winner != player:
             yield f"Round {new.round + 1} has started, so {name(player)} keeps the place and {name(winner)} stays out"
+
+
+def _keeps_a_pause(rulings: tuple[Ruled, ...], index: int) -> bool:
+    """Whether it is a table's own pause, written again straight after every table was resumed."""
+    own = rulings[index]
+    if not isinstance(own.ruling, events.PauseOrdered) or not own.fixture or not own.fixture.orders:
+        return False
+    lifted = own.fixture.orders[-1].cites or 0
+    before = rulings[max(0, index - (own.seq - lifted))]
+    resumed_all = isinstance(before.ruling, events.ResumeOrdered) and not before.fixture
+    return resumed_all and (before.seq, before.at) == (lifted, own.at)
 
 
 def _corrections(tournament: Tournament, ruled: Ruled, old: Fixture, ruling: events.ResultCorrected) -> Iterator[str]:

@@ -136,6 +136,7 @@ function inPlay() {
   /** @type {Round | undefined} */
   const round = read(`/rounds/${view.round}`);
   const tables = [...liveTables().values()];
+  const called = read("/live")?.time_called;
   const late = tables.flatMap((table) =>
     laggards(table).map(({ name }) => ({ name: `${name} (table ${table.number})` })),
   );
@@ -150,7 +151,7 @@ function inPlay() {
     title: tablesLeftWords(view),
     words: [
       round?.started_at && ["Playing for ", timer(round.started_at, true), ". "],
-      round?.time_called ? "Time has been called: these are the last hands." : "The round ends by itself.",
+      called ? "Time has been called: these are the last hands." : "The round ends by itself.",
     ],
     notes: [
       damaged.length > 0 && note(`Table ${someNames(damaged)} cannot be loaded, and holds up the round.`, showHeld),
@@ -160,7 +161,7 @@ function inPlay() {
     actions: [
       button("Pause all", () => pause()),
       button("Add time", () => addTime()),
-      !round?.time_called && button("Call time", callTime),
+      !called && button("Call time", callTime),
     ],
   };
 }

@@ -126,7 +126,7 @@ export function openForm({ title, body, yes, danger, submit }) {
   function say(words) {
     if (!dialog.open) return toast(`${title}: ${words}`);
     refusal.textContent = words;
-    refusal.scrollIntoView({ block: "nearest" });
+    refusal.scrollIntoView({ block: "center" }); // at the edge, the buttons would cover it
   }
   /** @param {Event} event */
   async function onsubmit(event) {

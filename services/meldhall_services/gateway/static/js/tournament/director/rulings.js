@@ -60,9 +60,9 @@ function rule({ title, effect, yes, reasons, event, fields, danger, afterwards, 
     save("author", author.value.trim());
     const read = shown;
     if ((await look()).some((text) => !read.includes(text))) {
-      warning.scrollIntoView({ block: "nearest" });
-      throw new Error(`Read the warning above, then press “${yes}” again.`);
+      throw new Error(`${shown.join(". ")}. To go on, press “${yes}” again.`);
     }
+    if (!warning.isConnected) return; // cancelled while the server was slow
     await order(route, ruling(), key);
     setTimeout(afterwards ?? (() => toast("The ruling is on the record"))); // once the dialog has gone
   }

@@ -101,7 +101,7 @@ function bracketSlides() {
   /** @type {BracketColumn[]} */
   const columns = (view.plan.cut || view.plan.format === "knockout" ? read("/bracket") : null) ?? [];
   const reached = columns.some(({ lines }) => lines.length <= BRACKET_LINES && lines.some(Boolean));
-  return reached ? [{ title: "Bracket", draw: () => tree(columns, BRACKET_LINES) }] : [];
+  return reached ? [{ title: "Bracket", draw: () => tree(columns, BRACKET_LINES, BRACKET_LINES / 2) }] : [];
 }
 
 /** While players look for their tables, a pairing has the screen to itself. */

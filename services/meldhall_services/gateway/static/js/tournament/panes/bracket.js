@@ -8,6 +8,7 @@ import { stageName } from "../wording.js";
 import { tableAddress } from "./card.js";
 
 const MOST_LINES = 64;
+const MOST_FOOTNOTES = 4;
 
 /** @type {Pane} */
 export const bracket = {
@@ -30,8 +31,15 @@ export const bracket = {
   },
 };
 
-/** @param {BracketColumn[]} columns @param {number} mostLines wider columns are left out */
-export function tree(columns, mostLines) {
+/**
+ * @param {BracketColumn[]} columns @param {number} mostLines wider columns are left out
+ * @param {number} [roomy] wider columns have no room for remarks, which are starred and put at the foot
+ */
+export function tree(columns, mostLines, roomy = mostLines) {
+  const footnotes = columns
+    .filter(({ lines }) => lines.length > roomy && lines.length <= mostLines)
+    .flatMap(({ onward }) => onward.flatMap((told) => (told && !told.plain ? [remark(`* ${told.text}`)] : [])));
+  const more = footnotes.length - MOST_FOOTNOTES;
   const drawn = columns.map((column, at) => {
     const { lines, round, onward } = column;
     if (lines.length > mostLines) return null;
@@ -39,10 +47,20 @@ export function tree(columns, mostLines) {
       "section",
       {},
       h("h3", {}, round ? stageName(lines.length) : "Winner", column.dropped && " · not played"),
-      h("ol", { class: "plain" }, round ? onward.map((_, n) => match(column, n, at === 0)) : champion(column)),
+      h(
+        "ol",
+        { class: "plain" },
+        round ? onward.map((_, n) => match(column, n, at === 0, lines.length > roomy)) : champion(column),
+      ),
     );
   });
-  return h("div", { class: ["bracket", columns.length <= 3 && "small-draw"] }, drawn);
+  return h(
+    "div",
+    { class: ["bracket", columns.length <= 3 && "small-draw"] },
+    drawn,
+    footnotes.length > 0 &&
+      h("footer", {}, footnotes.slice(0, MOST_FOOTNOTES), more > 0 && remark(`The public page has ${more} more`)),
+  );
 }
 
 /** @param {BracketColumn} column */
@@ -54,8 +72,8 @@ function champion({ lines: [line], note }) {
 /** @param {string} text */
 const remark = (text) => h("p", { class: "remark" }, `${text}.`);
 
-/** @param {BracketColumn} column @param {number} n its place in the column @param {boolean} first */
-function match({ lines, round, onward }, n, first) {
+/** @param {BracketColumn} column @param {number} n its place there @param {boolean} first @param {boolean} tight */
+function match({ lines, round, onward }, n, first, tight) {
   const [pair, told] = [lines.slice(2 * n, 2 * n + 2), onward[n]];
   const empty = first || (round ?? 0) <= view.round ? "Bye" : "–";
   const drawn = [
@@ -64,11 +82,16 @@ function match({ lines, round, onward }, n, first) {
         "p",
         { class: !line ? "muted" : line.player === told?.winner && "won" },
         h("small", {}, line?.seed),
-        h("span", { class: "clip" }, line?.name ?? empty),
+        h(
+          "span",
+          { class: "clip" },
+          tight && told?.plain === false && line?.player === told.winner && "* ",
+          line?.name ?? empty,
+        ),
         line?.mark ? h("small", {}, line.mark) : line && line.total !== null && h("span", {}, figure(line.total)),
       ),
     ),
-    told && !told.plain && remark(told.text),
+    told && !told.plain && !tight && remark(told.text),
   ];
   const href = tableAddress(pair[0]?.table ?? null, pair[0]?.total !== null);
   return h("li", {}, href ? h("a", { class: "tie", href }, drawn) : h("div", { class: "tie" }, drawn));
