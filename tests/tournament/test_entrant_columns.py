@@ -114,6 +114,10 @@ def test_every_row_that_is_not_empty_is_accounted_for():
     assert [(each.row, each.why) for each in reading.left_out] == list(zip([1, 5, 6, 7, 8], whys, strict=True))
 
 
+def test_ratings_that_were_typed_after_the_names_are_accounted_for():
+    assert "ratings from the ends of the lines" in examine(b"Ann Lee (1820)\nBo Chen (1640)").notes[1]
+
+
 def test_a_fault_still_shows_the_columns_and_names_the_row_to_leave_out():
     reading = examine(b"Name\nAnn\nAnn")
     assert (reading.entrants, reading.fault_row, reading.name_columns) == ([], 3, ["A"])

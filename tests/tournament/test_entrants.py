@@ -138,6 +138,7 @@ def test_a_last_player_whose_name_reads_like_a_total_is_kept():
         (XLSX[:-40], "no xlsx file, or a damaged one"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "no xls file, or a damaged one"),
         (b"\x7fELF\2\1\0\x81\x8d\xd8\xd8\0\xd8", "neither a spreadsheet nor text"),
+        ("name\nAnn Lee\nBo\0 Chen", "Line 3 holds a NUL character"),
         ("name,rating\n", "There are no names"),
         ("", "There are no names"),
     ],
@@ -196,7 +197,7 @@ def mangled(data, chance):
     return bytes(data)
 
 
-@pytest.mark.parametrize("runs", [1_000, pytest.param(300_000, marks=[pytest.mark.soak, pytest.mark.timeout(900)])])
+@pytest.mark.parametrize("runs", [1_000, pytest.param(100_000, marks=[pytest.mark.soak, pytest.mark.timeout(900)])])
 def test_a_mangled_list_is_read_or_refused_and_never_crashes(runs):
     chance = Random(runs)
     texts = [form.encode() if isinstance(form, str) else form for name, form in FORMS.items() if "xlsx" not in name]

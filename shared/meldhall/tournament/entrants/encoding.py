@@ -129,6 +129,9 @@ def decoded(data: bytes, chosen: str | None = None) -> Decoded:
         return Decoded(text, encoding)
     if encoding == "utf-8" and 0 not in data and (guess := _guessed(data)):
         return guess
+    if encoding == "utf-8" and 0 < data.count(0) < 4 and _text(data.replace(b"\0", b""), encoding) is not None:
+        line = data[: data.index(0)].count(b"\n") + 1
+        raise fault(f"Line {line} holds a NUL character, which no text has; remove it, or save the list again")
     raise fault("This is neither a spreadsheet nor text; save the list as xlsx or as CSV UTF-8")
 
 
@@ -163,7 +166,9 @@ def _guessed(data: bytes) -> Decoded | None:
     if is_icelandic and oddity.get(WESTERN) == least + 1:
         oddity[WESTERN] = least
     possible = [each for each in fitting if oddity[each] <= least + (0.3 if each in _RARE else 1)]
-    verdicts = chardet.detect_all(sample, ignore_threshold=True, compat_names=False, include_encodings=possible)
+    verdicts = chardet.detect_all(
+        sample, ignore_threshold=True, compat_names=False, include_encodings=possible, no_match_encoding=possible[0]
+    )
     confidence = {each["encoding"]: each["confidence"] for each in verdicts}
     # Windows-1252 is by far the most common, but hardly with the letters that only Icelandic has (ð, þ, ý).
     is_usual = not re.search(b"[\xf0\xfe\xfd\xd0\xde\xdd]", sample) or is_icelandic

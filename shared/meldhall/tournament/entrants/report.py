@@ -69,7 +69,9 @@ def notes(reading: Reading) -> list[str]:
     if names := [str(by_letter[each]) for each in reading.name_columns if each in by_letter]:
         used = {column.use: column for column in reading.columns}
         sentence = f"Names from column{'s' * (len(names) > 1)} {' + '.join(names)}; "
-        sentence += f"ratings from column {used['rating']}" if "rating" in used else "no column of ratings"
+        is_rated = any(each.rating is not None for each in reading.entrants)
+        otherwise = "ratings from the ends of the lines" if is_rated else "no column of ratings"
+        sentence += f"ratings from column {used['rating']}" if "rating" in used else otherwise
         told.append(sentence + (f"; who is coming from column {used['status']}." if "status" in used else "."))
     if unused := [f"{column}, {column.why}" for column in reading.columns if not column.use]:
         told.append(f"Columns left out: {'; '.join(unused)}.")
