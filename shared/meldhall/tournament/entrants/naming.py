@@ -100,7 +100,7 @@ class Naming:
         free = [each for each in texts if not each.heading.kinds & {"OTHER", "STATUS", "COMING", "BUYER"}]
         names = [each for each in free if each.is_names and not _is_infixes(each)]
         names = [each for each in names if each.is_filled] or names or [each for each in free if not each.is_statuses]
-        if len(texts) == 1 and not buyers:
+        if len(texts) == 1 and free:
             return (texts[0],)
         if not names or (buyers and not any(each.is_varied_names for each in names)):
             return self._ask(
