@@ -27,7 +27,8 @@ FAMILY_FIRST = "姓 苗字 성 ho"  # headings of languages that put it before t
 INFIX = "tussenvoegsel tussenvoegsels tussenv voorvoegsel voorvoegsels tv infix namenszusatz particule"
 MIDDLE = "middle middle-name middle-initial initials voorletters mellemnavn mellomnavn patronymic отчество по-батькові"
 ALIAS = "nickname nick alias username user-name handle display-name screen-name pseudo spitzname apodo gamertag"
-PLAYER = """player players entrant entrants participant participants competitor competitors attendee
+PLAYER = """candidate candidates applicant applicants
+    player players entrant entrants participant participants competitor competitors attendee
     attendees guest guests member members registrant registrants contestant contestants student students
     person people who delegate delegates ticket-holder holder child spieler spielerin spielerinnen
     teilnehmer teilnehmerin teilnehmerinnen teilnehmende mitglied mitglieder gast gaste wer joueur joueurs
@@ -64,14 +65,14 @@ OTHER = """id no nr num number numero nummer numer cislo s-no sl-no sr-no serial
     mobile tel telephone telefon telefono telefone telefoon handy cell whatsapp date time timestamp datum
     data fecha created born birth dob year age alter edad jahrgang jahr gender sex title club team verein
     equipe equipo klub school company organisation organization city town hometown
-    job occupation sponsor game country state county region
+    orderdate job occupation sponsor game country state county region
     address street zip postcode postal plz pin pincode ort stadt ville ciudad woonplaats land pays
     federation fed nationality event tournament ticket order booking commande bestellung pedido product item
     type category group division section class level session tarif price fee amount total cost paid payment
     quantity qty note notes comment comments remarks diet dietary meal food drink size shirt colour color
     role count change wins losses games file venue location department номер телефон почта дата город клуб
     команда возраст 番号 電話 メール 所属 年齢 住所 フリガナ ふりがな カナ チーム 电话 手机 邮箱 序号 编号 번호 소속"""
-OTHER_ENDINGS = "nummer nr numero number datum date adresse adres address code telefon"
+OTHER_ENDINGS = "nummer nr numero number datum birthdate adresse adres address code telefon"
 FILLER = """of the your yours s what is please enter and or in de du des la le l del da do dos di der van
     und vor et y e en og och ja i a и και ve dein ihr votre ton tu su seu uw je jouw ваше ваша お ご の
     required optional"""
