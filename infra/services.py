@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from infra.process import LaunchFailed, Process, free_port
-from meldhall.streams import ROLES
+from meldhall.stream.stream_type import ROLES
 
 NAMES = ("gateway", *ROLES)
 MELDHALL = (sys.executable, "-m", "meldhall_services.cli")

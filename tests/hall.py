@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import httpx
 
 from meldhall.log.shuffle import seat_commitment
-from meldhall.streams import ROLES
+from meldhall.stream.stream_type import ROLES
 from meldhall_services.cli.keys import passing_keys
 from meldhall_services.cli.settings import Installation
 from meldhall_services.cli.wiring import Node, connected

@@ -6,9 +6,9 @@ import sys
 import pytest
 import regex
 
-from meldhall.likeness import TakenNames
-from meldhall.names import checked_name, name_key
-from meldhall.refusal import Refusal
+from meldhall.names.likeness import TakenNames
+from meldhall.names.spelling import checked_name, name_key
+from meldhall.stream.refusal import Refusal
 
 EVERY_CHARACTER = "".join(map(chr, range(sys.maxunicode + 1)))
 IGNORABLE = regex.findall(r"\p{Default_Ignorable_Code_Point}", EVERY_CHARACTER)
@@ -159,8 +159,8 @@ def test_the_search_key_is_the_one_that_stores_hold():
 def test_commands_start_and_plain_names_are_compared_without_unicodes_tables():
     script = """if True:
         import sys, meldhall_services.cli.main, meldhall_services.cli.check
-        from meldhall.likeness import TakenNames
-        from meldhall.names import checked_name
+        from meldhall.names.likeness import TakenNames
+        from meldhall.names.spelling import checked_name
         TakenNames().add(checked_name("Ann"), 1)
         print({"regex", "confusable_homoglyphs"} & sys.modules.keys())
     """

@@ -9,10 +9,10 @@ from random import Random
 
 from meldhall.audit import verify
 from meldhall.audit.game_file import GameFile, replay_json
-from meldhall.refusal import Refusal
 from meldhall.rules import GAMES
+from meldhall.stream.refusal import Refusal
 from meldhall.table import events
-from meldhall.table.kind import TABLE
+from meldhall.table.stream_type import TABLE
 from meldhall_services.cli.drawing import entry_line
 from tests.audit import games
 from tests.audit.forgery import as_file, entries_of, resigned

@@ -11,7 +11,7 @@ import pytest
 
 from infra.services import MELDHALL
 from meldhall.audit.report import FailureCode, FlagCode, Verdict
-from meldhall.kinds import KINDS
+from meldhall.catalogue.stream_types import KINDS
 from meldhall.rules.plays import Outcome, Play
 from meldhall.table.events import Ruling
 from meldhall.tournament.events import Ruling as DirectorsRuling

@@ -7,8 +7,8 @@ import pytest
 
 from meldhall.audit import verify
 from meldhall.audit.game_file import replay_json
-from meldhall.playback import LONGEST_REPLAY
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
+from meldhall.table.playback import LONGEST_REPLAY
 from meldhall.worker.caller import Unanswered
 from meldhall_services.gateway.limits import Limits, Meter
 from tests.audit import games

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 import pytest_asyncio
 
-from meldhall.unpacking import CannotUnpack, unpacked
+from meldhall.files.unpacking import CannotUnpack, unpacked
 from meldhall_services.gateway.limits import Limits, Meter
 from tests.audit import games
 from tests.audit.files import MID_HAND, PACKINGS, RECORD, WRONG, receipts

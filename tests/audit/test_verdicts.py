@@ -6,8 +6,8 @@ import json
 import pytest
 
 from meldhall.audit import read_receipts, verify
-from meldhall.refusal import Refusal
 from meldhall.rules import GAMES
+from meldhall.stream.refusal import Refusal
 from meldhall.table import events
 from meldhall.table.commands import Sit
 from meldhall.table.events import DAY, Clock, Player, Waits

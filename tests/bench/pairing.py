@@ -10,10 +10,10 @@ from itertools import count
 from random import Random
 from statistics import median
 
-from meldhall.archive.projection import projection
-from meldhall.commands import command_id, order
 from meldhall.log.entry import GENESIS, write_entry
+from meldhall.reading.projection import projection
 from meldhall.store.interface import Append, Row
+from meldhall.stream.command import command_id, order
 from meldhall.table.commands import Open, Rule
 from meldhall.table.events import Player, TimeAdded
 from meldhall.tournament import commands, events

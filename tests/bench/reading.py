@@ -11,11 +11,11 @@ from time import monotonic, process_time
 import psutil
 
 from infra.services import MELDHALL
-from meldhall.archive.histories import Histories
 from meldhall.audit import verify
-from meldhall.clocks import wall_clock
+from meldhall.reading.histories import Histories
 from meldhall.rules import GAMES
 from meldhall.store.connect import open_store
+from meldhall.system.clocks import wall_clock
 from tests.bench import peer
 from tests.bench.sheet import line, repeated
 from tests.cli.running import environment, meldhall

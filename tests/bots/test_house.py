@@ -4,9 +4,9 @@ from itertools import combinations
 import pytest
 
 from meldhall.bots import STRATEGIES, strategy
-from meldhall.refusal import Refusal
 from meldhall.rules.cards import PACK
 from meldhall.rules.games import game
+from meldhall.stream.refusal import Refusal
 from tests.bots.arena import GAME_NAMES, play, turn_after, variants
 
 greedy, strong = STRATEGIES["greedy"], STRATEGIES["strong"]

@@ -6,7 +6,7 @@ import pytest
 
 from meldhall.bus.backlog import MAX_BATCH, MAX_MESSAGE_BYTES, MAX_WAITING, MAX_WAITING_BYTES
 from meldhall.bus.interface import DeadLetter
-from meldhall.bus.rabbitmq import PREFETCH
+from meldhall.bus.rabbitmq.bus import PREFETCH
 from tests.bus.consumers import Taker, numbered
 
 

@@ -12,8 +12,8 @@ from infra.process import free_port
 from infra.rabbitmq import RabbitMQ
 from meldhall.bus.connect import open_bus
 from meldhall.bus.interface import BusUnavailable, BusUnusable, DeadLetter
-from meldhall.bus.rabbitmq_link import OPENING_AT_ONCE, Line, Link, answer
-from meldhall.bus.rabbitmq_queues import MAX_DELIVERIES, MAX_QUEUED_BYTES
+from meldhall.bus.rabbitmq.connection import OPENING_AT_ONCE, Line, Link, answer
+from meldhall.bus.rabbitmq.queues import MAX_DELIVERIES, MAX_QUEUED_BYTES
 from tests.bus.consumers import Taker, numbered, repeat_until
 from tests.infra.relay import Relay
 

@@ -2,9 +2,9 @@
 
 import asyncio
 
-from meldhall.archive.projection import projection
 from meldhall.log.canonical import jcs
 from meldhall.log.entry import GENESIS, write_entry
+from meldhall.reading.projection import projection
 from meldhall.store.connect import open_store
 from meldhall.store.interface import Append, Row
 from meldhall_services.cli.keys import SIGNING_KEY, create_keys

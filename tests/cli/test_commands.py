@@ -6,7 +6,7 @@ from typing import get_args
 import httpx
 import pytest
 
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 from meldhall.tournament import plan
 from meldhall_services.cli import flags
 from meldhall_services.cli.keys import FILES, create_keys, load_keys

@@ -6,7 +6,7 @@ import pytest
 from meldhall.client import BrokenLog
 from meldhall.client.chain import Chain
 from meldhall.client.saved import Kept, Sent
-from meldhall.client.witness import Witness
+from meldhall.client.seat_checks import Witness
 from meldhall.log.entry import GENESIS, Signer, chain_hash, seal
 from meldhall.log.shuffle import seat_commitment
 from meldhall.rules import plays

@@ -10,8 +10,8 @@ import pytest
 
 from meldhall.bots import strategy, turn_of
 from meldhall.client import Clock, HouseBot, IllegalMove, Refusal, create_table, play
-from meldhall.commands import command_id, order
 from meldhall.rules import GAMES
+from meldhall.stream.command import command_id, order
 from meldhall.table.commands import Rule
 from meldhall.table.events import Paused, Resumed
 from tests.client.meddling import GREEDY, Ponderer, codes, short_table, verdict

@@ -3,7 +3,7 @@
 import pytest
 
 from meldhall.client import HouseBot, Refusal, watch
-from meldhall.commands import command_id, order
+from meldhall.stream.command import command_id, order
 from meldhall.table.commands import Rule
 from meldhall.table.events import Annulled
 from tests.client.meddling import short_table

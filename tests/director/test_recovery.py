@@ -10,16 +10,16 @@ import httpx
 import pytest
 
 from infra.services import Services
-from meldhall.archive.export import export_log
 from meldhall.audit import verify
-from meldhall.commands import command_id, order, wake
-from meldhall.streams import ROLES
+from meldhall.reading.export import export_log
+from meldhall.stream.command import command_id, order, wake
+from meldhall.stream.stream_type import ROLES
 from meldhall.tournament import commands
+from meldhall.tournament.decide.scheduled import QUICK_FIELD
 from meldhall.tournament.plan import Applicant, Plan, Settings
 from meldhall_services.cli.keys import passing_keys
 from meldhall_services.cli.settings import Installation
 from meldhall_services.cli.wiring import Node, connected
-from meldhall_services.director.chores import QUICK_FIELD
 from tests.gateway.tournaments import Organiser
 from tests.hall import eventually
 

@@ -1,12 +1,12 @@
 from meldhall.table.commands import Rule
 from meldhall.table.events import Annulled
 from meldhall.tournament import commands, events
+from meldhall.tournament.decide.scheduled import QUICK_FIELD
 from meldhall.tournament.owed import owed
 from meldhall.tournament.pairing.swiss import pair_swiss
 from meldhall.tournament.plan import Settings
 from meldhall.tournament.schedule import swiss_field
 from meldhall.tournament.views.overview import overview
-from meldhall_services.director.chores import QUICK_FIELD
 from tests.tournament.evening import Evening, refused
 
 

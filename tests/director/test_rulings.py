@@ -1,14 +1,14 @@
 import pytest
 
-from meldhall.commands import Moment
+from meldhall.stream.command import Moment
 from meldhall.table.commands import MakeMove, Rule
 from meldhall.table.events import Annulled, HandVoided
 from meldhall.table.owed import deadline
 from meldhall.tournament import events
+from meldhall.tournament.decide.director import decide
+from meldhall.tournament.decide.scheduled import Look
 from meldhall.tournament.plan import Settings
 from meldhall.tournament.views.rulings import sentence
-from meldhall_services.director.chores import Look
-from meldhall_services.director.decide import decide
 from tests.tournament.evening import STREAM, Evening, refused
 
 

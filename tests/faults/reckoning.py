@@ -6,11 +6,11 @@ import httpx
 from msgspec import json
 
 from meldhall.audit import verify
-from meldhall.history import History
 from meldhall.log.entry import read_entry
 from meldhall.rules import parse_move
 from meldhall.rules.plays import Play
-from meldhall.table.kind import TABLE
+from meldhall.stream.history import History
+from meldhall.table.stream_type import TABLE
 
 
 def reckon(url, crowd):

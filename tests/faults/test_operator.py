@@ -16,7 +16,7 @@ from structlog.testing import capture_logs
 from infra.services import Services
 from meldhall.bus.connect import open_bus
 from meldhall.bus.interface import DeadLetter
-from meldhall.streams import ROLES
+from meldhall.stream.stream_type import ROLES
 from meldhall.table.commands import MakeMove, move_order
 from meldhall.worker.caller import WorkerFailed
 from meldhall_services.cli.keys import create_keys, passing_keys

@@ -3,11 +3,11 @@
 import json
 import re
 
-from meldhall.history import History, entries_in
 from meldhall.log.shuffle import earlier_link
-from meldhall.refusal import Refusal
 from meldhall.rules import parse_move
 from meldhall.rules.plays import Declared, Knocked, Staked
+from meldhall.stream.history import History, entries_in
+from meldhall.stream.refusal import Refusal
 from tests.gateway.probing import Call, questions
 from tests.hall import eventually
 

@@ -10,8 +10,8 @@ import httpx
 import pytest
 import websockets
 
-from meldhall.bus.memory import MemoryBus
-from meldhall.streams import ROLES
+from meldhall.bus.memory.bus import MemoryBus
+from meldhall.stream.stream_type import ROLES
 from meldhall_services.cli.keys import passing_keys
 from meldhall_services.cli.wiring import Node
 from meldhall_services.gateway import metrics

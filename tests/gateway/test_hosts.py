@@ -10,7 +10,7 @@ from meldhall.audit import verify
 from meldhall.bots import strategy
 from meldhall.client import Refusal, cancel_table, create_table, play, replace_invitation
 from meldhall.log.shuffle import seat_commitment
-from meldhall_services.referee.decide import MOST_REPLACEMENTS
+from meldhall.table.decide.referee import MOST_REPLACEMENTS
 from tests.hall import open_hall
 from tests.release.released import released
 from tests.web.directing import event_of

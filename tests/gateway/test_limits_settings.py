@@ -8,7 +8,7 @@ import httpx
 import pytest
 from websockets.asyncio.client import connect
 
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 from meldhall.throttle.bucket import MOST_CLIENTS
 from meldhall_services.cli.settings import changed_limits, trusted_networks
 from meldhall_services.gateway.limits import Limits, Meter, TooMany

@@ -10,9 +10,9 @@ import pytest_asyncio
 from litestar import get
 
 from meldhall.bots import strategy, turn_of
-from meldhall.clocks import wall_clock
 from meldhall.log.shuffle import seat_commitment
 from meldhall.rules import GAMES
+from meldhall.system.clocks import wall_clock
 from meldhall_services.gateway.app import create_app
 from tests.gateway.scenes import Evening
 from tests.gateway.spy import Spy

@@ -4,8 +4,8 @@ from uuid import uuid4
 import pytest
 import websockets
 
-from meldhall.commands import order
 from meldhall.record import check
+from meldhall.stream.command import order
 from meldhall.table.commands import Rule
 from meldhall.table.events import LinkReplaced
 from tests.hall import as_bearer, open_hall

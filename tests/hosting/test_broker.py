@@ -9,7 +9,7 @@ from structlog.testing import capture_logs
 from infra.rabbitmq import RabbitMQ
 from meldhall.bus.connect import open_bus
 from meldhall.bus.interface import BusUnusable, DeadLetter
-from meldhall.bus.rabbitmq_link import LEAST_VERSION
+from meldhall.bus.rabbitmq.connection import LEAST_VERSION
 from tests.cli.running import meldhall
 from tests.hosting.manual import PAGE
 from tests.hosting.proxies import in_front_of

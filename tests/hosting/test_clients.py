@@ -8,7 +8,7 @@ import pytest
 import pytest_asyncio
 
 from meldhall.client import Refusal, Unreachable, play
-from meldhall.network import AsyncTransport, Route, Transport
+from meldhall.system.network import AsyncTransport, Route, Transport
 from tests.cli.running import meldhall
 from tests.hall import open_hall
 from tests.hosting.bots import invitation, lowest

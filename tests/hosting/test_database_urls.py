@@ -14,8 +14,8 @@ from infra.process import free_port
 from infra.scratch import scratch_folder
 from meldhall.store.connect import open_store
 from meldhall.store.interface import StoreUnavailable, StoreUnusable
-from meldhall.store.postgres_connector import set_up
-from meldhall.store.postgres_pool import Pool
+from meldhall.store.postgres.connector import set_up
+from meldhall.store.postgres.pool import Pool
 from meldhall.store.snapshot import read_snapshot
 from tests.cli.running import meldhall
 from tests.hosting.manual import example

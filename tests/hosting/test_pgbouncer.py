@@ -10,8 +10,8 @@ from infra.pgbouncer import pgbouncer
 from infra.services import Services
 from meldhall.store.connect import open_store
 from meldhall.store.interface import StoreUnavailable, StoreUnusable
-from meldhall.store.postgres_connector import SETTINGS
-from meldhall.store.postgres_pool import Pool
+from meldhall.store.postgres.connector import SETTINGS
+from meldhall.store.postgres.pool import Pool
 from tests.cli.running import meldhall
 from tests.hosting.manual import example
 

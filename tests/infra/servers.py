@@ -13,7 +13,7 @@ from infra.engine import docker_runs
 from infra.postgres import Postgres
 from infra.rabbitmq import RabbitMQ
 from infra.scratch import scratch_folder
-from meldhall.streams import ROLES
+from meldhall.stream.stream_type import ROLES
 
 SHARDS_REMOVED = 16  # a test's queues for higher shards stay until the broker goes
 

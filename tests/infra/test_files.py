@@ -13,7 +13,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from infra.services import NAMES
-from meldhall.processes import pool_size
+from meldhall.system.processes import pool_size
 from meldhall_services.cli.keys import OPERATOR_TOKEN
 from tests.hosting.manual import example
 

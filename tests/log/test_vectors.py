@@ -9,7 +9,7 @@ from meldhall.log import shuffle
 from meldhall.log.canonical import jcs
 from meldhall.log.entry import GENESIS, Signer, chain_hash, read_entry, seal, signature_holds
 from meldhall.rules import game
-from meldhall.table.kind import TABLE
+from meldhall.table.stream_type import TABLE
 from tests.audit.forgery import as_file, resigned
 
 VECTORS = json.loads((Path(__file__).parent / "vectors.json").read_text("utf-8"))

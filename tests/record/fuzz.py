@@ -12,9 +12,9 @@ def survives(data):
     """Nothing but a refusal is raised, and whatever is read can be written and read again."""
     # Imported late, so that atheris is there first to instrument them.
     from meldhall.record import check, write_record
-    from meldhall.refusal import Refusal
     from meldhall.rules.cards import JOKER, PACK, parse_cards
     from meldhall.rules.notation import parse_move, write_move
+    from meldhall.stream.refusal import Refusal
 
     for line in data.decode(errors="replace").splitlines()[-8:]:
         text = line.partition(" ")[2]

@@ -14,16 +14,16 @@ from pathlib import Path
 
 from infra.postgres import Postgres
 from infra.scratch import scratch_folder
-from meldhall.archive.export import export_log, export_record
 from meldhall.audit import verify
 from meldhall.bots import strategy
-from meldhall.clocks import wall_clock
-from meldhall.commands import command_id, order
+from meldhall.reading.export import export_log, export_record
 from meldhall.record import write_record
-from meldhall.streams import ROLES
+from meldhall.stream.command import command_id, order
+from meldhall.stream.stream_type import ROLES
+from meldhall.system.clocks import wall_clock
 from meldhall.table.commands import Open, Rule, Sit
 from meldhall.table.events import Annulled, Clock, Player, Waits
-from meldhall.table.kind import TABLE
+from meldhall.table.stream_type import TABLE
 from meldhall.tournament import commands, events
 from meldhall.tournament.plan import Applicant, Plan
 from meldhall_services.cli.backup import backup, restore

@@ -10,11 +10,11 @@ from pathlib import Path
 import asyncpg
 import pytest
 
-from meldhall.archive.projection import rebuild
 from meldhall.audit import verify
-from meldhall.clocks import wall_clock
+from meldhall.reading.projection import rebuild
 from meldhall.record import check
 from meldhall.store.interface import Search
+from meldhall.system.clocks import wall_clock
 from meldhall.table import events as at_table
 from meldhall.tournament import events
 from meldhall_services.cli.keys import load_keys

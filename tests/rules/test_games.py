@@ -3,9 +3,9 @@
 import msgspec
 import pytest
 
-from meldhall.refusal import Refusal
 from meldhall.rules import GAMES, game, options_from_text, start
 from meldhall.rules.games import catalogue
+from meldhall.stream.refusal import Refusal
 
 LIMITS = {"max_hands": 100, "max_turns": 300}
 DEFAULTS = {

@@ -2,8 +2,8 @@
 
 import pytest
 
-from meldhall.refusal import Refusal
 from meldhall.rules.moves import Take
+from meldhall.stream.refusal import Refusal
 from tests.rules.table import ANN, BO, Table, groups
 
 NINE_MELDED = "6h 7h 8h Qc Qd Qs Ac 2c 3c"

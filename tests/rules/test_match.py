@@ -2,10 +2,10 @@
 
 import pytest
 
-from meldhall.refusal import Refusal
 from meldhall.rules import game, parse_move, start
 from meldhall.rules.cards import PACK
 from meldhall.rules.moves import Discard, Draw, LayOff, Meld, Resign, Take
+from meldhall.stream.refusal import Refusal
 from tests.rules.table import ANN, BO, CY, Table
 
 TENS = "5h 6h 7h 9c 9d 9s Jd Qd Kd 2c", "8h Ac 2d 3s 4c 6d Ts Js Kc Kh"

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from meldhall.refusal import Refusal
 from meldhall.rules import parse_move, write_move
 from meldhall.rules.cards import PACK, in_pack_order, parse_card, parse_cards
+from meldhall.stream.refusal import Refusal
 
 
 def test_pack_order_is_by_suit_from_ace_to_king_with_jokers_last():

@@ -6,11 +6,11 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from meldhall.refusal import Refusal
 from meldhall.rules import GAMES, move_of, parse_move, write_move
 from meldhall.rules.board import Score
 from meldhall.rules.moves import Discard, Draw, Drop, Fold, Knock, Pass, Raise, Resign, Take
 from meldhall.rules.plays import Play, Resigned
+from meldhall.stream.refusal import Refusal
 from tests.rules.random_play import attempts, new_matches, settings, steps
 
 OUTCOMES = {

@@ -2,8 +2,8 @@
 
 import pytest
 
-from meldhall.refusal import Refusal
 from meldhall.rules import parse_move
+from meldhall.stream.refusal import Refusal
 from tests.rules.table import Table
 
 HANDS = "8h 6h 7h 9c 9d 9s Jd Qd Kd 2c", "5h Ac 2d 3s 4c 6d Ts Js Kc Kh"

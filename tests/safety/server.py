@@ -8,7 +8,7 @@ from pathlib import Path
 
 import httpx
 
-from meldhall.disk import replacing
+from meldhall.system.disk import replacing
 from tests.hall import Visitor
 from tests.release.released import environment
 

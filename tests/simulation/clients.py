@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import msgspec
 
-from meldhall.commands import Order
-from meldhall.refusal import Refusal
 from meldhall.store.interface import StoreUnavailable
+from meldhall.stream.command import Order
+from meldhall.stream.refusal import Refusal
 from meldhall.worker.caller import Unanswered
 from meldhall_services.gateway.feeds import require_within
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from meldhall.store.interface import StoreUnavailable
 from meldhall.store.migrations import upgrade
-from meldhall.store.sqlite import SqliteStore
+from meldhall.store.sqlite.store import SqliteStore
 
 GIVE_UP = 5  # seconds that the real stores wait for a database which does not answer
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from meldhall.log.entry import read_entry
-from meldhall.refusal import Refusal
 from meldhall.store.interface import StoreUnavailable
+from meldhall.stream.refusal import Refusal
 from meldhall.table.events import Annulled
 from meldhall.tournament import commands, events
-from meldhall.tournament.kind import TOURNAMENT
 from meldhall.tournament.plan import Applicant
+from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall.worker.caller import Unanswered
 from meldhall_services.cli.annul import annul_table
 from meldhall_services.gateway.grants import holder_of, link_of

@@ -4,21 +4,20 @@ from collections import Counter, defaultdict
 
 import msgspec
 
-from meldhall.archive.export import export_log
-from meldhall.archive.histories import Histories
-from meldhall.archive.projection import projection
 from meldhall.audit import verify
-from meldhall.commands import Moment
-from meldhall.history import History
 from meldhall.log.entry import read_entry
-from meldhall.refusal import Refusal
+from meldhall.reading.export import export_log
+from meldhall.reading.histories import Histories
+from meldhall.reading.projection import projection
 from meldhall.rules import parse_move
 from meldhall.rules.plays import Play
+from meldhall.stream.command import Moment
+from meldhall.stream.history import History
+from meldhall.stream.refusal import Refusal
 from meldhall.table.commands import MakeMove
-from meldhall.table.kind import TABLE
-from meldhall_services.dealer import decide as dealer
-from meldhall_services.director import decide as director
-from meldhall_services.referee import decide as referee
+from meldhall.table.decide import dealer, referee
+from meldhall.table.stream_type import TABLE
+from meldhall.tournament.decide import director
 
 DECIDE = {
     "dealer": lambda *asked: dealer.decide(lambda _: bytes(32), *asked),

@@ -3,9 +3,9 @@
 import asyncio
 from contextvars import Context
 
-from meldhall.commands import command_id, order
 from meldhall.log.shuffle import seat_commitment
 from meldhall.rules import GAMES
+from meldhall.stream.command import command_id, order
 from meldhall.table import events as at_table
 from meldhall.table.commands import MakeMove, Open, Reveal, Rule, Sit, move_order
 from meldhall.table.events import Clock, Pace, Player, Waits

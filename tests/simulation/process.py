@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from contextvars import copy_context
 
-from meldhall.store.sqlite import SqliteStore
+from meldhall.store.sqlite.store import SqliteStore
 from meldhall_services.cli.wiring import Machine, Node
 from tests.simulation.broker import BrokerLink
 from tests.simulation.database import DatabaseLink

@@ -7,8 +7,8 @@ import pytest
 from prometheus_client import REGISTRY
 from structlog.testing import capture_logs
 
-from meldhall.commands import command_id, order, wake
 from meldhall.store.interface import StoreUnusable
+from meldhall.stream.command import command_id, order, wake
 from meldhall.table.commands import MakeMove, Open, Sit, move_order
 from meldhall.table.events import Clock, Player
 from meldhall.table.owed import deadline

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from meldhall.archive.projection import rebuild
+from meldhall.reading.projection import rebuild
 
 STORM = 6  # seconds in which faults begin
 LONGEST = 11  # longer than a turn, and than an order's life

@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from random import Random
 
-from meldhall.streams import ROLES
+from meldhall.stream.stream_type import ROLES
 from meldhall_services.cli.keys import passing_keys
 from meldhall_services.gateway.limits import Limits
 from tests.simulation.broker import Broker

@@ -1,7 +1,7 @@
 """Small made-up streams for the stores' tests. The hash of a stream's head is `h` and its seq."""
 
 from meldhall.store.interface import Append, Projection, Row
-from meldhall.streams import Listing
+from meldhall.stream.stream_type import Listing
 
 
 def row(seq, by="a"):

@@ -9,7 +9,6 @@ import asyncpg
 import pytest
 from msgspec.structs import replace
 
-from meldhall.clocks import wall_clock
 from meldhall.store.connect import open_store
 from meldhall.store.interface import (
     Append,
@@ -22,6 +21,7 @@ from meldhall.store.interface import (
     StoreUnavailable,
     StoreUnusable,
 )
+from meldhall.system.clocks import wall_clock
 from tests.store.appends import append, listing, projection, row
 
 REFUSED = (sqlite3.IntegrityError, asyncpg.RaiseError)

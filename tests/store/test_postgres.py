@@ -12,7 +12,7 @@ from infra.postgres import Postgres
 from infra.process import free_port
 from meldhall.store.connect import open_store
 from meldhall.store.interface import StoreUnavailable, StoreUnusable
-from meldhall.store.postgres_pool import CONNECTIONS, Pool
+from meldhall.store.postgres.pool import CONNECTIONS, Pool
 from tests.infra.relay import Relay
 from tests.store.appends import append
 

@@ -12,8 +12,8 @@ import pytest
 
 from meldhall.store.connect import open_store
 from meldhall.store.interface import StoreUnavailable, StoreUnusable
-from meldhall.store.sqlite import SqliteStore
-from meldhall.store.sqlite_file import SqliteFile
+from meldhall.store.sqlite.file import SqliteFile
+from meldhall.store.sqlite.store import SqliteStore
 from tests.store.appends import append
 
 

@@ -3,18 +3,15 @@
 from functools import partial
 from hashlib import sha256
 
-from meldhall.commands import Moment, Wake
-from meldhall.history import History
 from meldhall.log.entry import Signer, seal
 from meldhall.log.shuffle import seat_commitment
 from meldhall.rules import write_move
+from meldhall.stream.command import Moment, Wake
+from meldhall.stream.history import History
 from meldhall.table.commands import MakeMove, Open, Reveal, Rule, Sit
+from meldhall.table.decide import dealer, house, referee, scoring
 from meldhall.table.events import Player
 from meldhall.table.owed import owed
-from meldhall_services.dealer import decide as dealer
-from meldhall_services.house import decide as house
-from meldhall_services.referee import decide as referee
-from meldhall_services.scoring import decide as scoring
 
 SIGNER = Signer(bytes(range(32)))
 START = 1_700_000_000_000

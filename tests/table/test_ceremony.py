@@ -1,8 +1,8 @@
 import pytest
 
 from meldhall.log.shuffle import earlier_link, hand_seed, shuffled_pack
-from meldhall.refusal import Refusal
 from meldhall.rules.cards import PACK
+from meldhall.stream.refusal import Refusal
 from meldhall.table.commands import Open, Reveal, Sit
 from meldhall.table.events import Player, Waits
 from meldhall.table.view import view

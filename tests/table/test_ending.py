@@ -2,7 +2,7 @@
 
 import pytest
 
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 from meldhall.table import events
 from meldhall.table.ending import Circumstances, corrected, ending
 from meldhall.table.events import Clock, Waits

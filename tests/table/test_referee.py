@@ -2,13 +2,13 @@ from random import Random
 
 import pytest
 
-from meldhall.commands import NOT_YET
-from meldhall.playback import LONGEST_REPLAY, Playback
 from meldhall.record import check, write_record
 from meldhall.rules import GAMES
+from meldhall.stream.command import NOT_YET
 from meldhall.table import events
 from meldhall.table.commands import MakeMove
 from meldhall.table.evolve import evolve
+from meldhall.table.playback import LONGEST_REPLAY, Playback
 from meldhall.table.records import Recorder, entries_of
 from meldhall.table.view import view
 from tests.table.felt import Felt

@@ -5,17 +5,17 @@ from random import Random
 import msgspec
 import pytest
 
-from meldhall.commands import Moment
-from meldhall.history import History
 from meldhall.log.entry import seal
-from meldhall.refusal import Refusal
 from meldhall.rules import GAMES
+from meldhall.stream.command import Moment
+from meldhall.stream.history import History
+from meldhall.stream.refusal import Refusal
 from meldhall.table.commands import MakeMove
+from meldhall.table.decide.referee import decide
 from meldhall.table.events import Dealt, Reshuffled
 from meldhall.table.view import view
 from meldhall_services.gateway.audience import Frame
 from meldhall_services.gateway.tables.seats import TableViewer
-from meldhall_services.referee.decide import decide
 from tests.table.exporting import secret_released
 from tests.table.felt import SIGNER, Felt
 

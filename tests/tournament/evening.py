@@ -5,25 +5,22 @@ from hashlib import sha256
 
 import pytest
 
-from meldhall.commands import Moment, Wake
-from meldhall.history import History
 from meldhall.log.canonical import jcs
 from meldhall.log.entry import seal, write_entry
-from meldhall.refusal import Refusal
+from meldhall.stream.command import Moment, Wake
+from meldhall.stream.history import History
+from meldhall.stream.refusal import Refusal
 from meldhall.table.commands import Sit
+from meldhall.table.decide import dealer, house, referee, scoring
 from meldhall.tournament import commands, events
+from meldhall.tournament.decide import director
+from meldhall.tournament.decide.scheduled import Look
+from meldhall.tournament.decide.timely import Weigh, to_weigh
 from meldhall.tournament.fitting import require_fitting
-from meldhall.tournament.kind import named_tables
 from meldhall.tournament.plan import Applicant, Plan, Settings
 from meldhall.tournament.standings import standings
+from meldhall.tournament.stream_type import named_tables
 from meldhall.tournament.views.crosstable import crosstable
-from meldhall_services.dealer import decide as dealer
-from meldhall_services.director import decide as director
-from meldhall_services.director.chores import Look
-from meldhall_services.director.timely import Weigh, to_weigh
-from meldhall_services.house import decide as house
-from meldhall_services.referee import decide as referee
-from meldhall_services.scoring import decide as scoring
 from tests.table.exporting import secret_released
 from tests.table.felt import SIGNER, START
 

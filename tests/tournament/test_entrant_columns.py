@@ -6,8 +6,8 @@ from collections import Counter
 
 import pytest
 
-from meldhall.refusal import Refusal
-from meldhall.tournament.entrants import Choices, examine, read_entrants
+from meldhall.entrants import Choices, examine, read_entrants
+from meldhall.stream.refusal import Refusal
 from tests.tournament.lists import FOLDER, SHAPES, made_up
 
 EXPECTED = json.loads((FOLDER / "exports" / "expected.json").read_text("utf-8"))

@@ -9,8 +9,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 import xlwt
 
-from meldhall.refusal import Refusal
-from meldhall.tournament.entrants import LARGEST_FILE, Choices, examine, read_entrants
+from meldhall.entrants import LARGEST_FILE, Choices, examine, read_entrants
+from meldhall.stream.refusal import Refusal
 from tests.tournament.lists import FOLDER, LANGUAGES
 from tests.tournament.test_entrants import FIVE, mangled, read, workbook
 

@@ -8,9 +8,9 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 import openpyxl
 import pytest
 
-from meldhall.names import checked_name
-from meldhall.refusal import Refusal
-from meldhall.tournament.entrants import LARGEST_FILE, read_entrants
+from meldhall.entrants import LARGEST_FILE, read_entrants
+from meldhall.names.spelling import checked_name
+from meldhall.stream.refusal import Refusal
 from meldhall.tournament.plan import MOST_ENTRANTS
 from tests.tournament.lists import SHAPES, made_up
 

@@ -1,7 +1,7 @@
 import csv
 
+from meldhall.entrants import read_entrants
 from meldhall.tournament import events
-from meldhall.tournament.entrants import read_entrants
 from meldhall.tournament.standings import standings
 from meldhall.tournament.views import sheets
 from meldhall.tournament.views.crosstable import crosstable

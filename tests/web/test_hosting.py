@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 from playwright.async_api import expect
 
-from meldhall.clocks import wall_clock
+from meldhall.system.clocks import wall_clock
 from tests.hall import open_hall
 from tests.web.browser import DESKTOP, PHONE, browser_test
 from tests.web.directing import press, shared_link

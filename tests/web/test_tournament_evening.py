@@ -9,7 +9,7 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from meldhall.audit import verify
-from meldhall.clocks import wall_clock
+from meldhall.system.clocks import wall_clock
 from tests.hall import open_hall
 from tests.web.browser import HOSTILE_NAME, PHONE, Visits, browser_test
 from tests.web.directing import button, choose, headline, press, rule, shared_link

@@ -7,27 +7,27 @@ from contextlib import AsyncExitStack
 import pytest
 import structlog
 
-from meldhall.archive.histories import Histories
-from meldhall.archive.projection import projection
 from meldhall.bus.interface import BusUnavailable
-from meldhall.bus.memory import MemoryBus
-from meldhall.clocks import wall_clock
-from meldhall.commands import Decision, command_id, order
+from meldhall.bus.memory.bus import MemoryBus
 from meldhall.log.entry import GENESIS
-from meldhall.refusal import Refusal
+from meldhall.reading.histories import Histories
+from meldhall.reading.projection import projection
 from meldhall.store.interface import Append, StoreUnavailable
-from meldhall.streams import ROLES
+from meldhall.stream.command import Decision, command_id, order
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.stream_type import ROLES
+from meldhall.system.clocks import wall_clock
 from meldhall.table.commands import MakeMove, Open, Sit, move_order
+from meldhall.table.decide import referee
 from meldhall.table.events import Player
-from meldhall.table.kind import TABLE
+from meldhall.table.stream_type import TABLE
 from meldhall.worker.caller import WorkerFailed
-from meldhall.worker.duty import Duty
 from meldhall.worker.loop import Worker
 from meldhall.worker.messages import LIFETIME_MS, LONGEST_ORDER, encode
+from meldhall.worker.spec import Duty
 from meldhall_services.cli.keys import passing_keys
 from meldhall_services.cli.settings import Installation
 from meldhall_services.cli.wiring import Node, connected
-from meldhall_services.referee import decide as referee
 from tests.hall import eventually
 
 KEYS = passing_keys(1)
@@ -363,7 +363,7 @@ async def test_a_long_stream_that_must_be_read_holds_up_no_other(store, monkeypa
         (seat, after), short = await dealt(node, "t-long"), await dealt(node, "t-short")
         after = await move(node, seat, after, "draw", "t-long")
         card = (await node.desk.histories.current("t-long")).state.match.shown(seat)[0]
-    monkeypatch.setattr("meldhall.archive.histories.PAGE", after)
+    monkeypatch.setattr("meldhall.reading.histories.PAGE", after)
     async with Node(Slow(), MemoryBus(), KEYS, ROLES, now=wall_clock) as node:
         long = asyncio.create_task(move(node, seat, after, f"discard {card}", "t-long"))
         assert await move(node, *short, "draw", "t-short") == short[1] + 1

@@ -2,24 +2,24 @@
 
 from functools import partial
 
-from meldhall.archive.histories import Held, Histories
-from meldhall.archive.rows import every_stream
 from meldhall.client.links import Link
-from meldhall.clocks import wall_clock
-from meldhall.commands import Command, Decision, Moment, wake
 from meldhall.log.entry import Signer, is_entry_of
-from meldhall.names import checked_name
-from meldhall.refusal import Refusal
+from meldhall.names.spelling import checked_name
+from meldhall.reading.histories import Held, Histories
+from meldhall.reading.rows import every_stream
 from meldhall.store.interface import Store
-from meldhall.streams import Now
+from meldhall.stream.command import Command, Decision, Moment, wake
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.stream_type import Now
+from meldhall.system.clocks import wall_clock
 from meldhall.table.deal import next_reshuffle
 from meldhall.table.events import Annulled, MatchEnded
-from meldhall.table.kind import TABLE
 from meldhall.table.result import hand_result, match_result
 from meldhall.table.state import Table
+from meldhall.table.stream_type import TABLE
 from meldhall.tournament.events import REASON_LENGTH
 from meldhall.worker.draft import Draft
-from meldhall.worker.duty import Duty
+from meldhall.worker.spec import Duty
 from meldhall_services.cli.keys import load_signer
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import Installation

@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from meldhall.archive.backup import Cover, appends_in, check_backup, read_cover, write_backup
-from meldhall.archive.loading import load
-from meldhall.clocks import wall_clock
-from meldhall.disk import replacing
-from meldhall.refusal import Refusal
+from meldhall.reading.backup import Cover, appends_in, check_backup, read_cover, write_backup
+from meldhall.reading.loading import load
 from meldhall.store.interface import Store
+from meldhall.stream.refusal import Refusal
+from meldhall.system.clocks import wall_clock
+from meldhall.system.disk import replacing
 from meldhall_services.cli.files import rereadable
 from meldhall_services.cli.keys import FILES, fingerprint, key_texts, other_keys, restore_keys, set_aside
 from meldhall_services.cli.progress import progress

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from meldhall.files.unpacking import CannotUnpack, unpacked
 from meldhall.record import MAX_BYTES, Illegal, Legal, Report, check
 from meldhall.record.unnamed import warnings_of
-from meldhall.unpacking import CannotUnpack, unpacked
 
 
 def run(files: Sequence[str | Path], as_json: bool) -> int:

@@ -4,7 +4,7 @@ import msgspec
 
 from meldhall.bus.connect import open_bus
 from meldhall.bus.interface import DeadLetter
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 from meldhall_services.cli.terminal import counted, plain
 
 SHOWN = 200  # characters of a message or a reason, unless JSON is asked for

@@ -7,11 +7,11 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from meldhall.event import Event
 from meldhall.rules.board import Board, Score, Spot
 from meldhall.rules.cards import Cards, in_pack_order
 from meldhall.rules.games import GAMES
 from meldhall.rules.plays import Play
+from meldhall.stream.event import Event
 from meldhall.table.events import Ruling
 from meldhall.table.narration import narrate
 from meldhall.table.view import View

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 import typer
 
-from meldhall.archive.histories import Unreadable
 from meldhall.bus.interface import BusUnavailable, BusUnusable
-from meldhall.refusal import Refusal
+from meldhall.reading.histories import Unreadable
 from meldhall.store.interface import StoreUnavailable, StoreUnusable
+from meldhall.stream.refusal import Refusal
 from meldhall.worker.caller import Unanswered, WorkerFailed
 from meldhall_services.cli.logs import start_logging
 from meldhall_services.cli.terminal import warn

@@ -3,13 +3,13 @@
 from random import Random
 
 from meldhall.bots import Strategy, turn_of
-from meldhall.commands import Command, command_id, order
-from meldhall.history import History
 from meldhall.log.shuffle import seat_commitment
-from meldhall.refusal import Refusal
+from meldhall.stream.command import Command, command_id, order
+from meldhall.stream.history import History
+from meldhall.stream.refusal import Refusal
 from meldhall.table.commands import MakeMove, Reveal, Sit, move_order
-from meldhall.table.kind import TABLE
 from meldhall.table.state import Table
+from meldhall.table.stream_type import TABLE
 from meldhall_services.cli.terminal import warn
 from meldhall_services.cli.wiring import Node
 

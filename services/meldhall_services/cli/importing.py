@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from meldhall.archive.loading import load
-from meldhall.archive.projection import projection
 from meldhall.audit.checked import Checked, require_log, streams_in_log
 from meldhall.audit.streams import Trust
-from meldhall.history import History
+from meldhall.files.unpacking import unpacked
 from meldhall.log.canonical import jcs
 from meldhall.log.entry import GENESIS, read_entry, write_entry
-from meldhall.names import plain_text
-from meldhall.refusal import Refusal
+from meldhall.names.spelling import plain_text
+from meldhall.reading.loading import load
+from meldhall.reading.projection import projection
 from meldhall.store.interface import Append, Row, Store
-from meldhall.unpacking import unpacked
+from meldhall.stream.history import History
+from meldhall.stream.refusal import Refusal
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import Installation
 from meldhall_services.cli.terminal import counted, say

@@ -10,9 +10,9 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
-from meldhall.disk import sync_folder
 from meldhall.log.entry import Signer
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
+from meldhall.system.disk import sync_folder
 
 SIGNING_KEY, TOKEN_KEY, OPERATOR_TOKEN = FILES = "signing.key", "token.key", "operator.token"
 IRREPLACEABLE = SIGNING_KEY, TOKEN_KEY  # logs and links depend on these; the operator's token can simply be made anew

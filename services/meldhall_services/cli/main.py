@@ -103,7 +103,7 @@ def simulate(
     broker_url: flags.BrokerUrl = None,
 ) -> None:
     """Let bots play whole matches, or a whole tournament, through the real workers."""
-    from meldhall.disk import replacing
+    from meldhall.system.disk import replacing
     from meldhall_services.cli import failures, settings, simulate
     from meldhall_services.cli.tournament.simulate import planned, simulate_tournament
 

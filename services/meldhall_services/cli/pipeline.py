@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from typing import Generic, TypeVar
 
-from meldhall.processes import cores, side_processes
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
+from meldhall.system.processes import cores, side_processes
 
 WORTH_SHARING = 2 * 1024 * 1024  # bytes of a log that take about as long to audit as processes take to start
 

@@ -6,21 +6,21 @@ from pathlib import Path
 from msgspec.structs import replace
 from rich.text import Text
 
-from meldhall.archive.export import export_stream
-from meldhall.archive.histories import Histories
-from meldhall.archive.rows import pages
 from meldhall.audit import verify
 from meldhall.audit.checked import Entries
 from meldhall.audit.game_file import GameFile
-from meldhall.clocks import wall_clock
-from meldhall.history import History, entries_in
 from meldhall.log.entry import STREAM_ID, Entry
-from meldhall.playback import TablePlace, states
-from meldhall.refusal import Refusal
+from meldhall.reading.export import export_stream
+from meldhall.reading.histories import Histories
+from meldhall.reading.rows import pages
 from meldhall.rules.plays import Drew
+from meldhall.stream.history import History, entries_in
+from meldhall.stream.refusal import Refusal
+from meldhall.system.clocks import wall_clock
 from meldhall.table.events import Dealt, HandScored
-from meldhall.table.kind import TABLE
+from meldhall.table.playback import TablePlace, states
 from meldhall.table.state import Table
+from meldhall.table.stream_type import TABLE
 from meldhall.table.view import View, view
 from meldhall.table.visibility import released
 from meldhall_services.cli.drawing import entry_line, seats_picture, sheet_picture, view_picture

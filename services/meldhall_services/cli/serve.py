@@ -13,9 +13,9 @@ from urllib.parse import quote
 import structlog
 from prometheus_client import start_http_server
 
-from meldhall.refusal import Refusal
 from meldhall.store.interface import Store
-from meldhall.streams import ROLES, Role
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.stream_type import ROLES, Role
 from meldhall_services.cli.flags import Serving
 from meldhall_services.cli.keys import OPERATOR_TOKEN, Keys, load_keys, require_long_enough
 from meldhall_services.cli.settings import Installation, ServerSettings

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from meldhall.refusal import Refusal
 from meldhall.rules import options_from_text
+from meldhall.stream.refusal import Refusal
 from meldhall.table.events import DAY
 from meldhall_services.cli.flags import Serving
 from meldhall_services.gateway.limits import Limits

@@ -11,18 +11,18 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from meldhall.archive.export import export_log
 from meldhall.bots import STRATEGIES
-from meldhall.commands import command_id, order
-from meldhall.history import History
-from meldhall.refusal import Refusal
+from meldhall.reading.export import export_log
 from meldhall.rules import game, start
-from meldhall.streams import ROLES, Kind
+from meldhall.stream.command import command_id, order
+from meldhall.stream.history import History
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.stream_type import ROLES, Kind
 from meldhall.table.commands import BY_OPERATOR, Open
 from meldhall.table.ending import ending_of
 from meldhall.table.events import Player
-from meldhall.table.kind import TABLE
 from meldhall.table.state import Table
+from meldhall.table.stream_type import TABLE
 from meldhall_services.cli.guests import Guests
 from meldhall_services.cli.keys import load_keys, passing_keys
 from meldhall_services.cli.progress import Advance, progress

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import structlog
 
-from meldhall.archive.backup import read_cover
-from meldhall.refusal import Refusal
+from meldhall.reading.backup import read_cover
 from meldhall.store.interface import Store, StoreUnavailable
+from meldhall.stream.refusal import Refusal
 from meldhall_services.cli import keys
 from meldhall_services.cli.files import rereadable
 from meldhall_services.cli.settings import Installation

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from meldhall.bots import Strategy, strategy
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 
 
 def load_strategy(name: str) -> Strategy:

@@ -2,14 +2,14 @@
 
 import sys
 
-from meldhall.archive.damaged import Damaged, stored_stream
-from meldhall.archive.export import export_log, export_record
-from meldhall.archive.histories import Histories
-from meldhall.archive.projection import rebuild as rebuild_projections
-from meldhall.clocks import wall_clock
+from meldhall.reading.damaged import Damaged, stored_stream
+from meldhall.reading.export import export_log, export_record
+from meldhall.reading.histories import Histories
+from meldhall.reading.projection import rebuild as rebuild_projections
 from meldhall.record import write_record
-from meldhall.refusal import Refusal
-from meldhall.worker.post import MOST_SHARDS
+from meldhall.stream.refusal import Refusal
+from meldhall.system.clocks import wall_clock
+from meldhall.worker.order_sender import MOST_SHARDS
 from meldhall_services.cli.progress import progress
 from meldhall_services.cli.settings import Installation
 from meldhall_services.cli.terminal import counted, say, warn

@@ -8,15 +8,15 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from meldhall.archive.examination import stored_logs
 from meldhall.audit import Failure, Receipt, Report, Verdict, read_receipts
 from meldhall.audit.lines import LONGEST_LINE
 from meldhall.audit.shares import audit_bytes, audit_share
 from meldhall.audit.streams import Findings, Trust
 from meldhall.audit.verifier import Verifier, audit_contents, trusting
-from meldhall.clocks import wall_clock
-from meldhall.refusal import Refusal
-from meldhall.unpacking import CannotUnpack, unpacked
+from meldhall.files.unpacking import CannotUnpack, unpacked
+from meldhall.reading.examination import stored_logs
+from meldhall.stream.refusal import Refusal
+from meldhall.system.clocks import wall_clock
 from meldhall_services.cli.files import reading
 from meldhall_services.cli.pipeline import WORTH_SHARING, Pipeline
 from meldhall_services.cli.progress import Advance, progress

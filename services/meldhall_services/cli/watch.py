@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from meldhall.client import Frame, Notice, View, watch
 from meldhall.rules.plays import Discarded
-from meldhall.streams import UnknownEvent
+from meldhall.stream.stream_type import UnknownEvent
 from meldhall.table.events import Dealt, HandScored, MatchEnded
-from meldhall.table.kind import TABLE
+from meldhall.table.stream_type import TABLE
 from meldhall_services.cli.drawing import entry_line, sheet_picture, view_picture
 from meldhall_services.cli.terminal import console, warn
 

@@ -11,32 +11,29 @@ from typing import Any, TypeVar
 
 import structlog
 
-from meldhall.archive.histories import Histories
 from meldhall.bus.connect import open_bus
 from meldhall.bus.interface import Bus, BusUnavailable
-from meldhall.clocks import monotonic_clock, wall_clock
-from meldhall.refusal import Refusal
+from meldhall.reading.histories import Histories
 from meldhall.store.connect import open_store
 from meldhall.store.interface import Store, StoreUnavailable
-from meldhall.streams import Now, Role
-from meldhall.table.kind import TABLE
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.stream_type import Now, Role
+from meldhall.system.clocks import monotonic_clock, wall_clock
+from meldhall.table.decide import dealer, house, referee, scoring
+from meldhall.table.stream_type import TABLE
 from meldhall.throttle.cpu_share import CpuShare
-from meldhall.tournament.kind import TOURNAMENT
-from meldhall.worker.duty import Duty
+from meldhall.tournament.decide import director
+from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall.worker.loop import Worker
-from meldhall.worker.post import Post
+from meldhall.worker.order_sender import Post
 from meldhall.worker.server_clock import ServerClock
+from meldhall.worker.spec import Duty
 from meldhall_services.cli.keys import Keys
 from meldhall_services.cli.settings import Installation
-from meldhall_services.dealer import decide as dealer
-from meldhall_services.director import decide as director
-from meldhall_services.director.lookout import Lookout
+from meldhall_services.director.table_reader import Lookout
 from meldhall_services.gateway.desk import Desk
 from meldhall_services.gateway.limits import Limits
-from meldhall_services.house import decide as house
 from meldhall_services.house.scheduler import BotLimits, Scheduler
-from meldhall_services.referee import decide as referee
-from meldhall_services.scoring import decide as scoring
 
 DRAIN = 5  # seconds for the batches in hand when a process stops
 # In one process these share a cache, and so replay nothing of each other's.

@@ -5,7 +5,7 @@ from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 from meldhall.worker.messages import encode
 from meldhall_services.gateway.limits import Limits
 from meldhall_services.gateway.problems import MEDIA_TYPE, problem

@@ -9,11 +9,11 @@ from typing import Any
 
 from msgspec import Raw, Struct
 
-from meldhall.archive.rows import pages
-from meldhall.history import History
-from meldhall.refusal import Refusal
+from meldhall.reading.rows import pages
 from meldhall.store.interface import Store
-from meldhall.streams import Now
+from meldhall.stream.history import History
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.stream_type import Now
 from meldhall.throttle.cpu_share import CpuShare, map_at_once
 from meldhall.worker.messages import encode
 from meldhall_services.gateway import metrics

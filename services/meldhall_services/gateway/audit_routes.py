@@ -6,11 +6,11 @@ from typing import Any
 
 from litestar import get
 
-from meldhall.archive.damaged import parts_of
 from meldhall.audit import Report
-from meldhall.streams import Kind
-from meldhall.table.kind import TABLE
-from meldhall.tournament.kind import TOURNAMENT
+from meldhall.reading.damaged import parts_of
+from meldhall.stream.stream_type import Kind
+from meldhall.table.stream_type import TABLE
+from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall_services.gateway import downloads
 from meldhall_services.gateway.problems import documented
 from meldhall_services.gateway.site import Asking, site_of

@@ -11,17 +11,17 @@ from typing import TypeVar
 from cachetools import LRUCache
 from msgspec.structs import replace
 
-from meldhall.archive.damaged import Damaged, StoredStream, parts_of, stored_stream
-from meldhall.archive.export import export_stream
-from meldhall.archive.histories import Histories
 from meldhall.audit import Failure, Report
 from meldhall.audit.game_file import replay_json, unpacked_upload
 from meldhall.audit.shares import audit_bytes
 from meldhall.audit.streams import Trust
 from meldhall.audit.verifier import Verifier
-from meldhall.processes import side_processes
+from meldhall.reading.damaged import Damaged, StoredStream, parts_of, stored_stream
+from meldhall.reading.export import export_stream
+from meldhall.reading.histories import Histories
 from meldhall.store.interface import Store
-from meldhall.streams import Now
+from meldhall.stream.stream_type import Now
+from meldhall.system.processes import side_processes
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.caller import Unanswered
 

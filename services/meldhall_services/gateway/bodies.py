@@ -10,8 +10,8 @@ from litestar import Request
 from litestar.enums import ParamType
 from litestar.params import ParameterKwarg
 
-from meldhall.refusal import Refusal
-from meldhall.validation_words import reworded
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.validation_words import reworded
 from meldhall_services.gateway.limits import Limits
 from meldhall_services.gateway.site import site_of
 

@@ -9,13 +9,13 @@ import structlog
 from msgspec import Raw
 from msgspec.structs import replace
 
-from meldhall.archive.playbacks import Playbacks
-from meldhall.archive.rows import pages
-from meldhall.history import History, entries_in
 from meldhall.log.entry import Entry, write_entry
-from meldhall.playback import Playback
+from meldhall.reading.playbacks import Playbacks
+from meldhall.reading.rows import pages
 from meldhall.store.interface import Store, StoreUnavailable
-from meldhall.streams import Now, Secret
+from meldhall.stream.history import History, entries_in
+from meldhall.stream.stream_type import Now, Secret
+from meldhall.table.playback import Playback
 from meldhall.table.state import Table
 from meldhall.table.view import BroadcastView, View
 from meldhall.table.visibility import released

@@ -2,16 +2,16 @@
 
 from cachetools import LRUCache
 
-from meldhall.archive.rows import pages
-from meldhall.history import History
 from meldhall.log.entry import Entry, read_entry
+from meldhall.reading.rows import pages
 from meldhall.store.interface import Store
-from meldhall.streams import Now
+from meldhall.stream.history import History
+from meldhall.stream.stream_type import Now
 from meldhall.table.events import Dealt, HandScored
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.tournament.events import ResultRecorded
-from meldhall.tournament.kind import TOURNAMENT
 from meldhall.tournament.state import Tournament
+from meldhall.tournament.stream_type import TOURNAMENT
 
 MOST_POSITIONS = 32  # each of one tournament at one delay
 MOST_TABLES = 4_096

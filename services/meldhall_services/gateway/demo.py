@@ -4,8 +4,8 @@ import asyncio
 from itertools import cycle
 
 from meldhall.rules.games import GAMES
-from meldhall.table.kind import TABLE
-from meldhall.tournament.kind import TOURNAMENT
+from meldhall.table.stream_type import TABLE
+from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall_services.gateway.site import Site, key_or_random
 from meldhall_services.gateway.tables.play import PaceRequest, SeatRequest, TableRequest, open_table
 from meldhall_services.gateway.tournaments.demo import start_demo_tournament

@@ -6,17 +6,17 @@ from typing import Any
 
 import structlog
 
-from meldhall.archive.histories import Histories
-from meldhall.archive.playbacks import Playbacks
 from meldhall.bus.interface import Bus
-from meldhall.event import Event
 from meldhall.log.entry import read_entry
+from meldhall.reading.histories import Histories
+from meldhall.reading.playbacks import Playbacks
 from meldhall.store.interface import Store
-from meldhall.streams import Kind, Now
+from meldhall.stream.event import Event
+from meldhall.stream.stream_type import Kind, Now
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.caller import Caller
 from meldhall.worker.messages import Alive, Answer, read_announcement
-from meldhall.worker.post import Post
+from meldhall.worker.order_sender import Post
 from meldhall_services.gateway.audits import Audits
 from meldhall_services.gateway.broadcasts import Broadcasts
 from meldhall_services.gateway.delayed_tournaments import DelayedTournaments

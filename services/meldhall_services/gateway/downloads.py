@@ -4,9 +4,9 @@ from typing import Any
 
 from litestar.response import Stream
 
-from meldhall.archive.damaged import StoredStream, parts_of, stored_stream
-from meldhall.archive.export import export_log
-from meldhall.streams import Kind
+from meldhall.reading.damaged import StoredStream, parts_of, stored_stream
+from meldhall.reading.export import export_log
+from meldhall.stream.stream_type import Kind
 from meldhall_services.gateway.site import Connection, site_of
 
 LOG_TYPE = "application/x-ndjson"

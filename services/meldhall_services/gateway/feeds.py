@@ -7,12 +7,12 @@ from itertools import count, islice
 import structlog
 from msgspec import Raw
 
-from meldhall.archive.histories import Histories
-from meldhall.history import History
 from meldhall.log.entry import read_entry
-from meldhall.refusal import Refusal
+from meldhall.reading.histories import Histories
 from meldhall.store.interface import Store, StoreUnavailable
-from meldhall.streams import Now
+from meldhall.stream.history import History
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.stream_type import Now
 from meldhall.table.events import WITH_SECRETS
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.messages import Committed

@@ -8,12 +8,12 @@ import secrets
 
 from cachetools import LRUCache
 
-from meldhall.archive.histories import Histories
-from meldhall.refusal import Refusal
-from meldhall.table.kind import TABLE
+from meldhall.reading.histories import Histories
+from meldhall.stream.refusal import Refusal
 from meldhall.table.state import Invitation, Table
-from meldhall.tournament.kind import TOURNAMENT
+from meldhall.table.stream_type import TABLE
 from meldhall.tournament.state import Contestant, Tournament
+from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall_services.gateway.tokens import LINK, Claim
 
 MOST_SEATS = 50_000  # whose tokens are known to be good, so that a move needs no read

@@ -7,13 +7,13 @@ from litestar.datastructures import Cookie
 from litestar.params import JSONBody
 from msgspec import Meta, Struct
 
-from meldhall.archive.histories import Unreadable
-from meldhall.refusal import Refusal
+from meldhall.reading.histories import Unreadable
+from meldhall.stream.refusal import Refusal
 from meldhall.table.events import DAY
-from meldhall.table.kind import TABLE, TableSummary, summary
 from meldhall.table.owed import abandons_at
 from meldhall.table.state import Stage, Table
-from meldhall.tournament.kind import TOURNAMENT
+from meldhall.table.stream_type import TABLE, TableSummary, summary
+from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall.worker.messages import FAILED
 from meldhall_services.gateway.grants import holder_of, invitation_of
 from meldhall_services.gateway.problems import documented

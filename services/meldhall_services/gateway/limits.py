@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from meldhall.clocks import monotonic_clock
-from meldhall.names import NAME_LENGTH
-from meldhall.streams import Now
+from meldhall.names.spelling import NAME_LENGTH
+from meldhall.stream.stream_type import Now
+from meldhall.system.clocks import monotonic_clock
 from meldhall.throttle.bucket import Bucket
 
 

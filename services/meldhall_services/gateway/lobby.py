@@ -7,9 +7,9 @@ from litestar.params import QueryParameter
 from msgspec import Struct
 
 from meldhall.log.entry import STREAM_ID
-from meldhall.names import name_key
+from meldhall.names.spelling import name_key
 from meldhall.store.interface import Search
-from meldhall.streams import PlayedBy
+from meldhall.stream.stream_type import PlayedBy
 from meldhall_services.gateway.site import Site
 
 Summary = TypeVar("Summary")

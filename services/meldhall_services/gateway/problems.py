@@ -9,10 +9,10 @@ from litestar.exceptions import HTTPException, ValidationException
 from litestar.openapi import ResponseSpec
 from msgspec import Struct
 
-from meldhall.archive.histories import Unreadable
-from meldhall.refusal import Refusal
+from meldhall.reading.histories import Unreadable
 from meldhall.store.interface import StoreUnavailable
-from meldhall.validation_words import reworded
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.validation_words import reworded
 from meldhall.worker.caller import Unanswered, WorkerFailed
 from meldhall.worker.messages import FAILED
 from meldhall_services.gateway import metrics

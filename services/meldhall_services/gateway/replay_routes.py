@@ -5,9 +5,9 @@ from typing import Annotated, cast
 from litestar import MediaType, Response, post
 from litestar.params import QueryParameter, RawBody
 
-from meldhall.file_kinds import is_wrapped
+from meldhall.files.kinds import is_wrapped
 from meldhall.log.entry import STREAM_ID
-from meldhall.playback import Replay
+from meldhall.table.playback import Replay
 from meldhall_services.gateway import downloads
 from meldhall_services.gateway.limits import Limits
 from meldhall_services.gateway.problems import documented

@@ -10,7 +10,7 @@ from litestar import Request
 from litestar.connection import ASGIConnection
 from litestar.params import HeaderParameter
 
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 from meldhall_services.gateway.desk import Desk
 from meldhall_services.gateway.grants import random_nonce
 from meldhall_services.gateway.limits import Limits, Meters

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Collection
 from math import inf
 
-from meldhall.commands import wake
 from meldhall.store.interface import Overdue, Store, StoreUnavailable
-from meldhall.streams import ROLES, Now, Role
-from meldhall.worker.post import Post
-from meldhall.worker.reach import Reach
+from meldhall.stream.command import wake
+from meldhall.stream.stream_type import ROLES, Now, Role
+from meldhall.worker.order_sender import Post
+from meldhall.worker.store_health import Reach
 from meldhall_services.gateway import metrics
 
 # Seconds on the loop's clock, which nobody can set back.

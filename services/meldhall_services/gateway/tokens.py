@@ -5,7 +5,7 @@ from base64 import b32encode, urlsafe_b64encode
 
 from msgspec import Struct
 
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 
 
 class Claim(Struct, frozen=True, gc=False):

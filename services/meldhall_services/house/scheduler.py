@@ -16,19 +16,19 @@ import structlog
 from cachetools import LRUCache
 from prometheus_client import Gauge
 
-from meldhall.archive.histories import Histories, Unreadable
-from meldhall.commands import Command, Decision, Moment, Wake
-from meldhall.history import History
+from meldhall.reading.histories import Histories, Unreadable
 from meldhall.store.interface import Store, StoreUnavailable
-from meldhall.streams import Now
+from meldhall.stream.command import Command, Decision, Moment, Wake
+from meldhall.stream.history import History
+from meldhall.stream.stream_type import Now
 from meldhall.table.commands import BY_OPERATOR
-from meldhall.table.kind import TABLE
 from meldhall.table.owed import is_due
 from meldhall.table.state import Table
+from meldhall.table.stream_type import TABLE
 from meldhall.throttle.bucket import Bucket
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker import metrics
-from meldhall.worker.post import Post
+from meldhall.worker.order_sender import Post
 
 HOUR = 3_600
 MOVE_COST = 0.000_6  # seconds that the other services spend on a bot's move

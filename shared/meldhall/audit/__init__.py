@@ -3,7 +3,7 @@
 from meldhall.audit.receipts import Receipt, read_receipts
 from meldhall.audit.report import Failure, Flag, Gap, Note, Report, SeatReport, StreamReport, Verdict
 from meldhall.audit.verifier import verify
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 
 __all__ = [
     "Failure",

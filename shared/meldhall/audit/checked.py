@@ -9,13 +9,13 @@ from meldhall.audit.lines import lines_of
 from meldhall.audit.report import Gap, Report
 from meldhall.audit.streams import Trust, audit_streams
 from meldhall.audit.verifier import Verifier
-from meldhall.file_kinds import Wanted, wrong_file
-from meldhall.history import History
+from meldhall.files.kinds import Wanted, wrong_file
+from meldhall.files.unpacking import Contents
 from meldhall.log.entry import Entry
-from meldhall.refusal import Refusal
-from meldhall.streams import Secret
-from meldhall.table.kind import TABLE
-from meldhall.unpacking import Contents
+from meldhall.stream.history import History
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.stream_type import Secret
+from meldhall.table.stream_type import TABLE
 
 Entries = list[tuple[Entry, Secret | None]]
 

@@ -6,15 +6,15 @@ from typing import BinaryIO
 
 from meldhall.audit.checked import Checked, checked, require_log, streams_in_log
 from meldhall.audit.streams import Trust
-from meldhall.playback import FileFacts, Playback, TablePlace
+from meldhall.files.unpacking import unpacked
 from meldhall.record import MAX_BYTES, Illegal, check
 from meldhall.record.unnamed import warnings_of
-from meldhall.refusal import Refusal
-from meldhall.table.kind import TABLE, summary
+from meldhall.stream.refusal import Refusal
+from meldhall.table.playback import FileFacts, Playback, TablePlace
 from meldhall.table.records import entries_of
-from meldhall.tournament.kind import TOURNAMENT
+from meldhall.table.stream_type import TABLE, summary
 from meldhall.tournament.state import Tournament
-from meldhall.unpacking import unpacked
+from meldhall.tournament.stream_type import TOURNAMENT
 
 MOST_WARNINGS = 3  # of a record's hands with unnamed cards
 

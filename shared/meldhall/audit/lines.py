@@ -10,14 +10,14 @@ from typing import Annotated, Any, BinaryIO, NoReturn
 import msgspec
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
-from meldhall.audit.inquiry import Fault
-from meldhall.event import Author
 from meldhall.log.canonical import jcs
 from meldhall.log.entry import FORMAT, Entry, Hex32, StreamId
 from meldhall.log.features import FEATURES
 from meldhall.rules.cards import quoted
-from meldhall.streams import Secret
-from meldhall.validation_words import reworded
+from meldhall.stream.event import Author
+from meldhall.stream.stream_type import Secret
+from meldhall.stream.validation_words import reworded
+from meldhall.stream.verifier import Fault
 
 LONGEST_LINE = 4 * 1024 * 1024  # bytes; the entry of a full tournament's field takes under a quarter
 DEEPEST = 32  # arrays and objects within each other

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from meldhall.audit.inquiry import Inquiry
 from meldhall.audit.report import Note
+from meldhall.stream.verifier import Inquiry
 
 
 class Notes:

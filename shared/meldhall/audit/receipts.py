@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from meldhall.audit.inquiry import Fault
 from meldhall.audit.lines import LONGEST_LINE, as_entry, read_json, trimmed
-from meldhall.file_kinds import kind_of_file, wrong_file
+from meldhall.files.kinds import kind_of_file, wrong_file
 from meldhall.log.entry import signature_holds
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.verifier import Fault
 
 
 class Receipt(Struct, frozen=True, gc=False, order=True):

@@ -6,21 +6,21 @@ from typing import Any
 
 import msgspec
 
-from meldhall.audit.inquiry import Fault, Inquiry, Unsupported
 from meldhall.audit.lines import Fields, is_cut, newer_format, read_line, trimmed
 from meldhall.audit.receipts import Receipt, accusation
 from meldhall.audit.report import Failure, Gap
-from meldhall.audit.table import TableInquiry
-from meldhall.audit.tournament import TournamentInquiry
-from meldhall.event import Event
 from meldhall.log.entry import FORMAT, GENESIS, Entry, chain_hash, signature_holds
 from meldhall.log.features import FEATURES
 from meldhall.rules.cards import quoted
-from meldhall.streams import Kind, Secret
+from meldhall.stream.event import Event
+from meldhall.stream.stream_type import Kind, Secret
+from meldhall.stream.validation_words import reworded
+from meldhall.stream.verifier import Fault, Inquiry, Unsupported
 from meldhall.table.events import WITH_SECRETS, Opened
-from meldhall.table.kind import TABLE
-from meldhall.tournament.kind import TOURNAMENT
-from meldhall.validation_words import reworded
+from meldhall.table.stream_type import TABLE
+from meldhall.table.verifier import TableInquiry
+from meldhall.tournament.stream_type import TOURNAMENT
+from meldhall.tournament.verifier import TournamentInquiry
 
 INQUIRIES: dict[Kind[Any], Callable[[Entry, Any], Inquiry]] = {TABLE: TableInquiry, TOURNAMENT: TournamentInquiry}
 

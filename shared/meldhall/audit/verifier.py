@@ -8,17 +8,17 @@ from typing import BinaryIO
 
 from msgspec.structs import replace
 
-from meldhall.audit.inquiry import Fault, Inquiry, Whole
 from meldhall.audit.lines import lines_of
 from meldhall.audit.notes import Notes
 from meldhall.audit.receipts import Receipt, accusation
 from meldhall.audit.report import MOST_LISTED, Failure, Flag, Gap, Report, StreamReport, Verdict
 from meldhall.audit.streams import Findings, Trust, audit_streams
-from meldhall.file_kinds import wrong_file
+from meldhall.files.kinds import wrong_file
+from meldhall.files.unpacking import Contents, as_it_is
 from meldhall.log.entry import Entry
-from meldhall.refusal import Refusal
 from meldhall.rules.cards import quoted
-from meldhall.unpacking import Contents, as_it_is
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.verifier import Fault, Inquiry, Whole
 
 
 def verify(log: bytes | BinaryIO, *, keys: Iterable[str] = (), receipts: Iterable[Receipt] = ()) -> Report:

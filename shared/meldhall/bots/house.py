@@ -6,8 +6,8 @@ from typing import Protocol
 
 from meldhall.bots import basic, five_hundred, gin, indian, vegas
 from meldhall.bots.turn import Strategy, Turn
-from meldhall.refusal import Refusal
 from meldhall.rules.cards import quoted
+from meldhall.stream.refusal import Refusal
 
 
 class _Players(Protocol):

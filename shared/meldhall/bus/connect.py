@@ -1,7 +1,7 @@
 """Choose a bus by its URL. The broker's driver is imported only when it is wanted, to keep start-up short."""
 
 from meldhall.bus.interface import Bus
-from meldhall.bus.memory import MemoryBus
+from meldhall.bus.memory.bus import MemoryBus
 
 
 async def open_bus(url: str | None) -> Bus:
@@ -11,6 +11,6 @@ async def open_bus(url: str | None) -> Bus:
     """
     if not url:
         return MemoryBus()
-    from meldhall.bus.rabbitmq import RabbitBus
+    from meldhall.bus.rabbitmq.bus import RabbitBus
 
     return await RabbitBus.open(url)

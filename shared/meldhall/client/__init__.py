@@ -2,13 +2,13 @@
 
 from meldhall.bots import Strategy, Turn
 from meldhall.client.chain import BrokenLog, Frame
-from meldhall.client.line import IllegalMove
 from meldhall.client.notices import Notice
 from meldhall.client.playing import Report, play
 from meldhall.client.server import Unreachable
+from meldhall.client.table_socket import IllegalMove
 from meldhall.client.tables import HouseBot, NewTable, cancel_table, create_table, replace_invitation, watch
 from meldhall.log.entry import Entry
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 from meldhall.table.events import Clock
 from meldhall.table.view import View
 from meldhall.tournament.views.overview import Overview, PlayerView

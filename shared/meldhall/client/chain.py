@@ -9,7 +9,7 @@ from meldhall.audit.verifier import trusting
 from meldhall.client.notices import Notice, Warn
 from meldhall.client.server import decoded
 from meldhall.log.entry import GENESIS, Entry, follows, signature_holds
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 
 Seen = TypeVar("Seen")
 

@@ -12,7 +12,7 @@ from meldhall.client.saved import Saved
 from meldhall.client.seat import Player, Seat
 from meldhall.client.server import Attempts
 from meldhall.log.entry import StreamId
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 from meldhall.table.view import View
 from meldhall.tournament.views.overview import Overview, PlayerView
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from meldhall.log.entry import STREAM_ID
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 
 _LINK = re.compile(
     rf"(?P<url>https?://[^\s?#]+?)(?:/v1)?/(?P<kind>table|tournament)s/(?P<stream>{STREAM_ID})(?:/[a-z]*)?"

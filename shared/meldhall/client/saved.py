@@ -8,9 +8,9 @@ from uuid import uuid4
 import msgspec
 from msgspec import Struct
 
-from meldhall.disk import replacing
 from meldhall.log.entry import Entry, read_entry, write_entry
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
+from meldhall.system.disk import replacing
 from meldhall.table.events import SeatingClosed
 
 

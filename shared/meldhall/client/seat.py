@@ -12,13 +12,13 @@ from msgspec import Struct
 
 from meldhall.bots import Strategy, Turn
 from meldhall.client.chain import Chain, Frame
-from meldhall.client.line import IllegalMove, Line
 from meldhall.client.links import generation_of
 from meldhall.client.saved import Receipts, Saved, Sent
+from meldhall.client.seat_checks import Witness
 from meldhall.client.server import Server
-from meldhall.client.witness import Witness
-from meldhall.refusal import Refusal
+from meldhall.client.table_socket import IllegalMove, Line
 from meldhall.rules.notation import parse_move, write_move
+from meldhall.stream.refusal import Refusal
 from meldhall.table.view import View
 
 

@@ -13,8 +13,8 @@ import msgspec
 from msgspec import Struct
 
 from meldhall.client.notices import Notice, Warn
-from meldhall.network import AsyncTransport, Route, lasting_cause
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
+from meldhall.system.network import AsyncTransport, Route, lasting_cause
 
 PATIENCE = 300.0  # seconds without an answer, after which the client gives up
 SILENCE = 45.0  # seconds; a feed shows that it is alive every 15

@@ -9,7 +9,7 @@ from meldhall.client.chain import Chain, Frame
 from meldhall.client.links import Link
 from meldhall.client.notices import Warn, log_notice
 from meldhall.client.server import PATIENCE, Server
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 from meldhall.table.events import Clock
 from meldhall.table.view import View
 

@@ -8,8 +8,8 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from msgspec import Meta, Raw, Struct
 
-from meldhall.event import Author, Event
 from meldhall.log.canonical import jcs
+from meldhall.stream.event import Author, Event
 
 FORMAT = 1
 GENESIS = "00" * 32  # the hash before a stream's first entry

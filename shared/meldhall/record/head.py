@@ -18,11 +18,11 @@ from meldhall.record.lines import (
     unreadable,
 )
 from meldhall.record.steps import Record
-from meldhall.refusal import Refusal
 from meldhall.rules.games import game, options_from_text
 from meldhall.rules.match import start
 from meldhall.rules.plays import Seat
 from meldhall.rules.ruleset import Game
+from meldhall.stream.refusal import Refusal
 
 T = TypeVar("T")
 

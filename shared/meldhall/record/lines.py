@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 
 MAX_BYTES = 1_048_576
 

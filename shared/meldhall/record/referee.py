@@ -7,18 +7,18 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from meldhall.file_kinds import HEAD, kind_of_file, wrong_file
+from meldhall.files.kinds import HEAD, kind_of_file, wrong_file
 from meldhall.record.deal import out_of_place, read_deal, read_reshuffle
 from meldhall.record.head import read_head, seat_of
 from meldhall.record.lines import BadLine, Line, decode, lines_of, split, uncommented, unreadable
 from meldhall.record.steps import Record, Step
 from meldhall.record.unnamed import UnnamedCard, counted_in, still_unnamed
-from meldhall.refusal import Refusal
 from meldhall.rules.board import Score
 from meldhall.rules.match import start
 from meldhall.rules.moves import Declare, Knock, Meld, Move
 from meldhall.rules.notation import parse_move
 from meldhall.rules.plays import Drew, Groups, Seat
+from meldhall.stream.refusal import Refusal
 
 
 class Legal(Struct, frozen=True):

@@ -4,7 +4,6 @@ Of `Game` and `Match` only the members that the manual lists are promised; the o
 ruled on. A `Move` is only to be passed on: `parse_move` makes one, and `write_move` tells what it is.
 """
 
-from meldhall.refusal import Refusal
 from meldhall.rules.board import Arrangement, Board, Exposed, Line, Score, Spot
 from meldhall.rules.games import GAMES, game, options_from_text
 from meldhall.rules.match import Match, start
@@ -27,6 +26,7 @@ from meldhall.rules.plays import (
     Took,
 )
 from meldhall.rules.ruleset import Game
+from meldhall.stream.refusal import Refusal
 
 __all__ = [
     "GAMES",

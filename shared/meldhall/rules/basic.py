@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from meldhall.refusal import Refusal
 from meldhall.rules.board import Score
 from meldhall.rules.cards import ACE_LOW, Values, less
 from meldhall.rules.melding import MeldingGame, MeldingHand, cards_of
@@ -11,6 +10,7 @@ from meldhall.rules.moves import LayOff, Meld
 from meldhall.rules.options import choice, number
 from meldhall.rules.plays import LaidOff, Melded, Seat, Sequel
 from meldhall.rules.ruleset import has_sole_leader, score_of
+from meldhall.stream.refusal import Refusal
 
 _ACE_ELEVEN = Values(ace=11)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from sys import intern
 
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 
 Card = str
 Cards = tuple[Card, ...]

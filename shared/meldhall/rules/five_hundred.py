@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from meldhall.refusal import Refusal
 from meldhall.rules.board import Arrangement, Board, Score, Spot
 from meldhall.rules.cards import ACE_LOW, PACK, Cards, Values, less
 from meldhall.rules.melding import MeldingGame, MeldingHand, cards_of
@@ -15,6 +14,7 @@ from meldhall.rules.options import number
 from meldhall.rules.plays import Groups, Passed, Play, Seat, Sequel
 from meldhall.rules.ruleset import has_sole_leader, score_of
 from meldhall.rules.turns import require_held
+from meldhall.stream.refusal import Refusal
 
 MOST_CARDS_SEARCHED = 16
 

@@ -5,7 +5,6 @@ from types import MappingProxyType
 
 from msgspec import Struct
 
-from meldhall.refusal import Refusal
 from meldhall.rules.basic import Basic
 from meldhall.rules.cards import quoted
 from meldhall.rules.five_hundred import FiveHundred
@@ -14,6 +13,7 @@ from meldhall.rules.indian import Indian
 from meldhall.rules.options import Option, Value
 from meldhall.rules.ruleset import Game
 from meldhall.rules.vegas import Vegas
+from meldhall.stream.refusal import Refusal
 
 # Stored games are judged by the version that they name, so a new version goes after the old one, which stays.
 _RELEASED: tuple[type[Game], ...] = (

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from meldhall.refusal import Refusal
 from meldhall.rules.board import Arrangement, Board, Line, Score
 from meldhall.rules.cards import ACE_LOW, Card, Cards, in_pack_order, less
 from meldhall.rules.melds import BIT, lay_offs, mask_of, melds_within, require_melds
@@ -14,6 +13,7 @@ from meldhall.rules.plays import Groups, Knocked, Outcome, Passed, Play, Seat, S
 from meldhall.rules.ruleset import Deal, has_sole_leader, score_of, with_item
 from meldhall.rules.solver import Search, arrange
 from meldhall.rules.turns import PileGame, PileHand, require_held, require_no_throw_back
+from meldhall.stream.refusal import Refusal
 
 WALL = 2  # the cards of the stock that are never drawn
 

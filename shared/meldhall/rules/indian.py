@@ -4,7 +4,6 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from meldhall.refusal import Refusal
 from meldhall.rules.board import Arrangement, Board, Line, Score, Spot
 from meldhall.rules.cards import JOKER, PACK, Card, Cards, less
 from meldhall.rules.moves import Declare, Draw, Drop, Move, Take
@@ -13,6 +12,7 @@ from meldhall.rules.plays import Declared, Dropped, Play, Seat, Sequel
 from meldhall.rules.ruleset import Deal, Layout, Seats, hands_limit, score_of, with_item
 from meldhall.rules.turns import PileGame, PileHand, require_held, turn_ended
 from meldhall.rules.wild_melds import VALUES, arrange, is_valid, is_wild, wild_rank, winning_discards, wrong_declaration
+from meldhall.stream.refusal import Refusal
 
 Exit = Literal["first drop", "middle drop", "wrong declaration"]
 

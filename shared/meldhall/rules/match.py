@@ -6,13 +6,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from meldhall.refusal import Refusal
 from meldhall.rules.board import Arrangement, Board, Exposed, Score
 from meldhall.rules.cards import Card, Cards, interned
 from meldhall.rules.moves import Move, Resign
 from meldhall.rules.places import Departures, departed, places_of
 from meldhall.rules.plays import Play, Resigned, Seat, Sequel
 from meldhall.rules.ruleset import Deal, Game, Hand, Layout, Seats
+from meldhall.stream.refusal import Refusal
 
 Stage = Literal["deal", "move", "reshuffle", "score", "over"]
 

@@ -5,7 +5,6 @@ from abc import abstractmethod
 from msgspec import Struct
 from msgspec.structs import replace
 
-from meldhall.refusal import Refusal
 from meldhall.rules.board import Arrangement, Board, Line
 from meldhall.rules.cards import Card, Cards, Values, less
 from meldhall.rules.melds import as_meld, mask_of, melds_within, open_ends, require_melds
@@ -14,6 +13,7 @@ from meldhall.rules.plays import Groups, LaidOff, Melded, Play, Seat
 from meldhall.rules.ruleset import Deal, with_item
 from meldhall.rules.solver import arrange
 from meldhall.rules.turns import PileGame, PileHand, require_held
+from meldhall.stream.refusal import Refusal
 
 
 class Laying(Struct, frozen=True, gc=False):

@@ -9,9 +9,9 @@ from itertools import combinations
 
 from msgspec import Struct
 
-from meldhall.refusal import Refusal
 from meldhall.rules.cards import JOKER, PACK, RANKS, SUITS, Card, Cards
 from meldhall.rules.plays import Groups
+from meldhall.stream.refusal import Refusal
 
 BIT = {card: 1 << index for index, card in enumerate(PACK)} | {JOKER: 0}
 ONE_SUIT = (1 << 13) - 1

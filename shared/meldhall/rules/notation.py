@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from meldhall.refusal import Refusal
 from meldhall.rules import plays
 from meldhall.rules.cards import parse_card, parse_cards, quoted
 from meldhall.rules.moves import (
@@ -22,6 +21,7 @@ from meldhall.rules.moves import (
     Take,
 )
 from meldhall.rules.plays import Groups, Play
+from meldhall.stream.refusal import Refusal
 
 MAX_DIGITS = 100
 

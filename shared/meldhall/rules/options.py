@@ -4,8 +4,8 @@ from typing import Generic, Literal, Self, TypeVar, overload
 
 from msgspec import Struct
 
-from meldhall.refusal import Refusal
 from meldhall.rules.cards import quoted
+from meldhall.stream.refusal import Refusal
 
 Value = int | bool | str
 V = TypeVar("V", int, bool, str)

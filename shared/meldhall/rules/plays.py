@@ -5,8 +5,8 @@ A play names no hidden card, and it records what the referee found to follow fro
 
 from typing import ClassVar, Literal
 
-from meldhall.event import Author, Event
 from meldhall.rules.cards import Card, Cards
+from meldhall.stream.event import Author, Event
 
 Seat = int
 Groups = tuple[Cards, ...]

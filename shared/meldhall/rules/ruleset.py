@@ -6,12 +6,12 @@ from typing import Any, ClassVar, Literal, TypeVar
 
 from msgspec import Struct
 
-from meldhall.refusal import Refusal
 from meldhall.rules.board import Arrangement, Board, Exposed, Line, Phase, Score
 from meldhall.rules.cards import PACK, Cards, quoted
 from meldhall.rules.moves import Move
 from meldhall.rules.options import Option, OtherDefault, Setting, Value, number
 from meldhall.rules.plays import Groups, Outcome, Play, Seat, Sequel
+from meldhall.stream.refusal import Refusal
 
 Seats = tuple[Seat, ...]
 OwnHand = Any  # Each game has its own subclass of Hand, and is only ever given back a hand that it made.

@@ -7,13 +7,13 @@ from typing import Any, Generic, TypeVar
 
 from msgspec.structs import replace
 
-from meldhall.refusal import Refusal
 from meldhall.rules.board import Board, Score, Spot
 from meldhall.rules.cards import ACE_LOW, JOKER, PACK, Card, Cards, less
 from meldhall.rules.moves import Discard, Draw, Move, Take
 from meldhall.rules.notation import write_move
 from meldhall.rules.plays import Discarded, Drew, Play, Seat, Took
 from meldhall.rules.ruleset import Deal, Game, Hand, Layout, Seats, left_of, with_item
+from meldhall.stream.refusal import Refusal
 
 _DISCARDS = {card: Discard(card) for card in (*PACK, JOKER)}
 _NOT_DEALT = Spot(0, "not_dealt")

@@ -5,7 +5,6 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from meldhall.refusal import Refusal
 from meldhall.rules.board import Arrangement, Board, Exposed, Line, Score, Spot
 from meldhall.rules.cards import ACE_LOW, RANKS, Cards, in_pack_order
 from meldhall.rules.melds import as_meld
@@ -14,6 +13,7 @@ from meldhall.rules.notation import write_move
 from meldhall.rules.options import number
 from meldhall.rules.plays import Folded, Play, Raised, Seat, Sequel, Staked
 from meldhall.rules.ruleset import Deal, Game, Hand, Layout, Seats, hands_limit, score_of, with_item
+from meldhall.stream.refusal import Refusal
 
 QUALIFYING = 20
 _ROUND_BETS = tuple(step * 10**power for power in range(6) for step in (5, 10, 25))

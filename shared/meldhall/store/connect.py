@@ -12,11 +12,11 @@ async def open_store(location: str | Path, writing: bool = False) -> Store:
     """
     text = str(location)
     if text.startswith(("postgresql://", "postgres://")):
-        from meldhall.store.postgres import PostgresStore
+        from meldhall.store.postgres.store import PostgresStore
 
         return await PostgresStore.open(text, writing)
     if isinstance(location, str) and ("://" in text or "password=" in text):
         raise StoreUnusable("the database URL must start with postgresql://")
-    from meldhall.store.sqlite import SqliteStore
+    from meldhall.store.sqlite.store import SqliteStore
 
     return await SqliteStore.open(Path(location))

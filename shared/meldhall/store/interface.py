@@ -5,7 +5,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from meldhall.streams import ROLES, Listing, PlayedBy, Role
+from meldhall.stream.stream_type import ROLES, Listing, PlayedBy, Role
 
 
 class StoreUnavailable(Exception):

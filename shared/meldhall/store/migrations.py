@@ -16,12 +16,12 @@ PROJECTION_MISSING = "a projection table is missing from the store: run `meldhal
 
 def migrations(dialect: Dialect) -> list[str]:
     """Every migration's script, in order. A store's version is the number of them that it has had."""
-    scripts = [file for file in (files(__package__) / "schema" / dialect).iterdir() if file.name[0].isdigit()]
+    scripts = [file for file in (files(__package__) / dialect / "schema").iterdir() if file.name[0].isdigit()]
     return [file.read_text("utf-8") for file in sorted(scripts, key=lambda file: file.name)]
 
 
 def projection_script(dialect: Dialect, table: str) -> str:
-    return (files(__package__) / "schema" / dialect / f"{table}.sql").read_text("utf-8")
+    return (files(__package__) / dialect / "schema" / f"{table}.sql").read_text("utf-8")
 
 
 def orphans_sql(table: str) -> str:

@@ -37,8 +37,8 @@ def _from_sqlite(path: Path, take: Take) -> None:
 
 
 async def _from_postgres(url: str, take: Take) -> None:
-    from meldhall.store.postgres_access import stored_version
-    from meldhall.store.postgres_pool import Pool
+    from meldhall.store.postgres.access import stored_version
+    from meldhall.store.postgres.pool import Pool
 
     pool, trouble = await Pool.open(url), None
     try:

@@ -4,11 +4,11 @@ from typing import ClassVar
 
 from msgspec import UNSET
 
-from meldhall.commands import Command, Order, command_id, order
-from meldhall.event import Nonce
 from meldhall.log.entry import Hex32
 from meldhall.rules.plays import Seat
-from meldhall.streams import Role
+from meldhall.stream.command import Command, Order, command_id, order
+from meldhall.stream.event import Nonce
+from meldhall.stream.stream_type import Role
 from meldhall.table.events import Clock, Ordered, Pace, Player, Waits
 
 BY_OPERATOR = "operator"  # the opener whose house bots have no allowance to use up

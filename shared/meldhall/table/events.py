@@ -4,11 +4,11 @@ from typing import Annotated, ClassVar
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from meldhall.event import Author, Event, Nonce
 from meldhall.log.entry import Hex32
 from meldhall.rules.board import Line
 from meldhall.rules.cards import Card
 from meldhall.rules.plays import PLAYS, Outcome, Seat
+from meldhall.stream.event import Author, Event, Nonce
 
 DAY = 86_400
 Seconds = Annotated[int, Meta(ge=1, le=7 * DAY)]

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from meldhall.event import Event
 from meldhall.log.entry import Entry
 from meldhall.rules.board import Score
 from meldhall.rules.games import game
 from meldhall.rules.match import Match, start
 from meldhall.rules.plays import Drew, LaidOff, Melded, Play, Resigned, Seat, Took
-from meldhall.streams import Secret
+from meldhall.stream.event import Event
+from meldhall.stream.stream_type import Secret
 from meldhall.table import events
 from meldhall.table.state import Chair, Invitation, Table
 

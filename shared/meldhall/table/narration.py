@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from meldhall.event import Event
 from meldhall.rules import plays
 from meldhall.rules.plays import Groups
+from meldhall.stream.event import Event
 from meldhall.table import events
 
 # Cards are kept apart from the words, so that they can be drawn, and so that a player named "As" is not.

@@ -1,7 +1,7 @@
 """Who must act next at a table, and when: its clocks, its pace, and its idle time."""
 
-from meldhall.commands import Moment
-from meldhall.streams import Debt
+from meldhall.stream.command import Moment
+from meldhall.stream.stream_type import Debt
 from meldhall.table.events import ClockRestarted
 from meldhall.table.state import Table
 

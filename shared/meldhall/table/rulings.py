@@ -1,9 +1,9 @@
 """When a ruling makes sense at a table, and what the referee plays for a seat whose time is up."""
 
-from meldhall.commands import NOT_YET
-from meldhall.refusal import Refusal
 from meldhall.rules.moves import Resign
 from meldhall.rules.plays import Play
+from meldhall.stream.command import NOT_YET
+from meldhall.stream.refusal import Refusal
 from meldhall.table import events
 from meldhall.table.state import Table
 

@@ -5,9 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from meldhall.refusal import Refusal
 from meldhall.rules.match import Match
 from meldhall.rules.plays import Play, Seat
+from meldhall.stream.refusal import Refusal
 from meldhall.table.events import Annulled, HandScored, MatchEnded, Opened, Ruling
 
 Status = Literal["seating", "playing", "ended"]

@@ -2,7 +2,7 @@
 
 from cachetools import LRUCache
 
-from meldhall.streams import Now
+from meldhall.stream.stream_type import Now
 
 MOST_CLIENTS = 100_000  # that are remembered; the least recent is forgotten first
 

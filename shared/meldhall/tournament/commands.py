@@ -4,9 +4,9 @@ from typing import ClassVar
 
 from msgspec import UNSET
 
-from meldhall.commands import Command
-from meldhall.event import Nonce
-from meldhall.streams import Role
+from meldhall.stream.command import Command
+from meldhall.stream.event import Nonce
+from meldhall.stream.stream_type import Role
 from meldhall.tournament import events
 from meldhall.tournament.plan import Applicant, Plan, Settings
 

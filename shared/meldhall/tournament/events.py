@@ -4,9 +4,9 @@ from typing import Annotated, ClassVar
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from meldhall.event import Author, Event, Nonce
 from meldhall.log.entry import Hex32, StreamId
-from meldhall.names import NAME_LENGTH
+from meldhall.names.spelling import NAME_LENGTH
+from meldhall.stream.event import Author, Event, Nonce
 from meldhall.table.ending import Circumstances
 from meldhall.table.events import Seconds
 from meldhall.tournament.plan import MOST_ENTRANTS, MOST_SEATS, Plan, Rating, Settings

@@ -5,9 +5,9 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
-from meldhall.event import Event
 from meldhall.log.entry import Entry
-from meldhall.streams import Secret
+from meldhall.stream.event import Event
+from meldhall.stream.stream_type import Secret
 from meldhall.tournament import events
 from meldhall.tournament.orders import carried_over, ordered, reached
 from meldhall.tournament.schedule import length, requested_byes

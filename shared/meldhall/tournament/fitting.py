@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from meldhall.event import Event
-from meldhall.refusal import Refusal
+from meldhall.stream.event import Event
+from meldhall.stream.refusal import Refusal
 from meldhall.tournament import events, schedule
 from meldhall.tournament.knockout import survivors
 from meldhall.tournament.pairing.bracket import depth

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from meldhall.streams import Debt
+from meldhall.stream.stream_type import Debt
 from meldhall.tournament.schedule import is_short_of_players, next_format
 from meldhall.tournament.state import Tournament
 

@@ -6,9 +6,9 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
 from meldhall.log.features import ABSENTEES_LAST
-from meldhall.names import HouseBot
-from meldhall.refusal import Refusal
+from meldhall.names.spelling import HouseBot
 from meldhall.rules.games import game
+from meldhall.stream.refusal import Refusal
 from meldhall.table.events import DAY, Clock, Pace, Waits
 
 MOST_ENTRANTS = 2_048

@@ -1,6 +1,6 @@
 """When a ruling makes sense in a tournament."""
 
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 from meldhall.tournament import events
 from meldhall.tournament.orders import reached
 from meldhall.tournament.schedule import next_format

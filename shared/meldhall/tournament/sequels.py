@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from meldhall.event import Event
+from meldhall.stream.event import Event
 from meldhall.table.events import Paused
 from meldhall.tournament import events
 from meldhall.tournament.schedule import next_format

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 from meldhall.table.events import Ordered
 from meldhall.tournament.events import AnyRuling, Closed, Pairing, PairingAsked, ResultRecorded
 from meldhall.tournament.plan import Format, Plan, Settings

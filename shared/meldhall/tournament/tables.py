@@ -2,7 +2,7 @@
 
 from msgspec import UNSET
 
-from meldhall.commands import Command, Order, command_id, order
+from meldhall.stream.command import Command, Order, command_id, order
 from meldhall.table.commands import Open
 from meldhall.table.ending import circumstances
 from meldhall.table.events import NoShow, Player

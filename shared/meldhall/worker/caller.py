@@ -2,10 +2,10 @@
 
 import asyncio
 
-from meldhall.commands import NOT_YET, Command, Order
-from meldhall.refusal import Refusal
+from meldhall.stream.command import NOT_YET, Command, Order
+from meldhall.stream.refusal import Refusal
 from meldhall.worker.messages import FAILED, Answer
-from meldhall.worker.post import Post
+from meldhall.worker.order_sender import Post
 
 PATIENCE = 5.0  # seconds
 RESEND_AFTER = 1.0  # the order or its answer may have been lost with the broker

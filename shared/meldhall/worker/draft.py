@@ -5,17 +5,17 @@ from typing import Any
 import structlog
 from msgspec import Raw
 
-from meldhall.archive.histories import Held
-from meldhall.archive.projection import projection
-from meldhall.commands import Command, Decision, Moment, Order, Wake, wake
-from meldhall.history import unknown
 from meldhall.log.canonical import jcs
 from meldhall.log.entry import Signer, seal, write_entry
-from meldhall.refusal import Refusal
+from meldhall.reading.histories import Held
+from meldhall.reading.projection import projection
 from meldhall.store.interface import Append, Row, StoreUnavailable
+from meldhall.stream.command import Command, Decision, Moment, Order, Wake, wake
+from meldhall.stream.history import unknown
+from meldhall.stream.refusal import Refusal
 from meldhall.worker import metrics
-from meldhall.worker.duty import Duty
 from meldhall.worker.messages import FAILED, Answer, Committed
+from meldhall.worker.spec import Duty
 
 MOST_STEPS = 32  # that one command may set off; any more wait for the next wake
 

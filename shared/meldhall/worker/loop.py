@@ -8,15 +8,14 @@ from typing import Any
 import msgspec
 import structlog
 
-from meldhall.archive.histories import Held, Histories
 from meldhall.bus.interface import Bus, BusUnavailable, DeadLetter
-from meldhall.commands import Command, Order, Wake
 from meldhall.log.entry import Signer
+from meldhall.reading.histories import Held, Histories
 from meldhall.store.interface import Store, StoreUnavailable, StoreUnusable
-from meldhall.streams import Now
+from meldhall.stream.command import Command, Order, Wake
+from meldhall.stream.stream_type import Now
 from meldhall.worker import metrics
 from meldhall.worker.draft import Draft
-from meldhall.worker.duty import Duty
 from meldhall.worker.messages import (
     FAILED,
     LONGEST_ORDER,
@@ -28,10 +27,11 @@ from meldhall.worker.messages import (
     order_reader,
     queue_name,
 )
+from meldhall.worker.order_sender import Post
 from meldhall.worker.outages import GAP_MS, Outages
-from meldhall.worker.post import Post
-from meldhall.worker.reach import Reach
 from meldhall.worker.restarts import Restarts
+from meldhall.worker.spec import Duty
+from meldhall.worker.store_health import Reach
 
 MOST_ROUNDS = 8  # of deciding one batch again after conflicts; what is left is dropped, and its senders ask again
 STORE_RETRY = 0.25  # seconds

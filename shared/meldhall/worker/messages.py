@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from meldhall.commands import Command, Order, Wake
-from meldhall.streams import Role
+from meldhall.stream.command import Command, Order, Wake
+from meldhall.stream.stream_type import Role
 
 LIFETIME_MS = 10_000  # after which an order is dropped, so that none takes effect long after its sender gave up
 LONGEST_ORDER = 1 << 20  # bytes; a list of entrants is the longest there is

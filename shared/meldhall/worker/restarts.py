@@ -3,10 +3,10 @@
 import asyncio
 from contextlib import suppress
 
-from meldhall.commands import wake
 from meldhall.store.interface import Overdue, Store, StoreUnavailable
-from meldhall.streams import Now, Role
-from meldhall.worker.post import Post
+from meldhall.stream.command import wake
+from meldhall.stream.stream_type import Now, Role
+from meldhall.worker.order_sender import Post
 
 # Tables with no clock are due a day after their last move, and reading them all would hold up the tables in play.
 HORIZON_MS = 3_600_000

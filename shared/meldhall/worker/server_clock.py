@@ -11,9 +11,9 @@ from contextlib import suppress
 
 import structlog
 
-from meldhall.archive.latest import latest_time
+from meldhall.reading.latest import latest_time
 from meldhall.store.interface import ClockSetting, Store, StoreUnavailable
-from meldhall.streams import Now
+from meldhall.stream.stream_type import Now
 
 COMPARE_EVERY = 1.0  # seconds
 STEP_MS = 250  # a smaller difference is drift, and is simply followed

@@ -8,9 +8,9 @@ from typing import Annotated, Any, get_args
 import msgspec
 from typer import Argument, Option
 
-from meldhall.disk import replacing
-from meldhall.names import HouseBot, name_key
-from meldhall.refusal import Refusal
+from meldhall.names.spelling import HouseBot, name_key
+from meldhall.stream.refusal import Refusal
+from meldhall.system.disk import replacing
 from meldhall.tournament import plan
 from meldhall.tournament.views.links import Links
 from meldhall.tournament.views.overview import PlayerView

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 import httpx
 from typer import Argument, Option, Typer
 
-from meldhall import network
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
+from meldhall.system import network
 from meldhall_services.cli import failures, flags
 from meldhall_services.cli.keys import load_operator_token
 from meldhall_services.cli.settings import Installation

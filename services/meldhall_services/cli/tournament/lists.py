@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Option, prompt
 
-from meldhall.tournament.entrants import LARGEST_FILE, Answer, Choices, Question, examine, settled
+from meldhall.entrants import LARGEST_FILE, Answer, Choices, Question, examine, settled
 from meldhall.tournament.plan import Applicant
 from meldhall_services.cli import files
 from meldhall_services.cli.terminal import warn

@@ -3,9 +3,9 @@
 import unicodedata
 from collections.abc import Sequence
 
-from meldhall.likeness import TakenNames
-from meldhall.names import name_key
-from meldhall.refusal import Refusal
+from meldhall.names.likeness import TakenNames
+from meldhall.names.spelling import name_key
+from meldhall.stream.refusal import Refusal
 from meldhall.tournament.views.overview import PlayerView
 from meldhall_services.cli.tournament.show import some_of
 

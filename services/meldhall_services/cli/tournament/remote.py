@@ -13,8 +13,8 @@ import msgspec
 import typer
 
 from meldhall.log.entry import STREAM_ID
-from meldhall.network import lasting_cause
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
+from meldhall.system.network import lasting_cause
 from meldhall.tournament.views.overview import NextRound, Overview, PlayerView
 from meldhall.tournament.views.preview import Preview
 from meldhall.tournament.views.rounds import FixtureView, RoundView

@@ -8,8 +8,8 @@ from typing import Annotated
 from msgspec import Struct
 from typer import Argument, Option
 
-from meldhall.disk import replacing
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
+from meldhall.system.disk import replacing
 from meldhall.tournament.views.bracket import BracketColumn
 from meldhall.tournament.views.crosstable import Crosstable
 from meldhall.tournament.views.live import LiveRound

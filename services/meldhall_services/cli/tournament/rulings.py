@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import UNSET
 from typer import Argument, Option
 
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 from meldhall.tournament import events
 from meldhall.tournament.views.links import Links
 from meldhall.tournament.views.live import LiveRound, LiveTable

@@ -8,17 +8,17 @@ from typing import Any, BinaryIO
 import msgspec
 
 from meldhall.bots import STRATEGIES, Strategy
-from meldhall.commands import Command, command_id, order
-from meldhall.history import History
-from meldhall.refusal import Refusal
-from meldhall.table.kind import TABLE
+from meldhall.stream.command import Command, command_id, order
+from meldhall.stream.history import History
+from meldhall.stream.refusal import Refusal
+from meldhall.table.stream_type import TABLE
 from meldhall.tournament.commands import Create, Enter, Start
-from meldhall.tournament.kind import TOURNAMENT, named_tables
 from meldhall.tournament.plan import MOST_ENTRANTS, Applicant, Format, Plan, Settings, checked_plan
 from meldhall.tournament.schedule import length
 from meldhall.tournament.scores import decimal
 from meldhall.tournament.standings import standings
 from meldhall.tournament.state import Fixture
+from meldhall.tournament.stream_type import TOURNAMENT, named_tables
 from meldhall.tournament.tables import opening_order
 from meldhall.tournament.views.crosstable import crosstable
 from meldhall.tournament.views.overview import overview

@@ -4,9 +4,9 @@ from litestar import Response, Router, get
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath
 
-from meldhall.archive.damaged import Damaged
+from meldhall.reading.damaged import Damaged
 from meldhall.rules.games import GAMES
-from meldhall.table.kind import TABLE
+from meldhall.table.stream_type import TABLE
 from meldhall_services.gateway.downloads import as_stored
 from meldhall_services.gateway.pages.render import page
 from meldhall_services.gateway.site import Asking, site_of

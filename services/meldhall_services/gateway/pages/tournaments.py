@@ -6,10 +6,10 @@ from litestar import Response, Router, get
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath, QueryParameter
 
-from meldhall.archive.damaged import Damaged
-from meldhall.refusal import Refusal
-from meldhall.tournament.kind import TOURNAMENT
+from meldhall.reading.damaged import Damaged
+from meldhall.stream.refusal import Refusal
 from meldhall.tournament.plan import USUAL_TIEBREAKS
+from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall_services.gateway.downloads import as_stored
 from meldhall_services.gateway.pages.render import page
 from meldhall_services.gateway.site import Asking

@@ -4,11 +4,11 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from meldhall.archive.corrections import tournament_if_any
-from meldhall.archive.histories import Unreadable
-from meldhall.archive.projection import projection
+from meldhall.reading.corrections import tournament_if_any
+from meldhall.reading.histories import Unreadable
+from meldhall.reading.projection import projection
 from meldhall.store.interface import StoreUnavailable
-from meldhall.table.kind import TABLE, TableSummary, summary
+from meldhall.table.stream_type import TABLE, TableSummary, summary
 from meldhall.tournament.views.endings import correction_at
 from meldhall_services.gateway.desk import Desk
 

@@ -6,11 +6,11 @@ from litestar import post
 from litestar.params import JSONBody
 from msgspec import Meta, Struct
 
-from meldhall.commands import command_id, order
+from meldhall.stream.command import command_id, order
 from meldhall.table.commands import Cancel, Reinvite
 from meldhall.table.events import LinkReplaced
-from meldhall.table.kind import TABLE
 from meldhall.table.state import Table
+from meldhall.table.stream_type import TABLE
 from meldhall_services.gateway.grants import require_host
 from meldhall_services.gateway.problems import documented
 from meldhall_services.gateway.site import Asking, IdempotencyKey, Site, bearer, key_or_random, site_of

@@ -8,13 +8,13 @@ from litestar import MediaType, Request, Response, get
 from litestar.params import QueryParameter
 from litestar.response import Stream
 
-from meldhall.archive.corrections import correction_of
-from meldhall.archive.export import export_record
-from meldhall.history import History
-from meldhall.playback import Playback, Replay
+from meldhall.reading.corrections import correction_of
+from meldhall.reading.export import export_record
 from meldhall.record.write import record_lines
+from meldhall.stream.history import History
 from meldhall.table.events import DAY
-from meldhall.table.kind import TABLE, TableSummary
+from meldhall.table.playback import Playback, Replay
+from meldhall.table.stream_type import TABLE, TableSummary
 from meldhall.table.view import View, view
 from meldhall_services.gateway import downloads, events, lobby
 from meldhall_services.gateway.events import After, EventStream, LastEventId

@@ -7,13 +7,13 @@ from litestar.params import JSONBody
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from meldhall.commands import command_id, order
 from meldhall.log.entry import Hex32
-from meldhall.names import HouseBot, checked_name
+from meldhall.names.spelling import HouseBot, checked_name
 from meldhall.rules.games import GAMES
+from meldhall.stream.command import command_id, order
 from meldhall.table.commands import BY_OPERATOR, Open, Reveal, Sit, TakeOver
 from meldhall.table.events import Clock, LinkReplaced, Opened, Pace, Player, Sat, Seconds, Waits
-from meldhall.table.kind import TABLE
+from meldhall.table.stream_type import TABLE
 from meldhall_services.gateway.grants import invitation_of
 from meldhall_services.gateway.problems import documented
 from meldhall_services.gateway.site import OPTIONAL_TOKEN, IdempotencyKey, Site, bearer, key_or_random, site_of

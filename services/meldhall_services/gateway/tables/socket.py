@@ -8,7 +8,7 @@ from litestar import WebSocket, websocket
 from litestar.exceptions import WebSocketDisconnect
 from msgspec import Struct
 
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 from meldhall.worker.messages import encode
 from meldhall_services.gateway.audience import Frame
 from meldhall_services.gateway.bodies import read_json

@@ -6,14 +6,14 @@ from uuid import UUID
 from litestar.params import PathParameter, QueryParameter
 from msgspec.structs import replace
 
-from meldhall.commands import Command, command_id, order
 from meldhall.log.entry import STREAM_ID
+from meldhall.stream.command import Command, command_id, order
 from meldhall.table.state import Table
 from meldhall.tournament.commands import Enter, Join, Record
 from meldhall.tournament.events import LinkClaimed, LinkReissued
-from meldhall.tournament.kind import TOURNAMENT
 from meldhall.tournament.plan import MOST_ENTRANTS
 from meldhall.tournament.state import Tournament
+from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall_services.gateway.site import Connection, Site, bearer, key_or_random, site_of
 from meldhall_services.gateway.tables.play import Stored
 from meldhall_services.gateway.tokens import DIRECTOR, OPERATOR, Claim

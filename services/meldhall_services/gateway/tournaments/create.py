@@ -7,7 +7,7 @@ from litestar.params import JSONBody
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from meldhall.commands import command_id, order
+from meldhall.stream.command import command_id, order
 from meldhall.table.events import Clock, Seconds, Waits
 from meldhall.tournament import plan
 from meldhall.tournament.commands import Create

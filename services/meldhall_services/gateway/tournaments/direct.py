@@ -11,7 +11,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict, replace
 
 from meldhall.log.entry import StreamId
-from meldhall.names import NAME_LENGTH, checked_name
+from meldhall.names.spelling import NAME_LENGTH, checked_name
 from meldhall.table.events import DAY
 from meldhall.tournament import commands, events
 from meldhall.tournament.plan import MOST_ENTRANTS, Applicant

@@ -5,8 +5,8 @@ from litestar.params import JSONBody
 from msgspec import Struct, field
 from msgspec.structs import astuple
 
-from meldhall.event import Event
-from meldhall.refusal import Refusal
+from meldhall.stream.event import Event
+from meldhall.stream.refusal import Refusal
 from meldhall.tournament import events
 from meldhall.tournament.sequels import attendance_change
 from meldhall.tournament.state import Tournament

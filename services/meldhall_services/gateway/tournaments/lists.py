@@ -8,7 +8,7 @@ from litestar.di import NamedDependency, Provide
 from litestar.params import QueryParameter, RawBody
 from msgspec import Struct
 
-from meldhall.tournament.entrants import Choices, Reading, examine, read_entrants
+from meldhall.entrants import Choices, Reading, examine, read_entrants
 from meldhall_services.gateway.limits import Limits
 from meldhall_services.gateway.problems import documented
 from meldhall_services.gateway.site import Asking, IdempotencyKey

@@ -9,11 +9,11 @@ from litestar.params import PathParameter, QueryParameter
 from litestar.response import Stream
 from msgspec import Struct
 
-from meldhall.refusal import Refusal
-from meldhall.tournament.kind import TOURNAMENT
+from meldhall.stream.refusal import Refusal
 from meldhall.tournament.orders import is_called
 from meldhall.tournament.plan import MOST_ENTRANTS
 from meldhall.tournament.state import Tournament
+from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall.tournament.views import sheets
 from meldhall.tournament.views.bracket import BracketColumn, bracket_view
 from meldhall.tournament.views.crosstable import Crosstable, crosstable

@@ -8,11 +8,11 @@ from litestar import get, post
 from litestar.params import JSONBody, QueryParameter
 from msgspec import Struct
 
-from meldhall.names import NAME_LENGTH, checked_name
-from meldhall.refusal import Refusal
+from meldhall.names.spelling import NAME_LENGTH, checked_name
+from meldhall.stream.refusal import Refusal
 from meldhall.tournament import commands, events
-from meldhall.tournament.kind import TOURNAMENT
 from meldhall.tournament.state import Contestant, Tournament
+from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall.tournament.views.links import Links, PersonalLink
 from meldhall.tournament.views.overview import Overview, PlayerView, overview, player_view
 from meldhall.tournament.views.rounds import Whereabouts, whereabouts

@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Raw, Struct
 
-from meldhall.event import Event
 from meldhall.log.entry import Entry
+from meldhall.stream.event import Event
 from meldhall.table.state import Table
 from meldhall.tournament import events, schedule
 from meldhall.tournament.evolve import evolve

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from meldhall.refusal import Refusal
+from meldhall.stream.refusal import Refusal
 from meldhall.table.ending import Ending
 from meldhall.tournament import schedule
 from meldhall.tournament.events import Pairing

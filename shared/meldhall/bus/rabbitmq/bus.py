@@ -1,0 +1,220 @@
+"""The bus on RabbitMQ: a quorum queue for each name, and one exchange for announcements."""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import closing, suppress
+from functools import partial
+from hashlib import blake2b
+from time import monotonic
+from typing import TypeVar
+
+import structlog
+from aio_pika.abc import AbstractChannel
+
+from meldhall.bus.backlog import Backlog
+from meldhall.bus.interface import BusUnavailable, BusUnusable, DeadLetter, Handler, Listener
+from meldhall.bus.listeners import tell
+from meldhall.bus.rabbitmq.connection import LEAST_VERSION, Line, Link, NoAnswer, Outage, answer, outdated_version
+from meldhall.bus.rabbitmq.packs import Inbox, enqueue, fan_out
+from meldhall.bus.rabbitmq.queues import Queues
+
+T = TypeVar("T")
+
+PREFETCH = 256  # packs
+CLOSE_SECONDS = 2.0
+REMOVE_SECONDS = 20.0
+# A broker that is merely slow must not have its queues removed: a removal that races with declarations can leave the
+# name unusable until the broker restarts.
+PROMPT_SECONDS = 1.0
+WEDGED_AFTER = 2
+MAX_REASON = 1_000  # characters: a reason travels in a header, and all headers in one frame
+
+log = structlog.get_logger()
+
+
+class RabbitBus:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._queues = Queues(link.namespace)
+        self._identity = secrets.token_bytes(16)
+        self._outgoing: dict[str | None, Backlog] = {}  # by queue; None for announcements
+        self._listeners: list[Listener] = []
+        self._listening: asyncio.Event | None = None
+        self._burials = Line(link, self._queues.dead_letters, confirms=True)
+        self._burying = asyncio.Lock()
+        self._tasks: list[asyncio.Task[None]] = []
+        self._closed = False
+
+    @classmethod
+    async def open(cls, urls: str) -> "RabbitBus":
+        link = Link(urls)
+        try:
+            if version := outdated_version(await link.connection()):
+                log.warning(
+                    f"RabbitMQ {version} is too old to list dead letters: upgrade it to {LEAST_VERSION}.0 or later"
+                )
+        except BaseException:
+            await link.close()
+            raise
+        return cls(link)
+
+    def send(self, queue: str, message: bytes) -> bool:
+        return self._backlog(queue).add(message)
+
+    def announce(self, message: bytes) -> None:
+        self._backlog(None).add(message)
+
+    async def consume(self, queue: str, handler: Handler) -> None:
+        # Of a queue's consumers the one with the highest priority is active. A hash of consumer and queue spreads the
+        # queues over the consumers, and moves few of them when one comes or goes.
+        priority = int.from_bytes(blake2b(queue.encode(), key=self._identity, digest_size=3).digest())
+        unattended = False  # the queue was declared promptly, and had no consumer
+        hangs = 0  # attempts in a row to consume such a queue that got no answer
+
+        async def subscribe(channel: AbstractChannel) -> Inbox:
+            nonlocal unattended
+            began = monotonic()
+            await channel.set_qos(PREFETCH)
+            declared = await self._queues.work(channel, queue)
+            unattended = not declared.declaration_result.consumer_count and monotonic() - began < PROMPT_SECONDS
+            return await Inbox.open(declared, arguments={"x-priority": priority})
+
+        outage = Outage(queue)
+        with closing(Line(self._link, subscribe)) as line:
+            while True:
+                unattended = False
+                try:
+                    inbox = await line.open()
+                    outage.end()
+                    hangs = 0
+                    messages = await inbox.take()
+                except BusUnavailable as error:
+                    line.close()
+                    await outage.wait(error)
+                    hangs = hangs + 1 if unattended and isinstance(error, NoAnswer) else 0
+                    if hangs == WEDGED_AFTER:
+                        hangs = 0
+                        with suppress(BusUnavailable):
+                            await self._remove_wedged(queue)
+                    continue
+                await handler(messages)
+                await asyncio.sleep(0)  # what the handler has sent goes first: a player is waiting for it
+                try:
+                    await answer(inbox.acknowledge())
+                except BusUnavailable:
+                    line.close()
+
+    async def listen(self, listener: Listener) -> None:
+        if self._listening is None:
+            self._listening = asyncio.Event()
+            self._start(self._hear(self._listening))
+        await self._listening.wait()
+        self._listeners.append(listener)
+
+    async def bury(self, letter: DeadLetter) -> None:
+        headers = {"queue": letter.queue, "reason": letter.reason[:MAX_REASON]}
+        async with self._burying:
+            await self._burials.call(partial(enqueue, letter.message, headers=headers))
+
+    async def dead_letters(self, limit: int) -> list[DeadLetter]:
+        if version := outdated_version(await self._link.connection()):
+            raise BusUnusable(
+                f"RabbitMQ {version} deletes the dead letters that it lists: upgrade it to {LEAST_VERSION}.0 or later"
+            )
+        letters: list[DeadLetter] = []
+        line = Line(self._link, self._queues.dead_letters)
+        with closing(line):  # closing the channel puts them back
+            while len(letters) < limit and (message := await line.call(lambda queue: queue.get(fail=False))):
+                headers = message.headers
+                queue = headers.get("queue") or str(headers.get("x-first-death-queue")).removeprefix(
+                    self._queues.prefix
+                )
+                reason = headers.get("reason", headers.get("x-first-death-reason"))
+                letters.append(DeadLetter(str(queue), str(reason), message.body))
+            await line.call(lambda queue: queue.channel.close())
+        return letters
+
+    async def discard_dead_letters(self) -> int:
+        with closing(Line(self._link, self._queues.dead_letters)) as line:
+            await line.open()
+            try:
+                return (await line.call(lambda queue: queue.purge())).message_count or 0
+            except NoAnswer:
+                await self._remove_wedged("dead")
+                return 0
+
+    async def close(self) -> None:
+        self._closed = True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(CLOSE_SECONDS):
+                for backlog in list(self._outgoing.values()):
+                    await backlog.emptied()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        self._outgoing.clear()
+        await self._link.close()
+
+    def _start(self, work: Coroutine[None, None, None]) -> None:
+        if self._closed:
+            work.close()
+        else:
+            self._tasks.append(asyncio.create_task(work))
+
+    def _backlog(self, queue: str | None) -> Backlog:
+        if queue not in self._outgoing:
+            self._outgoing[queue] = backlog = Backlog()
+            if queue is None:
+                publish = partial(fan_out, exchange=self._queues.announcements)
+                self._start(_pump("announcements", backlog, Line(self._link, self._queues.announcer), publish))
+            else:
+                line = Line(self._link, partial(self._queues.work, name=queue), confirms=True)
+                self._start(_pump(queue, backlog, line, enqueue))
+        return self._outgoing[queue]
+
+    async def _remove_wedged(self, queue: str) -> None:
+        """A broker that is killed just after making a quorum queue may return with one that answers only `declare`.
+
+        What it holds is out of reach, and senders retry. Removing it ends each connection that is waiting on it, so
+        that is done from a new one.
+        """
+        log.warning("replacing a queue that does not answer", queue=queue)
+        link = Link(self._link.urls)
+        try:
+            channel = await link.channel(confirms=False)
+            await answer(channel.queue_delete(self._queues.prefix + queue), REMOVE_SECONDS)
+        finally:
+            await link.close()
+
+    async def _hear(self, listening: asyncio.Event) -> None:
+        async def subscribe(channel: AbstractChannel) -> Inbox:
+            return await Inbox.open(await self._queues.listener(channel), no_ack=True)
+
+        outage = Outage("listener")
+        while True:
+            try:
+                with closing(Line(self._link, subscribe)) as line:
+                    inbox = await line.open()
+                    outage.end()
+                    listening.set()
+                    while True:
+                        tell(self._listeners, await inbox.take())
+            except BusUnavailable as error:
+                await outage.wait(error)
+
+
+async def _pump(name: str, backlog: Backlog, line: Line[T], publish: Callable[[bytes, T], Awaitable[object]]) -> None:
+    """Publish one pack at a time, again if need be. What gathers meanwhile makes the next."""
+    outage = Outage(name)
+    with closing(line):
+        while True:
+            await backlog.wait()
+            batch = backlog.front()
+            try:
+                await line.call(partial(publish, b"\n".join(batch)))
+            except BusUnavailable as error:
+                await outage.wait(error)
+            else:
+                backlog.done(len(batch))
+                outage.end()

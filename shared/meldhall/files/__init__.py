@@ -1,0 +1,1 @@
+"""Telling what somebody's file is, and opening it. Internal."""

@@ -1,0 +1,23 @@
+"""Finding a tournament's correction of the result at one of its tables."""
+
+from contextlib import suppress
+
+from meldhall.reading.histories import Histories, Unreadable
+from meldhall.table.ending import Ending
+from meldhall.table.state import Table
+from meldhall.tournament.state import Tournament
+from meldhall.tournament.stream_type import TOURNAMENT
+from meldhall.tournament.views.endings import correction_at
+
+
+async def correction_of(histories: Histories, table: Table) -> Ending | None:
+    tournament = await tournament_if_any(histories, table.opened.tournament) if table.ended else None
+    return correction_at(tournament, table.id) if tournament else None
+
+
+async def tournament_if_any(histories: Histories, stream: str | None) -> Tournament | None:
+    """A table can be looked at without its tournament, which may be damaged, or never have been imported."""
+    with suppress(Unreadable):
+        if stream and (history := await histories.current(stream)).kind is TOURNAMENT:
+            return history.of(TOURNAMENT)
+    return None

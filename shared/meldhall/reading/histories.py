@@ -1,0 +1,151 @@
+"""A bounded cache of streams' histories, and catching them up with the store."""
+
+from collections import OrderedDict
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import nullcontext
+from itertools import islice
+
+import structlog
+from prometheus_client import Counter
+
+from meldhall.log.entry import read_entry
+from meldhall.store.interface import Row, Store
+from meldhall.stream.history import History
+from meldhall.stream.stream_type import Now, Role
+from meldhall.throttle.cpu_share import CpuShare
+
+PAGE = 1_000  # entries of one stream in one read
+STREAMS_A_READ = 100
+ROWS_A_TURN = 200
+MOST_STREAMS = 12_000
+MOST_COMMANDS = 600_000  # ids over all cached streams, about 130 bytes each
+MOST_COMMANDS_A_STREAM = 200_000  # so that no one stream can push all others out
+SET_ASIDE_MS = 60_000
+_WITHOUT_COMMANDS = ("scoring", "house")  # they are only ever woken
+
+SET_ASIDE = Counter("meldhall_streams_set_aside", "Times that a stream could not be replayed and was set aside")
+log = structlog.get_logger()
+
+
+class Unreadable(Exception):
+    """The stream's stored entries cannot be replayed, so it has been set aside."""
+
+
+class Held:
+    """One stream's history, with the seq that each of its commands was answered with."""
+
+    __slots__ = ("commands", "history", "weight")
+
+    def __init__(self, stream: str) -> None:
+        self.history = History(stream)
+        self.commands: dict[str, int] = {}
+        self.weight = 0  # how many of `commands` the cache has counted
+
+
+class Histories:
+    """Any history here may be behind the store, but never holds an entry that was not committed."""
+
+    def __init__(self, store: Store, now: Now, roles: Collection[Role] = (), share: CpuShare | None = None) -> None:
+        """The ids of commands are kept for `roles` alone, since a command is only ever sent to one.
+
+        Beyond its first page, a stream is replayed within `share`.
+        """
+        self._store = store
+        self._share = share
+        self._now = now
+        self._roles = {role for role in roles if role not in _WITHOUT_COMMANDS}
+        self._held: OrderedDict[str, Held] = OrderedDict()
+        self._weight = 0
+        self._aside: dict[str, int] = {}  # until when
+
+    async def current(self, stream: str) -> History:
+        """The stream as the store has it now."""
+        held = self.get(stream)
+        if self.is_set_aside(stream) or await self.catch_up([held]):
+            raise Unreadable(stream)
+        return held.history
+
+    def get(self, stream: str) -> Held:
+        return self._held.get(stream) or Held(stream)
+
+    async def catch_up(self, streams: Sequence[Held]) -> set[str]:
+        """Read what these streams lack. Those that cannot be replayed are set aside, and named."""
+        unreadable, long = await self.read_a_page(streams)
+        return unreadable | {held.history.stream for held in long if not await self.read_the_rest(held)}
+
+    async def read_a_page(self, streams: Sequence[Held]) -> tuple[set[str], list[Held]]:
+        """Returns the streams that cannot be replayed, and those that have more to read."""
+        unreadable, long = set[str](), []
+        for start in range(0, len(streams), STREAMS_A_READ):
+            behind = streams[start : start + STREAMS_A_READ]
+            pages = await self._store.read({held.history.stream: held.history.seq for held in behind}, PAGE)
+            for held in behind:
+                rows = pages.get(held.history.stream, ())
+                if not self._replay(held, rows):
+                    unreadable.add(held.history.stream)
+                elif len(rows) == PAGE:
+                    long.append(held)
+        return unreadable, long
+
+    async def read_the_rest(self, held: Held) -> bool:
+        """False if the stream cannot be replayed."""
+        stream = held.history.stream
+        while True:
+            rows = (await self._store.read({stream: held.history.seq}, PAGE)).get(stream, [])
+            for start in range(0, len(rows), ROWS_A_TURN):
+                async with self._share.turn(stream) if self._share else nullcontext():
+                    if not self._replay(held, rows[start : start + ROWS_A_TURN]):
+                        return False
+            if len(rows) < PAGE:
+                return True
+
+    def keep(self, held: Held, history: History, commands: Iterable[tuple[str, int]] = ()) -> None:
+        """Note entries that are known to be stored, and make the stream the last to be evicted."""
+        if history.seq > held.history.seq:
+            held.history = history
+        held.commands.update(commands)
+        if len(held.commands) > MOST_COMMANDS_A_STREAM:  # a repeat of one of the older half is then refused as stale
+            held.commands = dict(islice(held.commands.items(), MOST_COMMANDS_A_STREAM // 2, None))
+        if not held.history.seq:
+            return
+        self.drop(history.stream)
+        self._held[history.stream] = held
+        held.weight = len(held.commands)
+        self._weight += held.weight
+        while len(self._held) > MOST_STREAMS or (self._weight > MOST_COMMANDS and len(self._held) > 1):
+            self.drop(next(iter(self._held)))
+
+    def drop(self, stream: str) -> None:
+        if held := self._held.pop(stream, None):
+            self._weight -= held.weight
+
+    def clear(self) -> None:
+        self._held.clear()
+        self._weight = 0
+
+    def is_set_aside(self, stream: str) -> bool:
+        return stream in self._aside and self._now() < self._aside[stream]
+
+    def _replay(self, held: Held, rows: Sequence[Row]) -> bool:
+        stream = held.history.stream
+        rows = [row for row in rows if row.seq > held.history.seq]  # another task may have read them meanwhile
+        try:
+            history = held.history.after(rows)
+        except Exception:
+            log.exception("A stream cannot be replayed and is set aside", stream=stream)
+            self._set_aside(stream)
+            return False
+        self.keep(held, history, self._commands(rows))
+        return True
+
+    def _commands(self, rows: Sequence[Row]) -> list[tuple[str, int]]:
+        if not self._roles:
+            return []
+        return [(row.command, row.seq) for row in rows if row.command and read_entry(row.entry).by in self._roles]
+
+    def _set_aside(self, stream: str) -> None:
+        now = self._now()
+        self.drop(stream)
+        self._aside = {other: until for other, until in self._aside.items() if until > now}
+        self._aside[stream] = now + SET_ASIDE_MS
+        SET_ASIDE.inc()

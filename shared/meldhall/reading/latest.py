@@ -1,0 +1,36 @@
+"""The time of the latest entry of any stream that has not ended."""
+
+from contextlib import suppress
+
+import msgspec
+
+from meldhall.catalogue.stream_types import KINDS
+from meldhall.log.entry import read_entry
+from meldhall.store.interface import Search, Store, StoreUnavailable
+from meldhall.store.migrations import PROJECTION_MISSING
+
+PAGE = 500
+
+
+async def latest_time(store: Store) -> tuple[int, str]:
+    """With its stream. A damaged entry is passed over, and so is a lobby that is missing until `rebuild`."""
+    latest = 0, ""
+    for kind in KINDS:
+        before = None
+        while listed := await _unended(store, kind.noun, before):
+            heads = await store.heads([stream for _, stream in listed])
+            for stream, [row] in (await store.read({stream: seq - 1 for stream, seq in heads.items()}, 1)).items():
+                with suppress(msgspec.DecodeError, RecursionError):
+                    latest = max(latest, (read_entry(row.entry).at, stream))
+            before = listed[-1]
+    return latest
+
+
+async def _unended(store: Store, kind: str, before: tuple[int, str] | None) -> list[tuple[int, str]]:
+    try:
+        found = await store.search(Search(kind=kind, ended=False, before=before, limit=PAGE))
+    except StoreUnavailable as error:
+        if str(error) != PROJECTION_MISSING:
+            raise
+        return []
+    return [(each.opened_at, each.stream) for each in found]

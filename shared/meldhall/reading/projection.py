@@ -1,0 +1,36 @@
+"""What the store keeps of a stream besides its entries, and rebuilding it from them."""
+
+from collections.abc import AsyncIterator
+
+from meldhall.reading.histories import Held, Histories
+from meldhall.store.interface import Projection, Store
+from meldhall.stream.history import History
+from meldhall.stream.stream_type import Now
+
+GRACE_MS = 1_000  # a debt that is due at once has been sent its wake; the timekeeper steps in only if that was lost
+STREAMS_A_STEP = 50
+
+
+def projection(history: History, stored: History | None = None) -> Projection:
+    """The listing is left out if it is the same as that of `stored`, the stream as it was last projected."""
+    kind, state = history.kind, history.state
+    assert kind
+    debt = kind.owed(state)
+    unchanged = stored and stored.seq and kind.summary(stored.state) == kind.summary(state)
+    listing = None if unchanged else kind.listing(state)
+    if debt is None:
+        return Projection(history.stream, history.seq, history.hash, None, None, listing)
+    due = history.at + GRACE_MS if debt.due is None else debt.due
+    return Projection(history.stream, history.seq, history.hash, debt.role, due, listing)
+
+
+async def rebuild(store: Store, now: Now) -> AsyncIterator[tuple[int, set[str]]]:
+    """Refill every projection, safely beside running workers. Yields each step's count and its unreadable streams."""
+    await store.reset_projections()
+    last = ""
+    while streams := await store.streams(last, STREAMS_A_STEP):
+        step = [Held(stream) for stream in streams]
+        unreadable = await Histories(store, now).catch_up(step)
+        await store.project([projection(held.history) for held in step if held.history.stream not in unreadable])
+        yield len(streams), unreadable
+        last = streams[-1]

@@ -1,0 +1,1 @@
+"""What all streams share: events, commands, refusals, histories, and the description of a type of stream. Internal."""

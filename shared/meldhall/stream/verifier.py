@@ -1,0 +1,83 @@
+"""What the audit of one kind of stream must do, once the chain and the signatures have been found to hold."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+
+from meldhall.audit.report import FailureCode, Flag, Gap, Note, StreamReport
+from meldhall.log.entry import Entry
+from meldhall.stream.event import Event
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.stream_type import Secret
+
+
+class Fault(Exception):
+    """A check fails. The entry in hand is to blame, unless `seq`, or `stream` and `seq`, name another."""
+
+    def __init__(self, code: FailureCode, message: str, seq: int | None = None, stream: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.seq = seq
+        self.stream = stream
+
+
+class Unsupported(Exception):
+    """Only a newer program can judge this."""
+
+
+def not_started(refusal: Refusal, what: str) -> Fault | Unsupported:
+    """For a first entry that this program would have refused to write."""
+    if refusal.code in ("unknown_rules", "unknown_version"):
+        return Unsupported(f"The rules are newer: {refusal}")
+    return Fault("bad_data", f"{what}: {refusal}")
+
+
+class Inquiry(ABC):
+    """It is made from the first entry and its event, and must pickle: streams are audited in several processes."""
+
+    def __init__(self) -> None:
+        self.flags: list[Flag] = []
+        self.cites: dict[int, int] = {}  # by the seq of a ruling, that of the owner's entry which ordered it
+
+    @abstractmethod
+    def take(self, entry: Entry, event: Event, secret: Secret | None) -> None:
+        """Check one more entry, whose author and shape are right, and apply it. Raises `Fault`."""
+
+    @property
+    @abstractmethod
+    def finished(self) -> bool:
+        """Whether the stream has had its last entry."""
+
+    @abstractmethod
+    def report(self, last: Entry) -> StreamReport: ...
+
+    def notes(self) -> Iterable[Note]:
+        rulings = (flag for flag in self.flags if flag.code == "ruling")
+        return (Note(flag.stream, flag.seq, "ruling", flag.message, (), flag.author, flag.reason) for flag in rulings)
+
+    def gaps(self) -> Iterable[Gap]:
+        """What could not be checked, besides that the stream may stop early."""
+        return ()
+
+    @property
+    def owner(self) -> str | None:
+        """The stream that this one says it belongs to."""
+        return None
+
+
+class Whole(Inquiry):
+    """The inquiry into a stream whose parts follow it in the file, as a tournament's tables do."""
+
+    @abstractmethod
+    def admit(self, part: Inquiry, last: Entry) -> None:
+        """Hold a later stream, which is sound in itself, against this one. Raises `Fault`.
+
+        It may be none of this one's business.
+        """
+
+    def amended(self, part: StreamReport) -> StreamReport:
+        """A part's report, with whatever this stream has changed of its result."""
+        return part
+
+    @abstractmethod
+    def absent(self) -> Iterable[tuple[int, str]]:
+        """Each part that was named and never admitted, with the seq that named it."""

@@ -1,0 +1,1 @@
+"""The machine that a program runs on: its disk, clocks, processes and network. Internal."""

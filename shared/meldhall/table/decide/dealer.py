@@ -1,0 +1,102 @@
+"""The dealer: opens a table, holds the fair-deal ceremony, deals and reshuffles."""
+
+from collections.abc import Callable
+
+from meldhall.bots import strategy
+from meldhall.log.entry import FORMAT
+from meldhall.log.shuffle import earlier_link, seat_commitment
+from meldhall.rules.games import game
+from meldhall.rules.match import start
+from meldhall.stream.command import Command, Decision, Moment
+from meldhall.stream.history import unknown
+from meldhall.stream.refusal import Refusal
+from meldhall.table.commands import Open, Reveal, Sit
+from meldhall.table.deal import next_deal, next_reshuffle
+from meldhall.table.events import Opened, Revealed, Sat, SeatingClosed
+from meldhall.table.owed import is_due, restart
+from meldhall.table.state import Table
+from meldhall.table.stream_type import TABLE
+
+COMMANDS = (Open, Sit, Reveal)
+DrawRoot = Callable[[str], bytes]  # 32 bytes for a new table, which nobody can predict
+
+
+def decide(draw_root: DrawRoot, table: Table | None, command: Command, moment: Moment) -> Decision:
+    if table is None:
+        if not isinstance(command, Open):
+            raise unknown(TABLE)
+        return _open(command, draw_root(moment.stream).hex())
+    restarted = restart(table, moment) if table.status == "seating" else ()
+    match command:
+        case Open():
+            raise Refusal("table_exists", "That table is open already")
+        case Sit():
+            return Decision((*restarted, _sit(table, command)))
+        case Reveal():
+            return Decision((*restarted, _reveal(table, command)))
+    if restarted and table.awaited:
+        return Decision(restarted)
+    return _proceed(table) if is_due(table, "dealer", moment.now) else Decision()
+
+
+def _open(command: Open, root: str) -> Decision:
+    rules = game(command.rules, command.options, command.rules_version)
+    start(rules, len(command.seats))  # refuses a number of players that the game does not allow
+    if not command.tournament:  # which was refused when it was created, or else must be able to open its tables
+        rules.require_playable()
+    for player in command.seats:
+        if player.bot is not None:
+            strategy(player.bot)
+    opened = Opened(
+        format=FORMAT,
+        requires=(),
+        rules=rules.name,
+        rules_version=rules.version,
+        options=dict(rules.options),
+        seats=command.seats,
+        clock=command.clock,
+        commitment=earlier_link(root, rules.max_hands),
+        tournament=command.tournament,
+        pace=command.pace,
+        waits=command.waits,
+        nonce=command.nonce,
+    )
+    bots = (Sat(seat, None) for seat, player in enumerate(command.seats) if player.bot)
+    return Decision((opened, *bots), {"root": root} | ({"opener": command.opener} if command.opener else {}))
+
+
+def _sit(table: Table, command: Sit) -> Sat:
+    table.require_holder(command.seat, command.generation)
+    if table.chairs[command.seat].sat:
+        raise Refusal("seat_taken", "This seat has been taken already")
+    table.require_unfinished()
+    return Sat(command.seat, None if table.seating_closed else command.commitment, command.nonce)
+
+
+def _reveal(table: Table, command: Reveal) -> Revealed:
+    table.require_holder(command.seat, command.generation)
+    chair = table.chairs[command.seat]
+    if chair.entropy:
+        raise Refusal("already_revealed", "This seat has revealed its entropy already")
+    table.require_unfinished()
+    if table.stage == "sit":
+        raise Refusal("seating_open", "Keep the entropy secret until seating has closed")
+    if table.stage != "reveal":
+        raise Refusal("too_late", "The cards have been dealt without this seat's entropy")
+    if not chair.owes_reveal:
+        raise Refusal("no_commitment", "This seat made no commitment before seating closed")
+    if seat_commitment(table.id, command.seat, command.entropy) != chair.commitment:
+        raise Refusal("wrong_entropy", "This is not the entropy that the seat committed to")
+    return Revealed(command.seat, command.entropy)
+
+
+def _proceed(table: Table) -> Decision:
+    if table.stage == "sit":
+        return Decision((SeatingClosed(),))
+    if table.stage == "reshuffle":
+        reshuffled, stock = next_reshuffle(table)
+        return Decision((reshuffled,), stock)
+    assert table.root
+    link = earlier_link(table.root, table.match.game.max_hands - table.match.hands - 1)
+    dealt, pack = next_deal(table, link)
+    return Decision((dealt,), pack)

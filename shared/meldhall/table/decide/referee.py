@@ -1,0 +1,87 @@
+"""The referee: judges moves, keeps the clocks and applies rulings."""
+
+from meldhall.rules.moves import Resign
+from meldhall.rules.notation import parse_move
+from meldhall.rules.plays import Play
+from meldhall.stream.command import Command, Decision, Moment
+from meldhall.stream.event import Event
+from meldhall.stream.history import unknown
+from meldhall.stream.refusal import Refusal
+from meldhall.table.commands import Cancel, MakeMove, Reinvite, Rule, TakeOver
+from meldhall.table.events import Abandoned, Annulled, ClockRestarted, LinkReplaced, NoShow, Ordered, TimedOut
+from meldhall.table.owed import deadline, is_due, no_shows, restart
+from meldhall.table.rulings import forced_play, may_cancel, require_fitting, require_settled
+from meldhall.table.state import Table
+from meldhall.table.stream_type import TABLE
+
+COMMANDS = (MakeMove, Rule, Cancel, Reinvite, TakeOver)
+MOST_REPLACEMENTS = 20  # of one seat's invitation
+
+
+def decide(table: Table | None, command: Command, moment: Moment) -> Decision:
+    if table is None:
+        raise unknown(TABLE)
+    if isinstance(command, MakeMove):
+        return Decision((*restart(table, moment), _judge(table, command)))
+    if isinstance(command, Rule | Cancel | Reinvite | TakeOver):
+        ruling = _ruling(table, command)
+        require_fitting(table, ruling)
+        return Decision((*restart(table, moment), ruling))
+    if not is_due(table, "referee", moment.now):
+        return Decision(restart(table, moment))
+    return Decision(restart(table, moment) or (_step_in(table, moment),))
+
+
+def _judge(table: Table, command: MakeMove) -> Play:
+    table.require_holder(command.seat, command.generation)
+    move = parse_move(command.move)
+    resigns = isinstance(move, Resign)  # which a player means whatever has happened since
+    if command.after > table.seq or (command.after < table.moved and not resigns):
+        raise Refusal("stale", "The table has moved on since the view that this move answers")
+    require_settled(table)
+    if table.paused and not resigns:
+        raise Refusal("paused", "The table is paused")
+    return table.match.judge(command.seat, move)
+
+
+def _ruling(table: Table, command: Rule | Cancel | Reinvite | TakeOver) -> Ordered:
+    match command:
+        case Rule(ruling):
+            return ruling
+        case Cancel():
+            table.require_unfinished()
+            if not may_cancel(table):
+                raise Refusal("too_late", "Play has begun, so the table cannot be cancelled; a player may resign")
+            return Annulled(author="host", reason="The table was cancelled")
+        case Reinvite(seat, nonce):
+            _require_invitable(table, seat)
+            generation, reason = table.chairs[seat].generation + 1, "A new invitation was made"
+            return LinkReplaced(author="host", reason=reason, seat=seat, generation=generation, nonce=nonce)
+        case TakeOver(seat, generation, nonce):
+            if generation != table.chairs[seat].invitation.generation:
+                table.require_holder(seat, generation)
+            generation, reason = table.chairs[seat].generation + 1, "The new invitation was used"
+            return LinkReplaced(author="host", reason=reason, seat=seat, generation=generation, nonce=nonce, taken=True)
+
+
+def _require_invitable(table: Table, seat: int) -> None:
+    table.require_seat(seat)
+    if table.opened.seats[seat].bot:
+        raise Refusal("house_bot", "A house bot plays that seat, so it has no invitation")
+    made = sum(isinstance(each, LinkReplaced) and each.seat == seat and not each.taken for each in table.rulings)
+    if made >= MOST_REPLACEMENTS:
+        raise Refusal("replaced_too_often", f"A seat's invitation can be replaced {MOST_REPLACEMENTS} times")
+
+
+def _step_in(table: Table, moment: Moment) -> Event:
+    """What the referee does unasked when something is due."""
+    if table.timed_out:
+        return forced_play(table)
+    if absent := no_shows(table):
+        return NoShow(seats=absent, author="referee", reason="Did not sit in time")
+    if deadline(table) is not None:
+        return TimedOut(table.awaited[0])
+    idle = table.opened.waits.idle
+    if moment.now < moment.outage_end + idle * 1000:
+        return ClockRestarted(moment.outage_end)
+    return Abandoned(author="referee", reason=f"Nobody acted for {idle:,} seconds")

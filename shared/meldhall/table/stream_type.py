@@ -1,0 +1,64 @@
+"""Tables as a kind of stream, and their line in the lobby."""
+
+import msgspec
+from msgspec import Struct
+
+from meldhall.names.spelling import name_key
+from meldhall.stream.stream_type import Kind, Listing, PlayedBy
+from meldhall.table.ending import Ending, ending_of
+from meldhall.table.events import EVENTS, Player
+from meldhall.table.evolve import evolve
+from meldhall.table.owed import owed
+from meldhall.table.state import Status, Table
+
+
+class TableSummary(Struct, frozen=True, gc=False):
+    """A table in a list. `hands` counts those that have been scored."""
+
+    id: str
+    rules: str
+    status: Status
+    seats: tuple[Player, ...]
+    hands: int
+    totals: tuple[int, ...]
+    places: tuple[int, ...] | None
+    tournament: str | None
+    opened_at: int
+    ended_at: int | None
+    ending: Ending | None = None
+
+
+def summary(table: Table) -> TableSummary:
+    opened, ended = table.opened, table.ended
+    return TableSummary(
+        id=table.id,
+        rules=opened.rules,
+        status=table.status,
+        seats=opened.seats,
+        hands=table.scored.hand if table.scored else 0,
+        totals=table.match.totals,
+        places=ended.places if ended else None,
+        tournament=opened.tournament,
+        opened_at=table.opened_at,
+        ended_at=table.at if ended else None,
+        ending=ending_of(table),
+    )
+
+
+def played_by(table: Table) -> PlayedBy | None:
+    """None until cards are dealt to somebody who sat, and for a table that was annulled."""
+    people = [chair for chair, seat in zip(table.chairs, table.opened.seats, strict=True) if not seat.bot]
+    if not table.match.hands or (table.ended and table.annulled):
+        return None
+    if not people:
+        return "bots"
+    return "people" if any(chair.sat for chair in people) else None
+
+
+def listing(table: Table) -> Listing:
+    players = tuple(dict.fromkeys(name_key(seat.name) for seat in table.opened.seats))
+    shown = msgspec.json.encode(summary(table)).decode()
+    return Listing("table", table.opened.rules, bool(table.ended), table.opened_at, players, shown, played_by(table))
+
+
+TABLE = Kind("table", EVENTS, evolve, owed, lambda table: (summary(table), played_by(table)), listing)

@@ -1,0 +1,26 @@
+"""Tournaments as a kind of stream."""
+
+import msgspec
+
+from meldhall.stream.stream_type import Kind, Listing
+from meldhall.tournament.events import EVENTS
+from meldhall.tournament.evolve import evolve
+from meldhall.tournament.owed import owed
+from meldhall.tournament.state import Tournament
+from meldhall.tournament.views.overview import summary
+
+
+def listing(tournament: Tournament) -> Listing:
+    """Players are found by their tables, each of which names its tournament."""
+    shown = msgspec.json.encode(summary(tournament)).decode()
+    return Listing("tournament", tournament.plan.rules, bool(tournament.closed), tournament.created_at, (), shown)
+
+
+def named_tables(tournament: Tournament) -> list[str]:
+    """Those that belong in its log, which a table that was given up does not."""
+    given_up = {each.fixture.table for each in tournament.given_up}
+    fixtures = (fixture for round_ in tournament.rounds for fixture in round_.fixtures)
+    return [table for fixture in fixtures for table in (*fixture.annulled, fixture.table) if table not in given_up]
+
+
+TOURNAMENT = Kind("tournament", EVENTS, evolve, owed, summary, listing, named_tables)

@@ -1,0 +1,134 @@
+"""The audit of a tournament: each entry by the director's own checks, and each table against what is said of it."""
+
+from collections.abc import Iterable
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from meldhall.audit.report import Flag, Note, StreamReport
+from meldhall.log.entry import Entry
+from meldhall.stream.event import Event
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.stream_type import Secret
+from meldhall.stream.verifier import Fault, Inquiry, Whole, not_started
+from meldhall.table.events import Annulled, Ordered
+from meldhall.table.state import Table
+from meldhall.table.verifier import TableInquiry
+from meldhall.tournament import events
+from meldhall.tournament.evolve import evolve
+from meldhall.tournament.fitting import require_fitting
+from meldhall.tournament.plan import checked_plan, required_features
+from meldhall.tournament.state import Fixture
+from meldhall.tournament.tables import opening, outcome
+from meldhall.tournament.views.endings import correction_at
+from meldhall.tournament.views.notes import given_up_note, notes
+from meldhall.tournament.views.rulings import sentence
+
+Outcome = events.ResultRecorded | events.TableReopened
+
+
+class TournamentInquiry(Whole):
+    def __init__(self, entry: Entry, created: events.Created) -> None:
+        super().__init__()
+        try:
+            whole = checked_plan(created.plan)
+        except Refusal as refusal:
+            raise not_started(refusal, "No such tournament can be created") from None
+        if whole != created.plan:
+            raise Fault(
+                "bad_data", "The plan must give its rules' version, every option, its rounds and its tie-breaks"
+            )
+        if created.requires != required_features(created.plan):
+            raise Fault("bad_data", "`requires` must name the features that the plan uses, and no others")
+        self._tournament = evolve(None, created, entry, None)
+        self._named: dict[str, int] = {}  # each table, with the seq that named it
+        self._recorded: dict[str, tuple[int, Outcome, Fixture]] = {}  # with the fixture as it was until then
+        self._admitted: set[str] = set()
+
+    @property
+    def finished(self) -> bool:
+        return self._tournament.closed is not None
+
+    def take(self, entry: Entry, event: Event, secret: Secret | None) -> None:
+        try:
+            require_fitting(self._tournament, event)
+        except Refusal as refusal:
+            raise Fault("bad_ruling" if isinstance(event, events.Ruling) else "bad_tournament", str(refusal)) from None
+        if isinstance(event, events.RoundStarted):
+            self._name(entry, (seating.table for seating in event.tables))
+        if isinstance(event, events.TableReopened):
+            self._name(entry, [event.new_table])
+        if isinstance(event, Outcome):
+            self._recorded[event.table] = entry.seq, event, self._tournament.fixture(event.table)
+        self._tournament = tournament = evolve(self._tournament, event, entry, secret)
+        if isinstance(event, events.Ruling):
+            words = sentence(tournament, tournament.rulings[-1])
+            self.flags.append(Flag(entry.stream, entry.seq, "ruling", words, event.author, event.reason))
+        if isinstance(event, events.TableReopened) and event.author:
+            note = given_up_note(tournament.given_up[-1])
+            self.flags.append(Flag(entry.stream, entry.seq, "ruling", note.text, note.author, note.reason))
+
+    def notes(self) -> Iterable[Note]:
+        stream = self._tournament.id
+        return (Note(stream, n.seq, n.code, n.text, n.changes, n.author, n.reason) for n in notes(self._tournament))
+
+    def admit(self, part: Inquiry, last: Entry) -> None:
+        if not isinstance(part, TableInquiry):
+            return
+        table = part.table
+        if table.id not in self._named:
+            if part.owner == self._tournament.id:
+                raise Fault("wrong_table", "The table claims a tournament that never named it", 1)
+            return
+        self._admitted.add(table.id)
+        recorded = self._recorded.get(table.id)
+        fixture = recorded[2] if recorded else self._tournament.fixture(table.id)
+        self._require_as_paired(fixture, table)
+        self._require_ordered(fixture, table)
+        if recorded and not any(each.fixture.table == table.id for each in self._tournament.given_up):
+            self._require_as_recorded(*recorded, table, last)
+
+    def amended(self, part: StreamReport) -> StreamReport:
+        return replace(part, ending=correction_at(self._tournament, part.id) or part.ending)
+
+    def absent(self) -> Iterable[tuple[int, str]]:
+        return ((seq, table) for table, seq in self._named.items() if table not in self._admitted)
+
+    def report(self, last: Entry) -> StreamReport:
+        return StreamReport(last.stream, "tournament", self._tournament.plan.name, last.seq, last.hash, self.finished)
+
+    def _name(self, entry: Entry, tables: Iterable[str]) -> None:
+        for table in tables:
+            if table in self._named or table == entry.stream:
+                raise Fault("bad_tournament", f"The id {table} is in use already")
+            self._named[table] = entry.seq
+
+    def _require_as_paired(self, fixture: Fixture, table: Table) -> None:
+        asked = opening(self._tournament, fixture.players)
+        for field in asked.__struct_fields__:
+            if field != "opener" and getattr(table.opened, field) != getattr(asked, field):
+                raise Fault("wrong_table", f"The table's {field} and the tournament's pairing or plan disagree", 1)
+
+    def _require_ordered(self, fixture: Fixture, table: Table) -> None:
+        """Only the operator's annulment comes from outside. A table in play may be ahead of its tournament's log."""
+        unused = set(fixture.orders)
+        for ruling in table.rulings:
+            ahead = table.id not in self._recorded and (ruling.cites or 0) > self._tournament.seq
+            if not isinstance(ruling, Ordered) or isinstance(ruling, Annulled) or ahead:
+                continue
+            if ruling not in unused:
+                raise Fault("bad_ruling", f"The table has a ruling, {ruling.name()}, that its tournament did not order")
+            unused.remove(ruling)
+
+    def _require_as_recorded(self, seq: int, recorded: Outcome, fixture: Fixture, table: Table, last: Entry) -> None:
+        """A table that stops short of the recorded end is merely incomplete."""
+        if not table.ended and last.seq < recorded.seq:
+            return
+        if not table.ended or (last.seq, last.hash) != (recorded.seq, recorded.hash):
+            raise Fault("wrong_table", f"This is not the table whose end the tournament recorded in its entry {seq}")
+        right = outcome(fixture, table, last.hash)
+        if isinstance(recorded, events.ResultRecorded) and isinstance(right, events.ResultRecorded):
+            right = right if recorded.circumstances else replace(right, circumstances=UNSET)  # they may be left out
+        if recorded != right:
+            message = f"The recorded result is not how table {table.id} ended"
+            raise Fault("wrong_result", message, seq, self._tournament.id)

@@ -1,0 +1,62 @@
+"""Sending orders: each goes to the queue of its role and its stream's shard."""
+
+import asyncio
+from contextlib import suppress
+from zlib import crc32
+
+from meldhall.bus.interface import Bus
+from meldhall.store.interface import Store, StoreUnavailable
+from meldhall.stream.command import Command, Order
+from meldhall.stream.stream_type import ROLES, Now, Role
+from meldhall.worker.messages import LIFETIME_MS, Lapse, Probe, encode, queue_name
+
+MOST_SHARDS = 64  # each is five queues, and a process may need two channels for each of those
+
+
+class Post:
+    """Shards are for speed and order, never for safety, so processes may disagree about their number for a moment."""
+
+    def __init__(self, bus: Bus, store: Store, now: Now) -> None:
+        self._bus = bus
+        self._store = store
+        self._now = now
+        self.shards = 1
+
+    def send(self, order: Order[Command]) -> bool:
+        """False if too many orders wait already."""
+        return self._send(self.queue(order.role, order.stream), order)
+
+    def queue(self, role: Role, stream: str) -> str:
+        return queue_name(role, crc32(stream.encode()) % self.shards)
+
+    def queues(self) -> dict[str, Role]:
+        return {queue_name(role, shard): role for role in ROLES for shard in range(self.shards)}
+
+    def probe(self) -> None:
+        self._send_to_all(Probe())
+
+    def lapse(self, role: Role, stream: str) -> None:
+        self.send(Order(role, stream, Lapse()))
+
+    def lapse_all(self) -> None:
+        self._send_to_all(Lapse())
+
+    async def count_shards(self) -> None:
+        with suppress(StoreUnavailable):
+            self.shards = await self._store.shards()
+
+    async def follow_shards(self, keeps_time: bool) -> None:
+        """A stream's new shard knows nothing of an outage at its old one, so a change counts as an outage of all."""
+        while True:
+            await asyncio.sleep(1)
+            before = self.shards
+            await self.count_shards()
+            if keeps_time and self.shards != before:
+                self.lapse_all()
+
+    def _send_to_all(self, command: Command) -> None:
+        for queue, role in self.queues().items():
+            self._send(queue, Order(role, "all", command))
+
+    def _send(self, queue: str, order: Order[Command]) -> bool:
+        return self._bus.send(queue, encode((self._now() + LIFETIME_MS, order)))
