@@ -18,7 +18,7 @@ from infra.postgres import Postgres
 from infra.process import LaunchFailed, Process, listening
 from infra.rabbitmq import RabbitMQ
 from infra.services import Services
-from meldhall_services.cli.keys import load_operator_token
+from meldhall_services.runtime.keys import load_operator_token
 
 
 def main() -> None:

@@ -10,13 +10,13 @@ import httpx
 
 from meldhall.log.shuffle import seat_commitment
 from meldhall.stream.stream_type import ROLES
-from meldhall_services.cli.keys import passing_keys
-from meldhall_services.cli.settings import Installation
-from meldhall_services.cli.wiring import Node, connected
-from meldhall_services.gateway import server
-from meldhall_services.gateway.limits import Limits
-from meldhall_services.gateway.site import Site
+from meldhall_services.gateway.http import server
+from meldhall_services.gateway.http.limits import Limits
+from meldhall_services.gateway.route_context import Site
 from meldhall_services.gateway.tokens import Tokens
+from meldhall_services.runtime.keys import passing_keys
+from meldhall_services.runtime.settings import Installation
+from meldhall_services.runtime.wiring import Node, connected
 
 
 def as_bearer(token):

@@ -158,7 +158,7 @@ def test_the_search_key_is_the_one_that_stores_hold():
 
 def test_commands_start_and_plain_names_are_compared_without_unicodes_tables():
     script = """if True:
-        import sys, meldhall_services.cli.main, meldhall_services.cli.check
+        import sys, meldhall_services.cli.main, meldhall_services.cli.audit.check
         from meldhall.names.likeness import TakenNames
         from meldhall.names.spelling import checked_name
         TakenNames().add(checked_name("Ann"), 1)

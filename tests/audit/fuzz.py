@@ -13,7 +13,7 @@ from meldhall.rules import GAMES
 from meldhall.stream.refusal import Refusal
 from meldhall.table import events
 from meldhall.table.stream_type import TABLE
-from meldhall_services.cli.drawing import entry_line
+from meldhall_services.cli.terminal.drawing import entry_line
 from tests.audit import games
 from tests.audit.forgery import as_file, entries_of, resigned
 from tests.table.felt import Felt

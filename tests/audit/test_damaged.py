@@ -9,8 +9,8 @@ import pytest
 
 from meldhall.audit import verify
 from meldhall.store.interface import Row
-from meldhall_services.cli.settings import SQLITE_FILE
 from meldhall_services.gateway.audits import SETTLED_MS
+from meldhall_services.runtime.settings import SQLITE_FILE
 from tests.audit import games
 from tests.audit.altering import altered, put, rows_of_log, rows_of_table
 from tests.audit.forgery import entries_of

@@ -10,7 +10,7 @@ from meldhall.audit.game_file import replay_json
 from meldhall.stream.refusal import Refusal
 from meldhall.table.playback import LONGEST_REPLAY
 from meldhall.worker.caller import Unanswered
-from meldhall_services.gateway.limits import Limits, Meter
+from meldhall_services.gateway.http.limits import Limits, Meter
 from tests.audit import games
 from tests.audit.forgery import as_file, resigned
 from tests.hall import as_bearer, eventually, open_hall

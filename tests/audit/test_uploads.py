@@ -8,7 +8,7 @@ import pytest
 import pytest_asyncio
 
 from meldhall.files.unpacking import CannotUnpack, unpacked
-from meldhall_services.gateway.limits import Limits, Meter
+from meldhall_services.gateway.http.limits import Limits, Meter
 from tests.audit import games
 from tests.audit.files import MID_HAND, PACKINGS, RECORD, WRONG, receipts
 from tests.audit.forgery import as_file, public_key

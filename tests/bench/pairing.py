@@ -20,9 +20,9 @@ from meldhall.tournament import commands, events
 from meldhall.tournament.pairing.swiss import pair_swiss
 from meldhall.tournament.plan import MOST_ENTRANTS, Plan
 from meldhall.tournament.schedule import swiss_field
-from meldhall_services.cli.logs import start_logging
-from meldhall_services.cli.settings import Installation
-from meldhall_services.cli.simulate import stage
+from meldhall_services.cli.play.simulate import stage
+from meldhall_services.runtime.logs import start_logging
+from meldhall_services.runtime.settings import Installation
 from tests.tournament.evening import STREAM, Evening
 from tests.tournament.fields import repeats, swiss_rounds
 

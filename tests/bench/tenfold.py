@@ -7,7 +7,7 @@ from time import monotonic, sleep
 
 import asyncpg
 
-from meldhall_services.cli.keys import load_keys
+from meldhall_services.runtime.keys import load_keys
 from tests.bench.crowds import open_tables
 from tests.bench.reading import simulate, timed
 from tests.bench.sheet import line, repeated

@@ -7,8 +7,8 @@ from meldhall.log.entry import GENESIS, write_entry
 from meldhall.reading.projection import projection
 from meldhall.store.connect import open_store
 from meldhall.store.interface import Append, Row
-from meldhall_services.cli.keys import SIGNING_KEY, create_keys
-from meldhall_services.cli.settings import Installation
+from meldhall_services.runtime.keys import SIGNING_KEY, create_keys
+from meldhall_services.runtime.settings import Installation
 from tests.audit.forgery import PRIVATE
 
 

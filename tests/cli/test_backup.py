@@ -10,9 +10,9 @@ import pytest
 from meldhall.audit import verify
 from meldhall.store.interface import Search
 from meldhall.table import events
-from meldhall_services.cli.backup import backup
-from meldhall_services.cli.keys import FILES, create_keys, load_keys
-from meldhall_services.cli.settings import Installation
+from meldhall_services.cli.operate.backup import backup
+from meldhall_services.runtime.keys import FILES, create_keys, load_keys
+from meldhall_services.runtime.settings import Installation
 from tests.audit import games
 from tests.audit.forgery import as_file, entries_of, public_key, resigned
 from tests.cli.inline import meldhall

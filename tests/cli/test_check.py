@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from meldhall_services.cli.check import run
+from meldhall_services.cli.audit.check import run
 from tests.record.samples import RUMMY, case, edited
 
 
@@ -81,6 +81,8 @@ def test_a_name_cannot_drive_the_terminal(saved, capsys, text):
 
 
 def test_json_is_printed_without_the_cost_of_importing_rich(saved):
-    script = "import sys, meldhall_services.cli.check as c; c.run(sys.argv[1:], True); sys.exit('rich' in sys.modules)"
+    script = (
+        "import sys, meldhall_services.cli.audit.check as c; c.run(sys.argv[1:], True); sys.exit('rich' in sys.modules)"
+    )
     done = subprocess.run([sys.executable, "-c", script, saved("a.rummy", RUMMY)], capture_output=True, check=True)
     assert json.loads(done.stdout)["ok"]

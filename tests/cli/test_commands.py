@@ -9,9 +9,9 @@ import pytest
 from meldhall.stream.refusal import Refusal
 from meldhall.tournament import plan
 from meldhall_services.cli import flags
-from meldhall_services.cli.keys import FILES, create_keys, load_keys
-from meldhall_services.cli.settings import changed_limits
-from meldhall_services.cli.terminal import plain, with_suits
+from meldhall_services.cli.terminal.output import plain, with_suits
+from meldhall_services.runtime.keys import FILES, create_keys, load_keys
+from meldhall_services.runtime.settings import changed_limits
 from tests.cli.inline import meldhall as inline
 from tests.cli.running import meldhall, serving
 

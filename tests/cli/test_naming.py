@@ -1,7 +1,7 @@
 """Which player a director means."""
 
 from meldhall.tournament.views.overview import PlayerView
-from meldhall_services.cli.tournament.naming import player_named
+from meldhall_services.cli.play.tournament.naming import player_named
 
 
 def test_a_player_is_found_by_how_the_name_looks_unless_another_is_spelt_so():

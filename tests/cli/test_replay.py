@@ -5,7 +5,7 @@ import pytest
 from meldhall.rules import GAMES
 from meldhall.table.events import EVENTS
 from meldhall.table.narration import narrate
-from meldhall_services.cli.terminal import cards
+from meldhall_services.cli.terminal.output import cards
 from tests.audit import games
 from tests.audit.forgery import as_file, find, resigned
 from tests.cli.inline import meldhall

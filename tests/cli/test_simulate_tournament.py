@@ -5,8 +5,8 @@ from typer.testing import CliRunner
 
 from meldhall.audit import verify
 from meldhall.rules import GAMES
-from meldhall_services.cli.keys import create_keys
 from meldhall_services.cli.main import app
+from meldhall_services.runtime.keys import create_keys
 from tests.cli.inline import meldhall
 
 FORMATS = {"swiss": "--rounds 3 --cut 4", "round-robin": "--cycles 2 --cut 2", "knockout": ""}

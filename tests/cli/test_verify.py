@@ -9,7 +9,7 @@ from meldhall.audit.streams import Trust
 from meldhall.audit.verifier import Verifier
 from meldhall.table import events
 from meldhall.table.commands import Sit
-from meldhall_services.cli.pipeline import WORTH_SHARING, Pipeline
+from meldhall_services.cli.audit.pipeline import WORTH_SHARING, Pipeline
 from tests.audit import games
 from tests.audit.forgery import as_file, public_key, resigned
 from tests.cli.inline import meldhall

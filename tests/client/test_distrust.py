@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from meldhall.client import BrokenLog, Refusal, play
-from meldhall_services.cli.keys import passing_keys
+from meldhall_services.runtime.keys import passing_keys
 from tests.client.meddling import GREEDY, Meddler, codes, short_table
 from tests.hall import open_hall
 

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from meldhall.audit import verify
-from meldhall_services.cli.keys import passing_keys
+from meldhall_services.runtime.keys import passing_keys
 from tests.gateway.tournaments import Organiser
 from tests.hall import open_hall
 

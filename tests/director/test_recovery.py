@@ -17,9 +17,9 @@ from meldhall.stream.stream_type import ROLES
 from meldhall.tournament import commands
 from meldhall.tournament.decide.scheduled import QUICK_FIELD
 from meldhall.tournament.plan import Applicant, Plan, Settings
-from meldhall_services.cli.keys import passing_keys
-from meldhall_services.cli.settings import Installation
-from meldhall_services.cli.wiring import Node, connected
+from meldhall_services.runtime.keys import passing_keys
+from meldhall_services.runtime.settings import Installation
+from meldhall_services.runtime.wiring import Node, connected
 from tests.gateway.tournaments import Organiser
 from tests.hall import eventually
 

@@ -19,7 +19,7 @@ from meldhall.bus.interface import DeadLetter
 from meldhall.stream.stream_type import ROLES
 from meldhall.table.commands import MakeMove, move_order
 from meldhall.worker.caller import WorkerFailed
-from meldhall_services.cli.keys import create_keys, passing_keys
+from meldhall_services.runtime.keys import create_keys, passing_keys
 from tests.cli.running import meldhall
 from tests.faults.reckoning import require_clean_logs
 from tests.hall import eventually, open_hall

@@ -12,12 +12,12 @@ import websockets
 
 from meldhall.bus.memory.bus import MemoryBus
 from meldhall.stream.stream_type import ROLES
-from meldhall_services.cli.keys import passing_keys
-from meldhall_services.cli.wiring import Node
 from meldhall_services.gateway import metrics
-from meldhall_services.gateway.audience import MOST_FRAMES, SLICE, Frame
-from meldhall_services.gateway.limits import Limits
-from meldhall_services.gateway.tables.seats import TableViewer
+from meldhall_services.gateway.feeds.audience import MOST_FRAMES, SLICE, Frame
+from meldhall_services.gateway.http.limits import Limits
+from meldhall_services.gateway.routes.tables.seats import TableViewer
+from meldhall_services.runtime.keys import passing_keys
+from meldhall_services.runtime.wiring import Node
 from tests.hall import eventually, open_hall
 from tests.worker.test_loop import dealt, move
 

@@ -11,7 +11,7 @@ import pytest_asyncio
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from meldhall_services.gateway.limits import Limits, Meters
+from meldhall_services.gateway.http.limits import Limits, Meters
 from tests.gateway.scenes import Evening
 from tests.hall import as_bearer, eventually, open_hall
 

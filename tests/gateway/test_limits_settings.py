@@ -10,9 +10,9 @@ from websockets.asyncio.client import connect
 
 from meldhall.stream.refusal import Refusal
 from meldhall.throttle.bucket import MOST_CLIENTS
-from meldhall_services.cli.settings import changed_limits, trusted_networks
-from meldhall_services.gateway.limits import Limits, Meter, TooMany
-from meldhall_services.gateway.site import Site
+from meldhall_services.gateway.http.limits import Limits, Meter, TooMany
+from meldhall_services.gateway.route_context import Site
+from meldhall_services.runtime.settings import changed_limits, trusted_networks
 from tests.cli.running import serving
 from tests.hall import Visitor, as_bearer
 

@@ -1,4 +1,4 @@
-from meldhall_services.gateway.tournaments.rankings import Rankings
+from meldhall_services.gateway.rankings import Rankings
 from tests.tournament.evening import Evening
 
 

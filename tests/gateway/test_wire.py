@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
 from meldhall_services.gateway import metrics
-from meldhall_services.gateway.wire import Wire, text_message
+from meldhall_services.gateway.http.fast_socket import Wire, text_message
 from tests.hall import eventually, open_hall
 
 

@@ -14,7 +14,7 @@ from packaging.utils import canonicalize_name
 
 from infra.services import NAMES
 from meldhall.system.processes import pool_size
-from meldhall_services.cli.keys import OPERATOR_TOKEN
+from meldhall_services.runtime.keys import OPERATOR_TOKEN
 from tests.hosting.manual import example
 
 ROOT = Path(__file__).parents[2]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from meldhall_services.cli.check import run
+from meldhall_services.cli.audit.check import run
 from tests.record.samples import CASES
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from meldhall.rules.notation import parse_move, write_move
-from meldhall_services.cli.check import run
+from meldhall_services.cli.audit.check import run
 
 PAGE = (Path(__file__).parents[2] / "docs" / "records.md").read_text()
 

@@ -26,13 +26,13 @@ from meldhall.table.events import Annulled, Clock, Player, Waits
 from meldhall.table.stream_type import TABLE
 from meldhall.tournament import commands, events
 from meldhall.tournament.plan import Applicant, Plan
-from meldhall_services.cli.backup import backup, restore
-from meldhall_services.cli.guests import Guests
-from meldhall_services.cli.keys import FILES, load_keys, restore_keys
-from meldhall_services.cli.settings import Installation
-from meldhall_services.cli.wiring import Node, connected
-from meldhall_services.gateway.tables.seats import SEAT
+from meldhall_services.cli.operate.backup import backup, restore
+from meldhall_services.cli.play.own_bots import Guests
+from meldhall_services.gateway.routes.tables.seats import SEAT
 from meldhall_services.gateway.tokens import Claim, Tokens
+from meldhall_services.runtime.keys import FILES, load_keys, restore_keys
+from meldhall_services.runtime.settings import Installation
+from meldhall_services.runtime.wiring import Node, connected
 from tests.hall import eventually
 
 GREEDY = strategy("greedy")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typer.main import get_command
 
 from meldhall_services.cli.main import app
-from meldhall_services.cli.tournament.main import app as tournament_app
+from meldhall_services.cli.play.tournament.main import app as tournament_app
 from tests.hall import open_hall
 from tests.release.python_surface import python_lines
 

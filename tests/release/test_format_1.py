@@ -17,9 +17,9 @@ from meldhall.store.interface import Search
 from meldhall.system.clocks import wall_clock
 from meldhall.table import events as at_table
 from meldhall.tournament import events
-from meldhall_services.cli.keys import load_keys
-from meldhall_services.cli.settings import Installation
-from meldhall_services.cli.wiring import stored
+from meldhall_services.runtime.keys import load_keys
+from meldhall_services.runtime.settings import Installation
+from meldhall_services.runtime.wiring import stored
 from tests.cli.inline import meldhall
 from tests.cli.running import meldhall as in_a_process
 from tests.hall import open_hall

@@ -3,7 +3,7 @@
 import pytest
 
 from meldhall.record import check
-from meldhall_services.cli.check import run
+from meldhall_services.cli.audit.check import run
 from tests.rules.test_indian import READY, three
 
 NO_PURE_RUN = "6h 7s 8h, 5c 6c X, 9d 9s 9h, Jc Jd Jh Js"

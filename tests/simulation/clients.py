@@ -9,7 +9,7 @@ from meldhall.store.interface import StoreUnavailable
 from meldhall.stream.command import Order
 from meldhall.stream.refusal import Refusal
 from meldhall.worker.caller import Unanswered
-from meldhall_services.gateway.feeds import require_within
+from meldhall_services.gateway.feeds.live import require_within
 
 RETRY = 0.1  # seconds
 

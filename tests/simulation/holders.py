@@ -12,12 +12,12 @@ from meldhall.tournament import commands, events
 from meldhall.tournament.plan import Applicant
 from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall.worker.caller import Unanswered
-from meldhall_services.cli.annul import annul_table
+from meldhall_services.cli.operate.annul import annul_table
 from meldhall_services.gateway.grants import holder_of, link_of
-from meldhall_services.gateway.site import Site
-from meldhall_services.gateway.tables import play
+from meldhall_services.gateway.route_context import Site
+from meldhall_services.gateway.routes.tables import play
+from meldhall_services.gateway.routes.tournaments import access, create, players
 from meldhall_services.gateway.tokens import DIRECTOR, LINK, PLAYER, SEAT, Tokens
-from meldhall_services.gateway.tournaments import access, create, players
 from tests.simulation.clients import RETRY, Clients, Disconnected
 from tests.simulation.invariants import read_logs
 from tests.simulation.weather import STORM, Weather

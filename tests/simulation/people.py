@@ -11,8 +11,8 @@ from meldhall.table.commands import MakeMove, Open, Reveal, Rule, Sit, move_orde
 from meldhall.table.events import Clock, Pace, Player, Waits
 from meldhall.tournament import commands, events
 from meldhall.tournament.plan import Applicant, Plan, Settings
-from meldhall_services.gateway.audience import Viewer
-from meldhall_services.gateway.tables.seats import TableViewer
+from meldhall_services.gateway.feeds.audience import Viewer
+from meldhall_services.gateway.routes.tables.seats import TableViewer
 from tests.simulation.clients import Clients
 
 TURN = 5  # seconds, to move, to sit and to reveal: shorter than a long outage

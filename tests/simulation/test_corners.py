@@ -16,7 +16,7 @@ from meldhall.tournament.commands import Create, Enter, Start
 from meldhall.tournament.plan import Applicant, Plan
 from meldhall.worker.caller import WorkerFailed
 from meldhall.worker.server_clock import SETTLED_MS
-from meldhall_services.gateway.tables.seats import TableViewer
+from meldhall_services.gateway.routes.tables.seats import TableViewer
 from tests.simulation.invariants import read_logs
 from tests.simulation.virtual_time import VirtualLoop
 from tests.simulation.weather import Weather

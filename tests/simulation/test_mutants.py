@@ -9,7 +9,7 @@ from meldhall.worker.loop import Worker
 from meldhall.worker.messages import encode
 from meldhall.worker.outages import Outages
 from meldhall.worker.server_clock import ServerClock
-from meldhall_services.gateway.feeds import Feeds
+from meldhall_services.gateway.feeds.live import Feeds
 from meldhall_services.gateway.grants import Seats
 from meldhall_services.gateway.tokens import Tokens
 from tests.simulation.run import RESTORE_EVERY, simulate

@@ -5,8 +5,8 @@ from collections import Counter
 from random import Random
 
 from meldhall.stream.stream_type import ROLES
-from meldhall_services.cli.keys import passing_keys
-from meldhall_services.gateway.limits import Limits
+from meldhall_services.gateway.http.limits import Limits
+from meldhall_services.runtime.keys import passing_keys
 from tests.simulation.broker import Broker
 from tests.simulation.database import Database
 from tests.simulation.process import Process

@@ -14,8 +14,8 @@ from meldhall.table.commands import MakeMove
 from meldhall.table.decide.referee import decide
 from meldhall.table.events import Dealt, Reshuffled
 from meldhall.table.view import view
-from meldhall_services.gateway.audience import Frame
-from meldhall_services.gateway.tables.seats import TableViewer
+from meldhall_services.gateway.feeds.audience import Frame
+from meldhall_services.gateway.routes.tables.seats import TableViewer
 from tests.table.exporting import secret_released
 from tests.table.felt import SIGNER, Felt
 

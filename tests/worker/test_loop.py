@@ -25,9 +25,9 @@ from meldhall.worker.caller import WorkerFailed
 from meldhall.worker.loop import Worker
 from meldhall.worker.messages import LIFETIME_MS, LONGEST_ORDER, encode
 from meldhall.worker.spec import Duty
-from meldhall_services.cli.keys import passing_keys
-from meldhall_services.cli.settings import Installation
-from meldhall_services.cli.wiring import Node, connected
+from meldhall_services.runtime.keys import passing_keys
+from meldhall_services.runtime.settings import Installation
+from meldhall_services.runtime.wiring import Node, connected
 from tests.hall import eventually
 
 KEYS = passing_keys(1)

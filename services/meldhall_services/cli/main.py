@@ -41,7 +41,8 @@ def serve(
     lan: Annotated[bool, Option("--lan", help="Serve the local network, for phones.")] = False,
 ) -> None:
     """Run the gateway and all workers in one process."""
-    from meldhall_services.cli import failures, serve
+    from meldhall_services.cli.operate import serve
+    from meldhall_services.cli.terminal import failures
 
     failures.run(serve.serve(serving, demo, lan), serving.log_level)
 
@@ -54,7 +55,8 @@ def service(
     metrics_port: flags.MetricsPort = None,
 ) -> None:
     """Run one service. Any number of each may run."""
-    from meldhall_services.cli import failures, serve
+    from meldhall_services.cli.operate import serve
+    from meldhall_services.cli.terminal import failures
 
     failures.run(serve.service(name, serving, metrics_port), serving.log_level)
 
@@ -62,25 +64,31 @@ def service(
 @keys_app.command("create")
 def keys_create(home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> None:
     """Make a new installation's keys in the home, unless they are there."""
-    from meldhall_services.cli import failures, settings, store_keys
+    from meldhall_services.cli.operate import keys
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
 
-    failures.run(store_keys.create(settings.Installation(home, database_url)))
+    failures.run(keys.create(settings.Installation(home, database_url)))
 
 
 @keys_app.command("restore")
 def keys_restore(file: flags.BackupFile, home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> None:
     """Take the keys alone from a backup. The store stays as it is."""
-    from meldhall_services.cli import failures, settings, store_keys
+    from meldhall_services.cli.operate import keys
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
 
-    failures.run(store_keys.restore(settings.Installation(home, database_url), file))
+    failures.run(keys.restore(settings.Installation(home, database_url), file))
 
 
 @keys_app.command("replace")
 def keys_replace(home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> None:
     """Go on with new keys: make those that are missing, and have the store accept the ones in the home."""
-    from meldhall_services.cli import failures, settings, store_keys
+    from meldhall_services.cli.operate import keys
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
 
-    failures.run(store_keys.replace(settings.Installation(home, database_url)))
+    failures.run(keys.replace(settings.Installation(home, database_url)))
 
 
 @app.command(rich_help_panel="Play")
@@ -104,8 +112,10 @@ def simulate(
 ) -> None:
     """Let bots play whole matches, or a whole tournament, through the real workers."""
     from meldhall.system.disk import replacing
-    from meldhall_services.cli import failures, settings, simulate
-    from meldhall_services.cli.tournament.simulate import planned, simulate_tournament
+    from meldhall_services.cli.play import simulate
+    from meldhall_services.cli.play.tournament.simulate import planned, simulate_tournament
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
 
     given = {"seats": seats, "rounds": rounds, "cycles": cycles, "cut": cut}
     shape = {name: value for name, value in given.items() if value}
@@ -129,7 +139,7 @@ def simulate(
 )
 def tournament(context: Context) -> None:
     """Direct a tournament: entrants, rounds, rulings and standings."""
-    from meldhall_services.cli.tournament.main import app
+    from meldhall_services.cli.play.tournament.main import app
 
     app(context.args, prog_name=context.command_path)
 
@@ -144,7 +154,9 @@ def bot(
     home: flags.Home = None,
 ) -> None:
     """Play a seat, or a whole tournament. Run it again with the same link to resume."""
-    from meldhall_services.cli import bot, failures, settings
+    from meldhall_services.cli.play import bot
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
 
     failures.run(bot.run(link, strategy, settings.Installation(home).home, key, patience, verbose))
 
@@ -156,7 +168,8 @@ def watch(
     key: flags.TrustedKey = None,
 ) -> None:
     """Follow a table until its match ends."""
-    from meldhall_services.cli import failures, watch
+    from meldhall_services.cli.play import watch
+    from meldhall_services.cli.terminal import failures
 
     failures.run(watch.run(link, delay, key))
 
@@ -174,7 +187,9 @@ def verify(
     """Check every signature, shuffle, move and score in a log. Exits 1 if it fails, and 2 if it is incomplete."""
     if store == bool(files):
         raise BadParameter("Name the files to verify, or give --store")
-    from meldhall_services.cli import failures, settings, verify
+    from meldhall_services.cli.audit import verify
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
 
     with failures.explained():
         trust = verify.trust_of(key or (), receipt or ())
@@ -193,7 +208,9 @@ def replay(
     database_url: flags.DatabaseUrl = None,
 ) -> None:
     """Show a game, move by move or at one point. A log shows no hidden card of a hand that is not scored."""
-    from meldhall_services.cli import failures, replay, settings
+    from meldhall_services.cli.audit import replay
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
 
     failures.run(replay.replay(settings.Installation(home, database_url), source, table, at, seat))
 
@@ -201,7 +218,7 @@ def replay(
 @app.command(rich_help_panel="Audit")
 def check(files: Annotated[list[str], Argument(metavar="FILE...")], as_json: flags.Json = False) -> None:
     """Referee game records by the same rules as live play."""
-    from meldhall_services.cli import check
+    from meldhall_services.cli.audit import check
 
     raise Exit(check.run(files, as_json))
 
@@ -214,7 +231,9 @@ def export(
     database_url: flags.DatabaseUrl = None,
 ) -> None:
     """Print a table's or tournament's log."""
-    from meldhall_services.cli import failures, settings, upkeep
+    from meldhall_services.cli.operate import upkeep
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
 
     failures.run(upkeep.export(settings.Installation(home, database_url), stream, record))
 
@@ -222,7 +241,9 @@ def export(
 @app.command(rich_help_panel="Operate")
 def backup(file: flags.BackupFile, home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> None:
     """Write every entry and the keys to one file. Play may go on meanwhile."""
-    from meldhall_services.cli import backup, failures, settings
+    from meldhall_services.cli.operate import backup
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
 
     failures.run(backup.backup(settings.Installation(home, database_url), file))
 
@@ -230,7 +251,9 @@ def backup(file: flags.BackupFile, home: flags.Home = None, database_url: flags.
 @app.command(rich_help_panel="Operate")
 def restore(file: flags.BackupFile, home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> None:
     """Load a backup into an empty store of either kind, and its keys into the home."""
-    from meldhall_services.cli import backup, failures, settings
+    from meldhall_services.cli.operate import backup
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
 
     failures.run(backup.restore(settings.Installation(home, database_url), file))
 
@@ -243,7 +266,9 @@ def annul(
     database_url: flags.DatabaseUrl = None,
 ) -> None:
     """End every unfinished table with a flagged ruling. Run it after a restore, before the server starts."""
-    from meldhall_services.cli import annul, failures, settings
+    from meldhall_services.cli.operate import annul
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
 
     failures.run(annul.annul(settings.Installation(home, database_url), author, reason))
 
@@ -257,7 +282,9 @@ def end(
     database_url: flags.DatabaseUrl = None,
 ) -> None:
     """End one table with a flagged ruling, and take it off the lobby. The server may be running."""
-    from meldhall_services.cli import annul, failures, settings
+    from meldhall_services.cli.operate import annul
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
 
     failures.run(annul.end(settings.Installation(home, database_url), table, author, reason))
 
@@ -271,7 +298,9 @@ def import_log(
 ) -> None:
     """Verify a log of finished tables or tournaments, and load it into this installation for replay."""
     from meldhall.audit.verifier import trusting
-    from meldhall_services.cli import failures, importing, settings
+    from meldhall_services.cli.audit import importing
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
 
     with failures.explained():
         failures.run(importing.import_log(settings.Installation(home, database_url), file, trusting(key or ())))
@@ -280,7 +309,9 @@ def import_log(
 @app.command(rich_help_panel="Operate")
 def rebuild(home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> None:
     """Rebuild every projection from the events. Play may go on meanwhile."""
-    from meldhall_services.cli import failures, settings, upkeep
+    from meldhall_services.cli.operate import upkeep
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
 
     failures.run(upkeep.rebuild(settings.Installation(home, database_url)))
 
@@ -292,7 +323,9 @@ def shards(
     database_url: flags.DatabaseUrl = None,
 ) -> None:
     """Show or set the number of shards. Running services follow within two seconds."""
-    from meldhall_services.cli import failures, settings, upkeep
+    from meldhall_services.cli.operate import upkeep
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
 
     failures.run(upkeep.shards(settings.Installation(home, database_url), count))
 
@@ -305,6 +338,7 @@ def dead_letters(
     broker_url: flags.BrokerUrl = None,
 ) -> None:
     """List or discard the messages that no worker could handle."""
-    from meldhall_services.cli import dead_letters, failures
+    from meldhall_services.cli.operate import dead_letters
+    from meldhall_services.cli.terminal import failures
 
     failures.run(dead_letters.run(broker_url, limit, discard, as_json))

@@ -4,13 +4,13 @@ from litestar import Litestar, Request, Router
 from litestar.datastructures import CacheControlHeader, ResponseHeader, State
 from litestar.handlers import BaseRouteHandler
 
-from meldhall_services.gateway import about, audit_routes, holdings, openapi, qr, replay_routes
-from meldhall_services.gateway.bodies import StrictRequest, refuse_blanks
+from meldhall_services.gateway.http.bodies import StrictRequest, refuse_blanks
 from meldhall_services.gateway.pages import render, routes
 from meldhall_services.gateway.pages.tournaments import tournament_pages
-from meldhall_services.gateway.site import Connection, Site, site_of
-from meldhall_services.gateway.tables import host, look, play, socket
-from meldhall_services.gateway.tournaments.router import tournaments_router
+from meldhall_services.gateway.route_context import Connection, Site, site_of
+from meldhall_services.gateway.routes import about, audits, holdings, openapi, qr, replays
+from meldhall_services.gateway.routes.tables import host, play, queries, socket
+from meldhall_services.gateway.routes.tournaments.router import tournaments_router
 
 
 def create_app(site: Site) -> Litestar:
@@ -19,8 +19,8 @@ def create_app(site: Site) -> Litestar:
         route_handlers=[
             *(play.create_table, play.sit, play.reveal, play.move, socket.table_socket),
             *(host.cancel, host.replace_invitation),
-            *(look.find_tables, look.view_table, look.feed, look.broadcast, look.replay),
-            *(look.table_log, look.table_record),
+            *(queries.find_tables, queries.view_table, queries.feed, queries.broadcast, queries.replay),
+            *(queries.table_log, queries.table_record),
         ],
         tags=["tables"],
     )
@@ -29,7 +29,7 @@ def create_app(site: Site) -> Litestar:
         route_handlers=[
             tables,
             tournaments_router(),
-            *(audit_routes.audit_table, audit_routes.audit_tournament, replay_routes.replay_upload),
+            *(audits.audit_table, audits.audit_tournament, replays.replay_upload),
             about.rules,
             about.key,
             openapi.openapi,

@@ -6,9 +6,9 @@ from itertools import cycle
 from meldhall.rules.games import GAMES
 from meldhall.table.stream_type import TABLE
 from meldhall.tournament.stream_type import TOURNAMENT
-from meldhall_services.gateway.site import Site, key_or_random
-from meldhall_services.gateway.tables.play import PaceRequest, SeatRequest, TableRequest, open_table
-from meldhall_services.gateway.tournaments.demo import start_demo_tournament
+from meldhall_services.gateway.route_context import Site, key_or_random
+from meldhall_services.gateway.routes.tables.play import PaceRequest, SeatRequest, TableRequest, open_table
+from meldhall_services.gateway.routes.tournaments.demo import start_demo_tournament
 
 TABLES = 2
 _SEATS = [SeatRequest("Strong bot", "strong"), SeatRequest("Greedy bot", "greedy")]

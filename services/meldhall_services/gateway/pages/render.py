@@ -12,11 +12,13 @@ from litestar.datastructures import CacheControlHeader
 from litestar.static_files import create_static_files_router
 
 from meldhall.rules.games import catalogue
-from meldhall_services.gateway import problems
+from meldhall_services import web
+from meldhall_services.gateway.http import errors
 from meldhall_services.gateway.pages.rulebook import rulebook
-from meldhall_services.gateway.site import Asking, site_of
+from meldhall_services.gateway.route_context import Asking, site_of
 
-STATIC_FOLDER = Path(__file__).parent.parent / "static"
+WEB_FOLDER = Path(web.__file__).parent
+STATIC_FOLDER = WEB_FOLDER / "static"
 YEAR = 365 * 86_400
 HEADERS = {
     "Content-Security-Policy": (
@@ -37,7 +39,7 @@ def _static_path() -> str:
 STATIC = _static_path()
 
 _templates = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    loader=FileSystemLoader(WEB_FOLDER / "templates"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -61,7 +63,7 @@ def static_files() -> Router:
 
 def respond(request: Asking, error: Exception) -> Response[Any]:
     """An error as a page for a browser that asked for one, and as problem JSON for everything else."""
-    answer = problems.respond(request, error)
+    answer = errors.respond(request, error)
     if f"{request.scope['path']}/".startswith("/v1/") or "text/html" not in request.headers.get("accept", ""):
         return answer
     found = answer.content

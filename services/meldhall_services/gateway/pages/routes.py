@@ -7,11 +7,11 @@ from litestar.params import FromPath
 from meldhall.reading.damaged import Damaged
 from meldhall.rules.games import GAMES
 from meldhall.table.stream_type import TABLE
-from meldhall_services.gateway.downloads import as_stored
 from meldhall_services.gateway.pages.render import page
-from meldhall_services.gateway.site import Asking, site_of
-from meldhall_services.gateway.tables.look import Delay
-from meldhall_services.gateway.tables.seats import TableId
+from meldhall_services.gateway.route_context import Asking, site_of
+from meldhall_services.gateway.routes.downloads import as_stored
+from meldhall_services.gateway.routes.tables.queries import Delay
+from meldhall_services.gateway.routes.tables.seats import TableId
 
 TABLE_PAGES = {"watch": "table.html", "replay": "replay.html", "overlay": "overlay.html", "audit": "audit.html"}
 

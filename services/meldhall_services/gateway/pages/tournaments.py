@@ -10,12 +10,12 @@ from meldhall.reading.damaged import Damaged
 from meldhall.stream.refusal import Refusal
 from meldhall.tournament.plan import USUAL_TIEBREAKS
 from meldhall.tournament.stream_type import TOURNAMENT
-from meldhall_services.gateway.downloads import as_stored
 from meldhall_services.gateway.pages.render import page
-from meldhall_services.gateway.site import Asking
-from meldhall_services.gateway.tables.look import Delay
-from meldhall_services.gateway.tournaments.access import PlayerNumber, TournamentId, current
-from meldhall_services.gateway.tournaments.look import TableNumber
+from meldhall_services.gateway.route_context import Asking
+from meldhall_services.gateway.routes.downloads import as_stored
+from meldhall_services.gateway.routes.tables.queries import Delay
+from meldhall_services.gateway.routes.tournaments.access import PlayerNumber, TournamentId, current
+from meldhall_services.gateway.routes.tournaments.queries import TableNumber
 
 PARTS = ("direct", "sheet", "play", "join", "audit")
 Slides = Annotated[Literal["standings", "pairings"] | None, QueryParameter()]

@@ -1,0 +1,1 @@
+"""The commands that `meldhall --help` lists under Audit."""

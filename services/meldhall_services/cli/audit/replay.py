@@ -1,0 +1,131 @@
+"""`meldhall replay`: a table from its events alone, move by move or at one point."""
+
+import re
+from pathlib import Path
+
+from msgspec.structs import replace
+from rich.text import Text
+
+from meldhall.audit import verify
+from meldhall.audit.checked import Entries
+from meldhall.audit.game_file import GameFile
+from meldhall.log.entry import STREAM_ID, Entry
+from meldhall.reading.export import export_stream
+from meldhall.reading.histories import Histories
+from meldhall.reading.rows import pages
+from meldhall.rules.plays import Drew
+from meldhall.stream.history import History, entries_in
+from meldhall.stream.refusal import Refusal
+from meldhall.system.clocks import wall_clock
+from meldhall.table.events import Dealt, HandScored
+from meldhall.table.playback import TablePlace, states
+from meldhall.table.state import Table
+from meldhall.table.stream_type import TABLE
+from meldhall.table.view import View, view
+from meldhall.table.visibility import released
+from meldhall_services.cli.terminal.drawing import entry_line, seats_picture, sheet_picture, view_picture
+from meldhall_services.cli.terminal.files import reading
+from meldhall_services.cli.terminal.output import cards, console, warn
+from meldhall_services.runtime.settings import Installation
+from meldhall_services.runtime.wiring import stored
+
+_WITHHELD = "This hand is not scored yet, so its cards stay hidden."
+MOST_LISTED = 50  # of a tournament's tables
+
+
+async def replay(installation: Installation, source: str, table: str | None, at: int | None, seat: int | None) -> None:
+    entries, latest = _from_file(source, table) if _is_file(source) else await _from_store(installation, source)
+    if seat is not None:
+        latest.require_seat(seat)
+    if at is not None and not 1 <= at <= latest.seq:
+        raise Refusal("no_such_entry", f"This log's entries run from 1 to {latest.seq}")
+    showing = _Showing(latest, seat)
+    for entry, state in states(History(latest.id), entries[:at]):
+        if at is None:
+            showing.step(entry, state)
+        elif entry.seq == at:
+            showing.point(entry, state)
+
+
+def _is_file(source: str) -> bool:
+    return source == "-" or not re.fullmatch(STREAM_ID, source) or Path(source).exists()
+
+
+def _from_file(file: str, table: str | None) -> tuple[Entries, Table]:
+    with reading(file) as opened:
+        game = GameFile(opened)
+        tables = game.tables()
+        chosen = next((each for each in tables if table in (None, each.history.stream)), None)
+        if chosen is None:
+            raise game.no_such_table(table)
+        if table is None and (second := next(tables, None)):
+            warn(f"This is the file's first table. Choose another as in --table {second.history.stream}", "dim")
+            _list_places(game.places)
+    facts = game.facts(chosen)
+    for key in facts.keys:
+        warn(f"Signed with {key}, which `meldhall verify --key` holds against the key that you trust", "dim")
+    for warning in facts.warnings:
+        warn(warning)
+    return chosen.entries, chosen.history.state
+
+
+def _list_places(places: dict[str, TablePlace]) -> None:
+    for table, place in list(places.items())[:MOST_LISTED]:
+        warn(f"  Round {place.round}, table {place.number}{' (annulled)' * place.annulled}: {table}", "dim")
+    if len(places) > MOST_LISTED:
+        warn(f"  … and {len(places) - MOST_LISTED:,} more", "dim")
+
+
+async def _from_store(installation: Installation, table: str) -> tuple[Entries, Table]:
+    try:
+        async with stored(installation) as store:
+            history = await Histories(store, wall_clock).current(table)
+            entries = [each async for rows in pages(store, table, until=history.seq) for each in entries_in(rows)]
+            log = b"".join([chunk async for chunk in export_stream(store, history)])
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"There is no file {table}. {refusal}") from None
+    if not history.seq:
+        raise Refusal("unknown_table", f"There is no file {table}, and the store has no table with that id")
+    if history.kind is not TABLE:
+        raise Refusal("unknown_table", f"{table} is a tournament: replay one of its tables")
+    if failure := verify(log).failure:
+        warn(f"This table fails its audit, so do not trust it. {failure}", "bold red")
+    return entries, history.state
+
+
+class _Showing:
+    """With a seat, what that seat saw; else all the cards. Either way, of a log, only once a hand is scored."""
+
+    def __init__(self, latest: Table, seat: int | None) -> None:
+        self._latest = latest
+        self._seat = seat
+        self._names = [player.name for player in latest.opened.seats]
+
+    def step(self, entry: Entry, table: Table) -> None:
+        event, out = TABLE.event(entry), console()
+        line = entry_line(entry.seq, event, self._names)
+        if isinstance(event, Drew) and self._seat in (None, event.seat) and not self._is_hidden(table):
+            line.append(" (").append(cards(table.match.shown(event.seat)[-1:])).append(")")
+        if isinstance(event, Dealt):
+            out.print()
+        out.print(line, soft_wrap=True)
+        if isinstance(event, Dealt):
+            out.print(Text(_WITHHELD, "dim") if self._is_hidden(table) else seats_picture(self._view(table)))
+        if isinstance(event, HandScored) and event.sheet:
+            out.print(sheet_picture(self._view(table)))
+
+    def point(self, entry: Entry, table: Table) -> None:
+        out = console()
+        out.print(entry_line(entry.seq, TABLE.event(entry), self._names), soft_wrap=True)
+        if not table.blind:
+            out.print("", view_picture(self._view(table)), sep="\n")
+        if self._is_hidden(table):
+            out.print(_WITHHELD, style="dim")
+
+    def _is_hidden(self, table: Table) -> bool:
+        return table.blind or (table.match.hands > 0 and not released(self._latest, table.match.hands))
+
+    def _view(self, table: Table) -> View:
+        if self._seat is None or self._is_hidden(table):
+            return view(table, None, table.at, self._latest)
+        return view(replace(table, typed=False), self._seat, table.at)  # a record's seat saw no more than any other

@@ -1,0 +1,117 @@
+"""`meldhall backup` and `meldhall restore`: an installation's entries and keys in one file, and back."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import BinaryIO
+
+from meldhall.reading.backup import Cover, appends_in, check_backup, read_cover, write_backup
+from meldhall.reading.loading import load
+from meldhall.store.interface import Store
+from meldhall.stream.refusal import Refusal
+from meldhall.system.clocks import wall_clock
+from meldhall.system.disk import replacing
+from meldhall_services.cli.operate.keys import require_own_keys
+from meldhall_services.cli.terminal.files import rereadable
+from meldhall_services.cli.terminal.output import console, counted, say, warn
+from meldhall_services.cli.terminal.progress import progress
+from meldhall_services.runtime.keys import FILES, fingerprint, key_texts, other_keys, restore_keys, set_aside
+from meldhall_services.runtime.settings import SQLITE_FILE, Installation
+from meldhall_services.runtime.wiring import stored
+
+
+async def backup(installation: Installation, file: str) -> None:
+    async with stored(installation) as store:
+        await require_own_keys(store, installation.home)
+        cover = Cover(wall_clock(), await store.shards(), key_texts(installation.home))
+    with _to_write(file, installation) as opened, progress("Backing up entries:") as advance:
+        count = await write_backup(opened, cover, installation.store_location, advance)
+        _keep_if_of_other_keys(file, cover)
+    console(errors=file == "-").print(
+        f"Backed up {counted(count, 'entry', 'entries')} and the keys. "
+        "Keep the file secret: it holds the signing key, and cards that are still in play.",
+        soft_wrap=True,
+    )
+
+
+async def restore(installation: Installation, file: str) -> None:
+    with rereadable(file) as opened:
+        with progress("Checking the backup"):
+            cover, count = check_backup(opened)
+        for name in other_keys(installation.home, cover.keys):
+            raise Refusal(
+                "other_keys", f"{installation.home} has a {name} that is not the backup's. Restore into a new home"
+            )
+        async with stored(installation, create=True) as store:
+            if await store.streams("", 1):
+                raise _not_empty()
+            restore_keys(installation.home, cover.keys)
+            await require_own_keys(store, installation.home, record=True)
+            await store.set_shards(cover.shards)
+            unfinished, unreadable = await _load(store, opened, count)
+    made = datetime.fromtimestamp(cover.made_at // 1000, UTC)
+    say(f"Restored {counted(count, 'entry', 'entries')} and the keys, as of {made:%Y-%m-%d %H:%M:%S} UTC")
+    for stream in unreadable:
+        warn(f"{stream} is restored as it was, but cannot be replayed")
+    if unfinished:
+        say(
+            f"{counted(unfinished, 'table was', 'tables were')} unfinished. If anyone played on after the backup, "
+            "their next cards are known: run `meldhall annul` before you start the server.",
+            "bold yellow",
+        )
+
+
+async def _load(store: Store, file: BinaryIO, count: int) -> tuple[int, list[str]]:
+    """Returns the number of unfinished tables, and the streams that cannot be replayed."""
+    unfinished, unreadable = 0, []
+    with progress("Restoring", count) as advance:
+        async for append, is_new in load(store, appends_in(file)):
+            if not is_new:
+                raise _not_empty()
+            if listing := append.projection.listing:
+                unfinished += listing.kind == "table" and not listing.ended
+            else:
+                unreadable.append(append.projection.stream)
+            advance(len(append.rows))
+    return unfinished, unreadable
+
+
+def _not_empty() -> Refusal:
+    return Refusal(
+        "store_in_use",
+        "The store is not empty. Restore into a new home and, if --database-url or MELDHALL_DATABASE_URL is set, "
+        "a new database",
+    )
+
+
+@contextmanager
+def _to_write(file: str, installation: Installation) -> Iterator[BinaryIO]:
+    """For its owner's eyes only, and on the disk before it takes the place of an older backup."""
+    if file == "-":
+        if sys.stdout.isatty():
+            raise Refusal("bad_setting", "A backup is not for a terminal: name a file, or send the output to one")
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    path = Path(file)
+    if _is_own(path.resolve(), installation.home.resolve()):
+        raise Refusal("bad_setting", f"{file} is one of the installation's own files. Keep backups somewhere else")
+    with replacing(path, private=True) as opened:
+        yield opened
+
+
+def _keep_if_of_other_keys(file: str, cover: Cover) -> None:
+    """An older backup may hold the only copy of its keys."""
+    if file == "-" or not (path := Path(file).resolve()).is_file():
+        return
+    with suppress(Refusal):  # it is no backup
+        with path.open("rb") as older:
+            keys = read_cover(older).keys
+        if fingerprint(keys) != fingerprint(cover.keys):
+            warn(f"The older {file} holds other keys, so it is kept as {set_aside(path)}")
+
+
+def _is_own(path: Path, home: Path) -> bool:
+    return path.parent == home and (path.name in FILES or path.name.startswith(SQLITE_FILE))

@@ -1,0 +1,89 @@
+"""Which keys belong to a store, and the `meldhall keys` commands. Keys are never replaced without being asked for."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import structlog
+
+from meldhall.reading.backup import read_cover
+from meldhall.store.interface import Store, StoreUnavailable
+from meldhall.stream.refusal import Refusal
+from meldhall_services.cli.terminal.files import rereadable
+from meldhall_services.cli.terminal.output import say
+from meldhall_services.runtime import keys
+from meldhall_services.runtime.settings import Installation
+from meldhall_services.runtime.wiring import stored
+
+_WAYS_ON = (
+    "Put the old ones back, or take them from a backup with `meldhall keys restore FILE`. "
+    "If they are lost for good, `meldhall keys replace` goes on with new ones"
+)
+
+log = structlog.get_logger()
+
+
+async def create_keys_beside(store: Store, home: Path) -> list[str]:
+    """Makes the keys that are missing, unless the store has been played on with others."""
+    if (lost := keys.missing_keys(home, keys.IRREPLACEABLE)) and await store.has_commands():
+        raise Refusal("no_key", f"The store has games, but {home} has no {' and no '.join(lost)}. {_WAYS_ON}")
+    if (made := keys.create_keys(home)) and await store.streams("", 1):
+        log.warning("Made new keys beside a store that has entries", files=made, home=str(home))
+    return made
+
+
+async def require_own_keys(store: Store, home: Path, record: bool = False) -> None:
+    """Any keys will do until the store has been played on. With `record`, the store then keeps their fingerprint."""
+    ours = keys.fingerprint(keys.key_texts(home))
+    while (known := await store.key_fingerprint()) != ours:
+        if known and await store.has_commands():
+            pairs = zip(keys.IRREPLACEABLE, known.split(), ours.split(), strict=True)
+            others = " and ".join(name for name, one, other in pairs if one != other)
+            why = f"The store's games were played with another {others} than {home} has"
+            raise Refusal("other_keys", f"{why}. {_WAYS_ON}")
+        if not record or await store.set_key_fingerprint(known, ours):
+            return
+
+
+async def create(installation: Installation) -> None:
+    """A database that is not up yet is no obstacle, since every service compares its keys with the store's."""
+    home, made = installation.home, []
+    if installation.has_store:
+        with suppress(StoreUnavailable):
+            async with stored(installation) as store:
+                made = await create_keys_beside(store, home)
+    made += keys.create_keys(home)
+    print(f"{'Made keys' if made else 'The keys are already'} in {home}")
+    print(f"Signing key {keys.load_keys(home).signer.key}")
+
+
+async def replace(installation: Installation) -> None:
+    home = installation.home
+    async with stored(installation) as store:
+        made = keys.create_keys(home)
+        await _adopt(store, keys.fingerprint(keys.key_texts(home)))
+    say(f"Made {', '.join(made)} in {home}" if made else f"No key was missing from {home}")
+    say(f"The store now belongs with these keys. Signing key {keys.load_signer(home).key}")
+    say(
+        "With a new token.key no earlier link or token works, and with a new signing.key a game that goes on is "
+        "flagged by its audit. Copy the keys to every machine, start the services, and make a new backup."
+    )
+
+
+async def restore(installation: Installation, file: str) -> None:
+    with rereadable(file) as opened:
+        texts = read_cover(opened).keys
+    home = installation.home
+    if installation.has_store:
+        async with stored(installation) as store:
+            known = await store.key_fingerprint()
+            if known not in (None, keys.fingerprint(texts)) and await store.has_commands():
+                raise Refusal("other_keys", "The store's games were played with other keys than this backup has")
+    for name in keys.other_keys(home, texts):
+        say(f"Another {name} was there, and is kept as {keys.set_aside(home / name)}")
+    keys.restore_keys(home, texts)
+    say(f"The backup's keys are in {home}. Signing key {keys.load_signer(home).key}")
+
+
+async def _adopt(store: Store, fingerprint: str) -> None:
+    while (known := await store.key_fingerprint()) != fingerprint:
+        await store.set_key_fingerprint(known, fingerprint)

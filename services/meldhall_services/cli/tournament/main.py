@@ -1,6 +1,0 @@
-"""All the commands of `meldhall tournament`."""
-
-from meldhall_services.cli.tournament import entry, rounds, rulings
-from meldhall_services.cli.tournament.frame import app
-
-__all__ = ["app", "entry", "rounds", "rulings"]  # importing a module registers its commands

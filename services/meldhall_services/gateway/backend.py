@@ -1,0 +1,91 @@
+"""The gateway without its HTTP: sending commands, reading streams, feeds and the timekeeper."""
+
+import asyncio
+from collections import deque
+from typing import Any
+
+import structlog
+
+from meldhall.bus.interface import Bus
+from meldhall.log.entry import read_entry
+from meldhall.reading.histories import Histories
+from meldhall.reading.playbacks import Playbacks
+from meldhall.store.interface import Store
+from meldhall.stream.event import Event
+from meldhall.stream.stream_type import Kind, Now
+from meldhall.throttle.cpu_share import CpuShare
+from meldhall.worker.caller import Caller
+from meldhall.worker.messages import Alive, Answer, read_announcement
+from meldhall.worker.order_sender import Post
+from meldhall_services.gateway.audits import Audits
+from meldhall_services.gateway.feeds.broadcasts import Broadcasts
+from meldhall_services.gateway.feeds.delayed_tournaments import DelayedTournaments
+from meldhall_services.gateway.feeds.live import Feeds
+from meldhall_services.gateway.grants import Seats
+from meldhall_services.gateway.timekeeper import Timekeeper
+
+SLICE = 64  # announcements read in one pass of the event loop, or a sixteenth of those waiting if that is more
+
+log = structlog.get_logger()
+
+
+class Desk:
+    def __init__(self, store: Store, bus: Bus, post: Post, now: Now, share: CpuShare) -> None:
+        """`share` is for all that can wait, so that it never holds up a move."""
+        self._bus = bus
+        self._unread: deque[bytes] = deque()
+        self.store = store
+        self.now = now
+        self.share = share
+        self.caller = Caller(post)
+        self.histories = Histories(store, now, share=share)
+        self.seats = Seats(self.histories)
+        self.playbacks = Playbacks(store, self.histories, share)
+        self.audits = Audits(store, self.histories, now, share)
+        self.feeds = Feeds(store, self.histories, now, share)
+        self.broadcasts = Broadcasts(store, self.playbacks, now, share)
+        self.delayed_tournaments = DelayedTournaments(store, now, share)
+        self.timekeeper = Timekeeper(store, post, now)
+
+    async def listen(self) -> None:
+        """Start hearing answers and entries. Call it before anything is asked."""
+        await self._bus.listen(self._hear)
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self.timekeeper.run())
+            tasks.create_task(self.feeds.run())
+
+    async def event_at(self, kind: Kind[Any], stream: str, seq: int) -> Event:
+        """That of an entry which is known to be stored, such as the one that a command was answered with."""
+        [row] = (await self.store.read({stream: seq - 1}, 1))[stream]
+        return kind.event(read_entry(row.entry))
+
+    def drain(self) -> None:
+        """Send the watchers away to resume elsewhere, and keep time no longer. Orders in hand are still answered."""
+        self.timekeeper.stop()
+        self.feeds.close()
+        self.broadcasts.dismiss()
+
+    def _hear(self, messages: list[bytes]) -> None:
+        is_reading = bool(self._unread)
+        self._unread.extend(messages)
+        if not is_reading:
+            self._read_a_slice()
+
+    def _read_a_slice(self) -> None:
+        """Between slices new moves go out, so the referee works beside the gateway and not in turn with it."""
+        unread = self._unread
+        for _ in range(min(len(unread), max(SLICE, len(unread) // 16))):
+            try:
+                announcement = read_announcement(unread.popleft())
+                if isinstance(announcement, Answer):
+                    self.caller.hear(announcement)
+                elif isinstance(announcement, Alive):
+                    self.timekeeper.hear(announcement.queue)
+                else:
+                    self.feeds.hear(announcement)
+            except Exception:  # an announcement is only a hint, and one bad one must not cost the others
+                log.exception("An announcement was passed over")
+        if unread:
+            asyncio.get_running_loop().call_soon(self._read_a_slice)

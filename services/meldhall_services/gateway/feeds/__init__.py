@@ -1,0 +1,1 @@
+"""Following a stream: live, as a delayed broadcast, and as server-sent events."""

@@ -1,0 +1,144 @@
+"""Live feeds without gaps. The broker's copy of an entry is only a hint: the store has the last word."""
+
+import asyncio
+from collections.abc import Collection
+from itertools import count, islice
+
+import structlog
+from msgspec import Raw
+
+from meldhall.log.entry import read_entry
+from meldhall.reading.histories import Histories
+from meldhall.store.interface import Store, StoreUnavailable
+from meldhall.stream.history import History
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.stream_type import Now
+from meldhall.table.events import WITH_SECRETS
+from meldhall.throttle.cpu_share import CpuShare
+from meldhall.worker.messages import Committed
+from meldhall_services.gateway.feeds.audience import Audience, Offer, Send, Viewer
+
+PAGE = 500
+KEEP_ALIVE_EVERY = 15  # seconds; proxies commonly close a connection after 60 quiet ones
+SWEEP = 2_000  # streams compared with the store each second
+
+log = structlog.get_logger()
+
+
+def require_within(history: History, after: int) -> None:
+    if after > history.seq:
+        raise Refusal("ahead_of_log", f"This feed has reached entry {history.seq}, so it cannot resume after {after}")
+
+
+class Feeds:
+    def __init__(self, store: Store, histories: Histories, now: Now, share: CpuShare) -> None:
+        self._store = store
+        self._share = share
+        self._histories = histories
+        self._now = now
+        self._audiences: dict[str, Audience] = {}  # in the order of their turn to be swept
+        self._behind: dict[str, None] = {}
+        self._fell_behind = asyncio.Event()
+        self._closed = False
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._mend_gaps())
+            tasks.create_task(self._sweep())
+
+    async def relay(self, history: History, viewer: Viewer, after: int, send: Send, offer: Offer | None = None) -> bool:
+        """Follow a stream that has reached at least `history`. True after its last entry, False if cut off."""
+        stream = history.stream
+        while stream in self._audiences and self._audiences[stream].history.seq < history.seq:
+            await self._catch_up([stream])
+        if self._closed:
+            return False
+        if (audience := self._audiences.get(stream)) is None:
+            audience = self._audiences[stream] = Audience(history, self._store, self._now, self._share)
+            self._mark_behind(stream)  # entries may have been announced while `history` was being read
+        try:
+            return await audience.relay(viewer, after, send, offer)
+        finally:
+            if not audience and self._audiences.get(stream) is audience:
+                del self._audiences[stream]
+                self._histories.keep(self._histories.get(stream), audience.history)
+
+    def position(self, stream: str) -> History | None:
+        """How far the stream's watchers have been told, if it has any."""
+        audience = self._audiences.get(stream)
+        return None if audience is None else audience.history
+
+    def hear(self, committed: Committed) -> None:
+        audience = self._audiences.get(committed.stream)
+        if audience is None:
+            return
+        history, told = audience.history, []
+        for text in committed.entries:
+            entry = read_entry(text)
+            if entry.seq <= history.seq:
+                continue
+            if entry.seq > history.seq + 1 or entry.type in WITH_SECRETS:
+                self._mark_behind(committed.stream)
+                break
+            history = history.then(entry)
+            told.append(text)
+        if told:
+            audience.advance(history, told)
+
+    def close(self) -> None:
+        """Cut off every watcher, and any who are still on their way in."""
+        self._closed = True
+        for audience in self._audiences.values():
+            audience.dismiss()
+
+    def _mark_behind(self, stream: str) -> None:
+        self._behind[stream] = None
+        self._fell_behind.set()
+
+    async def _mend_gaps(self) -> None:
+        while True:
+            await self._fell_behind.wait()
+            self._fell_behind.clear()
+            streams, self._behind = self._behind, {}
+            try:
+                await self._catch_up(streams)
+            except StoreUnavailable:
+                continue  # the sweep will find them
+
+    async def _catch_up(self, streams: Collection[str]) -> None:
+        positions = {stream: known.seq for stream in streams if (known := self.position(stream))}
+        for stream, page in (await self._store.read(positions, PAGE) if positions else {}).items():
+            audience = self._audiences.get(stream)
+            if audience is None:
+                continue
+            rows = [row for row in page if row.seq > audience.history.seq]
+            if len(page) == PAGE or (rows and rows[0].seq > audience.history.seq + 1):
+                self._mark_behind(stream)
+            if not rows or rows[0].seq > audience.history.seq + 1:
+                continue
+            try:
+                audience.advance(audience.history.after(rows), [Raw(row.entry) for row in rows])
+            except Exception:
+                log.exception("A stream cannot be replayed, so its watchers are dismissed", stream=stream)
+                self._audiences.pop(stream).dismiss()
+
+    async def _sweep(self) -> None:
+        """Find entries whose announcement was lost, and show idle connections to be alive."""
+        for second in count(1):
+            await asyncio.sleep(0.5)
+            if second % KEEP_ALIVE_EVERY == 0:
+                for audience in self._audiences.values():
+                    audience.keep_alive()
+            due = {stream: audience.history for stream, audience in islice(self._audiences.items(), SWEEP)}
+            for stream in due:
+                self._audiences[stream] = self._audiences.pop(stream)
+            await asyncio.sleep(0.5)
+            # A stream that has just moved on is left out: if the store is ahead, the announcement is on its way.
+            quiet = [stream for stream, history in due.items() if self.position(stream) is history]
+            try:
+                heads = await self._store.heads(quiet) if quiet else {}
+            except StoreUnavailable:
+                continue
+            for stream, head in heads.items():
+                if (known := self.position(stream)) and known.seq < head:
+                    self._mark_behind(stream)

@@ -1,0 +1,83 @@
+"""A feed as server-sent events."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Annotated, Any, Generic, TypeVar
+
+from litestar import Request
+from litestar.params import HeaderParameter, QueryParameter
+from litestar.response.base import ASGIResponse
+from litestar.types import Receive
+from litestar.types import Send as ASGISend
+
+from meldhall.worker.caller import Unanswered
+from meldhall.worker.messages import encode
+from meldhall_services.gateway.feeds.audience import Frame, Send
+from meldhall_services.gateway.http.errors import problem
+from meldhall_services.gateway.route_context import site_of
+
+MEDIA_TYPE = "text/event-stream"
+LARGEST_SEQ = 2**31 - 1
+LastEventId = Annotated[
+    int | None, HeaderParameter(name="Last-Event-ID", ge=0, le=LARGEST_SEQ, description="The seq to resume after")
+]
+After = Annotated[
+    int, QueryParameter(ge=0, le=LARGEST_SEQ, description="The same, for a client that can set no header")
+]
+Seen = TypeVar("Seen")  # the view in its frames, for OpenAPI
+
+
+class EventStream(ASGIResponse, Generic[Seen]):
+    """Litestar's own costs a task group and a re-encoding for each watcher; here all are sent the same bytes."""
+
+    __slots__ = ("_client", "_meters", "_relay")
+    _should_set_content_length = False
+
+    def __class_getitem__(cls, view: object) -> object:
+        """Litestar would take an ordinary generic alias for data to serialise."""
+        return Annotated[cls, view]
+
+    def __init__(self, request: Request[Any, Any, Any], relay: Callable[[Send], Awaitable[bool]]) -> None:
+        super().__init__(media_type=MEDIA_TYPE, headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"})
+        site = site_of(request)
+        if site.draining:  # a watcher that was dismissed may be back before the listener has closed
+            raise Unanswered("The gateway is shutting down")
+        self._relay = relay
+        self._meters = site.meters
+        self._client = site.client(request)
+        self._meters.connections.require(self._client)
+
+    async def send_body(self, send: ASGISend, receive: Receive) -> None:
+        async def write(body: bytes, more: bool = True) -> None:
+            await send({"type": "http.response.body", "body": body, "more_body": more})
+
+        async def send_frame(frame: Frame | None) -> None:
+            await write(b"id: %d\ndata: %b\n\n" % (frame.seq, frame.json) if frame else b": alive\n\n")
+
+        ending = b""
+        try:
+            with self._meters.connections.held(self._client):
+                await until_first(self._relay(send_frame), _disconnect(receive))
+        except Exception as error:
+            ending = b"event: problem\ndata: %b\n\n" % encode(problem(error))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(1):  # a watcher that was cut off is not reading
+                await write(ending, more=False)
+
+
+async def until_first(*jobs: Awaitable[object]) -> None:
+    """Run these until one ends, and raise what it raised."""
+    tasks = [asyncio.ensure_future(job) for job in jobs]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    done.pop().result()
+
+
+async def _disconnect(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass

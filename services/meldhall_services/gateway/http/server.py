@@ -1,0 +1,61 @@
+"""Serving the gateway over HTTP, and draining it."""
+
+import asyncio
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+
+from meldhall.worker.caller import PATIENCE
+from meldhall_services.gateway.app import create_app
+from meldhall_services.gateway.feeds.live import KEEP_ALIVE_EVERY
+from meldhall_services.gateway.http.fast_socket import Wire
+from meldhall_services.gateway.http.request_limits import bounded_protocol
+from meldhall_services.gateway.route_context import Site
+
+UNREAD_MS = 60_000  # a connection whose peer takes nothing for this long is closed by the kernel
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals are for whoever runs the process, which may hold workers too."""
+        yield
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    listener = socket.create_server((host, port), family=family, backlog=4096)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNREAD_MS)
+    return listener
+
+
+async def serve(site: Site, listener: socket.socket, stop: asyncio.Event, trusted_proxies: str = "") -> None:
+    """Until `stop` is set; then feeds are closed, to resume elsewhere, and requests in hand are answered."""
+    config = uvicorn.Config(
+        create_app(site),
+        http=bounded_protocol(site.limits),
+        ws=Wire,
+        ws_max_size=site.limits.frame,
+        ws_per_message_deflate=False,  # it triples a connection's memory
+        ws_ping_interval=KEEP_ALIVE_EVERY,
+        ws_ping_timeout=2 * KEEP_ALIVE_EVERY,
+        proxy_headers=bool(trusted_proxies),
+        forwarded_allow_ips=trusted_proxies,
+        timeout_graceful_shutdown=int(PATIENCE) + 2,
+        timeout_keep_alive=75,
+        backlog=4096,
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+    )
+    server = _Server(config)
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(server.serve([listener]))
+        await stop.wait()
+        site.draining = server.should_exit = True
+        site.desk.drain()

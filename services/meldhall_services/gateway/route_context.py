@@ -1,0 +1,91 @@
+"""All that a route needs: the desk, the tokens, the limits and who is asking."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from ipaddress import ip_network
+from typing import Annotated, Any
+from uuid import UUID, uuid4
+
+from litestar import Request
+from litestar.connection import ASGIConnection
+from litestar.params import HeaderParameter
+
+from meldhall.stream.refusal import Refusal
+from meldhall_services.gateway.backend import Desk
+from meldhall_services.gateway.grants import random_nonce
+from meldhall_services.gateway.http.limits import Limits, Meters
+from meldhall_services.gateway.rankings import Rankings
+from meldhall_services.gateway.tokens import OPERATOR, Claim, Tokens
+
+Asking = Request[Any, Any, Any]
+Connection = ASGIConnection[Any, Any, Any, Any]
+OPTIONAL_TOKEN: list[dict[str, list[str]]] = [{}, {"token": []}]  # for OpenAPI
+IdempotencyKey = Annotated[
+    UUID | None,
+    HeaderParameter(name="Idempotency-Key", description="Send the same one again to get the first answer again"),
+]
+
+
+@dataclass
+class Site:
+    desk: Desk
+    tokens: Tokens
+    key: str  # the public signing key
+    url: str  # the gateway as others reach it
+    limits: Limits = field(default_factory=Limits)
+    rate_limits: bool = True
+    open_tables: bool = True  # whether anyone may create a table, or the operator alone
+    on_look: Callable[[], Awaitable[None]] | None = None  # called when someone looks at the lobby
+    nonce: Callable[[], str] = random_nonce
+    draining: bool = False
+
+    def __post_init__(self) -> None:
+        self.meters = Meters(self.limits)
+        self.rankings = Rankings()
+
+    def client(self, connection: Connection, token: str | None = None) -> str | None:
+        """Whom the rate limits count against, or None for nobody. One IPv6 network is one client."""
+        token = token or bearer(connection)
+        if not self.rate_limits or (token and self.tokens.is_operator(token)):
+            return None
+        address = connection.client.host if connection.client else "unknown"
+        if ":" not in address or "." in address:
+            return address
+        try:
+            return str(ip_network(f"{address}/64", strict=False))
+        except ValueError:
+            return address
+
+    def claim(self, token: str | None, stream: str) -> Claim | None:
+        """What the token, if there is one, is good for at this stream."""
+        claim = self.tokens.read(token) if token else None
+        if claim not in (None, OPERATOR) and claim and claim.stream != stream:
+            raise Refusal("wrong_token", "This token belongs to another table or tournament")
+        return claim
+
+    def require(self, token: str | None, stream: str, *kinds: str) -> Claim:
+        claim = self.claim(token, stream)
+        if claim is None:
+            raise Refusal("no_token", f"Send the {kinds[0]}'s token as `Authorization: Bearer …`")
+        if claim.kind not in kinds:
+            raise Refusal("wrong_token", f"This needs the {kinds[0]}'s token, not the {claim.kind}'s")
+        return claim
+
+
+def site_of(connection: Connection) -> Site:
+    site: Site = connection.app.state["site"]
+    return site
+
+
+def bearer(connection: Connection) -> str | None:
+    header = connection.headers.get("authorization")
+    if header is None:
+        return None
+    scheme, _, token = header.partition(" ")
+    if scheme.lower() != "bearer" or not token.strip():
+        raise Refusal("bad_token", "The Authorization header must be `Bearer` and a token")
+    return token.strip()
+
+
+def key_or_random(key: UUID | None) -> str:
+    return str(key or uuid4())

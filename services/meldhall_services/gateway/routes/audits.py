@@ -1,0 +1,48 @@
+"""The verifier's report on a table or a tournament."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from litestar import get
+
+from meldhall.audit import Report
+from meldhall.reading.damaged import parts_of
+from meldhall.stream.stream_type import Kind
+from meldhall.table.stream_type import TABLE
+from meldhall.tournament.stream_type import TOURNAMENT
+from meldhall_services.gateway.http.errors import documented
+from meldhall_services.gateway.route_context import Asking, site_of
+from meldhall_services.gateway.routes import downloads
+from meldhall_services.gateway.routes.tables.seats import TableId
+from meldhall_services.gateway.routes.tournaments.access import TournamentId
+
+# The side process spends about the same on each line, so that is what a client is charged for.
+USUAL_TABLE = 300  # lines
+
+
+@get("/v1/tables/{table:str}/audit", summary="The audit", tags=["tables"], responses=documented(404))
+async def audit_table(request: Asking, table: TableId) -> Report:
+    """What `meldhall verify` says of the log. To check without trusting this server, download the log and run that."""
+    return await _report(request, table, TABLE)
+
+
+@get("/v1/tournaments/{tournament:str}/audit", summary="The audit", tags=["tournaments"], responses=documented(404))
+async def audit_tournament(request: Asking, tournament: TournamentId) -> Report:
+    """What `meldhall verify` says of the log, with all its tables. While they play, it may be ten seconds old."""
+    return await _report(request, tournament, TOURNAMENT)
+
+
+async def _report(request: Asking, stream: str, kind: Kind[Any]) -> Report:
+    site = site_of(request)
+    client = site.client(request)
+    site.meters.requests.spend(client, downloads.COST)
+    history = await downloads.as_stored(request, stream, kind)
+
+    @contextmanager
+    def room() -> Iterator[None]:
+        with site.meters.audits.held(client):
+            site.meters.audited.spend(client, history.seq + USUAL_TABLE * len(parts_of(history)))
+            yield
+
+    return await site.desk.audits.report(history, room())

@@ -1,0 +1,40 @@
+"""Logs as downloads."""
+
+from typing import Any
+
+from litestar.response import Stream
+
+from meldhall.reading.damaged import StoredStream, parts_of, stored_stream
+from meldhall.reading.export import export_log
+from meldhall.stream.stream_type import Kind
+from meldhall_services.gateway.route_context import Connection, site_of
+
+LOG_TYPE = "application/x-ndjson"
+COST = 20  # in requests, of any download
+ENTRIES_A_REQUEST = 50
+TABLES_A_REQUEST = 10  # of a tournament
+
+
+def attachment(name: str) -> dict[str, str]:
+    """`name` is made of a stream's id, which needs no quoting."""
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
+def charge_reading(connection: Connection, entries: int, least: int = 0) -> None:
+    """Reading a long stream counts against the limit on requests by its length."""
+    site = site_of(connection)
+    if cost := least + entries // ENTRIES_A_REQUEST:
+        site.meters.requests.spend(site.client(connection), cost)
+
+
+async def as_stored(connection: Connection, stream: str, kind: Kind[Any]) -> StoredStream:
+    """For what must be given even of a stream that cannot be replayed: its log and its audit."""
+    desk = site_of(connection).desk
+    return await stored_stream(desk.store, desk.histories, stream, kind)
+
+
+async def log_download(connection: Connection, stream: str, kind: Kind[Any]) -> Stream:
+    site, history = site_of(connection), await as_stored(connection, stream, kind)
+    charge_reading(connection, history.seq, COST + len(parts_of(history)) // TABLES_A_REQUEST)
+    lines = export_log(site.desk.store, site.desk.histories, history, site.desk.share.mapper(site.client(connection)))
+    return Stream(lines, media_type=LOG_TYPE, headers=attachment(f"{history.stream}.jsonl"))

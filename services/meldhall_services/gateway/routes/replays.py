@@ -1,0 +1,52 @@
+"""The replay of a file that is not stored."""
+
+from typing import Annotated, cast
+
+from litestar import MediaType, Response, post
+from litestar.params import QueryParameter, RawBody
+
+from meldhall.files.kinds import is_wrapped
+from meldhall.log.entry import STREAM_ID
+from meldhall.table.playback import Replay
+from meldhall_services.gateway.http.errors import documented
+from meldhall_services.gateway.http.limits import Limits
+from meldhall_services.gateway.route_context import Asking, IdempotencyKey, site_of
+from meldhall_services.gateway.routes import downloads
+from meldhall_services.gateway.routes.tables.queries import At, HandNumber
+
+USUAL_LINE = 256  # bytes. The side process spends about the same on each line, so a client is charged by the line.
+UNPACKING = 2_000  # lines, charged before it is known how much a compressed file holds
+
+OneTable = Annotated[
+    str | None, QueryParameter(pattern=f"^{STREAM_ID}$", max_length=64, description="Left out, the file's first")
+]
+
+
+@post(
+    "/v1/replays",
+    status_code=200,
+    summary="One hand of a file, entry by entry",
+    tags=["tables"],
+    responses=documented(404, 413),
+    request_max_body_size=Limits.upload,
+)
+async def replay_upload(
+    request: Asking,
+    body: RawBody,
+    hand: HandNumber = 1,
+    at: At = None,
+    table: OneTable = None,
+    key: IdempotencyKey = None,
+) -> Response[Replay]:
+    """The body is a log that does not fail its audit, or a legal game record, zipped or not. Nothing is stored."""
+    site = site_of(request)
+    client = site.client(request)
+    site.meters.requests.spend(client, downloads.COST)
+    file: bytes = body
+    with site.meters.uploads.held(client):
+        if is_wrapped(body):
+            site.meters.audited.spend(client, UNPACKING)
+            file = await site.desk.audits.unpack(body, site.limits.upload)
+        site.meters.audited.spend(client, max(file.count(b"\n"), file.count(b"\r"), len(file) // USUAL_LINE))
+        encoded = await site.desk.audits.replay(file, table, hand, at, site.key)
+    return Response(cast(Replay, encoded), media_type=MediaType.JSON)

@@ -1,0 +1,197 @@
+"""Creating a table, sitting, revealing and moving."""
+
+from typing import Annotated, Any
+
+from litestar import Request, post
+from litestar.params import JSONBody
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from meldhall.log.entry import Hex32
+from meldhall.names.spelling import HouseBot, checked_name
+from meldhall.rules.games import GAMES
+from meldhall.stream.command import command_id, order
+from meldhall.table.commands import BY_OPERATOR, Open, Reveal, Sit, TakeOver
+from meldhall.table.events import Clock, LinkReplaced, Opened, Pace, Player, Sat, Seconds, Waits
+from meldhall.table.stream_type import TABLE
+from meldhall_services.gateway.grants import invitation_of
+from meldhall_services.gateway.http.errors import documented
+from meldhall_services.gateway.route_context import OPTIONAL_TOKEN, IdempotencyKey, Site, bearer, key_or_random, site_of
+from meldhall_services.gateway.routes.tables.seats import MoveRequest, TableId, make_move
+from meldhall_services.gateway.tokens import HOST, INVITATION, OPERATOR, SEAT, Claim
+
+OPENING_COST = 0.004  # seconds that the dealer may spend on opening a table and on its first deal
+
+Word = Annotated[str, Meta(max_length=40, extra_json_schema={"enum": list(GAMES)}, description="A game of `/v1/rules`")]
+Wait = Annotated[float, Meta(ge=0, le=600)]
+
+
+class SeatRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """The name is public and permanent. With `bot`, a house bot plays the seat."""
+
+    name: str
+    bot: HouseBot | None = None
+
+
+class ClockRequest(Clock, frozen=True, forbid_unknown_fields=True):
+    """Seconds for each turn, and a bank for the match that longer turns draw on."""
+
+
+class PaceRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """Seconds before a house bot's move, and between hands."""
+
+    bot: Wait = 0
+    hand: Wait = 0
+
+    def pace(self) -> Pace:
+        return Pace(round(self.bot * 1000), round(self.hand * 1000))
+
+
+class WaitsRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """Seconds to sit and to reveal, after which the table goes on without. Null waits until it is abandoned."""
+
+    sit: Seconds | None = None
+    reveal: Seconds | None = None
+
+
+class TableRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """Seats are in clockwise order. Options that are left out have the defaults that `/v1/rules` gives."""
+
+    rules: Word
+    seats: Annotated[list[SeatRequest], Meta(min_length=1, max_length=8)]
+    options: Annotated[dict[str, int | bool | str], Meta(max_length=20)] | None = None
+    clock: ClockRequest | None = None
+    pace: PaceRequest | None = None
+    waits: WaitsRequest | None = None
+
+
+class Invited(Struct, frozen=True, omit_defaults=True):
+    """`link` is the invitation as an address for a person. A house bot's seat has neither."""
+
+    name: str
+    invitation: str | None = None
+    link: str | None = None
+
+
+class TableCreated(Struct, frozen=True):
+    """Keep the invitations and `host`: they are given out again only for the same Idempotency-Key.
+
+    `host` is the token that cancels the table or replaces an invitation.
+    """
+
+    id: str
+    seats: list[Invited]
+    host: str
+
+
+class SitRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """`commitment` is the SHA-256 of `["meldhall/1/seat",table,seat,entropy]` as canonical JSON."""
+
+    commitment: Hex32 | None = None
+
+
+class Seated(Struct, frozen=True):
+    """`token` shows the seat's cards and makes its moves. Seats count from 0."""
+
+    seat: int
+    token: str
+
+
+class RevealRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """The entropy that the seat committed to."""
+
+    entropy: Hex32
+
+
+class Stored(Struct, frozen=True):
+    """The seq of the entry that holds it."""
+
+    seq: int
+
+
+@post("/", summary="Create a table", responses=documented(403, 409), security=OPTIONAL_TOKEN)
+async def create_table(
+    request: Request[Any, Any, Any], data: JSONBody[TableRequest], key: IdempotencyKey = None
+) -> TableCreated:
+    """A server may reserve this to its operator, whose token is then needed."""
+    site = site_of(request)
+    if not site.open_tables:
+        site.require(bearer(request), "", OPERATOR.kind)
+    if (client := site.client(request)) is None:
+        return await open_table(site, data, key_or_random(key))
+    site.meters.tables.spend(client)
+    async with site.desk.share.turn(client, OPENING_COST):
+        pass  # a thousand at once would keep the dealer from everyone else
+    return await open_table(site, data, key_or_random(key), site.tokens.client_tag(client))
+
+
+async def open_table(site: Site, asked: TableRequest, key: str, opener: str = BY_OPERATOR) -> TableCreated:
+    players = tuple(Player(checked_name(seat.name, site.limits.name), bot=seat.bot) for seat in asked.seats)
+    pace, waits = (asked.pace or PaceRequest()).pace(), asked.waits or WaitsRequest()
+    limits = Waits(waits.sit, waits.reveal, site.limits.idle)
+    command = Open(asked.rules, asked.options or {}, players, asked.clock, pace, limits, opener=opener)
+    identity = command_id(asked, key)
+    table = site.tokens.stream_id("t", identity)
+    await site.desk.caller.ask(order(table, replace(command, nonce=site.nonce()), identity))
+    opened = await site.desk.event_at(TABLE, table, 1)  # a repeat has the nonce of the first time
+    assert isinstance(opened, Opened)
+    seats = [invite(site, Claim(INVITATION, table, seat), player) for seat, player in enumerate(players)]
+    return TableCreated(table, seats, site.tokens.issue(Claim(HOST, table, nonce=opened.nonce or "")))
+
+
+@post("/{table:str}/sit", status_code=200, summary="Take a seat", responses=documented(403, 404, 409))
+async def sit(
+    request: Request[Any, Any, Any],
+    table: TableId,
+    data: JSONBody[SitRequest | None] = None,
+    key: IdempotencyKey = None,
+) -> Seated:
+    """Send the invitation as bearer. It works once; only a repeat with the same Idempotency-Key is answered again."""
+    site = site_of(request)
+    claim = site.require(bearer(request), table, INVITATION, SEAT)
+    return await take_seat(site, claim, data.commitment if data else None, key_or_random(key))
+
+
+async def take_seat(site: Site, claim: Claim, commitment: str | None, key: str) -> Seated:
+    """With an invitation, or at a tournament's table with the seat's token, which is then given back as it is."""
+    table, command = claim.stream, Sit(claim.number, commitment, claim.generation)
+    identity = command_id(table, command, key)
+    if claim.kind == SEAT:
+        await site.desk.seats.require_granted(claim)
+        await site.desk.caller.ask(order(table, command, identity))
+        return Seated(claim.number, site.tokens.issue(claim))
+    invitation = invitation_of((await site.desk.histories.current(table)).of(TABLE), claim)
+    asked = TakeOver(claim.number, claim.generation) if invitation.takes_over else command
+    seq = await site.desk.caller.ask(order(table, replace(asked, nonce=site.nonce()), identity))
+    sat = await site.desk.event_at(TABLE, table, seq)  # a repeat has the nonce of the first time
+    assert isinstance(sat, Sat | LinkReplaced)
+    generation = sat.generation if isinstance(sat, LinkReplaced) else claim.generation
+    return Seated(claim.number, site.tokens.issue(Claim(SEAT, table, claim.number, generation, sat.nonce or "")))
+
+
+@post("/{table:str}/reveal", status_code=200, summary="Reveal entropy", responses=documented(403, 404, 409))
+async def reveal(
+    request: Request[Any, Any, Any], table: TableId, data: JSONBody[RevealRequest], key: IdempotencyKey = None
+) -> Stored:
+    """Do this only after checking that the signed `seating_closed` follows your commitment."""
+    site = site_of(request)
+    claim = site.require(bearer(request), table, SEAT)
+    await site.desk.seats.require_granted(claim)
+    command = Reveal(claim.number, data.entropy, claim.generation)
+    return Stored(await site.desk.caller.ask(order(table, command, command_id(table, command, key_or_random(key)))))
+
+
+@post("/{table:str}/moves", status_code=200, summary="Move", responses=documented(403, 404, 409))
+async def move(
+    request: Request[Any, Any, Any], table: TableId, data: JSONBody[MoveRequest], key: IdempotencyKey = None
+) -> Stored:
+    """Answers once the move is stored. The same move with the same `after` plays once, whatever its key."""
+    site = site_of(request)
+    return Stored(await make_move(site, site.require(bearer(request), table, SEAT), data))
+
+
+def invite(site: Site, claim: Claim, player: Player) -> Invited:
+    if player.bot:
+        return Invited(player.name)
+    invitation = site.tokens.issue(claim)
+    return Invited(player.name, invitation, f"{site.url}/tables/{claim.stream}#{invitation}")

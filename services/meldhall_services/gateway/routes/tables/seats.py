@@ -1,0 +1,75 @@
+"""Who is asking at a table, what they see, and how their moves are sent."""
+
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Annotated
+
+from litestar.params import PathParameter
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from meldhall.log.entry import STREAM_ID
+from meldhall.rules.notation import parse_move, write_move
+from meldhall.rules.plays import Seat
+from meldhall.table.commands import MakeMove, move_order
+from meldhall.table.ending import Ending
+from meldhall.table.state import Table
+from meldhall.table.view import View, public_view, seat_view
+from meldhall_services.gateway import metrics
+from meldhall_services.gateway.feeds.audience import Viewer
+from meldhall_services.gateway.feeds.sse import LARGEST_SEQ
+from meldhall_services.gateway.route_context import Site
+from meldhall_services.gateway.tokens import SEAT, Claim
+
+Seq = Annotated[int, Meta(ge=0, le=LARGEST_SEQ)]
+TableId = Annotated[str, PathParameter(pattern=f"^{STREAM_ID}$", max_length=64, description="The table's id")]
+
+
+class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """`after` is the seq of the view that the move answers; `move` is in record notation, such as `discard 5h`."""
+
+    after: Seq
+    move: Annotated[str, Meta(max_length=500)]
+
+
+@dataclass(frozen=True)
+class TableViewer(Viewer):
+    """A seat, or with none a spectator. The operator and the holder of an invitation are spectators."""
+
+    seat: Seat | None = None
+    generation: int = 0
+    correction: Ending | None = None  # of a table that had ended when the viewer came
+
+    @classmethod
+    def of(cls, claim: Claim | None) -> "TableViewer":
+        return cls(claim.number, claim.generation) if claim and claim.kind == SEAT else cls()
+
+    def require(self, table: Table) -> None:
+        if self.seat is not None:
+            table.require_holder(self.seat, self.generation)
+
+    def view(self, table: Table, now: int) -> View:
+        return self.own_view(table, public_view(table, now))
+
+    def public_view(self, table: Table, now: int) -> View:
+        return public_view(table, now)
+
+    def own_view(self, table: Table, public: View) -> View:
+        self.require(table)
+        if self.correction:
+            public = replace(public, ending=self.correction)
+        return public if self.seat is None else seat_view(table, self.seat, public)
+
+    def is_over(self, table: Table) -> bool:
+        return table.ended is not None
+
+
+async def make_move(site: Site, seat: Claim, request: MoveRequest) -> int:
+    """The move is written anew, so that two spellings of it are one command."""
+    began = perf_counter()
+    await site.desk.seats.require_granted(seat)
+    move = MakeMove(seat.number, request.after, write_move(parse_move(request.move)), seat.generation)
+    try:
+        return await site.desk.caller.ask(move_order(seat.stream, move))
+    finally:
+        metrics.MOVE_SECONDS.observe(perf_counter() - began)

@@ -1,0 +1,66 @@
+"""Who is asking at a tournament, and how their commands are sent."""
+
+from typing import Annotated
+from uuid import UUID
+
+from litestar.params import PathParameter, QueryParameter
+from msgspec.structs import replace
+
+from meldhall.log.entry import STREAM_ID
+from meldhall.stream.command import Command, command_id, order
+from meldhall.table.state import Table
+from meldhall.tournament.commands import Enter, Join, Record
+from meldhall.tournament.events import LinkClaimed, LinkReissued
+from meldhall.tournament.plan import MOST_ENTRANTS
+from meldhall.tournament.state import Tournament
+from meldhall.tournament.stream_type import TOURNAMENT
+from meldhall_services.gateway.route_context import Connection, Site, bearer, key_or_random, site_of
+from meldhall_services.gateway.routes.tables.play import Stored
+from meldhall_services.gateway.tokens import DIRECTOR, OPERATOR, Claim
+
+TournamentId = Annotated[str, PathParameter(pattern=f"^{STREAM_ID}$", max_length=64, description="The tournament's id")]
+PlayerNumber = Annotated[int | None, QueryParameter(ge=1, le=MOST_ENTRANTS, description="A player's number")]
+Offset = Annotated[int, QueryParameter(ge=0, le=MOST_ENTRANTS, description="How many to pass over")]
+Limit = Annotated[int, QueryParameter(ge=1, le=MOST_ENTRANTS)]
+
+
+async def current(connection: Connection, tournament: str) -> Tournament:
+    return (await site_of(connection).desk.histories.current(tournament)).of(TOURNAMENT)
+
+
+async def open_tables(connection: Connection, tournament: Tournament) -> tuple[dict[str, Table], set[str]]:
+    """The round's tables that are open and have no result, by id; and the ids of those that cannot be replayed."""
+    histories = site_of(connection).desk.histories
+    unreadable = {each.table for each in tournament.unfinished if histories.is_set_aside(each.table)}
+    held = [histories.get(each.table) for each in tournament.unfinished if each.table not in unreadable]
+    unreadable |= await histories.catch_up(held)
+    read = (each.history for each in held if each.history.stream not in unreadable)
+    return {history.stream: history.state for history in read if history.seq}, unreadable
+
+
+def require_director(connection: Connection, tournament: str) -> None:
+    site_of(connection).require(bearer(connection), tournament, DIRECTOR, OPERATOR.kind)
+
+
+async def direct(connection: Connection, tournament: str, command: Command, key: UUID | None) -> Stored:
+    require_director(connection, tournament)
+    return await send(site_of(connection), tournament, DIRECTOR, command, key)
+
+
+async def send(site: Site, tournament: str, caller: str, command: Command, key: UUID | None) -> Stored:
+    identity = command_id(tournament, caller, command, key_or_random(key))
+    return Stored(await site.desk.caller.ask(order(tournament, _with_nonce(site, command), identity)))
+
+
+def _with_nonce(site: Site, command: Command) -> Command:
+    """For the commands that give out links or tokens. It is no part of their id, so a repeat is still known."""
+    match command:
+        case Enter() | Join():
+            return replace(command, nonce=site.nonce())
+        case Record(LinkClaimed() | LinkReissued() as event):
+            return Record(replace(event, nonce=site.nonce()))
+    return command
+
+
+def page_link(site: Site, page: str, claim: Claim) -> str:
+    return f"{site.url}/tournaments/{claim.stream}/{page}#{site.tokens.issue(claim)}"

@@ -1,0 +1,85 @@
+"""Creating a tournament."""
+
+from typing import Annotated, Any, Literal
+
+from litestar import Request, post
+from litestar.params import JSONBody
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from meldhall.stream.command import command_id, order
+from meldhall.table.events import Clock, Seconds, Waits
+from meldhall.tournament import plan
+from meldhall.tournament.commands import Create
+from meldhall_services.gateway.http.errors import documented
+from meldhall_services.gateway.route_context import IdempotencyKey, Site, bearer, key_or_random, site_of
+from meldhall_services.gateway.routes.tables.play import ClockRequest, PaceRequest, Word
+from meldhall_services.gateway.routes.tournaments.access import page_link
+from meldhall_services.gateway.tokens import DIRECTOR, OPERATOR, Claim
+
+
+class TimeLimits(Struct, frozen=True, forbid_unknown_fields=True):
+    """Seconds to sit, after which a player forfeits, and to reveal."""
+
+    sit: Seconds = plan.TIME_TO_SIT
+    reveal: Seconds = plan.TIME_TO_REVEAL
+
+
+class FirstSettings(plan.Settings, frozen=True, forbid_unknown_fields=True):
+    """The director may change these at any time."""
+
+
+class TournamentRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """`rounds` is for a Swiss and `cycles` for a round robin; either may end in a knockout among its top `cut`.
+
+    `absentees_last` places those who came to no match below all who did. Older verifiers cannot judge such a log.
+    """
+
+    name: str
+    format: plan.Format
+    rules: Word
+    options: Annotated[dict[str, int | bool | str], Meta(max_length=20)] | None = None
+    seats: plan.Seats = 2
+    rounds: plan.Rounds | None = None
+    cycles: Literal[1, 2] = 1
+    cut: plan.Cut | None = None
+    tiebreaks: tuple[plan.TieBreak, ...] | None = None
+    check_in: bool = False
+    clock: ClockRequest | None = ClockRequest(plan.USUAL_CLOCK.turn, plan.USUAL_CLOCK.bank)
+    pace: PaceRequest = PaceRequest()
+    waits: TimeLimits = TimeLimits()
+    settings: FirstSettings = FirstSettings()
+    absentees_last: bool = False
+
+
+class TournamentCreated(Struct, frozen=True):
+    """`token` is the director's, `console` the address of their page, and `page` the public one."""
+
+    id: str
+    token: str
+    console: str
+    page: str
+
+
+@post("/", summary="Create a tournament", responses=documented(403, 409, 413))
+async def create_tournament(
+    request: Request[Any, Any, Any], data: JSONBody[TournamentRequest], key: IdempotencyKey = None
+) -> TournamentCreated:
+    """Needs the operator's token."""
+    site = site_of(request)
+    site.require(bearer(request), "", OPERATOR.kind)
+    return await open_tournament(site, data, key_or_random(key))
+
+
+async def open_tournament(site: Site, asked: TournamentRequest, key: str) -> TournamentCreated:
+    waits = Waits(asked.waits.sit, asked.waits.reveal, site.limits.idle)
+    clock = asked.clock and Clock(asked.clock.turn, asked.clock.bank)
+    fields = asdict(asked)
+    fields |= {"options": asked.options or {}, "clock": clock, "pace": asked.pace.pace(), "waits": waits}
+    settings = plan.Settings(**asdict(fields.pop("settings")))
+    identity = command_id(asked, key)
+    tournament = site.tokens.stream_id("e", identity)
+    await site.desk.caller.ask(order(tournament, Create(plan.Plan(**fields), settings), identity))
+    director = Claim(DIRECTOR, tournament)
+    page = f"{site.url}/tournaments/{tournament}"
+    return TournamentCreated(tournament, site.tokens.issue(director), page_link(site, "direct", director), page)

@@ -1,0 +1,189 @@
+"""A player's way in: joining, personal links, claiming one, checking in, and finding their table."""
+
+from typing import Annotated
+from urllib.parse import urlsplit
+from uuid import UUID
+
+from litestar import get, post
+from litestar.params import JSONBody, QueryParameter
+from msgspec import Struct
+
+from meldhall.names.spelling import NAME_LENGTH, checked_name
+from meldhall.stream.refusal import Refusal
+from meldhall.tournament import commands, events
+from meldhall.tournament.state import Contestant, Tournament
+from meldhall.tournament.stream_type import TOURNAMENT
+from meldhall.tournament.views.links import Links, PersonalLink
+from meldhall.tournament.views.overview import Overview, PlayerView, overview, player_view
+from meldhall.tournament.views.rounds import Whereabouts, whereabouts
+from meldhall_services.gateway.grants import holder_of, link_of
+from meldhall_services.gateway.http.errors import documented
+from meldhall_services.gateway.route_context import Asking, IdempotencyKey, Site, bearer, site_of
+from meldhall_services.gateway.routes.qr import qr_code
+from meldhall_services.gateway.routes.tables.play import Stored
+from meldhall_services.gateway.routes.tournaments import access
+from meldhall_services.gateway.routes.tournaments.access import TournamentId, page_link
+from meldhall_services.gateway.tokens import DIRECTOR, LINK, OPERATOR, PLAYER, SEAT, Claim
+
+CODES_A_PAGE = 100  # a QR code takes some milliseconds to make
+PROBLEMS = documented(403, 404, 409, 413)
+WithCodes = Annotated[bool, QueryParameter(description=f"With QR codes, and so at most {CODES_A_PAGE} players a page")]
+
+
+class JoinRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """The name is public and permanent."""
+
+    name: str
+
+
+class AttendanceRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """Players by their numbers."""
+
+    players: events.Players
+
+
+class Claimed(Struct, frozen=True):
+    """`token` is the player's for the whole tournament. Keep it: it is not given out again."""
+
+    player: int
+    token: str
+
+
+class YourSeat(Struct, frozen=True):
+    """`token` is the seat's at that table. It serves to sit, and takes over a seat that has sat already.
+
+    `open` is false for a moment after a round starts, until the table exists.
+    """
+
+    table: str
+    seat: int
+    token: str
+    link: str
+    open: bool
+
+
+class Me(Struct, frozen=True):
+    """`seat` is set while the player has a match without a result, and only for the token that claimed the link."""
+
+    tournament: Overview
+    player: PlayerView
+    whereabouts: Whereabouts | None
+    seat: YourSeat | None
+
+
+@post("/{tournament:str}/join", summary="Enter through the public link", responses=documented(404, 409))
+async def join(
+    request: Asking, tournament: TournamentId, data: JSONBody[JoinRequest], key: IdempotencyKey = None
+) -> Claimed:
+    """Only while the setting `joining` is on. A repeat with the same Idempotency-Key gets the same token."""
+    site = site_of(request)
+    name = checked_name(data.name, min(site.limits.name, NAME_LENGTH))
+    site.meters.tables.spend(site.client(request))
+    return await enter_by_name(site, tournament, name, key)
+
+
+async def enter_by_name(site: Site, tournament: str, name: str, key: UUID | None) -> Claimed:
+    return await _claimed(site, tournament, await access.send(site, tournament, "anyone", commands.Join(name), key))
+
+
+@post("/{tournament:str}/claim", status_code=200, summary="Claim a personal link", responses=PROBLEMS)
+async def claim(request: Asking, tournament: TournamentId, key: IdempotencyKey = None) -> Claimed:
+    """Send the link's token as bearer. It works once; only a repeat with the same Idempotency-Key is answered again."""
+    site = site_of(request)
+    return await claim_link(site, site.require(bearer(request), tournament, LINK), key)
+
+
+async def claim_link(site: Site, link: Claim, key: UUID | None) -> Claimed:
+    holder_of((await site.desk.histories.current(link.stream)).of(TOURNAMENT), link)
+    command = commands.Record(events.LinkClaimed(link.number, link.generation))
+    return await _claimed(site, link.stream, await access.send(site, link.stream, LINK, command, key))
+
+
+async def _claimed(site: Site, tournament: str, stored: Stored) -> Claimed:
+    """From the entry itself, so that a repeat gets the token of the first time."""
+    event = await site.desk.event_at(TOURNAMENT, tournament, stored.seq)
+    assert isinstance(event, events.LinkClaimed)
+    claim = Claim(PLAYER, tournament, event.player, event.generation, event.nonce or "")
+    return Claimed(event.player, site.tokens.issue(claim))
+
+
+@get("/{tournament:str}/me", summary="Where a player stands and sits", responses=documented(403, 404))
+async def me(request: Asking, tournament: TournamentId) -> Me:
+    """For the player's token, or the link's, which shows whose it is and leads to no seat."""
+    site = site_of(request)
+    asker = site.require(bearer(request), tournament, PLAYER, LINK)
+    state = await access.current(request, tournament)
+    contestant = holder_of(state, asker)
+    seat = await seat_of(site, state, contestant) if asker.kind == PLAYER else None
+    player = player_view(state, contestant, site.rankings.outs(state).get(contestant.player))
+    return Me(overview(state, site.desk.now()), player, whereabouts(state, asker.number), seat)
+
+
+@post("/{tournament:str}/check-in", status_code=200, summary="Check in, or return", responses=PROBLEMS)
+async def check_in(
+    request: Asking, tournament: TournamentId, data: JSONBody[AttendanceRequest], key: IdempotencyKey = None
+) -> Stored:
+    """The director may name anyone, and a player themselves."""
+    return await _attend(request, tournament, data.players, True, key)
+
+
+@post("/{tournament:str}/withdraw", status_code=200, summary="Withdraw", responses=PROBLEMS)
+async def withdraw(
+    request: Asking, tournament: TournamentId, data: JSONBody[AttendanceRequest], key: IdempotencyKey = None
+) -> Stored:
+    """From the rounds to come; a match in play goes on. The director may name anyone, and a player themselves."""
+    return await _attend(request, tournament, data.players, False, key)
+
+
+@get("/{tournament:str}/links", summary="The personal links", responses=documented(403, 404))
+async def links(
+    request: Asking,
+    tournament: TournamentId,
+    player: access.PlayerNumber = None,
+    offset: access.Offset = 0,
+    qr: WithCodes = False,
+) -> Links:
+    """For the director. House bots have no links."""
+    access.require_director(request, tournament)
+    state = await access.current(request, tournament)
+    people = [each for each in ([state.contestant(player)] if player else state.contestants) if not each.bot]
+    return await _links(request, tournament, people, offset, qr)
+
+
+async def _attend(
+    request: Asking, tournament: str, players: tuple[int, ...], present: bool, key: UUID | None
+) -> Stored:
+    site = site_of(request)
+    asker = site.require(bearer(request), tournament, DIRECTOR, OPERATOR.kind, PLAYER)
+    if asker.kind == PLAYER:
+        if players != (asker.number,):
+            raise Refusal("wrong_token", "A player's token speaks for that player alone")
+        holder_of(await access.current(request, tournament), asker)
+    command = commands.Attend(players, present, asker.generation if asker.kind == PLAYER else None)
+    return await access.send(site, tournament, asker.kind, command, key)
+
+
+async def seat_of(site: Site, tournament: Tournament, contestant: Contestant) -> YourSeat | None:
+    fixture = tournament.unfinished_of(contestant.player)
+    if not fixture:
+        return None
+    seat = fixture.players.index(contestant.player)
+    token = site.tokens.issue(Claim(SEAT, fixture.table, seat, contestant.generation, contestant.claim_nonce))
+    is_open = bool(await site.desk.store.heads([fixture.table]))
+    return YourSeat(fixture.table, seat, token, f"{site.url}/tables/{fixture.table}#{token}", is_open)
+
+
+async def _links(request: Asking, tournament: str, people: list[Contestant], offset: int, qr: bool) -> Links:
+    site = site_of(request)
+
+    async def code(link: str) -> str | None:
+        return await qr_code(request, link) if qr else None
+
+    shown = []
+    for each in people[offset : offset + CODES_A_PAGE if qr else None]:
+        link = page_link(site, "play", link_of(tournament, each))
+        shown.append(PersonalLink(each.player, each.name, each.claimed, link, await code(link)))
+    page, console = f"{site.url}/tournaments/{tournament}", page_link(site, "direct", Claim(DIRECTOR, tournament))
+    host = urlsplit(site.url).hostname or ""
+    loopback = host in ("localhost", "::1") or host.startswith("127.")
+    return Links(console, page, f"{page}/join", await code(f"{page}/join"), loopback, len(people), shown)

@@ -1,0 +1,107 @@
+"""What the flags come to: where an installation keeps its things, how its services are set, and a game's options."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from ipaddress import ip_network
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from meldhall.rules import options_from_text
+from meldhall.stream.refusal import Refusal
+from meldhall.table.events import DAY
+from meldhall_services.cli.flags import Serving
+from meldhall_services.gateway.http.limits import Limits
+
+SQLITE_FILE = "meldhall.sqlite"  # its journals have this name and an ending
+LARGEST_LIMITS = {"idle": 7 * DAY, "name": 1_000, "bot_share": 100, "reading_share": 100}
+
+
+@dataclass(frozen=True)
+class Installation:
+    given_home: Path | None = None
+    database_url: str | None = None
+    broker_url: str | None = None
+
+    @classmethod
+    def of(cls, flags: Serving) -> "Installation":
+        return cls(flags.home, flags.database_url, flags.broker_url)
+
+    @property
+    def home(self) -> Path:
+        return self.given_home.expanduser() if self.given_home else user_data_path("meldhall", appauthor=False)
+
+    @property
+    def store_location(self) -> str | Path:
+        if self.database_url and "://" not in self.database_url:
+            raise Refusal("bad_setting", "The database URL must start with postgresql://")
+        return self.database_url or self.home / SQLITE_FILE
+
+    @property
+    def has_store(self) -> bool:
+        """A database that is named is taken to be there."""
+        location = self.store_location
+        return isinstance(location, str) or location.exists()
+
+
+@dataclass(frozen=True)
+class ServerSettings:
+    """The limits are for the house and the other workers too. All else is the gateway's."""
+
+    host: str
+    port: int
+    url: str | None
+    rate_limits: bool
+    limits: Limits
+    open_tables: bool
+    trusted_proxies: str
+    demo: bool
+
+    @classmethod
+    def of(cls, flags: Serving, demo: bool = False, lan: bool = False) -> "ServerSettings":
+        return cls(
+            host="0.0.0.0" if lan else flags.host,
+            port=flags.port,
+            url=flags.url,
+            rate_limits=flags.rate_limits == "on",
+            limits=changed_limits(flags.limits or ()),
+            open_tables=flags.table_creators == "anyone",
+            trusted_proxies=trusted_networks(flags.trusted_proxies),
+            demo=demo,
+        )
+
+
+def game_options(rules: str, texts: Iterable[str]) -> dict[str, int | bool | str]:
+    return dict(options_from_text(rules, _pairs(texts, "an option")))
+
+
+def _pairs(texts: Iterable[str], what: str) -> dict[str, str]:
+    found = {}
+    for text in texts:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise Refusal("bad_setting", f"Write {what} as NAME=VALUE, not {text!r}")
+        found[name.strip()] = value.strip()
+    return found
+
+
+def trusted_networks(text: str) -> str:
+    """uvicorn would silently never match a misspelt network, and with `*` it believes what the client wrote."""
+    try:
+        return ",".join(str(ip_network(part.strip())) for part in text.split(",") if part.strip())
+    except ValueError as error:
+        raise Refusal(
+            "bad_setting", f"A trusted proxy is an address or a network such as 10.0.0.0/8: {error}"
+        ) from None
+
+
+def changed_limits(changes: Iterable[str]) -> Limits:
+    known = [limit.name for limit in fields(Limits)]
+    values = _pairs(changes, "a limit")
+    for name, value in values.items():
+        if name not in known:
+            raise Refusal("bad_setting", f"There is no limit {name!r}; the limits are {', '.join(known)}")
+        most = LARGEST_LIMITS.get(name, 10**9)
+        if not (value.isdecimal() and len(value) <= 10 and 1 <= int(value) <= most):
+            raise Refusal("bad_setting", f"The limit {name} must be a number from 1 to {most:,}, not {value!r}")
+    return Limits(**{name: int(value) for name, value in values.items()})

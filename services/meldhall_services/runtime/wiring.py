@@ -1,0 +1,197 @@
+"""The one place where stores, buses, workers and the gateway are put together."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+from time import perf_counter
+from typing import Any, TypeVar
+
+import structlog
+
+from meldhall.bus.connect import open_bus
+from meldhall.bus.interface import Bus, BusUnavailable
+from meldhall.reading.histories import Histories
+from meldhall.store.connect import open_store
+from meldhall.store.interface import Store, StoreUnavailable
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.stream_type import Now, Role
+from meldhall.system.clocks import monotonic_clock, wall_clock
+from meldhall.table.decide import dealer, house, referee, scoring
+from meldhall.table.stream_type import TABLE
+from meldhall.throttle.cpu_share import CpuShare
+from meldhall.tournament.decide import director
+from meldhall.tournament.stream_type import TOURNAMENT
+from meldhall.worker.loop import Worker
+from meldhall.worker.order_sender import Post
+from meldhall.worker.server_clock import ServerClock
+from meldhall.worker.spec import Duty
+from meldhall_services.director.table_reader import Lookout
+from meldhall_services.gateway.backend import Desk
+from meldhall_services.gateway.http.limits import Limits
+from meldhall_services.house.scheduler import BotLimits, Scheduler
+from meldhall_services.runtime.keys import Keys
+from meldhall_services.runtime.settings import Installation
+
+DRAIN = 5  # seconds for the batches in hand when a process stops
+# In one process these share a cache, and so replay nothing of each other's.
+TABLE_WRITERS = ("dealer", "referee", "scoring")
+
+Result = TypeVar("Result")
+
+log = structlog.get_logger()
+
+
+def random_root(table: str) -> bytes:
+    return secrets.token_bytes(32)
+
+
+@dataclass(frozen=True)
+class Machine:
+    """The clocks that a process reads: two in milliseconds, and one in seconds with which it times its own work."""
+
+    wall: Now = wall_clock
+    monotonic: Now = monotonic_clock
+    stopwatch: Callable[[], float] = perf_counter
+
+
+THIS_MACHINE = Machine()
+
+
+class Node:
+    """The services of one process: a worker for each of `roles`, and with `gateway` the desk.
+
+    Without `limits`, house bots and readers take what CPU they can. `now` stands in for the server's clock.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        bus: Bus,
+        keys: Keys,
+        roles: Collection[Role],
+        gateway: bool = True,
+        now: Now | None = None,
+        draw_root: dealer.DrawRoot = random_root,
+        limits: Limits | None = None,
+        machine: Machine = THIS_MACHINE,
+    ) -> None:
+        self._clock: ServerClock | None = None
+        if now is None:
+            self._clock = ServerClock(store, machine.wall, machine.monotonic)
+            now = self._clock.now
+        share = CpuShare(limits.reading_share if limits else 100, machine.stopwatch)
+        self.store = store
+        self.bus = bus
+        self.keys = keys
+        self.post = Post(bus, store, now)
+        self.desk = Desk(store, bus, self.post, now, share)
+        self._gateway = gateway
+        self._now = now
+        self._draw_root = draw_root
+        shared = Histories(store, now, [role for role in roles if role in TABLE_WRITERS], share)
+        caches = {role: shared if role in TABLE_WRITERS else Histories(store, now, [role], share) for role in roles}
+        self._choose = partial(house.decide, keys.derive("house").hex())
+        self._scheduler = None
+        if limits and "house" in roles:
+            bots = BotLimits(limits.bot_moves, limits.bot_replies, CpuShare(limits.bot_share, machine.stopwatch))
+            self._scheduler = Scheduler(self._choose, bots, store, caches["house"], self.post, now, machine.monotonic)
+        self._workers = [
+            Worker(self._duty(role), store, caches[role], bus, self.post, keys.signer, now) for role in roles
+        ]
+        self._tasks: list[asyncio.Task[None]] = []
+
+    async def __aenter__(self) -> "Node":
+        if self._clock:
+            await self._clock.start()
+        await self.post.count_shards()
+        if self._gateway:
+            await self.desk.listen()
+        jobs = [self.post.follow_shards(self._gateway), *(worker.run() for worker in self._workers)]
+        jobs += [self._clock.run(self.post.lapse_all)] if self._clock else []
+        jobs += [self._scheduler.run()] if self._scheduler else []
+        jobs += [self.desk.run()] if self._gateway else []
+        self._tasks = [asyncio.create_task(job) for job in jobs]
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        if self._workers:
+            await asyncio.wait([asyncio.create_task(worker.drain()) for worker in self._workers], timeout=DRAIN)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def during(self, work: Awaitable[Result]) -> Result:
+        """Do the work, unless a service fails first: a process never runs on with a part of it dead."""
+        task = asyncio.ensure_future(work)
+        try:
+            watched: list[asyncio.Future[Any]] = [task, *self._tasks]
+            done, _ = await asyncio.wait(watched, return_when=asyncio.FIRST_COMPLETED)
+            for finished in done:
+                finished.result()
+            return task.result()
+        except ExceptionGroup as group:
+            raise _first(group) from None
+        finally:
+            task.cancel()
+
+    def _duty(self, role: Role) -> Duty[Any]:
+        match role:
+            case "dealer":
+                return Duty(role, TABLE, dealer.COMMANDS, partial(dealer.decide, self._draw_root), keeps_clocks=True)
+            case "referee":
+                return Duty(role, TABLE, referee.COMMANDS, referee.decide, keeps_clocks=True)
+            case "director":
+                lookout = Lookout(self.store, self.post, self._now)
+                return Duty(role, TOURNAMENT, director.COMMANDS, director.decide, lookout.prepare)
+            case "house":
+                return Duty(role, TABLE, (), self._choose, on_wake=self._scheduler.wake if self._scheduler else None)
+        return Duty(role, TABLE, (), scoring.decide)
+
+
+def _first(error: Exception) -> Exception:
+    """Out of the task groups that wrap it, so that it can be explained."""
+    return _first(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
+
+
+@asynccontextmanager
+async def stored(installation: Installation, create: bool = False) -> AsyncIterator[Store]:
+    """The installation's store. Most commands have no reason to make one, and are told if it is missing."""
+    if not create and not installation.has_store:
+        raise Refusal("no_store", f"There is no store in {installation.home}. Set --home or --database-url")
+    store = await open_store(installation.store_location)
+    try:
+        yield store
+    finally:
+        await store.close()
+
+
+@asynccontextmanager
+async def connected(installation: Installation, patient: bool = False) -> AsyncIterator[tuple[Store, Bus]]:
+    """With `patient`, waits for a database or broker that is not up yet."""
+    store = await reach("database", partial(open_store, installation.store_location, writing=True), patient)
+    try:
+        bus = await reach("broker", partial(open_bus, installation.broker_url), patient)
+        try:
+            yield store, bus
+        finally:
+            await bus.close()
+    finally:
+        await store.close()
+
+
+async def reach(what: str, connect: Callable[[], Awaitable[Result]], patient: bool = True) -> Result:
+    """With `patient`, tries again for as long as the database or the broker is out of reach."""
+    tries = 0
+    while True:
+        try:
+            return await connect()
+        except (StoreUnavailable, BusUnavailable) as error:
+            if not patient:
+                raise
+            if tries % 20 == 0:
+                log.warning(f"Waiting for the {what}", why=str(error))
+            tries += 1
+            await asyncio.sleep(0.5)

@@ -1,0 +1,1 @@
+"""The browser app: templates, styles and modules. It has no Python and no build step."""
