@@ -12,7 +12,7 @@ from meldhall.log.shuffle import seat_commitment
 from meldhall.stream.stream_type import ROLES
 from meldhall_services.gateway.http import server
 from meldhall_services.gateway.http.limits import Limits
-from meldhall_services.gateway.route_context import Site
+from meldhall_services.gateway.route_context import RouteContext
 from meldhall_services.gateway.tokens import Tokens
 from meldhall_services.runtime.keys import passing_keys
 from meldhall_services.runtime.settings import Installation
@@ -107,11 +107,11 @@ class Visitor:
 class Hall(Visitor):
     http: httpx.AsyncClient
     node: Node
-    site: Site
+    context: RouteContext
 
     @property
     def url(self):
-        return self.site.url
+        return self.context.url
 
     @property
     def operator(self):
@@ -119,21 +119,23 @@ class Hall(Visitor):
 
 
 @asynccontextmanager
-async def open_hall(home, database_url=None, broker_url=None, *, keys=None, roles=ROLES, port=0, now=None, **site):
-    """`site` goes to `Site`: `limits`, `rate_limits`, `open_tables`."""
+async def open_hall(home, database_url=None, broker_url=None, *, keys=None, roles=ROLES, port=0, now=None, **context):
+    """`site` goes to `RouteContext`: `limits`, `rate_limits`, `open_tables`."""
     keys, stop = keys or passing_keys(), asyncio.Event()
-    limits = site.get("limits", Limits()) if site.get("rate_limits", True) else None
+    limits = context.get("limits", Limits()) if context.get("rate_limits", True) else None
     async with (
         connected(Installation(home, database_url, broker_url)) as (store, bus),
         Node(store, bus, keys, roles, now=now, limits=limits) as node,
     ):
         listener = server.listen("127.0.0.1", port)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        site = Site(node.desk, Tokens(keys.token_secret, keys.operator_token), keys.signer.key, url, **site)
-        serving = asyncio.create_task(node.during(server.serve(site, listener, stop)))
+        context = RouteContext(
+            node.backend, Tokens(keys.token_secret, keys.operator_token), keys.signer.key, url, **context
+        )
+        serving = asyncio.create_task(node.during(server.serve(context, listener, stop)))
         try:
             async with httpx.AsyncClient(base_url=url, timeout=30, trust_env=False, verify=False) as http:
-                yield Hall(http, node, site)
+                yield Hall(http, node, context)
         finally:
             stop.set()
             await serving

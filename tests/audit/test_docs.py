@@ -11,7 +11,7 @@ import pytest
 
 from infra.services import MELDHALL
 from meldhall.audit.report import FailureCode, FlagCode, Verdict
-from meldhall.catalogue.stream_types import KINDS
+from meldhall.catalogue.stream_types import STREAM_TYPES
 from meldhall.rules.plays import Outcome, Play
 from meldhall.table.events import Ruling
 from meldhall.tournament.events import Ruling as DirectorsRuling
@@ -72,7 +72,7 @@ def test_the_second_verifier_passes_an_honest_log_and_catches_a_stacked_pack(tmp
         exec(program, {})
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.noun)
+@pytest.mark.parametrize("kind", STREAM_TYPES, ids=lambda kind: kind.noun)
 def test_every_event_is_listed_with_exactly_its_fields(kind):
     listed = rows(FORMAT.split(f"## A {kind.noun}'s events")[1].split("\n## ")[0])
     for event in kind.events:

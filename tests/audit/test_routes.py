@@ -10,7 +10,7 @@ from meldhall.audit.game_file import replay_json
 from meldhall.stream.refusal import Refusal
 from meldhall.table.playback import LONGEST_REPLAY
 from meldhall.worker.caller import Unanswered
-from meldhall_services.gateway.http.limits import Limits, Meter
+from meldhall_services.gateway.http.limits import Limits, RateLimit
 from tests.audit import games
 from tests.audit.forgery import as_file, resigned
 from tests.hall import as_bearer, eventually, open_hall
@@ -46,7 +46,7 @@ async def test_the_audit_follows_a_table_to_its_end(hall):
     assert (in_play["verdict"], in_play["gaps"][-1]["code"]) == ("incomplete", "unchecked_hand")
     await hall.play(table, tokens)
     ended = await audit_of(hall, f"/v1/tables/{table}")
-    assert (ended["verdict"], ended["keys"]) == ("verified", [hall.site.key])
+    assert (ended["verdict"], ended["keys"]) == ("verified", [hall.context.key])
     assert ended["streams"][0]["seats"] == [{"name": name, "randomness": "revealed"} for name in ("Ann", "Bo")]
     for path in ("/v1/tables/t-none/audit", f"/v1/tournaments/{table}/audit"):
         assert (await hall.http.get(path)).status_code == 404
@@ -72,17 +72,17 @@ async def test_all_who_ask_share_one_audit_and_only_new_ones_count_against_the_l
     one, other, third = [await bot_game(hall) for _ in range(3)]
     answers = await asyncio.gather(*(hall.http.get(f"/v1/tables/{one}/audit") for _ in range(10)))
     assert {answer.status_code for answer in answers} == {200}
-    history = await hall.site.desk.histories.current(other)
-    reports = [await hall.site.desk.audits.report(history, nullcontext()) for _ in range(2)]
+    history = await hall.context.backend.histories.current(other)
+    reports = [await hall.context.backend.audits.report(history, nullcontext()) for _ in range(2)]
     assert reports[0] is reports[1]
-    with hall.site.meters.audits.held("127.0.0.1"):
+    with hall.context.client_limits.audits.held("127.0.0.1"):
         assert (await hall.http.get(f"/v1/tables/{one}/audit")).status_code == 200
         assert (await hall.http.get(f"/v1/tables/{third}/audit")).json()["code"] == "too_many_audits"
 
 
 async def test_a_client_is_charged_by_the_line_for_audits_and_uploads_but_not_for_a_report_that_is_kept(hall):
     kept, other = [await bot_game(hall) for _ in range(2)]
-    hall.site.meters.audited = Meter("too_many_audits", "lines", 2_000, 60, now=lambda: 0)
+    hall.context.client_limits.audited = RateLimit("too_many_audits", "lines", 2_000, 60, now=lambda: 0)
     left = 2_000 - (await hall.http.get(f"/v1/tables/{kept}/audit")).json()["entries"]
     assert (await hall.http.post("/v1/replays", content=b"\n" * (left + 1))).status_code == 429
     assert (await hall.http.post("/v1/replays", content=b"\n" * left)).status_code == 400
@@ -96,7 +96,7 @@ async def test_when_the_side_process_dies_the_request_may_be_sent_again(hall):
             return os._exit, (1,)
 
     with pytest.raises(Unanswered):
-        await hall.site.desk.audits.replay(Fatal(), None, 1, None, hall.site.key)
+        await hall.context.backend.audits.replay(Fatal(), None, 1, None, hall.context.key)
     assert (await hall.http.post("/v1/replays", content=RECORD)).status_code == 200
 
 

@@ -8,7 +8,7 @@ import pytest
 import pytest_asyncio
 
 from meldhall.files.unpacking import CannotUnpack, unpacked
-from meldhall_services.gateway.http.limits import Limits, Meter
+from meldhall_services.gateway.http.limits import Limits, RateLimit
 from tests.audit import games
 from tests.audit.files import MID_HAND, PACKINGS, RECORD, WRONG, receipts
 from tests.audit.forgery import as_file, public_key
@@ -51,7 +51,9 @@ async def test_a_wrong_file_is_named(hall):
 async def test_a_compressed_file_is_limited_and_charged_by_what_it_holds(hall, monkeypatch):
     problem = await upload(hall, gzip.compress(RECORD.ljust(200_001)))
     assert (problem["status"], "at most 200,000 bytes" in problem["detail"]) == (413, True)
-    monkeypatch.setattr(hall.site.meters, "audited", Meter("too_many_audits", "lines", 10_000, 60, now=lambda: 0))
+    monkeypatch.setattr(
+        hall.context.client_limits, "audited", RateLimit("too_many_audits", "lines", 10_000, 60, now=lambda: 0)
+    )
     long = gzip.compress(RECORD + b"\n" * 5_000)
     assert [(await upload(hall, long)).get("status") for _ in range(2)] == [None, 429]
 
@@ -61,7 +63,7 @@ async def test_the_answer_says_whose_key_signed_and_what_the_log_lacks(hall):
     table, _ = await hall.seated("gin")
     await hall.until(table, lambda view: view["stage"] == "move")
     own = (await upload(hall, as_file(await hall.log(table))))["file"]
-    assert (own["kind"], own["keys"], own["own_key"]) == ("log", [hall.site.key], True)
+    assert (own["kind"], own["keys"], own["own_key"]) == ("log", [hall.context.key], True)
     assert "The hand in play is left out" in own["warnings"][0]
     other = (await upload(hall, as_file(games.short())))["file"]
     assert (other["keys"], other["own_key"], other["warnings"]) == ([public_key()], False, [])

@@ -63,7 +63,7 @@ async def in_a_server():
 
         async def ask(stream, command):
             started = time.perf_counter()
-            await node.desk.caller.ask(order(stream, command, command_id(next(numbers))))
+            await node.backend.caller.ask(order(stream, command, command_id(next(numbers))))
             return time.perf_counter() - started
 
         async def neighbours():
@@ -72,7 +72,7 @@ async def in_a_server():
             return await asyncio.gather(ask("e-other", commands.Configure({})), ask("t-other", more_time))
 
         async def offer():
-            return (await node.desk.histories.current(STREAM)).state.offer
+            return (await node.backend.histories.current(STREAM)).state.offer
 
         await node.store.append([large])
         await ask("e-other", commands.Create(Plan(name="Other", format="swiss", rules="gin")))

@@ -12,7 +12,7 @@ from infra.process import free_port
 from infra.rabbitmq import RabbitMQ
 from meldhall.bus.connect import open_bus
 from meldhall.bus.interface import BusUnavailable, BusUnusable, DeadLetter
-from meldhall.bus.rabbitmq.connection import OPENING_AT_ONCE, Line, Link, answer
+from meldhall.bus.rabbitmq.connection import OPENING_AT_ONCE, BrokerConnection, RenewedChannel, answer
 from meldhall.bus.rabbitmq.queues import MAX_DELIVERIES, MAX_QUEUED_BYTES
 from tests.bus.consumers import Taker, numbered, repeat_until
 from tests.infra.relay import Relay
@@ -81,9 +81,9 @@ async def test_many_lines_open_a_few_at_a_time(broker_server):
         await channel.set_qos(1)
         opening.remove(channel)
 
-    link = Link(broker_server)
+    link = BrokerConnection(broker_server)
     try:
-        await asyncio.gather(*(Line(link, prepare).open() for _ in range(30)))
+        await asyncio.gather(*(RenewedChannel(link, prepare).open() for _ in range(30)))
     finally:
         await link.close()
     assert len(counts) == 30

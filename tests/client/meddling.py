@@ -60,7 +60,7 @@ async def verdict(hall, path, *reports):
     """Of the log at /v1/PATH, held to the receipts that these bots kept."""
     receipts = [receipt for report in reports for receipt in read_receipts(report.receipts.read_bytes())]
     log = await hall.http.get(f"/v1/{path}/log")
-    return verify(log.content, keys=[hall.site.key], receipts=receipts).verdict
+    return verify(log.content, keys=[hall.context.key], receipts=receipts).verdict
 
 
 def codes(notices):

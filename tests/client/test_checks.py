@@ -6,7 +6,7 @@ import pytest
 from meldhall.client import BrokenLog
 from meldhall.client.chain import Chain
 from meldhall.client.saved import Kept, Sent
-from meldhall.client.seat_checks import Witness
+from meldhall.client.seat_checks import SeatChecks
 from meldhall.log.entry import GENESIS, Signer, chain_hash, seal
 from meldhall.log.shuffle import seat_commitment
 from meldhall.rules import plays
@@ -34,7 +34,7 @@ def frame(entries, view=True):
 
 def witnessed(entries, sent=None):
     notices = []
-    witness = Witness("t", 0, Kept("", "", ENTROPY, sent=sent), notices.append)
+    witness = SeatChecks("t", 0, Kept("", "", ENTROPY, sent=sent), notices.append)
     for entry in entries:
         witness.see(entry)
     return witness, codes(notices)

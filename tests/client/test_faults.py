@@ -96,7 +96,7 @@ async def test_a_move_past_the_rate_limit_is_sent_again_when_the_server_says(tmp
 
         def exhausting(turn):
             if not turn.plays or all(play.seat for play in turn.plays):
-                hall.site.meters.requests.spend("127.0.0.1", 56)
+                hall.context.client_limits.requests.spend("127.0.0.1", 56)
             return GREEDY(turn)
 
         def note(data):

@@ -24,7 +24,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 async def test_two_bots_play_a_match_that_verifies_against_their_receipts(hall, folder, rules):
     table = await create_table(hall.url, rules, ["Ann", "Bo"], options={"max_hands": 2, "max_turns": 10})
     bots = zip(table.invitations, (strategy("strong"), strategy("random")), strict=True)
-    reports = await asyncio.gather(*(play(link, bot, folder=folder, key=hall.site.key) for link, bot in bots))
+    reports = await asyncio.gather(*(play(link, bot, folder=folder, key=hall.context.key) for link, bot in bots))
     assert [(report.tables[0].seat, report.tables[0].status, report.notices) for report in reports] == [
         (0, "ended", ()),
         (1, "ended", ()),
@@ -42,7 +42,7 @@ async def test_a_strategy_is_given_the_turn_that_a_house_bot_would_be(hall, fold
         return GREEDY(turn)
 
     await play(table.invitations[0], recording, folder=folder)
-    playbacks, log = hall.site.desk.playbacks, await hall.log(table.id)
+    playbacks, log = hall.context.backend.playbacks, await hall.log(table.id)
     playback = await playbacks.current(table.id, None)
     own = [entry["seq"] for entry in log if entry["by"] == "referee" and entry["data"]["seat"] == 0]
     assert len(own) == len(turns) > 2
@@ -89,7 +89,7 @@ async def test_a_move_chosen_during_a_pause_is_made_after_it_without_asking_agai
     )
 
     async def rule(ruling):
-        await hall.site.desk.caller.ask(order(table.id, Rule(ruling), command_id(ruling)))
+        await hall.context.backend.caller.ask(order(table.id, Rule(ruling), command_id(ruling)))
 
     async def chosen():
         return json.loads((folder / f"{table.id}.0.json").read_text())["sent"]
@@ -204,5 +204,5 @@ async def test_a_link_that_leads_to_no_seat_is_refused_without_repeating_its_tok
 async def test_a_mistyped_key_is_refused_before_the_seat_is_taken(hall, folder):
     table = await short_table(hall)
     with pytest.raises(Refusal) as refused:
-        await play(table.invitations[0], GREEDY, folder=folder, key=hall.site.key[1:])
+        await play(table.invitations[0], GREEDY, folder=folder, key=hall.context.key[1:])
     assert (refused.value.code, (await hall.view(table.id))["seats"][0]["sat"]) == ("bad_key", False)

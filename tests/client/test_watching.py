@@ -14,7 +14,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 @pytest.mark.parametrize("delay", [None, 0], ids=["live", "broadcast"])
 async def test_a_watcher_gets_every_entry_once_and_stops_at_the_end(hall, delay):
     table = await short_table(hall, seats=[HouseBot("greedy"), HouseBot("random")])
-    frames = [frame async for frame in watch(table.link, delay=delay, key=hall.site.key)]
+    frames = [frame async for frame in watch(table.link, delay=delay, key=hall.context.key)]
     hashes = [entry.hash for frame in frames for entry in frame.entries]
     assert hashes == [entry["hash"] for entry in await hall.log(table.id)]
     assert {frame.view.broadcast is None for frame in frames} == {delay is None}
@@ -22,7 +22,7 @@ async def test_a_watcher_gets_every_entry_once_and_stops_at_the_end(hall, delay)
 
 async def test_an_invitation_is_good_for_watching_and_any_text_comes_through(hall):
     table, ruling = await short_table(hall), Annulled(author="Dee", reason="one\u2028two\x85three")
-    await hall.site.desk.caller.ask(order(table.id, Rule(ruling), command_id(ruling)))
+    await hall.context.backend.caller.ask(order(table.id, Rule(ruling), command_id(ruling)))
     views = [frame.view async for frame in watch(table.invitations[0])]
     assert (views[-1].ruling.reason, views[-1].seat) == (ruling.reason, None)
 

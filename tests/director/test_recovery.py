@@ -54,13 +54,13 @@ def beginning(players, rounds=2):
 
 
 async def closed(node):
-    history = await node.desk.histories.current(STREAM)
+    history = await node.backend.histories.current(STREAM)
     return history.state and history.state.closed
 
 
 async def exported(node):
-    history = await node.desk.histories.current(STREAM)
-    return b"".join([chunk async for chunk in export_log(node.store, node.desk.histories, history)])
+    history = await node.backend.histories.current(STREAM)
+    return b"".join([chunk async for chunk in export_log(node.store, node.backend.histories, history)])
 
 
 def assert_whole(log, tables):
@@ -84,9 +84,9 @@ async def test_a_director_killed_before_and_after_every_commit_opens_no_table_tw
         """As the senders and the timekeeper do, but without their waits."""
         while True:
             for asked in beginning(5):
-                node.post.send(asked)
+                node.sender.send(asked)
             for owing in await node.store.overdue(2**50, 100):
-                node.post.send(wake(owing.owed_by, owing.stream, owing.seq))
+                node.sender.send(wake(owing.owed_by, owing.stream, owing.seq))
             await asyncio.sleep(0.02)
 
     async with without_director(tmp_path) as node:
@@ -123,7 +123,7 @@ async def test_a_large_field_is_paired_in_a_child_process_and_again_if_the_resul
         bus = Forgetful(node.bus)
         async with Node(node.store, bus, KEYS, ["director"], gateway=False):
             for asked in beginning(QUICK_FIELD + 1, rounds=1):
-                await node.desk.caller.ask(asked)
+                await node.backend.caller.ask(asked)
             await eventually(lambda: closed(node), 60)
         assert bus.pairings >= 2
         assert_whole(await exported(node), QUICK_FIELD // 2 + 1)

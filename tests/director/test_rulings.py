@@ -6,7 +6,7 @@ from meldhall.table.events import Annulled, HandVoided
 from meldhall.table.owed import deadline
 from meldhall.tournament import events
 from meldhall.tournament.decide.director import decide
-from meldhall.tournament.decide.scheduled import Look
+from meldhall.tournament.decide.scheduled import WakeWithTables
 from meldhall.tournament.plan import Settings
 from meldhall.tournament.views.rulings import sentence
 from tests.tournament.evening import STREAM, Evening, refused
@@ -129,7 +129,7 @@ def test_an_order_that_can_no_longer_be_carried_out_is_not_sent_again():
     evening.rule(events.TimeGranted, seconds=60)
 
     def orders():
-        return decide(evening.state, Look(evening.histories), Moment(STREAM, evening.now)).orders
+        return decide(evening.state, WakeWithTables(evening.histories), Moment(STREAM, evening.now)).orders
 
     assert len(orders()) == 1
     evening.sit(1)

@@ -70,7 +70,7 @@ async def test_a_stream_that_cannot_be_loaded_is_set_aside_and_reported_while_th
                 viewed = await hall.http.get(f"/v1/tables/{bad}")
                 assert [answer.json()["code"] for answer in (moved, viewed)] == ["internal_error"] * 2
                 with pytest.raises(WorkerFailed):
-                    await hall.node.desk.caller.ask(move_order(bad, MakeMove(turn["seat"], turn["seq"], "draw")))
+                    await hall.node.backend.caller.ask(move_order(bad, MakeMove(turn["seat"], turn["seq"], "draw")))
             assert (await hall.play(*good))["status"] == "ended"
             await eventually(lambda: _is_ready(hall))
     assert [line["stream"] for line in lines if line["log_level"] == "error"] == [bad] * 2  # referee and gateway

@@ -42,14 +42,14 @@ class Studio:
     async def on_air(self, seconds, delay):
         """What a page that opens at this time shows, asked of a gateway that has never shown it."""
         self.watch.seconds = seconds
-        desk = self.hall.node.desk
-        broadcasts, shown = type(desk.broadcasts)(desk.store, desk.playbacks, self.watch, desk.share), []
+        backend = self.hall.node.backend
+        broadcasts, shown = type(backend.broadcasts)(backend.store, backend.playbacks, self.watch, backend.share), []
 
         async def first(frame):
             shown.append(json.loads(frame.json))
             broadcasts.dismiss()
 
-        await broadcasts.relay(await desk.playbacks.current(self.table, None), delay, 0, first)
+        await broadcasts.relay(await backend.playbacks.current(self.table, None), delay, 0, first)
         frame = shown[0]
         assert [entry["seq"] for entry in frame["entries"]] == list(range(1, frame["seq"] + 1))
         return frame["view"]["hand_number"], frame["entries"][-1]["type"], frame["view"]["broadcast"]["waiting"]
@@ -106,6 +106,6 @@ async def test_a_broadcast_that_fails_lets_its_watchers_go(studio):
         async def read(self, *_):
             raise ValueError("a fault in the program")
 
-    desk = studio.hall.node.desk
-    broadcasts = type(desk.broadcasts)(Broken(), desk.playbacks, studio.watch, desk.share)
-    assert await broadcasts.relay(await desk.playbacks.current(studio.table, None), 0, 0, None) is False
+    backend = studio.hall.node.backend
+    broadcasts = type(backend.broadcasts)(Broken(), backend.playbacks, studio.watch, backend.share)
+    assert await broadcasts.relay(await backend.playbacks.current(studio.table, None), 0, 0, None) is False

@@ -13,7 +13,7 @@ import websockets
 from meldhall.bus.memory.bus import MemoryBus
 from meldhall.stream.stream_type import ROLES
 from meldhall_services.gateway import metrics
-from meldhall_services.gateway.feeds.audience import MOST_FRAMES, SLICE, Frame
+from meldhall_services.gateway.feeds.audience import MOST_FRAMES, SLICE, EncodedFrame
 from meldhall_services.gateway.http.limits import Limits
 from meldhall_services.gateway.routes.tables.seats import TableViewer
 from meldhall_services.runtime.keys import passing_keys
@@ -63,7 +63,7 @@ async def watch_fitfully(hall, table, kind, random):
 
 def frames_alive():
     gc.collect()
-    return sum(type(thing) is Frame for thing in gc.get_objects())
+    return sum(type(thing) is EncodedFrame for thing in gc.get_objects())
 
 
 async def test_watchers_that_drop_and_resume_get_every_entry_once_while_one_has_stopped_reading(hall):
@@ -85,13 +85,13 @@ async def test_watchers_that_drop_and_resume_get_every_entry_once_while_one_has_
 
 async def test_a_watcher_that_takes_nothing_costs_a_bounded_buffer_and_is_cut_off(hall):
     table = (await hall.create(seats=BOTS, options=LONG))["id"]
-    desk, taken = hall.node.desk, []
+    backend, taken = hall.node.backend, []
 
     async def stuck(frame):
         taken.append(frame.seq)
         await asyncio.Future()
 
-    assert await desk.feeds.relay(await desk.histories.current(table), TableViewer(), 0, stuck) is False
+    assert await backend.feeds.relay(await backend.histories.current(table), TableViewer(), 0, stuck) is False
     assert len(taken) == 1
     assert (await hall.view(table))["seq"] >= taken[0] + MOST_FRAMES
 
@@ -111,8 +111,8 @@ async def test_a_long_backlog_comes_in_bounded_frames_of_which_the_last_has_the_
 
 async def test_a_crowd_that_takes_frames_at_once_is_sent_every_entry_and_let_go_after_the_last(hall):
     table, tokens = await hall.seated()
-    desk, crowd = hall.node.desk, [[] for _ in range(10 * SLICE)]
-    history = await desk.histories.current(table)
+    backend, crowd = hall.node.backend, [[] for _ in range(10 * SLICE)]
+    history = await backend.histories.current(table)
 
     def watch(seen):
         def offer(frame):
@@ -122,7 +122,7 @@ async def test_a_crowd_that_takes_frames_at_once_is_sent_every_entry_and_let_go_
         async def send(frame):
             offer(frame)
 
-        return desk.feeds.relay(history, TableViewer(), history.seq, send, offer)
+        return backend.feeds.relay(history, TableViewer(), history.seq, send, offer)
 
     async with asyncio.timeout(10):
         resigning = hall.move(table, tokens[0], history.seq, "resign")
@@ -177,19 +177,19 @@ async def test_a_watcher_that_leaves_is_forgotten(hall):
     for kind in ("socket", "feed"):
         async with aclosing(frames(hall, table, kind, 0)) as feed:
             await anext(feed)
-            assert hall.node.desk.feeds.position(table)
+            assert hall.node.backend.feeds.position(table)
 
         async def forgotten():
-            return hall.node.desk.feeds.position(table) is None
+            return hall.node.backend.feeds.position(table) is None
 
         await eventually(forgotten)
 
 
 async def test_a_backlog_counts_against_the_limit_on_requests_by_its_length(tmp_path):
     async with open_hall(tmp_path, limits=Limits(requests=10)) as hall:
-        hall.site.rate_limits = False
+        hall.context.rate_limits = False
         table = (await hall.create("vegas", BOTS, options={"max_hands": 40, "chips": 100_000}))["id"]
         last = await hall.until(table, lambda view: view["status"] == "ended")
-        hall.site.rate_limits = True
+        hall.context.rate_limits = True
         asked = [f"/v1/tables/{table}/feed?after={after}" for after in (0, 0, last["seq"])]
         assert [(await hall.http.get(path)).status_code for path in asked] == [200, 200, 429]

@@ -128,7 +128,7 @@ STORIES = (
 
 @pytest.mark.parametrize("story", STORIES)
 async def test_what_a_host_did_is_flagged_in_a_log_that_verifies(hall, story):
-    report = verify(await log_of(hall, await story(hall)), keys=[hall.site.key])
+    report = verify(await log_of(hall, await story(hall)), keys=[hall.context.key])
 
     assert report.verdict == "flagged"
     assert {flag.author for flag in report.flags if flag.code == "ruling"} == {"host"}
@@ -139,7 +139,7 @@ async def test_what_a_host_did_is_flagged_in_a_log_that_verifies(hall, story):
 async def test_the_released_verifier_passes_what_a_host_did(hall, story, tmp_path):
     (tmp_path / "log.jsonl").write_bytes(await log_of(hall, await story(hall)))
 
-    ran = released().run("verify", str(tmp_path / "log.jsonl"), "--key", hall.site.key, "--json")
+    ran = released().run("verify", str(tmp_path / "log.jsonl"), "--key", hall.context.key, "--json")
 
     assert json.loads(ran)["verdict"] == "flagged"
 

@@ -11,7 +11,7 @@ import pytest_asyncio
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from meldhall_services.gateway.http.limits import Limits, Meters
+from meldhall_services.gateway.http.limits import ClientLimits, Limits
 from tests.gateway.scenes import Evening
 from tests.hall import as_bearer, eventually, open_hall
 
@@ -41,7 +41,7 @@ async def impatient_hall(tmp_path):
 
 def meter(hall, **limits):
     """Counts afresh from here on, with these rates and a clock that stands still."""
-    hall.site.meters = Meters(Limits(**limits), lambda: 0)
+    hall.context.client_limits = ClientLimits(Limits(**limits), lambda: 0)
 
 
 @asynccontextmanager
@@ -300,5 +300,5 @@ async def test_300_players_behind_one_address_fit_the_default_limits(hall):
                     await socket.send(json.dumps({"after": view["seq"], "move": view["legal"][0]}))
                     assert "entries" in json.loads(await socket.recv())
     for _ in range(150):  # and there is room for each pair to open a table, and each player to move once a second
-        hall.site.meters.tables.spend("127.0.0.1")
-    hall.site.meters.requests.spend("127.0.0.1", 300 * 60)
+        hall.context.client_limits.tables.spend("127.0.0.1")
+    hall.context.client_limits.requests.spend("127.0.0.1", 300 * 60)

@@ -10,8 +10,8 @@ from websockets.asyncio.client import connect
 
 from meldhall.stream.refusal import Refusal
 from meldhall.throttle.bucket import MOST_CLIENTS
-from meldhall_services.gateway.http.limits import Limits, Meter, TooMany
-from meldhall_services.gateway.route_context import Site
+from meldhall_services.gateway.http.limits import Limits, RateLimit, TooMany
+from meldhall_services.gateway.route_context import RouteContext
 from meldhall_services.runtime.settings import changed_limits, trusted_networks
 from tests.cli.running import serving
 from tests.hall import Visitor, as_bearer
@@ -21,7 +21,7 @@ OPERATOR = "the-operators-token"
 
 def test_a_meter_allows_a_burst_and_then_its_rate_to_each_client():
     time = SimpleNamespace(now=0)
-    meter = Meter("too_many", "calls a minute", 6, 60, lambda: time.now)
+    meter = RateLimit("too_many", "calls a minute", 6, 60, lambda: time.now)
     meter.spend("one", 6)
     meter.spend("other")
     for time.now, wait in ((0, 10), (9_001, 1)):
@@ -33,7 +33,7 @@ def test_a_meter_allows_a_burst_and_then_its_rate_to_each_client():
 
 
 def test_a_request_that_costs_more_than_a_low_limit_is_met_once_and_then_waited_for():
-    meter = Meter("too_many", "calls a minute", 6, 60, lambda: 0)
+    meter = RateLimit("too_many", "calls a minute", 6, 60, lambda: 0)
     meter.spend("one")
     meter.spend("one", 100)
     with pytest.raises(TooMany):
@@ -41,7 +41,7 @@ def test_a_request_that_costs_more_than_a_low_limit_is_met_once_and_then_waited_
 
 
 def test_a_meter_remembers_only_so_many_clients():
-    meter = Meter("too_many", "calls a minute", 1, 60, lambda: 0)
+    meter = RateLimit("too_many", "calls a minute", 1, 60, lambda: 0)
     for client in range(MOST_CLIENTS + 1):
         meter.spend(str(client))
     meter.spend("0")
@@ -58,8 +58,10 @@ def test_a_meter_remembers_only_so_many_clients():
     ],
 )
 def test_one_ipv6_network_is_one_client(one, other, same):
-    site = Site(SimpleNamespace(now=None), None, "", "")
-    one, other = (site.client(SimpleNamespace(headers={}, client=SimpleNamespace(host=host))) for host in (one, other))
+    context = RouteContext(SimpleNamespace(now=None), None, "", "")
+    one, other = (
+        context.client(SimpleNamespace(headers={}, client=SimpleNamespace(host=host))) for host in (one, other)
+    )
     assert (one == other) == same
 
 

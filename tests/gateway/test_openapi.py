@@ -57,7 +57,7 @@ async def test_the_document_is_valid_openapi_with_readable_names(document):
 
 
 async def test_every_route_of_the_api_is_in_it(hall, document):
-    routes = {route.path_format for route in create_app(hall.site).routes if route.path.startswith("/v1/")}
+    routes = {route.path_format for route in create_app(hall.context).routes if route.path.startswith("/v1/")}
     assert routes | {"/healthz", "/readyz", "/metrics", "/openapi.json"} == set(document["paths"])
 
 

@@ -39,7 +39,7 @@ async def hall(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def app(hall):
-    return create_app(hall.site)
+    return create_app(hall.context)
 
 
 async def among_friends(hall, rules, names, plan):
@@ -94,7 +94,7 @@ async def play_a_hand_and_deal_the_next(hall, spy, tokens, choose):
         move = choose(turn_of(table.match, seat, table.plays, Random(table.seq)))
         (await hall.move(table.id, tokens[seat], table.seq, move)).raise_for_status()
     await spy.ask_everything()
-    hall.site.desk.now.ahead += BETWEEN_HANDS * 1000
+    hall.context.backend.now.ahead += BETWEEN_HANDS * 1000
     await spy.settle(lambda table: table.stage in ("move", "ended"))
     await spy.ask_everything()
     assert spy.leaks == []
@@ -154,7 +154,7 @@ async def test_new_routes_that_leak_are_found(hall):
 
         return route
 
-    async with spying(hall, create_app(hall.site), "vegas") as (spy, _):
+    async with spying(hall, create_app(hall.context), "vegas") as (spy, _):
         await spy.settle()
         for name in leaks:
             spy.app.register(leaking(name))

@@ -191,7 +191,7 @@ async def test_a_replaced_link_sees_no_more_cards_on_an_open_feed_or_at_an_earli
     feed = hall.frames(f"/v1/tables/{table}/feed", tokens[0])
     dealt = await anext(feed)
     replaced = LinkReplaced(seat=0, generation=1, author="Dee", reason="The phone was lost")
-    await hall.node.desk.caller.ask(order(table, Rule(replaced), "0" * 32))
+    await hall.node.backend.caller.ask(order(table, Rule(replaced), "0" * 32))
     assert (await anext(feed)).get("code") == "link_replaced"
     assert await anext(feed, None) is None
     earlier = await hall.http.get(f"/v1/tables/{table}?at={dealt['seq']}", headers=as_bearer(tokens[0]))

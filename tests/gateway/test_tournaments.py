@@ -90,8 +90,8 @@ async def test_an_evening_is_flagged_with_exactly_its_rulings(hall, create, cloc
     await night.until(lambda view: view["status"] == "finished")
     await night.post("close")
 
-    report, view = verify(await night.log(), keys=[hall.site.key]), await night.get(token=None)
-    assert (report.verdict, report.streams[0].hash, view["key"]) == ("flagged", view["hash"], hall.site.key)
+    report, view = verify(await night.log(), keys=[hall.context.key]), await night.get(token=None)
+    assert (report.verdict, report.streams[0].hash, view["key"]) == ("flagged", view["hash"], hall.context.key)
     ordered = [(flag.message, flag.author) for flag in report.flags if flag.stream == view["id"]]
     assert ordered == [(each["text"], "Dee") for each in await night.get("rulings")]
     assert [text.split()[0] for text, _ in ordered] == ["Paused", "Replaced", "Resumed", "Corrected"]
@@ -220,7 +220,7 @@ async def test_what_is_not_there_is_a_404_and_a_bad_list_names_its_row(hall, cre
 
 
 async def test_the_demo_starts_one_tournament_when_someone_looks(hall):
-    hall.site.on_look = Demo(hall.site).look
+    hall.context.on_look = Demo(hall.context).look
     assert await hall.node.store.streams("", 10) == []
     for _ in range(2):
         (listed,) = (await hall.http.get("/v1/tournaments")).json()["items"]

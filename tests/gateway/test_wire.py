@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
 from meldhall_services.gateway import metrics
-from meldhall_services.gateway.http.fast_socket import Wire, text_message
+from meldhall_services.gateway.http.fast_socket import FastSocket, text_message
 from tests.hall import eventually, open_hall
 
 
@@ -37,7 +37,9 @@ async def test_a_socket_is_read_no_further_while_its_messages_wait(tmp_path):
         async with connect(f"ws{hall.url[4:]}/v1/tables/{table}/socket", proxy=None) as line:
             await line.send(json.dumps({"token": tokens[0]}))
             await line.recv()
-            [wire] = [each for each in gc.get_objects() if type(each) is Wire and each.client == line.local_address]
+            [wire] = [
+                each for each in gc.get_objects() if type(each) is FastSocket and each.client == line.local_address
+            ]
             for _ in range(3):
                 await line.send(json.dumps({"after": 0, "move": "draw"}))
 

@@ -27,7 +27,7 @@ from meldhall.table.stream_type import TABLE
 from meldhall.tournament import commands, events
 from meldhall.tournament.plan import Applicant, Plan
 from meldhall_services.cli.operate.backup import backup, restore
-from meldhall_services.cli.play.own_bots import Guests
+from meldhall_services.cli.play.own_bots import OwnBots
 from meldhall_services.gateway.routes.tables.seats import SEAT
 from meldhall_services.gateway.tokens import Claim, Tokens
 from meldhall_services.runtime.keys import FILES, load_keys, restore_keys
@@ -57,16 +57,16 @@ class Studio:
     async def ask(self, stream, *asked):
         for command in asked:
             self.now += 1
-            await self.node.desk.caller.ask(order(stream, command, command_id(stream, next(self._numbers))))
+            await self.node.backend.caller.ask(order(stream, command, command_id(stream, next(self._numbers))))
         return stream
 
     async def state(self, stream):
-        return (await self.node.desk.histories.current(stream)).state
+        return (await self.node.backend.histories.current(stream)).state
 
     async def log(self, stream):
-        desk = self.node.desk
-        history = await desk.histories.current(stream)
-        return b"".join([chunk async for chunk in export_log(desk.store, desk.histories, history)])
+        backend = self.node.backend
+        history = await backend.histories.current(stream)
+        return b"".join([chunk async for chunk in export_log(backend.store, backend.histories, history)])
 
     async def has(self, stream, type, times=1):
         return (await self.log(stream)).count(f'"type":"{type}"'.encode()) >= times
@@ -77,17 +77,17 @@ class Studio:
     async def wait(self, seconds, stream, type):
         """More than two seconds at once are an outage."""
         self.now += seconds * 1000
-        self.node.post.probe()
+        self.node.sender.probe()
         await self.until(stream, type)
 
     async def play(self, table, until="match_ended", choose=GREEDY):
         """The people sit, reveal and move, until the log has an entry of that type."""
         await self.until(table, "opened")
         seats = (await self.state(table)).opened.seats
-        guests = Guests(self.node, table, {seat: choose for seat, player in enumerate(seats) if not player.bot})
+        guests = OwnBots(self.node, table, {seat: choose for seat, player in enumerate(seats) if not player.bot})
 
         async def step():
-            history = await self.node.desk.histories.current(table)
+            history = await self.node.backend.histories.current(table)
             if await self.has(table, until):
                 return True
             self.now += 1
@@ -224,7 +224,7 @@ async def play_all(installation):
             files[f"{name}.jsonl"] = log = await studio.log(stream)
             report = verify(log, keys=[keys.signer.key])
             logs[name] = {"id": stream, "verdict": report.verdict, "entries": report.entries, "hands": report.hands}
-            if (history := await studio.node.desk.histories.current(stream)).kind is TABLE:
+            if (history := await studio.node.backend.histories.current(stream)).kind is TABLE:
                 files[f"{name}.rummy"] = write_record(await export_record(store, history)).encode()
     expected = {"key": keys.signer.key, "at": studio.now, "unfinished": left, "logs": logs}
     return files | {"expected.json": json.dumps(expected, indent=2).encode() + b"\n"}

@@ -19,12 +19,12 @@ pytestmark = [pytest.mark.soak, pytest.mark.timeout(600)]
 def server(request, tmp_path_factory):
     """Today's, on a new store. On Postgres it is the six services alone, and has said that it is ready."""
     with ExitStack() as stack:
-        site = Deployment(tmp_path_factory.mktemp(request.param) / "home")
+        context = Deployment(tmp_path_factory.mktemp(request.param) / "home")
         if request.param == "postgres":
             database_url = stack.enter_context(fresh_database(request.getfixturevalue("database_server")))
             broker_url = stack.enter_context(fresh_namespace(request.getfixturevalue("broker_server")))
-            site = Deployment(site.home, database_url, broker_url)
-        yield stack.enter_context(site.served_by(TODAY))
+            context = Deployment(context.home, database_url, broker_url)
+        yield stack.enter_context(context.served_by(TODAY))
 
 
 @pytest.fixture

@@ -24,13 +24,13 @@ def left(request, tmp_path_factory):
     """The release's installation, stopped in mid-play; its backup; and what the release showed of it."""
     folder, release = tmp_path_factory.mktemp(request.param), released()
     with ExitStack() as stack:
-        site = Deployment(folder / "home")
+        context = Deployment(folder / "home")
         if request.param == "postgres":
             database_url = stack.enter_context(fresh_database(request.getfixturevalue("database_server")))
             broker_url = stack.enter_context(fresh_namespace(request.getfixturevalue("broker_server")))
-            site = Deployment(site.home, database_url, broker_url)
-        left = SimpleNamespace(site=site, backup=folder / "meldhall.backup")
-        with site.served_by(release) as client:
+            context = Deployment(context.home, database_url, broker_url)
+        left = SimpleNamespace(context=context, backup=folder / "meldhall.backup")
+        with context.served_by(release) as client:
             finished = finished_games(client)
             left.table, left.seating = TableInPlay.begin(client), TableSeating.begin(client)
             left.tournament = TournamentInPlay.begin(client)
@@ -38,30 +38,30 @@ def left(request, tmp_path_factory):
             left.lobby = lobby(client)
             left.downloads = {path: client.download(path) for path in downloads(finished)}
             left.logs_so_far = {path: client.download(f"{path}/log") for path in in_play(left)}
-        left.exports = exports(release, site, [finished[0], finished[-1], *in_play(left)])
-        left.verdicts = verdicts(release, "--store", "--key", left.key, status=INCOMPLETE, **site.store)
-        release.run("backup", left.backup, **site.store)
+        left.exports = exports(release, context, [finished[0], finished[-1], *in_play(left)])
+        left.verdicts = verdicts(release, "--store", "--key", left.key, status=INCOMPLETE, **context.store)
+        release.run("backup", left.backup, **context.store)
         yield left
 
 
 @pytest.fixture
 def empty(left, request, tmp_path):
     """A new installation of the same kind, with nothing in it."""
-    urls = map(request.getfixturevalue, ["database_url", "broker_url"]) if left.site.database_url else []
+    urls = map(request.getfixturevalue, ["database_url", "broker_url"]) if left.context.database_url else []
     return Deployment(tmp_path / "empty", *urls)
 
 
 @pytest.fixture
 def upgraded(left, request, tmp_path):
     """A copy of the release's files and database, on the very queues that the release declared."""
-    home = shutil.copytree(left.site.home, tmp_path / "upgraded")
-    if not left.site.database_url:
+    home = shutil.copytree(left.context.home, tmp_path / "upgraded")
+    if not left.context.database_url:
         yield Deployment(home)
         return
     server = request.getfixturevalue("database_server")
     with fresh_database(server) as url:
-        asyncio.run(copy_database(server, left.site.database_url, url))
-        yield Deployment(home, url, left.site.broker_url)
+        asyncio.run(copy_database(server, left.context.database_url, url))
+        yield Deployment(home, url, left.context.broker_url)
 
 
 async def copy_database(server, source_url, target_url):
@@ -82,8 +82,8 @@ def downloads(paths):
     return [f"{path}/log" for path in paths] + [f"{path}/record" for path in paths if path.startswith("tables/")]
 
 
-def exports(program, site, paths):
-    return {path: program.run("export", path.partition("/")[2], **site.store) for path in paths}
+def exports(program, context, paths):
+    return {path: program.run("export", path.partition("/")[2], **context.store) for path in paths}
 
 
 def verdicts(program, *arguments, **more):
@@ -105,9 +105,9 @@ def narrowed(answer, like):
     return answer
 
 
-def assert_store_is_whole(left, site):
-    assert verdicts(TODAY, "--store", "--key", left.key, status=INCOMPLETE, **site.store) == left.verdicts
-    assert exports(TODAY, site, left.exports) == left.exports
+def assert_store_is_whole(left, context):
+    assert verdicts(TODAY, "--store", "--key", left.key, status=INCOMPLETE, **context.store) == left.verdicts
+    assert exports(TODAY, context, left.exports) == left.exports
 
 
 def assert_server_shows_it_all(left, client):

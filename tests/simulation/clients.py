@@ -42,7 +42,7 @@ class Clients:
         before = self._first_sent.setdefault(order.id, head(order.stream))
         while True:
             try:
-                seq, refusal = await self.visit(lambda desk: desk.caller.ask(order)), None
+                seq, refusal = await self.visit(lambda backend: backend.caller.ask(order)), None
             except Refusal as error:
                 seq, refusal = None, error.code
             except (Unanswered, Disconnected):
@@ -66,10 +66,10 @@ class Clients:
             entries.extend(frame["entries"])
             look(frame)
 
-        async def relay(desk):
-            history, after = await desk.histories.current(stream), entries[-1]["seq"] if entries else 0
+        async def relay(backend):
+            history, after = await backend.histories.current(stream), entries[-1]["seq"] if entries else 0
             require_within(history, after)
-            return history.seq and await desk.feeds.relay(history, viewer, after, receive)
+            return history.seq and await backend.feeds.relay(history, viewer, after, receive)
 
         while True:
             try:
@@ -81,7 +81,7 @@ class Clients:
 
     async def visit(self, request):
         gateway = await self._world.gateway()
-        visit = gateway.spawn(request(gateway.node.desk))
+        visit = gateway.spawn(request(gateway.node.backend))
         gateway.visits[visit] = None
         try:
             await asyncio.wait([visit])

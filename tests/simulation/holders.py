@@ -14,7 +14,7 @@ from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall.worker.caller import Unanswered
 from meldhall_services.cli.operate.annul import annul_table
 from meldhall_services.gateway.grants import holder_of, link_of
-from meldhall_services.gateway.route_context import Site
+from meldhall_services.gateway.route_context import RouteContext
 from meldhall_services.gateway.routes.tables import play
 from meldhall_services.gateway.routes.tournaments import access, create, players
 from meldhall_services.gateway.tokens import DIRECTOR, LINK, PLAYER, SEAT, Tokens
@@ -62,8 +62,8 @@ class Holders:
     async def live_through_restores(self):
         """The same backup may be restored twice, and what was lost is then done again by other people."""
         random = self._random
-        self._cup = (await self._ask(lambda site, key: create.open_tournament(site, CUP, str(key)))).id
-        self._table = await self._ask(lambda site, key: play.open_table(site, TABLE, str(key)))
+        self._cup = (await self._ask(lambda context, key: create.open_tournament(context, CUP, str(key)))).id
+        self._table = await self._ask(lambda context, key: play.open_table(context, TABLE, str(key)))
         backup, _ = await asyncio.gather(self._back_up(random.uniform(0, STORM / 2)), self._storm())
         for _ in range(random.randint(1, 2)):
             await self._restore(backup)
@@ -109,7 +109,7 @@ class Holders:
         while True:
             try:
                 return await self.clients.visit(
-                    lambda desk: request(Site(desk, self._tokens, "", "", nonce=nonce), key)
+                    lambda backend: request(RouteContext(backend, self._tokens, "", "", nonce=nonce), key)
                 )
             except Refusal:
                 return None
@@ -117,7 +117,7 @@ class Holders:
                 await asyncio.sleep(RETRY)
 
     async def _direct(self, command):
-        return await self._ask(lambda site, key: access.send(site, self._cup, DIRECTOR, command, key))
+        return await self._ask(lambda context, key: access.send(context, self._cup, DIRECTOR, command, key))
 
     def _name(self):
         self._names += 1
@@ -140,7 +140,7 @@ class Holders:
 
     async def _join(self):
         name = self._name()
-        if joined := await self._ask(lambda site, key: players.enter_by_name(site, self._cup, name, key)):
+        if joined := await self._ask(lambda context, key: players.enter_by_name(context, self._cup, name, key)):
             await self._given_to_claimant(joined.token, joined.player)
 
     async def _enter(self):
@@ -162,12 +162,12 @@ class Holders:
         """With any link that was ever given out, a lost one too."""
         if links := [claim for claim in map(self._tokens.read, self._grants) if claim.kind == LINK]:
             link = self._random.choice(links[-3:])
-            if claimed := await self._ask(lambda site, key: players.claim_link(site, link, key)):
+            if claimed := await self._ask(lambda context, key: players.claim_link(context, link, key)):
                 await self._given_to_claimant(claimed.token, claimed.player)
 
     async def _sit(self):
         invitation = self._tokens.read(self._random.choice(self._table.seats).invitation)
-        if seated := await self._ask(lambda site, key: play.take_seat(site, invitation, None, str(key))):
+        if seated := await self._ask(lambda context, key: play.take_seat(context, invitation, None, str(key))):
             await self._given(seated.token, self._table.id, lambda e: e.name() == "sat" and e.seat == seated.seat)
 
     async def _start(self):
@@ -175,7 +175,9 @@ class Holders:
         await asyncio.sleep(1)
         tournament = (await self._log(self._cup)).last.state
         for each in tournament.contestants:
-            seat = each.claimed and await self._ask(lambda site, _, each=each: players.seat_of(site, tournament, each))
+            seat = each.claimed and await self._ask(
+                lambda context, _, each=each: players.seat_of(context, tournament, each)
+            )
             if seat and seat.open:
                 await self._given_to_claimant(seat.token, each.player)
 
@@ -189,16 +191,16 @@ class Holders:
                 isinstance(event, events.LinkReissued) and event.player == grant.player
                 for event in log.events[grant.seq :]
             )
-            works = await self._ask(lambda site, _, claim=claim: self._works(site, claim))
+            works = await self._ask(lambda context, _, claim=claim: self._works(context, claim))
             self._world.tally["token kept" if kept else "token lost"] += 1
             if claim.stream in logs and bool(works) != (kept and not replaced):
                 self._world.complaints.append(f"a token {'works' if works else 'is refused'} wrongly: {token}, {grant}")
 
-    async def _works(self, site, claim):
+    async def _works(self, context, claim):
         if claim.kind == SEAT:
-            await site.desk.seats.require_granted(claim)
+            await context.backend.seats.require_granted(claim)
         if claim.kind in (LINK, PLAYER):
-            holder_of((await site.desk.histories.current(claim.stream)).of(TOURNAMENT), claim)
+            holder_of((await context.backend.histories.current(claim.stream)).of(TOURNAMENT), claim)
         return True
 
     async def _finish(self):

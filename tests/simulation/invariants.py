@@ -36,7 +36,7 @@ class Log:
         for row in rows:
             self.points.append(self.points[-1].after([row]))
         self.last = self.points[-1]
-        self.events = [self.last.kind.event(entry) for entry in self.entries]
+        self.events = [self.last.stream_type.event(entry) for entry in self.entries]
         self.commands = defaultdict(list)
         for row in rows:
             self.commands[row.command].append(row.seq)
@@ -103,8 +103,8 @@ def nothing_is_played_unasked(logs, clients):
 
 def everything_ended(logs):
     for stream, log in logs.items():
-        if not log.last.kind.listing(log.last.state).ended:
-            yield f"never ended: {stream} owes {log.last.kind.owed(log.last.state)} after {log.entries[-1].type}"
+        if not log.last.stream_type.listing(log.last.state).ended:
+            yield f"never ended: {stream} owes {log.last.stream_type.owed(log.last.state)} after {log.entries[-1].type}"
 
 
 def watchers_saw_every_entry_in_order(logs, clients):
@@ -152,7 +152,7 @@ async def logs_that_do_not_verify(logs, store, key):
     """A tournament's export holds its tables."""
     found = []
     for stream, log in logs.items():
-        if log.last.kind is not TABLE or not log.last.state.opened.tournament:
+        if log.last.stream_type is not TABLE or not log.last.state.opened.tournament:
             chunks = [chunk async for chunk in export_log(store, Histories(store, lambda: 0), log.last)]
             report = verify(b"".join(chunks), keys=[key])
             if report.verdict not in ("verified", "flagged"):
@@ -182,5 +182,7 @@ def no_secret_crossed_the_broker(logs, broker):
 
 def kinds_of_entry(logs):
     tally = Counter(entry.type for log in logs.values() for entry in log.entries)
-    tally["moves"] = sum(isinstance(e, Play) for log in logs.values() if log.last.kind is TABLE for e in log.events)
+    tally["moves"] = sum(
+        isinstance(e, Play) for log in logs.values() if log.last.stream_type is TABLE for e in log.events
+    )
     return tally

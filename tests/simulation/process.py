@@ -91,7 +91,7 @@ class Process:
                 self.world.changed()
                 await node.during(self.stop.wait())
                 self.serving = False
-                node.desk.drain()
+                node.backend.drain()
         except Exception as error:
             self.world.complaints.append(f"{self.host.name} died of {error!r}")
         finally:

@@ -40,12 +40,12 @@ class Stage(World):
         return [host for host in self.hosts if host.name.startswith(name)]
 
     @property
-    def desk(self):
-        return self.gateways[0].process.node.desk
+    def backend(self):
+        return self.gateways[0].process.node.backend
 
     async def ask(self, stream, *commands):
         for command in commands:
-            await self.desk.caller.ask(order(stream, command, command_id(stream, command)))
+            await self.backend.caller.ask(order(stream, command, command_id(stream, command)))
 
     async def open(self, table="t"):
         """All but the last seat's sitting, which brings the deal."""
@@ -110,7 +110,7 @@ async def test_a_turn_is_seen_to_start_afresh_once_an_outage_ends_though_it_is_n
 async def test_a_deal_whose_commit_is_held_up_leaves_the_first_player_a_whole_turn(stage):
     [dealer] = stage.running("dealer")
     await stage.open()
-    stage.gateways[0].process.node.post.send(order("t", Sit(1), command_id("last")))
+    stage.gateways[0].process.node.sender.send(order("t", Sit(1), command_id("last")))
     await dealer.process.next_commit(1)
     await stage.trouble("frozen", [dealer], 2 * TURN)
     await asyncio.sleep(TURN - 0.5)
@@ -126,7 +126,7 @@ async def test_a_table_that_is_moved_off_a_frozen_shard_leaves_its_player_a_whol
         for consumer in stage.broker.consumers[queue]:
             consumer.priority = consumer.link is host.process.bus
     await asyncio.sleep(3)
-    table = next(name for name in "tabcdefg" if sound.process.node.post.queue("referee", name) == "referee.1")
+    table = next(name for name in "tabcdefg" if sound.process.node.sender.queue("referee", name) == "referee.1")
     await stage.deal(table)
     freeze = asyncio.create_task(stage.trouble("frozen", [frozen], 3 * TURN))
     await asyncio.sleep(TURN)
@@ -139,9 +139,9 @@ async def test_a_table_that_is_moved_off_a_frozen_shard_leaves_its_player_a_whol
 @staged(*APART)
 async def test_a_gateway_that_is_draining_times_nobody_out_and_admits_no_watcher(stage):
     await stage.deal()
-    stage.desk.drain()
+    stage.backend.drain()
     async with asyncio.timeout(1):
-        assert not await stage.desk.feeds.relay((await stage.log()).last, TableViewer(), 0, asyncio.Queue().put)
+        assert not await stage.backend.feeds.relay((await stage.log()).last, TableViewer(), 0, asyncio.Queue().put)
     await asyncio.sleep(2 * TURN)
     assert (await stage.types())[-1] == "dealt"
 
@@ -149,23 +149,23 @@ async def test_a_gateway_that_is_draining_times_nobody_out_and_admits_no_watcher
 @staged(*APART)
 async def test_a_move_that_arrives_together_with_its_time_out_is_in_time(stage):
     move = await stage.deal()
-    stage.desk.drain()
-    post = stage.gateways[0].process.node.post
+    stage.backend.drain()
+    post = stage.gateways[0].process.node.sender
     for _ in range(TURN + 1):
         post.probe()
         await asyncio.sleep(1)
     post.send(wake("referee", "t", move.seen))
-    assert await stage.desk.caller.ask(move) == move.seen + 1
+    assert await stage.backend.caller.ask(move) == move.seen + 1
 
 
 @staged(*APART)
 async def test_a_worker_that_is_told_to_stop_answers_its_batch_and_takes_no_other(stage):
     [referee] = stage.running("referee")
     first, second = await stage.deal("t"), await stage.deal("u")
-    answer = asyncio.create_task(stage.desk.caller.ask(first))
+    answer = asyncio.create_task(stage.backend.caller.ask(first))
     await referee.process.next_commit(1)
     referee.process.stop.set()
-    stage.gateways[0].process.node.post.send(second)
+    stage.gateways[0].process.node.sender.send(second)
     await referee.process.ended.wait()
     assert [(await stage.types(table))[-1] for table in "tu"] == ["drew", "dealt"]
     referee.start()
@@ -180,7 +180,7 @@ async def test_an_append_that_the_database_rejects_spares_its_batch(stage):
         "CREATE TRIGGER reject BEFORE INSERT ON events WHEN new.stream = 'c' BEGIN SELECT RAISE(ABORT, 'no'); END"
     )
     with capture_logs() as lines:
-        answers = await asyncio.gather(*map(stage.desk.caller.ask, moves), return_exceptions=True)
+        answers = await asyncio.gather(*map(stage.backend.caller.ask, moves), return_exceptions=True)
     assert [type(answer) for answer in answers] == [int, int, WorkerFailed, int, int]
     assert [(line["event"], line["stream"]) for line in lines] == [("An append failed", "c")]
 
@@ -189,10 +189,10 @@ async def test_an_append_that_the_database_rejects_spares_its_batch(stage):
 async def test_a_gateway_without_its_database_is_not_ready_though_another_is(stage):
     cut = asyncio.create_task(stage.trouble("database stalled", stage.gateways[:1], 6))
     await asyncio.sleep(4)
-    assert [host.process.node.desk.timekeeper.silent() for host in stage.gateways] == [["the database"], []]
+    assert [host.process.node.backend.timekeeper.silent() for host in stage.gateways] == [["the database"], []]
     await cut
     await asyncio.sleep(1)
-    assert stage.desk.timekeeper.silent() == []
+    assert stage.backend.timekeeper.silent() == []
 
 
 @staged(*APART)
@@ -201,14 +201,14 @@ async def test_a_dead_worker_is_noticed_though_the_clocks_were_set_back(stage):
         host.skew = -3_600_000
     stage.running("scoring")[0].process.kill()
     await asyncio.sleep(4)
-    assert stage.desk.timekeeper.silent() == ["scoring.0"]
+    assert stage.backend.timekeeper.silent() == ["scoring.0"]
 
 
 @staged(*APART)
 async def test_each_service_tells_of_a_database_outage_once_and_of_its_end(stage):
     move = await stage.deal()
     with capture_logs() as lines:
-        await asyncio.gather(stage.trouble("database down", stage.hosts, 4), stage.desk.caller.ask(move))
+        await asyncio.gather(stage.trouble("database down", stage.hosts, 4), stage.backend.caller.ask(move))
         await asyncio.sleep(1)
     for role in ("gateway", "referee"):
         told = [line["event"] for line in lines if line["role"] == role]
@@ -242,7 +242,7 @@ async def after_a_step(stage, milliseconds, seconds):
     """By how many seconds the server's time is ahead of the stepped wall clock, in each process."""
     Weather(stage).step(milliseconds)
     await asyncio.sleep(seconds)
-    return [(host.process.node.desk.now() - stage.database_clocks.wall()) / 1000 for host in stage.hosts]
+    return [(host.process.node.backend.now() - stage.database_clocks.wall()) / 1000 for host in stage.hosts]
 
 
 @staged(*APART)

@@ -14,7 +14,7 @@ from meldhall.table.commands import MakeMove
 from meldhall.table.decide.referee import decide
 from meldhall.table.events import Dealt, Reshuffled
 from meldhall.table.view import view
-from meldhall_services.gateway.feeds.audience import Frame
+from meldhall_services.gateway.feeds.audience import EncodedFrame
 from meldhall_services.gateway.routes.tables.seats import TableViewer
 from tests.table.exporting import secret_released
 from tests.table.felt import SIGNER, Felt
@@ -47,7 +47,7 @@ def answer(history, seat, move):
 
 
 def frame(history, seat):
-    return Frame.of(history.seq, (), TableViewer(seat).view(history.state, 0)).json
+    return EncodedFrame.of(history.seq, (), TableViewer(seat).view(history.state, 0)).json
 
 
 @pytest.mark.parametrize("rules", GAMES)

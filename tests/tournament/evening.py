@@ -14,8 +14,8 @@ from meldhall.table.commands import Sit
 from meldhall.table.decide import dealer, house, referee, scoring
 from meldhall.tournament import commands, events
 from meldhall.tournament.decide import director
-from meldhall.tournament.decide.scheduled import Look
-from meldhall.tournament.decide.timely import Weigh, to_weigh
+from meldhall.tournament.decide.scheduled import WakeWithTables
+from meldhall.tournament.decide.timely import RulingWithTables, ruling_to_check
 from meldhall.tournament.fitting import require_fitting
 from meldhall.tournament.plan import Applicant, Plan, Settings
 from meldhall.tournament.standings import standings
@@ -132,7 +132,7 @@ class Evening:
         while True:
             heads = [history.seq for history in self.histories.values()]
             for stream, history in list(self.histories.items()):
-                debt = history.kind.owed(history.state)
+                debt = history.stream_type.owed(history.state)
                 if debt and ((debt.due or 0) <= self.now or stream == STREAM):
                     self._decide(debt.role, stream, Wake())
             if heads == [history.seq for history in self.histories.values()]:
@@ -151,10 +151,14 @@ class Evening:
         return {stream: self.lines(stream) for stream in (STREAM, *named_tables(self.state))}
 
     def _decide(self, role, stream, command):
-        if (isinstance(command, Wake) or to_weigh(command)) and role == "director" and self._has_tables:
+        if (isinstance(command, Wake) or ruling_to_check(command)) and role == "director" and self._has_tables:
             tables = {each.table: self.histories.get(each.table, History(each.table)) for each in self.state.unfinished}
             tables = {table: history for table, history in tables.items() if table not in self.damaged}
-            command = Weigh(to_weigh(command), tables) if to_weigh(command) else Look(tables)
+            command = (
+                RulingWithTables(ruling_to_check(command), tables)
+                if ruling_to_check(command)
+                else WakeWithTables(tables)
+            )
         state = self.histories[stream].state if stream in self.histories else None
         decision = DECIDERS[role](state, command, Moment(stream, self.now))
         for number, event in enumerate(decision.events):

@@ -96,7 +96,7 @@ async def test_a_file_is_named_for_what_it_is_and_a_log_for_its_key_and_its_gaps
         (as_file(receipts()), "a file of receipts"),
         (b"", "an empty file"),
         (WRONG["png"][0](), "a picture"),
-        (b" " * (hall.site.limits.upload + 1), "up to 8,388,608 bytes"),
+        (b" " * (hall.context.limits.upload + 1), "up to 8,388,608 bytes"),
     ]:
         await choose(page, content)
         await expect(page.get_by_role("alert")).to_contain_text(words)

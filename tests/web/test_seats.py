@@ -57,7 +57,7 @@ async def test_a_match_against_bots_can_be_played_again(hall, visit):
 async def test_no_new_match_is_offered_where_only_the_operator_opens_tables(hall, visit, monkeypatch):
     table, tokens = await hall.seated("vegas", ["Ann"], options={"max_hands": 1})
     await hall.play(table, tokens)
-    monkeypatch.setattr(hall.site, "open_tables", False)
+    monkeypatch.setattr(hall.context, "open_tables", False)
 
     page = await visit(f"/tables/{table}#{tokens[0]}", PHONE)
 

@@ -159,7 +159,7 @@ async def test_an_evening_is_flagged_with_exactly_its_rulings(club):
 
     async with console.expect_download() as download:
         await console.get_by_role("link", name="Download the log").click()
-    report = verify((await (await download.value).path()).read_bytes(), keys=[hall.site.key])
+    report = verify((await (await download.value).path()).read_bytes(), keys=[hall.context.key])
     tournament = report.streams[0]
     assert report.verdict == "flagged"
     assert {flag.code for flag in report.flags} == {"ruling"}
@@ -170,7 +170,7 @@ async def test_an_evening_is_flagged_with_exactly_its_rulings(club):
     assert at_tables == [*reasons[:3], "Fire alarm", "False alarm", "referee"]
 
     await jose.get_by_role("link", name="All standings and pairings").tap()
-    await expect(jose.locator(".banner code")).to_have_text([tournament.hash, hall.site.key])
+    await expect(jose.locator(".banner code")).to_have_text([tournament.hash, hall.context.key])
     await expect(jose.locator(".banner code").first).to_be_hidden()
     await expect(jose.locator("tbody tr").first).to_be_in_viewport()
     await button(jose, "Rulings").tap()

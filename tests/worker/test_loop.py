@@ -24,7 +24,7 @@ from meldhall.table.stream_type import TABLE
 from meldhall.worker.caller import WorkerFailed
 from meldhall.worker.loop import Worker
 from meldhall.worker.messages import LIFETIME_MS, LONGEST_ORDER, encode
-from meldhall.worker.spec import Duty
+from meldhall.worker.spec import WorkerSpec
 from meldhall_services.runtime.keys import passing_keys
 from meldhall_services.runtime.settings import Installation
 from meldhall_services.runtime.wiring import Node, connected
@@ -49,15 +49,15 @@ async def store(tmp_path):
 async def dealt(node, table="t-one"):
     """The seat to move and the seq of the deal."""
     for command in (Open("basic", {}, (Player("Ann"), Player("Bo"))), Sit(0), Sit(1)):
-        await node.desk.caller.ask(order(table, command, command_id(table, command)))
-    state = (await node.desk.histories.current(table)).state
+        await node.backend.caller.ask(order(table, command, command_id(table, command)))
+    state = (await node.backend.histories.current(table)).state
     return state.match.to_move, state.seq
 
 
 async def move(node, seat, after, text, table="t-one"):
     """Its seq, or the code of its refusal."""
     try:
-        return await node.desk.caller.ask(move_order(table, MakeMove(seat, after, text)))
+        return await node.backend.caller.ask(move_order(table, MakeMove(seat, after, text)))
     except Refusal as refusal:
         return refusal.code
 
@@ -66,9 +66,9 @@ async def types_after(store, seq, table="t-one"):
     return [json.loads(row.entry)["type"] for row in (await store.read({table: seq}, 100)).get(table, [])]
 
 
-async def run_worker(duty, node):
-    histories = Histories(node.store, wall_clock, [duty.role])
-    await Worker(duty, node.store, histories, node.bus, node.post, KEYS.signer, wall_clock).run()
+async def run_worker(spec, node):
+    histories = Histories(node.store, wall_clock, [spec.role])
+    await Worker(spec, node.store, histories, node.bus, node.sender, KEYS.signer, wall_clock).run()
 
 
 class Through:
@@ -231,8 +231,8 @@ async def test_a_fault_in_one_decision_is_no_refusal_and_is_logged_with_its_stre
 
     async with AsyncExitStack() as stack:
         node = await stack.enter_async_context(Node(store, MemoryBus(), KEYS, ["dealer"]))
-        duty = Duty("referee", TABLE, referee.COMMANDS, faulty)
-        stack.callback(asyncio.create_task(run_worker(duty, node)).cancel)
+        spec = WorkerSpec("referee", TABLE, referee.COMMANDS, faulty)
+        stack.callback(asyncio.create_task(run_worker(spec, node)).cancel)
         good, bad = await dealt(node), await dealt(node, "t-bad")
         with structlog.testing.capture_logs() as logs:
             moves = move(node, *bad, "draw", "t-bad"), move(node, *good, "draw")
@@ -243,7 +243,7 @@ async def test_a_fault_in_one_decision_is_no_refusal_and_is_logged_with_its_stre
 
 async def test_only_the_opening_and_the_deal_are_stored_with_a_secret(store):
     async with Node(store, MemoryBus(), KEYS, ["dealer"]) as node:
-        await node.desk.caller.ask(order("t-one", Open("vegas", {}, (Player("Bot", bot="random"),)), "0" * 32))
+        await node.backend.caller.ask(order("t-one", Open("vegas", {}, (Player("Bot", bot="random"),)), "0" * 32))
     rows = (await store.read({"t-one": 0}, 10))["t-one"]
     assert [(json.loads(row.entry)["type"], bool(row.secret)) for row in rows] == [
         ("opened", True), ("sat", False), ("seating_closed", False), ("dealt", True),
@@ -264,7 +264,7 @@ async def test_no_secret_crosses_the_bus(store):
 
     async with Node(store, bus := Tapped(), KEYS, ROLES) as node:
         await move(node, *await dealt(node), "draw")
-        table = (await node.desk.histories.current("t-one")).state
+        table = (await node.backend.histories.current("t-one")).state
     assert b'"dealt"' in bus.heard
     cards = [f'"{card}"' for hand in table.match.exposed().hands for card in hand]
     assert [secret for secret in (table.root, table.link, *cards) if secret.encode() in bus.heard] == []
@@ -286,12 +286,12 @@ async def test_a_worker_follows_a_store_that_was_restored_under_it(store, tmp_pa
         Node(swapping := Swapping(store), MemoryBus(), KEYS, ROLES) as node,
     ):
         seat, after = await dealt(node)
-        backup = await node.desk.histories.current("t-one")
+        backup = await node.backend.histories.current("t-one")
         await restored.append([Append(GENESIS, (await store.read({"t-one": 0}, 100))["t-one"], projection(backup))])
         await move(node, seat, after, "draw")
         swapping.store, swapping.down = restored, outage_seen
         if outage_seen:
-            await node.desk.caller.ask(order("t-two", Open("vegas", {}, (Player("Ann"),)), "0" * 32))
+            await node.backend.caller.ask(order("t-two", Open("vegas", {}, (Player("Ann"),)), "0" * 32))
             swapping.down = True
             await move(node, 0, 1, "resign", "t-two")
         else:
@@ -313,7 +313,7 @@ async def test_an_order_that_expires_while_the_database_is_away_takes_no_effect(
     async with Node(away := Away(store), MemoryBus(), KEYS, ROLES, now=lambda: wall_clock() + away.lost) as node:
         seat, after = await dealt(node)
         away.away = True
-        node.post.send(move_order("t-one", MakeMove(seat, after, "take")))
+        node.sender.send(move_order("t-one", MakeMove(seat, after, "take")))
 
         async def back():
             return away.lost
@@ -337,8 +337,8 @@ async def test_a_decision_that_fails_halfway_leaves_nothing_behind(store):
 
     async with Node(store, MemoryBus(), KEYS, ["dealer"]) as node:
         seat, after = await dealt(node)
-        duty = Duty("referee", TABLE, referee.COMMANDS, faulty)
-        worker = asyncio.create_task(run_worker(duty, node))
+        spec = WorkerSpec("referee", TABLE, referee.COMMANDS, faulty)
+        worker = asyncio.create_task(run_worker(spec, node))
         moves = move(node, seat, after, "take"), move(node, seat, after, "draw")
         failed, played = await asyncio.gather(*moves, return_exceptions=True)
         worker.cancel()
@@ -362,7 +362,7 @@ async def test_a_long_stream_that_must_be_read_holds_up_no_other(store, monkeypa
     async with Node(store, MemoryBus(), KEYS, ROLES) as node:
         (seat, after), short = await dealt(node, "t-long"), await dealt(node, "t-short")
         after = await move(node, seat, after, "draw", "t-long")
-        card = (await node.desk.histories.current("t-long")).state.match.shown(seat)[0]
+        card = (await node.backend.histories.current("t-long")).state.match.shown(seat)[0]
     monkeypatch.setattr("meldhall.reading.histories.PAGE", after)
     async with Node(Slow(), MemoryBus(), KEYS, ROLES, now=wall_clock) as node:
         long = asyncio.create_task(move(node, seat, after, f"discard {card}", "t-long"))

@@ -12,35 +12,35 @@ from meldhall.stream.command import Command, Order, Wake
 from meldhall.stream.history import History
 from meldhall.stream.stream_type import Now
 from meldhall.tournament.commands import Propose, Reopen
-from meldhall.tournament.decide.scheduled import Look, awaits_search
-from meldhall.tournament.decide.timely import Weigh, to_weigh
+from meldhall.tournament.decide.scheduled import WakeWithTables, awaits_search
+from meldhall.tournament.decide.timely import RulingWithTables, ruling_to_check
 from meldhall.tournament.events import Pairing
 from meldhall.tournament.pairing.field import Field
 from meldhall.tournament.schedule import swiss_field
 from meldhall.tournament.state import Tournament
-from meldhall.worker.order_sender import Post
+from meldhall.worker.order_sender import OrderSender
 
 MOST_SEARCHES = 4  # at once; a tournament that finds no room is woken again in a second
 
 log = structlog.get_logger()
 
 
-class Lookout:
-    def __init__(self, store: Store, post: Post, now: Now) -> None:
-        self._post = post
+class TableReader:
+    def __init__(self, store: Store, sender: OrderSender, now: Now) -> None:
+        self._sender = sender
         self._tables = Histories(store, now)
         self._searches: dict[str, tuple[int, asyncio.Task[None]]] = {}  # by tournament, with the basis of each
 
     async def prepare(self, tournament: Tournament, command: Command) -> Command:
-        if ruling := to_weigh(command):
+        if ruling := ruling_to_check(command):
             if isinstance(ruling, Reopen):
                 self._tables.drop(ruling.table)  # it may have been damaged since it was read
-            return Weigh(ruling, await self._read(tournament))
+            return RulingWithTables(ruling, await self._read(tournament))
         if not isinstance(command, Wake):
             return command
         if awaits_search(tournament):
             self._search(tournament)
-        return Look(await self._read(tournament))
+        return WakeWithTables(await self._read(tournament))
 
     async def _read(self, tournament: Tournament) -> dict[str, History]:
         tables = self._tables
@@ -67,7 +67,7 @@ class Lookout:
     async def _propose(self, stream: str, basis: int, field: Field) -> None:
         """If this fails or its order is lost, the pairing stays owed and the next wake starts another search."""
         try:
-            self._post.send(Order("director", stream, Propose(basis, await pair_in_child(field))))
+            self._sender.send(Order("director", stream, Propose(basis, await pair_in_child(field))))
         except (OSError, msgspec.DecodeError):
             log.exception("A pairing could not be computed", stream=stream)
 

@@ -7,13 +7,13 @@ from litestar.handlers import BaseRouteHandler
 from meldhall_services.gateway.http.bodies import StrictRequest, refuse_blanks
 from meldhall_services.gateway.pages import render, routes
 from meldhall_services.gateway.pages.tournaments import tournament_pages
-from meldhall_services.gateway.route_context import Connection, Site, site_of
+from meldhall_services.gateway.route_context import Connection, RouteContext, context_of
 from meldhall_services.gateway.routes import about, audits, holdings, openapi, qr, replays
 from meldhall_services.gateway.routes.tables import host, play, queries, socket
 from meldhall_services.gateway.routes.tournaments.router import tournaments_router
 
 
-def create_app(site: Site) -> Litestar:
+def create_app(context: RouteContext) -> Litestar:
     tables = Router(
         "/v1/tables",
         route_handlers=[
@@ -43,7 +43,7 @@ def create_app(site: Site) -> Litestar:
     )
     return Litestar(
         [api, about.health, about.ready, about.prometheus, render.static_files()],
-        state=State({"site": site}, deep_copy=False),
+        state=State({"site": context}, deep_copy=False),
         exception_handlers={Exception: render.respond},
         request_class=StrictRequest,
         before_request=refuse_blanks,
@@ -56,5 +56,5 @@ def create_app(site: Site) -> Litestar:
 async def _within_limits(connection: Connection, handler: BaseRouteHandler) -> None:
     """A socket counts itself once it is open, since only then can it be told why it is refused."""
     if isinstance(connection, Request):
-        site = site_of(connection)
-        site.meters.requests.spend(site.client(connection))
+        context = context_of(connection)
+        context.client_limits.requests.spend(context.client(connection))

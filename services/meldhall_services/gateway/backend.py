@@ -12,11 +12,11 @@ from meldhall.reading.histories import Histories
 from meldhall.reading.playbacks import Playbacks
 from meldhall.store.interface import Store
 from meldhall.stream.event import Event
-from meldhall.stream.stream_type import Kind, Now
+from meldhall.stream.stream_type import Now, StreamType
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.caller import Caller
 from meldhall.worker.messages import Alive, Answer, read_announcement
-from meldhall.worker.order_sender import Post
+from meldhall.worker.order_sender import OrderSender
 from meldhall_services.gateway.audits import Audits
 from meldhall_services.gateway.feeds.broadcasts import Broadcasts
 from meldhall_services.gateway.feeds.delayed_tournaments import DelayedTournaments
@@ -29,15 +29,15 @@ SLICE = 64  # announcements read in one pass of the event loop, or a sixteenth o
 log = structlog.get_logger()
 
 
-class Desk:
-    def __init__(self, store: Store, bus: Bus, post: Post, now: Now, share: CpuShare) -> None:
+class Backend:
+    def __init__(self, store: Store, bus: Bus, sender: OrderSender, now: Now, share: CpuShare) -> None:
         """`share` is for all that can wait, so that it never holds up a move."""
         self._bus = bus
         self._unread: deque[bytes] = deque()
         self.store = store
         self.now = now
         self.share = share
-        self.caller = Caller(post)
+        self.caller = Caller(sender)
         self.histories = Histories(store, now, share=share)
         self.seats = Seats(self.histories)
         self.playbacks = Playbacks(store, self.histories, share)
@@ -45,7 +45,7 @@ class Desk:
         self.feeds = Feeds(store, self.histories, now, share)
         self.broadcasts = Broadcasts(store, self.playbacks, now, share)
         self.delayed_tournaments = DelayedTournaments(store, now, share)
-        self.timekeeper = Timekeeper(store, post, now)
+        self.timekeeper = Timekeeper(store, sender, now)
 
     async def listen(self) -> None:
         """Start hearing answers and entries. Call it before anything is asked."""
@@ -56,10 +56,10 @@ class Desk:
             tasks.create_task(self.timekeeper.run())
             tasks.create_task(self.feeds.run())
 
-    async def event_at(self, kind: Kind[Any], stream: str, seq: int) -> Event:
+    async def event_at(self, stream_type: StreamType[Any], stream: str, seq: int) -> Event:
         """That of an entry which is known to be stored, such as the one that a command was answered with."""
         [row] = (await self.store.read({stream: seq - 1}, 1))[stream]
-        return kind.event(read_entry(row.entry))
+        return stream_type.event(read_entry(row.entry))
 
     def drain(self) -> None:
         """Send the watchers away to resume elsewhere, and keep time no longer. Orders in hand are still answered."""

@@ -6,7 +6,7 @@ from itertools import cycle
 from meldhall.rules.games import GAMES
 from meldhall.table.stream_type import TABLE
 from meldhall.tournament.stream_type import TOURNAMENT
-from meldhall_services.gateway.route_context import Site, key_or_random
+from meldhall_services.gateway.route_context import RouteContext, key_or_random
 from meldhall_services.gateway.routes.tables.play import PaceRequest, SeatRequest, TableRequest, open_table
 from meldhall_services.gateway.routes.tournaments.demo import start_demo_tournament
 
@@ -16,8 +16,8 @@ _PACE = PaceRequest(bot=1.0, hand=6)
 
 
 class Demo:
-    def __init__(self, site: Site) -> None:
-        self._site = site
+    def __init__(self, context: RouteContext) -> None:
+        self._context = context
         self._games = cycle(sorted(GAMES, key=lambda name: name != "gin"))
         self._tables: list[str] = []
         self._tournament: str | None = None
@@ -26,10 +26,10 @@ class Demo:
     async def look(self) -> None:
         """Replace the games, and the tournament, that have ended."""
         async with self._looking:
-            histories = self._site.desk.histories
+            histories = self._context.backend.histories
             self._tables = [table for table in self._tables if not (await histories.current(table)).of(TABLE).ended]
             while len(self._tables) < TABLES:
                 asked = TableRequest(next(self._games), _SEATS, {"max_hands": 3}, pace=_PACE)
-                self._tables.append((await open_table(self._site, asked, key_or_random(None))).id)
+                self._tables.append((await open_table(self._context, asked, key_or_random(None))).id)
             if not self._tournament or (await histories.current(self._tournament)).of(TOURNAMENT).closed:
-                self._tournament = await start_demo_tournament(self._site)
+                self._tournament = await start_demo_tournament(self._context)

@@ -11,9 +11,9 @@ from litestar.connection import ASGIConnection
 from litestar.params import HeaderParameter
 
 from meldhall.stream.refusal import Refusal
-from meldhall_services.gateway.backend import Desk
+from meldhall_services.gateway.backend import Backend
 from meldhall_services.gateway.grants import random_nonce
-from meldhall_services.gateway.http.limits import Limits, Meters
+from meldhall_services.gateway.http.limits import ClientLimits, Limits
 from meldhall_services.gateway.rankings import Rankings
 from meldhall_services.gateway.tokens import OPERATOR, Claim, Tokens
 
@@ -27,8 +27,8 @@ IdempotencyKey = Annotated[
 
 
 @dataclass
-class Site:
-    desk: Desk
+class RouteContext:
+    backend: Backend
     tokens: Tokens
     key: str  # the public signing key
     url: str  # the gateway as others reach it
@@ -40,7 +40,7 @@ class Site:
     draining: bool = False
 
     def __post_init__(self) -> None:
-        self.meters = Meters(self.limits)
+        self.client_limits = ClientLimits(self.limits)
         self.rankings = Rankings()
 
     def client(self, connection: Connection, token: str | None = None) -> str | None:
@@ -72,9 +72,9 @@ class Site:
         return claim
 
 
-def site_of(connection: Connection) -> Site:
-    site: Site = connection.app.state["site"]
-    return site
+def context_of(connection: Connection) -> RouteContext:
+    context: RouteContext = connection.app.state["site"]
+    return context
 
 
 def bearer(connection: Connection) -> str | None:

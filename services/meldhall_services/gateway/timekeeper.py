@@ -8,8 +8,8 @@ from math import inf
 from meldhall.store.interface import Overdue, Store, StoreUnavailable
 from meldhall.stream.command import wake
 from meldhall.stream.stream_type import ROLES, Now, Role
-from meldhall.worker.order_sender import Post
-from meldhall.worker.store_health import Reach
+from meldhall.worker.order_sender import OrderSender
+from meldhall.worker.store_health import StoreHealth
 from meldhall_services.gateway import metrics
 
 # Seconds on the loop's clock, which nobody can set back.
@@ -27,9 +27,9 @@ PROMPT_ROLES = tuple(role for role in ROLES if role != "house")
 
 
 class Timekeeper:
-    def __init__(self, store: Store, post: Post, now: Now) -> None:
+    def __init__(self, store: Store, sender: OrderSender, now: Now) -> None:
         self._store = store
-        self._post = post
+        self._sender = sender
         self._now = now
         self._stopped = False
         self._looked = self._probed = -inf
@@ -39,14 +39,14 @@ class Timekeeper:
 
     async def run(self) -> None:
         """No probes go out while the store is out of reach, so that the workers count that as an outage too."""
-        reach = Reach("gateway")
+        health = StoreHealth("gateway")
         while True:
             try:
                 overdue = await self._overdue()
             except StoreUnavailable as error:
-                reach.lost(error)
+                health.lost(error)
             else:
-                reach.regained()
+                health.regained()
                 self._look(overdue)
             metrics.SILENT.set(len(self._silent_queues()))
             await asyncio.sleep(LOOK_EVERY)
@@ -64,7 +64,7 @@ class Timekeeper:
 
     def _silent_queues(self) -> list[str]:
         time = _time()
-        return [queue for queue in self._post.queues() if time - self._heard.get(queue, -inf) >= SILENT_AFTER]
+        return [queue for queue in self._sender.queues() if time - self._heard.get(queue, -inf) >= SILENT_AFTER]
 
     def _look(self, overdue: list[Overdue]) -> None:
         self._looked = time = _time()
@@ -72,14 +72,14 @@ class Timekeeper:
             return
         if time - self._probed >= PROBE_EVERY:
             self._probed = time
-            self._post.probe()
+            self._sender.probe()
         silent = set(self._silent_queues())  # wakes would only pile up there
         woken = {}
         for row in overdue:
             if time - self._woken.get(row, -inf) < WAKE_AGAIN:
                 woken[row] = self._woken[row]
-            elif self._post.queue(row.owed_by, row.stream) not in silent:
-                self._post.send(wake(row.owed_by, row.stream, row.seq))
+            elif self._sender.queue(row.owed_by, row.stream) not in silent:
+                self._sender.send(wake(row.owed_by, row.stream, row.seq))
                 woken[row] = time
         self._woken = woken
         now = self._now()

@@ -28,7 +28,7 @@ from meldhall.table.stream_type import TABLE
 from meldhall.throttle.bucket import Bucket
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker import metrics
-from meldhall.worker.order_sender import Post
+from meldhall.worker.order_sender import OrderSender
 
 HOUR = 3_600
 MOVE_COST = 0.000_6  # seconds that the other services spend on a bot's move
@@ -82,7 +82,7 @@ class Scheduler:
         limits: BotLimits,
         store: Store,
         histories: Histories,
-        post: Post,
+        sender: OrderSender,
         now: Now,
         monotonic: Now,
     ) -> None:
@@ -90,7 +90,7 @@ class Scheduler:
         self._share = limits.share
         self._store = store
         self._histories = histories
-        self._post = post
+        self._sender = sender
         self._now = now
         self._allowances = {
             False: Bucket(limits.alone, HOUR, monotonic),
@@ -140,7 +140,7 @@ class Scheduler:
                 # All bots that play alone take turns as one client, so that people come first.
                 async with self._share.turn(account.client if account.with_people else None, MOVE_COST):
                     for order in self._decide(table, Wake(), moment).orders:
-                        self._post.send(order)
+                        self._sender.send(order)
         finally:
             queue.release()
 
@@ -148,4 +148,4 @@ class Scheduler:
         """From the first entry alone, since replaying the rest must wait for the table's turn."""
         async with self._looking_up:
             opening = History(stream).after((await self._store.read({stream: 0}, 1)).get(stream, ()))
-        return account_of(opening.state) if opening.kind is TABLE else None
+        return account_of(opening.state) if opening.stream_type is TABLE else None

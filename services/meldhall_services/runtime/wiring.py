@@ -25,11 +25,11 @@ from meldhall.throttle.cpu_share import CpuShare
 from meldhall.tournament.decide import director
 from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall.worker.loop import Worker
-from meldhall.worker.order_sender import Post
+from meldhall.worker.order_sender import OrderSender
 from meldhall.worker.server_clock import ServerClock
-from meldhall.worker.spec import Duty
-from meldhall_services.director.table_reader import Lookout
-from meldhall_services.gateway.backend import Desk
+from meldhall.worker.spec import WorkerSpec
+from meldhall_services.director.table_reader import TableReader
+from meldhall_services.gateway.backend import Backend
 from meldhall_services.gateway.http.limits import Limits
 from meldhall_services.house.scheduler import BotLimits, Scheduler
 from meldhall_services.runtime.keys import Keys
@@ -86,8 +86,8 @@ class Node:
         self.store = store
         self.bus = bus
         self.keys = keys
-        self.post = Post(bus, store, now)
-        self.desk = Desk(store, bus, self.post, now, share)
+        self.sender = OrderSender(bus, store, now)
+        self.backend = Backend(store, bus, self.sender, now, share)
         self._gateway = gateway
         self._now = now
         self._draw_root = draw_root
@@ -97,22 +97,22 @@ class Node:
         self._scheduler = None
         if limits and "house" in roles:
             bots = BotLimits(limits.bot_moves, limits.bot_replies, CpuShare(limits.bot_share, machine.stopwatch))
-            self._scheduler = Scheduler(self._choose, bots, store, caches["house"], self.post, now, machine.monotonic)
+            self._scheduler = Scheduler(self._choose, bots, store, caches["house"], self.sender, now, machine.monotonic)
         self._workers = [
-            Worker(self._duty(role), store, caches[role], bus, self.post, keys.signer, now) for role in roles
+            Worker(self._spec(role), store, caches[role], bus, self.sender, keys.signer, now) for role in roles
         ]
         self._tasks: list[asyncio.Task[None]] = []
 
     async def __aenter__(self) -> "Node":
         if self._clock:
             await self._clock.start()
-        await self.post.count_shards()
+        await self.sender.count_shards()
         if self._gateway:
-            await self.desk.listen()
-        jobs = [self.post.follow_shards(self._gateway), *(worker.run() for worker in self._workers)]
-        jobs += [self._clock.run(self.post.lapse_all)] if self._clock else []
+            await self.backend.listen()
+        jobs = [self.sender.follow_shards(self._gateway), *(worker.run() for worker in self._workers)]
+        jobs += [self._clock.run(self.sender.report_outage_to_all)] if self._clock else []
         jobs += [self._scheduler.run()] if self._scheduler else []
-        jobs += [self.desk.run()] if self._gateway else []
+        jobs += [self.backend.run()] if self._gateway else []
         self._tasks = [asyncio.create_task(job) for job in jobs]
         return self
 
@@ -137,18 +137,22 @@ class Node:
         finally:
             task.cancel()
 
-    def _duty(self, role: Role) -> Duty[Any]:
+    def _spec(self, role: Role) -> WorkerSpec[Any]:
         match role:
             case "dealer":
-                return Duty(role, TABLE, dealer.COMMANDS, partial(dealer.decide, self._draw_root), keeps_clocks=True)
+                return WorkerSpec(
+                    role, TABLE, dealer.COMMANDS, partial(dealer.decide, self._draw_root), keeps_clocks=True
+                )
             case "referee":
-                return Duty(role, TABLE, referee.COMMANDS, referee.decide, keeps_clocks=True)
+                return WorkerSpec(role, TABLE, referee.COMMANDS, referee.decide, keeps_clocks=True)
             case "director":
-                lookout = Lookout(self.store, self.post, self._now)
-                return Duty(role, TOURNAMENT, director.COMMANDS, director.decide, lookout.prepare)
+                reader = TableReader(self.store, self.sender, self._now)
+                return WorkerSpec(role, TOURNAMENT, director.COMMANDS, director.decide, reader.prepare)
             case "house":
-                return Duty(role, TABLE, (), self._choose, on_wake=self._scheduler.wake if self._scheduler else None)
-        return Duty(role, TABLE, (), scoring.decide)
+                return WorkerSpec(
+                    role, TABLE, (), self._choose, on_wake=self._scheduler.wake if self._scheduler else None
+                )
+        return WorkerSpec(role, TABLE, (), scoring.decide)
 
 
 def _first(error: Exception) -> Exception:

@@ -42,7 +42,7 @@ def streams_in_log(log: Contents, trust: Trust, complete: bool = False) -> Itera
     verifier = Verifier(trust)
     for found in audit_streams(lines_of(log.file), trust, lambda entry, secret: entries.append((entry, secret))):
         verifier.add(found)
-        if not found.inquiry or verifier.has_failed or (complete and found.gaps):
+        if not found.verifier or verifier.has_failed or (complete and found.gaps):
             break
         yield checked(entries.copy(), found.gaps)
         entries.clear()
@@ -69,6 +69,6 @@ def checked(entries: Entries, gaps: Sequence[Gap] = ()) -> Checked:
             history = history.then(entry, secret)
         except msgspec.ValidationError as error:  # an extra field named `type` is sound, but is read as the event's tag
             raise Refusal("bad_log", f"Entry {entry.seq} of {entry.stream} cannot be replayed: {error}") from None
-        if not (history.kind is TABLE and history.state.blind):
+        if not (history.stream_type is TABLE and history.state.blind):
             seen = entry.seq
     return Checked(entries, history, seen, gaps)

@@ -39,10 +39,10 @@ class GameFile:
         for each in streams_in_log(self._contents, Trust()):
             self._met.add(each.history.stream)
             self._is_cut |= any(gap.code == "cut" for gap in each.gaps)
-            if each.history.kind is TOURNAMENT:
+            if each.history.stream_type is TOURNAMENT:
                 self._tournament_goes_on |= not each.history.state.closed
                 self.places |= _places(each.history.state)
-            elif each.history.kind is TABLE:
+            elif each.history.stream_type is TABLE:
                 yield each
 
     def facts(self, table: Checked, own_key: str | None = None, is_all_read: bool = False) -> FileFacts:

@@ -3,17 +3,17 @@
 from msgspec.structs import replace
 
 from meldhall.audit.report import Note
-from meldhall.stream.verifier import Inquiry
+from meldhall.stream.verifier import StreamVerifier
 
 
 class Notes:
     def __init__(self) -> None:
         self._told: dict[tuple[str | None, int | None], tuple[Note, list[tuple[str, int]]]] = {}  # by stream and seq
 
-    def add(self, inquiry: Inquiry) -> None:
+    def add(self, verifier: StreamVerifier) -> None:
         """A table's ruling is told by itself if the file lacks the entry that ordered it."""
-        for note in inquiry.notes():
-            if ordered := self._told.get((inquiry.owner, inquiry.cites.get(note.seq))):
+        for note in verifier.notes():
+            if ordered := self._told.get((verifier.owner, verifier.cites.get(note.seq))):
                 ordered[1].append((note.stream, note.seq))
             else:
                 self._told[note.stream, note.seq] = note, []

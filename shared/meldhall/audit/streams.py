@@ -13,23 +13,26 @@ from meldhall.log.entry import FORMAT, GENESIS, Entry, chain_hash, signature_hol
 from meldhall.log.features import FEATURES
 from meldhall.rules.cards import quoted
 from meldhall.stream.event import Event
-from meldhall.stream.stream_type import Kind, Secret
+from meldhall.stream.stream_type import Secret, StreamType
 from meldhall.stream.validation_words import reworded
-from meldhall.stream.verifier import Fault, Inquiry, Unsupported
+from meldhall.stream.verifier import Fault, StreamVerifier, Unsupported
 from meldhall.table.events import WITH_SECRETS, Opened
 from meldhall.table.stream_type import TABLE
-from meldhall.table.verifier import TableInquiry
+from meldhall.table.verifier import TableVerifier
 from meldhall.tournament.stream_type import TOURNAMENT
-from meldhall.tournament.verifier import TournamentInquiry
+from meldhall.tournament.verifier import TournamentVerifier
 
-INQUIRIES: dict[Kind[Any], Callable[[Entry, Any], Inquiry]] = {TABLE: TableInquiry, TOURNAMENT: TournamentInquiry}
+INQUIRIES: dict[StreamType[Any], Callable[[Entry, Any], StreamVerifier]] = {
+    TABLE: TableVerifier,
+    TOURNAMENT: TournamentVerifier,
+}
 
 _STARTED_BY = {kind.events[0].name(): kind for kind in INQUIRIES}
 _EVENTS = {kind: {(event.name(), event.v): event for event in kind.events} for kind in INQUIRIES}
 _KNOWN = {name for events in _EVENTS.values() for name in events}
 _EXPORTED_SECRETS = WITH_SECRETS - {Opened.name()}
 
-Witness = Callable[[Entry, Secret | None], None]
+OnEntry = Callable[[Entry, Secret | None], None]
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Findings:
 
     lines: int = 0
     last: Entry | None = None  # that was found to hold
-    inquiry: Inquiry | None = None  # none unless every event was understood
+    verifier: StreamVerifier | None = None  # none unless every event was understood
     keys: dict[str, int] = field(default_factory=dict)  # each with the seq of its first signature
     receipts: set[Receipt] = field(default_factory=set)
     gaps: list[Gap] = field(default_factory=list)
@@ -54,9 +57,9 @@ class Findings:
     is_final: bool = False  # nothing after it can be read
 
 
-def audit_streams(lines: Iterable[bytes], trust: Trust, witness: Witness | None = None) -> Iterator[Findings]:
+def audit_streams(lines: Iterable[bytes], trust: Trust, on_entry: OnEntry | None = None) -> Iterator[Findings]:
     """`lines` keep their line ends. `witness` is shown each entry that has passed. A failure ends the audit."""
-    audit = _StreamAudit(trust, witness)
+    audit = _StreamAudit(trust, on_entry)
     for line in lines:
         entry, text = None, b""
         try:
@@ -64,7 +67,7 @@ def audit_streams(lines: Iterable[bytes], trust: Trust, witness: Witness | None 
                 entry, fields, secret = read_line(text)
                 if entry.seq == 1 and audit.found.last:
                     yield audit.close()
-                    audit = _StreamAudit(trust, witness)
+                    audit = _StreamAudit(trust, on_entry)
                 audit.take(entry, fields, secret)
             audit.found.lines += 1
         except Fault as fault:
@@ -74,10 +77,10 @@ def audit_streams(lines: Iterable[bytes], trust: Trust, witness: Witness | None 
 
 
 class _StreamAudit:
-    def __init__(self, trust: Trust, witness: Witness | None) -> None:
+    def __init__(self, trust: Trust, on_entry: OnEntry | None) -> None:
         self.found = Findings()
         self._trust = trust
-        self._witness = witness
+        self._on_entry = on_entry
         self._receipts: dict[int, list[Receipt]] = {}
         self._events: dict[tuple[str, int], type[Event]] = {}
         self._vouched = 0  # the seq of the last signature
@@ -94,7 +97,7 @@ class _StreamAudit:
                 self._judge(entry, fields, secret)
             except Unsupported as why:
                 # The chain is still followed, since an entry that was tampered with must not pass for a newer one.
-                self._understood, found.inquiry = False, None
+                self._understood, found.verifier = False, None
                 found.gaps.append(Gap(entry.stream, entry.seq, "unsupported", str(why)))
         for receipt in self._receipts.get(entry.seq, ()):
             if receipt.hash != entry.hash:
@@ -110,7 +113,7 @@ class _StreamAudit:
         """The line fails, unless it is merely cut short or starts a stream of a newer format."""
         found, last = self.found, self.found.last
         found.is_final = True
-        midway = last and not (found.inquiry and found.inquiry.finished)
+        midway = last and not (found.verifier and found.verifier.finished)
         stream, seq = (
             (entry.stream, entry.seq) if entry else (last.stream, last.seq + 1) if last and midway else (None, None)
         )
@@ -124,8 +127,8 @@ class _StreamAudit:
 
     def close(self) -> Findings:
         found, last = self.found, self.found.last
-        if last and found.inquiry and not found.inquiry.finished and not found.failure:
-            noun = found.inquiry.report(last).kind
+        if last and found.verifier and not found.verifier.finished and not found.failure:
+            noun = found.verifier.report(last).kind
             gaps = [Gap(last.stream, last.seq, "unfinished", f"The log stops before the end of the {noun}")]
             if count := last.seq - self._vouched:
                 entries = "entry is" if count == 1 else f"{count:,} entries are"
@@ -137,7 +140,7 @@ class _StreamAudit:
                         f"The last {entries} not yet vouched for by a signature",
                     )
                 )
-            found.gaps[:0] = [*gaps, *found.inquiry.gaps()]
+            found.gaps[:0] = [*gaps, *found.verifier.gaps()]
         return found
 
     def _begin(self, entry: Entry, fields: Fields) -> None:
@@ -176,26 +179,26 @@ class _StreamAudit:
             raise Fault("untrusted_key", f"It is signed with {entry.key}, which is not among the keys to trust")
 
     def _judge(self, entry: Entry, fields: Fields, secret: Secret | None) -> None:
-        inquiry = self.found.inquiry
-        if inquiry and inquiry.finished:
+        verifier = self.found.verifier
+        if verifier and verifier.finished:
             raise Fault("out_of_place", "Nothing may follow the entry that ends a stream")
-        kind = None if inquiry else _STARTED_BY.get(entry.type)
+        kind = None if verifier else _STARTED_BY.get(entry.type)
         if kind:
             self._events = _EVENTS[kind]
         event = self._event(entry, fields)
         if secret is not None and entry.type not in _EXPORTED_SECRETS:
             raise Fault("stray_secret", f"No secret belongs on {entry.type}")
         try:
-            if inquiry:
-                inquiry.take(entry, event, secret)
+            if verifier:
+                verifier.take(entry, event, secret)
             elif kind:
-                self.found.inquiry = INQUIRIES[kind](entry, event)
+                self.found.verifier = INQUIRIES[kind](entry, event)
         except (Fault, Unsupported):
             raise
         except Exception as error:  # A file is anybody's, so a hole in the checks must fail the log, not the program.
             raise Fault("unreplayable", f"This entry cannot be replayed ({quoted(error)})") from error
-        if self._witness:
-            self._witness(entry, secret)
+        if self._on_entry:
+            self._on_entry(entry, secret)
 
     def _event(self, entry: Entry, fields: Fields) -> Event:
         shape = self._events.get((entry.type, entry.v))

@@ -18,7 +18,7 @@ from meldhall.files.unpacking import Contents, as_it_is
 from meldhall.log.entry import Entry
 from meldhall.rules.cards import quoted
 from meldhall.stream.refusal import Refusal
-from meldhall.stream.verifier import Fault, Inquiry, Whole
+from meldhall.stream.verifier import Fault, ParentVerifier, StreamVerifier
 
 
 def verify(log: bytes | BinaryIO, *, keys: Iterable[str] = (), receipts: Iterable[Receipt] = ()) -> Report:
@@ -66,7 +66,7 @@ class Verifier:
         self._unsupported = False
         self._failure: Failure | None = None
         self._streams: list[StreamReport] = []
-        self._whole: tuple[str, Whole] | None = None  # the latest stream that has parts
+        self._parent: tuple[str, ParentVerifier] | None = None  # the latest stream that has parts
 
     @property
     def has_failed(self) -> bool:
@@ -89,7 +89,7 @@ class Verifier:
         if last := found.last:
             try:
                 self._count(found, last)
-                self._relate(found.inquiry if not failure else None, last)
+                self._relate(found.verifier if not failure else None, last)
             except Fault as fault:
                 self._failure = Failure(fault.stream or last.stream, fault.seq or last.seq, fault.code, str(fault))
                 self.done = True
@@ -97,7 +97,7 @@ class Verifier:
 
     def report(self, elsewhere: Collection[Receipt] = ()) -> Report:
         """The receipts in `elsewhere` are for streams that other files hold."""
-        self._leave_whole()
+        self._leave_parent()
         failure = self._failure or self._lack(elsewhere)
         verdict: Verdict = "flagged" if self._flags else "verified"
         if failure:
@@ -124,40 +124,40 @@ class Verifier:
             raise Fault("repeated_stream", "The file has this stream already", seq=1)
         self.seen.add(last.stream)
         self._entries += last.seq
-        flags = list(found.inquiry.flags) if found.inquiry else []
+        flags = list(found.verifier.flags) if found.verifier else []
         for key, seq in found.keys.items():
             if self._keys and key not in self._keys:
                 flags.append(Flag(last.stream, seq, "key_changed", f"Another key signs here: {key}"))
             self._keys[key] = None
         self._flags += sorted(flags, key=lambda flag: flag.seq)
-        if found.inquiry:
-            self._notes.add(found.inquiry)
-            stream = found.inquiry.report(last)
+        if found.verifier:
+            self._notes.add(found.verifier)
+            stream = found.verifier.report(last)
             self._hands += stream.hands
             self._tables += stream.kind == "table"
             if len(self._streams) < MOST_LISTED:
-                self._streams.append(self._whole[1].amended(stream) if self._whole else stream)
+                self._streams.append(self._parent[1].amended(stream) if self._parent else stream)
 
-    def _relate(self, inquiry: Inquiry | None, last: Entry) -> None:
-        if inquiry is None:
+    def _relate(self, verifier: StreamVerifier | None, last: Entry) -> None:
+        if verifier is None:
             return
-        if isinstance(inquiry, Whole):
-            self._leave_whole()
-            self._whole = last.stream, inquiry
+        if isinstance(verifier, ParentVerifier):
+            self._leave_parent()
+            self._parent = last.stream, verifier
             return
-        name, whole = self._whole or (None, None)
-        if whole:
-            whole.admit(inquiry, last)
-        if inquiry.owner not in (None, name) and inquiry.owner in self.seen and not self._unsupported:
+        name, parent = self._parent or (None, None)
+        if parent:
+            parent.admit(verifier, last)
+        if verifier.owner not in (None, name) and verifier.owner in self.seen and not self._unsupported:
             raise Fault(
                 "wrong_table", "A table stands among those of the tournament that it names, and this does not", 1
             )
 
-    def _leave_whole(self) -> None:
-        if self._whole and not self._failure and not self._unsupported:
-            name, whole = self._whole
-            self._note(Gap(name, seq, "absent_table", f"Table {table} is absent") for seq, table in whole.absent())
-        self._whole = None
+    def _leave_parent(self) -> None:
+        if self._parent and not self._failure and not self._unsupported:
+            name, parent = self._parent
+            self._note(Gap(name, seq, "absent_table", f"Table {table} is absent") for seq, table in parent.absent())
+        self._parent = None
 
     def _note(self, gaps: Iterable[Gap]) -> None:
         for gap in gaps:

@@ -23,7 +23,7 @@ OUT = 0.045  # for each unseen card that would fill a gap or lengthen a meld
 OUT_TO_A_PURE_RUN = 0.2  # the same, while the hand has no pure run
 
 
-class Plan(NamedTuple):
+class HandPlan(NamedTuple):
     worth: float
     cards: Cards
 
@@ -33,7 +33,7 @@ class Planner:
 
     def __init__(self, cards: Cards, wild_rank: str, memory: Memory) -> None:
         self.wild_rank, self._unseen = wild_rank, memory.unseen
-        self._known: dict[tuple[int, int, int, int], Plan] = {}
+        self._known: dict[tuple[int, int, int, int], HandPlan] = {}
         self._starting_at: dict[int, list[tuple[Shape, float]]] = {}
         has_pure_run = bool(runs_within(mask_of(cards), aces_high=True))
         for shape in sorted(gapped_shapes(mask_of(self.naturals(cards))), key=lambda shape: shape.wilds):
@@ -44,13 +44,15 @@ class Planner:
     def naturals(self, cards: Cards) -> Cards:
         return naturals_of(cards, self.wild_rank)
 
-    def plan(self, cards: Cards) -> Plan:
+    def plan(self, cards: Cards) -> HandPlan:
         held, twins = masks_of(self.naturals(cards))
         plans = []
         for run in runs_within(mask_of(cards), aces_high=True):
             if len(run.cards) <= LONGEST_PIECE:
                 rest = self._best(*without(held, twins, run.mask), DECLARED - len(run.cards), runs_due=1)
-                plans.append(Plan(PURE_RUN + self._worth(run, OUT) + rest.worth, self.naturals(run.cards) + rest.cards))
+                plans.append(
+                    HandPlan(PURE_RUN + self._worth(run, OUT) + rest.worth, self.naturals(run.cards) + rest.cards)
+                )
         return max(plans) if plans else self._best(held, twins, DECLARED, runs_due=2)
 
     def spare(self, cards: Cards) -> Cards:
@@ -61,20 +63,20 @@ class Planner:
         outs = sum([self._unseen[card] for card in self.naturals(_wanted_by(shape))])
         return len(self.naturals(shape.cards)) + per_out * outs + GAP * shape.wilds
 
-    def _best(self, held: int, twins: int, room: int, runs_due: int) -> Plan:
+    def _best(self, held: int, twins: int, room: int, runs_due: int) -> HandPlan:
         """`room` is how many of the 13 places are free; a gap takes one too."""
         while held and (lowest := held & -held) not in self._starting_at:
             held ^= lowest
         if not held or room < 3:
             unstarted = room // 3  # Any one card can start each of these melds.
-            return Plan(unstarted + RUN_STILL_DUE * runs_due - (runs_due > unstarted), ())
+            return HandPlan(unstarted + RUN_STILL_DUE * runs_due - (runs_due > unstarted), ())
         key = held, twins & held, room, runs_due
         if key not in self._known:
             plans = []
             for shape, worth in self._starting_at[lowest]:
                 if shape.mask & held == shape.mask and (left := room - len(shape.cards) - shape.wilds) >= 0:
                     rest = self._best(*without(held, twins, shape.mask), left, max(runs_due - shape.is_run, 0))
-                    plans.append(Plan(worth + rest.worth, shape.cards + rest.cards))
+                    plans.append(HandPlan(worth + rest.worth, shape.cards + rest.cards))
                     if len(self._known) > MOST_POSITIONS:
                         break
             else:

@@ -6,7 +6,7 @@ from meldhall.bots.memory import neighbours
 from meldhall.rules.cards import Card, Cards, Values, less
 from meldhall.rules.melds import lay_offs, mask_of, melds_within
 from meldhall.rules.plays import Groups
-from meldhall.rules.solver import Search, masks_of
+from meldhall.rules.solver import MeldSearch, masks_of
 
 MOST_CARDS_SEARCHED = 14  # A bigger hand first sheds its longest melds, to keep every decision quick.
 
@@ -24,7 +24,7 @@ class Sorter:
             melds = melds_within(mask_of(cards), aces_high)
         held = mask_of(cards)
         chains = [chain for meld in table for chain in lay_offs(meld, aces_high) if chain.mask & held == chain.mask]
-        self._search = Search([*melds, *chains], values)
+        self._search = MeldSearch([*melds, *chains], values)
 
     def groups(self, cards: Cards) -> list[Cards]:
         """The melds and the lay-offs that leave the least."""

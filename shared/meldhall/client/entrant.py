@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from meldhall.client.chain import Chain
 from meldhall.client.links import Link
 from meldhall.client.saved import Saved
-from meldhall.client.seat import Player, Seat
+from meldhall.client.seat import PlaySettings, SeatPlayer
 from meldhall.client.server import Attempts
 from meldhall.log.entry import StreamId
 from meldhall.stream.refusal import Refusal
@@ -37,8 +37,8 @@ class _Me(Struct):
     seat: _Place | None
 
 
-class Entrant:
-    def __init__(self, player: Player, link: Link, on_wait: OnWait | None) -> None:
+class TournamentPlayer:
+    def __init__(self, player: PlaySettings, link: Link, on_wait: OnWait | None) -> None:
         server = self._server = player.server
         self._player = player
         self._link = link
@@ -85,7 +85,7 @@ class Entrant:
         return True
 
     async def _play_at(self, place: _Place) -> View:
-        seat, attempts = Seat(self._player, place.table, place.seat), Attempts(self._server)
+        seat, attempts = SeatPlayer(self._player, place.table, place.seat), Attempts(self._server)
         while True:
             try:
                 await seat.sit_by_token(place.token)

@@ -10,11 +10,11 @@ from platformdirs import user_data_path
 
 from meldhall.bots import Strategy
 from meldhall.client.chain import Frame
-from meldhall.client.entrant import Entrant, OnWait
+from meldhall.client.entrant import OnWait, TournamentPlayer
 from meldhall.client.links import Link
 from meldhall.client.notices import Notice, Warn, log_notice
 from meldhall.client.saved import Receipts
-from meldhall.client.seat import Player, Seat
+from meldhall.client.seat import PlaySettings, SeatPlayer
 from meldhall.client.server import PATIENCE, Server
 from meldhall.table.view import View
 
@@ -53,11 +53,11 @@ async def play(
         on_notice(notice)
 
     async with aclosing(Server(target.url, patience, warn)) as server:
-        player = Player(server, strategy, folder, receipts, key, on_frame)
+        player = PlaySettings(server, strategy, folder, receipts, key, on_frame)
         if target.kind == "tournament":
-            tables = await Entrant(player, target, on_wait).play()
+            tables = await TournamentPlayer(player, target, on_wait).play()
         else:
-            seat = Seat(player, target.stream, holder.number)
+            seat = SeatPlayer(player, target.stream, holder.number)
             sit = seat.sit_by_invitation if holder.role == "invitation" else seat.sit_by_token
             tables = [await seat.play(await sit(target.token))]
     return Report(tuple(tables), tuple(notices), receipts.path)

@@ -14,16 +14,16 @@ from meldhall.bots import Strategy, Turn
 from meldhall.client.chain import Chain, Frame
 from meldhall.client.links import generation_of
 from meldhall.client.saved import Receipts, Saved, Sent
-from meldhall.client.seat_checks import Witness
+from meldhall.client.seat_checks import SeatChecks
 from meldhall.client.server import Server
-from meldhall.client.table_socket import IllegalMove, Line
+from meldhall.client.table_socket import IllegalMove, TableSocket
 from meldhall.rules.notation import parse_move, write_move
 from meldhall.stream.refusal import Refusal
 from meldhall.table.view import View
 
 
 @dataclass(frozen=True)
-class Player:
+class PlaySettings:
     """What stays the same from table to table."""
 
     server: Server
@@ -38,15 +38,15 @@ class _Seated(Struct):
     token: str
 
 
-class Seat:
+class SeatPlayer:
     """One task reads the table and another answers it, so that a slow strategy holds up nothing but its own move."""
 
-    def __init__(self, player: Player, table: str, seat: int) -> None:
+    def __init__(self, player: PlaySettings, table: str, seat: int) -> None:
         server = self._server = player.server
         self._player = player
         self._table = table
         self._saved = Saved(player.folder, f"{table}.{seat}", server.url)
-        self._witness = Witness(table, seat, self._saved.kept, server.warn)
+        self._checks = SeatChecks(table, seat, self._saved.kept, server.warn)
         self._chain = Chain(table, View, player.key, server.warn, player.receipts.entries)
         self._news = asyncio.Event()
         self._may_reveal = asyncio.Event()
@@ -73,12 +73,12 @@ class Seat:
 
     async def play(self, token: str) -> View:
         """The last view of the match."""
-        line = Line(self._server, self._table, token)
+        socket = TableSocket(self._server, self._table, token)
         try:
             async with asyncio.TaskGroup() as tasks:
-                answering = tasks.create_task(self._answer(line))
+                answering = tasks.create_task(self._answer(socket))
                 revealing = tasks.create_task(self._reveal(token))
-                await self._follow(line)
+                await self._follow(socket)
                 answering.cancel()
                 revealing.cancel()
         except ExceptionGroup as failures:
@@ -91,7 +91,7 @@ class Seat:
         return self._view
 
     async def _sit(self, token: str) -> str:
-        body = {"commitment": self._witness.commitment}
+        body = {"commitment": self._checks.commitment}
         return (await self._server.post(f"/tables/{self._table}/sit", body, _Seated, token, self._saved.kept.key)).token
 
     async def _check_public_log(self) -> None:
@@ -100,8 +100,8 @@ class Seat:
             while not self._chain.take(await anext(messages)):
                 pass
 
-    async def _follow(self, line: Line) -> None:
-        async with aclosing(line.frames(self._chain.position)) as messages:
+    async def _follow(self, socket: TableSocket) -> None:
+        async with aclosing(socket.frames(self._chain.position)) as messages:
             async for message in messages:
                 if frame := self._chain.take(message):
                     self._see(frame)
@@ -114,22 +114,22 @@ class Seat:
             kept.sent = Sent(frame.seq, None)
         self._player.receipts.keep(frame.entries)
         for entry in frame.entries:
-            self._witness.see(entry)
+            self._checks.see(entry)
         self._view = frame.view
         self._news.set()
-        if self._witness.should_reveal:
+        if self._checks.should_reveal:
             self._may_reveal.set()
         if self._player.on_frame:
             self._player.on_frame(frame)
 
-    async def _answer(self, line: Line) -> None:
+    async def _answer(self, socket: TableSocket) -> None:
         answered = 0
         while True:
             await self._news.wait()
             self._news.clear()
             if self._view.legal and self._view.seq > answered and (move := await self._choose()):
                 answered = self._view.seq
-                await line.move(answered, move)
+                await socket.move(answered, move)
 
     async def _reveal(self, token: str) -> None:
         """In a task of its own: the cards may be dealt, and the clock run, while the answer is still missing."""
@@ -144,9 +144,9 @@ class Seat:
     async def _choose(self) -> str | None:
         """None if the turn passed meanwhile. A decision is made once: after a pause or a restart it is sent again."""
         kept, view = self._saved.kept, self._view
-        if not kept.sent or not kept.sent.move or kept.sent.after < self._witness.changed:
-            move = await _think(self._player.strategy, self._witness.turn(view))
-            if self._witness.changed > view.seq:
+        if not kept.sent or not kept.sent.move or kept.sent.after < self._checks.changed:
+            move = await _think(self._player.strategy, self._checks.turn(view))
+            if self._checks.changed > view.seq:
                 return None
             kept.sent = Sent(view.seq, _readable(move))
             self._saved.save()

@@ -21,7 +21,7 @@ from meldhall.table.stream_type import TABLE
 from meldhall.table.view import View
 
 
-class Witness:
+class SeatChecks:
     """After a restart it reads the log from the start again."""
 
     def __init__(self, table: str, seat: int, kept: Kept, warn: Warn) -> None:

@@ -24,7 +24,7 @@ class IllegalMove(Refusal):
         self.args = code, move, why  # what a copy, or another process, makes it again from
 
 
-class Line:
+class TableSocket:
     def __init__(self, server: Server, table: str, token: str) -> None:
         self._server = server
         self._address = f"ws{server.url.removeprefix('http')}/v1/tables/{table}/socket"

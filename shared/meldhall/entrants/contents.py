@@ -30,7 +30,7 @@ _WHOLE = re.compile(r"\+?(\d{1,7}|[1-9]\d{0,2}(?:[.,'’ ]\d{3}){1,2})(?:[.,]0{1
 _EXPONENT = re.compile(r"\d(\.\d{1,15})?e\+?0?\d", re.IGNORECASE)
 
 
-def kind_of(cell: str) -> str:
+def type_of(cell: str) -> str:
     return next((kind for kind, pattern in _KINDS.items() if pattern.fullmatch(cell[:200])), TEXT)
 
 
@@ -80,7 +80,7 @@ class Column:
 
     @cached_property
     def kind(self) -> str:
-        kinds = [kind_of(cell) for cell in self._sample if not is_unrated(cell)]
+        kinds = [type_of(cell) for cell in self._sample if not is_unrated(cell)]
         return next((kind for kind in _KINDS if kinds and 2 * kinds.count(kind) >= len(kinds)), TEXT)
 
     @cached_property

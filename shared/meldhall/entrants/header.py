@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from meldhall.entrants.choices import Answer, Choices, Question
-from meldhall.entrants.contents import TEXT, Column, is_name, is_unrated, kind_of
+from meldhall.entrants.contents import TEXT, Column, is_name, is_unrated, type_of
 from meldhall.entrants.headings import has, heading, is_in
 from meldhall.entrants.rows import Row, quoted
 from meldhall.entrants.typed import BULLET
@@ -29,7 +29,7 @@ def _score(row: Row, is_first: bool) -> int:
         is_plain = any(each.kinds & {"NAME", "FULL"} or is_in(cells[0], "PLAYER") for each in named)
         is_somebody = cells[0] in ("Nick", "Ad", "Adi", "Ho", "Ten", "Nev") or (cells[0] == "Guest" and not is_first)
         return int(bool(named) and (is_first or is_plain) and not is_somebody)
-    if any(kind_of(cell) != TEXT for cell in cells) and not (named and len(known) > 1):
+    if any(type_of(cell) != TEXT for cell in cells) and not (named and len(known) > 1):
         return int(any(cell.casefold() in ("name", "player") for cell in cells))
     is_plain = any(each.kinds & {"NAME", "FULL", "FIRST"} for each in named) and not {"Ad", "Adi"} & set(cells)
     return len(known) + len(named) if is_plain or (named and is_first and len(cells[0]) > 4) or len(known) > 1 else 0
@@ -46,7 +46,7 @@ def find_header(rows: Sequence[Row]) -> tuple[Row | None, Question | None]:
         return _above_lines(rows)
     top = next(row for row in rows if len(_filled(row)) > 1)
     below = rows[rows.index(top) + 1 :]
-    if not below or any(kind_of(cell) != TEXT for cell in _filled(top)):
+    if not below or any(type_of(cell) != TEXT for cell in _filled(top)):
         return (worded, None) if worded else _title_above(rows, top)
     columns = [column for index in range(len(top.cells)) if (column := Column(index, top, below)).cells]
     unlike = [each for each in columns if each.kind != TEXT and not is_unrated(each.title)]

@@ -34,7 +34,7 @@ _BY_STREAM = {
 }
 
 
-def kind_of(data: bytes) -> Literal["text", "xlsx", "xls", "ods"]:
+def type_of(data: bytes) -> Literal["text", "xlsx", "xls", "ods"]:
     if data.startswith(b"PK\3\4"):
         return _zipped(data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):

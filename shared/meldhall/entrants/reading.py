@@ -11,7 +11,7 @@ from meldhall.entrants.contents import INVISIBLE, is_unrated, rating_in
 from meldhall.entrants.encoding import ENCODINGS, Decoded, decoded
 from meldhall.entrants.header import find_header, worded_header
 from meldhall.entrants.headings import heading
-from meldhall.entrants.kinds import kind_of
+from meldhall.entrants.kinds import type_of
 from meldhall.entrants.report import LeftOutRow, ListedEntrant, Reading, notes
 from meldhall.entrants.rows import MOST_ROWS, BadRow, Row, fault, quoted, some, too_long
 from meldhall.entrants.text import text_rows
@@ -29,7 +29,7 @@ _UNAIDED = Choices()
 
 def examine(data: bytes, choices: Choices = _UNAIDED) -> Reading:
     """Raises `Refusal` only if the file cannot be opened. What other choices might mend is the reading's `fault`."""
-    reading = Reading(kind_of(data))
+    reading = Reading(type_of(data))
     if len(data) > LARGEST_FILE:
         raise fault(f"The file is larger than {LARGEST_FILE // 2**20} MB")
     source = decoded(data, choices.encoding) if reading.kind == "text" else sheets_of(data, reading.kind)

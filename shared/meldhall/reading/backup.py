@@ -25,7 +25,7 @@ _write_lines = msgspec.json.Encoder().encode_lines
 _read_row = msgspec.json.Decoder(Stored | int).decode
 
 
-class Cover(Struct, frozen=True):
+class BackupHeader(Struct, frozen=True):
     """`keys` has the text of each key file, by its name."""
 
     made_at: int
@@ -38,7 +38,9 @@ class _Version(Struct):
     meldhall_backup: int
 
 
-async def write_backup(file: BinaryIO, cover: Cover, location: str | Path, advance: Callable[[int], None]) -> int:
+async def write_backup(
+    file: BinaryIO, header: BackupHeader, location: str | Path, advance: Callable[[int], None]
+) -> int:
     """Returns the number of entries."""
     count = 0
     with gzip.GzipFile(filename="", mode="wb", fileobj=file, compresslevel=1) as packed:
@@ -49,23 +51,23 @@ async def write_backup(file: BinaryIO, cover: Cover, location: str | Path, advan
             count += len(rows)
             advance(len(rows))
 
-        packed.write(_write_lines([cover]))
+        packed.write(_write_lines([header]))
         await read_snapshot(location, take)
         packed.write(_write_lines([count]))
     return count
 
 
-def check_backup(file: BinaryIO) -> tuple[Cover, int]:
+def check_backup(file: BinaryIO) -> tuple[BackupHeader, int]:
     """Reads it all, so that a damaged one is refused before anything is written. Returns its number of entries too."""
-    return read_cover(file), sum(1 for _ in _rows(file))
+    return read_header(file), sum(1 for _ in _rows(file))
 
 
-def read_cover(file: BinaryIO) -> Cover:
+def read_header(file: BinaryIO) -> BackupHeader:
     first = next(_lines(file), b"")
     try:
         if (version := msgspec.json.decode(first, type=_Version).meldhall_backup) != VERSION:
             raise Refusal("bad_backup", f"This backup has version {version}, and this program reads {VERSION}: upgrade")
-        return msgspec.json.decode(first, type=Cover)
+        return msgspec.json.decode(first, type=BackupHeader)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         raise Refusal("bad_backup", "This is not a file that `meldhall backup` wrote") from None
 

@@ -18,6 +18,6 @@ async def correction_of(histories: Histories, table: Table) -> Ending | None:
 async def tournament_if_any(histories: Histories, stream: str | None) -> Tournament | None:
     """A table can be looked at without its tournament, which may be damaged, or never have been imported."""
     with suppress(Unreadable):
-        if stream and (history := await histories.current(stream)).kind is TOURNAMENT:
+        if stream and (history := await histories.current(stream)).stream_type is TOURNAMENT:
             return history.of(TOURNAMENT)
     return None

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 
 from meldhall.log.entry import is_entry_of
 from meldhall.reading.export import with_secret
-from meldhall.reading.histories import Held, Histories
+from meldhall.reading.histories import CachedStream, Histories
 from meldhall.reading.rows import every_stream, pages
 from meldhall.store.interface import Store
 from meldhall.stream.stream_type import Now
@@ -19,11 +19,11 @@ async def stored_logs(store: Store, now: Now) -> AsyncIterator[tuple[str, bytes]
             covered.remove(stream)
             continue
         log = await _log(store, stream)
-        held = Held(stream)
+        held = CachedStream(stream)
         if is_entry_of(log.partition(b"\n")[0], Created) and not await Histories(store, now).catch_up([held]):
             log = await _log(store, stream, held.history.seq)  # it may have gone on, and must name no other tables
         yield stream, log
-        for part in held.history.kind.parts(held.history.state) if held.history.kind else ():
+        for part in held.history.stream_type.parts(held.history.state) if held.history.stream_type else ():
             covered.add(part)
             yield stream, await _log(store, part)
 

@@ -36,7 +36,7 @@ async def export_log(
 
 async def export_stream(store: Store, stream: StoredStream, mapper: Mapper = map_at_once) -> AsyncIterator[bytes]:
     """The rows as they are stored, sound or not."""
-    scored = 0 if stream.kind is TOURNAMENT else await _last_scored(store, stream, mapper)
+    scored = 0 if stream.stream_type is TOURNAMENT else await _last_scored(store, stream, mapper)
     async for rows in pages(store, stream.stream, until=stream.seq):
         yield "".join(await mapper(partial(_line, scored), rows)).encode()
 

@@ -31,7 +31,7 @@ class Unreadable(Exception):
     """The stream's stored entries cannot be replayed, so it has been set aside."""
 
 
-class Held:
+class CachedStream:
     """One stream's history, with the seq that each of its commands was answered with."""
 
     __slots__ = ("commands", "history", "weight")
@@ -54,7 +54,7 @@ class Histories:
         self._share = share
         self._now = now
         self._roles = {role for role in roles if role not in _WITHOUT_COMMANDS}
-        self._held: OrderedDict[str, Held] = OrderedDict()
+        self._held: OrderedDict[str, CachedStream] = OrderedDict()
         self._weight = 0
         self._aside: dict[str, int] = {}  # until when
 
@@ -65,15 +65,15 @@ class Histories:
             raise Unreadable(stream)
         return held.history
 
-    def get(self, stream: str) -> Held:
-        return self._held.get(stream) or Held(stream)
+    def get(self, stream: str) -> CachedStream:
+        return self._held.get(stream) or CachedStream(stream)
 
-    async def catch_up(self, streams: Sequence[Held]) -> set[str]:
+    async def catch_up(self, streams: Sequence[CachedStream]) -> set[str]:
         """Read what these streams lack. Those that cannot be replayed are set aside, and named."""
         unreadable, long = await self.read_a_page(streams)
         return unreadable | {held.history.stream for held in long if not await self.read_the_rest(held)}
 
-    async def read_a_page(self, streams: Sequence[Held]) -> tuple[set[str], list[Held]]:
+    async def read_a_page(self, streams: Sequence[CachedStream]) -> tuple[set[str], list[CachedStream]]:
         """Returns the streams that cannot be replayed, and those that have more to read."""
         unreadable, long = set[str](), []
         for start in range(0, len(streams), STREAMS_A_READ):
@@ -87,7 +87,7 @@ class Histories:
                     long.append(held)
         return unreadable, long
 
-    async def read_the_rest(self, held: Held) -> bool:
+    async def read_the_rest(self, held: CachedStream) -> bool:
         """False if the stream cannot be replayed."""
         stream = held.history.stream
         while True:
@@ -99,7 +99,7 @@ class Histories:
             if len(rows) < PAGE:
                 return True
 
-    def keep(self, held: Held, history: History, commands: Iterable[tuple[str, int]] = ()) -> None:
+    def keep(self, held: CachedStream, history: History, commands: Iterable[tuple[str, int]] = ()) -> None:
         """Note entries that are known to be stored, and make the stream the last to be evicted."""
         if history.seq > held.history.seq:
             held.history = history
@@ -126,7 +126,7 @@ class Histories:
     def is_set_aside(self, stream: str) -> bool:
         return stream in self._aside and self._now() < self._aside[stream]
 
-    def _replay(self, held: Held, rows: Sequence[Row]) -> bool:
+    def _replay(self, held: CachedStream, rows: Sequence[Row]) -> bool:
         stream = held.history.stream
         rows = [row for row in rows if row.seq > held.history.seq]  # another task may have read them meanwhile
         try:

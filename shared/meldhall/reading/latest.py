@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import msgspec
 
-from meldhall.catalogue.stream_types import KINDS
+from meldhall.catalogue.stream_types import STREAM_TYPES
 from meldhall.log.entry import read_entry
 from meldhall.store.interface import Search, Store, StoreUnavailable
 from meldhall.store.migrations import PROJECTION_MISSING
@@ -15,9 +15,9 @@ PAGE = 500
 async def latest_time(store: Store) -> tuple[int, str]:
     """With its stream. A damaged entry is passed over, and so is a lobby that is missing until `rebuild`."""
     latest = 0, ""
-    for kind in KINDS:
+    for stream_type in STREAM_TYPES:
         before = None
-        while listed := await _unended(store, kind.noun, before):
+        while listed := await _unended(store, stream_type.noun, before):
             heads = await store.heads([stream for _, stream in listed])
             for stream, [row] in (await store.read({stream: seq - 1 for stream, seq in heads.items()}, 1)).items():
                 with suppress(msgspec.DecodeError, RecursionError):
@@ -26,9 +26,9 @@ async def latest_time(store: Store) -> tuple[int, str]:
     return latest
 
 
-async def _unended(store: Store, kind: str, before: tuple[int, str] | None) -> list[tuple[int, str]]:
+async def _unended(store: Store, stream_type: str, before: tuple[int, str] | None) -> list[tuple[int, str]]:
     try:
-        found = await store.search(Search(kind=kind, ended=False, before=before, limit=PAGE))
+        found = await store.search(Search(kind=stream_type, ended=False, before=before, limit=PAGE))
     except StoreUnavailable as error:
         if str(error) != PROJECTION_MISSING:
             raise

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 
-from meldhall.reading.histories import Held, Histories
+from meldhall.reading.histories import CachedStream, Histories
 from meldhall.store.interface import Projection, Store
 from meldhall.stream.history import History
 from meldhall.stream.stream_type import Now
@@ -13,11 +13,11 @@ STREAMS_A_STEP = 50
 
 def projection(history: History, stored: History | None = None) -> Projection:
     """The listing is left out if it is the same as that of `stored`, the stream as it was last projected."""
-    kind, state = history.kind, history.state
-    assert kind
-    debt = kind.owed(state)
-    unchanged = stored and stored.seq and kind.summary(stored.state) == kind.summary(state)
-    listing = None if unchanged else kind.listing(state)
+    stream_type, state = history.stream_type, history.state
+    assert stream_type
+    debt = stream_type.owed(state)
+    unchanged = stored and stored.seq and stream_type.summary(stored.state) == stream_type.summary(state)
+    listing = None if unchanged else stream_type.listing(state)
     if debt is None:
         return Projection(history.stream, history.seq, history.hash, None, None, listing)
     due = history.at + GRACE_MS if debt.due is None else debt.due
@@ -29,7 +29,7 @@ async def rebuild(store: Store, now: Now) -> AsyncIterator[tuple[int, set[str]]]
     await store.reset_projections()
     last = ""
     while streams := await store.streams(last, STREAMS_A_STEP):
-        step = [Held(stream) for stream in streams]
+        step = [CachedStream(stream) for stream in streams]
         unreadable = await Histories(store, now).catch_up(step)
         await store.project([projection(held.history) for held in step if held.history.stream not in unreadable])
         yield len(streams), unreadable

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from meldhall.record.head import seat_of
-from meldhall.record.lines import DEAL_WORDS, HEAD_WORDS, BadLine, Line, reading, uncommented, unreadable, written
+from meldhall.record.lines import DEAL_WORDS, HEAD_WORDS, BadLine, RecordLine, reading, uncommented, unreadable, written
 from meldhall.record.steps import Deal, Reshuffle
 from meldhall.rules.cards import Card, Cards, in_pack_order, less, parse_cards
 from meldhall.rules.match import Match
@@ -27,7 +27,7 @@ def places_in_pack(match: Match, dealer: Seat | None, players: Sequence[str]) ->
 
 
 def read_deal(
-    hand: Line, lines: Sequence[Line], match: Match, dealer: Seat | None, players: Sequence[str]
+    hand: RecordLine, lines: Sequence[RecordLine], match: Match, dealer: Seat | None, players: Sequence[str]
 ) -> tuple[Deal, int]:
     """The deal, and how many cards at the bottom of its stock no line names."""
     places = places_in_pack(match, dealer, players)
@@ -62,7 +62,7 @@ def read_deal(
     return Deal(dealer, tuple(named.get(place) or next(unnamed) for place in range(len(pack)))), len(pack) - len(named)
 
 
-def read_reshuffle(line: Line | None, match: Match) -> tuple[Reshuffle, int]:
+def read_reshuffle(line: RecordLine | None, match: Match) -> tuple[Reshuffle, int]:
     """The new stock, and how many cards at its bottom are not named: all, if there is no line."""
     pile = in_pack_order(match.to_reshuffle)
     if line is None:
@@ -73,7 +73,7 @@ def read_reshuffle(line: Line | None, match: Match) -> tuple[Reshuffle, int]:
     return Reshuffle((*top, *less(pile, top))), len(pile) - len(top)
 
 
-def out_of_place(line: Line) -> str:
+def out_of_place(line: RecordLine) -> str:
     """Why a line that is no move cannot stand among the moves."""
     if line.shape == "unreadable":
         return line.word
@@ -86,7 +86,7 @@ def out_of_place(line: Line) -> str:
     return 'no reshuffle is due: "reshuffle:" comes directly after the move that causes one'
 
 
-def _label(line: Line, players: Sequence[str]) -> str:
+def _label(line: RecordLine, players: Sequence[str]) -> str:
     if line.shape in ("cards", "move"):
         return written(players[seat_of(line.word, players)])
     if line.shape == "field" and line.word in DEAL_WORDS:

@@ -10,7 +10,7 @@ from meldhall.record.lines import (
     HEAD_WORDS,
     ONLY_SPACES,
     BadLine,
-    Line,
+    RecordLine,
     cited,
     names_in,
     reading,
@@ -31,7 +31,7 @@ _SCORE = re.compile(r"-?[0-9]{1,15}")
 _DASHES = str.maketrans("−–", "--")  # what word processors make of a minus
 
 
-def read_head(lines: Sequence[Line]) -> Record:
+def read_head(lines: Sequence[RecordLine]) -> Record:
     """The record with no steps yet."""
     # Lines come in any order, so one may be wrong only in the light of a later one.
     rules, players = _foreseen(lines, "rules", _rules), _foreseen(lines, "players", _players)
@@ -86,7 +86,7 @@ def _advice_on(name: str, players: Sequence[str]) -> str:
     return f"; names must be spelled exactly as in the head: {', '.join(map(cited, players[:8]))}"
 
 
-def _foreseen(lines: Sequence[Line], word: str, read: Callable[[str], T]) -> T | None:
+def _foreseen(lines: Sequence[RecordLine], word: str, read: Callable[[str], T]) -> T | None:
     """What the first such line says, if there is one and it can be read."""
     line = next((line for line in lines if line.shape == "field" and line.word == word), None)
     with suppress(Refusal):
@@ -94,7 +94,7 @@ def _foreseen(lines: Sequence[Line], word: str, read: Callable[[str], T]) -> T |
     return None
 
 
-def _out_of_place(line: Line, players: Sequence[str] | None) -> str:
+def _out_of_place(line: RecordLine, players: Sequence[str] | None) -> str:
     if line.shape == "unreadable":
         return line.word
     if line.shape == "field" or line.word in (players or ()):

@@ -22,7 +22,7 @@ _NAME = re.compile(r'\s*(?:"([^"]*)"|“([^"“”]*)”|([^\s"#:]+))(?![^\s#:])
 _BREAK = re.compile(r"\r\n|\r|\n")
 
 
-class Line(Struct, frozen=True, gc=False):
+class RecordLine(Struct, frozen=True, gc=False):
     """`field` is `KEYWORD: rest`, `cards` is `NAME: rest`, and `move` is `NAME rest`."""
 
     number: int
@@ -45,7 +45,7 @@ class BadLine(Refusal):
 
 
 @contextmanager
-def reading(line: Line) -> Iterator[None]:
+def reading(line: RecordLine) -> Iterator[None]:
     """Blames the line for any refusal. A head or a deal has only one code, whatever the rules would call the fault."""
     try:
         yield
@@ -82,7 +82,7 @@ def split(text: str) -> list[str]:
     return _BREAK.split(text)
 
 
-def lines_of(text: str) -> Iterator[Line]:
+def lines_of(text: str) -> Iterator[RecordLine]:
     """All lines but the blank ones and the comments."""
     for number, whole in enumerate(split(text), 1):
         said = whole.strip()
@@ -90,21 +90,23 @@ def lines_of(text: str) -> Iterator[Line]:
             yield _line(number, said)
 
 
-def _line(number: int, text: str) -> Line:
+def _line(number: int, text: str) -> RecordLine:
     opening = _NAME.match(text)
     if opening is None:
-        return Line(number, text, "unreadable", _name_fault(text))
+        return RecordLine(number, text, "unreadable", _name_fault(text))
     word, rest = opening[opening.lastindex or 0], text[opening.end() :].lstrip()
     keyword = word.lower() if opening[3] and word.lower() in KEYWORDS else None
     if keyword == "hand":
         if uncommented(rest):
-            return Line(number, text, "unreadable", '"hand" stands alone on its line; put anything else after a #')
-        return Line(number, text, "hand", keyword)
+            return RecordLine(
+                number, text, "unreadable", '"hand" stands alone on its line; put anything else after a #'
+            )
+        return RecordLine(number, text, "hand", keyword)
     if rest.startswith(":"):
-        return Line(number, text, "field" if keyword else "cards", keyword or word, rest[1:])
+        return RecordLine(number, text, "field" if keyword else "cards", keyword or word, rest[1:])
     if keyword:
-        return Line(number, text, "unreadable", f'{cited(word)} needs a colon after it, as in "{keyword}: …"')
-    return Line(number, text, "move", word, rest)
+        return RecordLine(number, text, "unreadable", f'{cited(word)} needs a colon after it, as in "{keyword}: …"')
+    return RecordLine(number, text, "move", word, rest)
 
 
 def uncommented(rest: str) -> str:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from meldhall.files.kinds import HEAD, kind_of_file, wrong_file
 from meldhall.record.deal import out_of_place, read_deal, read_reshuffle
 from meldhall.record.head import read_head, seat_of
-from meldhall.record.lines import BadLine, Line, decode, lines_of, split, uncommented, unreadable
+from meldhall.record.lines import BadLine, RecordLine, decode, lines_of, split, uncommented, unreadable
 from meldhall.record.steps import Record, Step
 from meldhall.record.unnamed import UnnamedCard, counted_in, still_unnamed
 from meldhall.rules.board import Score
@@ -102,14 +102,14 @@ class _Referee:
         over, unnamed = match.stage == "over", (*self.counted_unnamed, *self.held_unnamed)
         return Legal(record, tuple(self.hands), tuple(match.totals), over, match.winners, match.to_move, unnamed)
 
-    def _section(self) -> list[Line]:
+    def _section(self) -> list[RecordLine]:
         """The lines of a head or a deal: all up to the next hand or readable move."""
         lines = []
         while self.lines and self.lines[0].shape != "hand" and not _is_move(self.lines[0]):
             lines.append(self.lines.popleft())
         return lines
 
-    def _deal(self, hand: Line) -> None:
+    def _deal(self, hand: RecordLine) -> None:
         if self.match.stage == "over":
             raise Refusal("match_over", "the match is over, so no more hands are dealt")
         if self.match.to_move is not None:
@@ -120,7 +120,7 @@ class _Referee:
         self.steps.append(deal)
         self.match = self.match.dealt(deal.dealer, deal.cards)
 
-    def _move(self, line: Line) -> None:
+    def _move(self, line: RecordLine) -> None:
         seat = seat_of(line.word, self.players)
         move = parse_move(uncommented(line.rest))
         try:
@@ -166,7 +166,7 @@ def _groups_named(move: Move) -> Groups:
     return move.melds if isinstance(move, Knock) else move.groups if isinstance(move, Declare) else ()
 
 
-def _is_move(line: Line) -> bool:
+def _is_move(line: RecordLine) -> bool:
     if line.shape != "move":
         return False
     try:

@@ -11,7 +11,7 @@ from meldhall.rules.moves import Draw, Knock, Move, Pass, Take
 from meldhall.rules.options import choice, number, switch
 from meldhall.rules.plays import Groups, Knocked, Outcome, Passed, Play, Seat, Sequel, Took
 from meldhall.rules.ruleset import Deal, has_sole_leader, score_of, with_item
-from meldhall.rules.solver import Search, arrange
+from meldhall.rules.solver import MeldSearch, arrange
 from meldhall.rules.turns import PileGame, PileHand, require_held, require_no_throw_back
 from meldhall.stream.refusal import Refusal
 
@@ -176,7 +176,7 @@ def knocking_discards(cards: Cards, limit: int) -> list[Card]:
     if arrange(cards, ACE_LOW, aces_high=False).count > limit + 10:  # No discard sheds more than 10.
         return []
     held = mask_of(cards)
-    search = Search(melds_within(held, aces_high=False), ACE_LOW)
+    search = MeldSearch(melds_within(held, aces_high=False), ACE_LOW)
     counts = {card: search.least(held ^ BIT[card])[0] for card in in_pack_order(cards)}
     return sorted([card for card in counts if counts[card] <= limit], key=counts.__getitem__)
 
@@ -186,7 +186,7 @@ def defend(seat: Seat, cards: Cards, open_melds: Groups) -> Line:
     held = mask_of(cards)
     own = melds_within(held, aces_high=False)
     chains = [shape for meld in open_melds for shape in lay_offs(meld, aces_high=False)]
-    count, shapes = Search(own + chains, ACE_LOW).least(held)
+    count, shapes = MeldSearch(own + chains, ACE_LOW).least(held)
     melds = tuple(shape.cards for shape in shapes if shape in own)
     laid_off = tuple(card for shape in shapes if shape not in own for card in shape.cards)
     return Line(seat, melds, laid_off, in_pack_order(less(cards, sum(melds, laid_off))), count, ())

@@ -17,7 +17,7 @@ ALL_WILD = Shape((), 0, is_run=True, wilds=3)
 IMPOSSIBLE: Solution = (10_000, ())
 
 
-class Search:
+class MeldSearch:
     """Puts down shapes from a list so that the least is left. What it works out is kept for later questions.
 
     Going up through the cards, each either starts a shape, and the rest is the same problem again, or is passed over.
@@ -86,7 +86,7 @@ def arrange(cards: Cards, values: Values, aces_high: bool) -> Arrangement:
 
 @lru_cache(maxsize=1 << 13)  # Most cards are in no meld, and without them few hands differ.
 def _best_melds(held: int, twins: int, values: Values, aces_high: bool) -> Groups:
-    _, shapes = Search(melds_within(held, aces_high), values).least(held, twins)
+    _, shapes = MeldSearch(melds_within(held, aces_high), values).least(held, twins)
     return tuple([shape.cards for shape in shapes])
 
 

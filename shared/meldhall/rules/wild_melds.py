@@ -7,7 +7,7 @@ from meldhall.rules.board import Arrangement, WrongDeclaration
 from meldhall.rules.cards import JOKER, PACK, RANKS, SUITS, Card, Cards, Values, in_pack_order, less
 from meldhall.rules.melds import ONE_SUIT, SUIT_MASKS, Shape, as_meld, mask_of, runs_within, suit_line
 from meldhall.rules.plays import Groups, Seat
-from meldhall.rules.solver import IMPOSSIBLE, Search, Solution, masks_of, without
+from meldhall.rules.solver import IMPOSSIBLE, MeldSearch, Solution, masks_of, without
 
 VALUES = Values(ace=10)
 LONGEST_PIECE = 5  # Any longer run is two shorter ones, so the search needs no others.
@@ -98,7 +98,7 @@ def _arrange(cards: Cards, wild_rank: str) -> Arrangement:
     return Arrangement(melds, deadwood, _count(deadwood, wild_rank))
 
 
-def _with_two_runs(cards: Cards, wild_rank: str, search: Search) -> Solution:
+def _with_two_runs(cards: Cards, wild_rank: str, search: MeldSearch) -> Solution:
     """The best melds that start with a pure run and have another run."""
     naturals = naturals_of(cards, wild_rank)
     held, twins = masks_of(naturals)
@@ -114,10 +114,10 @@ def _with_two_runs(cards: Cards, wild_rank: str, search: Search) -> Solution:
     return best
 
 
-def _search_for(cards: Cards, wild_rank: str) -> Search:
+def _search_for(cards: Cards, wild_rank: str) -> MeldSearch:
     naturals = naturals_of(cards, wild_rank)
     shapes = [shape for shape in gapped_shapes(mask_of(naturals)) if shape.wilds <= len(cards) - len(naturals)]
-    return Search(sorted(shapes, key=lambda shape: shape.wilds), VALUES)
+    return MeldSearch(sorted(shapes, key=lambda shape: shape.wilds), VALUES)
 
 
 def _filled(shapes: tuple[Shape, ...], cards: Cards, wild_rank: str) -> Groups:

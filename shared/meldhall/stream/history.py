@@ -5,14 +5,14 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
-from meldhall.catalogue.stream_types import kind_of
+from meldhall.catalogue.stream_types import type_of
 from meldhall.log.entry import GENESIS, Entry, read_entry
 from meldhall.stream.event import Event
 from meldhall.stream.refusal import Refusal
-from meldhall.stream.stream_type import Kind, Secret, State, read_secret
+from meldhall.stream.stream_type import Secret, State, StreamType, read_secret
 
 
-class Stored(Protocol):
+class StoredRow(Protocol):
     """An entry's JSON, and its secret's."""
 
     @property
@@ -23,16 +23,16 @@ class Stored(Protocol):
 
 class History(Struct, frozen=True, gc=False):
     stream: str
-    kind: Kind[Any] | None = None
+    stream_type: StreamType[Any] | None = None
     state: Any = None
     seq: int = 0
     hash: str = GENESIS
     at: int = 0
 
-    def of(self, kind: Kind[State]) -> State:
+    def of(self, stream_type: StreamType[State]) -> State:
         """The state, if this stream exists and is of that kind."""
-        if self.kind is not kind:
-            raise unknown(kind)
+        if self.stream_type is not stream_type:
+            raise unknown(stream_type)
         state: State = self.state
         return state
 
@@ -40,20 +40,20 @@ class History(Struct, frozen=True, gc=False):
         """After one more entry. A caller that has the entry's event passes it, to save decoding it again."""
         if entry.seq != self.seq + 1:
             raise ValueError(f"entry {entry.seq} of {self.stream} cannot follow entry {self.seq}")
-        kind = self.kind or kind_of(entry)
-        state = kind.evolve(self.state, event or kind.event(entry), entry, secret)
-        return History(self.stream, kind, state, entry.seq, entry.hash, entry.at)
+        stream_type = self.stream_type or type_of(entry)
+        state = stream_type.evolve(self.state, event or stream_type.event(entry), entry, secret)
+        return History(self.stream, stream_type, state, entry.seq, entry.hash, entry.at)
 
-    def after(self, rows: Iterable[Stored]) -> "History":
+    def after(self, rows: Iterable[StoredRow]) -> "History":
         history = self
         for row in rows:  # not through `entries_in`, whose generator slows every replay
             history = history.then(read_entry(row.entry), read_secret(row.secret) if row.secret else None)
         return history
 
 
-def entries_in(rows: Iterable[Stored]) -> Iterator[tuple[Entry, Secret | None]]:
+def entries_in(rows: Iterable[StoredRow]) -> Iterator[tuple[Entry, Secret | None]]:
     return ((read_entry(row.entry), read_secret(row.secret)) for row in rows)
 
 
-def unknown(kind: Kind[Any]) -> Refusal:
-    return Refusal(f"unknown_{kind.noun}", f"There is no {kind.noun} with that id")
+def unknown(stream_type: StreamType[Any]) -> Refusal:
+    return Refusal(f"unknown_{stream_type.noun}", f"There is no {stream_type.noun} with that id")

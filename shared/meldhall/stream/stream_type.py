@@ -49,7 +49,7 @@ class UnknownEvent(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class Kind(Generic[State]):
+class StreamType(Generic[State]):
     """How one kind of stream is read. Every function is pure; the state before the first entry is None."""
 
     noun: Literal["table", "tournament"]

@@ -31,7 +31,7 @@ def not_started(refusal: Refusal, what: str) -> Fault | Unsupported:
     return Fault("bad_data", f"{what}: {refusal}")
 
 
-class Inquiry(ABC):
+class StreamVerifier(ABC):
     """It is made from the first entry and its event, and must pickle: streams are audited in several processes."""
 
     def __init__(self) -> None:
@@ -64,11 +64,11 @@ class Inquiry(ABC):
         return None
 
 
-class Whole(Inquiry):
+class ParentVerifier(StreamVerifier):
     """The inquiry into a stream whose parts follow it in the file, as a tournament's tables do."""
 
     @abstractmethod
-    def admit(self, part: Inquiry, last: Entry) -> None:
+    def admit(self, part: StreamVerifier, last: Entry) -> None:
         """Hold a later stream, which is sound in itself, against this one. Raises `Fault`.
 
         It may be none of this one's business.

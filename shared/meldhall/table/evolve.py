@@ -10,7 +10,7 @@ from meldhall.rules.plays import Drew, LaidOff, Melded, Play, Resigned, Seat, To
 from meldhall.stream.event import Event
 from meldhall.stream.stream_type import Secret
 from meldhall.table import events
-from meldhall.table.state import Chair, Invitation, Table
+from meldhall.table.state import Invitation, SeatState, Table
 
 WITHIN_A_TURN = (Drew, Took, Melded, LaidOff)
 _RUN = 32
@@ -33,7 +33,7 @@ def _opened(event: events.Opened, entry: Entry, secret: Secret | None) -> Table:
     """A game record has no root, but is marked `typed` and may have `totals` to start from, as no log does."""
     secret = secret or {}
     match = start(game(event.rules, event.options, event.rules_version), len(event.seats), secret.get("totals"))
-    chairs = (Chair(bank=event.clock.bank * 1000 if event.clock else 0),) * len(event.seats)
+    chairs = (SeatState(bank=event.clock.bank * 1000 if event.clock else 0),) * len(event.seats)
     root, opener = secret.get("root"), secret.get("opener")
     table = Table(entry.stream, event, entry.at, entry.seq, entry.at, match, chairs, entry.at, root=root, opener=opener)
     return replace(table, typed=True) if secret.get("typed") and not root else table
@@ -52,7 +52,7 @@ def _played(table: Table, play: Play, entry: Entry) -> Table:
     return replace(table, seq=seq, at=at, moved=seq, run=run, match=match, chairs=chairs, since=at, timed_out=False)
 
 
-def _charged(table: Table, seat: Seat, at: int) -> tuple[Chair, ...]:
+def _charged(table: Table, seat: Seat, at: int) -> tuple[SeatState, ...]:
     """The chairs once the seat's turn has ended. A house bot's time is the server's, so it is not charged."""
     assert table.opened.clock
     chair = table.chairs[seat]
@@ -138,7 +138,7 @@ def _ruled(table: Table, ruling: events.Ruling) -> Table:
     raise ValueError(f"{ruling.name()} cannot happen now")
 
 
-def _relinked(chair: Chair, ruling: events.LinkReplaced) -> Chair:
+def _relinked(chair: SeatState, ruling: events.LinkReplaced) -> SeatState:
     chair = replace(chair, generation=ruling.generation)
     if not ruling.nonce:
         return chair
@@ -147,5 +147,5 @@ def _relinked(chair: Chair, ruling: events.LinkReplaced) -> Chair:
     return replace(chair, vacated=chair.sat, invitation=Invitation(ruling.generation, ruling.nonce, chair.sat))
 
 
-def _seated(table: Table, seat: Seat, chair: Chair) -> tuple[Chair, ...]:
+def _seated(table: Table, seat: Seat, chair: SeatState) -> tuple[SeatState, ...]:
     return (*table.chairs[:seat], chair, *table.chairs[seat + 1 :])

@@ -24,7 +24,7 @@ class Invitation(Struct, frozen=True, gc=False):
     takes_over: bool = False
 
 
-class Chair(Struct, frozen=True, gc=False):
+class SeatState(Struct, frozen=True, gc=False):
     """What a table knows of a seat, apart from the game."""
 
     sat: bool = False
@@ -54,7 +54,7 @@ class Table(Struct, frozen=True, gc=False):
     seq: int
     at: int
     match: Match
-    chairs: tuple[Chair, ...]
+    chairs: tuple[SeatState, ...]
     since: int  # when the turn, the time to sit or reveal, or the wait between hands began
     moved: int = 0  # the seq of the last move, deal, pause or resumption
     seating_closed: bool = False

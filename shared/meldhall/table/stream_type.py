@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from meldhall.names.spelling import name_key
-from meldhall.stream.stream_type import Kind, Listing, PlayedBy
+from meldhall.stream.stream_type import Listing, PlayedBy, StreamType
 from meldhall.table.ending import Ending, ending_of
 from meldhall.table.events import EVENTS, Player
 from meldhall.table.evolve import evolve
@@ -61,4 +61,4 @@ def listing(table: Table) -> Listing:
     return Listing("table", table.opened.rules, bool(table.ended), table.opened_at, players, shown, played_by(table))
 
 
-TABLE = Kind("table", EVENTS, evolve, owed, lambda table: (summary(table), played_by(table)), listing)
+TABLE = StreamType("table", EVENTS, evolve, owed, lambda table: (summary(table), played_by(table)), listing)

@@ -15,7 +15,7 @@ from meldhall.rules.plays import Play, Resigned, Seat
 from meldhall.stream.event import Event
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.stream_type import Secret
-from meldhall.stream.verifier import Fault, Inquiry, not_started
+from meldhall.stream.verifier import Fault, StreamVerifier, not_started
 from meldhall.table import deal_checks, events
 from meldhall.table.ending import ending_of
 from meldhall.table.evolve import evolve
@@ -28,7 +28,7 @@ from meldhall.table.state import Table
 _NAMING_CARDS = ("card", "cards", "took", "melds", "groups", "up", "wild")
 
 
-class TableInquiry(Inquiry):
+class TableVerifier(StreamVerifier):
     def __init__(self, entry: Entry, opened: events.Opened) -> None:
         super().__init__()
         try:

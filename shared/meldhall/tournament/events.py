@@ -22,18 +22,18 @@ RulingAuthor = Annotated[str, Meta(max_length=NAME_LENGTH)]
 Reason = Annotated[str, Meta(max_length=REASON_LENGTH)]
 
 
-class Step(Event, frozen=True):
+class TournamentEvent(Event, frozen=True):
     by: ClassVar[Author] = "director"
 
 
-class Created(Step, frozen=True, tag="created"):
+class Created(TournamentEvent, frozen=True, tag="created"):
     format: int
     requires: tuple[str, ...]
     plan: Plan
     settings: Settings
 
 
-class Configured(Step, frozen=True, tag="configured"):
+class Configured(TournamentEvent, frozen=True, tag="configured"):
     settings: Settings
 
 
@@ -46,30 +46,30 @@ class Entrant(Struct, frozen=True, gc=False):
     bot: str | None
 
 
-class Entered(Step, frozen=True, tag="entered"):
+class Entered(TournamentEvent, frozen=True, tag="entered"):
     entrants: tuple[Entrant, ...]
     nonce: Nonce = UNSET
 
 
-class CheckedIn(Step, frozen=True, tag="checked_in"):
+class CheckedIn(TournamentEvent, frozen=True, tag="checked_in"):
     """These players have arrived, or have returned after withdrawing."""
 
     players: Players
 
 
-class Withdrew(Step, frozen=True, tag="withdrew"):
+class Withdrew(TournamentEvent, frozen=True, tag="withdrew"):
     """These players are not paired again. A match in play goes on."""
 
     players: Players
 
 
-class LinkClaimed(Step, frozen=True, tag="link_claimed"):
+class LinkClaimed(TournamentEvent, frozen=True, tag="link_claimed"):
     player: Number
     generation: int
     nonce: Nonce = UNSET
 
 
-class ByeGranted(Step, frozen=True, tag="bye_granted"):
+class ByeGranted(TournamentEvent, frozen=True, tag="bye_granted"):
     """The player sits out that round, for so many half points."""
 
     player: Number
@@ -77,12 +77,12 @@ class ByeGranted(Step, frozen=True, tag="bye_granted"):
     half_points: ByeWorth
 
 
-class ByeCancelled(Step, frozen=True, tag="bye_cancelled"):
+class ByeCancelled(TournamentEvent, frozen=True, tag="bye_cancelled"):
     player: Number
     round: Number
 
 
-class PairingAsked(Step, frozen=True, tag="pairing_asked"):
+class PairingAsked(TournamentEvent, frozen=True, tag="pairing_asked"):
     """With `start`, the round starts as soon as it is paired."""
 
     round: Number
@@ -101,14 +101,14 @@ class Pairing(Struct, frozen=True, gc=False):
     bracket: tuple[Number | None, ...] = ()
 
 
-class Paired(Step, frozen=True, tag="paired"):
+class Paired(TournamentEvent, frozen=True, tag="paired"):
     """An offer, which lapses if the field changes before the round starts."""
 
     round: Number
     pairing: Pairing
 
 
-class Swapped(Step, frozen=True, tag="swapped"):
+class Swapped(TournamentEvent, frozen=True, tag="swapped"):
     """Two players change places in the pairing on offer."""
 
     round: Number
@@ -120,7 +120,7 @@ class Seating(Struct, frozen=True, gc=False):
     players: Players
 
 
-class RoundStarted(Step, frozen=True, tag="round_started"):
+class RoundStarted(TournamentEvent, frozen=True, tag="round_started"):
     """Names each table before it opens. Tables are numbered from 1 in this order."""
 
     round: Number
@@ -129,7 +129,7 @@ class RoundStarted(Step, frozen=True, tag="round_started"):
     byes: Players
 
 
-class ResultRecorded(Step, frozen=True, tag="result_recorded"):
+class ResultRecorded(TournamentEvent, frozen=True, tag="result_recorded"):
     """`seq` and `hash` are those of the table's `match_ended`. `absent` names the players who did not come."""
 
     table: StreamId
@@ -141,7 +141,7 @@ class ResultRecorded(Step, frozen=True, tag="result_recorded"):
     circumstances: Circumstances | UnsetType = UNSET  # left out if the match was simply played out
 
 
-class TableReopened(Step, frozen=True, tag="table_reopened"):
+class TableReopened(TournamentEvent, frozen=True, tag="table_reopened"):
     """The table ended annulled at that `seq` and `hash`, so its players start again at `new_table`.
 
     With an `author` and a `reason`, the director gave the table up because its log could not be replayed. Nothing is
@@ -156,7 +156,7 @@ class TableReopened(Step, frozen=True, tag="table_reopened"):
     reason: Reason | UnsetType = UNSET
 
 
-class RoundEnded(Step, frozen=True, tag="round_ended"):
+class RoundEnded(TournamentEvent, frozen=True, tag="round_ended"):
     round: Number
 
 
@@ -169,11 +169,11 @@ class FinalPlace(Struct, frozen=True, gc=False):
     tiebreaks: tuple[str | None, ...]
 
 
-class Closed(Step, frozen=True, tag="closed"):
+class Closed(TournamentEvent, frozen=True, tag="closed"):
     standings: tuple[FinalPlace, ...]
 
 
-class Ruling(Step, frozen=True, kw_only=True):
+class Ruling(TournamentEvent, frozen=True, kw_only=True):
     """A person's decision, which the audit flags."""
 
     author: RulingAuthor

@@ -8,15 +8,15 @@ from meldhall.tournament.state import Tournament
 
 LOOK_MS = 2_000  # a table that ends wakes its tournament; this look is for when that wake, or an order, was lost
 
-Chore = Literal["look", "end_round", "pair", "start", "close"]
+Task = Literal["look", "end_round", "pair", "start", "close"]
 
 
 def owed(tournament: Tournament) -> Debt | None:
-    found = chore(tournament)
+    found = next_task(tournament)
     return found and Debt("director", found[1])
 
 
-def chore(tournament: Tournament) -> tuple[Chore, int | None] | None:
+def next_task(tournament: Tournament) -> tuple[Task, int | None] | None:
     """The chore, and the time from which it is due: None for at once."""
     if tournament.closed:
         return None

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from meldhall.stream.stream_type import Kind, Listing
+from meldhall.stream.stream_type import Listing, StreamType
 from meldhall.tournament.events import EVENTS
 from meldhall.tournament.evolve import evolve
 from meldhall.tournament.owed import owed
@@ -23,4 +23,4 @@ def named_tables(tournament: Tournament) -> list[str]:
     return [table for fixture in fixtures for table in (*fixture.annulled, fixture.table) if table not in given_up]
 
 
-TOURNAMENT = Kind("tournament", EVENTS, evolve, owed, summary, listing, named_tables)
+TOURNAMENT = StreamType("tournament", EVENTS, evolve, owed, summary, listing, named_tables)

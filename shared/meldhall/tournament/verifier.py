@@ -10,10 +10,10 @@ from meldhall.log.entry import Entry
 from meldhall.stream.event import Event
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.stream_type import Secret
-from meldhall.stream.verifier import Fault, Inquiry, Whole, not_started
+from meldhall.stream.verifier import Fault, ParentVerifier, StreamVerifier, not_started
 from meldhall.table.events import Annulled, Ordered
 from meldhall.table.state import Table
-from meldhall.table.verifier import TableInquiry
+from meldhall.table.verifier import TableVerifier
 from meldhall.tournament import events
 from meldhall.tournament.evolve import evolve
 from meldhall.tournament.fitting import require_fitting
@@ -27,7 +27,7 @@ from meldhall.tournament.views.rulings import sentence
 Outcome = events.ResultRecorded | events.TableReopened
 
 
-class TournamentInquiry(Whole):
+class TournamentVerifier(ParentVerifier):
     def __init__(self, entry: Entry, created: events.Created) -> None:
         super().__init__()
         try:
@@ -72,8 +72,8 @@ class TournamentInquiry(Whole):
         stream = self._tournament.id
         return (Note(stream, n.seq, n.code, n.text, n.changes, n.author, n.reason) for n in notes(self._tournament))
 
-    def admit(self, part: Inquiry, last: Entry) -> None:
-        if not isinstance(part, TableInquiry):
+    def admit(self, part: StreamVerifier, last: Entry) -> None:
+        if not isinstance(part, TableVerifier):
             return
         table = part.table
         if table.id not in self._named:

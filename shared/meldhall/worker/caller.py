@@ -5,7 +5,7 @@ import asyncio
 from meldhall.stream.command import NOT_YET, Command, Order
 from meldhall.stream.refusal import Refusal
 from meldhall.worker.messages import FAILED, Answer
-from meldhall.worker.order_sender import Post
+from meldhall.worker.order_sender import OrderSender
 
 PATIENCE = 5.0  # seconds
 RESEND_AFTER = 1.0  # the order or its answer may have been lost with the broker
@@ -25,8 +25,8 @@ class WorkerFailed(Exception):
 
 
 class Caller:
-    def __init__(self, post: Post) -> None:
-        self._post = post
+    def __init__(self, sender: OrderSender) -> None:
+        self._sender = sender
         self._waiting: dict[str, dict[Waiter, float]] = {}  # by command, each with the time to send it again
         self._timer: asyncio.TimerHandle | None = None
 
@@ -39,7 +39,7 @@ class Caller:
         now = loop.time()
         give_up = now + PATIENCE
         while now < give_up:
-            if not self._post.send(order):
+            if not self._sender.send(order):
                 raise Unanswered("The server is too busy")
             waiter: Waiter = loop.create_future()
             waiters = self._waiting.setdefault(order.id, {})

@@ -7,7 +7,7 @@ from msgspec import Raw
 
 from meldhall.log.canonical import jcs
 from meldhall.log.entry import Signer, seal, write_entry
-from meldhall.reading.histories import Held
+from meldhall.reading.histories import CachedStream
 from meldhall.reading.projection import projection
 from meldhall.store.interface import Append, Row, StoreUnavailable
 from meldhall.stream.command import Command, Decision, Moment, Order, Wake, wake
@@ -15,7 +15,7 @@ from meldhall.stream.history import unknown
 from meldhall.stream.refusal import Refusal
 from meldhall.worker import metrics
 from meldhall.worker.messages import FAILED, Answer, Committed
-from meldhall.worker.spec import Duty
+from meldhall.worker.spec import WorkerSpec
 
 MOST_STEPS = 32  # that one command may set off; any more wait for the next wake
 
@@ -23,8 +23,8 @@ log = structlog.get_logger()
 
 
 class Draft:
-    def __init__(self, duty: Duty[Any], signer: Signer, held: Held, now: int, outage_end: int) -> None:
-        self._duty = duty
+    def __init__(self, spec: WorkerSpec[Any], signer: Signer, held: CachedStream, now: int, outage_end: int) -> None:
+        self._spec = spec
         self._signer = signer
         self._moment = Moment(held.history.stream, max(now, held.history.at), outage_end)
         self._before = held.history
@@ -66,27 +66,27 @@ class Draft:
 
     def wake_next(self) -> Order[Command] | None:
         """The wake for whoever must act at once on what this draft appended."""
-        debt = self._duty.kind.owed(self.history.state)
+        debt = self._spec.stream_type.owed(self.history.state)
         if debt is None or (debt.due or 0) > self._moment.now:
             return None
         return wake(debt.role, self.history.stream, self.history.seq)
 
     async def _prepared(self, command: Command) -> Command:
-        duty = self._duty
-        if self.history.kind not in (None, duty.kind):
-            raise unknown(duty.kind)
-        return await duty.prepare(self.history.state, command) if duty.prepare and self.history.seq else command
+        spec = self._spec
+        if self.history.stream_type not in (None, spec.stream_type):
+            raise unknown(spec.stream_type)
+        return await spec.prepare(self.history.state, command) if spec.prepare and self.history.seq else command
 
     def _carry_out(self, command: Command, command_id: str | None) -> int:
         """Decide the command, and then whatever it leaves this same service owing at once. Returns its last seq."""
-        duty = self._duty
-        went_on = self._add(duty.decide(self.history.state, command, self._moment), command_id)
+        spec = self._spec
+        went_on = self._add(spec.decide(self.history.state, command, self._moment), command_id)
         seq = self.history.seq
         for _ in range(MOST_STEPS):
-            debt = duty.kind.owed(self.history.state) if went_on else None
-            if debt is None or debt.role != duty.role or debt.due is not None:
+            debt = spec.stream_type.owed(self.history.state) if went_on else None
+            if debt is None or debt.role != spec.role or debt.due is not None:
                 break
-            went_on = self._add(duty.decide(self.history.state, Wake(), self._moment), None)
+            went_on = self._add(spec.decide(self.history.state, Wake(), self._moment), None)
         return seq
 
     def _add(self, decision: Decision, command: str | None) -> bool:

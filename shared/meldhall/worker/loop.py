@@ -10,7 +10,7 @@ import structlog
 
 from meldhall.bus.interface import Bus, BusUnavailable, DeadLetter
 from meldhall.log.entry import Signer
-from meldhall.reading.histories import Held, Histories
+from meldhall.reading.histories import CachedStream, Histories
 from meldhall.store.interface import Store, StoreUnavailable, StoreUnusable
 from meldhall.stream.command import Command, Order, Wake
 from meldhall.stream.stream_type import Now
@@ -21,17 +21,17 @@ from meldhall.worker.messages import (
     LONGEST_ORDER,
     Alive,
     Answer,
-    Lapse,
+    OutageEnded,
     Probe,
     encode,
     order_reader,
     queue_name,
 )
-from meldhall.worker.order_sender import Post
+from meldhall.worker.order_sender import OrderSender
 from meldhall.worker.outages import GAP_MS, Outages
 from meldhall.worker.restarts import Restarts
-from meldhall.worker.spec import Duty
-from meldhall.worker.store_health import Reach
+from meldhall.worker.spec import WorkerSpec
+from meldhall.worker.store_health import StoreHealth
 
 MOST_ROUNDS = 8  # of deciding one batch again after conflicts; what is left is dropped, and its senders ask again
 STORE_RETRY = 0.25  # seconds
@@ -43,34 +43,41 @@ log = structlog.get_logger()
 
 class Worker:
     def __init__(
-        self, duty: Duty[Any], store: Store, histories: Histories, bus: Bus, post: Post, signer: Signer, now: Now
+        self,
+        spec: WorkerSpec[Any],
+        store: Store,
+        histories: Histories,
+        bus: Bus,
+        sender: OrderSender,
+        signer: Signer,
+        now: Now,
     ) -> None:
-        self._duty = duty
-        self._role = duty.role
+        self._spec = spec
+        self._role = spec.role
         self._store = store
         self._bus = bus
-        self._post = post
+        self._sender = sender
         self._signer = signer
         self._now = now
         self._histories = histories
-        self._read = order_reader(duty.commands)
+        self._read = order_reader(spec.commands)
         self._batches: set[asyncio.Future[None]] = set()
         self._tasks = asyncio.TaskGroup()
         self._put_off: Waiting = {}  # the orders for long streams that are being read
         self._draining = False
-        self._reach = Reach(duty.role)
-        self._restarts = Restarts(duty.role, store, post, now)
-        metrics.begin(duty.role)
+        self._health = StoreHealth(spec.role)
+        self._restarts = Restarts(spec.role, store, sender, now)
+        metrics.begin(spec.role)
 
     async def run(self) -> None:
         """Serve every shard, new ones too, until cancelled. A shard that is given up simply falls silent."""
         served = 0
         async with self._tasks as shards:
             while True:
-                for shard in range(served, self._post.shards):
+                for shard in range(served, self._sender.shards):
                     queue = queue_name(self._role, shard)
                     shards.create_task(self._bus.consume(queue, partial(self._handle, queue, Outages(self._now()))))
-                served = max(served, self._post.shards)
+                served = max(served, self._sender.shards)
                 await asyncio.sleep(0.5)
 
     async def drain(self) -> None:
@@ -114,15 +121,15 @@ class Worker:
                 outages.probed(now)
                 metrics.PROBES.labels(queue).inc()
                 self._bus.announce(encode(Alive(queue)))
-                if self._duty.keeps_clocks and self._restarts.are_owed(queue, outages.last_end(now)):
+                if self._spec.keeps_clocks and self._restarts.are_owed(queue, outages.last_end(now)):
                     self._tasks.create_task(self._restarts.send(queue, outages.last_end(now)))
-            elif isinstance(order.command, Lapse):
-                outages.lapsed(now)
+            elif isinstance(order.command, OutageEnded):
+                outages.mark_ended(now)
             else:
                 waiting.setdefault(order.stream, []).append((expiry, order))
         for stream, wake in wakes.items():
-            if self._duty.on_wake:
-                self._duty.on_wake(stream)
+            if self._spec.on_wake:
+                self._spec.on_wake(stream)
             else:
                 waiting.setdefault(stream, []).append(wake)
         return waiting
@@ -140,10 +147,10 @@ class Worker:
             try:
                 waiting = await self._round(waiting, outages, afresh)
                 rounds += 1
-                self._reach.regained()
+                self._health.regained()
             except StoreUnavailable as error:
                 self._histories.clear()  # the commit may have happened, or the database may come back as another
-                self._reach.lost(error)
+                self._health.lost(error)
                 await asyncio.sleep(STORE_RETRY)
             afresh = True
 
@@ -168,7 +175,7 @@ class Worker:
         finally:
             if self._now() - began > GAP_MS:  # a turn that these entries began was running before anyone saw it
                 for draft in written:
-                    self._post.lapse("referee", draft.history.stream)
+                    self._sender.report_outage("referee", draft.history.stream)
         again: Waiting = {}
         for draft in drafts:
             stream = draft.history.stream
@@ -200,7 +207,7 @@ class Worker:
         first, second = await self._commit(drafts[:middle]), await self._commit(drafts[middle:])
         return first[0] | second[0], first[1] | second[1]
 
-    async def _load(self, waiting: Waiting, afresh: bool, outages: Outages) -> tuple[dict[str, Held], set[str]]:
+    async def _load(self, waiting: Waiting, afresh: bool, outages: Outages) -> tuple[dict[str, CachedStream], set[str]]:
         """The readable streams' histories, and which of them have just been confirmed against the store."""
         histories = self._histories
         for stream in self._put_off.keys() & waiting.keys():
@@ -223,7 +230,7 @@ class Worker:
             self._fail(waiting[stream], "Its log cannot be read")
         return streams, set(behind)
 
-    async def _work_when_read(self, held: Held, outages: Outages) -> None:
+    async def _work_when_read(self, held: CachedStream, outages: Outages) -> None:
         """A long stream that is not cached is read beside the batches, which would otherwise all wait for it."""
         with suppress(StoreUnavailable):
             await self._histories.read_the_rest(held)
@@ -236,9 +243,9 @@ class Worker:
             if order.id:
                 self._bus.announce(encode(Answer(order.id, 0, FAILED, why)))
 
-    async def _decide(self, held: Held, orders: list[tuple[int, Order[Command]]], outages: Outages) -> Draft:
+    async def _decide(self, held: CachedStream, orders: list[tuple[int, Order[Command]]], outages: Outages) -> Draft:
         now = self._now()
-        draft = Draft(self._duty, self._signer, held, now, outages.last_end(now))
+        draft = Draft(self._spec, self._signer, held, now, outages.last_end(now))
         for _, order in orders:
             await draft.take(order)
         return draft
@@ -249,9 +256,9 @@ class Worker:
             self._bus.announce(encode(draft.committed()))
             metrics.ENTRIES.labels(self._role).inc(len(draft.rows))
             if wake := draft.wake_next():
-                self._post.send(wake)
+                self._sender.send(wake)
         for order in draft.orders:
-            self._post.send(order)
+            self._sender.send(order)
         for answer in draft.answers:
             self._bus.announce(encode(answer))
             if answer.code:

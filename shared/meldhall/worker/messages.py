@@ -20,7 +20,7 @@ class Probe(Command, frozen=True, tag="probe"):
     """Sent to every shard once a second. A worker takes a gap in them for an outage, and answers with `Alive`."""
 
 
-class Lapse(Command, frozen=True, tag="lapse"):
+class OutageEnded(Command, frozen=True, tag="lapse"):
     """Tells a shard of an outage that has just ended, and that left no gap in its own probes."""
 
 
@@ -52,7 +52,7 @@ read_announcement: Callable[[bytes], Announcement] = msgspec.json.Decoder(Announ
 
 def order_reader(commands: Sequence[type[Command]]) -> Callable[[bytes], tuple[int, Order[Command]]]:
     """A decoder of (expiry, order) for a service that takes these commands."""
-    known: Any = reduce(or_, commands, Wake | Probe | Lapse)
+    known: Any = reduce(or_, commands, Wake | Probe | OutageEnded)
     return msgspec.json.Decoder(tuple[int, Order[known]]).decode
 
 

@@ -8,12 +8,12 @@ from meldhall.bus.interface import Bus
 from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.stream.command import Command, Order
 from meldhall.stream.stream_type import ROLES, Now, Role
-from meldhall.worker.messages import LIFETIME_MS, Lapse, Probe, encode, queue_name
+from meldhall.worker.messages import LIFETIME_MS, OutageEnded, Probe, encode, queue_name
 
 MOST_SHARDS = 64  # each is five queues, and a process may need two channels for each of those
 
 
-class Post:
+class OrderSender:
     """Shards are for speed and order, never for safety, so processes may disagree about their number for a moment."""
 
     def __init__(self, bus: Bus, store: Store, now: Now) -> None:
@@ -35,11 +35,11 @@ class Post:
     def probe(self) -> None:
         self._send_to_all(Probe())
 
-    def lapse(self, role: Role, stream: str) -> None:
-        self.send(Order(role, stream, Lapse()))
+    def report_outage(self, role: Role, stream: str) -> None:
+        self.send(Order(role, stream, OutageEnded()))
 
-    def lapse_all(self) -> None:
-        self._send_to_all(Lapse())
+    def report_outage_to_all(self) -> None:
+        self._send_to_all(OutageEnded())
 
     async def count_shards(self) -> None:
         with suppress(StoreUnavailable):
@@ -52,7 +52,7 @@ class Post:
             before = self.shards
             await self.count_shards()
             if keeps_time and self.shards != before:
-                self.lapse_all()
+                self.report_outage_to_all()
 
     def _send_to_all(self, command: Command) -> None:
         for queue, role in self.queues().items():

@@ -14,7 +14,7 @@ class Outages:
         self._ended = self.last_end(now)
         self._probed = now
 
-    def lapsed(self, now: int) -> None:
+    def mark_ended(self, now: int) -> None:
         self._ended = now
 
     def last_end(self, now: int) -> int:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from meldhall.store.interface import Overdue, Store, StoreUnavailable
 from meldhall.stream.command import wake
 from meldhall.stream.stream_type import Now, Role
-from meldhall.worker.order_sender import Post
+from meldhall.worker.order_sender import OrderSender
 
 # Tables with no clock are due a day after their last move, and reading them all would hold up the tables in play.
 HORIZON_MS = 3_600_000
@@ -17,10 +17,10 @@ REST = 0.1  # seconds between pages, in which moves get through
 class Restarts:
     """Only views depend on this. A stream that it misses starts afresh all the same, when it is due or moved at."""
 
-    def __init__(self, role: Role, store: Store, post: Post, now: Now) -> None:
+    def __init__(self, role: Role, store: Store, sender: OrderSender, now: Now) -> None:
         self._role = role
         self._store = store
-        self._post = post
+        self._sender = sender
         self._now = now
         self._told: dict[str, int] = {}  # for each queue, the end of the last outage that its streams were woken for
         self._busy: set[str] = set()
@@ -46,8 +46,8 @@ class Restarts:
         while True:
             rows = await self._store.overdue(now + HORIZON_MS, PAGE, last, [role])
             for row in rows:
-                if self._post.queue(role, row.stream) == queue:
-                    self._post.send(wake(role, row.stream, row.seq))
+                if self._sender.queue(role, row.stream) == queue:
+                    self._sender.send(wake(role, row.stream, row.seq))
             if len(rows) < PAGE:
                 return
             last = rows[-1]

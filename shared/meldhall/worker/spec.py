@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Generic
 
 from meldhall.stream.command import Command, Decision, Moment
-from meldhall.stream.stream_type import Kind, Role, State
+from meldhall.stream.stream_type import Role, State, StreamType
 
 
 @dataclass(frozen=True)
-class Duty(Generic[State]):
+class WorkerSpec(Generic[State]):
     """`decide` is pure, and raises `Refusal` to say no. Every duty takes `Wake` besides its `commands`.
 
     `prepare` may look at the world before a decision, and returns the command with what it found. With `on_wake`, the
@@ -18,7 +18,7 @@ class Duty(Generic[State]):
     """
 
     role: Role
-    kind: Kind[State]
+    stream_type: StreamType[State]
     commands: tuple[type[Command], ...]
     decide: Callable[[State | None, Command, Moment], Decision]
     prepare: Callable[[State, Command], Awaitable[Command]] | None = None

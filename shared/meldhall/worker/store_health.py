@@ -8,7 +8,7 @@ from meldhall.worker import metrics
 log = structlog.get_logger()
 
 
-class Reach:
+class StoreHealth:
     def __init__(self, role: str) -> None:
         self._role = role
         self._failures = metrics.STORE_OUTAGES.labels(role)

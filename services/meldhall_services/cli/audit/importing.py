@@ -57,8 +57,8 @@ def _passing(doing: str, file: BinaryIO, trust: Trust) -> Iterator[Checked]:
 
 
 def _require_listable(history: History) -> None:
-    assert history.kind
-    for name in history.kind.listing(history.state).players:
+    assert history.stream_type
+    for name in history.stream_type.listing(history.state).players:
         try:
             plain_text(name, LONGEST_NAME)
         except Refusal as refusal:

@@ -86,7 +86,7 @@ async def _from_store(installation: Installation, table: str) -> tuple[Entries, 
         raise Refusal(refusal.code, f"There is no file {table}. {refusal}") from None
     if not history.seq:
         raise Refusal("unknown_table", f"There is no file {table}, and the store has no table with that id")
-    if history.kind is not TABLE:
+    if history.stream_type is not TABLE:
         raise Refusal("unknown_table", f"{table} is a tournament: replay one of its tables")
     if failure := verify(log).failure:
         warn(f"This table fails its audit, so do not trust it. {failure}", "bold red")

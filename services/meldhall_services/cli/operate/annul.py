@@ -5,7 +5,7 @@ from functools import partial
 from meldhall.client.links import Link
 from meldhall.log.entry import Signer, is_entry_of
 from meldhall.names.spelling import checked_name
-from meldhall.reading.histories import Held, Histories
+from meldhall.reading.histories import CachedStream, Histories
 from meldhall.reading.rows import every_stream
 from meldhall.store.interface import Store
 from meldhall.stream.command import Command, Decision, Moment, wake
@@ -19,7 +19,7 @@ from meldhall.table.state import Table
 from meldhall.table.stream_type import TABLE
 from meldhall.tournament.events import REASON_LENGTH
 from meldhall.worker.draft import Draft
-from meldhall.worker.spec import Duty
+from meldhall.worker.spec import WorkerSpec
 from meldhall_services.cli.operate.keys import require_own_keys
 from meldhall_services.cli.terminal.output import counted, say
 from meldhall_services.cli.terminal.progress import progress
@@ -76,14 +76,14 @@ async def annul_table(
     store: Store, signer: Signer, stream: str, ruling: Annulled, now: Now = wall_clock
 ) -> Table | None:
     """The table once it has ended, in one commit; None if the stream is no unfinished table."""
-    duty: Duty[Table] = Duty("referee", TABLE, (), partial(_wind_up, ruling))
-    held = Held(stream)
+    spec: WorkerSpec[Table] = WorkerSpec("referee", TABLE, (), partial(_wind_up, ruling))
+    held = CachedStream(stream)
     for _ in range(MOST_TRIES):
         if await Histories(store, now).catch_up([held]):
             break
-        if held.history.kind is not TABLE or held.history.state.ended:
+        if held.history.stream_type is not TABLE or held.history.state.ended:
             return None
-        draft = Draft(duty, signer, held, now(), 0)
+        draft = Draft(spec, signer, held, now(), 0)
         for _ in range(MOST_STEPS):
             await draft.take(wake("referee", stream))
         table = draft.history.of(TABLE)

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from meldhall.reading.backup import Cover, appends_in, check_backup, read_cover, write_backup
+from meldhall.reading.backup import BackupHeader, appends_in, check_backup, read_header, write_backup
 from meldhall.reading.loading import load
 from meldhall.store.interface import Store
 from meldhall.stream.refusal import Refusal
@@ -25,10 +25,10 @@ from meldhall_services.runtime.wiring import stored
 async def backup(installation: Installation, file: str) -> None:
     async with stored(installation) as store:
         await require_own_keys(store, installation.home)
-        cover = Cover(wall_clock(), await store.shards(), key_texts(installation.home))
+        header = BackupHeader(wall_clock(), await store.shards(), key_texts(installation.home))
     with _to_write(file, installation) as opened, progress("Backing up entries:") as advance:
-        count = await write_backup(opened, cover, installation.store_location, advance)
-        _keep_if_of_other_keys(file, cover)
+        count = await write_backup(opened, header, installation.store_location, advance)
+        _keep_if_of_other_keys(file, header)
     console(errors=file == "-").print(
         f"Backed up {counted(count, 'entry', 'entries')} and the keys. "
         "Keep the file secret: it holds the signing key, and cards that are still in play.",
@@ -39,19 +39,19 @@ async def backup(installation: Installation, file: str) -> None:
 async def restore(installation: Installation, file: str) -> None:
     with rereadable(file) as opened:
         with progress("Checking the backup"):
-            cover, count = check_backup(opened)
-        for name in other_keys(installation.home, cover.keys):
+            header, count = check_backup(opened)
+        for name in other_keys(installation.home, header.keys):
             raise Refusal(
                 "other_keys", f"{installation.home} has a {name} that is not the backup's. Restore into a new home"
             )
         async with stored(installation, create=True) as store:
             if await store.streams("", 1):
                 raise _not_empty()
-            restore_keys(installation.home, cover.keys)
+            restore_keys(installation.home, header.keys)
             await require_own_keys(store, installation.home, record=True)
-            await store.set_shards(cover.shards)
+            await store.set_shards(header.shards)
             unfinished, unreadable = await _load(store, opened, count)
-    made = datetime.fromtimestamp(cover.made_at // 1000, UTC)
+    made = datetime.fromtimestamp(header.made_at // 1000, UTC)
     say(f"Restored {counted(count, 'entry', 'entries')} and the keys, as of {made:%Y-%m-%d %H:%M:%S} UTC")
     for stream in unreadable:
         warn(f"{stream} is restored as it was, but cannot be replayed")
@@ -102,14 +102,14 @@ def _to_write(file: str, installation: Installation) -> Iterator[BinaryIO]:
         yield opened
 
 
-def _keep_if_of_other_keys(file: str, cover: Cover) -> None:
+def _keep_if_of_other_keys(file: str, header: BackupHeader) -> None:
     """An older backup may hold the only copy of its keys."""
     if file == "-" or not (path := Path(file).resolve()).is_file():
         return
     with suppress(Refusal):  # it is no backup
         with path.open("rb") as older:
-            keys = read_cover(older).keys
-        if fingerprint(keys) != fingerprint(cover.keys):
+            keys = read_header(older).keys
+        if fingerprint(keys) != fingerprint(header.keys):
             warn(f"The older {file} holds other keys, so it is kept as {set_aside(path)}")
 
 

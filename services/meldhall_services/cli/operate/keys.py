@@ -5,7 +5,7 @@ from pathlib import Path
 
 import structlog
 
-from meldhall.reading.backup import read_cover
+from meldhall.reading.backup import read_header
 from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.stream.refusal import Refusal
 from meldhall_services.cli.terminal.files import rereadable
@@ -71,7 +71,7 @@ async def replace(installation: Installation) -> None:
 
 async def restore(installation: Installation, file: str) -> None:
     with rereadable(file) as opened:
-        texts = read_cover(opened).keys
+        texts = read_header(opened).keys
     home = installation.home
     if installation.has_store:
         async with stored(installation) as store:

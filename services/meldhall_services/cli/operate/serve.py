@@ -96,13 +96,13 @@ async def _work(roles: Collection[Role], stop: asyncio.Event) -> None:
 async def _gateway(node: Node, installation: Installation, settings: ServerSettings, stop: asyncio.Event) -> None:
     from meldhall_services.gateway.demo import Demo
     from meldhall_services.gateway.http import server  # a lone worker does without the web framework
-    from meldhall_services.gateway.route_context import Site
+    from meldhall_services.gateway.route_context import RouteContext
     from meldhall_services.gateway.tokens import Tokens
 
     with _listening(settings.host, settings.port, "--port"):
         listener = server.listen(settings.host, settings.port)
-    site = Site(
-        node.desk,
+    context = RouteContext(
+        node.backend,
         Tokens(node.keys.token_secret, node.keys.operator_token),
         node.keys.signer.key,
         _public_url(settings.url, listener),
@@ -111,16 +111,16 @@ async def _gateway(node: Node, installation: Installation, settings: ServerSetti
         settings.open_tables,
     )
     if settings.demo:
-        site.on_look = Demo(site).look
+        context.on_look = Demo(context).look
     say = console().print
-    say(f"Meldhall is serving at {site.url}", style="bold", soft_wrap=True)
-    say(f"Signing key {site.key}\nKeys and {OPERATOR_TOKEN} are in {installation.home}", style="dim", soft_wrap=True)
+    say(f"Meldhall is serving at {context.url}", style="bold", soft_wrap=True)
+    say(f"Signing key {context.key}\nKeys and {OPERATOR_TOKEN} are in {installation.home}", style="dim", soft_wrap=True)
     if settings.demo:
         say(
-            f"Direct a tournament of your own: {site.url}/tournaments/new#{quote(node.keys.operator_token)}",
+            f"Direct a tournament of your own: {context.url}/tournaments/new#{quote(node.keys.operator_token)}",
             soft_wrap=True,
         )
-    await server.serve(site, listener, stop, settings.trusted_proxies)
+    await server.serve(context, listener, stop, settings.trusted_proxies)
 
 
 @contextmanager

@@ -14,14 +14,14 @@ from meldhall_services.cli.terminal.output import warn
 from meldhall_services.runtime.wiring import Node
 
 
-class Guests:
+class OwnBots:
     """The seats of bots that are not the house's. They sit, reveal and move as any client does.
 
     An illegal move stops a simulation of matches. In a tournament, which has others to play, it resigns the seat.
     """
 
     def __init__(self, node: Node, table: str, strategies: dict[int, Strategy]) -> None:
-        self._desk = node.desk
+        self._backend = node.backend
         self._table = table
         self._strategies = strategies
         self._random = Random(node.keys.derive(f"guests of {table}"))
@@ -40,16 +40,16 @@ class Guests:
         command: Command = Reveal(seat, entropy)
         if table.stage == "sit":
             command = Sit(seat, seat_commitment(table.id, seat, entropy))
-        self._answered = await self._desk.caller.ask(order(table.id, command, command_id(table.id, command)))
+        self._answered = await self._backend.caller.ask(order(table.id, command, command_id(table.id, command)))
 
     async def _move(self, table: Table, seat: int) -> int:
         move = str(self._strategies[seat](turn_of(table.match, seat, table.plays, self._random)))
         try:
-            return await self._desk.caller.ask(move_order(table.id, MakeMove(seat, table.seq, move)))
+            return await self._backend.caller.ask(move_order(table.id, MakeMove(seat, table.seq, move)))
         except Refusal as refusal:
             name = table.opened.seats[seat].name
             why = f"{name} played {move[:80]!r}, which was refused: {refusal}"
             if not table.opened.tournament:
                 raise Refusal(refusal.code, why) from None
         warn(f"{why}. It forfeits its match at {table.id}")
-        return await self._desk.caller.ask(move_order(table.id, MakeMove(seat, table.seq, "resign")))
+        return await self._backend.caller.ask(move_order(table.id, MakeMove(seat, table.seq, "resign")))

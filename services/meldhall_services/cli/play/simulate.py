@@ -17,19 +17,19 @@ from meldhall.rules import game, start
 from meldhall.stream.command import command_id, order
 from meldhall.stream.history import History
 from meldhall.stream.refusal import Refusal
-from meldhall.stream.stream_type import ROLES, Kind
+from meldhall.stream.stream_type import ROLES, StreamType
 from meldhall.table.commands import BY_OPERATOR, Open
 from meldhall.table.ending import ending_of
 from meldhall.table.events import Player
 from meldhall.table.state import Table
 from meldhall.table.stream_type import TABLE
 from meldhall_services.cli.operate.keys import require_own_keys
-from meldhall_services.cli.play.own_bots import Guests
+from meldhall_services.cli.play.own_bots import OwnBots
 from meldhall_services.cli.play.strategies import load_strategy
 from meldhall_services.cli.terminal.output import counted, say
 from meldhall_services.cli.terminal.progress import Advance, progress
-from meldhall_services.gateway.backend import Desk
-from meldhall_services.gateway.feeds.audience import Frame, Viewer
+from meldhall_services.gateway.backend import Backend
+from meldhall_services.gateway.feeds.audience import EncodedFrame, Viewer
 from meldhall_services.gateway.tokens import Tokens
 from meldhall_services.runtime.keys import load_keys, passing_keys
 from meldhall_services.runtime.settings import Installation
@@ -68,31 +68,31 @@ def new_stream(node: Node, prefix: str, number: int, seed: int | None) -> tuple[
 class _Ending(Viewer):
     """A viewer that sees nothing, and only waits for the end."""
 
-    def __init__(self, kind: Kind[Any]) -> None:
-        self._kind = kind
+    def __init__(self, stream_type: StreamType[Any]) -> None:
+        self._stream_type = stream_type
 
     def is_over(self, state: object) -> bool:
-        return self._kind.owed(state) is None and self._kind.listing(state).ended
+        return self._stream_type.owed(state) is None and self._stream_type.listing(state).ended
 
 
-async def follow(desk: Desk, stream: str, look: Callable[[History], Awaitable[None]]) -> History:
+async def follow(backend: Backend, stream: str, look: Callable[[History], Awaitable[None]]) -> History:
     """Call `look` whenever the stream has moved on, until it has ended."""
-    history = await desk.histories.current(stream)
-    assert history.kind
-    ending = _Ending(history.kind)
+    history = await backend.histories.current(stream)
+    assert history.stream_type
+    ending = _Ending(history.stream_type)
 
-    async def on_frame(frame: Frame | None) -> None:
-        if frame and (position := desk.feeds.position(stream)):
+    async def on_frame(frame: EncodedFrame | None) -> None:
+        if frame and (position := backend.feeds.position(stream)):
             await look(position)
 
-    while not await desk.feeds.relay(history, ending, history.seq, on_frame):
-        history = await desk.histories.current(stream)
-    return await desk.histories.current(stream)
+    while not await backend.feeds.relay(history, ending, history.seq, on_frame):
+        history = await backend.histories.current(stream)
+    return await backend.histories.current(stream)
 
 
-async def write_log(desk: Desk, history: History, out: BinaryIO | None) -> None:
+async def write_log(backend: Backend, history: History, out: BinaryIO | None) -> None:
     if out:
-        async for chunk in export_log(desk.store, desk.histories, history):
+        async for chunk in export_log(backend.store, backend.histories, history):
             out.write(chunk)
 
 
@@ -123,8 +123,8 @@ async def simulate_tables(
 
     async def play(node: Node, number: int) -> History:
         table, identity = new_stream(node, "t", number, seed)
-        await node.desk.caller.ask(order(table, command, identity))
-        return await follow(node.desk, table, Guests(node, table, guests).look)
+        await node.backend.caller.ask(order(table, command, identity))
+        return await follow(node.backend, table, OwnBots(node, table, guests).look)
 
     async def play_all(node: Node, advance: Advance) -> None:
         playing: dict[int, asyncio.Task[History]] = {}
@@ -133,7 +133,7 @@ async def simulate_tables(
                 for later in range(number + len(playing), min(number + AT_ONCE, tables)):
                     playing[later] = asyncio.create_task(play(node, later))
                 history = await playing.pop(number)
-                await write_log(node.desk, history, out)
+                await write_log(node.backend, history, out)
                 wins.update(report(history.of(TABLE), as_json))
                 advance(1)
         finally:

@@ -38,19 +38,19 @@ class Viewer(ABC):
         """Whether the stream has had its last entry."""
 
 
-class Frame(Struct, frozen=True):
+class EncodedFrame(Struct, frozen=True):
     seq: int
     json: bytes  # {seq, entries, view}
     last: bool = False
 
     @classmethod
-    def of(cls, seq: int, entries: Sequence[Raw], view: object = None, last: bool = False) -> "Frame":
+    def of(cls, seq: int, entries: Sequence[Raw], view: object = None, last: bool = False) -> "EncodedFrame":
         """A page of a backlog has no view."""
         return cls(seq, encode({"seq": seq, "entries": entries, "view": view}), last)
 
 
-Send = Callable[[Frame | None], Awaitable[None]]  # None asks for a sign of life
-Offer = Callable[[Frame | None], bool]  # the same, but only if that takes no waiting
+Send = Callable[[EncodedFrame | None], Awaitable[None]]  # None asks for a sign of life
+Offer = Callable[[EncodedFrame | None], bool]  # the same, but only if that takes no waiting
 
 
 class Watcher:
@@ -59,10 +59,10 @@ class Watcher:
     def __init__(self, cutoff: asyncio.Timeout, offer: Offer | None) -> None:
         self._cutoff = cutoff
         self._offer = offer
-        self._frames: list[Frame | Refusal | None] = []
+        self._frames: list[EncodedFrame | Refusal | None] = []
         self._waiter: asyncio.Future[None] | None = None
 
-    def push(self, frame: Frame | Refusal | None) -> None:
+    def push(self, frame: EncodedFrame | Refusal | None) -> None:
         if len(self._frames) >= MOST_FRAMES:
             metrics.CUT_OFF.inc()
             self.cut_off()
@@ -120,7 +120,7 @@ class Audience:
         self.history, public = history, None
         for viewer, watchers in self._watchers.items():
             public = public or viewer.public_view(history.state, self._now())
-            frame: Frame | Refusal
+            frame: EncodedFrame | Refusal
             try:
                 frame = _frame(history, entries, viewer, public)
             except Refusal as refusal:
@@ -161,11 +161,11 @@ class Audience:
             mapper = self._share.mapper(joined.stream) if entries else map_at_once  # a short backlog never waits
             entries = await mapper(lambda row: Raw(row.entry), rows)
             if rows[-1].seq < joined.seq:
-                await send(Frame.of(rows[-1].seq, entries))
+                await send(EncodedFrame.of(rows[-1].seq, entries))
         await send(frame := _frame(joined, entries, viewer, viewer.public_view(joined.state, self._now())))
         return frame.last
 
-    def _push(self, watchers: dict[Watcher, None], frame: Frame | Refusal | None) -> None:
+    def _push(self, watchers: dict[Watcher, None], frame: EncodedFrame | Refusal | None) -> None:
         few = len(watchers) <= SLICE
         for watcher in watchers:
             watcher.push(frame)
@@ -185,5 +185,5 @@ class Audience:
             asyncio.get_running_loop().call_soon(self._wake_a_slice)
 
 
-def _frame(history: History, entries: Sequence[Raw], viewer: Viewer, public: object) -> Frame:
-    return Frame.of(history.seq, entries, viewer.own_view(history.state, public), viewer.is_over(history.state))
+def _frame(history: History, entries: Sequence[Raw], viewer: Viewer, public: object) -> EncodedFrame:
+    return EncodedFrame.of(history.seq, entries, viewer.own_view(history.state, public), viewer.is_over(history.state))

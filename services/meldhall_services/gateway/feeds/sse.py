@@ -13,9 +13,9 @@ from litestar.types import Send as ASGISend
 
 from meldhall.worker.caller import Unanswered
 from meldhall.worker.messages import encode
-from meldhall_services.gateway.feeds.audience import Frame, Send
+from meldhall_services.gateway.feeds.audience import EncodedFrame, Send
 from meldhall_services.gateway.http.errors import problem
-from meldhall_services.gateway.route_context import site_of
+from meldhall_services.gateway.route_context import context_of
 
 MEDIA_TYPE = "text/event-stream"
 LARGEST_SEQ = 2**31 - 1
@@ -31,7 +31,7 @@ Seen = TypeVar("Seen")  # the view in its frames, for OpenAPI
 class EventStream(ASGIResponse, Generic[Seen]):
     """Litestar's own costs a task group and a re-encoding for each watcher; here all are sent the same bytes."""
 
-    __slots__ = ("_client", "_meters", "_relay")
+    __slots__ = ("_client", "_client_limits", "_relay")
     _should_set_content_length = False
 
     def __class_getitem__(cls, view: object) -> object:
@@ -40,24 +40,24 @@ class EventStream(ASGIResponse, Generic[Seen]):
 
     def __init__(self, request: Request[Any, Any, Any], relay: Callable[[Send], Awaitable[bool]]) -> None:
         super().__init__(media_type=MEDIA_TYPE, headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"})
-        site = site_of(request)
-        if site.draining:  # a watcher that was dismissed may be back before the listener has closed
+        context = context_of(request)
+        if context.draining:  # a watcher that was dismissed may be back before the listener has closed
             raise Unanswered("The gateway is shutting down")
         self._relay = relay
-        self._meters = site.meters
-        self._client = site.client(request)
-        self._meters.connections.require(self._client)
+        self._client_limits = context.client_limits
+        self._client = context.client(request)
+        self._client_limits.connections.require(self._client)
 
     async def send_body(self, send: ASGISend, receive: Receive) -> None:
         async def write(body: bytes, more: bool = True) -> None:
             await send({"type": "http.response.body", "body": body, "more_body": more})
 
-        async def send_frame(frame: Frame | None) -> None:
+        async def send_frame(frame: EncodedFrame | None) -> None:
             await write(b"id: %d\ndata: %b\n\n" % (frame.seq, frame.json) if frame else b": alive\n\n")
 
         ending = b""
         try:
-            with self._meters.connections.held(self._client):
+            with self._client_limits.connections.held(self._client):
                 await until_first(self._relay(send_frame), _disconnect(receive))
         except Exception as error:
             ending = b"event: problem\ndata: %b\n\n" % encode(problem(error))

@@ -13,7 +13,7 @@ from litestar.params import ParameterKwarg
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.validation_words import reworded
 from meldhall_services.gateway.http.limits import Limits
-from meldhall_services.gateway.route_context import site_of
+from meldhall_services.gateway.route_context import context_of
 
 DEEPEST = 16  # arrays and objects within each other
 LARGEST_NUMBER = 2**53 - 1  # the largest that a log may hold
@@ -33,12 +33,12 @@ class StrictRequest(Request[Any, Any, Any]):
         return read_json(await self.body(), self.route_handler.parsed_fn_signature.parameters["data"].annotation)
 
     async def stream(self) -> AsyncGenerator[bytes, None]:
-        site = site_of(self)
+        context = context_of(self)
         is_upload = self.route_handler.resolve_request_max_body_size() == Limits.upload
-        most = site.limits.upload if is_upload else site.limits.body
+        most = context.limits.upload if is_upload else context.limits.body
         _require_size(self.content_length or 0, most)
         size, more = 0, True
-        with site.meters.uploads.held(site.client(self)) if is_upload else nullcontext():
+        with context.client_limits.uploads.held(context.client(self)) if is_upload else nullcontext():
             while more:
                 event = await self.receive()
                 if event["type"] != "http.request":

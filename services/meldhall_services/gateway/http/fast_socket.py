@@ -10,7 +10,7 @@ from websockets.protocol import State
 _EXTENSION = "meldhall.wire"
 
 
-class Wire(WebSocketsSansIOProtocol):
+class FastSocket(WebSocketsSansIOProtocol):
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
         if not self.close_sent:
@@ -47,7 +47,7 @@ def text_message(text: bytes) -> bytes:
     return (b"\x81\x7e" + size.to_bytes(2) if size < 1 << 16 else b"\x81\x7f" + size.to_bytes(8)) + text
 
 
-def wire_of(socket: WebSocket[Any, Any, Any]) -> Wire:
+def wire_of(socket: WebSocket[Any, Any, Any]) -> FastSocket:
     extensions: Any = socket.scope["extensions"]
-    wire: Wire = extensions[_EXTENSION]["wire"]
+    wire: FastSocket = extensions[_EXTENSION]["wire"]
     return wire

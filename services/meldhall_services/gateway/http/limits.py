@@ -45,7 +45,7 @@ class TooMany(Exception):
         self.retry_after = retry_after
 
 
-class Meter:
+class RateLimit:
     """So many a period for each client, all of which may come at once. A client of None is exempt."""
 
     def __init__(self, code: str, what: str, count: int, seconds: int, now: Now) -> None:
@@ -58,7 +58,7 @@ class Meter:
             raise TooMany(self._code, self._message, math.ceil(wait))
 
 
-class Room:
+class ConcurrencyLimit:
     """So many at once for each client, and for all together. A client of None is counted but never refused."""
 
     def __init__(self, what: str, each: int, together: int) -> None:
@@ -88,11 +88,11 @@ class Room:
                 del self._open[client]
 
 
-class Meters:
+class ClientLimits:
     def __init__(self, limits: Limits, now: Now = monotonic_clock) -> None:
-        self.requests = Meter("too_many_requests", "requests a minute", limits.requests, 60, now)
-        self.tables = Meter("too_many_tables", "new tables an hour", limits.tables, 3600, now)
-        self.audited = Meter("too_many_audits", "lines a minute of audits and replays", limits.audited, 60, now)
-        self.connections = Room("connections", limits.connections, limits.all_connections)
-        self.uploads = Room("uploads", limits.uploads, limits.all_uploads)
-        self.audits = Room("audits", limits.audits, limits.all_audits)
+        self.requests = RateLimit("too_many_requests", "requests a minute", limits.requests, 60, now)
+        self.tables = RateLimit("too_many_tables", "new tables an hour", limits.tables, 3600, now)
+        self.audited = RateLimit("too_many_audits", "lines a minute of audits and replays", limits.audited, 60, now)
+        self.connections = ConcurrencyLimit("connections", limits.connections, limits.all_connections)
+        self.uploads = ConcurrencyLimit("uploads", limits.uploads, limits.all_uploads)
+        self.audits = ConcurrencyLimit("audits", limits.audits, limits.all_audits)

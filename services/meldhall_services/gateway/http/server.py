@@ -10,9 +10,9 @@ import uvicorn
 from meldhall.worker.caller import PATIENCE
 from meldhall_services.gateway.app import create_app
 from meldhall_services.gateway.feeds.live import KEEP_ALIVE_EVERY
-from meldhall_services.gateway.http.fast_socket import Wire
+from meldhall_services.gateway.http.fast_socket import FastSocket
 from meldhall_services.gateway.http.request_limits import bounded_protocol
-from meldhall_services.gateway.route_context import Site
+from meldhall_services.gateway.route_context import RouteContext
 
 UNREAD_MS = 60_000  # a connection whose peer takes nothing for this long is closed by the kernel
 
@@ -33,13 +33,13 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-async def serve(site: Site, listener: socket.socket, stop: asyncio.Event, trusted_proxies: str = "") -> None:
+async def serve(context: RouteContext, listener: socket.socket, stop: asyncio.Event, trusted_proxies: str = "") -> None:
     """Until `stop` is set; then feeds are closed, to resume elsewhere, and requests in hand are answered."""
     config = uvicorn.Config(
-        create_app(site),
-        http=bounded_protocol(site.limits),
-        ws=Wire,
-        ws_max_size=site.limits.frame,
+        create_app(context),
+        http=bounded_protocol(context.limits),
+        ws=FastSocket,
+        ws_max_size=context.limits.frame,
         ws_per_message_deflate=False,  # it triples a connection's memory
         ws_ping_interval=KEEP_ALIVE_EVERY,
         ws_ping_timeout=2 * KEEP_ALIVE_EVERY,
@@ -57,5 +57,5 @@ async def serve(site: Site, listener: socket.socket, stop: asyncio.Event, truste
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(server.serve([listener]))
         await stop.wait()
-        site.draining = server.should_exit = True
-        site.desk.drain()
+        context.draining = server.should_exit = True
+        context.backend.drain()

@@ -15,7 +15,7 @@ from meldhall.rules.games import catalogue
 from meldhall_services import web
 from meldhall_services.gateway.http import errors
 from meldhall_services.gateway.pages.rulebook import rulebook
-from meldhall_services.gateway.route_context import Asking, site_of
+from meldhall_services.gateway.route_context import Asking, context_of
 
 WEB_FOLDER = Path(web.__file__).parent
 STATIC_FOLDER = WEB_FOLDER / "static"
@@ -48,10 +48,10 @@ _templates = Environment(
 _templates.globals.update(static=STATIC, games=msgspec.to_builtins(catalogue()), rulebook=rulebook)
 
 
-def page(request: Asking, template: str, status: int = 200, **context: object) -> Response[str]:
-    site = site_of(request)
-    about = {"url": site.url, "open_tables": site.open_tables, "idle": site.limits.idle}
-    text = _templates.get_template(template).render(context, **about)
+def page(request: Asking, template: str, status: int = 200, **values: object) -> Response[str]:
+    context = context_of(request)
+    about = {"url": context.url, "open_tables": context.open_tables, "idle": context.limits.idle}
+    text = _templates.get_template(template).render(values, **about)
     return Response(text, status_code=status, media_type=MediaType.HTML, headers=HEADERS)
 
 

@@ -8,7 +8,7 @@ from meldhall.reading.damaged import Damaged
 from meldhall.rules.games import GAMES
 from meldhall.table.stream_type import TABLE
 from meldhall_services.gateway.pages.render import page
-from meldhall_services.gateway.route_context import Asking, site_of
+from meldhall_services.gateway.route_context import Asking, context_of
 from meldhall_services.gateway.routes.downloads import as_stored
 from meldhall_services.gateway.routes.tables.queries import Delay
 from meldhall_services.gateway.routes.tables.seats import TableId
@@ -23,7 +23,7 @@ async def lobby(request: Asking) -> Response[str]:
 
 @get("/replay")
 async def file_replay(request: Asking) -> Response[str]:
-    return page(request, "replay.html", table=None, heading="Open a game", most_bytes=site_of(request).limits.upload)
+    return page(request, "replay.html", table=None, heading="Open a game", most_bytes=context_of(request).limits.upload)
 
 
 @get("/rules")
@@ -51,5 +51,5 @@ def pages() -> Router:
 
 
 async def _table_page(request: Asking, template: str, table: str) -> Response[str]:
-    opened = (await site_of(request).desk.histories.current(table)).of(TABLE).opened
+    opened = (await context_of(request).backend.histories.current(table)).of(TABLE).opened
     return page(request, template, table=table, heading=GAMES[opened.rules].title, tournament=opened.tournament)

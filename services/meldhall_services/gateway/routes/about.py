@@ -9,7 +9,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from meldhall.rules.games import Description, catalogue
 from meldhall.worker.caller import Unanswered
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.route_context import site_of
+from meldhall_services.gateway.route_context import context_of
 
 
 class Key(Struct, frozen=True):
@@ -30,7 +30,7 @@ async def rules() -> list[Description]:
 
 @get("/v1/key", summary="The public key that signs this server's logs", responses=documented())
 async def key(request: Request[Any, Any, Any]) -> Key:
-    return Key("Ed25519", site_of(request).key)
+    return Key("Ed25519", context_of(request).key)
 
 
 @get("/healthz", summary="Whether the gateway runs")
@@ -40,10 +40,10 @@ async def health() -> Health:
 
 @get("/readyz", summary="Whether every service answers its probes", responses=documented())
 async def ready(request: Request[Any, Any, Any]) -> Health:
-    site = site_of(request)
-    if site.draining:
+    context = context_of(request)
+    if context.draining:
         raise Unanswered("The gateway is shutting down")
-    if silent := site.desk.timekeeper.silent():
+    if silent := context.backend.timekeeper.silent():
         raise Unanswered(f"No answer from {', '.join(silent)}")
     return Health("ready")
 

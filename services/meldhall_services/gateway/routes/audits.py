@@ -8,11 +8,11 @@ from litestar import get
 
 from meldhall.audit import Report
 from meldhall.reading.damaged import parts_of
-from meldhall.stream.stream_type import Kind
+from meldhall.stream.stream_type import StreamType
 from meldhall.table.stream_type import TABLE
 from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.route_context import Asking, site_of
+from meldhall_services.gateway.route_context import Asking, context_of
 from meldhall_services.gateway.routes import downloads
 from meldhall_services.gateway.routes.tables.seats import TableId
 from meldhall_services.gateway.routes.tournaments.access import TournamentId
@@ -33,16 +33,16 @@ async def audit_tournament(request: Asking, tournament: TournamentId) -> Report:
     return await _report(request, tournament, TOURNAMENT)
 
 
-async def _report(request: Asking, stream: str, kind: Kind[Any]) -> Report:
-    site = site_of(request)
-    client = site.client(request)
-    site.meters.requests.spend(client, downloads.COST)
-    history = await downloads.as_stored(request, stream, kind)
+async def _report(request: Asking, stream: str, stream_type: StreamType[Any]) -> Report:
+    context = context_of(request)
+    client = context.client(request)
+    context.client_limits.requests.spend(client, downloads.COST)
+    history = await downloads.as_stored(request, stream, stream_type)
 
     @contextmanager
     def room() -> Iterator[None]:
-        with site.meters.audits.held(client):
-            site.meters.audited.spend(client, history.seq + USUAL_TABLE * len(parts_of(history)))
+        with context.client_limits.audits.held(client):
+            context.client_limits.audited.spend(client, history.seq + USUAL_TABLE * len(parts_of(history)))
             yield
 
-    return await site.desk.audits.report(history, room())
+    return await context.backend.audits.report(history, room())

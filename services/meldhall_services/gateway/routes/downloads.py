@@ -6,8 +6,8 @@ from litestar.response import Stream
 
 from meldhall.reading.damaged import StoredStream, parts_of, stored_stream
 from meldhall.reading.export import export_log
-from meldhall.stream.stream_type import Kind
-from meldhall_services.gateway.route_context import Connection, site_of
+from meldhall.stream.stream_type import StreamType
+from meldhall_services.gateway.route_context import Connection, context_of
 
 LOG_TYPE = "application/x-ndjson"
 COST = 20  # in requests, of any download
@@ -22,19 +22,24 @@ def attachment(name: str) -> dict[str, str]:
 
 def charge_reading(connection: Connection, entries: int, least: int = 0) -> None:
     """Reading a long stream counts against the limit on requests by its length."""
-    site = site_of(connection)
+    context = context_of(connection)
     if cost := least + entries // ENTRIES_A_REQUEST:
-        site.meters.requests.spend(site.client(connection), cost)
+        context.client_limits.requests.spend(context.client(connection), cost)
 
 
-async def as_stored(connection: Connection, stream: str, kind: Kind[Any]) -> StoredStream:
+async def as_stored(connection: Connection, stream: str, kind: StreamType[Any]) -> StoredStream:
     """For what must be given even of a stream that cannot be replayed: its log and its audit."""
-    desk = site_of(connection).desk
-    return await stored_stream(desk.store, desk.histories, stream, kind)
+    backend = context_of(connection).backend
+    return await stored_stream(backend.store, backend.histories, stream, kind)
 
 
-async def log_download(connection: Connection, stream: str, kind: Kind[Any]) -> Stream:
-    site, history = site_of(connection), await as_stored(connection, stream, kind)
+async def log_download(connection: Connection, stream: str, kind: StreamType[Any]) -> Stream:
+    context, history = context_of(connection), await as_stored(connection, stream, kind)
     charge_reading(connection, history.seq, COST + len(parts_of(history)) // TABLES_A_REQUEST)
-    lines = export_log(site.desk.store, site.desk.histories, history, site.desk.share.mapper(site.client(connection)))
+    lines = export_log(
+        context.backend.store,
+        context.backend.histories,
+        history,
+        context.backend.share.mapper(context.client(connection)),
+    )
     return Stream(lines, media_type=LOG_TYPE, headers=attachment(f"{history.stream}.jsonl"))

@@ -17,7 +17,7 @@ from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall.worker.messages import FAILED
 from meldhall_services.gateway.grants import holder_of, invitation_of
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.route_context import Asking, IdempotencyKey, Site, site_of
+from meldhall_services.gateway.route_context import Asking, IdempotencyKey, RouteContext, context_of
 from meldhall_services.gateway.routes.tournaments.players import seat_of
 from meldhall_services.gateway.tokens import INVITATION, PLAYER, SEAT, Claim
 
@@ -73,31 +73,31 @@ class Holdings(Struct, frozen=True):
 @post(PATH, status_code=200, summary="How one's seats and tournaments stand", responses=documented())
 async def holdings(request: Asking, data: JSONBody[HoldingsRequest], key: IdempotencyKey = None) -> Response[Holdings]:
     """It changes nothing, and is a POST so that no token is in an address. Each token counts as a request."""
-    site = site_of(request)
+    context = context_of(request)
     cookie = request.cookies.get(COOKIE, "") if data.keep else ""
     tokens = list(dict.fromkeys([*data.tokens, *filter(None, cookie.split("|")[:MOST_KEPT])]))
-    site.meters.requests.spend(site.client(request), max(0, len(tokens) - 1))
-    items = [await _holding(site, token) for token in tokens]
-    answer = Response(Holdings(site.desk.now(), items))
+    context.client_limits.requests.spend(context.client(request), max(0, len(tokens) - 1))
+    items = [await _holding(context, token) for token in tokens]
+    answer = Response(Holdings(context.backend.now(), items))
     kept = "|".join([each.token for each in items if each.token.startswith(f"{PLAYER}.") and not each.over][:MOST_KEPT])
     if data.keep and kept != cookie:
-        age, secure = KEPT_FOR if kept else 0, site.url.startswith("https:")
+        age, secure = KEPT_FOR if kept else 0, context.url.startswith("https:")
         answer.set_cookie(Cookie(COOKIE, PATH, kept, age, secure=secure, httponly=True, samesite="strict"))
     return answer
 
 
-async def _holding(site: Site, token: str) -> Holding:
+async def _holding(context: RouteContext, token: str) -> Holding:
     try:
-        claim = site.tokens.read(token)
+        claim = context.tokens.read(token)
         if claim.kind == PLAYER:
-            return await _of_player(site, claim, token)
+            return await _of_player(context, claim, token)
         if claim.kind not in (SEAT, INVITATION):
             raise Refusal("wrong_token", f"This needs a player's token, not the {claim.kind}'s")
-        table = (await site.desk.histories.current(claim.stream)).of(TABLE)
+        table = (await context.backend.histories.current(claim.stream)).of(TABLE)
         if claim.kind == INVITATION:
             invitation_of(table, claim)
         else:
-            await site.desk.seats.require_granted(claim)
+            await context.backend.seats.require_granted(claim)
             table.require_holder(claim.number, claim.generation)
     except Refusal as refusal:
         return Holding(token, True, code=refusal.code, detail=refusal.message)
@@ -107,12 +107,12 @@ async def _holding(site: Site, token: str) -> Holding:
     return Holding(token, place is None, place)
 
 
-async def _of_player(site: Site, claim: Claim, token: str) -> Holding:
-    tournament = (await site.desk.histories.current(claim.stream)).of(TOURNAMENT)
-    seat = await seat_of(site, tournament, holder_of(tournament, claim))
+async def _of_player(context: RouteContext, claim: Claim, token: str) -> Holding:
+    tournament = (await context.backend.histories.current(claim.stream)).of(TOURNAMENT)
+    seat = await seat_of(context, tournament, holder_of(tournament, claim))
     if not seat or not seat.open:
         return Holding(token, bool(tournament.closed))
-    table = (await site.desk.histories.current(seat.table)).of(TABLE)
+    table = (await context.backend.histories.current(seat.table)).of(TABLE)
     return Holding(token, False, _place(table, seat.seat, seat.token))
 
 

@@ -10,7 +10,7 @@ from meldhall.log.entry import STREAM_ID
 from meldhall.names.spelling import name_key
 from meldhall.store.interface import Search
 from meldhall.stream.stream_type import PlayedBy
-from meldhall_services.gateway.route_context import Site
+from meldhall_services.gateway.route_context import RouteContext
 
 Summary = TypeVar("Summary")
 
@@ -33,7 +33,7 @@ class Page(Struct, Generic[Summary], frozen=True):
 
 
 async def find(
-    site: Site,
+    context: RouteContext,
     kind: str,
     summary: type[Summary],
     status: Status,
@@ -43,8 +43,8 @@ async def find(
     limit: int,
     played_by: Players = None,
 ) -> Page[Summary]:
-    if site.on_look:
-        await site.on_look()
+    if context.on_look:
+        await context.on_look()
     opened_at, _, stream = (before or "").partition(".")
     search = Search(
         kind=kind,
@@ -55,7 +55,7 @@ async def find(
         before=(int(opened_at), stream) if before else None,
         limit=limit + 1,
     )
-    found = await site.desk.store.search(search)
+    found = await context.backend.store.search(search)
     last = found[limit - 1] if len(found) > limit else None
     items = [msgspec.json.decode(listed.summary, type=summary) for listed in found[:limit]]
     return Page(items, f"{last.opened_at}.{last.stream}" if last else None)

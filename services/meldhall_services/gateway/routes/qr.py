@@ -9,7 +9,7 @@ from litestar.params import JSONBody
 from msgspec import Meta, Struct
 
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.route_context import Asking, IdempotencyKey, site_of
+from meldhall_services.gateway.route_context import Asking, IdempotencyKey, context_of
 from meldhall_services.gateway.routes import downloads
 
 
@@ -28,13 +28,13 @@ class Qr(Struct, frozen=True):
 @post("/v1/qr", status_code=200, summary="A link as a QR code", responses=documented())
 async def qr(request: Asking, data: JSONBody[QrRequest], key: IdempotencyKey = None) -> Qr:
     """A POST, so that a link's token is in no address."""
-    site = site_of(request)
-    site.meters.requests.spend(site.client(request), 5 * downloads.COST)
+    context = context_of(request)
+    context.client_limits.requests.spend(context.client(request), 5 * downloads.COST)
     return Qr(await qr_code(request, data.text))
 
 
 async def qr_code(request: Asking, link: str) -> str:
     """An SVG as a `data:` address. It takes some milliseconds to make, so that is done off the event loop."""
-    site = site_of(request)
-    async with site.desk.share.turn(site.client(request)):
+    context = context_of(request)
+    async with context.backend.share.turn(context.client(request)):
         return await asyncio.to_thread(lambda: segno.make_qr(link, error="m").svg_data_uri(light="#fff", omitsize=True))

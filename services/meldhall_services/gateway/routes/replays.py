@@ -10,7 +10,7 @@ from meldhall.log.entry import STREAM_ID
 from meldhall.table.playback import Replay
 from meldhall_services.gateway.http.errors import documented
 from meldhall_services.gateway.http.limits import Limits
-from meldhall_services.gateway.route_context import Asking, IdempotencyKey, site_of
+from meldhall_services.gateway.route_context import Asking, IdempotencyKey, context_of
 from meldhall_services.gateway.routes import downloads
 from meldhall_services.gateway.routes.tables.queries import At, HandNumber
 
@@ -39,14 +39,14 @@ async def replay_upload(
     key: IdempotencyKey = None,
 ) -> Response[Replay]:
     """The body is a log that does not fail its audit, or a legal game record, zipped or not. Nothing is stored."""
-    site = site_of(request)
-    client = site.client(request)
-    site.meters.requests.spend(client, downloads.COST)
+    context = context_of(request)
+    client = context.client(request)
+    context.client_limits.requests.spend(client, downloads.COST)
     file: bytes = body
-    with site.meters.uploads.held(client):
+    with context.client_limits.uploads.held(client):
         if is_wrapped(body):
-            site.meters.audited.spend(client, UNPACKING)
-            file = await site.desk.audits.unpack(body, site.limits.upload)
-        site.meters.audited.spend(client, max(file.count(b"\n"), file.count(b"\r"), len(file) // USUAL_LINE))
-        encoded = await site.desk.audits.replay(file, table, hand, at, site.key)
+            context.client_limits.audited.spend(client, UNPACKING)
+            file = await context.backend.audits.unpack(body, context.limits.upload)
+        context.client_limits.audited.spend(client, max(file.count(b"\n"), file.count(b"\r"), len(file) // USUAL_LINE))
+        encoded = await context.backend.audits.replay(file, table, hand, at, context.key)
     return Response(cast(Replay, encoded), media_type=MediaType.JSON)

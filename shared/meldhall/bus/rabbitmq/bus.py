@@ -15,7 +15,15 @@ from aio_pika.abc import AbstractChannel
 from meldhall.bus.backlog import Backlog
 from meldhall.bus.interface import BusUnavailable, BusUnusable, DeadLetter, Handler, Listener
 from meldhall.bus.listeners import tell
-from meldhall.bus.rabbitmq.connection import LEAST_VERSION, Line, Link, NoAnswer, Outage, answer, outdated_version
+from meldhall.bus.rabbitmq.connection import (
+    LEAST_VERSION,
+    BrokerConnection,
+    NoAnswer,
+    Outage,
+    RenewedChannel,
+    answer,
+    outdated_version,
+)
 from meldhall.bus.rabbitmq.packs import Inbox, enqueue, fan_out
 from meldhall.bus.rabbitmq.queues import Queues
 
@@ -34,21 +42,21 @@ log = structlog.get_logger()
 
 
 class RabbitBus:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: BrokerConnection) -> None:
         self._link = link
         self._queues = Queues(link.namespace)
         self._identity = secrets.token_bytes(16)
         self._outgoing: dict[str | None, Backlog] = {}  # by queue; None for announcements
         self._listeners: list[Listener] = []
         self._listening: asyncio.Event | None = None
-        self._burials = Line(link, self._queues.dead_letters, confirms=True)
+        self._burials = RenewedChannel(link, self._queues.dead_letters, confirms=True)
         self._burying = asyncio.Lock()
         self._tasks: list[asyncio.Task[None]] = []
         self._closed = False
 
     @classmethod
     async def open(cls, urls: str) -> "RabbitBus":
-        link = Link(urls)
+        link = BrokerConnection(urls)
         try:
             if version := outdated_version(await link.connection()):
                 log.warning(
@@ -81,7 +89,7 @@ class RabbitBus:
             return await Inbox.open(declared, arguments={"x-priority": priority})
 
         outage = Outage(queue)
-        with closing(Line(self._link, subscribe)) as line:
+        with closing(RenewedChannel(self._link, subscribe)) as line:
             while True:
                 unattended = False
                 try:
@@ -123,7 +131,7 @@ class RabbitBus:
                 f"RabbitMQ {version} deletes the dead letters that it lists: upgrade it to {LEAST_VERSION}.0 or later"
             )
         letters: list[DeadLetter] = []
-        line = Line(self._link, self._queues.dead_letters)
+        line = RenewedChannel(self._link, self._queues.dead_letters)
         with closing(line):  # closing the channel puts them back
             while len(letters) < limit and (message := await line.call(lambda queue: queue.get(fail=False))):
                 headers = message.headers
@@ -136,7 +144,7 @@ class RabbitBus:
         return letters
 
     async def discard_dead_letters(self) -> int:
-        with closing(Line(self._link, self._queues.dead_letters)) as line:
+        with closing(RenewedChannel(self._link, self._queues.dead_letters)) as line:
             await line.open()
             try:
                 return (await line.call(lambda queue: queue.purge())).message_count or 0
@@ -167,9 +175,11 @@ class RabbitBus:
             self._outgoing[queue] = backlog = Backlog()
             if queue is None:
                 publish = partial(fan_out, exchange=self._queues.announcements)
-                self._start(_pump("announcements", backlog, Line(self._link, self._queues.announcer), publish))
+                self._start(
+                    _pump("announcements", backlog, RenewedChannel(self._link, self._queues.announcer), publish)
+                )
             else:
-                line = Line(self._link, partial(self._queues.work, name=queue), confirms=True)
+                line = RenewedChannel(self._link, partial(self._queues.work, name=queue), confirms=True)
                 self._start(_pump(queue, backlog, line, enqueue))
         return self._outgoing[queue]
 
@@ -180,7 +190,7 @@ class RabbitBus:
         that is done from a new one.
         """
         log.warning("replacing a queue that does not answer", queue=queue)
-        link = Link(self._link.urls)
+        link = BrokerConnection(self._link.urls)
         try:
             channel = await link.channel(confirms=False)
             await answer(channel.queue_delete(self._queues.prefix + queue), REMOVE_SECONDS)
@@ -194,7 +204,7 @@ class RabbitBus:
         outage = Outage("listener")
         while True:
             try:
-                with closing(Line(self._link, subscribe)) as line:
+                with closing(RenewedChannel(self._link, subscribe)) as line:
                     inbox = await line.open()
                     outage.end()
                     listening.set()
@@ -204,7 +214,9 @@ class RabbitBus:
                 await outage.wait(error)
 
 
-async def _pump(name: str, backlog: Backlog, line: Line[T], publish: Callable[[bytes, T], Awaitable[object]]) -> None:
+async def _pump(
+    name: str, backlog: Backlog, line: RenewedChannel[T], publish: Callable[[bytes, T], Awaitable[object]]
+) -> None:
     """Publish one pack at a time, again if need be. What gathers meanwhile makes the next."""
     outage = Outage(name)
     with closing(line):

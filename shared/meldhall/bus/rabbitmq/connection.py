@@ -44,7 +44,7 @@ class NoAnswer(BusUnavailable):
     """A call has timed out."""
 
 
-class Link:
+class BrokerConnection:
     def __init__(self, urls: str) -> None:
         self.urls = urls
         self._rota = [_parsed(url) for url in re.split(r",\s*(?=amqps?://)", urls)]
@@ -141,11 +141,15 @@ class Link:
         raise (BusUnusable if hopeless else BusUnavailable)("; ".join(map(str, failures)))
 
 
-class Line(Generic[Prepared]):
+class RenewedChannel(Generic[Prepared]):
     """A channel for one purpose. After any failure the next call has a new one, and `prepare` declares afresh."""
 
     def __init__(
-        self, link: Link, prepare: Callable[[AbstractChannel], Awaitable[Prepared]], *, confirms: bool = False
+        self,
+        link: BrokerConnection,
+        prepare: Callable[[AbstractChannel], Awaitable[Prepared]],
+        *,
+        confirms: bool = False,
     ) -> None:
         self._link = link
         self._prepare = prepare

@@ -15,8 +15,8 @@ from meldhall.stream.history import unknown
 from meldhall.stream.refusal import Refusal
 from meldhall.tournament import commands, events
 from meldhall.tournament.decide.limits import require_within_limits
-from meldhall.tournament.decide.scheduled import Look, do_chore, proposed, started
-from meldhall.tournament.decide.timely import Weigh, require_timely
+from meldhall.tournament.decide.scheduled import WakeWithTables, do_scheduled, proposed, started
+from meldhall.tournament.decide.timely import RulingWithTables, require_timely
 from meldhall.tournament.fitting import require_fitting, require_open, require_startable
 from meldhall.tournament.plan import TITLE_LENGTH, Applicant, Settings, checked_plan, required_features
 from meldhall.tournament.rulings import require_in_play
@@ -60,9 +60,9 @@ def decide(tournament: Tournament | None, command: Command, moment: Moment) -> D
             return Decision() if tournament.closed else _fitting(tournament, events.Closed(final_places(tournament)))
         case commands.Record(events.Ruling() as ruling):
             return _ruled(tournament, ruling)
-        case Weigh(commands.Reopen() as reopen, tables):
+        case RulingWithTables(commands.Reopen() as reopen, tables):
             return _reopen(tournament, reopen, reopen.table in tables)
-        case Weigh(events.Ruling() as ruling):
+        case RulingWithTables(events.Ruling() as ruling):
             decision = _ruled(tournament, ruling)
             require_timely(tournament, command)
             return decision
@@ -70,7 +70,7 @@ def decide(tournament: Tournament | None, command: Command, moment: Moment) -> D
             return _fitting(tournament, event)
         case commands.Propose():
             return proposed(tournament, command)
-    return do_chore(tournament, command.tables if isinstance(command, Look) else {}, moment.now)
+    return do_scheduled(tournament, command.tables if isinstance(command, WakeWithTables) else {}, moment.now)
 
 
 def _fitting(tournament: Tournament, event: Event) -> Decision:

@@ -12,7 +12,7 @@ from meldhall.tournament import events, schedule
 from meldhall.tournament.commands import Propose
 from meldhall.tournament.decide.timely import has_lapsed, must_wait
 from meldhall.tournament.fitting import require_fitting
-from meldhall.tournament.owed import chore
+from meldhall.tournament.owed import next_task
 from meldhall.tournament.pairing.swiss import pair_swiss
 from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Fixture, Tournament
@@ -21,14 +21,14 @@ from meldhall.tournament.tables import opening_order, outcome, table_id
 QUICK_FIELD = 40  # players who are paired on the spot; the search for more would hold up all other work
 
 
-class Look(Command, frozen=True, tag="look"):
+class WakeWithTables(Command, frozen=True, tag="look"):
     """A wake, with what the store has of the round's unfinished tables. It never travels on the bus."""
 
     tables: Mapping[str, History]
 
 
-def do_chore(tournament: Tournament, tables: Mapping[str, History], now: int) -> Decision:
-    task, due = chore(tournament) or (None, None)
+def do_scheduled(tournament: Tournament, tables: Mapping[str, History], now: int) -> Decision:
+    task, due = next_task(tournament) or (None, None)
     if task == "look":
         return _look_after(tournament, tables)
     if due is not None and now < due:
@@ -50,7 +50,7 @@ def do_chore(tournament: Tournament, tables: Mapping[str, History], now: int) ->
 def awaits_search(tournament: Tournament) -> bool:
     """Whether a pairing is owed that must be computed in another process."""
     return (
-        chore(tournament) == ("pair", None)
+        next_task(tournament) == ("pair", None)
         and schedule.next_format(tournament) == "swiss"
         and len(schedule.available(tournament)) > QUICK_FIELD
     )

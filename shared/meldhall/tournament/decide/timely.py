@@ -13,14 +13,14 @@ from meldhall.tournament.orders import reached
 from meldhall.tournament.state import Tournament
 
 
-class Weigh(Command, frozen=True, tag="weigh"):
+class RulingWithTables(Command, frozen=True, tag="weigh"):
     """A ruling, with those of the round's unfinished tables that can be replayed. It never travels on the bus."""
 
     ruling: TimeGranted | VoidOrdered | Reopen
     tables: Mapping[str, History]
 
 
-def to_weigh(command: Command) -> TimeGranted | VoidOrdered | Reopen | None:
+def ruling_to_check(command: Command) -> TimeGranted | VoidOrdered | Reopen | None:
     """The command's ruling, if the tables must be read before it is decided."""
     if isinstance(command, Reopen):
         return command
@@ -28,7 +28,7 @@ def to_weigh(command: Command) -> TimeGranted | VoidOrdered | Reopen | None:
     return event if isinstance(event, TimeGranted | VoidOrdered) else None
 
 
-def require_timely(tournament: Tournament, weigh: Weigh) -> None:
+def require_timely(tournament: Tournament, weigh: RulingWithTables) -> None:
     """A void is taken only for the hand in play, so none can lie in wait for a later one."""
     assert not isinstance(weigh.ruling, Reopen)
     histories = (weigh.tables.get(fixture.table) for fixture in reached(tournament, weigh.ruling))

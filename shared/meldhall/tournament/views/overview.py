@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from meldhall.tournament import schedule
 from meldhall.tournament.knockout import LEVEL_RULE
-from meldhall.tournament.owed import chore
+from meldhall.tournament.owed import next_task
 from meldhall.tournament.plan import Format, Settings
 from meldhall.tournament.state import Attendance, Contestant, Tournament
 from meldhall.tournament.views.onward import Out
@@ -149,7 +149,7 @@ def _next_round(tournament: Tournament) -> NextRound | None:
     format_ = schedule.next_format(tournament)
     if tournament.playing or not format_:
         return None
-    number, (task, due) = len(tournament.rounds) + 1, chore(tournament) or (None, None)
+    number, (task, due) = len(tournament.rounds) + 1, next_task(tournament) or (None, None)
     if tournament.offer:
         return NextRound(number, format_, "paired", tournament.offer.seq, due)
     if schedule.is_short_of_players(tournament):

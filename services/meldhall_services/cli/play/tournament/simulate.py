@@ -22,7 +22,7 @@ from meldhall.tournament.stream_type import TOURNAMENT, named_tables
 from meldhall.tournament.tables import opening_order
 from meldhall.tournament.views.crosstable import crosstable
 from meldhall.tournament.views.overview import overview
-from meldhall_services.cli.play.own_bots import Guests
+from meldhall_services.cli.play.own_bots import OwnBots
 from meldhall_services.cli.play.simulate import follow, new_stream, report, stage, write_log
 from meldhall_services.cli.play.strategies import load_strategy
 from meldhall_services.cli.play.tournament import show
@@ -60,12 +60,12 @@ async def simulate_tournament(
         create = Create(plan, Settings(auto_start=True, auto_close=True))
         commands: list[Command] = [create, Enter(msgspec.convert(entrants, tuple[Applicant, ...])), Start(1)]
         for step, command in enumerate(commands):
-            await node.during(node.desk.caller.ask(order(stream, command, command_id(identity, step))))
-        with progress("Playing", length((await node.desk.histories.current(stream)).of(TOURNAMENT))) as advance:
+            await node.during(node.backend.caller.ask(order(stream, command, command_id(identity, step))))
+        with progress("Playing", length((await node.backend.histories.current(stream)).of(TOURNAMENT))) as advance:
             history = await node.during(_see_through(node, stream, guests, advance))
-        await write_log(node.desk, history, out)
+        await write_log(node.backend, history, out)
         for table in named_tables(history.state):
-            report((await node.desk.histories.current(table)).of(TABLE), as_json)
+            report((await node.backend.histories.current(table)).of(TABLE), as_json)
     tournament, ranked = history.of(TOURNAMENT), standings(history.state)
     if as_json:
         by_player = sorted(ranked, key=lambda each: each.contestant.player)
@@ -81,9 +81,11 @@ async def _see_through(node: Node, stream: str, guests: dict[int, Strategy], adv
     rounds_played, visited = 0.0, set[str]()
 
     async def visit(history: History, fixture: Fixture) -> None:
-        await node.desk.caller.ask(opening_order(history.state, fixture.table, fixture.players))  # to know it is open
+        await node.backend.caller.ask(
+            opening_order(history.state, fixture.table, fixture.players)
+        )  # to know it is open
         seats = {seat: guests[player] for seat, player in enumerate(fixture.players) if player in guests}
-        await follow(node.desk, fixture.table, Guests(node, fixture.table, seats).look)
+        await follow(node.backend, fixture.table, OwnBots(node, fixture.table, seats).look)
 
     async def look(history: History) -> None:
         nonlocal rounds_played
@@ -98,6 +100,6 @@ async def _see_through(node: Node, stream: str, guests: dict[int, Strategy], adv
 
     try:
         async with asyncio.TaskGroup() as visits:
-            return await follow(node.desk, stream, look)
+            return await follow(node.backend, stream, look)
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None

@@ -10,28 +10,28 @@ from meldhall.reading.projection import projection
 from meldhall.store.interface import StoreUnavailable
 from meldhall.table.stream_type import TABLE, TableSummary, summary
 from meldhall.tournament.views.endings import correction_at
-from meldhall_services.gateway.backend import Desk
+from meldhall_services.gateway.backend import Backend
 
 
-async def with_endings(desk: Desk, tables: list[TableSummary]) -> list[TableSummary]:
+async def with_endings(backend: Backend, tables: list[TableSummary]) -> list[TableSummary]:
     """Each finished table with the ending that counts."""
     ids = {each.tournament for each in tables if each.places}
-    tournaments = {each: await tournament_if_any(desk.histories, each) for each in ids}
+    tournaments = {each: await tournament_if_any(backend.histories, each) for each in ids}
     shown = []
     for table in tables:
         tournament = tournaments.get(table.tournament)
         if correction := tournament and correction_at(tournament, table.id):
             shown.append(replace(table, ending=correction))
         else:
-            shown.append(await _listed_afresh(desk, table) if table.places and not table.ending else table)
+            shown.append(await _listed_afresh(backend, table) if table.places and not table.ending else table)
     return shown
 
 
-async def _listed_afresh(desk: Desk, table: TableSummary) -> TableSummary:
+async def _listed_afresh(backend: Backend, table: TableSummary) -> TableSummary:
     """Schema 1 listed no ending, so such a table is replayed the first time that it is asked for."""
     with suppress(Unreadable):
-        history = await desk.histories.current(table.id)
+        history = await backend.histories.current(table.id)
         with suppress(StoreUnavailable):
-            await desk.store.project([projection(history)])
+            await backend.store.project([projection(history)])
         return summary(history.of(TABLE))
     return table

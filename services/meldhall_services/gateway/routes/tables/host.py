@@ -13,7 +13,14 @@ from meldhall.table.state import Table
 from meldhall.table.stream_type import TABLE
 from meldhall_services.gateway.grants import require_host
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.route_context import Asking, IdempotencyKey, Site, bearer, key_or_random, site_of
+from meldhall_services.gateway.route_context import (
+    Asking,
+    IdempotencyKey,
+    RouteContext,
+    bearer,
+    context_of,
+    key_or_random,
+)
 from meldhall_services.gateway.routes.tables.play import Invited, Stored, invite
 from meldhall_services.gateway.routes.tables.seats import TableId
 from meldhall_services.gateway.tokens import HOST, INVITATION, Claim
@@ -30,9 +37,11 @@ class InvitationRequest(Struct, frozen=True, forbid_unknown_fields=True):
 @post("/{table:str}/cancel", status_code=200, summary="Cancel a table", responses=PROBLEMS)
 async def cancel(request: Asking, table: TableId, key: IdempotencyKey = None) -> Stored:
     """Send the host's token as bearer. The table is annulled, unless every person has moved or a hand is scored."""
-    site = site_of(request)
-    await _hosted(site, site.require(bearer(request), table, HOST))
-    return Stored(await site.desk.caller.ask(order(table, Cancel(), command_id(table, Cancel(), key_or_random(key)))))
+    context = context_of(request)
+    await _hosted(context, context.require(bearer(request), table, HOST))
+    return Stored(
+        await context.backend.caller.ask(order(table, Cancel(), command_id(table, Cancel(), key_or_random(key))))
+    )
 
 
 @post("/{table:str}/invitations", summary="Replace an invitation", responses=PROBLEMS)
@@ -40,21 +49,21 @@ async def replace_invitation(
     request: Asking, table: TableId, data: JSONBody[InvitationRequest], key: IdempotencyKey = None
 ) -> Invited:
     """Send the host's token as bearer, before the deal. The old invitation stops working, and so does its seat."""
-    site = site_of(request)
-    return await reinvite(site, site.require(bearer(request), table, HOST), data.seat, key_or_random(key))
+    context = context_of(request)
+    return await reinvite(context, context.require(bearer(request), table, HOST), data.seat, key_or_random(key))
 
 
-async def reinvite(site: Site, host: Claim, seat: int, key: str) -> Invited:
-    table = await _hosted(site, host)
+async def reinvite(context: RouteContext, host: Claim, seat: int, key: str) -> Invited:
+    table = await _hosted(context, host)
     identity = command_id(table.id, Reinvite(seat), key)
-    seq = await site.desk.caller.ask(order(table.id, Reinvite(seat, site.nonce()), identity))
-    replaced = await site.desk.event_at(TABLE, table.id, seq)  # a repeat has the nonce of the first time
+    seq = await context.backend.caller.ask(order(table.id, Reinvite(seat, context.nonce()), identity))
+    replaced = await context.backend.event_at(TABLE, table.id, seq)  # a repeat has the nonce of the first time
     assert isinstance(replaced, LinkReplaced)
     claim = Claim(INVITATION, table.id, seat, replaced.generation, replaced.nonce or "")
-    return invite(site, claim, table.opened.seats[seat])
+    return invite(context, claim, table.opened.seats[seat])
 
 
-async def _hosted(site: Site, host: Claim) -> Table:
-    table = (await site.desk.histories.current(host.stream)).of(TABLE)
+async def _hosted(context: RouteContext, host: Claim) -> Table:
+    table = (await context.backend.histories.current(host.stream)).of(TABLE)
     require_host(table, host)
     return table

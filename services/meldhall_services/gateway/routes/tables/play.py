@@ -16,7 +16,14 @@ from meldhall.table.events import Clock, LinkReplaced, Opened, Pace, Player, Sat
 from meldhall.table.stream_type import TABLE
 from meldhall_services.gateway.grants import invitation_of
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.route_context import OPTIONAL_TOKEN, IdempotencyKey, Site, bearer, key_or_random, site_of
+from meldhall_services.gateway.route_context import (
+    OPTIONAL_TOKEN,
+    IdempotencyKey,
+    RouteContext,
+    bearer,
+    context_of,
+    key_or_random,
+)
 from meldhall_services.gateway.routes.tables.seats import MoveRequest, TableId, make_move
 from meldhall_services.gateway.tokens import HOST, INVITATION, OPERATOR, SEAT, Claim
 
@@ -114,29 +121,29 @@ async def create_table(
     request: Request[Any, Any, Any], data: JSONBody[TableRequest], key: IdempotencyKey = None
 ) -> TableCreated:
     """A server may reserve this to its operator, whose token is then needed."""
-    site = site_of(request)
-    if not site.open_tables:
-        site.require(bearer(request), "", OPERATOR.kind)
-    if (client := site.client(request)) is None:
-        return await open_table(site, data, key_or_random(key))
-    site.meters.tables.spend(client)
-    async with site.desk.share.turn(client, OPENING_COST):
+    context = context_of(request)
+    if not context.open_tables:
+        context.require(bearer(request), "", OPERATOR.kind)
+    if (client := context.client(request)) is None:
+        return await open_table(context, data, key_or_random(key))
+    context.client_limits.tables.spend(client)
+    async with context.backend.share.turn(client, OPENING_COST):
         pass  # a thousand at once would keep the dealer from everyone else
-    return await open_table(site, data, key_or_random(key), site.tokens.client_tag(client))
+    return await open_table(context, data, key_or_random(key), context.tokens.client_tag(client))
 
 
-async def open_table(site: Site, asked: TableRequest, key: str, opener: str = BY_OPERATOR) -> TableCreated:
-    players = tuple(Player(checked_name(seat.name, site.limits.name), bot=seat.bot) for seat in asked.seats)
+async def open_table(context: RouteContext, asked: TableRequest, key: str, opener: str = BY_OPERATOR) -> TableCreated:
+    players = tuple(Player(checked_name(seat.name, context.limits.name), bot=seat.bot) for seat in asked.seats)
     pace, waits = (asked.pace or PaceRequest()).pace(), asked.waits or WaitsRequest()
-    limits = Waits(waits.sit, waits.reveal, site.limits.idle)
+    limits = Waits(waits.sit, waits.reveal, context.limits.idle)
     command = Open(asked.rules, asked.options or {}, players, asked.clock, pace, limits, opener=opener)
     identity = command_id(asked, key)
-    table = site.tokens.stream_id("t", identity)
-    await site.desk.caller.ask(order(table, replace(command, nonce=site.nonce()), identity))
-    opened = await site.desk.event_at(TABLE, table, 1)  # a repeat has the nonce of the first time
+    table = context.tokens.stream_id("t", identity)
+    await context.backend.caller.ask(order(table, replace(command, nonce=context.nonce()), identity))
+    opened = await context.backend.event_at(TABLE, table, 1)  # a repeat has the nonce of the first time
     assert isinstance(opened, Opened)
-    seats = [invite(site, Claim(INVITATION, table, seat), player) for seat, player in enumerate(players)]
-    return TableCreated(table, seats, site.tokens.issue(Claim(HOST, table, nonce=opened.nonce or "")))
+    seats = [invite(context, Claim(INVITATION, table, seat), player) for seat, player in enumerate(players)]
+    return TableCreated(table, seats, context.tokens.issue(Claim(HOST, table, nonce=opened.nonce or "")))
 
 
 @post("/{table:str}/sit", status_code=200, summary="Take a seat", responses=documented(403, 404, 409))
@@ -147,26 +154,26 @@ async def sit(
     key: IdempotencyKey = None,
 ) -> Seated:
     """Send the invitation as bearer. It works once; only a repeat with the same Idempotency-Key is answered again."""
-    site = site_of(request)
-    claim = site.require(bearer(request), table, INVITATION, SEAT)
-    return await take_seat(site, claim, data.commitment if data else None, key_or_random(key))
+    context = context_of(request)
+    claim = context.require(bearer(request), table, INVITATION, SEAT)
+    return await take_seat(context, claim, data.commitment if data else None, key_or_random(key))
 
 
-async def take_seat(site: Site, claim: Claim, commitment: str | None, key: str) -> Seated:
+async def take_seat(context: RouteContext, claim: Claim, commitment: str | None, key: str) -> Seated:
     """With an invitation, or at a tournament's table with the seat's token, which is then given back as it is."""
     table, command = claim.stream, Sit(claim.number, commitment, claim.generation)
     identity = command_id(table, command, key)
     if claim.kind == SEAT:
-        await site.desk.seats.require_granted(claim)
-        await site.desk.caller.ask(order(table, command, identity))
-        return Seated(claim.number, site.tokens.issue(claim))
-    invitation = invitation_of((await site.desk.histories.current(table)).of(TABLE), claim)
+        await context.backend.seats.require_granted(claim)
+        await context.backend.caller.ask(order(table, command, identity))
+        return Seated(claim.number, context.tokens.issue(claim))
+    invitation = invitation_of((await context.backend.histories.current(table)).of(TABLE), claim)
     asked = TakeOver(claim.number, claim.generation) if invitation.takes_over else command
-    seq = await site.desk.caller.ask(order(table, replace(asked, nonce=site.nonce()), identity))
-    sat = await site.desk.event_at(TABLE, table, seq)  # a repeat has the nonce of the first time
+    seq = await context.backend.caller.ask(order(table, replace(asked, nonce=context.nonce()), identity))
+    sat = await context.backend.event_at(TABLE, table, seq)  # a repeat has the nonce of the first time
     assert isinstance(sat, Sat | LinkReplaced)
     generation = sat.generation if isinstance(sat, LinkReplaced) else claim.generation
-    return Seated(claim.number, site.tokens.issue(Claim(SEAT, table, claim.number, generation, sat.nonce or "")))
+    return Seated(claim.number, context.tokens.issue(Claim(SEAT, table, claim.number, generation, sat.nonce or "")))
 
 
 @post("/{table:str}/reveal", status_code=200, summary="Reveal entropy", responses=documented(403, 404, 409))
@@ -174,11 +181,13 @@ async def reveal(
     request: Request[Any, Any, Any], table: TableId, data: JSONBody[RevealRequest], key: IdempotencyKey = None
 ) -> Stored:
     """Do this only after checking that the signed `seating_closed` follows your commitment."""
-    site = site_of(request)
-    claim = site.require(bearer(request), table, SEAT)
-    await site.desk.seats.require_granted(claim)
+    context = context_of(request)
+    claim = context.require(bearer(request), table, SEAT)
+    await context.backend.seats.require_granted(claim)
     command = Reveal(claim.number, data.entropy, claim.generation)
-    return Stored(await site.desk.caller.ask(order(table, command, command_id(table, command, key_or_random(key)))))
+    return Stored(
+        await context.backend.caller.ask(order(table, command, command_id(table, command, key_or_random(key))))
+    )
 
 
 @post("/{table:str}/moves", status_code=200, summary="Move", responses=documented(403, 404, 409))
@@ -186,12 +195,12 @@ async def move(
     request: Request[Any, Any, Any], table: TableId, data: JSONBody[MoveRequest], key: IdempotencyKey = None
 ) -> Stored:
     """Answers once the move is stored. The same move with the same `after` plays once, whatever its key."""
-    site = site_of(request)
-    return Stored(await make_move(site, site.require(bearer(request), table, SEAT), data))
+    context = context_of(request)
+    return Stored(await make_move(context, context.require(bearer(request), table, SEAT), data))
 
 
-def invite(site: Site, claim: Claim, player: Player) -> Invited:
+def invite(context: RouteContext, claim: Claim, player: Player) -> Invited:
     if player.bot:
         return Invited(player.name)
-    invitation = site.tokens.issue(claim)
-    return Invited(player.name, invitation, f"{site.url}/tables/{claim.stream}#{invitation}")
+    invitation = context.tokens.issue(claim)
+    return Invited(player.name, invitation, f"{context.url}/tables/{claim.stream}#{invitation}")

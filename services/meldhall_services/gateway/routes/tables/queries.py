@@ -20,7 +20,7 @@ from meldhall_services.gateway.feeds import sse
 from meldhall_services.gateway.feeds.live import require_within
 from meldhall_services.gateway.feeds.sse import After, EventStream, LastEventId
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.route_context import OPTIONAL_TOKEN, Connection, bearer, site_of
+from meldhall_services.gateway.route_context import OPTIONAL_TOKEN, Connection, bearer, context_of
 from meldhall_services.gateway.routes import downloads, lobby
 from meldhall_services.gateway.routes.tables.endings import with_endings
 from meldhall_services.gateway.routes.tables.seats import TableId, TableViewer
@@ -43,20 +43,20 @@ async def find_tables(
     limit: lobby.PageSize = 20,
     played_by: lobby.Players = None,
 ) -> lobby.Page[TableSummary]:
-    site = site_of(request)
-    page = await lobby.find(site, "table", TableSummary, status, rules, player, before, limit, played_by)
-    return lobby.Page(await with_endings(site.desk, page.items), page.next)
+    context = context_of(request)
+    page = await lobby.find(context, "table", TableSummary, status, rules, player, before, limit, played_by)
+    return lobby.Page(await with_endings(context.backend, page.items), page.next)
 
 
 @get("/{table:str}", summary="The view", responses=documented(403, 404), security=OPTIONAL_TOKEN)
 async def view_table(request: Request[Any, Any, Any], table: TableId, at: At = None) -> View:
     """As the seat whose token is sent, else as a spectator."""
-    desk = site_of(request).desk
+    backend = context_of(request).backend
     history, viewer = await admit(request, table, bearer(request))
     if at is None:
-        return viewer.view(history.state, desk.now())
+        return viewer.view(history.state, backend.now())
     playback = await _playback(request, history)
-    earlier = await desk.playbacks.history_at(playback, at, site_of(request).client(request))
+    earlier = await backend.playbacks.history_at(playback, at, context_of(request).client(request))
     return view(earlier.state, viewer.seat, earlier.at, playback.table)
 
 
@@ -75,7 +75,7 @@ async def feed(
     after = after if last is None else last
     require_within(history, after)
     downloads.charge_reading(request, history.seq - after)
-    return EventStream(request, partial(site_of(request).desk.feeds.relay, history, viewer, after))
+    return EventStream(request, partial(context_of(request).backend.feeds.relay, history, viewer, after))
 
 
 @get("/{table:str}/broadcast", summary="The broadcast", media_type=sse.MEDIA_TYPE, responses=documented(404, 409))
@@ -88,7 +88,7 @@ async def broadcast(
     require_within(history, after)
     downloads.charge_reading(request, history.seq - after)
     playback = await _playback(request, history)
-    return EventStream(request, partial(site_of(request).desk.broadcasts.relay, playback, delay, after))
+    return EventStream(request, partial(context_of(request).backend.broadcasts.relay, playback, delay, after))
 
 
 @get("/{table:str}/replay", summary="One hand, entry by entry", responses=documented(404, 409))
@@ -101,8 +101,8 @@ async def replay(
     hand = playback.hand_at(at) if at else hand
     start, last = playback.replayable(hand)
     downloads.charge_reading(request, (last - start.seq) * VIEW_COST, downloads.COST)
-    site = site_of(request)
-    pieces = await site.desk.playbacks.replay_json(playback, hand, site.client(request))
+    context = context_of(request)
+    pieces = await context.backend.playbacks.replay_json(playback, hand, context.client(request))
     return cast(Response[Replay], Stream(pieces, media_type=MediaType.JSON))
 
 
@@ -117,24 +117,24 @@ async def table_record(request: Request[Any, Any, Any], table: TableId) -> Respo
     """The hands that have been scored."""
     history, _ = await admit(request, table, None)
     downloads.charge_reading(request, history.seq, downloads.COST)
-    desk, client = site_of(request).desk, site_of(request).client(request)
-    record = await export_record(desk.store, history, desk.share.mapper(client))
-    text = "".join(["".join(lines) async for lines in desk.share.slices(client, record_lines(record))])
+    backend, client = context_of(request).backend, context_of(request).client(request)
+    record = await export_record(backend.store, history, backend.share.mapper(client))
+    text = "".join(["".join(lines) async for lines in backend.share.slices(client, record_lines(record))])
     return Response(text, media_type="text/plain", headers=downloads.attachment(f"{table}.rummy"))
 
 
 async def admit(connection: Connection, table: str, token: str | None) -> tuple[History, TableViewer]:
     """The table as it is now, and the point of view that the token is good for."""
-    site = site_of(connection)
-    viewer = TableViewer.of(claim := site.claim(token, table))
+    context = context_of(connection)
+    viewer = TableViewer.of(claim := context.claim(token, table))
     if claim and claim.kind == SEAT:
-        await site.desk.seats.require_granted(claim)
-    history = await site.desk.histories.current(table)
+        await context.backend.seats.require_granted(claim)
+    history = await context.backend.histories.current(table)
     viewer.require(history.of(TABLE))
-    return history, replace(viewer, correction=await correction_of(site.desk.histories, history.state))
+    return history, replace(viewer, correction=await correction_of(context.backend.histories, history.state))
 
 
 async def _playback(connection: Connection, history: History) -> Playback:
-    playbacks = site_of(connection).desk.playbacks
+    playbacks = context_of(connection).backend.playbacks
     downloads.charge_reading(connection, max(0, history.seq - playbacks.reached(history.stream)))
-    return await playbacks.current(history.stream, site_of(connection).client(connection))
+    return await playbacks.current(history.stream, context_of(connection).client(connection))

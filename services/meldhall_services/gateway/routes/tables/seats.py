@@ -18,7 +18,7 @@ from meldhall.table.view import View, public_view, seat_view
 from meldhall_services.gateway import metrics
 from meldhall_services.gateway.feeds.audience import Viewer
 from meldhall_services.gateway.feeds.sse import LARGEST_SEQ
-from meldhall_services.gateway.route_context import Site
+from meldhall_services.gateway.route_context import RouteContext
 from meldhall_services.gateway.tokens import SEAT, Claim
 
 Seq = Annotated[int, Meta(ge=0, le=LARGEST_SEQ)]
@@ -64,12 +64,12 @@ class TableViewer(Viewer):
         return table.ended is not None
 
 
-async def make_move(site: Site, seat: Claim, request: MoveRequest) -> int:
+async def make_move(context: RouteContext, seat: Claim, request: MoveRequest) -> int:
     """The move is written anew, so that two spellings of it are one command."""
     began = perf_counter()
-    await site.desk.seats.require_granted(seat)
+    await context.backend.seats.require_granted(seat)
     move = MakeMove(seat.number, request.after, write_move(parse_move(request.move)), seat.generation)
     try:
-        return await site.desk.caller.ask(move_order(seat.stream, move))
+        return await context.backend.caller.ask(move_order(seat.stream, move))
     finally:
         metrics.MOVE_SECONDS.observe(perf_counter() - began)

@@ -10,13 +10,13 @@ from msgspec import Struct
 
 from meldhall.stream.refusal import Refusal
 from meldhall.worker.messages import encode
-from meldhall_services.gateway.feeds.audience import Frame
+from meldhall_services.gateway.feeds.audience import EncodedFrame
 from meldhall_services.gateway.feeds.live import require_within
 from meldhall_services.gateway.feeds.sse import until_first
 from meldhall_services.gateway.http.bodies import read_json
 from meldhall_services.gateway.http.errors import problem
 from meldhall_services.gateway.http.fast_socket import wire_of
-from meldhall_services.gateway.route_context import site_of
+from meldhall_services.gateway.route_context import context_of
 from meldhall_services.gateway.routes.downloads import charge_reading
 from meldhall_services.gateway.routes.tables.queries import admit
 from meldhall_services.gateway.routes.tables.seats import MoveRequest, Seq, TableId, TableViewer, make_move
@@ -32,28 +32,30 @@ class Hello(Struct, frozen=True, forbid_unknown_fields=True):
     after: Seq | None = None
 
 
-class Line:
+class SocketSession:
     """One client's connection."""
 
     def __init__(self, socket: WebSocket[Any, Any, Any], table: str) -> None:
         self._socket = socket
         self._wire = wire_of(socket)
-        self._site = site_of(socket)
+        self._context = context_of(socket)
         self._table = table
         self._told = 0  # the seq of the last frame sent with a view
 
     async def serve(self) -> None:
-        site = self._site
-        client = site.client(self._socket)
-        site.meters.requests.spend(client)
-        with site.meters.connections.held(client):
+        context = self._context
+        client = context.client(self._socket)
+        context.client_limits.requests.spend(client)
+        with context.client_limits.connections.held(client):
             hello = await self._hello()
             history, viewer = await admit(self._socket, self._table, hello.token)
             require_within(history, hello.after or 0)
             charge_reading(self._socket, history.seq - (hello.after or 0))
 
             async def follow() -> None:
-                if await site.desk.feeds.relay(history, viewer, hello.after or 0, self._send_frame, self._offer_frame):
+                if await context.backend.feeds.relay(
+                    history, viewer, hello.after or 0, self._send_frame, self._offer_frame
+                ):
                     await asyncio.Future()  # the table has ended, but a move on its way is still answered
 
             await until_first(follow(), self._take_moves(hello.token, viewer))
@@ -65,22 +67,22 @@ class Line:
 
     async def _hello(self) -> Hello:
         try:
-            async with asyncio.timeout(self._site.limits.sending):
+            async with asyncio.timeout(self._context.limits.sending):
                 return read_json(await self._receive(), Hello)
         except TimeoutError:
             raise Refusal("too_slow", "Open with a message of the form {token?, after?}") from None
 
     async def _take_moves(self, token: str | None, viewer: TableViewer) -> None:
-        site = self._site
-        client = site.client(self._socket, token)
-        seat = site.claim(token, self._table) if viewer.seat is not None else None
+        context = self._context
+        client = context.client(self._socket, token)
+        seat = context.claim(token, self._table) if viewer.seat is not None else None
         while True:
             message = await self._receive()
             told = self._told
             try:
-                site.meters.requests.spend(client)
+                context.client_limits.requests.spend(client)
                 request = read_json(message, MoveRequest)
-                if await make_move(site, seat or site.require(token, self._table, SEAT), request) <= told:
+                if await make_move(context, seat or context.require(token, self._table, SEAT), request) <= told:
                     await self._answer_repeat(viewer)
             except WebSocketDisconnect:
                 raise
@@ -89,17 +91,17 @@ class Line:
 
     async def _answer_repeat(self, viewer: TableViewer) -> None:
         """The frame that holds the move went out before it was sent again, so one without entries answers it."""
-        desk = self._site.desk
-        history = desk.feeds.position(self._table) or await desk.histories.current(self._table)
+        backend = self._context.backend
+        history = backend.feeds.position(self._table) or await backend.histories.current(self._table)
         if history.seq == self._told:  # else a newer frame is on its way
-            await self._send_frame(Frame.of(history.seq, (), viewer.view(history.state, desk.now())))
+            await self._send_frame(EncodedFrame.of(history.seq, (), viewer.view(history.state, backend.now())))
 
-    async def _send_frame(self, frame: Frame | None) -> None:
+    async def _send_frame(self, frame: EncodedFrame | None) -> None:
         if frame:  # the server's pings keep an idle socket alive
             self._told = frame.seq
             await self._socket.send({"type": "websocket.send", "text": frame.json.decode(), "bytes": None})
 
-    def _offer_frame(self, frame: Frame | None) -> bool:
+    def _offer_frame(self, frame: EncodedFrame | None) -> bool:
         if frame is None:
             return True
         if sent := self._wire.offer(frame.json):
@@ -116,7 +118,7 @@ class Line:
 @websocket("/{table:str}/socket")
 async def table_socket(socket: WebSocket[Any, Any, Any], table: TableId) -> None:
     await socket.accept()
-    line, code = Line(socket, table), TRY_AGAIN
+    line, code = SocketSession(socket, table), TRY_AGAIN
     with suppress(WebSocketDisconnect, OSError):  # the client has gone; `TimeoutError` is an `OSError`
         try:
             await line.serve()

@@ -14,7 +14,7 @@ from meldhall.tournament.events import LinkClaimed, LinkReissued
 from meldhall.tournament.plan import MOST_ENTRANTS
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.stream_type import TOURNAMENT
-from meldhall_services.gateway.route_context import Connection, Site, bearer, key_or_random, site_of
+from meldhall_services.gateway.route_context import Connection, RouteContext, bearer, context_of, key_or_random
 from meldhall_services.gateway.routes.tables.play import Stored
 from meldhall_services.gateway.tokens import DIRECTOR, OPERATOR, Claim
 
@@ -25,12 +25,12 @@ Limit = Annotated[int, QueryParameter(ge=1, le=MOST_ENTRANTS)]
 
 
 async def current(connection: Connection, tournament: str) -> Tournament:
-    return (await site_of(connection).desk.histories.current(tournament)).of(TOURNAMENT)
+    return (await context_of(connection).backend.histories.current(tournament)).of(TOURNAMENT)
 
 
 async def open_tables(connection: Connection, tournament: Tournament) -> tuple[dict[str, Table], set[str]]:
     """The round's tables that are open and have no result, by id; and the ids of those that cannot be replayed."""
-    histories = site_of(connection).desk.histories
+    histories = context_of(connection).backend.histories
     unreadable = {each.table for each in tournament.unfinished if histories.is_set_aside(each.table)}
     held = [histories.get(each.table) for each in tournament.unfinished if each.table not in unreadable]
     unreadable |= await histories.catch_up(held)
@@ -39,28 +39,28 @@ async def open_tables(connection: Connection, tournament: Tournament) -> tuple[d
 
 
 def require_director(connection: Connection, tournament: str) -> None:
-    site_of(connection).require(bearer(connection), tournament, DIRECTOR, OPERATOR.kind)
+    context_of(connection).require(bearer(connection), tournament, DIRECTOR, OPERATOR.kind)
 
 
 async def direct(connection: Connection, tournament: str, command: Command, key: UUID | None) -> Stored:
     require_director(connection, tournament)
-    return await send(site_of(connection), tournament, DIRECTOR, command, key)
+    return await send(context_of(connection), tournament, DIRECTOR, command, key)
 
 
-async def send(site: Site, tournament: str, caller: str, command: Command, key: UUID | None) -> Stored:
+async def send(context: RouteContext, tournament: str, caller: str, command: Command, key: UUID | None) -> Stored:
     identity = command_id(tournament, caller, command, key_or_random(key))
-    return Stored(await site.desk.caller.ask(order(tournament, _with_nonce(site, command), identity)))
+    return Stored(await context.backend.caller.ask(order(tournament, _with_nonce(context, command), identity)))
 
 
-def _with_nonce(site: Site, command: Command) -> Command:
+def _with_nonce(context: RouteContext, command: Command) -> Command:
     """For the commands that give out links or tokens. It is no part of their id, so a repeat is still known."""
     match command:
         case Enter() | Join():
-            return replace(command, nonce=site.nonce())
+            return replace(command, nonce=context.nonce())
         case Record(LinkClaimed() | LinkReissued() as event):
-            return Record(replace(event, nonce=site.nonce()))
+            return Record(replace(event, nonce=context.nonce()))
     return command
 
 
-def page_link(site: Site, page: str, claim: Claim) -> str:
-    return f"{site.url}/tournaments/{claim.stream}/{page}#{site.tokens.issue(claim)}"
+def page_link(context: RouteContext, page: str, claim: Claim) -> str:
+    return f"{context.url}/tournaments/{claim.stream}/{page}#{context.tokens.issue(claim)}"

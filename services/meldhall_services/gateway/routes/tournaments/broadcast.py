@@ -7,7 +7,7 @@ from meldhall.tournament.plan import MOST_ENTRANTS
 from meldhall.tournament.views.crosstable import Crosstable, crosstable
 from meldhall.tournament.views.overview import Overview, overview
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.route_context import Asking, site_of
+from meldhall_services.gateway.route_context import Asking, context_of
 from meldhall_services.gateway.routes import downloads
 from meldhall_services.gateway.routes.tables.queries import Delay
 from meldhall_services.gateway.routes.tournaments.access import Limit, TournamentId, current
@@ -23,9 +23,9 @@ async def delayed_standings(
     request: Asking, tournament: TournamentId, delay: Delay = 0, limit: Limit = MOST_ENTRANTS
 ) -> OnAir:
     """They hold no result that its table's broadcast, at the same delay, has yet to show."""
-    site, latest = site_of(request), await current(request, tournament)
-    delayed = site.desk.delayed_tournaments
+    context, latest = context_of(request), await current(request, tournament)
+    delayed = context.backend.delayed_tournaments
     unread = 0 if delayed.reached(tournament, delay) else latest.seq
     downloads.charge_reading(request, unread + min(limit, len(latest.contestants)))
-    state = await delayed.on_air(latest, delay, site.client(request))
-    return OnAir(overview(state, site.desk.now()), crosstable(state, site.rankings.of(state)[:limit]))
+    state = await delayed.on_air(latest, delay, context.client(request))
+    return OnAir(overview(state, context.backend.now()), crosstable(state, context.rankings.of(state)[:limit]))

@@ -12,7 +12,7 @@ from meldhall.table.events import Clock, Seconds, Waits
 from meldhall.tournament import plan
 from meldhall.tournament.commands import Create
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.route_context import IdempotencyKey, Site, bearer, key_or_random, site_of
+from meldhall_services.gateway.route_context import IdempotencyKey, RouteContext, bearer, context_of, key_or_random
 from meldhall_services.gateway.routes.tables.play import ClockRequest, PaceRequest, Word
 from meldhall_services.gateway.routes.tournaments.access import page_link
 from meldhall_services.gateway.tokens import DIRECTOR, OPERATOR, Claim
@@ -66,20 +66,20 @@ async def create_tournament(
     request: Request[Any, Any, Any], data: JSONBody[TournamentRequest], key: IdempotencyKey = None
 ) -> TournamentCreated:
     """Needs the operator's token."""
-    site = site_of(request)
-    site.require(bearer(request), "", OPERATOR.kind)
-    return await open_tournament(site, data, key_or_random(key))
+    context = context_of(request)
+    context.require(bearer(request), "", OPERATOR.kind)
+    return await open_tournament(context, data, key_or_random(key))
 
 
-async def open_tournament(site: Site, asked: TournamentRequest, key: str) -> TournamentCreated:
-    waits = Waits(asked.waits.sit, asked.waits.reveal, site.limits.idle)
+async def open_tournament(context: RouteContext, asked: TournamentRequest, key: str) -> TournamentCreated:
+    waits = Waits(asked.waits.sit, asked.waits.reveal, context.limits.idle)
     clock = asked.clock and Clock(asked.clock.turn, asked.clock.bank)
     fields = asdict(asked)
     fields |= {"options": asked.options or {}, "clock": clock, "pace": asked.pace.pace(), "waits": waits}
     settings = plan.Settings(**asdict(fields.pop("settings")))
     identity = command_id(asked, key)
-    tournament = site.tokens.stream_id("e", identity)
-    await site.desk.caller.ask(order(tournament, Create(plan.Plan(**fields), settings), identity))
+    tournament = context.tokens.stream_id("e", identity)
+    await context.backend.caller.ask(order(tournament, Create(plan.Plan(**fields), settings), identity))
     director = Claim(DIRECTOR, tournament)
-    page = f"{site.url}/tournaments/{tournament}"
-    return TournamentCreated(tournament, site.tokens.issue(director), page_link(site, "direct", director), page)
+    page = f"{context.url}/tournaments/{tournament}"
+    return TournamentCreated(tournament, context.tokens.issue(director), page_link(context, "direct", director), page)

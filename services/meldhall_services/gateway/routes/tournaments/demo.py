@@ -2,7 +2,7 @@
 
 from meldhall.tournament.commands import Enter, Start
 from meldhall.tournament.plan import Applicant
-from meldhall_services.gateway.route_context import Site, key_or_random
+from meldhall_services.gateway.route_context import RouteContext, key_or_random
 from meldhall_services.gateway.routes.tables.play import PaceRequest
 from meldhall_services.gateway.routes.tournaments.access import send
 from meldhall_services.gateway.routes.tournaments.create import FirstSettings, TournamentRequest, open_tournament
@@ -25,8 +25,8 @@ _BOTS = (
 )
 
 
-async def start_demo_tournament(site: Site) -> str:
-    tournament = (await open_tournament(site, _REQUEST, key_or_random(None))).id
+async def start_demo_tournament(context: RouteContext) -> str:
+    tournament = (await open_tournament(context, _REQUEST, key_or_random(None))).id
     for command in Enter(_BOTS), Start(1):
-        await send(site, tournament, DIRECTOR, command, None)
+        await send(context, tournament, DIRECTOR, command, None)
     return tournament

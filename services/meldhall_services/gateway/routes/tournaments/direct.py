@@ -17,7 +17,7 @@ from meldhall.tournament import commands, events
 from meldhall.tournament.plan import MOST_ENTRANTS, Applicant
 from meldhall_services.gateway.http.errors import documented
 from meldhall_services.gateway.http.limits import Limits
-from meldhall_services.gateway.route_context import Asking, IdempotencyKey, site_of
+from meldhall_services.gateway.route_context import Asking, IdempotencyKey, context_of
 from meldhall_services.gateway.routes.tables.play import Stored
 from meldhall_services.gateway.routes.tables.seats import Seq
 from meldhall_services.gateway.routes.tournaments.access import TournamentId, direct, require_director
@@ -124,7 +124,7 @@ async def enter(
 ) -> Stored:
     """All are entered or none. Once a Swiss has begun, they are late entries and miss the rounds so far."""
     require_director(request, tournament)
-    longest = min(site_of(request).limits.name, NAME_LENGTH)
+    longest = min(context_of(request).limits.name, NAME_LENGTH)
     applicants = tuple(replace(each, name=checked_name(each.name, longest)) for each in data.entrants)
     return await direct(request, tournament, commands.Enter(applicants), key)
 

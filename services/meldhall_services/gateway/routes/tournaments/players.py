@@ -18,7 +18,7 @@ from meldhall.tournament.views.overview import Overview, PlayerView, overview, p
 from meldhall.tournament.views.rounds import Whereabouts, whereabouts
 from meldhall_services.gateway.grants import holder_of, link_of
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.route_context import Asking, IdempotencyKey, Site, bearer, site_of
+from meldhall_services.gateway.route_context import Asking, IdempotencyKey, RouteContext, bearer, context_of
 from meldhall_services.gateway.routes.qr import qr_code
 from meldhall_services.gateway.routes.tables.play import Stored
 from meldhall_services.gateway.routes.tournaments import access
@@ -76,47 +76,49 @@ async def join(
     request: Asking, tournament: TournamentId, data: JSONBody[JoinRequest], key: IdempotencyKey = None
 ) -> Claimed:
     """Only while the setting `joining` is on. A repeat with the same Idempotency-Key gets the same token."""
-    site = site_of(request)
-    name = checked_name(data.name, min(site.limits.name, NAME_LENGTH))
-    site.meters.tables.spend(site.client(request))
-    return await enter_by_name(site, tournament, name, key)
+    context = context_of(request)
+    name = checked_name(data.name, min(context.limits.name, NAME_LENGTH))
+    context.client_limits.tables.spend(context.client(request))
+    return await enter_by_name(context, tournament, name, key)
 
 
-async def enter_by_name(site: Site, tournament: str, name: str, key: UUID | None) -> Claimed:
-    return await _claimed(site, tournament, await access.send(site, tournament, "anyone", commands.Join(name), key))
+async def enter_by_name(context: RouteContext, tournament: str, name: str, key: UUID | None) -> Claimed:
+    return await _claimed(
+        context, tournament, await access.send(context, tournament, "anyone", commands.Join(name), key)
+    )
 
 
 @post("/{tournament:str}/claim", status_code=200, summary="Claim a personal link", responses=PROBLEMS)
 async def claim(request: Asking, tournament: TournamentId, key: IdempotencyKey = None) -> Claimed:
     """Send the link's token as bearer. It works once; only a repeat with the same Idempotency-Key is answered again."""
-    site = site_of(request)
-    return await claim_link(site, site.require(bearer(request), tournament, LINK), key)
+    context = context_of(request)
+    return await claim_link(context, context.require(bearer(request), tournament, LINK), key)
 
 
-async def claim_link(site: Site, link: Claim, key: UUID | None) -> Claimed:
-    holder_of((await site.desk.histories.current(link.stream)).of(TOURNAMENT), link)
+async def claim_link(context: RouteContext, link: Claim, key: UUID | None) -> Claimed:
+    holder_of((await context.backend.histories.current(link.stream)).of(TOURNAMENT), link)
     command = commands.Record(events.LinkClaimed(link.number, link.generation))
-    return await _claimed(site, link.stream, await access.send(site, link.stream, LINK, command, key))
+    return await _claimed(context, link.stream, await access.send(context, link.stream, LINK, command, key))
 
 
-async def _claimed(site: Site, tournament: str, stored: Stored) -> Claimed:
+async def _claimed(context: RouteContext, tournament: str, stored: Stored) -> Claimed:
     """From the entry itself, so that a repeat gets the token of the first time."""
-    event = await site.desk.event_at(TOURNAMENT, tournament, stored.seq)
+    event = await context.backend.event_at(TOURNAMENT, tournament, stored.seq)
     assert isinstance(event, events.LinkClaimed)
     claim = Claim(PLAYER, tournament, event.player, event.generation, event.nonce or "")
-    return Claimed(event.player, site.tokens.issue(claim))
+    return Claimed(event.player, context.tokens.issue(claim))
 
 
 @get("/{tournament:str}/me", summary="Where a player stands and sits", responses=documented(403, 404))
 async def me(request: Asking, tournament: TournamentId) -> Me:
     """For the player's token, or the link's, which shows whose it is and leads to no seat."""
-    site = site_of(request)
-    asker = site.require(bearer(request), tournament, PLAYER, LINK)
+    context = context_of(request)
+    asker = context.require(bearer(request), tournament, PLAYER, LINK)
     state = await access.current(request, tournament)
     contestant = holder_of(state, asker)
-    seat = await seat_of(site, state, contestant) if asker.kind == PLAYER else None
-    player = player_view(state, contestant, site.rankings.outs(state).get(contestant.player))
-    return Me(overview(state, site.desk.now()), player, whereabouts(state, asker.number), seat)
+    seat = await seat_of(context, state, contestant) if asker.kind == PLAYER else None
+    player = player_view(state, contestant, context.rankings.outs(state).get(contestant.player))
+    return Me(overview(state, context.backend.now()), player, whereabouts(state, asker.number), seat)
 
 
 @post("/{tournament:str}/check-in", status_code=200, summary="Check in, or return", responses=PROBLEMS)
@@ -153,37 +155,37 @@ async def links(
 async def _attend(
     request: Asking, tournament: str, players: tuple[int, ...], present: bool, key: UUID | None
 ) -> Stored:
-    site = site_of(request)
-    asker = site.require(bearer(request), tournament, DIRECTOR, OPERATOR.kind, PLAYER)
+    context = context_of(request)
+    asker = context.require(bearer(request), tournament, DIRECTOR, OPERATOR.kind, PLAYER)
     if asker.kind == PLAYER:
         if players != (asker.number,):
             raise Refusal("wrong_token", "A player's token speaks for that player alone")
         holder_of(await access.current(request, tournament), asker)
     command = commands.Attend(players, present, asker.generation if asker.kind == PLAYER else None)
-    return await access.send(site, tournament, asker.kind, command, key)
+    return await access.send(context, tournament, asker.kind, command, key)
 
 
-async def seat_of(site: Site, tournament: Tournament, contestant: Contestant) -> YourSeat | None:
+async def seat_of(context: RouteContext, tournament: Tournament, contestant: Contestant) -> YourSeat | None:
     fixture = tournament.unfinished_of(contestant.player)
     if not fixture:
         return None
     seat = fixture.players.index(contestant.player)
-    token = site.tokens.issue(Claim(SEAT, fixture.table, seat, contestant.generation, contestant.claim_nonce))
-    is_open = bool(await site.desk.store.heads([fixture.table]))
-    return YourSeat(fixture.table, seat, token, f"{site.url}/tables/{fixture.table}#{token}", is_open)
+    token = context.tokens.issue(Claim(SEAT, fixture.table, seat, contestant.generation, contestant.claim_nonce))
+    is_open = bool(await context.backend.store.heads([fixture.table]))
+    return YourSeat(fixture.table, seat, token, f"{context.url}/tables/{fixture.table}#{token}", is_open)
 
 
 async def _links(request: Asking, tournament: str, people: list[Contestant], offset: int, qr: bool) -> Links:
-    site = site_of(request)
+    context = context_of(request)
 
     async def code(link: str) -> str | None:
         return await qr_code(request, link) if qr else None
 
     shown = []
     for each in people[offset : offset + CODES_A_PAGE if qr else None]:
-        link = page_link(site, "play", link_of(tournament, each))
+        link = page_link(context, "play", link_of(tournament, each))
         shown.append(PersonalLink(each.player, each.name, each.claimed, link, await code(link)))
-    page, console = f"{site.url}/tournaments/{tournament}", page_link(site, "direct", Claim(DIRECTOR, tournament))
-    host = urlsplit(site.url).hostname or ""
+    page, console = f"{context.url}/tournaments/{tournament}", page_link(context, "direct", Claim(DIRECTOR, tournament))
+    host = urlsplit(context.url).hostname or ""
     loopback = host in ("localhost", "::1") or host.startswith("127.")
     return Links(console, page, f"{page}/join", await code(f"{page}/join"), loopback, len(people), shown)

@@ -27,7 +27,7 @@ from meldhall_services.gateway.feeds.audience import Viewer
 from meldhall_services.gateway.feeds.live import require_within
 from meldhall_services.gateway.feeds.sse import After, EventStream, LastEventId
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.route_context import Asking, site_of
+from meldhall_services.gateway.route_context import Asking, context_of
 from meldhall_services.gateway.routes import downloads, lobby
 from meldhall_services.gateway.routes.tournaments.access import (
     Limit,
@@ -70,12 +70,12 @@ async def find_tournaments(
     before: lobby.Before = None,
     limit: lobby.PageSize = 20,
 ) -> lobby.Page[TournamentSummary]:
-    return await lobby.find(site_of(request), "tournament", TournamentSummary, status, rules, None, before, limit)
+    return await lobby.find(context_of(request), "tournament", TournamentSummary, status, rules, None, before, limit)
 
 
 @get("/{tournament:str}", summary="The view", responses=PROBLEMS)
 async def view_tournament(request: Asking, tournament: TournamentId) -> Overview:
-    return overview(await current(request, tournament), site_of(request).desk.now())
+    return overview(await current(request, tournament), context_of(request).backend.now())
 
 
 @get("/{tournament:str}/feed", summary="The live feed", media_type=sse.MEDIA_TYPE, responses=documented(404, 409))
@@ -83,18 +83,18 @@ async def feed(
     request: Asking, tournament: TournamentId, last: LastEventId = None, after: After = 0
 ) -> EventStream[Overview]:
     """Each event is a frame, `{seq, entries, view}`, with its seq as id. It closes after `closed`."""
-    desk = site_of(request).desk
-    history = await desk.histories.current(tournament)
+    backend = context_of(request).backend
+    history = await backend.histories.current(tournament)
     history.of(TOURNAMENT)
     after = after if last is None else last
     require_within(history, after)
-    return EventStream(request, partial(desk.feeds.relay, history, Public(), after))
+    return EventStream(request, partial(backend.feeds.relay, history, Public(), after))
 
 
 @get("/{tournament:str}/players", summary="The entrants", responses=PROBLEMS)
 async def players(request: Asking, tournament: TournamentId) -> list[PlayerView]:
     state = await current(request, tournament)
-    outs = site_of(request).rankings.outs(state)
+    outs = context_of(request).rankings.outs(state)
     return [player_view(state, each, outs.get(each.player)) for each in state.contestants]
 
 
@@ -108,7 +108,7 @@ async def view_standings(
 ) -> Crosstable:
     """They include the finished tables of a round in play. With `player`, that player's row alone."""
     state = await current(request, tournament)
-    rows = site_of(request).rankings.of(state)
+    rows = context_of(request).rankings.of(state)
     if player:
         contestant = state.contestant(player)
         rows = [row for row in rows if row.contestant.player == contestant.player]
@@ -136,12 +136,12 @@ async def bracket(request: Asking, tournament: TournamentId) -> list[BracketColu
 @get("/{tournament:str}/live", summary="The tables in play, and whom they wait for", responses=PROBLEMS)
 async def live(request: Asking, tournament: TournamentId) -> LiveRound:
     """Play at the tables adds nothing to the tournament's feed, so ask again every few seconds."""
-    desk, state = site_of(request).desk, await _whole(request, tournament)
+    backend, state = context_of(request).backend, await _whole(request, tournament)
     opened, unreadable = await open_tables(request, state)
     tables = (live_table(state, each, opened.get(each.table), each.table in unreadable) for each in state.unfinished)
     return LiveRound(
         state.seq,
-        desk.now(),
+        backend.now(),
         len(state.rounds),
         tuple(tables),
         bool(state.unfinished) and all(map(is_called, state.unfinished)),
@@ -182,7 +182,7 @@ async def tournament_log(request: Asking, tournament: TournamentId) -> Stream:
 @get("/{tournament:str}/standings.csv", summary="The standings as CSV", media_type="text/csv", responses=PROBLEMS)
 async def standings_csv(request: Asking, tournament: TournamentId) -> Response[bytes]:
     state = await _whole(request, tournament)
-    table = crosstable(state, site_of(request).rankings.of(state))
+    table = crosstable(state, context_of(request).rankings.of(state))
     return _sheet(f"{tournament}-standings", sheets.standings_csv(table))
 
 
@@ -209,8 +209,8 @@ async def _whole(request: Asking, tournament: str) -> Tournament:
 
 
 def _charge(request: Asking, rows: int) -> None:
-    site = site_of(request)
-    site.meters.requests.spend(site.client(request), rows // ROWS_A_REQUEST)
+    context = context_of(request)
+    context.client_limits.requests.spend(context.client(request), rows // ROWS_A_REQUEST)
 
 
 def _sheet(name: str, content: bytes) -> Response[bytes]:
