@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import httpx
+from meldhall_services.runtime.workers import ROLES
 
 from meldhall.log.shuffle import seat_commitment
-from meldhall.stream.stream_type import ROLES
 from meldhall_services.gateway.http import server
 from meldhall_services.gateway.http.limits import Limits
 from meldhall_services.gateway.route_context import RouteContext

@@ -10,9 +10,10 @@ import msgspec
 import pytest
 
 from infra.services import MELDHALL
-from meldhall.audit.report import FailureCode, FlagCode, Verdict
+from meldhall.audit.report import Verdict
 from meldhall.catalogue.stream_types import STREAM_TYPES
 from meldhall.rules.plays import Outcome, Play
+from meldhall.stream.report import FailureCode, FlagCode
 from meldhall.table.events import Ruling
 from meldhall.tournament.events import Ruling as DirectorsRuling
 from tests.audit import games

@@ -7,9 +7,10 @@ from meldhall.client import BrokenLog
 from meldhall.client.chain import Chain
 from meldhall.client.saved import Kept, Sent
 from meldhall.client.seat_checks import SeatChecks
-from meldhall.log.entry import GENESIS, Signer, chain_hash, seal
+from meldhall.log.entry import GENESIS, Signer, chain_hash
 from meldhall.log.shuffle import seat_commitment
 from meldhall.rules import plays
+from meldhall.stream.sealing import seal
 from meldhall.table import events
 from tests.client.meddling import codes
 

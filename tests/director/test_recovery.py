@@ -8,12 +8,12 @@ from random import Random
 
 import httpx
 import pytest
+from meldhall_services.runtime.workers import ROLES
 
 from infra.services import Services
 from meldhall.audit import verify
 from meldhall.reading.export import export_log
 from meldhall.stream.command import command_id, order, wake
-from meldhall.stream.stream_type import ROLES
 from meldhall.tournament import commands
 from meldhall.tournament.decide.scheduled import QUICK_FIELD
 from meldhall.tournament.plan import Applicant, Plan, Settings

@@ -6,10 +6,10 @@ import httpx
 from msgspec import json
 
 from meldhall.audit import verify
+from meldhall.catalogue.stream_types import empty_history
 from meldhall.log.entry import read_entry
 from meldhall.rules import parse_move
 from meldhall.rules.plays import Play
-from meldhall.stream.history import History
 from meldhall.table.stream_type import TABLE
 
 
@@ -40,7 +40,7 @@ def reckon(url, crowd):
 
 def _moves_are_as_sent(table, entries, crowd):
     """The people's plays in the log are the moves that they sent: each once, in order, where its answer said."""
-    sent, history, plays = sorted(crowd.sent[table].items()), History(table), []
+    sent, history, plays = sorted(crowd.sent[table].items()), empty_history(table), []
     for entry, secret in entries:
         event = TABLE.event(entry)
         if isinstance(event, Play) and not history.state.opened.seats[event.seat].bot:

@@ -10,13 +10,13 @@ from contextlib import closing
 import httpx
 import pytest
 import yaml
+from meldhall_services.runtime.workers import ROLES
 from prometheus_client import REGISTRY
 from structlog.testing import capture_logs
 
 from infra.services import Services
 from meldhall.bus.connect import open_bus
 from meldhall.bus.interface import DeadLetter
-from meldhall.stream.stream_type import ROLES
 from meldhall.table.commands import MakeMove, move_order
 from meldhall.worker.caller import WorkerFailed
 from meldhall_services.runtime.keys import create_keys, passing_keys

@@ -3,10 +3,11 @@
 import json
 import re
 
+from meldhall.catalogue.stream_types import empty_history
 from meldhall.log.shuffle import earlier_link
 from meldhall.rules import parse_move
 from meldhall.rules.plays import Declared, Knocked, Staked
-from meldhall.stream.history import History, entries_in
+from meldhall.stream.history import entries_in
 from meldhall.stream.refusal import Refusal
 from tests.gateway.probing import Call, questions
 from tests.hall import eventually
@@ -19,7 +20,7 @@ class Truth:
     """What each asker may know at each seq, worked out from the stored secrets without the rule under test."""
 
     def __init__(self, table):
-        self.history = History(table)
+        self.history = empty_history(table)
         self.points = {}  # by seq, while a hand is unscored: the cards that all know, each seat's, and the stock
         self._open, self._held = set(), {}
 

@@ -9,9 +9,9 @@ from random import Random
 import httpx
 import pytest
 import websockets
+from meldhall_services.runtime.workers import ROLES
 
 from meldhall.bus.memory.bus import MemoryBus
-from meldhall.stream.stream_type import ROLES
 from meldhall_services.gateway import metrics
 from meldhall_services.gateway.feeds.audience import MOST_FRAMES, SLICE, EncodedFrame
 from meldhall_services.gateway.http.limits import Limits

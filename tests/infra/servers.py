@@ -9,11 +9,12 @@ from multiprocessing.connection import Client, Listener
 from threading import Thread
 from urllib.parse import urlsplit
 
+from meldhall_services.runtime.workers import ROLES
+
 from infra.engine import docker_runs
 from infra.postgres import Postgres
 from infra.rabbitmq import RabbitMQ
 from infra.scratch import scratch_folder
-from meldhall.stream.stream_type import ROLES
 
 SHARDS_REMOVED = 16  # a test's queues for higher shards stay until the broker goes
 

@@ -1,4 +1,4 @@
-from meldhall.log.entry import is_entry_of
+from meldhall.stream.sealing import is_entry_of
 from meldhall.table.events import MatchEnded
 from meldhall.tournament.events import Created
 from tests.tournament.evening import STREAM, Evening

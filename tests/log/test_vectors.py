@@ -7,8 +7,9 @@ import pytest
 from meldhall.audit import verify
 from meldhall.log import shuffle
 from meldhall.log.canonical import jcs
-from meldhall.log.entry import GENESIS, Signer, chain_hash, read_entry, seal, signature_holds
+from meldhall.log.entry import GENESIS, Signer, chain_hash, read_entry, signature_holds
 from meldhall.rules import game
+from meldhall.stream.sealing import seal
 from meldhall.table.stream_type import TABLE
 from tests.audit.forgery import as_file, resigned
 

@@ -12,14 +12,16 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
+from meldhall_services.runtime.workers import ROLES
+
 from infra.postgres import Postgres
 from infra.scratch import scratch_folder
 from meldhall.audit import verify
 from meldhall.bots import strategy
-from meldhall.reading.export import export_log, export_record
+from meldhall.reading.export import export_log
+from meldhall.reading.records import export_record
 from meldhall.record import write_record
 from meldhall.stream.command import command_id, order
-from meldhall.stream.stream_type import ROLES
 from meldhall.system.clocks import wall_clock
 from meldhall.table.commands import Open, Rule, Sit
 from meldhall.table.events import Annulled, Clock, Player, Waits

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 import msgspec
 
 from meldhall.audit import verify
+from meldhall.catalogue.stream_types import empty_history
 from meldhall.log.entry import read_entry
 from meldhall.reading.export import export_log
 from meldhall.reading.histories import Histories
@@ -12,7 +13,6 @@ from meldhall.reading.projection import projection
 from meldhall.rules import parse_move
 from meldhall.rules.plays import Play
 from meldhall.stream.command import Moment
-from meldhall.stream.history import History
 from meldhall.stream.refusal import Refusal
 from meldhall.table.commands import MakeMove
 from meldhall.table.decide import dealer, referee
@@ -32,7 +32,7 @@ class Log:
     def __init__(self, stream, rows):
         self.rows = rows
         self.entries = [read_entry(row.entry) for row in rows]
-        self.points = [History(stream)]
+        self.points = [empty_history(stream)]
         for row in rows:
             self.points.append(self.points[-1].after([row]))
         self.last = self.points[-1]

@@ -4,7 +4,8 @@ import asyncio
 from collections import Counter
 from random import Random
 
-from meldhall.stream.stream_type import ROLES
+from meldhall_services.runtime.workers import ROLES
+
 from meldhall_services.gateway.http.limits import Limits
 from meldhall_services.runtime.keys import passing_keys
 from tests.simulation.broker import Broker

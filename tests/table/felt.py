@@ -3,11 +3,12 @@
 from functools import partial
 from hashlib import sha256
 
-from meldhall.log.entry import Signer, seal
+from meldhall.catalogue.stream_types import empty_history
+from meldhall.log.entry import Signer
 from meldhall.log.shuffle import seat_commitment
 from meldhall.rules import write_move
 from meldhall.stream.command import Moment, Wake
-from meldhall.stream.history import History
+from meldhall.stream.sealing import seal
 from meldhall.table.commands import MakeMove, Open, Reveal, Rule, Sit
 from meldhall.table.decide import dealer, house, referee, scoring
 from meldhall.table.events import Player
@@ -25,7 +26,7 @@ class Felt:
     def __init__(self, rules="basic", seats=("Ann", "Bo"), options=None, seed=0, **settings):
         self.now = START
         self.outage_end = 0
-        self.history = History("t-felt")
+        self.history = empty_history("t-felt")
         self.entries = []  # (entry, event, secret)
         self._deciders = {
             "dealer": partial(dealer.decide, lambda _: sha256(str(seed).encode()).digest()),

@@ -5,11 +5,11 @@ from random import Random
 import msgspec
 import pytest
 
-from meldhall.log.entry import seal
+from meldhall.catalogue.stream_types import empty_history
 from meldhall.rules import GAMES
 from meldhall.stream.command import Moment
-from meldhall.stream.history import History
 from meldhall.stream.refusal import Refusal
+from meldhall.stream.sealing import seal
 from meldhall.table.commands import MakeMove
 from meldhall.table.decide.referee import decide
 from meldhall.table.events import Dealt, Reshuffled
@@ -32,7 +32,7 @@ def twin(felt, seat, random):
     other = list(cards)
     for index, source in zip(hidden, random.sample(hidden, len(hidden)), strict=True):
         other[index] = cards[source]
-    history = History("t-felt")
+    history = empty_history("t-felt")
     for entry, _, kept in felt.entries:
         history = history.then(entry, secret | {"cards": other} if entry is dealt_entry else kept)
     return history

@@ -5,11 +5,12 @@ from hashlib import sha256
 
 import pytest
 
+from meldhall.catalogue.stream_types import empty_history
 from meldhall.log.canonical import jcs
-from meldhall.log.entry import seal, write_entry
+from meldhall.log.entry import write_entry
 from meldhall.stream.command import Moment, Wake
-from meldhall.stream.history import History
 from meldhall.stream.refusal import Refusal
+from meldhall.stream.sealing import seal
 from meldhall.table.commands import Sit
 from meldhall.table.decide import dealer, house, referee, scoring
 from meldhall.tournament import commands, events
@@ -152,7 +153,9 @@ class Evening:
 
     def _decide(self, role, stream, command):
         if (isinstance(command, Wake) or ruling_to_check(command)) and role == "director" and self._has_tables:
-            tables = {each.table: self.histories.get(each.table, History(each.table)) for each in self.state.unfinished}
+            tables = {
+                each.table: self.histories.get(each.table, empty_history(each.table)) for each in self.state.unfinished
+            }
             tables = {table: history for table, history in tables.items() if table not in self.damaged}
             command = (
                 RulingWithTables(ruling_to_check(command), tables)
@@ -170,7 +173,7 @@ class Evening:
                 assert role == "director"  # it does not wait for answers
 
     def _append(self, stream, event, secret):
-        history = self.histories.get(stream, History(stream))
+        history = self.histories.get(stream, empty_history(stream))
         entry = seal(event, stream, history.seq + 1, self.now, history.hash, SIGNER)
         self.histories[stream] = history.then(entry, secret)  # from the entry's bytes, as a replay would
         self.entries.setdefault(stream, []).append((entry, event, secret))

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 import structlog
+from meldhall_services.runtime.workers import ROLES
 
 from meldhall.bus.interface import BusUnavailable
 from meldhall.bus.memory.bus import MemoryBus
@@ -15,7 +16,6 @@ from meldhall.reading.projection import projection
 from meldhall.store.interface import Append, StoreUnavailable
 from meldhall.stream.command import Decision, command_id, order
 from meldhall.stream.refusal import Refusal
-from meldhall.stream.stream_type import ROLES
 from meldhall.system.clocks import wall_clock
 from meldhall.table.commands import MakeMove, Open, Sit, move_order
 from meldhall.table.decide import referee

@@ -7,10 +7,12 @@ from math import inf
 
 from meldhall.store.interface import Overdue, Store, StoreUnavailable
 from meldhall.stream.command import wake
-from meldhall.stream.stream_type import ROLES, Now, Role
+from meldhall.stream.event import Role
+from meldhall.stream.stream_type import Now
 from meldhall.worker.order_sender import OrderSender
 from meldhall.worker.store_health import StoreHealth
 from meldhall_services.gateway import metrics
+from meldhall_services.runtime.workers import ROLES
 
 # Seconds on the loop's clock, which nobody can set back.
 LOOK_EVERY = 0.2

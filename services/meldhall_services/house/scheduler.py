@@ -16,10 +16,10 @@ import structlog
 from cachetools import LRUCache
 from prometheus_client import Gauge
 
+from meldhall.catalogue.stream_types import empty_history
 from meldhall.reading.histories import Histories, Unreadable
 from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.stream.command import Command, Decision, Moment, Wake
-from meldhall.stream.history import History
 from meldhall.stream.stream_type import Now
 from meldhall.table.commands import BY_OPERATOR
 from meldhall.table.owed import is_due
@@ -147,5 +147,5 @@ class Scheduler:
     async def _first_account(self, stream: str) -> Account | None:
         """From the first entry alone, since replaying the rest must wait for the table's turn."""
         async with self._looking_up:
-            opening = History(stream).after((await self._store.read({stream: 0}, 1)).get(stream, ()))
+            opening = empty_history(stream).after((await self._store.read({stream: 0}, 1)).get(stream, ()))
         return account_of(opening.state) if opening.stream_type is TABLE else None

@@ -16,8 +16,9 @@ from meldhall.bus.interface import Bus, BusUnavailable
 from meldhall.reading.histories import Histories
 from meldhall.store.connect import open_store
 from meldhall.store.interface import Store, StoreUnavailable
+from meldhall.stream.event import Role
 from meldhall.stream.refusal import Refusal
-from meldhall.stream.stream_type import Now, Role
+from meldhall.stream.stream_type import Now
 from meldhall.system.clocks import monotonic_clock, wall_clock
 from meldhall.table.decide import dealer, house, referee, scoring
 from meldhall.table.stream_type import TABLE

@@ -6,15 +6,17 @@ import msgspec
 from msgspec import Struct
 
 from meldhall.audit.lines import lines_of
-from meldhall.audit.report import Gap, Report
+from meldhall.audit.report import Report
 from meldhall.audit.streams import Trust, audit_streams
 from meldhall.audit.verifier import Verifier
+from meldhall.catalogue.stream_types import empty_history
 from meldhall.files.kinds import Wanted, wrong_file
 from meldhall.files.unpacking import Contents
 from meldhall.log.entry import Entry
+from meldhall.stream.event import Secret
 from meldhall.stream.history import History
 from meldhall.stream.refusal import Refusal
-from meldhall.stream.stream_type import Secret
+from meldhall.stream.report import Gap
 from meldhall.table.stream_type import TABLE
 
 Entries = list[tuple[Entry, Secret | None]]
@@ -63,7 +65,7 @@ def _require_sound(report: Report, complete: bool) -> None:
 
 
 def checked(entries: Entries, gaps: Sequence[Gap] = ()) -> Checked:
-    history, seen = History(entries[0][0].stream), 0
+    history, seen = empty_history(entries[0][0].stream), 0
     for entry, secret in entries:
         try:
             history = history.then(entry, secret)

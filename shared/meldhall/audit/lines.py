@@ -14,8 +14,7 @@ from meldhall.log.canonical import jcs
 from meldhall.log.entry import FORMAT, Entry, Hex32, StreamId
 from meldhall.log.features import FEATURES
 from meldhall.rules.cards import quoted
-from meldhall.stream.event import Author
-from meldhall.stream.stream_type import Secret
+from meldhall.stream.event import Secret
 from meldhall.stream.validation_words import reworded
 from meldhall.stream.verifier import Fault
 
@@ -33,7 +32,7 @@ class _Line(Struct, forbid_unknown_fields=True, gc=False):
     stream: StreamId
     seq: Annotated[int, Meta(ge=1)]
     at: Annotated[int, Meta(ge=0)]
-    by: Author
+    by: Annotated[str, Meta(pattern="^[a-z_]+$(?!\n)", max_length=40)]
     type: str
     v: int
     data: Fields

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from meldhall.audit.report import Note
+from meldhall.stream.report import Note
 from meldhall.stream.verifier import StreamVerifier
 
 

@@ -1,60 +1,14 @@
-"""What an audit finds. Every `message` is a sentence for people, and may quote the log's own text."""
+"""What the audit finds in a whole log."""
 
 from typing import Literal
 
 from msgspec import Struct
 
-from meldhall.table.ending import Ending
+from meldhall.stream.report import FailureCode, Flag, Gap, Note, StreamReport
 
 Verdict = Literal["verified", "flagged", "incomplete", "unsupported", "failed"]
-FlagCode = Literal["ruling", "no_entropy", "missing_reveal", "key_changed"]
-GapCode = Literal["unfinished", "cut", "absent_table", "unvouched", "unchecked_hand", "unsupported"]
-FailureCode = Literal[
-    "unreadable", "no_entries", "malformed", "bad_data", "out_of_order", "bad_hash", "bad_time", "wrong_author",
-    "missing_signature", "stray_signature", "bad_signature", "untrusted_key", "stray_secret", "missing_secret",
-    "out_of_place", "bad_reveal", "bad_link", "bad_shuffle", "illegal_move", "bad_timeout", "bad_ruling",
-    "wrong_score", "wrong_result", "bad_tournament", "wrong_table", "repeated_stream", "receipt", "bad_receipt",
-    "unreplayable",
-]  # fmt: skip
-Randomness = Literal["revealed", "not_revealed", "none", "house_bot", "not_dealt"]
 
 MOST_LISTED = 1_000  # streams and gaps in a report, so that its size does not follow the file's
-
-
-class Flag(Struct, frozen=True, gc=False):
-    """Something that a person should see. A ruling's flag also has its author and reason."""
-
-    stream: str
-    seq: int
-    code: FlagCode
-    message: str
-    author: str | None = None
-    reason: str | None = None
-
-
-class Note(Struct, frozen=True, gc=False):
-    """A ruling told once, with what it changed; or a late entry, which is no flag and has no part in the verdict.
-
-    `carried_out` has the table and seq of each entry that a tournament's ruling led to.
-    """
-
-    stream: str
-    seq: int
-    code: Literal["ruling", "late_entry"]
-    message: str
-    changes: tuple[str, ...] = ()
-    author: str | None = None
-    reason: str | None = None
-    carried_out: tuple[tuple[str, int], ...] = ()
-
-
-class Gap(Struct, frozen=True, gc=False):
-    """Something that is not there, or that could not be checked."""
-
-    stream: str | None
-    seq: int | None
-    code: GapCode
-    message: str
 
 
 class Failure(Struct, frozen=True, gc=False):
@@ -71,27 +25,6 @@ class Failure(Struct, frozen=True, gc=False):
         places += [f"line {self.line:,}"] if self.line else []
         where = ", ".join(places)
         return f"At {where}: {self.message}" if where else self.message
-
-
-class SeatReport(Struct, frozen=True, gc=False):
-    """Only a seat whose `randomness` is `revealed` knows that nobody chose the cards, in any hand of the match."""
-
-    name: str
-    randomness: Randomness
-
-
-class StreamReport(Struct, frozen=True, gc=False):
-    """One table or tournament. `hash` is that of its last entry, and `hands` counts the scored ones."""
-
-    id: str
-    kind: Literal["table", "tournament"]
-    title: str
-    entries: int
-    hash: str
-    finished: bool
-    hands: int = 0
-    seats: tuple[SeatReport, ...] = ()
-    ending: Ending | None = None  # of a table; with its tournament in the same log, after any correction
 
 
 class Report(Struct, frozen=True):

@@ -2,35 +2,26 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 import msgspec
 
 from meldhall.audit.lines import Fields, is_cut, newer_format, read_line, trimmed
 from meldhall.audit.receipts import Receipt, accusation
-from meldhall.audit.report import Failure, Gap
+from meldhall.audit.report import Failure
+from meldhall.catalogue.stream_types import STREAM_TYPES, must_be_signed
 from meldhall.log.entry import FORMAT, GENESIS, Entry, chain_hash, signature_holds
 from meldhall.log.features import FEATURES
 from meldhall.rules.cards import quoted
-from meldhall.stream.event import Event
-from meldhall.stream.stream_type import Secret, StreamType
+from meldhall.stream.event import Event, Secret
+from meldhall.stream.report import Gap
 from meldhall.stream.validation_words import reworded
 from meldhall.stream.verifier import Fault, StreamVerifier, Unsupported
-from meldhall.table.events import WITH_SECRETS, Opened
-from meldhall.table.stream_type import TABLE
-from meldhall.table.verifier import TableVerifier
-from meldhall.tournament.stream_type import TOURNAMENT
-from meldhall.tournament.verifier import TournamentVerifier
 
-INQUIRIES: dict[StreamType[Any], Callable[[Entry, Any], StreamVerifier]] = {
-    TABLE: TableVerifier,
-    TOURNAMENT: TournamentVerifier,
+_STARTED_BY = {stream_type.events[0].name(): stream_type for stream_type in STREAM_TYPES}
+_EVENTS = {
+    stream_type: {(event.name(), event.v): event for event in stream_type.events} for stream_type in STREAM_TYPES
 }
-
-_STARTED_BY = {kind.events[0].name(): kind for kind in INQUIRIES}
-_EVENTS = {kind: {(event.name(), event.v): event for event in kind.events} for kind in INQUIRIES}
 _KNOWN = {name for events in _EVENTS.values() for name in events}
-_EXPORTED_SECRETS = WITH_SECRETS - {Opened.name()}
 
 OnEntry = Callable[[Entry, Secret | None], None]
 
@@ -168,9 +159,9 @@ class _StreamAudit:
             raise Fault("bad_time", "Its time is earlier than that of the entry before")
 
     def _require_signed(self, entry: Entry) -> None:
-        if entry.by == "referee":
+        if not must_be_signed(entry):
             if entry.key or entry.sig:
-                raise Fault("stray_signature", "The referee's entries have no key and no signature")
+                raise Fault("stray_signature", f"This entry by {entry.by} has no key and no signature")
         elif not entry.key or not entry.sig:
             raise Fault("missing_signature", f"An entry by {entry.by} needs a key and a signature")
         elif not signature_holds(entry.key, entry.sig, entry.stream, entry.seq, entry.hash):
@@ -182,17 +173,17 @@ class _StreamAudit:
         verifier = self.found.verifier
         if verifier and verifier.finished:
             raise Fault("out_of_place", "Nothing may follow the entry that ends a stream")
-        kind = None if verifier else _STARTED_BY.get(entry.type)
-        if kind:
-            self._events = _EVENTS[kind]
+        stream_type = None if verifier else _STARTED_BY.get(entry.type)
+        if stream_type:
+            self._events = _EVENTS[stream_type]
         event = self._event(entry, fields)
-        if secret is not None and entry.type not in _EXPORTED_SECRETS:
+        if secret is not None and (entry.seq == 1 or not event.has_secret):
             raise Fault("stray_secret", f"No secret belongs on {entry.type}")
         try:
             if verifier:
                 verifier.take(entry, event, secret)
-            elif kind:
-                self.found.verifier = INQUIRIES[kind](entry, event)
+            elif stream_type:
+                self.found.verifier = stream_type.verifier(entry, event)
         except (Fault, Unsupported):
             raise
         except Exception as error:  # A file is anybody's, so a hole in the checks must fail the log, not the program.
@@ -208,8 +199,9 @@ class _StreamAudit:
             raise Unsupported(f"This program knows no event {quoted(entry.type)} of version {entry.v}")
         if entry.by != shape.by:
             raise Fault("wrong_author", f"{entry.type} is written by {shape.by}, not by {entry.by}")
-        if entry.by == "referee" and "seat" not in fields:
-            raise Fault("bad_data", "A referee's entry names its seat, or null")
+        for name in shape.always_given:
+            if name not in fields:
+                raise Fault("bad_data", f"An entry by {entry.by} names its {name}, or null")
         fields.pop("type", None)  # an extra field like any other, which msgspec would take for the event's tag
         try:
             return msgspec.convert(fields, shape)

@@ -11,13 +11,14 @@ from msgspec.structs import replace
 from meldhall.audit.lines import lines_of
 from meldhall.audit.notes import Notes
 from meldhall.audit.receipts import Receipt, accusation
-from meldhall.audit.report import MOST_LISTED, Failure, Flag, Gap, Report, StreamReport, Verdict
+from meldhall.audit.report import MOST_LISTED, Failure, Report, Verdict
 from meldhall.audit.streams import Findings, Trust, audit_streams
 from meldhall.files.kinds import wrong_file
 from meldhall.files.unpacking import Contents, as_it_is
 from meldhall.log.entry import Entry
 from meldhall.rules.cards import quoted
 from meldhall.stream.refusal import Refusal
+from meldhall.stream.report import Flag, Gap, StreamReport
 from meldhall.stream.verifier import Fault, ParentVerifier, StreamVerifier
 
 

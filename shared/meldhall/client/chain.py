@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from msgspec import Raw, Struct
 
 from meldhall.audit.verifier import trusting
+from meldhall.catalogue.stream_types import must_be_signed
 from meldhall.client.notices import Notice, Warn
 from meldhall.client.server import decoded
 from meldhall.log.entry import GENESIS, Entry, follows, signature_holds
@@ -76,7 +77,7 @@ class Chain(Generic[Seen]):
             raise BrokenLog(stream, seq, "has a hash that does not follow from the entries before it")
         if self._receipts.get(seq, entry.hash) != entry.hash:
             raise BrokenLog(stream, seq, "is not the one that the server signed a receipt for")
-        if entry.by == "referee" and not entry.sig:
+        if not entry.sig and not must_be_signed(entry):
             return
         if not (entry.key and entry.sig and signature_holds(entry.key, entry.sig, stream, seq, entry.hash)):
             raise BrokenLog(stream, seq, "has no valid signature")

@@ -9,7 +9,6 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from msgspec import Meta, Raw, Struct
 
 from meldhall.log.canonical import jcs
-from meldhall.stream.event import Author, Event
 
 FORMAT = 1
 GENESIS = "00" * 32  # the hash before a stream's first entry
@@ -25,7 +24,7 @@ class Entry(Struct, frozen=True, gc=False, omit_defaults=True):
     stream: str
     seq: int
     at: int
-    by: Author
+    by: str
     type: str
     v: int
     data: Raw
@@ -54,21 +53,6 @@ def chain_hash(previous: str, stream: str, seq: int, at: int, by: str, name: str
     return sha256(bytes.fromhex(previous) + jcs(hashed)).hexdigest()
 
 
-def data_of(event: Event) -> bytes:
-    fields = msgspec.to_builtins(event)
-    del fields["type"]
-    return jcs(fields)
-
-
-def seal(event: Event, stream: str, seq: int, at: int, previous: str, signer: Signer) -> Entry:
-    """The entry for an event. The referee's go unsigned: the next signature covers them."""
-    name, data = event.name(), Raw(data_of(event))
-    digest = chain_hash(previous, stream, seq, at, event.by, name, event.v, data)
-    if event.by == "referee":
-        return Entry(stream, seq, at, event.by, name, event.v, data, digest)
-    return Entry(stream, seq, at, event.by, name, event.v, data, digest, signer.key, signer.sign(stream, seq, digest))
-
-
 def follows(entry: Entry, previous: str) -> bool:
     """Whether the entry's hash is right after `previous`, however its data was spaced or ordered."""
     data = msgspec.json.decode(entry.data)
@@ -87,11 +71,3 @@ def signature_holds(key: str, sig: str, stream: str, seq: int, digest: str) -> b
 
 def _signed_text(stream: str, seq: int, digest: str) -> bytes:
     return jcs(["meldhall/1/entry", stream, seq, digest])
-
-
-def is_entry_of(line: str | bytes, event: type[Event]) -> bool:
-    """Whether the line is an entry of that type. A damaged one is of none."""
-    try:
-        return read_entry(line).type == event.name()
-    except (msgspec.DecodeError, RecursionError):
-        return False

@@ -11,11 +11,11 @@ from typing import BinaryIO
 import msgspec
 from msgspec import Struct
 
+from meldhall.catalogue.stream_types import empty_history
 from meldhall.log.entry import GENESIS
 from meldhall.reading.projection import projection
 from meldhall.store.interface import Append, Projection, Row
 from meldhall.store.snapshot import Stored, read_snapshot
-from meldhall.stream.history import History
 from meldhall.stream.refusal import Refusal
 
 VERSION = 1
@@ -77,7 +77,7 @@ def appends_in(file: BinaryIO) -> Iterator[Append]:
     for stream, stored in groupby(_rows(file), itemgetter(0)):
         rows = [Row(*each[1:]) for each in stored]
         try:
-            projected = projection(History(stream).after(rows))
+            projected = projection(empty_history(stream).after(rows))
         except Exception:
             projected = Projection(stream, rows[-1].seq, GENESIS, None, None, None)
         yield Append(GENESIS, rows, projected)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from meldhall.reading.histories import Histories, Unreadable
-from meldhall.table.ending import Ending
+from meldhall.stream.ending import Ending
 from meldhall.table.state import Table
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.stream_type import TOURNAMENT

@@ -1,22 +1,23 @@
 """Streams that cannot be replayed, as far as they must be known to be exported and audited."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from meldhall.catalogue.stream_types import type_of
+from meldhall.catalogue.stream_types import STREAM_TYPES
 from meldhall.log.entry import read_entry
 from meldhall.reading.histories import Histories, Unreadable
 from meldhall.reading.rows import PAGE
 from meldhall.store.interface import Store
-from meldhall.stream.history import History, unknown
+from meldhall.stream.history import History, type_of, unknown
 from meldhall.stream.stream_type import StreamType, UnknownEvent
 
 
 class Damaged(Struct, frozen=True):
-    """`kind` is None if not even the first entry can be read."""
+    """`stream_type` is None if not even the first entry can be read."""
 
     stream: str
     stream_type: StreamType[Any] | None
@@ -30,15 +31,16 @@ StoredStream = History | Damaged
 async def stored_stream(
     store: Store, histories: Histories, stream: str, stream_type: StreamType[Any] | None = None
 ) -> StoredStream:
-    """The stream as the store has it now. With `kind`, one that is absent or of another kind is refused."""
+    """The stream as the store has it now. With `stream_type`, one that is absent or of another type is refused."""
     found: StoredStream
     try:
         found = await histories.current(stream)
     except Unreadable:
         seq = (await store.heads([stream])).get(stream, 0)
-        found = Damaged(stream, await _stream_type(store, stream), seq, await _tables_named_after(store, stream))
+        known = await _stream_type(store, stream)
+        found = Damaged(stream, known, seq, await _parts_by_id(store, stream, types_of(known)))
     if stream_type and (not found.seq or found.stream_type not in (stream_type, None)):
-        raise unknown(stream_type)
+        raise unknown(stream_type.noun)
     return found
 
 
@@ -51,15 +53,21 @@ def parts_of(stream: StoredStream) -> tuple[str, ...]:
 async def _stream_type(store: Store, stream: str) -> StreamType[Any] | None:
     for row in (await store.read({stream: 0}, 1)).get(stream, ()):
         with suppress(msgspec.DecodeError, RecursionError, UnknownEvent):
-            return type_of(read_entry(row.entry))
+            return type_of(read_entry(row.entry), STREAM_TYPES)
     return None
 
 
-async def _tables_named_after(store: Store, stream: str) -> tuple[str, ...]:
-    """A table's id starts with its tournament's, which holds even when the entries that name it are lost."""
-    start = last = f"{stream}-r"
-    tables: list[str] = []
-    while page := [each for each in await store.streams(last, PAGE) if each.startswith(start)]:
-        tables += page
-        last = page[-1]
-    return tuple(tables)
+def types_of(known: StreamType[Any] | None) -> tuple[StreamType[Any], ...]:
+    """Those that a stream may have: all, if not even its first entry can be read."""
+    return (known,) if known else STREAM_TYPES
+
+
+async def _parts_by_id(store: Store, stream: str, types: Iterable[StreamType[Any]]) -> tuple[str, ...]:
+    """A part's id starts with its parent's, which holds even when the entries that name it are lost."""
+    parts: list[str] = []
+    for start in (stream + each.part_prefix for each in types if each.part_prefix):
+        last = start
+        while page := [each for each in await store.streams(last, PAGE) if each.startswith(start)]:
+            parts += page
+            last = page[-1]
+    return tuple(parts)

@@ -2,25 +2,25 @@
 
 from collections.abc import AsyncIterator
 
-from meldhall.log.entry import is_entry_of
+from meldhall.catalogue.stream_types import STREAM_TYPES
 from meldhall.reading.export import with_secret
 from meldhall.reading.histories import CachedStream, Histories
 from meldhall.reading.rows import every_stream, pages
 from meldhall.store.interface import Store
+from meldhall.stream.sealing import is_entry_of
 from meldhall.stream.stream_type import Now
-from meldhall.tournament.events import Created
 
 
 async def stored_logs(store: Store, now: Now) -> AsyncIterator[tuple[str, bytes]]:
-    """Each stream's lines, with its id; a tournament's tables follow it, with the tournament's id."""
-    covered: set[str] = set()  # a table's id starts with its tournament's, so it comes up soon after
+    """Each stream's lines, with its id; its parts follow it, with the same id."""
+    covered: set[str] = set()  # a part's id starts with its parent's, so it comes up soon after
     async for stream in every_stream(store):
         if stream in covered:
             covered.remove(stream)
             continue
         log = await _log(store, stream)
         held = CachedStream(stream)
-        if is_entry_of(log.partition(b"\n")[0], Created) and not await Histories(store, now).catch_up([held]):
+        if _may_have_parts(log.partition(b"\n")[0]) and not await Histories(store, now).catch_up([held]):
             log = await _log(store, stream, held.history.seq)  # it may have gone on, and must name no other tables
         yield stream, log
         for part in held.history.stream_type.parts(held.history.state) if held.history.stream_type else ():
@@ -28,8 +28,13 @@ async def stored_logs(store: Store, now: Now) -> AsyncIterator[tuple[str, bytes]
             yield stream, await _log(store, part)
 
 
+def _may_have_parts(first: bytes) -> bool:
+    """Only such a stream need be replayed here."""
+    return any(each.part_prefix and is_entry_of(first, each.events[0]) for each in STREAM_TYPES)
+
+
 async def _log(store: Store, stream: str, until: int | None = None) -> bytes:
-    """The root, on a table's first entry, is never part of a log."""
+    """The secret of a first entry is never part of a log."""
     lines = [
         with_secret(row) if row.secret and row.seq > 1 else row.entry + "\n"
         async for rows in pages(store, stream, until=until)

@@ -1,26 +1,21 @@
-"""A stream's public log, and a table's game record, a page at a time."""
+"""A stream's public log, a page at a time."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from itertools import pairwise
 
 import msgspec
 
-from meldhall.log.entry import follows, is_entry_of, read_entry
-from meldhall.reading.damaged import StoredStream, parts_of, stored_stream
+from meldhall.log.entry import follows, read_entry
+from meldhall.reading.damaged import StoredStream, parts_of, stored_stream, types_of
 from meldhall.reading.histories import Histories
 from meldhall.reading.rows import PAGE, pages
-from meldhall.record.steps import Record
 from meldhall.store.interface import Row, Store
-from meldhall.stream.history import History
-from meldhall.stream.stream_type import read_secret
-from meldhall.table.events import HandScored, MatchEnded
-from meldhall.table.records import Recorder
-from meldhall.table.stream_type import TABLE
+from meldhall.stream.event import Event
+from meldhall.stream.sealing import is_entry_of
 from meldhall.throttle.cpu_share import Mapper, map_at_once
-from meldhall.tournament.stream_type import TOURNAMENT
 
-_LAST_FEW = 4  # rows, among which a finished table has its last score
+_LAST_FEW = 4  # rows, among which a finished stream has the entry that releases its last secrets
 
 
 async def export_log(
@@ -36,38 +31,33 @@ async def export_log(
 
 async def export_stream(store: Store, stream: StoredStream, mapper: Mapper = map_at_once) -> AsyncIterator[bytes]:
     """The rows as they are stored, sound or not."""
-    scored = 0 if stream.stream_type is TOURNAMENT else await _last_scored(store, stream, mapper)
+    types = types_of(stream.stream_type)
+    releasing = [event for each in types for event in each.events if event.releases_secrets]
+    released = await _last_release(store, stream, releasing, mapper) if releasing else 0
+    kept_back = [f'"{key}"' for each in types for key in each.never_exported]
     async for rows in pages(store, stream.stream, until=stream.seq):
-        yield "".join(await mapper(partial(_line, scored), rows)).encode()
+        yield "".join(await mapper(partial(_line, released, kept_back), rows)).encode()
 
 
-async def export_record(store: Store, history: History, mapper: Mapper = map_at_once) -> Record:
-    """The table's finished hands."""
-    recorder = Recorder(history.of(TABLE))
-    async for rows in pages(store, history.stream, until=history.seq):
-        await mapper(lambda row: recorder.add(TABLE.event(read_entry(row.entry)), read_secret(row.secret)), rows)
-    return recorder.record()
+async def _last_release(store: Store, stream: StoredStream, releasing: Sequence[type[Event]], mapper: Mapper) -> int:
+    """The seq before which every secret has been released, or 0.
 
-
-async def _last_scored(store: Store, table: StoredStream, mapper: Mapper) -> int:
-    """The seq before which every hand has been scored, or 0.
-
-    Any entry may have been altered, its hand's number too, so only a score whose hash holds releases a secret.
+    Any entry may have been altered, so only one whose hash holds releases a secret.
     """
-    until, count = table.seq, _LAST_FEW
+    until, count = stream.seq, _LAST_FEW
     while until > 1:
         after = max(0, until - count)
-        rows = (await store.read({table.stream: after}, until - after)).get(table.stream, [])
-        if scored := max(await mapper(_sound_score, list(pairwise(rows))), default=0):
-            return scored
+        rows = (await store.read({stream.stream: after}, until - after)).get(stream.stream, [])
+        if found := max(await mapper(partial(_sound_release, releasing), list(pairwise(rows))), default=0):
+            return found
         until, count = after + 1, PAGE
     return 0
 
 
-def _sound_score(rows: tuple[Row, Row]) -> int:
-    """The seq of the second row, if it is a score or the match's end and follows from the first; else 0."""
+def _sound_release(releasing: Sequence[type[Event]], rows: tuple[Row, Row]) -> int:
+    """The seq of the second row, if it is one of these events and follows from the first; else 0."""
     before, row = rows
-    if not any(event.name() in row.entry and is_entry_of(row.entry, event) for event in (HandScored, MatchEnded)):
+    if not any(event.name() in row.entry and is_entry_of(row.entry, event) for event in releasing):
         return 0
     try:
         entry = read_entry(row.entry)
@@ -76,9 +66,9 @@ def _sound_score(rows: tuple[Row, Row]) -> int:
         return 0
 
 
-def _line(scored: int, row: Row) -> str:
-    """The root is the first row's secret, and is looked for in the others too in case a row was moved."""
-    if row.secret and 1 < row.seq < scored and '"root"' not in row.secret:
+def _line(released: int, kept_back: Sequence[str], row: Row) -> str:
+    """The first row's secret is never given out, even if a damaged store has moved it to another row."""
+    if row.secret and 1 < row.seq < released and not any(key in row.secret for key in kept_back):
         return with_secret(row)
     return row.entry + "\n"
 

@@ -8,10 +8,12 @@ from itertools import islice
 import structlog
 from prometheus_client import Counter
 
+from meldhall.catalogue.stream_types import empty_history
 from meldhall.log.entry import read_entry
 from meldhall.store.interface import Row, Store
+from meldhall.stream.event import Role
 from meldhall.stream.history import History
-from meldhall.stream.stream_type import Now, Role
+from meldhall.stream.stream_type import Now
 from meldhall.throttle.cpu_share import CpuShare
 
 PAGE = 1_000  # entries of one stream in one read
@@ -37,7 +39,7 @@ class CachedStream:
     __slots__ = ("commands", "history", "weight")
 
     def __init__(self, stream: str) -> None:
-        self.history = History(stream)
+        self.history = empty_history(stream)
         self.commands: dict[str, int] = {}
         self.weight = 0  # how many of `commands` the cache has counted
 

@@ -6,7 +6,7 @@ A play names no hidden card, and it records what the referee found to follow fro
 from typing import ClassVar, Literal
 
 from meldhall.rules.cards import Card, Cards
-from meldhall.stream.event import Author, Event
+from meldhall.stream.event import Event, Role
 
 Seat = int
 Groups = tuple[Cards, ...]
@@ -16,10 +16,17 @@ Outcome = Literal[
 Sequel = Literal["reshuffle", "score", "void"]
 
 
-class Play(Event, frozen=True, kw_only=True, omit_defaults=True):
+class RefereeEvent(Event, frozen=True):
+    """Unsigned, since a signature would cost more than judging the move."""
+
+    by: ClassVar[Role] = "referee"
+    signed: ClassVar[bool] = False
+    always_given: ClassVar[tuple[str, ...]] = ("seat",)
+
+
+class Play(RefereeEvent, frozen=True, kw_only=True, omit_defaults=True):
     """`then` is set when play does not simply go on: a reshuffle is due, or the hand is over, to be scored or void."""
 
-    by: ClassVar[Author] = "referee"
     seat: Seat
     then: Sequel | None = None
 

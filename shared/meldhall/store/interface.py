@@ -3,9 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Protocol
 
+from meldhall_services.runtime.workers import ROLES
 from msgspec import Struct
 
-from meldhall.stream.stream_type import ROLES, Listing, PlayedBy, Role
+from meldhall.stream.event import Role
+from meldhall.stream.stream_type import Listing, PlayedBy
 
 
 class StoreUnavailable(Exception):

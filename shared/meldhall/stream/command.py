@@ -7,8 +7,7 @@ from msgspec import Meta, Struct
 
 from meldhall.log.canonical import jcs
 from meldhall.log.entry import StreamId
-from meldhall.stream.event import Event
-from meldhall.stream.stream_type import Role, Secret
+from meldhall.stream.event import Event, Role, Secret
 
 CommandId = Annotated[str, Meta(pattern="^[0-9a-f]{32}$", max_length=32)]
 NOT_YET = "not_yet"  # the code of a refusal that will pass in a moment: the sender asks again

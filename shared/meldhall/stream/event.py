@@ -1,10 +1,11 @@
 """What every event has in common."""
 
-from typing import Annotated, ClassVar, Literal, cast
+from typing import Annotated, Any, ClassVar, cast
 
 from msgspec import Meta, Struct, UnsetType
 
-Author = Literal["dealer", "referee", "scoring", "director"]
+Role = str  # a worker's name, such as "dealer"
+Secret = dict[str, Any]
 
 # Random, in an entry that gives out tokens. They hold it too, so an entry that is made again after a restore gives out
 # others. It is left out of entries whose tokens hold none.
@@ -15,10 +16,17 @@ class Event(Struct, frozen=True, gc=False):
     """A public fact. Its `tag` is the entry's `type` and its fields are the entry's `data`.
 
     Fields hold only what a log may: strings, booleans, null, integers, and tuples and structs of those.
+
+    Here and elsewhere, `gc=False` keeps a struct off the garbage collector's lists, which saves memory and makes its
+    pauses shorter. That is safe for a value that is never part of a cycle of references, such as a frozen one.
     """
 
-    by: ClassVar[Author]
+    by: ClassVar[Role]
     v: ClassVar[int] = 1
+    signed: ClassVar[bool] = True  # if not, the next signed entry vouches for it through the chain
+    has_secret: ClassVar[bool] = False  # which is stored beside the entry, and never crosses the bus
+    releases_secrets: ClassVar[bool] = False  # all earlier ones may now be exported, except that of the first entry
+    always_given: ClassVar[tuple[str, ...]] = ()  # fields that have a default, but that a log may not leave out
 
     @classmethod
     def name(cls) -> str:

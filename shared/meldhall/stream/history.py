@@ -5,11 +5,10 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
-from meldhall.catalogue.stream_types import type_of
 from meldhall.log.entry import GENESIS, Entry, read_entry
-from meldhall.stream.event import Event
+from meldhall.stream.event import Event, Secret
 from meldhall.stream.refusal import Refusal
-from meldhall.stream.stream_type import Secret, State, StreamType, read_secret
+from meldhall.stream.stream_type import State, StreamType, UnknownEvent, read_secret
 
 
 class StoredRow(Protocol):
@@ -28,11 +27,12 @@ class History(Struct, frozen=True, gc=False):
     seq: int = 0
     hash: str = GENESIS
     at: int = 0
+    candidates: tuple[StreamType[Any], ...] = ()  # the types that it may have, until its first entry tells which
 
     def of(self, stream_type: StreamType[State]) -> State:
-        """The state, if this stream exists and is of that kind."""
+        """The state, if this stream exists and is of that type."""
         if self.stream_type is not stream_type:
-            raise unknown(stream_type)
+            raise unknown(stream_type.noun)
         state: State = self.state
         return state
 
@@ -40,7 +40,7 @@ class History(Struct, frozen=True, gc=False):
         """After one more entry. A caller that has the entry's event passes it, to save decoding it again."""
         if entry.seq != self.seq + 1:
             raise ValueError(f"entry {entry.seq} of {self.stream} cannot follow entry {self.seq}")
-        stream_type = self.stream_type or type_of(entry)
+        stream_type = self.stream_type or type_of(entry, self.candidates)
         state = stream_type.evolve(self.state, event or stream_type.event(entry), entry, secret)
         return History(self.stream, stream_type, state, entry.seq, entry.hash, entry.at)
 
@@ -55,5 +55,12 @@ def entries_in(rows: Iterable[StoredRow]) -> Iterator[tuple[Entry, Secret | None
     return ((read_entry(row.entry), read_secret(row.secret)) for row in rows)
 
 
-def unknown(stream_type: StreamType[Any]) -> Refusal:
-    return Refusal(f"unknown_{stream_type.noun}", f"There is no {stream_type.noun} with that id")
+def type_of(first: Entry, candidates: Iterable[StreamType[Any]]) -> StreamType[Any]:
+    for stream_type in candidates:
+        if stream_type.events[0].name() == first.type:
+            return stream_type
+    raise UnknownEvent(f"no stream starts with {first.type!r}")
+
+
+def unknown(noun: str) -> Refusal:
+    return Refusal(f"unknown_{noun}", f"There is no {noun} with that id")

@@ -1,4 +1,4 @@
-"""What tables and tournaments have in common: a state folded from entries, what it owes, and how it is listed."""
+"""A type of stream: how its entries become a state, what that state owes, and how it is listed and verified."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -9,14 +9,11 @@ import msgspec
 from msgspec import Struct
 
 from meldhall.log.entry import Entry
-from meldhall.stream.event import Event
-
-Role = Literal["dealer", "referee", "scoring", "director", "house"]
-ROLES: tuple[Role, ...] = ("dealer", "referee", "scoring", "director", "house")
+from meldhall.stream.event import Event, Role, Secret
+from meldhall.stream.verifier import StreamVerifier
 
 PlayedBy = Literal["people", "bots"]
 
-Secret = dict[str, Any]
 Now = Callable[[], int]  # milliseconds since 1970
 State = TypeVar("State")
 
@@ -35,7 +32,7 @@ class Debt(Struct, frozen=True, gc=False):
 class Listing(Struct, frozen=True, gc=False):
     """A stream's line in the lobby: what it is found by, and the JSON that is shown."""
 
-    kind: Literal["table", "tournament"]
+    kind: str  # the noun of the stream's type
     rules: str
     ended: bool
     opened_at: int
@@ -50,15 +47,19 @@ class UnknownEvent(Exception):
 
 @dataclass(frozen=True, eq=False)
 class StreamType(Generic[State]):
-    """How one kind of stream is read. Every function is pure; the state before the first entry is None."""
+    """All that generic code may know of a stream. Every function is pure; the state before the first entry is None."""
 
-    noun: Literal["table", "tournament"]
+    noun: str  # such as "table"
     events: tuple[type[Event], ...]  # the first is the one that starts a stream
     evolve: Callable[[State | None, Event, Entry, Secret | None], State]
     owed: Callable[[State], Debt | None]
     summary: Callable[[State], object]  # what the listing shows. While it stays the same, so does the listing
     listing: Callable[[State], Listing]
+    verifier: Callable[[Entry, Any], StreamVerifier]  # made from the first entry and its event
     parts: Callable[[State], Iterable[str]] = lambda _: ()  # the streams that are exported with it
+    part_prefix: str | None = None  # follows this stream's id in theirs, by which they are found if it is damaged
+    never_exported: tuple[str, ...] = ()  # keys of the first entry's secret, which are looked for in all the others too
+    clock_keeper: Role | None = None  # the worker that is told of an outage when a commit to such a stream was slow
 
     def event(self, entry: Entry) -> Event:
         """The event in an entry. Raises `UnknownEvent`, or msgspec's error if the data has the wrong shape."""
@@ -67,6 +68,11 @@ class StreamType(Generic[State]):
         except KeyError:
             raise UnknownEvent(f"a {self.noun} has no event {entry.type!r} of version {entry.v}") from None
         return decode(entry.data)
+
+    @cached_property
+    def with_secrets(self) -> frozenset[str]:
+        """The types of the entries that cannot be applied without reading their secret from the store."""
+        return frozenset(event.name() for event in self.events if event.has_secret)
 
     @cached_property
     def _decoders(self) -> dict[tuple[str, int], Callable[[msgspec.Raw], Event]]:

@@ -3,11 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
-from meldhall.audit.report import FailureCode, Flag, Gap, Note, StreamReport
 from meldhall.log.entry import Entry
-from meldhall.stream.event import Event
+from meldhall.stream.event import Event, Secret
 from meldhall.stream.refusal import Refusal
-from meldhall.stream.stream_type import Secret
+from meldhall.stream.report import FailureCode, Flag, Gap, Note, StreamReport
 
 
 class Fault(Exception):
@@ -65,7 +64,7 @@ class StreamVerifier(ABC):
 
 
 class ParentVerifier(StreamVerifier):
-    """The inquiry into a stream whose parts follow it in the file, as a tournament's tables do."""
+    """That of a stream whose parts follow it in the file, as a tournament's tables do."""
 
     @abstractmethod
     def admit(self, part: StreamVerifier, last: Entry) -> None:

@@ -7,8 +7,7 @@ from msgspec import UNSET
 from meldhall.log.entry import Hex32
 from meldhall.rules.plays import Seat
 from meldhall.stream.command import Command, Order, command_id, order
-from meldhall.stream.event import Nonce
-from meldhall.stream.stream_type import Role
+from meldhall.stream.event import Nonce, Role
 from meldhall.table.events import Clock, Ordered, Pace, Player, Waits
 
 BY_OPERATOR = "operator"  # the opener whose house bots have no allowance to use up

@@ -1,7 +1,7 @@
 """The deals and reshuffles that follow from a table's seed. The dealer makes them, and the audit makes them again."""
 
 from meldhall.log.shuffle import first_dealer, hand_seed, shuffled_pack, shuffled_pile
-from meldhall.stream.stream_type import Secret
+from meldhall.stream.event import Secret
 from meldhall.table.events import Dealt, Reshuffled
 from meldhall.table.state import Table
 

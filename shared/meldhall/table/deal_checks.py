@@ -5,11 +5,11 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from meldhall.audit.report import Flag, Randomness, SeatReport
 from meldhall.log.entry import Hex32
 from meldhall.log.shuffle import earlier_link, seat_commitment
 from meldhall.rules.cards import Cards
-from meldhall.stream.stream_type import Secret
+from meldhall.stream.event import Secret
+from meldhall.stream.report import Flag, Randomness, SeatReport
 from meldhall.stream.verifier import Fault
 from meldhall.table.deal import next_deal, next_reshuffle
 from meldhall.table.events import Dealt, Reshuffled, Revealed, Sat, SeatingClosed

@@ -1,18 +1,14 @@
 """How a match ended, as facts and in words. Every page, command and report shows this, and words none of it again."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from msgspec import Struct
 
 from meldhall.rules.plays import Seat
+from meldhall.stream.ending import Ending, Exit, Stop
 from meldhall.table import events
 from meldhall.table.rulings import STRIKES
 from meldhall.table.state import Table
-
-Exit = Literal["out", "resigned", "timed_out", "forfeited", "no_show"]
-Stop = Literal["time_called", "no_chips", "abandoned", "annulled", "cancelled"]
-How = Literal["played", "level", "corrected", Exit, Stop]
 
 # For a seat: a label, and what follows its name in a sentence.
 _EXITS: dict[Exit, tuple[str, str]] = {
@@ -36,25 +32,6 @@ class Circumstances(Struct, frozen=True, gc=False):
 
     exits: tuple[Exit | None, ...]
     stop: Stop | None = None
-
-
-class Ending(Struct, frozen=True, gc=False):
-    """`places` and `totals` are those that count, after any correction; `places` is null if there is no result.
-
-    `label` is a word or two for a list, and null after an ordinary win. `seats` has the same for each seat.
-    """
-
-    how: How
-    headline: str
-    detail: str | None
-    label: str | None
-    winners: tuple[Seat, ...]
-    places: tuple[int, ...] | None
-    totals: tuple[int, ...]
-    seats: tuple[str | None, ...]
-
-    def __str__(self) -> str:
-        return f"{self.headline}. {self.detail or ''}".strip()
 
 
 def exit_of(table: Table, seat: Seat) -> Exit | None:

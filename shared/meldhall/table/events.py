@@ -7,8 +7,8 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from meldhall.log.entry import Hex32
 from meldhall.rules.board import Line
 from meldhall.rules.cards import Card
-from meldhall.rules.plays import PLAYS, Outcome, Seat
-from meldhall.stream.event import Author, Event, Nonce
+from meldhall.rules.plays import PLAYS, Outcome, RefereeEvent, Seat
+from meldhall.stream.event import Event, Nonce, Role
 
 DAY = 86_400
 Seconds = Annotated[int, Meta(ge=1, le=7 * DAY)]
@@ -45,7 +45,8 @@ class Waits(Struct, frozen=True, gc=False):
 
 
 class Opened(Event, frozen=True, tag="opened"):
-    by: ClassVar[Author] = "dealer"
+    by: ClassVar[Role] = "dealer"
+    has_secret: ClassVar[bool] = True
     format: int
     requires: tuple[str, ...]
     rules: str
@@ -61,24 +62,25 @@ class Opened(Event, frozen=True, tag="opened"):
 
 
 class Sat(Event, frozen=True, tag="sat"):
-    by: ClassVar[Author] = "dealer"
+    by: ClassVar[Role] = "dealer"
     seat: Seat
     commitment: Hex32 | None
     nonce: Nonce = UNSET
 
 
 class SeatingClosed(Event, frozen=True, tag="seating_closed"):
-    by: ClassVar[Author] = "dealer"
+    by: ClassVar[Role] = "dealer"
 
 
 class Revealed(Event, frozen=True, tag="revealed"):
-    by: ClassVar[Author] = "dealer"
+    by: ClassVar[Role] = "dealer"
     seat: Seat
     entropy: Hex32
 
 
 class Dealt(Event, frozen=True, tag="dealt"):
-    by: ClassVar[Author] = "dealer"
+    by: ClassVar[Role] = "dealer"
+    has_secret: ClassVar[bool] = True
     hand: int
     dealer: Seat | None
     up: Card | None
@@ -86,13 +88,15 @@ class Dealt(Event, frozen=True, tag="dealt"):
 
 
 class Reshuffled(Event, frozen=True, tag="reshuffled"):
-    by: ClassVar[Author] = "dealer"
+    by: ClassVar[Role] = "dealer"
+    has_secret: ClassVar[bool] = True
     hand: int
     count: int
 
 
 class HandScored(Event, frozen=True, tag="hand_scored"):
-    by: ClassVar[Author] = "scoring"
+    by: ClassVar[Role] = "scoring"
+    releases_secrets: ClassVar[bool] = True
     hand: int
     outcome: Outcome
     winner: Seat | None
@@ -102,30 +106,28 @@ class HandScored(Event, frozen=True, tag="hand_scored"):
 
 
 class MatchEnded(Event, frozen=True, tag="match_ended"):
-    by: ClassVar[Author] = "scoring"
+    by: ClassVar[Role] = "scoring"
+    releases_secrets: ClassVar[bool] = True
     totals: tuple[int, ...]
     places: tuple[int, ...]
 
 
-class TimedOut(Event, frozen=True, tag="timed_out"):
+class TimedOut(RefereeEvent, frozen=True, tag="timed_out"):
     """The seat's time ran out. The plays up to the end of its turn are the referee's."""
 
-    by: ClassVar[Author] = "referee"
     seat: Seat
 
 
-class ClockRestarted(Event, frozen=True, tag="clock_restarted"):
+class ClockRestarted(RefereeEvent, frozen=True, tag="clock_restarted"):
     """The server was out of reach, so the time that was running counts afresh from `since`."""
 
-    by: ClassVar[Author] = "referee"
     since: int
     seat: None = None
 
 
-class Ruling(Event, frozen=True, kw_only=True):
+class Ruling(RefereeEvent, frozen=True, kw_only=True):
     """A step outside the rules, which the audit flags. `cites` is the seq of the tournament's entry that ordered it."""
 
-    by: ClassVar[Author] = "referee"
     author: str
     reason: str
     cites: int | None = None
@@ -192,7 +194,6 @@ class Annulled(Ruling, frozen=True, kw_only=True, tag="annulled"):
 # The rulings that a person may order; the referee makes the others unasked.
 Ordered = Paused | Resumed | TimeAdded | HandVoided | Forfeited | LastHandCalled | LinkReplaced | Annulled
 
-WITH_SECRETS = frozenset(event.name() for event in (Opened, Dealt, Reshuffled))
 
 EVENTS: tuple[type[Event], ...] = (
     Opened, Sat, SeatingClosed, Revealed, Dealt, Reshuffled, HandScored, MatchEnded, TimedOut, ClockRestarted,

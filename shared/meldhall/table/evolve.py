@@ -7,8 +7,7 @@ from meldhall.rules.board import Score
 from meldhall.rules.games import game
 from meldhall.rules.match import Match, start
 from meldhall.rules.plays import Drew, LaidOff, Melded, Play, Resigned, Seat, Took
-from meldhall.stream.event import Event
-from meldhall.stream.stream_type import Secret
+from meldhall.stream.event import Event, Secret
 from meldhall.table import events
 from meldhall.table.state import Invitation, SeatState, Table
 

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from meldhall.log.entry import Entry, write_entry
 from meldhall.rules.plays import Outcome, Seat
+from meldhall.stream.ending import Ending
+from meldhall.stream.event import Secret
 from meldhall.stream.history import History
 from meldhall.stream.refusal import Refusal
-from meldhall.stream.stream_type import Secret
-from meldhall.table.ending import Ending
 from meldhall.table.events import Dealt, HandScored
 from meldhall.table.state import Table
 from meldhall.table.stream_type import TABLE, TableSummary, summary
@@ -78,7 +78,7 @@ class Replay(Struct, frozen=True):
 
 class Playback:
     def __init__(self, stream: str) -> None:
-        self.latest = History(stream)
+        self.latest = History(stream, candidates=(TABLE,))
         self.correction: Ending | None = None  # of the result, by the table's tournament
         self.hands: list[HandSummary] = []
         self._starts = [self.latest]  # before the first entry, then before each deal but the first

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec import Raw
 
-from meldhall.log.entry import FORMAT, GENESIS, Entry, data_of
+from meldhall.log.entry import FORMAT, GENESIS, Entry
 from meldhall.record.steps import Deal, Note, Record, Reshuffle, Step
 from meldhall.rules.plays import Play, Resigned
-from meldhall.stream.event import Event
-from meldhall.stream.stream_type import Secret
+from meldhall.stream.event import Event, Secret
+from meldhall.stream.sealing import data_of
 from meldhall.table import events
 from meldhall.table.evolve import evolve
 from meldhall.table.result import hand_result, match_result

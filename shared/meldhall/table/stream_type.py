@@ -4,12 +4,14 @@ import msgspec
 from msgspec import Struct
 
 from meldhall.names.spelling import name_key
+from meldhall.stream.ending import Ending
 from meldhall.stream.stream_type import Listing, PlayedBy, StreamType
-from meldhall.table.ending import Ending, ending_of
+from meldhall.table.ending import ending_of
 from meldhall.table.events import EVENTS, Player
 from meldhall.table.evolve import evolve
 from meldhall.table.owed import owed
 from meldhall.table.state import Status, Table
+from meldhall.table.verifier import TableVerifier
 
 
 class TableSummary(Struct, frozen=True, gc=False):
@@ -61,4 +63,14 @@ def listing(table: Table) -> Listing:
     return Listing("table", table.opened.rules, bool(table.ended), table.opened_at, players, shown, played_by(table))
 
 
-TABLE = StreamType("table", EVENTS, evolve, owed, lambda table: (summary(table), played_by(table)), listing)
+TABLE = StreamType(
+    noun="table",
+    events=EVENTS,
+    evolve=evolve,
+    owed=owed,
+    summary=lambda table: (summary(table), played_by(table)),
+    listing=listing,
+    verifier=TableVerifier,
+    never_exported=("root",),
+    clock_keeper="referee",
+)

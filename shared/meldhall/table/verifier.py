@@ -6,15 +6,14 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from meldhall.audit.report import FailureCode, Flag, Gap, SeatReport, StreamReport
 from meldhall.log.entry import Entry
 from meldhall.rules.board import Line
 from meldhall.rules.cards import JOKER, PACK, quoted
 from meldhall.rules.notation import move_of, write_move
 from meldhall.rules.plays import Play, Resigned, Seat
-from meldhall.stream.event import Event
+from meldhall.stream.event import Event, Secret
 from meldhall.stream.refusal import Refusal
-from meldhall.stream.stream_type import Secret
+from meldhall.stream.report import FailureCode, Flag, Gap, SeatReport, StreamReport
 from meldhall.stream.verifier import Fault, StreamVerifier, not_started
 from meldhall.table import deal_checks, events
 from meldhall.table.ending import ending_of

@@ -9,7 +9,8 @@ from meldhall.rules.board import Arrangement, Board, Exposed, Line, WrongDeclara
 from meldhall.rules.cards import Card, Cards
 from meldhall.rules.notation import write_move
 from meldhall.rules.plays import Outcome, Seat
-from meldhall.table.ending import Ending, ending_of, exit_label
+from meldhall.stream.ending import Ending
+from meldhall.table.ending import ending_of, exit_label
 from meldhall.table.events import Ruling
 from meldhall.table.owed import abandons_at, deadline
 from meldhall.table.rulings import STRIKES

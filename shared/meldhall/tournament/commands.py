@@ -5,8 +5,7 @@ from typing import ClassVar
 from msgspec import UNSET
 
 from meldhall.stream.command import Command
-from meldhall.stream.event import Nonce
-from meldhall.stream.stream_type import Role
+from meldhall.stream.event import Nonce, Role
 from meldhall.tournament import events
 from meldhall.tournament.plan import Applicant, Plan, Settings
 

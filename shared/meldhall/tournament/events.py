@@ -6,7 +6,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from meldhall.log.entry import Hex32, StreamId
 from meldhall.names.spelling import NAME_LENGTH
-from meldhall.stream.event import Author, Event, Nonce
+from meldhall.stream.event import Event, Nonce, Role
 from meldhall.table.ending import Circumstances
 from meldhall.table.events import Seconds
 from meldhall.tournament.plan import MOST_ENTRANTS, MOST_SEATS, Plan, Rating, Settings
@@ -23,7 +23,7 @@ Reason = Annotated[str, Meta(max_length=REASON_LENGTH)]
 
 
 class TournamentEvent(Event, frozen=True):
-    by: ClassVar[Author] = "director"
+    by: ClassVar[Role] = "director"
 
 
 class Created(TournamentEvent, frozen=True, tag="created"):

@@ -6,13 +6,13 @@ from typing import Any, cast
 from msgspec.structs import replace
 
 from meldhall.log.entry import Entry
-from meldhall.stream.event import Event
-from meldhall.stream.stream_type import Secret
+from meldhall.stream.event import Event, Secret
 from meldhall.tournament import events
+from meldhall.tournament.fixture import Fixture, Result
 from meldhall.tournament.orders import carried_over, ordered, reached
 from meldhall.tournament.schedule import length, requested_byes
 from meldhall.tournament.sequels import corrected
-from meldhall.tournament.state import Contestant, Fixture, GivenUp, LateArrival, Offer, Result, Round, Ruled, Tournament
+from meldhall.tournament.state import Contestant, GivenUp, LateArrival, Offer, Round, Ruled, Tournament
 
 
 def evolve(tournament: Tournament | None, event: Event, entry: Entry, secret: Secret | None) -> Tournament:

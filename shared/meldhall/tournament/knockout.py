@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from meldhall.tournament.state import Fixture, Round, Tournament
+from meldhall.tournament.fixture import Fixture
+from meldhall.tournament.state import Round, Tournament
 
 LEVEL_RULE = "In a knockout, a level match sends on the better seed, and so does one to which neither player comes."
 

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from meldhall.table import events as at_table
 from meldhall.tournament import events
-from meldhall.tournament.state import Fixture, Tournament
+from meldhall.tournament.fixture import Fixture
+from meldhall.tournament.state import Tournament
 
 
 class _Grounds(TypedDict):

@@ -2,9 +2,10 @@
 
 from meldhall.stream.refusal import Refusal
 from meldhall.tournament import events
+from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.orders import reached
 from meldhall.tournament.schedule import next_format
-from meldhall.tournament.state import Fixture, Tournament
+from meldhall.tournament.state import Tournament
 
 
 def require_fitting_ruling(tournament: Tournament, ruling: events.Ruling) -> None:

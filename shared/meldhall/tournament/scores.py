@@ -1,14 +1,12 @@
 """What each round gave each player. Points are whole numbers of a small unit, so arithmetic is exact and quick."""
 
-from __future__ import annotations
-
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct
 
-if TYPE_CHECKING:  # a round keeps its outings, so the state imports this module
-    from meldhall.tournament.state import Fixture, Round
+from meldhall.tournament.fixture import Fixture
 
 # A result is a multiple of 1/120 at up to six seats. A tie-break takes a mean of up to five, then times a result.
 POINT = 120 * 60 * 120
@@ -30,11 +28,11 @@ class Outing(Struct, frozen=True, gc=False):
 MISSED = Outing("missed")
 
 
-def outings(round_: Round) -> dict[int, Outing]:
-    """By player, for all but those who missed the round."""
-    found = {player: Outing("requested_bye", half_points * HALF) for player, half_points in round_.granted.items()}
-    found |= dict.fromkeys(round_.pairing.byes, Outing("bye", POINT))
-    for fixture in round_.fixtures:
+def outings(fixtures: Iterable[Fixture], byes: Iterable[int], granted: Mapping[int, int]) -> dict[int, Outing]:
+    """By player, for all but those who missed the round. `granted` has the half points of requested byes."""
+    found = {player: Outing("requested_bye", half_points * HALF) for player, half_points in granted.items()}
+    found |= dict.fromkeys(byes, Outing("bye", POINT))
+    for fixture in fixtures:
         for seat, player in enumerate(fixture.players):
             found[player] = outing_at(fixture, seat)
     return found

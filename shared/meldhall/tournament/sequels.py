@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from meldhall.stream.event import Event
 from meldhall.table.events import Paused
 from meldhall.tournament import events
+from meldhall.tournament.fixture import Fixture, Result
 from meldhall.tournament.schedule import next_format
 from meldhall.tournament.scores import outing_at
-from meldhall.tournament.state import Fixture, Result, Tournament
+from meldhall.tournament.state import Tournament
 
 
 def entries_for(tournament: Tournament, ruling: events.Ruling) -> tuple[Event, ...]:

@@ -7,8 +7,8 @@ from typing import Literal
 from msgspec import Struct
 
 from meldhall.stream.refusal import Refusal
-from meldhall.table.events import Ordered
-from meldhall.tournament.events import AnyRuling, Closed, Pairing, PairingAsked, ResultRecorded
+from meldhall.tournament.events import AnyRuling, Closed, Pairing, PairingAsked
+from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.plan import Format, Plan, Settings
 from meldhall.tournament.scores import Outing, outings
 
@@ -30,29 +30,6 @@ class Contestant(Struct, frozen=True, gc=False):
     withdrawals: int = 0
 
 
-class Result(Struct, frozen=True, gc=False):
-    """`totals` and `places` are by seat, and `absent` names the players who did not come."""
-
-    totals: tuple[int, ...]
-    places: tuple[int, ...]
-    absent: tuple[int, ...]
-    corrected: bool = False
-
-
-class Fixture(Struct, frozen=True, gc=False):
-    """One match of a round, played at `table`."""
-
-    round: int
-    number: int
-    table: str
-    players: tuple[int, ...]  # by seat
-    result: Result | None = None
-    recorded: ResultRecorded | None = None  # what the table itself gave, whatever is corrected later
-    paused: bool = False
-    orders: tuple[Ordered, ...] = ()  # the rulings that the table must be given
-    annulled: tuple[str, ...] = ()  # the tables at which it was begun before
-
-
 class Round(Struct, frozen=True, dict=True):
     number: int
     format: Format
@@ -67,7 +44,7 @@ class Round(Struct, frozen=True, dict=True):
     @cached_property
     def outings(self) -> dict[int, Outing]:
         """Kept, since a result changes one round and the standings need them all."""
-        return outings(self)
+        return outings(self.fixtures, self.pairing.byes, self.granted)
 
 
 class Offer(Struct, frozen=True, gc=False):

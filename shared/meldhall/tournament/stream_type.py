@@ -7,6 +7,7 @@ from meldhall.tournament.events import EVENTS
 from meldhall.tournament.evolve import evolve
 from meldhall.tournament.owed import owed
 from meldhall.tournament.state import Tournament
+from meldhall.tournament.verifier import TournamentVerifier
 from meldhall.tournament.views.overview import summary
 
 
@@ -23,4 +24,14 @@ def named_tables(tournament: Tournament) -> list[str]:
     return [table for fixture in fixtures for table in (*fixture.annulled, fixture.table) if table not in given_up]
 
 
-TOURNAMENT = StreamType("tournament", EVENTS, evolve, owed, summary, listing, named_tables)
+TOURNAMENT = StreamType(
+    noun="tournament",
+    events=EVENTS,
+    evolve=evolve,
+    owed=owed,
+    summary=summary,
+    listing=listing,
+    verifier=TournamentVerifier,
+    parts=named_tables,
+    part_prefix="-r",
+)

@@ -8,7 +8,8 @@ from meldhall.table.ending import circumstances
 from meldhall.table.events import NoShow, Player
 from meldhall.table.state import Table
 from meldhall.tournament.events import ResultRecorded, TableReopened
-from meldhall.tournament.state import Fixture, Tournament
+from meldhall.tournament.fixture import Fixture
+from meldhall.tournament.state import Tournament
 
 
 def table_id(tournament: str, round_: int, number: int, *identity: object) -> str:

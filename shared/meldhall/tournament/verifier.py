@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from meldhall.audit.report import Flag, Note, StreamReport
 from meldhall.log.entry import Entry
-from meldhall.stream.event import Event
+from meldhall.stream.event import Event, Secret
 from meldhall.stream.refusal import Refusal
-from meldhall.stream.stream_type import Secret
+from meldhall.stream.report import Flag, Note, StreamReport
 from meldhall.stream.verifier import Fault, ParentVerifier, StreamVerifier, not_started
 from meldhall.table.events import Annulled, Ordered
 from meldhall.table.state import Table
@@ -17,8 +16,8 @@ from meldhall.table.verifier import TableVerifier
 from meldhall.tournament import events
 from meldhall.tournament.evolve import evolve
 from meldhall.tournament.fitting import require_fitting
+from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.plan import checked_plan, required_features
-from meldhall.tournament.state import Fixture
 from meldhall.tournament.tables import opening, outcome
 from meldhall.tournament.views.endings import correction_at
 from meldhall.tournament.views.notes import given_up_note, notes

@@ -6,13 +6,14 @@ import structlog
 from msgspec import Raw
 
 from meldhall.log.canonical import jcs
-from meldhall.log.entry import Signer, seal, write_entry
+from meldhall.log.entry import Signer, write_entry
 from meldhall.reading.histories import CachedStream
 from meldhall.reading.projection import projection
 from meldhall.store.interface import Append, Row, StoreUnavailable
 from meldhall.stream.command import Command, Decision, Moment, Order, Wake, wake
 from meldhall.stream.history import unknown
 from meldhall.stream.refusal import Refusal
+from meldhall.stream.sealing import seal
 from meldhall.worker import metrics
 from meldhall.worker.messages import FAILED, Answer, Committed
 from meldhall.worker.spec import WorkerSpec
@@ -74,7 +75,7 @@ class Draft:
     async def _prepared(self, command: Command) -> Command:
         spec = self._spec
         if self.history.stream_type not in (None, spec.stream_type):
-            raise unknown(spec.stream_type)
+            raise unknown(spec.stream_type.noun)
         return await spec.prepare(self.history.state, command) if spec.prepare and self.history.seq else command
 
     def _carry_out(self, command: Command, command_id: str | None) -> int:

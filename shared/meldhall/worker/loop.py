@@ -173,9 +173,10 @@ class Worker:
         try:
             stored, failed = await self._commit(written) if written else (set(), set())
         finally:
-            if self._now() - began > GAP_MS:  # a turn that these entries began was running before anyone saw it
+            # After a slow commit, a turn that these entries began has been running before anyone could see it.
+            if self._now() - began > GAP_MS and (keeper := self._spec.stream_type.clock_keeper):
                 for draft in written:
-                    self._sender.report_outage("referee", draft.history.stream)
+                    self._sender.report_outage(keeper, draft.history.stream)
         again: Waiting = {}
         for draft in drafts:
             stream = draft.history.stream

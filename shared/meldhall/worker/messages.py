@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from meldhall.stream.command import Command, Order, Wake
-from meldhall.stream.stream_type import Role
+from meldhall.stream.event import Role
 
 LIFETIME_MS = 10_000  # after which an order is dropped, so that none takes effect long after its sender gave up
 LONGEST_ORDER = 1 << 20  # bytes; a list of entrants is the longest there is

@@ -4,10 +4,13 @@ import asyncio
 from contextlib import suppress
 from zlib import crc32
 
+from meldhall_services.runtime.workers import ROLES
+
 from meldhall.bus.interface import Bus
 from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.stream.command import Command, Order
-from meldhall.stream.stream_type import ROLES, Now, Role
+from meldhall.stream.event import Role
+from meldhall.stream.stream_type import Now
 from meldhall.worker.messages import LIFETIME_MS, OutageEnded, Probe, encode, queue_name
 
 MOST_SHARDS = 64  # each is five queues, and a process may need two channels for each of those

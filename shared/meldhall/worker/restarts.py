@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from meldhall.store.interface import Overdue, Store, StoreUnavailable
 from meldhall.stream.command import wake
-from meldhall.stream.stream_type import Now, Role
+from meldhall.stream.event import Role
+from meldhall.stream.stream_type import Now
 from meldhall.worker.order_sender import OrderSender
 
 # Tables with no clock are due a day after their last move, and reading them all would hold up the tables in play.

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Generic
 
 from meldhall.stream.command import Command, Decision, Moment
-from meldhall.stream.stream_type import Role, State, StreamType
+from meldhall.stream.event import Role
+from meldhall.stream.stream_type import State, StreamType
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,13 @@ from rich.text import Text
 from meldhall.audit import verify
 from meldhall.audit.checked import Entries
 from meldhall.audit.game_file import GameFile
+from meldhall.catalogue.stream_types import empty_history
 from meldhall.log.entry import STREAM_ID, Entry
 from meldhall.reading.export import export_stream
 from meldhall.reading.histories import Histories
 from meldhall.reading.rows import pages
 from meldhall.rules.plays import Drew
-from meldhall.stream.history import History, entries_in
+from meldhall.stream.history import entries_in
 from meldhall.stream.refusal import Refusal
 from meldhall.system.clocks import wall_clock
 from meldhall.table.events import Dealt, HandScored
@@ -40,7 +41,7 @@ async def replay(installation: Installation, source: str, table: str | None, at:
     if at is not None and not 1 <= at <= latest.seq:
         raise Refusal("no_such_entry", f"This log's entries run from 1 to {latest.seq}")
     showing = _Showing(latest, seat)
-    for entry, state in states(History(latest.id), entries[:at]):
+    for entry, state in states(empty_history(latest.id), entries[:at]):
         if at is None:
             showing.step(entry, state)
         elif entry.seq == at:

@@ -3,13 +3,14 @@
 from functools import partial
 
 from meldhall.client.links import Link
-from meldhall.log.entry import Signer, is_entry_of
+from meldhall.log.entry import Signer
 from meldhall.names.spelling import checked_name
 from meldhall.reading.histories import CachedStream, Histories
 from meldhall.reading.rows import every_stream
 from meldhall.store.interface import Store
 from meldhall.stream.command import Command, Decision, Moment, wake
 from meldhall.stream.refusal import Refusal
+from meldhall.stream.sealing import is_entry_of
 from meldhall.stream.stream_type import Now
 from meldhall.system.clocks import wall_clock
 from meldhall.table.deal import next_reshuffle

@@ -14,14 +14,15 @@ import structlog
 from prometheus_client import start_http_server
 
 from meldhall.store.interface import Store
+from meldhall.stream.event import Role
 from meldhall.stream.refusal import Refusal
-from meldhall.stream.stream_type import ROLES, Role
 from meldhall_services.cli.flags import Serving
 from meldhall_services.cli.operate.keys import create_keys_beside, require_own_keys
 from meldhall_services.cli.terminal.output import console
 from meldhall_services.runtime.keys import OPERATOR_TOKEN, Keys, load_keys, require_long_enough
 from meldhall_services.runtime.settings import Installation, ServerSettings
 from meldhall_services.runtime.wiring import Node, connected, reach
+from meldhall_services.runtime.workers import ROLES
 
 log = structlog.get_logger()
 

@@ -3,9 +3,10 @@
 import sys
 
 from meldhall.reading.damaged import Damaged, stored_stream
-from meldhall.reading.export import export_log, export_record
+from meldhall.reading.export import export_log
 from meldhall.reading.histories import Histories
 from meldhall.reading.projection import rebuild as rebuild_projections
+from meldhall.reading.records import export_record
 from meldhall.record import write_record
 from meldhall.stream.refusal import Refusal
 from meldhall.system.clocks import wall_clock

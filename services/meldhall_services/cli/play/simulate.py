@@ -17,7 +17,7 @@ from meldhall.rules import game, start
 from meldhall.stream.command import command_id, order
 from meldhall.stream.history import History
 from meldhall.stream.refusal import Refusal
-from meldhall.stream.stream_type import ROLES, StreamType
+from meldhall.stream.stream_type import StreamType
 from meldhall.table.commands import BY_OPERATOR, Open
 from meldhall.table.ending import ending_of
 from meldhall.table.events import Player
@@ -34,6 +34,7 @@ from meldhall_services.gateway.tokens import Tokens
 from meldhall_services.runtime.keys import load_keys, passing_keys
 from meldhall_services.runtime.settings import Installation
 from meldhall_services.runtime.wiring import Node, connected
+from meldhall_services.runtime.workers import ROLES
 
 AT_ONCE = 100  # tables
 

@@ -13,8 +13,9 @@ from meldhall.log.entry import Entry, write_entry
 from meldhall.reading.playbacks import Playbacks
 from meldhall.reading.rows import pages
 from meldhall.store.interface import Store, StoreUnavailable
+from meldhall.stream.event import Secret
 from meldhall.stream.history import History, entries_in
-from meldhall.stream.stream_type import Now, Secret
+from meldhall.stream.stream_type import Now
 from meldhall.table.playback import Playback
 from meldhall.table.state import Table
 from meldhall.table.view import BroadcastView, View

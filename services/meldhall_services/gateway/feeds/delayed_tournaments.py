@@ -2,6 +2,7 @@
 
 from cachetools import LRUCache
 
+from meldhall.catalogue.stream_types import empty_history
 from meldhall.log.entry import Entry, read_entry
 from meldhall.reading.rows import pages
 from meldhall.store.interface import Store
@@ -26,14 +27,14 @@ class DelayedTournaments:
         self._longest_hands: LRUCache[str, int] = LRUCache(MOST_TABLES)
 
     def reached(self, tournament: str, delay: int) -> int:
-        return self._positions.get((tournament, delay), History(tournament)).seq
+        return self._positions.get((tournament, delay), empty_history(tournament)).seq
 
     async def on_air(self, latest: Tournament, delay: int, client: str | None) -> Tournament:
         """Entries are shown in order, so a result that must wait holds back those recorded after it."""
         key = latest.id, delay
-        history = self._positions.get(key, History(latest.id))
+        history = self._positions.get(key, empty_history(latest.id))
         if history.seq >= latest.seq and history.hash != latest.hash:  # the store has been restored
-            history = History(latest.id)
+            history = empty_history(latest.id)
         async for rows in pages(self._store, latest.id, history.seq, latest.seq):
             for row in rows:
                 entry = read_entry(row.entry)

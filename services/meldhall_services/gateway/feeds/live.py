@@ -13,7 +13,6 @@ from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.stream.history import History
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.stream_type import Now
-from meldhall.table.events import WITH_SECRETS
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.messages import Committed
 from meldhall_services.gateway.feeds.audience import Audience, Offer, Send, Viewer
@@ -73,11 +72,12 @@ class Feeds:
         if audience is None:
             return
         history, told = audience.history, []
+        with_secrets = history.stream_type.with_secrets if history.stream_type else ()
         for text in committed.entries:
             entry = read_entry(text)
             if entry.seq <= history.seq:
                 continue
-            if entry.seq > history.seq + 1 or entry.type in WITH_SECRETS:
+            if entry.seq > history.seq + 1 or entry.type in with_secrets:
                 self._mark_behind(committed.stream)
                 break
             history = history.then(entry)

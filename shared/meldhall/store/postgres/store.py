@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import cast
 
 import asyncpg
+from meldhall_services.runtime.workers import ROLES
 from msgspec import json, structs
 
 from meldhall.store.interface import Append, ClockSetting, Listed, Overdue, Projection, Row, Search, StoreUnusable
@@ -14,7 +15,7 @@ from meldhall.store.migrations import PROJECTIONS, STORE_ID, orphans_sql, projec
 from meldhall.store.postgres import sql
 from meldhall.store.postgres.access import guard_tables, stored_version
 from meldhall.store.postgres.pool import UPKEEP_SECONDS, Pool
-from meldhall.stream.stream_type import ROLES, Role
+from meldhall.stream.event import Role
 
 # Held while the schema or the projections are being rewritten, until the transaction ends.
 _BEGIN_UPKEEP = f"BEGIN; SELECT pg_advisory_xact_lock({STORE_ID});"

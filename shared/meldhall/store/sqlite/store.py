@@ -9,11 +9,14 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, cast
 
+from meldhall_services.runtime.workers import ROLES
+
 from meldhall.store.interface import Append, ClockSetting, Listed, Overdue, Projection, Row, Search, StoreUnusable
 from meldhall.store.lobby import search_sql
 from meldhall.store.migrations import PROJECTIONS, STORE_ID, orphans_sql, projection_script, upgrade
 from meldhall.store.sqlite.file import SqliteFile
-from meldhall.stream.stream_type import ROLES, Listing, Now, Role
+from meldhall.stream.event import Role
+from meldhall.stream.stream_type import Listing, Now
 from meldhall.system.clocks import wall_clock
 
 _START = """

@@ -15,7 +15,6 @@ from meldhall.table.deal import next_deal, next_reshuffle
 from meldhall.table.events import Opened, Revealed, Sat, SeatingClosed
 from meldhall.table.owed import is_due, restart
 from meldhall.table.state import Table
-from meldhall.table.stream_type import TABLE
 
 COMMANDS = (Open, Sit, Reveal)
 DrawRoot = Callable[[str], bytes]  # 32 bytes for a new table, which nobody can predict
@@ -24,7 +23,7 @@ DrawRoot = Callable[[str], bytes]  # 32 bytes for a new table, which nobody can 
 def decide(draw_root: DrawRoot, table: Table | None, command: Command, moment: Moment) -> Decision:
     if table is None:
         if not isinstance(command, Open):
-            raise unknown(TABLE)
+            raise unknown("table")
         return _open(command, draw_root(moment.stream).hex())
     restarted = restart(table, moment) if table.status == "seating" else ()
     match command:

@@ -12,7 +12,6 @@ from meldhall.table.events import Abandoned, Annulled, ClockRestarted, LinkRepla
 from meldhall.table.owed import deadline, is_due, no_shows, restart
 from meldhall.table.rulings import forced_play, may_cancel, require_fitting, require_settled
 from meldhall.table.state import Table
-from meldhall.table.stream_type import TABLE
 
 COMMANDS = (MakeMove, Rule, Cancel, Reinvite, TakeOver)
 MOST_REPLACEMENTS = 20  # of one seat's invitation
@@ -20,7 +19,7 @@ MOST_REPLACEMENTS = 20  # of one seat's invitation
 
 def decide(table: Table | None, command: Command, moment: Moment) -> Decision:
     if table is None:
-        raise unknown(TABLE)
+        raise unknown("table")
     if isinstance(command, MakeMove):
         return Decision((*restart(table, moment), _judge(table, command)))
     if isinstance(command, Rule | Cancel | Reinvite | TakeOver):

@@ -23,7 +23,6 @@ from meldhall.tournament.rulings import require_in_play
 from meldhall.tournament.sequels import attendance_change, entries_for
 from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Tournament
-from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall.tournament.tables import next_table_id, opening_order
 
 OWN_RETURNS = 3  # that a player may make unaided; each change of the field undoes the pairing on offer
@@ -39,7 +38,7 @@ COMMANDS = (
 def decide(tournament: Tournament | None, command: Command, moment: Moment) -> Decision:
     if tournament is None:
         if not isinstance(command, commands.Create):
-            raise unknown(TOURNAMENT)
+            raise unknown("tournament")
         plan = replace(checked_plan(command.plan), name=checked_name(command.plan.name, TITLE_LENGTH))
         game(plan.rules, plan.options).require_playable()
         return Decision((events.Created(FORMAT, required_features(plan), plan, command.settings),))

@@ -12,10 +12,11 @@ from meldhall.tournament import events, schedule
 from meldhall.tournament.commands import Propose
 from meldhall.tournament.decide.timely import has_lapsed, must_wait
 from meldhall.tournament.fitting import require_fitting
+from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.owed import next_task
 from meldhall.tournament.pairing.swiss import pair_swiss
 from meldhall.tournament.standings import final_places
-from meldhall.tournament.state import Fixture, Tournament
+from meldhall.tournament.state import Tournament
 from meldhall.tournament.tables import opening_order, outcome, table_id
 
 QUICK_FIELD = 40  # players who are paired on the spot; the search for more would hold up all other work

@@ -3,9 +3,10 @@
 from msgspec import Struct
 
 from meldhall.tournament import schedule
+from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.knockout import survivors
 from meldhall.tournament.standings import leaders
-from meldhall.tournament.state import Fixture, Round, Tournament
+from meldhall.tournament.state import Round, Tournament
 from meldhall.tournament.views.onward import Onward, onward
 from meldhall.tournament.views.words import names
 

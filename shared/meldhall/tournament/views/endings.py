@@ -1,8 +1,10 @@
 """How a tournament's match ended, after any correction by the director."""
 
-from meldhall.table.ending import Circumstances, Ending, corrected, ending
+from meldhall.stream.ending import Ending
+from meldhall.table.ending import Circumstances, corrected, ending
 from meldhall.tournament.events import ResultCorrected
-from meldhall.tournament.state import Fixture, Tournament
+from meldhall.tournament.fixture import Fixture
+from meldhall.tournament.state import Tournament
 
 
 def fixture_ending(tournament: Tournament, fixture: Fixture) -> Ending | None:

@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from meldhall.table.owed import deadline
 from meldhall.table.state import Stage, Table
-from meldhall.tournament.state import Fixture, Tournament
+from meldhall.tournament.fixture import Fixture
+from meldhall.tournament.state import Tournament
 
 
 class LiveSeat(Struct, frozen=True, gc=False):

@@ -5,8 +5,9 @@ from typing import Literal
 from msgspec import Struct
 
 from meldhall.tournament import schedule
+from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.knockout import survivors, victor, went_on
-from meldhall.tournament.state import Fixture, Tournament
+from meldhall.tournament.state import Tournament
 
 
 class Onward(Struct, frozen=True, gc=False):

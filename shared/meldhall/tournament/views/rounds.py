@@ -6,13 +6,14 @@ from typing import Literal
 
 from msgspec import Struct
 
+from meldhall.stream.ending import Ending
 from meldhall.stream.refusal import Refusal
-from meldhall.table.ending import Ending
 from meldhall.tournament import schedule
 from meldhall.tournament.events import Pairing
+from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.plan import Format
 from meldhall.tournament.scores import decimal, outing_at
-from meldhall.tournament.state import Fixture, Round, Tournament
+from meldhall.tournament.state import Round, Tournament
 from meldhall.tournament.views.endings import fixture_ending
 from meldhall.tournament.views.onward import Onward, onward
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from meldhall.tournament.state import Fixture, Tournament
+from meldhall.tournament.fixture import Fixture
+from meldhall.tournament.state import Tournament
 
 MOST_LISTED = 5
 

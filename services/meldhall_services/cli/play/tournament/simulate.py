@@ -13,11 +13,11 @@ from meldhall.stream.history import History
 from meldhall.stream.refusal import Refusal
 from meldhall.table.stream_type import TABLE
 from meldhall.tournament.commands import Create, Enter, Start
+from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.plan import MOST_ENTRANTS, Applicant, Format, Plan, Settings, checked_plan
 from meldhall.tournament.schedule import length
 from meldhall.tournament.scores import decimal
 from meldhall.tournament.standings import standings
-from meldhall.tournament.state import Fixture
 from meldhall.tournament.stream_type import TOURNAMENT, named_tables
 from meldhall.tournament.tables import opening_order
 from meldhall.tournament.views.crosstable import crosstable

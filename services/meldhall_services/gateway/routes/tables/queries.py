@@ -9,7 +9,7 @@ from litestar.params import QueryParameter
 from litestar.response import Stream
 
 from meldhall.reading.corrections import correction_of
-from meldhall.reading.export import export_record
+from meldhall.reading.records import export_record
 from meldhall.record.write import record_lines
 from meldhall.stream.history import History
 from meldhall.table.events import DAY

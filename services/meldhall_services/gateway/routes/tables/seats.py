@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from meldhall.log.entry import STREAM_ID
 from meldhall.rules.notation import parse_move, write_move
 from meldhall.rules.plays import Seat
+from meldhall.stream.ending import Ending
 from meldhall.table.commands import MakeMove, move_order
-from meldhall.table.ending import Ending
 from meldhall.table.state import Table
 from meldhall.table.view import View, public_view, seat_view
 from meldhall_services.gateway import metrics
