@@ -7,7 +7,7 @@ import pytest
 import structlog
 
 from infra.scratch import scratch_folder
-from meldhall_services.cli.operate.serve import allow_many_connections
+from meldhall_services.runtime.process import allow_many_connections
 from tests.infra.servers import RemoteServers, Servers, fresh_database, fresh_namespace
 
 SERVERS = pytest.StashKey()

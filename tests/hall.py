@@ -7,16 +7,16 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import httpx
-from meldhall_services.runtime.workers import ROLES
 
 from meldhall.log.shuffle import seat_commitment
+from meldhall.throttle.limits import Limits
 from meldhall_services.gateway.http import server
-from meldhall_services.gateway.http.limits import Limits
 from meldhall_services.gateway.route_context import RouteContext
 from meldhall_services.gateway.tokens import Tokens
 from meldhall_services.runtime.keys import passing_keys
 from meldhall_services.runtime.settings import Installation
 from meldhall_services.runtime.wiring import Node, connected
+from meldhall_services.runtime.workers import ROLES
 
 
 def as_bearer(token):

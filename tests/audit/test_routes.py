@@ -9,8 +9,9 @@ from meldhall.audit import verify
 from meldhall.audit.game_file import replay_json
 from meldhall.stream.refusal import Refusal
 from meldhall.table.playback import LONGEST_REPLAY
+from meldhall.throttle.limits import Limits
 from meldhall.worker.caller import Unanswered
-from meldhall_services.gateway.http.limits import Limits, RateLimit
+from meldhall_services.gateway.http.limits import RateLimit
 from tests.audit import games
 from tests.audit.forgery import as_file, resigned
 from tests.hall import as_bearer, eventually, open_hall

@@ -8,7 +8,8 @@ import pytest
 import pytest_asyncio
 
 from meldhall.files.unpacking import CannotUnpack, unpacked
-from meldhall_services.gateway.http.limits import Limits, RateLimit
+from meldhall.throttle.limits import Limits
+from meldhall_services.gateway.http.limits import RateLimit
 from tests.audit import games
 from tests.audit.files import MID_HAND, PACKINGS, RECORD, WRONG, receipts
 from tests.audit.forgery import as_file, public_key

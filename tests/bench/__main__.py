@@ -5,7 +5,7 @@ import compileall
 
 import meldhall
 import meldhall_services
-from meldhall_services.cli.operate.serve import allow_many_connections
+from meldhall_services.runtime.process import allow_many_connections
 from tests.bench import bots, crowds, flood, moves, pairing, reading, solver, tenfold
 from tests.bench.rig import Rig
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from meldhall.client import HouseBot, Refusal, Unreachable, create_table, play, watch
-from meldhall_services.gateway.http.limits import Limits
+from meldhall.throttle.limits import Limits
 from meldhall_services.runtime.keys import passing_keys
 from tests.client.meddling import GREEDY, Meddler, Ponderer, codes, short_table, verdict
 from tests.hall import open_hall

@@ -15,8 +15,8 @@ import pytest
 import meldhall.client
 from infra.services import MELDHALL
 from meldhall.client import Notice, View, play
+from meldhall.throttle.limits import Limits
 from meldhall_services.gateway.http.errors import _STATUS
-from meldhall_services.gateway.http.limits import Limits
 from tests.cli.running import environment
 from tests.client.meddling import GREEDY, short_table
 

@@ -8,7 +8,6 @@ from random import Random
 
 import httpx
 import pytest
-from meldhall_services.runtime.workers import ROLES
 
 from infra.services import Services
 from meldhall.audit import verify
@@ -20,6 +19,7 @@ from meldhall.tournament.plan import Applicant, Plan, Settings
 from meldhall_services.runtime.keys import passing_keys
 from meldhall_services.runtime.settings import Installation
 from meldhall_services.runtime.wiring import Node, connected
+from meldhall_services.runtime.workers import ROLES
 from tests.gateway.tournaments import Organiser
 from tests.hall import eventually
 
@@ -85,7 +85,7 @@ async def test_a_director_killed_before_and_after_every_commit_opens_no_table_tw
         while True:
             for asked in beginning(5):
                 node.sender.send(asked)
-            for owing in await node.store.overdue(2**50, 100):
+            for owing in await node.store.overdue(ROLES, 2**50, 100):
                 node.sender.send(wake(owing.owed_by, owing.stream, owing.seq))
             await asyncio.sleep(0.02)
 

@@ -9,15 +9,15 @@ from random import Random
 import httpx
 import pytest
 import websockets
-from meldhall_services.runtime.workers import ROLES
 
 from meldhall.bus.memory.bus import MemoryBus
+from meldhall.throttle.limits import Limits
 from meldhall_services.gateway import metrics
 from meldhall_services.gateway.feeds.audience import MOST_FRAMES, SLICE, EncodedFrame
-from meldhall_services.gateway.http.limits import Limits
 from meldhall_services.gateway.routes.tables.seats import TableViewer
 from meldhall_services.runtime.keys import passing_keys
 from meldhall_services.runtime.wiring import Node
+from meldhall_services.runtime.workers import ROLES
 from tests.hall import eventually, open_hall
 from tests.worker.test_loop import dealt, move
 

@@ -11,7 +11,8 @@ import pytest_asyncio
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from meldhall_services.gateway.http.limits import ClientLimits, Limits
+from meldhall.throttle.limits import Limits
+from meldhall_services.gateway.http.limits import ClientLimits
 from tests.gateway.scenes import Evening
 from tests.hall import as_bearer, eventually, open_hall
 

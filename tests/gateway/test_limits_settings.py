@@ -10,7 +10,8 @@ from websockets.asyncio.client import connect
 
 from meldhall.stream.refusal import Refusal
 from meldhall.throttle.bucket import MOST_CLIENTS
-from meldhall_services.gateway.http.limits import Limits, RateLimit, TooMany
+from meldhall.throttle.limits import Limits
+from meldhall_services.gateway.http.limits import RateLimit, TooMany
 from meldhall_services.gateway.route_context import RouteContext
 from meldhall_services.runtime.settings import changed_limits, trusted_networks
 from tests.cli.running import serving

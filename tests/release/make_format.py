@@ -12,8 +12,6 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
-from meldhall_services.runtime.workers import ROLES
-
 from infra.postgres import Postgres
 from infra.scratch import scratch_folder
 from meldhall.audit import verify
@@ -35,6 +33,7 @@ from meldhall_services.gateway.tokens import Claim, Tokens
 from meldhall_services.runtime.keys import FILES, load_keys, restore_keys
 from meldhall_services.runtime.settings import Installation
 from meldhall_services.runtime.wiring import Node, connected
+from meldhall_services.runtime.workers import ROLES
 from tests.hall import eventually
 
 GREEDY = strategy("greedy")
@@ -215,7 +214,7 @@ async def play_all(installation):
     studio, keys, streams, files, logs = Studio(), load_keys(installation.home), {}, {}, {}
     async with (
         connected(installation) as (store, bus),
-        Node(store, bus, keys, ROLES, now=lambda: studio.now, draw_root=keys.derive) as studio.node,
+        Node(store, bus, keys, ROLES, now=lambda: studio.now, draw_secret=keys.derive) as studio.node,
     ):
         for name, (opening, verbs) in GAMES.items():
             streams[name] = await studio.play(await studio.ask(f"t-{name}", opening), choose=eager(verbs))

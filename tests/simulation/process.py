@@ -5,7 +5,8 @@ from contextlib import suppress
 from contextvars import copy_context
 
 from meldhall.store.sqlite.store import SqliteStore
-from meldhall_services.runtime.wiring import Machine, Node
+from meldhall.system.clocks import Machine
+from meldhall_services.runtime.wiring import Node
 from tests.simulation.broker import BrokerLink
 from tests.simulation.database import DatabaseLink
 from tests.simulation.virtual_time import OWNER

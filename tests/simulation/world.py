@@ -4,10 +4,9 @@ import asyncio
 from collections import Counter
 from random import Random
 
-from meldhall_services.runtime.workers import ROLES
-
-from meldhall_services.gateway.http.limits import Limits
+from meldhall.throttle.limits import Limits
 from meldhall_services.runtime.keys import passing_keys
+from meldhall_services.runtime.workers import ROLES
 from tests.simulation.broker import Broker
 from tests.simulation.database import Database
 from tests.simulation.process import Process

@@ -45,7 +45,11 @@ async def test_rows_come_back_as_written_in_order_and_by_the_page(store, rival):
 async def test_asking_for_nothing_gives_nothing(store):
     await store.project([])
     assert (await store.append([]), await store.read({}, 9), await store.heads([])) == (set(), {}, {})
-    assert (await store.streams("", 9), await store.overdue(9, 9), await found(store)) == ([], [], [])
+    assert (await store.streams("", 9), await store.overdue(["dealer", "referee"], 9, 9), await found(store)) == (
+        [],
+        [],
+        [],
+    )
 
 
 async def test_an_append_to_an_unexpected_head_changes_nothing_and_spares_its_neighbours(store):
@@ -63,7 +67,7 @@ async def test_an_append_to_an_unexpected_head_changes_nothing_and_spares_its_ne
     ]
     assert await store.append(batch) == {"right", "new"}
     assert await store.heads([*old, "absent", "new"]) == dict.fromkeys(old, 2) | {"right": 3, "new": 1}
-    assert [each.stream for each in await store.overdue(9, 9)] == ["new", "right"]
+    assert [each.stream for each in await store.overdue(["dealer", "referee"], 9, 9)] == ["new", "right"]
     assert await found(store) == await found(store, player="ann") == ["right", "new"]
 
 
@@ -110,9 +114,9 @@ async def test_overdue_streams_come_by_due_time_and_by_the_page(store):
     await store.append([append(stream, due=due) for stream, due in dues.items()])
     await store.append([append("paid", 2), append("moved", 2, due=21)])
 
-    page = await store.overdue(10**12, 2)
+    page = await store.overdue(["dealer", "referee"], 10**12, 2)
     assert page == [Overdue("first", 1, "referee", 0), Overdue("a", 1, "referee", 20)]
-    rest = await store.overdue(10**12, 9, page[-1])
+    rest = await store.overdue(["dealer", "referee"], 10**12, 9, page[-1])
     assert [(each.stream, each.seq) for each in rest] == [("b", 1), ("moved", 2), ("exact", 1)]
 
 
@@ -120,8 +124,8 @@ async def test_overdue_streams_can_be_asked_for_by_role(store):
     debts = {"a": ("house", 3), "b": ("referee", 2), "c": ("dealer", 1), "d": ("house", 0)}
     for stream, (role, due) in debts.items():
         await store.append([Append("h0", [row(1)], Projection(stream, 1, "h1", role, due, None))])
-    assert [each.stream for each in await store.overdue(9, 9, roles=["house"])] == ["d", "a"]
-    assert [each.stream for each in await store.overdue(9, 1, roles=["referee", "dealer"])] == ["c"]
+    assert [each.stream for each in await store.overdue(["house"], 9, 9)] == ["d", "a"]
+    assert [each.stream for each in await store.overdue(["referee", "dealer"], 9, 1)] == ["c"]
 
 
 async def test_the_lobby_finds_tables_by_who_has_played(store):
@@ -220,7 +224,7 @@ async def test_dropped_projections_are_missed_and_then_refilled(store, by_hand):
     assert await store.append([append("a", 1), append("a2")]) == {"a2"}
     assert await store.append([append("a", 2)]) == set()
     await store.project([projection("a", 2, **projected)])
-    assert await store.overdue(9, 9) == [Overdue("a", 2, "referee", 5)]
+    assert await store.overdue(["dealer", "referee"], 9, 9) == [Overdue("a", 2, "referee", 5)]
     assert await found(store, player="ann") == ["a"]
     assert await store.append([append("a", 3)]) == {"a"}
 
@@ -238,7 +242,10 @@ async def test_a_rebuild_mends_wrong_projections_and_leaves_a_stream_that_has_gr
     await store.project(
         [projection("wrong", 2, due=5, listing=listing(1, "ann")), projection("grown", 1, listing=listing(1, "eve"))]
     )
-    assert await store.overdue(9, 9) == [Overdue("grown", 2, "referee", 5), Overdue("wrong", 2, "referee", 5)]
+    assert await store.overdue(["dealer", "referee"], 9, 9) == [
+        Overdue("grown", 2, "referee", 5),
+        Overdue("wrong", 2, "referee", 5),
+    ]
     assert await found(store) == await found(store, player="ann") == ["wrong", "grown"]
     assert await found(store, player="eve") == []
 

@@ -3,7 +3,7 @@
 from playwright.async_api import expect
 
 from meldhall.audit import verify
-from meldhall_services.gateway.http.limits import Limits
+from meldhall.throttle.limits import Limits
 from tests.gateway.tournaments import Organiser
 from tests.hall import open_hall
 from tests.web.browser import PHONE, browser_test

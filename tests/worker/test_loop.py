@@ -6,7 +6,6 @@ from contextlib import AsyncExitStack
 
 import pytest
 import structlog
-from meldhall_services.runtime.workers import ROLES
 
 from meldhall.bus.interface import BusUnavailable
 from meldhall.bus.memory.bus import MemoryBus
@@ -28,6 +27,7 @@ from meldhall.worker.spec import WorkerSpec
 from meldhall_services.runtime.keys import passing_keys
 from meldhall_services.runtime.settings import Installation
 from meldhall_services.runtime.wiring import Node, connected
+from meldhall_services.runtime.workers import ROLES
 from tests.hall import eventually
 
 KEYS = passing_keys(1)
@@ -67,7 +67,7 @@ async def types_after(store, seq, table="t-one"):
 
 
 async def run_worker(spec, node):
-    histories = Histories(node.store, wall_clock, [spec.role])
+    histories = Histories(node.store, wall_clock)
     await Worker(spec, node.store, histories, node.bus, node.sender, KEYS.signer, wall_clock).run()
 
 

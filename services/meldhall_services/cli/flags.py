@@ -9,6 +9,8 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from meldhall_services.runtime.workers import ROLES
+
 Run = Callable[..., None]
 
 
@@ -34,6 +36,8 @@ TableCreators = Annotated[Literal["anyone", "operator"], setting("table-creators
 TrustedProxies = Annotated[str, setting("trusted-proxies", "Networks whose X-Forwarded-For is believed, by commas.")]
 MetricsPort = Annotated[int | None, setting("metrics-port", "Where a worker serves /metrics.", min=1, max=65535)]
 LogLevel = Annotated[Literal["debug", "info", "warning"], setting("log-level", "With debug, every refusal is logged.")]
+
+Service: Any = Literal[("gateway", *ROLES)]
 
 TrustedKey = Annotated[str | None, Option(metavar="HEX", help="Stop if any other key signs the log.")]
 TrustedKeys = Annotated[list[str] | None, Option("--key", metavar="HEX", help="A key to trust; any other fails.")]

@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, BadParameter, Context, Exit, Option, Typer
 
@@ -51,7 +51,7 @@ def serve(
 @flags.taking(flags.Serving)
 def service(
     serving: flags.Serving,
-    name: Annotated[Literal["gateway", "dealer", "referee", "scoring", "director", "house"], Argument(metavar="NAME")],
+    name: Annotated[flags.Service, Argument(metavar="NAME")],
     metrics_port: flags.MetricsPort = None,
 ) -> None:
     """Run one service. Any number of each may run."""
@@ -231,11 +231,11 @@ def export(
     database_url: flags.DatabaseUrl = None,
 ) -> None:
     """Print a table's or tournament's log."""
-    from meldhall_services.cli.operate import upkeep
+    from meldhall_services.cli.audit import export
     from meldhall_services.cli.terminal import failures
     from meldhall_services.runtime import settings
 
-    failures.run(upkeep.export(settings.Installation(home, database_url), stream, record))
+    failures.run(export.export(settings.Installation(home, database_url), stream, record))
 
 
 @app.command(rich_help_panel="Operate")

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Sequence
 from typing import Any
 
 import structlog
@@ -17,6 +18,7 @@ from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.caller import Caller
 from meldhall.worker.messages import Alive, Answer, read_announcement
 from meldhall.worker.order_sender import OrderSender
+from meldhall.worker.roles import WorkerRole
 from meldhall_services.gateway.audits import Audits
 from meldhall_services.gateway.feeds.broadcasts import Broadcasts
 from meldhall_services.gateway.feeds.delayed_tournaments import DelayedTournaments
@@ -30,7 +32,9 @@ log = structlog.get_logger()
 
 
 class Backend:
-    def __init__(self, store: Store, bus: Bus, sender: OrderSender, now: Now, share: CpuShare) -> None:
+    def __init__(
+        self, store: Store, bus: Bus, sender: OrderSender, now: Now, share: CpuShare, workers: Sequence[WorkerRole]
+    ) -> None:
         """`share` is for all that can wait, so that it never holds up a move."""
         self._bus = bus
         self._unread: deque[bytes] = deque()
@@ -45,7 +49,7 @@ class Backend:
         self.feeds = Feeds(store, self.histories, now, share)
         self.broadcasts = Broadcasts(store, self.playbacks, now, share)
         self.delayed_tournaments = DelayedTournaments(store, now, share)
-        self.timekeeper = Timekeeper(store, sender, now)
+        self.timekeeper = Timekeeper(store, sender, now, workers)
 
     async def listen(self) -> None:
         """Start hearing answers and entries. Call it before anything is asked."""

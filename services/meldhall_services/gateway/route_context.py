@@ -11,9 +11,10 @@ from litestar.connection import ASGIConnection
 from litestar.params import HeaderParameter
 
 from meldhall.stream.refusal import Refusal
+from meldhall.throttle.limits import Limits
 from meldhall_services.gateway.backend import Backend
 from meldhall_services.gateway.grants import random_nonce
-from meldhall_services.gateway.http.limits import ClientLimits, Limits
+from meldhall_services.gateway.http.limits import ClientLimits
 from meldhall_services.gateway.rankings import Rankings
 from meldhall_services.gateway.tokens import OPERATOR, Claim, Tokens
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from math import inf
 
 from meldhall.store.interface import Overdue, Store, StoreUnavailable
@@ -10,9 +10,9 @@ from meldhall.stream.command import wake
 from meldhall.stream.event import Role
 from meldhall.stream.stream_type import Now
 from meldhall.worker.order_sender import OrderSender
+from meldhall.worker.roles import WorkerRole
 from meldhall.worker.store_health import StoreHealth
 from meldhall_services.gateway import metrics
-from meldhall_services.runtime.workers import ROLES
 
 # Seconds on the loop's clock, which nobody can set back.
 LOOK_EVERY = 0.2
@@ -22,14 +22,15 @@ WAKE_AGAIN = 1.0
 
 LATE_MS = 5_000
 PAGE = 1_000
-SLOWED_PAGE = 250  # of the tables whose bots are late, in one look
-
-# The house may keep any number of tables waiting on purpose, so those that are late are woken a page at a time.
-PROMPT_ROLES = tuple(role for role in ROLES if role != "house")
+SLOWED_PAGE = 250  # streams that a worker which may lag is late on, in one look
 
 
 class Timekeeper:
-    def __init__(self, store: Store, sender: OrderSender, now: Now) -> None:
+    def __init__(self, store: Store, sender: OrderSender, now: Now, workers: Sequence[WorkerRole]) -> None:
+        self._prompt = [worker.name for worker in workers if not worker.may_lag]
+        self._lagging = [worker.name for worker in workers if worker.may_lag]
+        self._measured = [worker.name for worker in workers if not worker.may_lag and not worker.polls]
+        self._essential = {worker.name for worker in workers if worker.essential}
         self._store = store
         self._sender = sender
         self._now = now
@@ -50,7 +51,7 @@ class Timekeeper:
             else:
                 health.regained()
                 self._look(overdue)
-            metrics.SILENT.set(len(self._silent_queues()))
+            metrics.SILENT.set(len(self._essential_silent()))
             await asyncio.sleep(LOOK_EVERY)
 
     def stop(self) -> None:
@@ -62,7 +63,11 @@ class Timekeeper:
 
     def silent(self) -> list[str]:
         """What has not answered lately. Another gateway's probes are answered to all, so they prove only the queues."""
-        return ["the database"] if _time() - self._looked >= SILENT_AFTER else self._silent_queues()
+        return ["the database"] if _time() - self._looked >= SILENT_AFTER else self._essential_silent()
+
+    def _essential_silent(self) -> list[str]:
+        roles = self._sender.queues()
+        return [queue for queue in self._silent_queues() if roles[queue] in self._essential]
 
     def _silent_queues(self) -> list[str]:
         time = _time()
@@ -86,22 +91,21 @@ class Timekeeper:
         self._woken = woken
         now = self._now()
         late = Counter(row.owed_by for row in overdue if now - row.due > LATE_MS)
-        for role in PROMPT_ROLES:
-            if role != "director":  # a tournament in play stays due, since a look that finds nothing appends nothing
-                metrics.OVERDUE.labels(role).set(late[role])
+        for role in self._measured:
+            metrics.OVERDUE.labels(role).set(late[role])
 
     async def _overdue(self) -> list[Overdue]:
         now = self._now()
-        rows = await self._all_after(None, now, PROMPT_ROLES)
-        rows += await self._all_after(Overdue("", 0, "house", now - LATE_MS), now, ["house"])
-        slowed = await self._store.overdue(now - LATE_MS - 1, SLOWED_PAGE, self._last_slowed, ["house"])
+        rows = await self._all_after(None, now, self._prompt)
+        rows += await self._all_after(Overdue("", 0, "", now - LATE_MS), now, self._lagging)
+        slowed = await self._store.overdue(self._lagging, now - LATE_MS - 1, SLOWED_PAGE, self._last_slowed)
         self._last_slowed = slowed[-1] if len(slowed) == SLOWED_PAGE else None
         return rows + slowed
 
     async def _all_after(self, start: Overdue | None, now: int, roles: Collection[Role]) -> list[Overdue]:
-        page = rows = await self._store.overdue(now, PAGE, start, roles)
+        page = rows = await self._store.overdue(roles, now, PAGE, start)
         while len(page) == PAGE:
-            page = await self._store.overdue(now, PAGE, rows[-1], roles)
+            page = await self._store.overdue(roles, now, PAGE, rows[-1])
             rows = rows + page
         return rows
 

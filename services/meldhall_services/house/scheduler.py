@@ -7,7 +7,6 @@ refused: past a limit the bots are only slower. Nothing is stored either, since 
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import chain, islice
 from typing import NamedTuple
 from weakref import WeakValueDictionary
@@ -18,17 +17,17 @@ from prometheus_client import Gauge
 
 from meldhall.catalogue.stream_types import empty_history
 from meldhall.reading.histories import Histories, Unreadable
-from meldhall.store.interface import Store, StoreUnavailable
+from meldhall.store.interface import StoreUnavailable
 from meldhall.stream.command import Command, Decision, Moment, Wake
-from meldhall.stream.stream_type import Now
 from meldhall.table.commands import BY_OPERATOR
 from meldhall.table.owed import is_due
 from meldhall.table.state import Table
 from meldhall.table.stream_type import TABLE
 from meldhall.throttle.bucket import Bucket
 from meldhall.throttle.cpu_share import CpuShare
+from meldhall.throttle.limits import Limits
 from meldhall.worker import metrics
-from meldhall.worker.order_sender import OrderSender
+from meldhall.worker.spec import WorkerContext
 
 HOUR = 3_600
 MOVE_COST = 0.000_6  # seconds that the other services spend on a bot's move
@@ -38,15 +37,6 @@ MOST_WAITING = 100_000  # tables; any more are woken again later
 
 WAITING = Gauge("meldhall_waiting_bots", "Tables at which a house bot is waiting for its turn to be played")
 log = structlog.get_logger()
-
-
-@dataclass(frozen=True)
-class BotLimits:
-    """Moves an hour for each client, at tables where bots play `alone` and where they play `with_people`."""
-
-    alone: int
-    with_people: int
-    share: CpuShare
 
 
 class Account(NamedTuple):
@@ -79,22 +69,19 @@ class Scheduler:
     def __init__(
         self,
         decide: Callable[[Table, Command, Moment], Decision],
-        limits: BotLimits,
-        store: Store,
+        limits: Limits,
         histories: Histories,
-        sender: OrderSender,
-        now: Now,
-        monotonic: Now,
+        context: WorkerContext,
     ) -> None:
         self._decide = decide
-        self._share = limits.share
-        self._store = store
+        self._share = CpuShare(limits.bot_share, context.machine.stopwatch)
+        self._store = context.store
         self._histories = histories
-        self._sender = sender
-        self._now = now
-        self._allowances = {
-            False: Bucket(limits.alone, HOUR, monotonic),
-            True: Bucket(limits.with_people, HOUR, monotonic),
+        self._sender = context.sender
+        self._now = context.now
+        self._allowances = {  # by whether a person is playing
+            False: Bucket(limits.bot_moves, HOUR, context.machine.monotonic),
+            True: Bucket(limits.bot_replies, HOUR, context.machine.monotonic),
         }
         self._woken: asyncio.Queue[str] = asyncio.Queue()
         self._waiting: set[str] = set()

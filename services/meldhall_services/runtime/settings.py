@@ -1,4 +1,4 @@
-"""What the flags come to: where an installation keeps its things, how its services are set, and a game's options."""
+"""Where an installation keeps its things, how its services are set, and a game's options."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
@@ -10,8 +10,7 @@ from platformdirs import user_data_path
 from meldhall.rules import options_from_text
 from meldhall.stream.refusal import Refusal
 from meldhall.table.events import DAY
-from meldhall_services.cli.flags import Serving
-from meldhall_services.gateway.http.limits import Limits
+from meldhall.throttle.limits import Limits
 
 SQLITE_FILE = "meldhall.sqlite"  # its journals have this name and an ending
 LARGEST_LIMITS = {"idle": 7 * DAY, "name": 1_000, "bot_share": 100, "reading_share": 100}
@@ -22,10 +21,6 @@ class Installation:
     given_home: Path | None = None
     database_url: str | None = None
     broker_url: str | None = None
-
-    @classmethod
-    def of(cls, flags: Serving) -> "Installation":
-        return cls(flags.home, flags.database_url, flags.broker_url)
 
     @property
     def home(self) -> Path:
@@ -56,19 +51,6 @@ class ServerSettings:
     open_tables: bool
     trusted_proxies: str
     demo: bool
-
-    @classmethod
-    def of(cls, flags: Serving, demo: bool = False, lan: bool = False) -> "ServerSettings":
-        return cls(
-            host="0.0.0.0" if lan else flags.host,
-            port=flags.port,
-            url=flags.url,
-            rate_limits=flags.rate_limits == "on",
-            limits=changed_limits(flags.limits or ()),
-            open_tables=flags.table_creators == "anyone",
-            trusted_proxies=trusted_networks(flags.trusted_proxies),
-            demo=demo,
-        )
 
 
 def game_options(rules: str, texts: Iterable[str]) -> dict[str, int | bool | str]:

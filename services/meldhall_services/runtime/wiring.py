@@ -4,9 +4,8 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 from functools import partial
-from time import perf_counter
+from importlib import import_module
 from typing import Any, TypeVar
 
 import structlog
@@ -19,50 +18,34 @@ from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.stream.event import Role
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.stream_type import Now
-from meldhall.system.clocks import monotonic_clock, wall_clock
-from meldhall.table.decide import dealer, house, referee, scoring
-from meldhall.table.stream_type import TABLE
+from meldhall.system.clocks import Machine
 from meldhall.throttle.cpu_share import CpuShare
-from meldhall.tournament.decide import director
-from meldhall.tournament.stream_type import TOURNAMENT
+from meldhall.throttle.limits import Limits
 from meldhall.worker.loop import Worker
 from meldhall.worker.order_sender import OrderSender
 from meldhall.worker.server_clock import ServerClock
-from meldhall.worker.spec import WorkerSpec
-from meldhall_services.director.table_reader import TableReader
+from meldhall.worker.spec import WorkerContext, WorkerSpec
 from meldhall_services.gateway.backend import Backend
-from meldhall_services.gateway.http.limits import Limits
-from meldhall_services.house.scheduler import BotLimits, Scheduler
 from meldhall_services.runtime.keys import Keys
 from meldhall_services.runtime.settings import Installation
+from meldhall_services.runtime.workers import ROLES, WORKERS
 
 DRAIN = 5  # seconds for the batches in hand when a process stops
-# In one process these share a cache, and so replay nothing of each other's.
-TABLE_WRITERS = ("dealer", "referee", "scoring")
 
 Result = TypeVar("Result")
 
 log = structlog.get_logger()
 
 
-def random_root(table: str) -> bytes:
+def random_secret(stream: str) -> bytes:
     return secrets.token_bytes(32)
-
-
-@dataclass(frozen=True)
-class Machine:
-    """The clocks that a process reads: two in milliseconds, and one in seconds with which it times its own work."""
-
-    wall: Now = wall_clock
-    monotonic: Now = monotonic_clock
-    stopwatch: Callable[[], float] = perf_counter
 
 
 THIS_MACHINE = Machine()
 
 
 class Node:
-    """The services of one process: a worker for each of `roles`, and with `gateway` the desk.
+    """The services of one process: a worker for each of `roles`, and with `gateway` the gateway's backend.
 
     Without `limits`, house bots and readers take what CPU they can. `now` stands in for the server's clock.
     """
@@ -75,7 +58,7 @@ class Node:
         roles: Collection[Role],
         gateway: bool = True,
         now: Now | None = None,
-        draw_root: dealer.DrawRoot = random_root,
+        draw_secret: Callable[[str], bytes] = random_secret,
         limits: Limits | None = None,
         machine: Machine = THIS_MACHINE,
     ) -> None:
@@ -87,21 +70,14 @@ class Node:
         self.store = store
         self.bus = bus
         self.keys = keys
-        self.sender = OrderSender(bus, store, now)
-        self.backend = Backend(store, bus, self.sender, now, share)
+        self.sender = sender = OrderSender(bus, store, now, ROLES)
+        self.backend = Backend(store, bus, sender, now, share, WORKERS)
         self._gateway = gateway
-        self._now = now
-        self._draw_root = draw_root
-        shared = Histories(store, now, [role for role in roles if role in TABLE_WRITERS], share)
-        caches = {role: shared if role in TABLE_WRITERS else Histories(store, now, [role], share) for role in roles}
-        self._choose = partial(house.decide, keys.derive("house").hex())
-        self._scheduler = None
-        if limits and "house" in roles:
-            bots = BotLimits(limits.bot_moves, limits.bot_replies, CpuShare(limits.bot_share, machine.stopwatch))
-            self._scheduler = Scheduler(self._choose, bots, store, caches["house"], self.sender, now, machine.monotonic)
-        self._workers = [
-            Worker(self._spec(role), store, caches[role], bus, self.sender, keys.signer, now) for role in roles
-        ]
+        new_cache = partial(Histories, store, now, share)
+        context = WorkerContext(store, sender, now, machine, limits, new_cache, keys.derive, draw_secret)
+        specs: list[WorkerSpec[Any]] = [import_module(f"meldhall_services.{role}.spec").spec(context) for role in roles]
+        shared = new_cache()  # so that workers in one process replay nothing of each other's
+        self._workers = [Worker(spec, store, spec.cache or shared, bus, sender, keys.signer, now) for spec in specs]
         self._tasks: list[asyncio.Task[None]] = []
 
     async def __aenter__(self) -> "Node":
@@ -112,7 +88,6 @@ class Node:
             await self.backend.listen()
         jobs = [self.sender.follow_shards(self._gateway), *(worker.run() for worker in self._workers)]
         jobs += [self._clock.run(self.sender.report_outage_to_all)] if self._clock else []
-        jobs += [self._scheduler.run()] if self._scheduler else []
         jobs += [self.backend.run()] if self._gateway else []
         self._tasks = [asyncio.create_task(job) for job in jobs]
         return self
@@ -137,23 +112,6 @@ class Node:
             raise _first(group) from None
         finally:
             task.cancel()
-
-    def _spec(self, role: Role) -> WorkerSpec[Any]:
-        match role:
-            case "dealer":
-                return WorkerSpec(
-                    role, TABLE, dealer.COMMANDS, partial(dealer.decide, self._draw_root), keeps_clocks=True
-                )
-            case "referee":
-                return WorkerSpec(role, TABLE, referee.COMMANDS, referee.decide, keeps_clocks=True)
-            case "director":
-                reader = TableReader(self.store, self.sender, self._now)
-                return WorkerSpec(role, TOURNAMENT, director.COMMANDS, director.decide, reader.prepare)
-            case "house":
-                return WorkerSpec(
-                    role, TABLE, (), self._choose, on_wake=self._scheduler.wake if self._scheduler else None
-                )
-        return WorkerSpec(role, TABLE, (), scoring.decide)
 
 
 def _first(error: Exception) -> Exception:

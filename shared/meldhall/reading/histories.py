@@ -1,7 +1,7 @@
 """A bounded cache of streams' histories, and catching them up with the store."""
 
 from collections import OrderedDict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from itertools import islice
 
@@ -23,7 +23,6 @@ MOST_STREAMS = 12_000
 MOST_COMMANDS = 600_000  # ids over all cached streams, about 130 bytes each
 MOST_COMMANDS_A_STREAM = 200_000  # so that no one stream can push all others out
 SET_ASIDE_MS = 60_000
-_WITHOUT_COMMANDS = ("scoring", "house")  # they are only ever woken
 
 SET_ASIDE = Counter("meldhall_streams_set_aside", "Times that a stream could not be replayed and was set aside")
 log = structlog.get_logger()
@@ -47,18 +46,19 @@ class CachedStream:
 class Histories:
     """Any history here may be behind the store, but never holds an entry that was not committed."""
 
-    def __init__(self, store: Store, now: Now, roles: Collection[Role] = (), share: CpuShare | None = None) -> None:
-        """The ids of commands are kept for `roles` alone, since a command is only ever sent to one.
-
-        Beyond its first page, a stream is replayed within `share`.
-        """
+    def __init__(self, store: Store, now: Now, share: CpuShare | None = None) -> None:
+        """Beyond its first page, a stream is replayed within `share`."""
         self._store = store
         self._share = share
         self._now = now
-        self._roles = {role for role in roles if role not in _WITHOUT_COMMANDS}
+        self._roles: set[Role] = set()
         self._held: OrderedDict[str, CachedStream] = OrderedDict()
         self._weight = 0
         self._aside: dict[str, int] = {}  # until when
+
+    def keep_commands_of(self, role: Role) -> None:
+        """Remember the ids of the commands that this worker has carried out. Call it before anything is read."""
+        self._roles.add(role)
 
     async def current(self, stream: str) -> History:
         """The stream as the store has it now."""

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Protocol
 
-from meldhall_services.runtime.workers import ROLES
 from msgspec import Struct
 
 from meldhall.stream.event import Role
@@ -94,7 +93,7 @@ class Store(Protocol):
         """The last seq of each of these streams that exists."""
 
     async def overdue(
-        self, now: int, limit: int, after: Overdue | None = None, roles: Collection[Role] = ROLES
+        self, roles: Collection[Role], now: int, limit: int, after: Overdue | None = None
     ) -> list[Overdue]:
         """Streams that these roles owe by `now`, in the order of `(due, stream)`, from the one that follows `after`."""
 

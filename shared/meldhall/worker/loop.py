@@ -67,12 +67,16 @@ class Worker:
         self._draining = False
         self._health = StoreHealth(spec.role)
         self._restarts = Restarts(spec.role, store, sender, now)
+        if spec.commands:
+            histories.keep_commands_of(spec.role)
         metrics.begin(spec.role)
 
     async def run(self) -> None:
         """Serve every shard, new ones too, until cancelled. A shard that is given up simply falls silent."""
         served = 0
         async with self._tasks as shards:
+            if self._spec.background:
+                shards.create_task(self._spec.background())
             while True:
                 for shard in range(served, self._sender.shards):
                     queue = queue_name(self._role, shard)

@@ -1,10 +1,9 @@
 """Sending orders: each goes to the queue of its role and its stream's shard."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from zlib import crc32
-
-from meldhall_services.runtime.workers import ROLES
 
 from meldhall.bus.interface import Bus
 from meldhall.store.interface import Store, StoreUnavailable
@@ -13,13 +12,14 @@ from meldhall.stream.event import Role
 from meldhall.stream.stream_type import Now
 from meldhall.worker.messages import LIFETIME_MS, OutageEnded, Probe, encode, queue_name
 
-MOST_SHARDS = 64  # each is five queues, and a process may need two channels for each of those
+MOST_SHARDS = 64  # each is a queue for every worker, and a process may need two channels for each of those
 
 
 class OrderSender:
     """Shards are for speed and order, never for safety, so processes may disagree about their number for a moment."""
 
-    def __init__(self, bus: Bus, store: Store, now: Now) -> None:
+    def __init__(self, bus: Bus, store: Store, now: Now, roles: Sequence[Role]) -> None:
+        self._roles = roles
         self._bus = bus
         self._store = store
         self._now = now
@@ -33,7 +33,7 @@ class OrderSender:
         return queue_name(role, crc32(stream.encode()) % self.shards)
 
     def queues(self) -> dict[str, Role]:
-        return {queue_name(role, shard): role for role in ROLES for shard in range(self.shards)}
+        return {queue_name(role, shard): role for role in self._roles for shard in range(self.shards)}
 
     def probe(self) -> None:
         self._send_to_all(Probe())

@@ -45,7 +45,7 @@ class Restarts:
         now, role = self._now(), self._role
         last = Overdue("", 0, role, now)  # the timekeeper wakes those that are overdue
         while True:
-            rows = await self._store.overdue(now + HORIZON_MS, PAGE, last, [role])
+            rows = await self._store.overdue([role], now + HORIZON_MS, PAGE, last)
             for row in rows:
                 if self._sender.queue(role, row.stream) == queue:
                     self._sender.send(wake(role, row.stream, row.seq))

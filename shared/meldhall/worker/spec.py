@@ -1,27 +1,40 @@
-"""All that tells one kind of worker from another."""
+"""What one kind of worker does, which is all that tells it from another, and what it is given to do it with."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 from typing import Generic
 
+from meldhall.reading.histories import Histories
+from meldhall.store.interface import Store
 from meldhall.stream.command import Command, Decision, Moment
 from meldhall.stream.event import Role
-from meldhall.stream.stream_type import State, StreamType
+from meldhall.stream.stream_type import Now, State, StreamType
+from meldhall.system.clocks import Machine
+from meldhall.throttle.limits import Limits
+from meldhall.worker.order_sender import OrderSender
+
+
+@dataclass(frozen=True)
+class WorkerContext:
+    store: Store
+    sender: OrderSender
+    now: Now  # the server's time
+    machine: Machine
+    limits: Limits | None  # None if the operator has lifted them
+    new_cache: Callable[[], Histories]
+    derive_secret: Callable[[str], bytes]  # the same for a purpose in every process of the installation
+    draw_secret: Callable[[str], bytes]  # 32 bytes for a new stream, which nobody can predict
 
 
 @dataclass(frozen=True)
 class WorkerSpec(Generic[State]):
-    """`decide` is pure, and raises `Refusal` to say no. Every duty takes `Wake` besides its `commands`.
-
-    `prepare` may look at the world before a decision, and returns the command with what it found. With `on_wake`, the
-    worker decides no wake itself, and only passes on the id of the stream. One that `keeps_clocks` is woken after an
-    outage for each stream whose time is running, though none is due.
-    """
-
     role: Role
     stream_type: StreamType[State]
-    commands: tuple[type[Command], ...]
-    decide: Callable[[State | None, Command, Moment], Decision]
+    commands: tuple[type[Command], ...]  # besides `Wake`, which every worker takes
+    decide: Callable[[State | None, Command, Moment], Decision]  # pure; it raises `Refusal` to say no
+    # May read the store before a decision, and returns the command with what it found.
     prepare: Callable[[State, Command], Awaitable[Command]] | None = None
-    on_wake: Callable[[str], None] | None = None
-    keeps_clocks: bool = False
+    on_wake: Callable[[str], None] | None = None  # is given the id of each woken stream, in place of a decision
+    keeps_clocks: bool = False  # after an outage it is woken for each stream whose time is running, though none is due
+    cache: Histories | None = None  # without one, it shares that of the other workers in its process
+    background: Callable[[], Coroutine[None, None, None]] | None = None  # runs for as long as the worker does

@@ -21,11 +21,11 @@ from meldhall.table.stream_type import TABLE
 from meldhall.tournament.events import REASON_LENGTH
 from meldhall.worker.draft import Draft
 from meldhall.worker.spec import WorkerSpec
-from meldhall_services.cli.operate.keys import require_own_keys
 from meldhall_services.cli.terminal.output import counted, say
 from meldhall_services.cli.terminal.progress import progress
 from meldhall_services.runtime.keys import load_signer
 from meldhall_services.runtime.settings import Installation
+from meldhall_services.runtime.store_keys import require_own_keys
 from meldhall_services.runtime.wiring import stored
 
 MOST_STEPS = 4  # a reshuffle or a score, the ruling, the void hand's score, the end

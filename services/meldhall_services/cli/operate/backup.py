@@ -13,12 +13,12 @@ from meldhall.store.interface import Store
 from meldhall.stream.refusal import Refusal
 from meldhall.system.clocks import wall_clock
 from meldhall.system.disk import replacing
-from meldhall_services.cli.operate.keys import require_own_keys
 from meldhall_services.cli.terminal.files import rereadable
 from meldhall_services.cli.terminal.output import console, counted, say, warn
 from meldhall_services.cli.terminal.progress import progress
 from meldhall_services.runtime.keys import FILES, fingerprint, key_texts, other_keys, restore_keys, set_aside
 from meldhall_services.runtime.settings import SQLITE_FILE, Installation
+from meldhall_services.runtime.store_keys import require_own_keys
 from meldhall_services.runtime.wiring import stored
 
 

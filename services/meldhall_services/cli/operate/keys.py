@@ -1,9 +1,6 @@
-"""Which keys belong to a store, and the `meldhall keys` commands. Keys are never replaced without being asked for."""
+"""`meldhall keys`: making an installation's keys, taking them from a backup, and going on with new ones."""
 
 from contextlib import suppress
-from pathlib import Path
-
-import structlog
 
 from meldhall.reading.backup import read_header
 from meldhall.store.interface import Store, StoreUnavailable
@@ -12,36 +9,8 @@ from meldhall_services.cli.terminal.files import rereadable
 from meldhall_services.cli.terminal.output import say
 from meldhall_services.runtime import keys
 from meldhall_services.runtime.settings import Installation
+from meldhall_services.runtime.store_keys import create_keys_beside
 from meldhall_services.runtime.wiring import stored
-
-_WAYS_ON = (
-    "Put the old ones back, or take them from a backup with `meldhall keys restore FILE`. "
-    "If they are lost for good, `meldhall keys replace` goes on with new ones"
-)
-
-log = structlog.get_logger()
-
-
-async def create_keys_beside(store: Store, home: Path) -> list[str]:
-    """Makes the keys that are missing, unless the store has been played on with others."""
-    if (lost := keys.missing_keys(home, keys.IRREPLACEABLE)) and await store.has_commands():
-        raise Refusal("no_key", f"The store has games, but {home} has no {' and no '.join(lost)}. {_WAYS_ON}")
-    if (made := keys.create_keys(home)) and await store.streams("", 1):
-        log.warning("Made new keys beside a store that has entries", files=made, home=str(home))
-    return made
-
-
-async def require_own_keys(store: Store, home: Path, record: bool = False) -> None:
-    """Any keys will do until the store has been played on. With `record`, the store then keeps their fingerprint."""
-    ours = keys.fingerprint(keys.key_texts(home))
-    while (known := await store.key_fingerprint()) != ours:
-        if known and await store.has_commands():
-            pairs = zip(keys.IRREPLACEABLE, known.split(), ours.split(), strict=True)
-            others = " and ".join(name for name, one, other in pairs if one != other)
-            why = f"The store's games were played with another {others} than {home} has"
-            raise Refusal("other_keys", f"{why}. {_WAYS_ON}")
-        if not record or await store.set_key_fingerprint(known, ours):
-            return
 
 
 async def create(installation: Installation) -> None:

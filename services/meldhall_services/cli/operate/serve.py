@@ -1,34 +1,23 @@
 """`meldhall serve` and `meldhall service`: run services until told to stop."""
 
-import asyncio
-import gc
-import signal
-import socket
-from collections.abc import Awaitable, Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
 from functools import partial
-from ipaddress import ip_address
 from urllib.parse import quote
 
-import structlog
 from prometheus_client import start_http_server
 
 from meldhall.store.interface import Store
-from meldhall.stream.event import Role
 from meldhall.stream.refusal import Refusal
 from meldhall_services.cli.flags import Serving
-from meldhall_services.cli.operate.keys import create_keys_beside, require_own_keys
 from meldhall_services.cli.terminal.output import console
 from meldhall_services.runtime.keys import OPERATOR_TOKEN, Keys, load_keys, require_long_enough
-from meldhall_services.runtime.settings import Installation, ServerSettings
-from meldhall_services.runtime.wiring import Node, connected, reach
+from meldhall_services.runtime.process import listening, run_process
+from meldhall_services.runtime.settings import Installation, ServerSettings, changed_limits, trusted_networks
+from meldhall_services.runtime.store_keys import create_keys_beside
 from meldhall_services.runtime.workers import ROLES
-
-log = structlog.get_logger()
 
 
 async def serve(flags: Serving, demo: bool, lan: bool) -> None:
-    installation, settings = Installation.of(flags), ServerSettings.of(flags, demo, lan)
+    installation, settings = _settings(flags, demo, lan)
     if flags.operator_token:
         require_long_enough(flags.operator_token)
 
@@ -36,132 +25,43 @@ async def serve(flags: Serving, demo: bool, lan: bool) -> None:
         await create_keys_beside(store, installation.home)
         return load_keys(installation.home, flags.operator_token)
 
-    await _run(installation, find_keys, ROLES, settings, gateway=True)
+    await run_process(installation, find_keys, ROLES, settings, partial(_greet, installation, demo))
 
 
 async def service(name: str, flags: Serving, metrics_port: int | None) -> None:
-    installation, settings = Installation.of(flags), ServerSettings.of(flags)
+    installation, settings = _settings(flags)
     keys = load_keys(installation.home, flags.operator_token)
     if not installation.broker_url:
         raise Refusal("bad_setting", "A lone service needs a broker: set MELDHALL_BROKER_URL, or run `meldhall serve`")
-    roles = [role for role in ROLES if role == name]
-    if roles and metrics_port:
-        with _listening(settings.host, metrics_port, "--metrics-port"):
-            start_http_server(metrics_port, settings.host)
 
     async def find_keys(_: Store) -> Keys:
         return keys
 
-    await _run(installation, find_keys, roles, settings, gateway=not roles)
+    if name == "gateway":
+        await run_process(installation, find_keys, (), settings, partial(_greet, installation, False))
+        return
+    if metrics_port:
+        with listening(settings.host, metrics_port, "--metrics-port"):
+            start_http_server(metrics_port, settings.host)
+    await run_process(installation, find_keys, [name], settings, None)
 
 
-async def _run(
-    installation: Installation,
-    find_keys: Callable[[Store], Awaitable[Keys]],
-    roles: Collection[Role],
-    settings: ServerSettings,
-    gateway: bool,
-) -> None:
-    loop, stop, starting = asyncio.get_running_loop(), asyncio.Event(), asyncio.timeout(None)
-    started = False
-
-    def on_signal() -> None:
-        stop.set()
-        if not started and not starting.expired():
-            starting.reschedule(0)
-
-    allow_many_connections()
-    try:
-        async with starting:
-            for number in (signal.SIGTERM, signal.SIGINT):
-                signal.signal(number, lambda *_: loop.call_soon_threadsafe(on_signal))
-            async with connected(installation, patient=True) as (store, bus):
-                keys = await reach("database", partial(find_keys, store))
-                await reach("database", partial(require_own_keys, store, installation.home, record=True))
-                limits = settings.limits if settings.rate_limits else None
-                async with Node(store, bus, keys, roles, gateway, limits=limits) as node:
-                    started = True
-                    _calm_the_collector()
-                    await node.during(_gateway(node, installation, settings, stop) if gateway else _work(roles, stop))
-    except TimeoutError:
-        if not starting.expired():
-            raise
-
-
-async def _work(roles: Collection[Role], stop: asyncio.Event) -> None:
-    log.info("Started", role=", ".join(roles))
-    await stop.wait()
-    log.info("Draining")
-
-
-async def _gateway(node: Node, installation: Installation, settings: ServerSettings, stop: asyncio.Event) -> None:
-    from meldhall_services.gateway.demo import Demo
-    from meldhall_services.gateway.http import server  # a lone worker does without the web framework
-    from meldhall_services.gateway.route_context import RouteContext
-    from meldhall_services.gateway.tokens import Tokens
-
-    with _listening(settings.host, settings.port, "--port"):
-        listener = server.listen(settings.host, settings.port)
-    context = RouteContext(
-        node.backend,
-        Tokens(node.keys.token_secret, node.keys.operator_token),
-        node.keys.signer.key,
-        _public_url(settings.url, listener),
-        settings.limits,
-        settings.rate_limits,
-        settings.open_tables,
+def _settings(flags: Serving, demo: bool = False, lan: bool = False) -> tuple[Installation, ServerSettings]:
+    return Installation(flags.home, flags.database_url, flags.broker_url), ServerSettings(
+        host="0.0.0.0" if lan else flags.host,
+        port=flags.port,
+        url=flags.url,
+        rate_limits=flags.rate_limits == "on",
+        limits=changed_limits(flags.limits or ()),
+        open_tables=flags.table_creators == "anyone",
+        trusted_proxies=trusted_networks(flags.trusted_proxies),
+        demo=demo,
     )
-    if settings.demo:
-        context.on_look = Demo(context).look
-    say = console().print
-    say(f"Meldhall is serving at {context.url}", style="bold", soft_wrap=True)
-    say(f"Signing key {context.key}\nKeys and {OPERATOR_TOKEN} are in {installation.home}", style="dim", soft_wrap=True)
-    if settings.demo:
-        say(
-            f"Direct a tournament of your own: {context.url}/tournaments/new#{quote(node.keys.operator_token)}",
-            soft_wrap=True,
-        )
-    await server.serve(context, listener, stop, settings.trusted_proxies)
 
 
-@contextmanager
-def _listening(host: str, port: int, flag: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        why = f"Cannot listen on {host} port {port}: {error.strerror}"
-        raise Refusal("bad_setting", f"{why}. Set --host or {flag}") from None
-
-
-def _public_url(given: str | None, listener: socket.socket) -> str:
-    if given:
-        if not given.startswith(("http://", "https://")):
-            raise Refusal("bad_setting", "The URL must start with http:// or https://")
-        return given.rstrip("/")
-    host, port = listener.getsockname()[:2]
-    if ip_address(host).is_unspecified:
-        host = _lan_address()
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-def _lan_address() -> str:
-    """The address by which this machine would reach its router. Connecting a UDP socket sends nothing."""
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as route, suppress(OSError):
-        route.connect(("192.0.2.1", 9))
-        return str(route.getsockname()[0])
-    return "127.0.0.1"
-
-
-def _calm_the_collector() -> None:
-    """Play makes few cycles, and at Python's own thresholds the search for them stalls a busy gateway."""
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
-
-
-def allow_many_connections() -> None:
-    """Many systems start a process with room for 1,024 open files, which one hall of players would fill."""
-    with suppress(ImportError, ValueError, OSError):
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 65_536 if hard < 0 else min(hard, 65_536)), hard))
+def _greet(installation: Installation, demo: bool, url: str, keys: Keys) -> None:
+    say = partial(console().print, soft_wrap=True)
+    say(f"Meldhall is serving at {url}", style="bold")
+    say(f"Signing key {keys.signer.key}\nKeys and {OPERATOR_TOKEN} are in {installation.home}", style="dim")
+    if demo:
+        say(f"Direct a tournament of your own: {url}/tournaments/new#{quote(keys.operator_token)}")

@@ -23,7 +23,6 @@ from meldhall.table.ending import ending_of
 from meldhall.table.events import Player
 from meldhall.table.state import Table
 from meldhall.table.stream_type import TABLE
-from meldhall_services.cli.operate.keys import require_own_keys
 from meldhall_services.cli.play.own_bots import OwnBots
 from meldhall_services.cli.play.strategies import load_strategy
 from meldhall_services.cli.terminal.output import counted, say
@@ -33,6 +32,7 @@ from meldhall_services.gateway.feeds.audience import EncodedFrame, Viewer
 from meldhall_services.gateway.tokens import Tokens
 from meldhall_services.runtime.keys import load_keys, passing_keys
 from meldhall_services.runtime.settings import Installation
+from meldhall_services.runtime.store_keys import require_own_keys
 from meldhall_services.runtime.wiring import Node, connected
 from meldhall_services.runtime.workers import ROLES
 
@@ -55,7 +55,7 @@ async def stage(installation: Installation, seed: int | None) -> AsyncIterator[N
     with tempfile.TemporaryDirectory(prefix="meldhall-") as home:
         async with (
             connected(Installation(Path(home))) as (store, bus),
-            Node(store, bus, keys, ROLES, draw_root=keys.derive) as node,
+            Node(store, bus, keys, ROLES, draw_secret=keys.derive) as node,
         ):
             yield node
 

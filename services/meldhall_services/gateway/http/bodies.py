@@ -12,7 +12,7 @@ from litestar.params import ParameterKwarg
 
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.validation_words import reworded
-from meldhall_services.gateway.http.limits import Limits
+from meldhall.throttle.limits import Limits
 from meldhall_services.gateway.route_context import context_of
 
 DEEPEST = 16  # arrays and objects within each other

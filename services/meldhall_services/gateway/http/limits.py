@@ -4,38 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
-from meldhall.names.spelling import NAME_LENGTH
 from meldhall.stream.stream_type import Now
 from meldhall.system.clocks import monotonic_clock
 from meldhall.throttle.bucket import Bucket
-
-
-@dataclass(frozen=True)
-class Limits:
-    """A client is one address, so the defaults leave room for a hall of 300 players behind one router."""
-
-    body: int = 64 * 1024  # bytes
-    upload: int = 8 * 1024 * 1024  # bytes of a log, record or list of entrants
-    head: int = 32 * 1024  # bytes of a request's address and headers
-    frame: int = 4 * 1024  # bytes of a message on a socket
-    name: int = NAME_LENGTH  # characters
-    requests: int = 30_000  # a minute, a client; a move on a socket is one
-    tables: int = 1_000  # new ones an hour, a client
-    connections: int = 2_000  # feeds and sockets open at once, a client
-    all_connections: int = 20_000  # the same for all clients of one gateway together
-    uploads: int = 8  # on their way at once, a client
-    all_uploads: int = 64
-    audits: int = 16  # different ones in hand at once, a client
-    all_audits: int = 256
-    audited: int = 200_000  # lines a minute, a client, of new audits and of uploads to replay
-    sending: int = 60  # seconds for a request, or a socket's first message, to arrive
-    idle: int = 86_400  # seconds without an entry, after which a table without a clock is abandoned
-    bot_moves: int = 36_000  # an hour, a client, at the tables that it opened and where house bots play alone
-    bot_replies: int = 360_000  # the same where they play against a person
-    bot_share: int = 30  # percent of a core for house bots, a process
-    reading_share: int = 30  # the same for replays, records, downloads and all else that can wait
+from meldhall.throttle.limits import Limits
 
 
 class TooMany(Exception):

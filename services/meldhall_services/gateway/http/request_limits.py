@@ -6,9 +6,9 @@ from typing import Any
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from meldhall.stream.refusal import Refusal
+from meldhall.throttle.limits import Limits
 from meldhall.worker.messages import encode
 from meldhall_services.gateway.http.errors import MEDIA_TYPE, problem
-from meldhall_services.gateway.http.limits import Limits
 
 
 def bounded_protocol(limits: Limits) -> type[asyncio.Protocol]:

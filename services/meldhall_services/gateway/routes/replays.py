@@ -8,8 +8,8 @@ from litestar.params import QueryParameter, RawBody
 from meldhall.files.kinds import is_wrapped
 from meldhall.log.entry import STREAM_ID
 from meldhall.table.playback import Replay
+from meldhall.throttle.limits import Limits
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.http.limits import Limits
 from meldhall_services.gateway.route_context import Asking, IdempotencyKey, context_of
 from meldhall_services.gateway.routes import downloads
 from meldhall_services.gateway.routes.tables.queries import At, HandNumber

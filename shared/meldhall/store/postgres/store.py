@@ -6,7 +6,6 @@ from operator import itemgetter
 from typing import cast
 
 import asyncpg
-from meldhall_services.runtime.workers import ROLES
 from msgspec import json, structs
 
 from meldhall.store.interface import Append, ClockSetting, Listed, Overdue, Projection, Row, Search, StoreUnusable
@@ -62,7 +61,7 @@ class PostgresStore:
         return {stream: seq for stream, seq in await self._fetch(sql.HEADS, streams) if seq}
 
     async def overdue(
-        self, now: int, limit: int, after: Overdue | None = None, roles: Collection[Role] = ROLES
+        self, roles: Collection[Role], now: int, limit: int, after: Overdue | None = None
     ) -> list[Overdue]:
         start = (after.due, after.stream) if after else (-1, "")
         return list(starmap(Overdue, await self._fetch(sql.OVERDUE, now, *start, limit, list(roles))))

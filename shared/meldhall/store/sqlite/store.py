@@ -9,8 +9,6 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, cast
 
-from meldhall_services.runtime.workers import ROLES
-
 from meldhall.store.interface import Append, ClockSetting, Listed, Overdue, Projection, Row, Search, StoreUnusable
 from meldhall.store.lobby import search_sql
 from meldhall.store.migrations import PROJECTIONS, STORE_ID, orphans_sql, projection_script, upgrade
@@ -71,7 +69,7 @@ class SqliteStore:
         )
 
     async def overdue(
-        self, now: int, limit: int, after: Overdue | None = None, roles: Collection[Role] = ROLES
+        self, roles: Collection[Role], now: int, limit: int, after: Overdue | None = None
     ) -> list[Overdue]:
         start = (after.due, after.stream) if after else (-1, "")
         found = await self._file.read(

@@ -13,10 +13,10 @@ from msgspec.structs import asdict, replace
 from meldhall.log.entry import StreamId
 from meldhall.names.spelling import NAME_LENGTH, checked_name
 from meldhall.table.events import DAY
+from meldhall.throttle.limits import Limits
 from meldhall.tournament import commands, events
 from meldhall.tournament.plan import MOST_ENTRANTS, Applicant
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.http.limits import Limits
 from meldhall_services.gateway.route_context import Asking, IdempotencyKey, context_of
 from meldhall_services.gateway.routes.tables.play import Stored
 from meldhall_services.gateway.routes.tables.seats import Seq

@@ -9,8 +9,8 @@ from litestar.params import QueryParameter, RawBody
 from msgspec import Struct
 
 from meldhall.entrants import Choices, Reading, examine, read_entrants
+from meldhall.throttle.limits import Limits
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.http.limits import Limits
 from meldhall_services.gateway.route_context import Asking, IdempotencyKey
 from meldhall_services.gateway.routes.tournaments.access import TournamentId, require_director
 

@@ -7,11 +7,11 @@ from msgspec.structs import astuple
 
 from meldhall.stream.event import Event
 from meldhall.stream.refusal import Refusal
+from meldhall.throttle.limits import Limits
 from meldhall.tournament import events
 from meldhall.tournament.sequels import attendance_change
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.views.preview import Preview, preview, preview_start
-from meldhall_services.gateway.http.limits import Limits
 from meldhall_services.gateway.route_context import Asking, IdempotencyKey
 from meldhall_services.gateway.routes.tournaments import direct
 from meldhall_services.gateway.routes.tournaments.access import TournamentId, current, open_tables, require_director
