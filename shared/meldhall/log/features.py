@@ -1,5 +1,10 @@
-"""The features that a stream's first entry may name in `requires`. A verifier that lacks one says `unsupported`."""
+"""The features that a stream's first entry may name in `requires`. A verifier that lacks one says `unsupported`.
+
+This is the one list of them, for the options of games and the fields of plans alike.
+"""
 
 ABSENTEES_LAST = "absentees-last"
 
-FEATURES = (ABSENTEES_LAST,)
+FEATURES = (
+    ABSENTEES_LAST,
+)  # fmt: skip

@@ -17,7 +17,7 @@ from meldhall.record.lines import (
     uncommented,
     unreadable,
 )
-from meldhall.record.steps import Record
+from meldhall.record.steps import UNNAMED_VERSION, Record
 from meldhall.rules.games import game, options_from_text
 from meldhall.rules.match import start
 from meldhall.rules.plays import Seat
@@ -26,7 +26,6 @@ from meldhall.stream.refusal import Refusal
 
 T = TypeVar("T")
 
-_VERSION = 1  # of the rules. A record names none, and must mean the same in every release
 _SCORE = re.compile(r"-?[0-9]{1,15}")
 _DASHES = str.maketrans("−–", "--")  # what word processors make of a minus
 
@@ -115,7 +114,10 @@ def _rules(rest: str) -> Game:
         if option in texts:
             raise unreadable(f"the option {cited(option)} is given twice")
         texts[option] = value
-    return game(name, options_from_text(name, texts), _VERSION)
+    version = texts.pop("version", str(UNNAMED_VERSION))
+    if not re.fullmatch("[0-9]{1,6}", version):
+        raise unreadable(f"the version of the rules is a number, as in version=1, and not {cited(version)}")
+    return game(name, options_from_text(name, texts), int(version))
 
 
 def _players(rest: str) -> tuple[str, ...]:

@@ -6,6 +6,8 @@ from meldhall.rules.cards import Cards
 from meldhall.rules.plays import Play, Seat
 from meldhall.rules.ruleset import Game
 
+UNNAMED_VERSION = 1  # of the rules, in a record that names none: it must mean the same in every release
+
 
 class Deal(Struct, frozen=True):
     dealer: Seat | None

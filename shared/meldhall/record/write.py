@@ -5,7 +5,7 @@ from itertools import chain
 
 from meldhall.record.deal import places_in_pack
 from meldhall.record.lines import written
-from meldhall.record.steps import Deal, Note, Record, Reshuffle
+from meldhall.record.steps import UNNAMED_VERSION, Deal, Note, Record, Reshuffle
 from meldhall.rules.match import start
 from meldhall.rules.notation import move_of, write_move
 from meldhall.rules.plays import Resigned
@@ -25,7 +25,8 @@ def record_lines(record: Record) -> Iterator[str]:
 def _head(record: Record, players: Sequence[str]) -> Iterator[str]:
     # Every option is named, so that a later change of a default never changes a written game.
     options = (f"{name}={str(value).lower()}" for name, value in record.game.options.items())
-    yield " ".join(("rules:", record.game.name, *options))
+    version = [f"version={record.game.version}"] * (record.game.version != UNNAMED_VERSION)
+    yield " ".join(("rules:", record.game.name, *version, *options))
     yield " ".join(("players:", *map(written, players)))
     if record.dealer is not None:
         yield f"dealer: {written(players[record.dealer])}"

@@ -59,9 +59,14 @@ class Option(Struct, frozen=True, kw_only=True):
 
 
 class Setting(Generic[V]):
-    """Declares an option in a game's class. On a game, the attribute of that name is the option's value."""
+    """Declares an option in a game's class. On a game, the attribute of that name is the option's value.
 
-    def __init__(self, default: V, **description: object) -> None:
+    An option that is added after a release names a `feature`, and its default must be how the game was played before.
+    At that default it is left out of logs and records. Otherwise the log requires the feature.
+    """
+
+    def __init__(self, default: V, feature: str | None = None, **description: object) -> None:
+        self.feature = feature
         self._description = {"default": default, **description}
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -76,16 +81,24 @@ class Setting(Generic[V]):
 
 
 def number(
-    default: int, explanation: str, *, minimum: int = 1, maximum: int = LARGEST, unless: OtherDefault | None = None
+    default: int,
+    explanation: str,
+    *,
+    minimum: int = 1,
+    maximum: int = LARGEST,
+    unless: OtherDefault | None = None,
+    feature: str | None = None,
 ) -> Setting[int]:
-    return Setting(default, kind="number", minimum=minimum, maximum=maximum, explanation=explanation, unless=unless)
+    return Setting(
+        default, feature, kind="number", minimum=minimum, maximum=maximum, explanation=explanation, unless=unless
+    )
 
 
-def choice(choices: tuple[V, ...], explanation: str) -> Setting[V]:
+def choice(choices: tuple[V, ...], explanation: str, feature: str | None = None) -> Setting[V]:
     """The first is the default."""
-    return Setting(choices[0], kind="choice", choices=choices, explanation=explanation)
+    return Setting(choices[0], feature, kind="choice", choices=choices, explanation=explanation)
 
 
-def switch(explanation: str) -> Setting[bool]:
+def switch(explanation: str, feature: str | None = None) -> Setting[bool]:
     """Off by default."""
-    return Setting(False, kind="switch", explanation=explanation)
+    return Setting(False, feature, kind="switch", explanation=explanation)

@@ -105,8 +105,15 @@ class Game(ABC):
         for option in self.offered():
             if option.unless and option.name not in given and self.options[option.unless.option] == option.unless.value:
                 self.options[option.name] = option.unless.default
-        for name, value in self.options.items():
+        features = set()
+        for name, value in list(self.options.items()):
             setattr(self, name, value)
+            setting = getattr(type(self), name)
+            if setting.feature and value == setting.option.default:
+                del self.options[name]
+            elif setting.feature:
+                features.add(setting.feature)
+        self.features = tuple(sorted(features))  # that a log of this game requires
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and type(other) is type(self) and other.options == self.options

@@ -6,12 +6,14 @@ import msgspec
 from msgspec import Struct
 
 from meldhall.log.entry import Hex32
-from meldhall.log.shuffle import earlier_link, seat_commitment
+from meldhall.log.shuffle import earlier_link
 from meldhall.rules.cards import Cards
 from meldhall.stream.event import Secret
+from meldhall.stream.refusal import Refusal
 from meldhall.stream.report import Flag, Randomness, SeatReport
 from meldhall.stream.verifier import Fault
 from meldhall.table.deal import next_deal, next_reshuffle
+from meldhall.table.decide.dealer import require_free_seat, require_good_reveal
 from meldhall.table.events import Dealt, Reshuffled, Revealed, Sat, SeatingClosed
 from meldhall.table.state import Table
 
@@ -32,16 +34,18 @@ def check_step(table: Table, event: Sat | SeatingClosed | Revealed) -> None:
         if table.stage != "sit" or table.paused:
             raise Fault("out_of_place", "Seating closes once, before the first deal, and not during a pause")
         return
-    chair, player = table.chairs[event.seat], table.opened.seats[event.seat]
-    if isinstance(event, Sat):
-        if chair.sat or table.stage == "over":
-            raise Fault("out_of_place", f"{player.name} may sit only once, and not after the match")
-        if event.commitment and player.bot is not None:
-            raise Fault("bad_data", f"{player.name} is a house bot, and those sit without a commitment")
-    elif table.stage != "reveal" or chair.entropy:
-        raise Fault("bad_reveal", f"{player.name} may reveal only once, after seating closes and before the first deal")
-    elif seat_commitment(table.id, event.seat, event.entropy) != chair.commitment:
-        raise Fault("bad_reveal", f"{player.name} did not commit to this entropy before seating closed")
+    player = table.opened.seats[event.seat]
+    try:
+        if isinstance(event, Sat):
+            require_free_seat(table, event.seat)
+        else:
+            require_good_reveal(table, event.seat, event.entropy)
+    except Refusal as refusal:
+        if isinstance(event, Sat):
+            raise Fault("out_of_place", f"{player.name} may not sit. {refusal}") from None
+        raise Fault("bad_reveal", f"{player.name} may not reveal this. {refusal}") from None
+    if isinstance(event, Sat) and event.commitment and player.bot is not None:
+        raise Fault("bad_data", f"{player.name} is a house bot, and those sit without a commitment")
 
 
 def contributions(table: Table, seq: int) -> tuple[tuple[SeatReport, ...], list[Flag]]:

@@ -75,7 +75,9 @@ def entries_of(record: Record) -> Iterator[tuple[Entry, Secret | None]]:
         return entry, secret
 
     game, seats = record.game, tuple(events.Player(name) for name in record.players)
-    opened = events.Opened(FORMAT, (), game.name, game.version, dict(game.options), seats, None, GENESIS, None)
+    opened = events.Opened(
+        FORMAT, game.features, game.name, game.version, dict(game.options), seats, None, GENESIS, None
+    )
     yield enter(opened, {"totals": record.scores, "typed": True})
     for step in record.steps:
         assert table

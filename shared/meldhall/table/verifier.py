@@ -10,18 +10,19 @@ from meldhall.log.entry import Entry
 from meldhall.rules.board import Line
 from meldhall.rules.cards import JOKER, PACK, quoted
 from meldhall.rules.notation import move_of, write_move
-from meldhall.rules.plays import Play, Resigned, Seat
+from meldhall.rules.plays import Play, Seat
 from meldhall.stream.event import Event, Secret
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.report import FailureCode, Flag, Gap, SeatReport, StreamReport
 from meldhall.stream.verifier import Fault, StreamVerifier, not_started
 from meldhall.table import deal_checks, events
+from meldhall.table.decide.referee import judge_move, require_unpaused
 from meldhall.table.ending import ending_of
 from meldhall.table.evolve import evolve
 from meldhall.table.narration import ruling_words
 from meldhall.table.owed import deadline, idle_deadline, no_shows
 from meldhall.table.result import hand_result, match_result
-from meldhall.table.rulings import forced_play, require_fitting, require_settled
+from meldhall.table.rulings import forced_play, require_fitting
 from meldhall.table.state import Table
 
 _NAMING_CARDS = ("card", "cards", "took", "melds", "groups", "up", "wild")
@@ -36,6 +37,8 @@ class TableVerifier(StreamVerifier):
             raise not_started(refusal, "No such table can be opened") from None
         if missing := self.table.match.game.options.keys() - opened.options.keys():
             raise Fault("bad_data", f"Every option must be given, and {min(missing)} is not")
+        if opened.requires != self.table.match.game.features:
+            raise Fault("bad_data", "`requires` must name the features that the options use, and no others")
         self._deals = deal_checks.Deals(opened.commitment)
         self._seats = tuple(SeatReport(player.name, "not_dealt") for player in opened.seats)
 
@@ -99,14 +102,11 @@ class TableVerifier(StreamVerifier):
 
 
 def _check_play(table: Table, play: Play) -> None:
-    if table.paused and type(play) is not Resigned:
-        raise _wrong_play(table, play, "illegal_move", "the table is paused")
-    if table.blind:
-        return
     try:
-        if table.match.stage != "move":
-            require_settled(table)
-        judged = table.match.judge(play.seat, move_of(play))
+        if table.blind:  # with the hand's cards withheld, there is nothing else to ask
+            require_unpaused(table, move_of(play))
+            return
+        judged = judge_move(table, play.seat, move_of(play))
     except Refusal as refusal:
         raise _wrong_play(table, play, "illegal_move", refusal.message) from None
     if judged != play:

@@ -101,5 +101,6 @@ def checked_plan(plan: Plan) -> Plan:
 
 
 def required_features(plan: Plan) -> tuple[str, ...]:
-    """What a verifier must know to get this plan's standings right."""
-    return (ABSENTEES_LAST,) if plan.absentees_last else ()
+    """What a verifier must know to judge this plan's games and standings."""
+    own = (ABSENTEES_LAST,) if plan.absentees_last else ()
+    return tuple(sorted({*own, *game(plan.rules, plan.options, plan.rules_version).features}))

@@ -7,6 +7,7 @@ from meldhall.log.entry import FORMAT
 from meldhall.log.shuffle import earlier_link, seat_commitment
 from meldhall.rules.games import game
 from meldhall.rules.match import start
+from meldhall.rules.plays import Seat
 from meldhall.stream.command import Command, Decision, Moment
 from meldhall.stream.history import unknown
 from meldhall.stream.refusal import Refusal
@@ -48,7 +49,7 @@ def _open(command: Open, root: str) -> Decision:
             strategy(player.bot)
     opened = Opened(
         format=FORMAT,
-        requires=(),
+        requires=rules.features,
         rules=rules.name,
         rules_version=rules.version,
         options=dict(rules.options),
@@ -66,15 +67,25 @@ def _open(command: Open, root: str) -> Decision:
 
 def _sit(table: Table, command: Sit) -> Sat:
     table.require_holder(command.seat, command.generation)
-    if table.chairs[command.seat].sat:
-        raise Refusal("seat_taken", "This seat has been taken already")
-    table.require_unfinished()
+    require_free_seat(table, command.seat)
     return Sat(command.seat, None if table.seating_closed else command.commitment, command.nonce)
 
 
 def _reveal(table: Table, command: Reveal) -> Revealed:
     table.require_holder(command.seat, command.generation)
-    chair = table.chairs[command.seat]
+    require_good_reveal(table, command.seat, command.entropy)
+    return Revealed(command.seat, command.entropy)
+
+
+def require_free_seat(table: Table, seat: Seat) -> None:
+    """The verifier asks this of each `sat`, as it asks the next of each `revealed`."""
+    if table.chairs[seat].sat:
+        raise Refusal("seat_taken", "This seat has been taken already")
+    table.require_unfinished()
+
+
+def require_good_reveal(table: Table, seat: Seat, entropy: str) -> None:
+    chair = table.chairs[seat]
     if chair.entropy:
         raise Refusal("already_revealed", "This seat has revealed its entropy already")
     table.require_unfinished()
@@ -84,9 +95,8 @@ def _reveal(table: Table, command: Reveal) -> Revealed:
         raise Refusal("too_late", "The cards have been dealt without this seat's entropy")
     if not chair.owes_reveal:
         raise Refusal("no_commitment", "This seat made no commitment before seating closed")
-    if seat_commitment(table.id, command.seat, command.entropy) != chair.commitment:
+    if seat_commitment(table.id, seat, entropy) != chair.commitment:
         raise Refusal("wrong_entropy", "This is not the entropy that the seat committed to")
-    return Revealed(command.seat, command.entropy)
 
 
 def _proceed(table: Table) -> Decision:

@@ -1,8 +1,8 @@
 """The referee: judges moves, keeps the clocks and applies rulings."""
 
-from meldhall.rules.moves import Resign
+from meldhall.rules.moves import Move, Resign
 from meldhall.rules.notation import parse_move
-from meldhall.rules.plays import Play
+from meldhall.rules.plays import Play, Seat
 from meldhall.stream.command import Command, Decision, Moment
 from meldhall.stream.event import Event
 from meldhall.stream.history import unknown
@@ -34,13 +34,23 @@ def decide(table: Table | None, command: Command, moment: Moment) -> Decision:
 def _judge(table: Table, command: MakeMove) -> Play:
     table.require_holder(command.seat, command.generation)
     move = parse_move(command.move)
-    resigns = isinstance(move, Resign)  # which a player means whatever has happened since
-    if command.after > table.seq or (command.after < table.moved and not resigns):
+    # A player means a resignation whatever has happened since.
+    if command.after > table.seq or (command.after < table.moved and not isinstance(move, Resign)):
         raise Refusal("stale", "The table has moved on since the view that this move answers")
-    require_settled(table)
-    if table.paused and not resigns:
+    return judge_move(table, command.seat, move)
+
+
+def judge_move(table: Table, seat: Seat, move: Move) -> Play:
+    """The play that a move makes at the table as it stands. The verifier asks this of each play."""
+    if table.match.stage != "move":
+        require_settled(table)
+    require_unpaused(table, move)
+    return table.match.judge(seat, move)
+
+
+def require_unpaused(table: Table, move: Move) -> None:
+    if table.paused_at is not None and type(move) is not Resign:
         raise Refusal("paused", "The table is paused")
-    return table.match.judge(command.seat, move)
 
 
 def _ruling(table: Table, command: Rule | Cancel | Reinvite | TakeOver) -> Ordered:
