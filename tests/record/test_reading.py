@@ -240,3 +240,11 @@ def test_reading_an_illegal_record_raises_its_line():
     with pytest.raises(BadLine, match="line 10: Ann is to move") as raised:
         read_record(edited(RUMMY, _10="Bo draw"))
     assert (raised.value.line, raised.value.code) == (10, "not_your_turn")
+
+
+def test_a_record_may_name_the_version_of_its_rules():
+    head = "rules: gin version={}\nplayers: Ann Bo\n"
+    assert read_record(head.format(1)).game == read_record("rules: gin\nplayers: Ann Bo\n").game
+    for version, said in ((2, "no version 2 of gin"), ("one", "is a number")):
+        with pytest.raises(BadLine, match=said):
+            read_record(head.format(version))

@@ -1,0 +1,21 @@
+"""The import contracts that `make lint` checks can fail."""
+
+import sys
+from pathlib import Path
+
+from tests.growth.source_copy import SourceCopy
+
+
+def test_an_impure_decision_a_circle_and_a_module_without_a_layer_each_break_one(tmp_path):
+    source = SourceCopy(tmp_path)
+    source.replace("shared/meldhall/table/decide/referee.py", "\nCOMMANDS =", "\nimport time\nCOMMANDS =")
+    source.replace(
+        "shared/meldhall/tournament/decide/director.py", "\nCOMMANDS =", "\nimport meldhall.store.connect\nCOMMANDS ="
+    )
+    source.replace("shared/meldhall/tournament/scores.py", "\nHALF =", "\nimport meldhall.tournament.state\nHALF =")
+    (tmp_path / "shared/meldhall/loose.py").touch()
+    said = " ".join(source.run(Path(sys.executable).with_name("lint-imports"), "--no-cache", status=1).split())
+    assert "meldhall.table.decide.referee -> time" in said
+    assert "meldhall.tournament.decide.director -> meldhall.store.connect" in said
+    assert "No two modules import each other, however indirectly BROKEN" in said
+    assert "meldhall.loose" in said
