@@ -152,6 +152,7 @@ async def test_a_log_or_a_record_is_opened_from_a_file(hall, visit):
 async def test_a_hostile_name_is_text_on_every_page_and_a_long_one_breaks_none(hall, visit):
     table, _ = await finished(hall, "basic", [HOSTILE_NAME, "W" * 60], max_hands=1)
     seating = await hall.create("gin", [HOSTILE_NAME, "W" * 60])
+    await hall.turn(*await hall.seated("gin", [HOSTILE_NAME, "W" * 60]))  # for the lobby, which lists tables in play
     page = await visit(f"/tables/{table}/audit", PHONE)
     await expect(page.get_by_role("status")).to_contain_text("Verified")
     await expect(page.locator("pre")).to_have_text(f"meldhall verify {table}.jsonl --key {hall.context.key}")

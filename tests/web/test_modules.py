@@ -104,8 +104,8 @@ async def test_a_full_browser_forgets_old_tables_but_not_the_seat_of_a_long_game
     fill = """({load, save}) => {
         const keep = (name, at) => localStorage.setItem(`meldhall:${name}`, JSON.stringify({at, value: "kept"}));
         for (const name of ["tournament:e:player", "table:long:seat:0", "table:left:seat:0"]) keep(name, 0);
+        keep("table:left:over:0", 0);
         for (let at = 1; at <= 600; at++) keep(`table:${at}:seat:0`, at);
-        keep("table:long:rack:0", 601);
         save("name", "Ann");
         return ["tournament:e:player", "table:long:seat:0", "table:left:seat:0"].map(load);
     }"""
