@@ -138,7 +138,7 @@ def test_a_table_written_as_a_record_checks_and_replays_to_the_same_result(rules
     assert (report.over, tuple(report.totals)) == (True, felt.table.ended.totals)
     replayed = None
     for entry, secret in entries_of(report.record):
-        replayed = evolve(replayed, felt.history.kind.event(entry), entry, secret)
+        replayed = evolve(replayed, felt.history.stream_type.event(entry), entry, secret)
     assert replayed.ended == felt.table.ended
 
 

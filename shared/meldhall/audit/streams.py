@@ -22,6 +22,7 @@ _EVENTS = {
     stream_type: {(event.name(), event.v): event for event in stream_type.events} for stream_type in STREAM_TYPES
 }
 _KNOWN = {name for events in _EVENTS.values() for name in events}
+_AUTHORS = {event.by for stream_type in STREAM_TYPES for event in stream_type.events}
 
 OnEntry = Callable[[Entry, Secret | None], None]
 
@@ -79,6 +80,8 @@ class _StreamAudit:
 
     def take(self, entry: Entry, fields: Fields, secret: Secret | None) -> None:
         found = self.found
+        if entry.by not in _AUTHORS and (entry.type, entry.v) in _KNOWN:  # a newer event may have a newer author
+            raise Fault("malformed", f"This is no entry: no worker is called {entry.by}")
         if entry.seq == 1:
             self._begin(entry, fields)
         self._require_chained(entry)
