@@ -4,10 +4,14 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-annotate \
 	--custom-compile-command 'make pin'
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
+QUICK := $(addprefix tests/,log rules record bots table tournament house throttle test_names.py \
+	$(addprefix audit/test_,cheating.py shares.py tampering.py tournament.py verdicts.py) \
+	simulation/test_corners.py 'simulation/test_seeds.py::test_every_promise_is_kept_on_ten_seeds[0]')
 # Node.js from the machine if it is there, else from conda-forge.
 WITH_NODE := command -v npm >/dev/null || PATH="$$($(BIN)/python -m infra.programs nodejs=22):$$PATH";
 
-.PHONY: help run test lint up bench soak pin
+.PHONY: help run quick test lint up bench soak pin
 
 help: ## This list
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-6s %s\n", $$1, $$2 }' Makefile
@@ -15,9 +19,13 @@ help: ## This list
 run: .venv/run.installed ## Serve on SQLite, with bot games to watch; LAN=1 serves the local network
 	$(BIN)/meldhall serve --demo $(if $(filter-out 0,$(LAN)),--lan) $(ARGS)
 
-test: .venv/dev.installed ## The tests, on private Postgres and RabbitMQ servers
+quick: .venv/dev.installed ## The tests of the pure code, in under a minute and with no server or browser
+	MELDHALL_TEST_SERVERS=none $(PYTEST) $(QUICK) $(ARGS)
+
+test: .venv/dev.installed ## All but the long tests, on private Postgres and RabbitMQ servers
 	@command -v chromium >/dev/null || $(BIN)/playwright install --only-shell chromium
-	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+	@$(BIN)/python -m compileall -q shared services  # the tests start hundreds of processes
+	$(PYTEST) $(ARGS)
 
 lint: .venv/dev.installed node_modules/.package-lock.json ## Linters, types and import rules
 	$(BIN)/ruff check

@@ -9,12 +9,11 @@ from multiprocessing.connection import Client, Listener
 from threading import Thread
 from urllib.parse import urlsplit
 
-from meldhall_services.runtime.workers import ROLES
-
 from infra.engine import docker_runs
 from infra.postgres import Postgres
 from infra.rabbitmq import RabbitMQ
 from infra.scratch import scratch_folder
+from meldhall_services.runtime.workers import ROLES
 
 SHARDS_REMOVED = 16  # a test's queues for higher shards stay until the broker goes
 
@@ -28,6 +27,8 @@ class Servers:
         self._address = None
 
     def url(self, kind):
+        if os.environ.get("MELDHALL_TEST_SERVERS") == "none":
+            raise RuntimeError(f"`make quick` starts no {kind}: move this test out of the folders that it runs")
         if kind not in self._started:
             start = {"database": self._start_database, "broker": self._start_broker}[kind]
             try:

@@ -3,13 +3,13 @@
 import os
 import subprocess
 import sys
-from collections import Counter
 
 import pytest
 
 from tests.simulation.run import simulate
 from tests.simulation.world import ROUGH
 
+SEEDS = 250  # in `make test`
 # What the seeds of `make test` must have met between them, or they would prove little.
 FAULTS = (
     *ROUGH, "commit's outcome lost", "crash", "SIGTERM", "frozen", "heartbeats missed", "database down",
@@ -23,18 +23,23 @@ ENTRIES = (
 
 
 def run_all(seeds):
-    tally = Counter()
     for seed in seeds:
         outcome = simulate(seed)
         assert not outcome.violations, str(outcome)
-        tally += outcome.tally
-    return tally
+
+
+@pytest.mark.parametrize("first", range(0, SEEDS, 10))
+def test_every_promise_is_kept_on_ten_seeds(first):
+    run_all(range(first, first + 10))
 
 
 @pytest.mark.timeout(300)
-def test_every_promise_is_kept_through_every_kind_of_fault():
-    tally = run_all(range(250))
-    assert [name for name in (*FAULTS, *ENTRIES) if not tally[name]] == []
+def test_those_seeds_meet_every_kind_of_fault_and_entry():
+    unmet = {*FAULTS, *ENTRIES}
+    for seed in range(SEEDS):
+        if not (unmet := unmet - {name for name, count in simulate(seed).tally.items() if count}):
+            break
+    assert not unmet
 
 
 @pytest.mark.soak
