@@ -122,3 +122,11 @@ async def test_the_upgrade_tells_who_played_at_each_table_as_a_rebuild_does(inst
             pass
         assert upgraded == await shelves(store)
     assert EXPECTED["unfinished"]["id"] in upgraded[0]
+
+
+def test_the_terminals_replay_says_how_a_match_ended_and_what_a_correction_replaced(tmp_path):
+    assert "The match was abandoned" in meldhall("replay", KEPT / "abandoned.jsonl").output
+    entries = map(json.loads, (KEPT / "tournament.jsonl").read_bytes().splitlines())
+    [table] = {entry["data"]["table"] for entry in entries if entry["type"] == "result_corrected"}
+    shutil.copytree(KEPT / "home", tmp_path / "home")
+    assert "The director corrected the result" in meldhall("replay", table, "--home", tmp_path / "home").output

@@ -11,13 +11,16 @@ from meldhall.audit.checked import Entries
 from meldhall.audit.game_file import GameFile
 from meldhall.catalogue.stream_types import empty_history
 from meldhall.log.entry import STREAM_ID, Entry
+from meldhall.reading.corrections import correction_of
 from meldhall.reading.export import export_stream
 from meldhall.reading.histories import Histories
 from meldhall.reading.rows import pages
 from meldhall.rules.plays import Drew
+from meldhall.stream.ending import Ending
 from meldhall.stream.history import entries_in
 from meldhall.stream.refusal import Refusal
 from meldhall.system.clocks import wall_clock
+from meldhall.table.ending import ending_of
 from meldhall.table.events import Dealt, HandScored
 from meldhall.table.playback import TablePlace, states
 from meldhall.table.state import Table
@@ -26,7 +29,7 @@ from meldhall.table.view import View, view
 from meldhall.table.visibility import released
 from meldhall_services.cli.terminal.drawing import entry_line, seats_picture, sheet_picture, view_picture
 from meldhall_services.cli.terminal.files import reading
-from meldhall_services.cli.terminal.output import cards, console, warn
+from meldhall_services.cli.terminal.output import cards, console, plain, warn
 from meldhall_services.runtime.settings import Installation
 from meldhall_services.runtime.wiring import stored
 
@@ -35,12 +38,15 @@ MOST_LISTED = 50  # of a tournament's tables
 
 
 async def replay(installation: Installation, source: str, table: str | None, at: int | None, seat: int | None) -> None:
-    entries, latest = _from_file(source, table) if _is_file(source) else await _from_store(installation, source)
+    if _is_file(source):
+        (entries, latest), correction = _from_file(source, table), None
+    else:
+        entries, latest, correction = await _from_store(installation, source)
     if seat is not None:
         latest.require_seat(seat)
     if at is not None and not 1 <= at <= latest.seq:
         raise Refusal("no_such_entry", f"This log's entries run from 1 to {latest.seq}")
-    showing = _Showing(latest, seat)
+    showing = _Showing(latest, seat, correction or ending_of(latest))
     for entry, state in states(empty_history(latest.id), entries[:at]):
         if at is None:
             showing.step(entry, state)
@@ -77,10 +83,12 @@ def _list_places(places: dict[str, TablePlace]) -> None:
         warn(f"  … and {len(places) - MOST_LISTED:,} more", "dim")
 
 
-async def _from_store(installation: Installation, table: str) -> tuple[Entries, Table]:
+async def _from_store(installation: Installation, table: str) -> tuple[Entries, Table, Ending | None]:
+    """With its tournament's correction of the result, if there is one."""
     try:
         async with stored(installation) as store:
-            history = await Histories(store, wall_clock).current(table)
+            history = await (histories := Histories(store, wall_clock)).current(table)
+            correction = await correction_of(histories, history.state) if history.stream_type is TABLE else None
             entries = [each async for rows in pages(store, table, until=history.seq) for each in entries_in(rows)]
             log = b"".join([chunk async for chunk in export_stream(store, history)])
     except Refusal as refusal:
@@ -91,13 +99,14 @@ async def _from_store(installation: Installation, table: str) -> tuple[Entries, 
         raise Refusal("unknown_table", f"{table} is a tournament: replay one of its tables")
     if failure := verify(log).failure:
         warn(f"This table fails its audit, so do not trust it. {failure}", "bold red")
-    return entries, history.state
+    return entries, history.state, correction
 
 
 class _Showing:
     """With a seat, what that seat saw; else all the cards. Either way, of a log, only once a hand is scored."""
 
-    def __init__(self, latest: Table, seat: int | None) -> None:
+    def __init__(self, latest: Table, seat: int | None, ending: Ending | None) -> None:
+        self._ending = ending
         self._latest = latest
         self._seat = seat
         self._names = [player.name for player in latest.opened.seats]
@@ -114,12 +123,16 @@ class _Showing:
             out.print(Text(_WITHHELD, "dim") if self._is_hidden(table) else seats_picture(self._view(table)))
         if isinstance(event, HandScored) and event.sheet:
             out.print(sheet_picture(self._view(table)))
+        if table.ended:
+            out.print(Text(plain(str(self._ending)), "bold"), soft_wrap=True)
 
     def point(self, entry: Entry, table: Table) -> None:
         out = console()
         out.print(entry_line(entry.seq, TABLE.event(entry), self._names), soft_wrap=True)
         if not table.blind:
-            out.print("", view_picture(self._view(table)), sep="\n")
+            out.print(
+                "", view_picture(replace(self._view(table), ending=self._ending if table.ended else None)), sep="\n"
+            )
         if self._is_hidden(table):
             out.print(_WITHHELD, style="dim")
 
