@@ -4,13 +4,14 @@ from litestar import get
 from msgspec import Struct
 
 from meldhall.tournament.plan import MOST_ENTRANTS
-from meldhall.tournament.views.crosstable import Crosstable, crosstable
+from meldhall.tournament.views.crosstable import Crosstable
 from meldhall.tournament.views.overview import Overview, overview
 from meldhall_services.gateway.http.errors import documented
 from meldhall_services.gateway.route_context import Asking, context_of
 from meldhall_services.gateway.routes import downloads
 from meldhall_services.gateway.routes.tables.queries import Delay
 from meldhall_services.gateway.routes.tournaments.access import Limit, TournamentId, current
+from meldhall_services.gateway.routes.tournaments.long_views import crosstable_of, in_one_turn
 
 
 class OnAir(Struct, frozen=True):
@@ -28,4 +29,5 @@ async def delayed_standings(
     unread = 0 if delayed.reached(tournament, delay) else latest.seq
     downloads.charge_reading(request, unread + min(limit, len(latest.contestants)))
     state = await delayed.on_air(latest, delay, context.client(request))
-    return OnAir(overview(state, context.backend.now()), crosstable(state, context.rankings.of(state)[:limit]))
+    ranked = await in_one_turn(request, lambda: context.rankings.of(state))  # each delay may need a ranking of its own
+    return OnAir(overview(state, context.backend.now()), await crosstable_of(request, state, ranked[:limit]))

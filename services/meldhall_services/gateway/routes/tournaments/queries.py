@@ -1,5 +1,6 @@
 """Finding tournaments, and looking at one. All of it is public."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
@@ -16,11 +17,11 @@ from meldhall.tournament.state import Tournament
 from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall.tournament.views import sheets
 from meldhall.tournament.views.bracket import BracketColumn, bracket_view
-from meldhall.tournament.views.crosstable import Crosstable, crosstable
+from meldhall.tournament.views.crosstable import Crosstable
 from meldhall.tournament.views.live import LiveRound, live_table
 from meldhall.tournament.views.notes import NoteView, notes
 from meldhall.tournament.views.overview import Overview, PlayerView, TournamentSummary, overview, player_view
-from meldhall.tournament.views.rounds import FixtureView, RoundView, fixture_view, round_view, round_views
+from meldhall.tournament.views.rounds import FixtureView, RoundView, fixture_view, round_view
 from meldhall.tournament.views.rulings import RuledView, ruled_views
 from meldhall_services.gateway.feeds import sse
 from meldhall_services.gateway.feeds.audience import Viewer
@@ -37,6 +38,7 @@ from meldhall_services.gateway.routes.tournaments.access import (
     current,
     open_tables,
 )
+from meldhall_services.gateway.routes.tournaments.long_views import crosstable_of, in_one_turn, rounds_of, row_by_row
 
 ROWS_A_REQUEST = 50  # for the rate limit, a long answer counts as several
 PROBLEMS = documented(404)
@@ -95,7 +97,7 @@ async def feed(
 async def players(request: Asking, tournament: TournamentId) -> list[PlayerView]:
     state = await current(request, tournament)
     outs = context_of(request).rankings.outs(state)
-    return [player_view(state, each, outs.get(each.player)) for each in state.contestants]
+    return await row_by_row(request, lambda each: player_view(state, each, outs.get(each.player)), state.contestants)
 
 
 @get("/{tournament:str}/standings", summary="The standings and crosstable", responses=PROBLEMS)
@@ -114,7 +116,7 @@ async def view_standings(
         rows = [row for row in rows if row.contestant.player == contestant.player]
     rows = rows[offset : offset + limit]
     _charge(request, len(rows))
-    return crosstable(state, rows)
+    return await crosstable_of(request, state, rows)
 
 
 @get("/{tournament:str}/rounds", summary="Every pairing and result", responses=PROBLEMS)
@@ -125,12 +127,12 @@ async def all_rounds(request: Asking, tournament: TournamentId) -> list[RoundVie
 @get("/{tournament:str}/rounds/{number:int}", summary="One round's pairing and results", responses=PROBLEMS)
 async def one_round(request: Asking, tournament: TournamentId, number: RoundNumber) -> RoundView:
     """The round after the last one started is the pairing on offer."""
-    return round_view(await _whole(request, tournament), number)
+    return (await _rounds(request, tournament, number))[0]
 
 
 @get("/{tournament:str}/bracket", summary="The knockout's bracket", responses=PROBLEMS)
 async def bracket(request: Asking, tournament: TournamentId) -> list[BracketColumn]:
-    return bracket_view(await current(request, tournament))
+    return await in_one_turn(request, partial(bracket_view, await current(request, tournament)))
 
 
 @get("/{tournament:str}/live", summary="The tables in play, and whom they wait for", responses=PROBLEMS)
@@ -138,7 +140,11 @@ async def live(request: Asking, tournament: TournamentId) -> LiveRound:
     """Play at the tables adds nothing to the tournament's feed, so ask again every few seconds."""
     backend, state = context_of(request).backend, await _whole(request, tournament)
     opened, unreadable = await open_tables(request, state)
-    tables = (live_table(state, each, opened.get(each.table), each.table in unreadable) for each in state.unfinished)
+    tables = await row_by_row(
+        request,
+        lambda each: live_table(state, each, opened.get(each.table), each.table in unreadable),
+        state.unfinished,
+    )
     return LiveRound(
         state.seq,
         backend.now(),
@@ -165,12 +171,12 @@ async def follow(
 
 @get("/{tournament:str}/rulings", summary="The director's rulings", responses=PROBLEMS)
 async def rulings(request: Asking, tournament: TournamentId) -> list[RuledView]:
-    return list(ruled_views(await current(request, tournament)))
+    return await in_one_turn(request, partial(list, ruled_views(await current(request, tournament))))
 
 
 @get("/{tournament:str}/notes", summary="The rulings, late entries and tables given up", responses=PROBLEMS)
 async def all_notes(request: Asking, tournament: TournamentId) -> list[NoteView]:
-    return notes(await current(request, tournament))
+    return await in_one_turn(request, partial(notes, await current(request, tournament)))
 
 
 @get("/{tournament:str}/log", summary="The log", media_type=downloads.LOG_TYPE, responses=PROBLEMS)
@@ -182,23 +188,27 @@ async def tournament_log(request: Asking, tournament: TournamentId) -> Stream:
 @get("/{tournament:str}/standings.csv", summary="The standings as CSV", media_type="text/csv", responses=PROBLEMS)
 async def standings_csv(request: Asking, tournament: TournamentId) -> Response[bytes]:
     state = await _whole(request, tournament)
-    table = crosstable(state, context_of(request).rankings.of(state))
-    return _sheet(f"{tournament}-standings", sheets.standings_csv(table))
+    table = await crosstable_of(request, state, context_of(request).rankings.of(state))
+    return await _sheet(request, f"{tournament}-standings", partial(sheets.standings_csv, table))
 
 
 @get("/{tournament:str}/pairings.csv", summary="The pairings as CSV", media_type="text/csv", responses=PROBLEMS)
 async def pairings_csv(request: Asking, tournament: TournamentId, number: OneRound = None) -> Response[bytes]:
-    return _sheet(f"{tournament}-pairings", sheets.pairings_csv(await _rounds(request, tournament, number)))
+    rounds = await _rounds(request, tournament, number)
+    return await _sheet(request, f"{tournament}-pairings", partial(sheets.pairings_csv, rounds))
 
 
 @get("/{tournament:str}/results.csv", summary="The results as CSV", media_type="text/csv", responses=PROBLEMS)
 async def results_csv(request: Asking, tournament: TournamentId, number: OneRound = None) -> Response[bytes]:
-    return _sheet(f"{tournament}-results", sheets.results_csv(await _rounds(request, tournament, number)))
+    rounds = await _rounds(request, tournament, number)
+    return await _sheet(request, f"{tournament}-results", partial(sheets.results_csv, rounds))
 
 
 async def _rounds(request: Asking, tournament: str, number: int | None) -> list[RoundView]:
     state = await _whole(request, tournament)
-    return [round_view(state, number)] if number else list(round_views(state))
+    if number:
+        return [await in_one_turn(request, partial(round_view, state, number))]
+    return await rounds_of(request, state)
 
 
 async def _whole(request: Asking, tournament: str) -> Tournament:
@@ -213,5 +223,6 @@ def _charge(request: Asking, rows: int) -> None:
     context.client_limits.requests.spend(context.client(request), rows // ROWS_A_REQUEST)
 
 
-def _sheet(name: str, content: bytes) -> Response[bytes]:
+async def _sheet(request: Asking, name: str, write: Callable[[], bytes]) -> Response[bytes]:
+    content = await in_one_turn(request, write)
     return Response(content, media_type="text/csv", headers=downloads.attachment(f"{name}.csv"))
