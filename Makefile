@@ -24,8 +24,9 @@ quick: .venv/dev.installed ## The tests of the pure code, in under a minute and 
 
 test: .venv/dev.installed ## All but the long tests, on private Postgres and RabbitMQ servers
 	@command -v chromium >/dev/null || $(BIN)/playwright install --only-shell chromium
+	@$(WITH_NODE) npm test
 	@$(BIN)/python -m compileall -q shared services  # the tests start hundreds of processes
-	$(PYTEST) $(ARGS)
+	@$(WITH_NODE) $(PYTEST) $(ARGS)
 
 lint: .venv/dev.installed node_modules/.package-lock.json ## Linters, types and import rules
 	$(BIN)/ruff check

@@ -1,0 +1,46 @@
+"""The page's own telling of melds, run by Node.js and held against the referee's."""
+
+import random
+
+from meldhall.rules.cards import JOKER, PACK, RANKS
+from meldhall.rules.melds import as_meld
+from meldhall.rules.wild_melds import is_valid
+from tests.web.node import run
+
+
+def near_melds(count, strays):
+    """Sets and runs, some round the corner, some with a card or two swapped for a stray."""
+    chance = random.Random(1)
+    for _ in range(count):
+        start, suit = chance.randrange(13), chance.choice("cdhs")
+        line = [RANKS[(start + step) % 13] + suit for step in range(chance.choice((2, 3, 3, 4, 5, 13)))]
+        cards = chance.choice((line, [RANKS[start] + suit for suit in chance.choices("cdhs", k=chance.randint(3, 5))]))
+        yield [chance.choice(strays) if chance.random() < 0.2 else card for card in cards]
+
+
+def test_the_page_calls_a_meld_what_the_referee_does():
+    cases = [(cards, high) for cards in near_melds(1500, PACK) for high in (False, True)]
+
+    found = run(
+        "table/melds.js",
+        "({meldKind}, all) => all.map(([cards, acesHigh]) => Boolean(meldKind(cards, {acesHigh, wild: null})))",
+        cases,
+    )
+
+    assert found == [bool(as_meld(tuple(cards), high)) for cards, high in cases]
+    assert 300 < sum(found) < 2700
+
+
+def test_the_page_warns_of_just_the_declarations_that_are_wrong():
+    groups = list(near_melds(4000, (JOKER, "7c", "7d", "7h", "7s", "Ah", "Kd")))
+    cases = [[["2c", "3c", "4c"], group] for group in groups] + [[["2c", "3c", JOKER], group] for group in groups]
+    cases += [[["2c", "3c", "4c"], ["8d", "9d", JOKER], group] for group in groups]
+
+    valid = run(
+        "table/melds.js",
+        "({declarationFault}, all) => all.map((groups) => !declarationFault(groups, {acesHigh: true, wild: '7'}))",
+        cases,
+    )
+
+    assert valid == [is_valid(tuple(map(tuple, case)), "7") for case in cases]
+    assert 1000 < sum(valid) < 11_000
