@@ -8,9 +8,8 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Self
 
-from meldhall_services.runtime.workers import ROLES
-
 from infra.process import LaunchFailed, Process, free_port
+from meldhall_services.runtime.workers import ROLES
 
 NAMES = ("gateway", *ROLES)
 MELDHALL = (sys.executable, "-m", "meldhall_services.cli")

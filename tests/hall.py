@@ -13,7 +13,7 @@ from meldhall.throttle.limits import Limits
 from meldhall_services.gateway.http import server
 from meldhall_services.gateway.route_context import RouteContext
 from meldhall_services.gateway.tokens import Tokens
-from meldhall_services.runtime.keys import passing_keys
+from meldhall_services.runtime.keys import temporary_keys
 from meldhall_services.runtime.settings import Installation
 from meldhall_services.runtime.wiring import Node, connected
 from meldhall_services.runtime.workers import ROLES
@@ -121,7 +121,7 @@ class Hall(Visitor):
 @asynccontextmanager
 async def open_hall(home, database_url=None, broker_url=None, *, keys=None, roles=ROLES, port=0, now=None, **context):
     """`site` goes to `RouteContext`: `limits`, `rate_limits`, `open_tables`."""
-    keys, stop = keys or passing_keys(), asyncio.Event()
+    keys, stop = keys or temporary_keys(), asyncio.Event()
     limits = context.get("limits", Limits()) if context.get("rate_limits", True) else None
     async with (
         connected(Installation(home, database_url, broker_url)) as (store, bus),

@@ -20,7 +20,7 @@ from meldhall.tournament import commands, events
 from meldhall.tournament.pairing.swiss import pair_swiss
 from meldhall.tournament.plan import MOST_ENTRANTS, Plan
 from meldhall.tournament.schedule import swiss_field
-from meldhall_services.cli.play.simulate import stage
+from meldhall_services.cli.play.simulate import simulation_node
 from meldhall_services.runtime.logs import start_logging
 from meldhall_services.runtime.settings import Installation
 from tests.tournament.evening import STREAM, Evening
@@ -59,7 +59,7 @@ def before_the_last_round():
 async def in_a_server():
     """The seconds from each request to its pairing, and those of the neighbours' commands before and meanwhile."""
     large, numbers = before_the_last_round(), count()
-    async with stage(Installation(), None) as node:
+    async with simulation_node(Installation(), None) as node:
 
         async def ask(stream, command):
             started = time.perf_counter()

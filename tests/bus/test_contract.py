@@ -147,7 +147,7 @@ async def test_dead_letters_are_kept_in_order_however_often_they_are_read_until_
     assert await peer.dead_letters(9) == []
     letters = [DeadLetter("referee.0", f"not a command: ♠{n}", b"\xff\n%d" % n) for n in range(3)]
     for letter in letters:
-        await bus.bury(letter)
+        await bus.add_dead_letter(letter)
     for _ in range(25):
         assert await peer.dead_letters(2) == letters[:2]
     assert await peer.dead_letters(9) == letters

@@ -100,7 +100,7 @@ async def test_a_cut_loses_nothing_that_was_sent_and_does_not_interrupt_a_handle
 
         relay.cut()
         with pytest.raises(BusUnavailable):
-            await bus.bury(DeadLetter("referee.0", "junk", b"?"))
+            await bus.add_dead_letter(DeadLetter("referee.0", "junk", b"?"))
         assert all(bus.send("referee.0", message) for message in numbered(20))
         await relay.mend()
         await repeat_until(heard.gets(b"back"), lambda: bus.announce(b"back"))

@@ -33,12 +33,12 @@ def frame(entries, view=True):
     return msgspec.json.encode({"entries": entries, "view": {} if view else None})
 
 
-def witnessed(entries, sent=None):
+def checked(entries, sent=None):
     notices = []
-    witness = SeatChecks("t", 0, Kept("", "", ENTROPY, sent=sent), notices.append)
+    checks = SeatChecks("t", 0, Kept("", "", ENTROPY, sent=sent), notices.append)
     for entry in entries:
-        witness.see(entry)
-    return witness, codes(notices)
+        checks.see(entry)
+    return checks, codes(notices)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_a_backlog_comes_as_one_frame_and_a_change_of_key_is_told():
     ],
 )
 def test_it_reveals_only_between_a_close_that_follows_its_commitment_and_the_deal(happened, safe):
-    assert witnessed(sealed(*happened))[0].should_reveal == safe
+    assert checked(sealed(*happened))[0].should_reveal == safe
 
 
 def test_a_close_of_seating_cannot_do_without_a_signature_as_the_referees():
@@ -92,7 +92,7 @@ def test_a_close_of_seating_cannot_do_without_a_signature_as_the_referees():
     digest = chain_hash(sat.hash, "t", 2, 0, "referee", "seating_closed", 1, {})
     closed = msgspec.structs.replace(sealed(MINE, CLOSED)[1], by="referee", hash=digest, key=None, sig=None)
     with pytest.raises(BrokenLog, match="should be by the dealer"):
-        witnessed(Chain("t", dict, None, None).take(frame([sat, closed])).entries)
+        checked(Chain("t", dict, None, None).take(frame([sat, closed])).entries)
 
 
 RUN, SET = ("5h", "6h", "7h"), ("9c", "9d", "9s")
@@ -123,4 +123,4 @@ RUN, SET = ("5h", "6h", "7h"), ("9c", "9d", "9s")
 )
 def test_a_play_is_its_own_only_if_it_is_the_move_that_it_sent(sent, made, is_mine):
     log = sealed(MINE, CLOSED, events.Revealed(0, ENTROPY), DEALT, *made)
-    assert ("foreign_move" not in witnessed(log, Sent(4, sent))[1]) == is_mine
+    assert ("foreign_move" not in checked(log, Sent(4, sent))[1]) == is_mine

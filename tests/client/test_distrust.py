@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from meldhall.client import BrokenLog, Refusal, play
-from meldhall_services.runtime.keys import passing_keys
+from meldhall_services.runtime.keys import temporary_keys
 from tests.client.meddling import GREEDY, Meddler, codes, short_table
 from tests.hall import open_hall
 
@@ -64,7 +64,7 @@ async def test_the_receipt_is_on_disk_before_the_entropy_leaves(hall, folder):
 
 
 async def test_a_server_that_has_taken_back_its_history_is_caught_by_the_receipts(tmp_path, folder):
-    keys, home, copy = passing_keys(), tmp_path / "home", tmp_path / "copy"
+    keys, home, copy = temporary_keys(), tmp_path / "home", tmp_path / "copy"
     home.mkdir()
     async with open_hall(home, keys=keys) as hall:
         table, port = await short_table(hall), urlsplit(hall.url).port

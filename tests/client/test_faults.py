@@ -10,7 +10,7 @@ import pytest
 
 from meldhall.client import HouseBot, Refusal, Unreachable, create_table, play, watch
 from meldhall.throttle.limits import Limits
-from meldhall_services.runtime.keys import passing_keys
+from meldhall_services.runtime.keys import temporary_keys
 from tests.client.meddling import GREEDY, Meddler, Ponderer, codes, short_table, verdict
 from tests.hall import open_hall
 
@@ -74,7 +74,7 @@ async def test_lost_requests_and_answers_repeat_no_table_and_no_move(hall, folde
 
 
 async def test_a_bot_and_a_watcher_outlast_a_restart_of_the_server(tmp_path, folder):
-    keys, slow = passing_keys(), Ponderer()
+    keys, slow = temporary_keys(), Ponderer()
 
     async def watching():
         return [entry.seq async for frame in watch(table.link) for entry in frame.entries]

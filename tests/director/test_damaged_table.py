@@ -4,13 +4,13 @@ import sqlite3
 from contextlib import closing
 
 from meldhall.audit import verify
-from meldhall_services.runtime.keys import passing_keys
+from meldhall_services.runtime.keys import temporary_keys
 from tests.gateway.tournaments import Organiser
 from tests.hall import open_hall
 
 
 async def test_the_director_gives_the_table_up_and_the_round_goes_on_to_an_honest_audit(tmp_path):
-    keys = passing_keys()
+    keys = temporary_keys()
     async with open_hall(tmp_path, keys=keys) as hall:
         organiser = await Organiser.create(hall.http, hall.operator, ["Ann", "Bo"], rounds=1)
         await organiser.post("start", {"round": 1})

@@ -16,14 +16,14 @@ from meldhall.stream.command import command_id, order, wake
 from meldhall.tournament import commands
 from meldhall.tournament.decide.scheduled import QUICK_FIELD
 from meldhall.tournament.plan import Applicant, Plan, Settings
-from meldhall_services.runtime.keys import passing_keys
+from meldhall_services.runtime.keys import temporary_keys
 from meldhall_services.runtime.settings import Installation
 from meldhall_services.runtime.wiring import Node, connected
 from meldhall_services.runtime.workers import ROLES
 from tests.gateway.tournaments import Organiser
 from tests.hall import eventually
 
-KEYS = passing_keys(1)
+KEYS = temporary_keys(1)
 STREAM = "e-cup"
 BY_ITSELF = Settings(auto_start=True, auto_close=True)
 

@@ -84,7 +84,12 @@ def test_no_round_starts_while_the_tournament_is_paused():
 
 def test_time_for_one_player_goes_to_their_bank_alone(evening):
     evening.rule(events.TimeGranted, seconds=90, player=4)
-    assert [chair.bank // 1000 for n in (1, 2) for chair in evening.table(n).chairs] == [120, 120, 120, 210]
+    assert [seat_state.bank // 1000 for n in (1, 2) for seat_state in evening.table(n).seat_states] == [
+        120,
+        120,
+        120,
+        210,
+    ]
     with refused("not_seated"):
         evening.rule(events.TimeGranted, seconds=90, player=4, table=evening.table_id(1))
 

@@ -10,7 +10,6 @@ from contextlib import closing
 import httpx
 import pytest
 import yaml
-from meldhall_services.runtime.workers import ROLES
 from prometheus_client import REGISTRY
 from structlog.testing import capture_logs
 
@@ -19,7 +18,8 @@ from meldhall.bus.connect import open_bus
 from meldhall.bus.interface import DeadLetter
 from meldhall.table.commands import MakeMove, move_order
 from meldhall.worker.caller import WorkerFailed
-from meldhall_services.runtime.keys import create_keys, passing_keys
+from meldhall_services.runtime.keys import create_keys, temporary_keys
+from meldhall_services.runtime.workers import ROLES
 from tests.cli.running import meldhall
 from tests.faults.reckoning import require_clean_logs
 from tests.hall import eventually, open_hall
@@ -55,7 +55,7 @@ async def test_readiness_names_the_service_that_is_missing(tmp_path):
 
 @pytest.mark.parametrize("damage", ["entry = 'not JSON'", "entry = replace(entry, '\"v\":1', '\"v\":9')", "seq = -seq"])
 async def test_a_stream_that_cannot_be_loaded_is_set_aside_and_reported_while_the_rest_play_on(tmp_path, damage):
-    keys = passing_keys()
+    keys = temporary_keys()
     async with open_hall(tmp_path, keys=keys) as hall:
         (bad, tokens), good = [await hall.seated(options={"max_hands": 1, "max_turns": 2}) for _ in range(2)]
         turn = await hall.turn(bad, tokens)
@@ -80,7 +80,7 @@ async def test_a_stream_that_cannot_be_loaded_is_set_aside_and_reported_while_th
 async def test_dead_letters_are_listed_as_harmless_text_and_stay_until_they_are_discarded(broker_url):
     bus = await open_bus(broker_url)
     for message in (b"\x1b[2J\xff" + b"x" * 500, b"second"):
-        await bus.bury(DeadLetter("referee.0", "not JSON", message))
+        await bus.add_dead_letter(DeadLetter("referee.0", "not JSON", message))
     await bus.close()
 
     def run(*arguments):

@@ -15,7 +15,7 @@ from meldhall.throttle.limits import Limits
 from meldhall_services.gateway import metrics
 from meldhall_services.gateway.feeds.audience import MOST_FRAMES, SLICE, EncodedFrame
 from meldhall_services.gateway.routes.tables.seats import TableViewer
-from meldhall_services.runtime.keys import passing_keys
+from meldhall_services.runtime.keys import temporary_keys
 from meldhall_services.runtime.wiring import Node
 from meldhall_services.runtime.workers import ROLES
 from tests.hall import eventually, open_hall
@@ -140,7 +140,7 @@ async def test_a_frame_is_not_kept_once_it_has_been_sent(hall):
 
 @pytest.mark.parametrize("kind", ["socket", "feed"])
 async def test_a_feed_ends_with_its_gateway_and_resumes_at_the_next(tmp_path, kind):
-    keys, entries = passing_keys(), []
+    keys, entries = temporary_keys(), []
 
     async def follow(hall):
         try:

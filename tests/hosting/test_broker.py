@@ -24,7 +24,7 @@ async def test_an_old_broker_plays_with_a_warning_and_keeps_its_dead_letters(ser
         with capture_logs() as logged:
             bus = await open_bus(broker.url)
         assert "RabbitMQ 3.13" in logged[0]["event"]
-        await bus.bury(DeadLetter("referee.0", "junk", b"?"))
+        await bus.add_dead_letter(DeadLetter("referee.0", "junk", b"?"))
         await bus.close()
 
         def run(*command):

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from meldhall.audit import verify
-from tests.director import test_sequels as cases
+from tests.director import test_command_events as cases
 from tests.release.released import released
 from tests.tournament.evening import STREAM
 

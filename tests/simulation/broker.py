@@ -132,7 +132,7 @@ class BrokerLink:
             broker.take_back(queue, consumer)
             broker.deliver(queue)
 
-    async def bury(self, letter):
+    async def add_dead_letter(self, letter):
         self._broker.dead_letters.append(letter)
 
     def stir(self):

@@ -47,7 +47,7 @@ def test_skipping_the_repeat_check_is_caught(monkeypatch):
     take = Draft.take
 
     async def forgetful(draft, order):
-        draft.held.commands.clear()
+        draft.cached.commands.clear()
         draft.commands.clear()
         await take(draft, order)
 

@@ -5,7 +5,7 @@ from collections import Counter
 from random import Random
 
 from meldhall.throttle.limits import Limits
-from meldhall_services.runtime.keys import passing_keys
+from meldhall_services.runtime.keys import temporary_keys
 from meldhall_services.runtime.workers import ROLES
 from tests.simulation.broker import Broker
 from tests.simulation.database import Database
@@ -73,7 +73,7 @@ class World:
     def __init__(self, seed, layout=None):
         self.random = random = Random(seed)
         self.time = asyncio.get_running_loop().time
-        self.keys = passing_keys(seed)
+        self.keys = temporary_keys(seed)
         self.rough = random.random() < 0.6
         self.chances = {"commit's outcome lost": random.choice((0, 0.02, 0.1))}
         if self.rough:

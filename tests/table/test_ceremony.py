@@ -35,7 +35,7 @@ def test_the_pack_follows_from_the_committed_link_and_both_entropies():
 def test_house_bots_sit_at_once_without_a_commitment():
     felt = Felt(seats=("Ann", Player("Bot", bot="greedy")))
     assert felt.types_since(0) == ["opened", "sat"]
-    assert felt.table.chairs[1].commitment is None
+    assert felt.table.seat_states[1].commitment is None
 
 
 def test_opened_names_every_option():

@@ -20,7 +20,7 @@ def test_a_turn_within_its_seconds_leaves_the_bank_alone():
     felt = clocked()
     felt.wait(10)
     felt.take_a_turn()
-    assert [chair.bank for chair in felt.table.chairs] == [20_000, 20_000]
+    assert [seat_state.bank for seat_state in felt.table.seat_states] == [20_000, 20_000]
 
 
 def test_the_whole_turn_shares_one_allowance_and_the_rest_comes_from_the_bank():
@@ -30,8 +30,8 @@ def test_the_whole_turn_shares_one_allowance_and_the_rest_comes_from_the_bank():
     felt.move("draw")
     felt.wait(7)
     felt.move(felt.legal()[-1])
-    assert felt.table.chairs[seat].bank == 15_000
-    assert felt.table.chairs[1 - seat].bank == 20_000
+    assert felt.table.seat_states[seat].bank == 15_000
+    assert felt.table.seat_states[1 - seat].bank == 20_000
 
 
 def test_a_time_out_draws_and_discards_that_card():
@@ -42,7 +42,7 @@ def test_a_time_out_draws_and_discards_that_card():
     assert felt.wait(0.001) == ["timed_out", "drew", "discarded"]
     assert felt.table.match.shown(seat) == held
     assert felt.table.match.board().pile[-1] == top
-    assert felt.table.chairs[seat].bank == 0
+    assert felt.table.seat_states[seat].bank == 0
     assert felt.mover == 1 - seat
 
 
@@ -86,7 +86,7 @@ def test_a_turn_starts_afresh_from_the_end_of_an_outage(first):
     felt.now += 2_000
     assert (felt.settle() if first == "wake" else felt.move("draw"))[0] == "clock_restarted"
     assert view(felt.table, None, 0).deadline == felt.outage_end + 30_000
-    assert felt.table.chairs[seat].bank == 20_000
+    assert felt.table.seat_states[seat].bank == 20_000
     assert felt.wait(27.9) == []
     assert felt.wait(0.1)[0] == "timed_out"
 
@@ -120,7 +120,7 @@ def test_added_time_goes_to_one_bank_or_to_all():
     felt = clocked()
     felt.rule(events.TimeAdded, seconds=5, seat=1)
     felt.rule(events.TimeAdded, seconds=60)
-    assert [chair.bank for chair in felt.table.chairs] == [80_000, 85_000]
+    assert [seat_state.bank for seat_state in felt.table.seat_states] == [80_000, 85_000]
 
 
 def test_time_added_before_the_deal_is_time_to_sit():

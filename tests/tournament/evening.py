@@ -15,10 +15,10 @@ from meldhall.table.commands import Sit
 from meldhall.table.decide import dealer, house, referee, scoring
 from meldhall.tournament import commands, events
 from meldhall.tournament.decide import director
+from meldhall.tournament.decide.ruling_timing import RulingWithTables, ruling_to_check
 from meldhall.tournament.decide.scheduled import WakeWithTables
-from meldhall.tournament.decide.timely import RulingWithTables, ruling_to_check
-from meldhall.tournament.fitting import require_fitting
 from meldhall.tournament.plan import Applicant, Plan, Settings
+from meldhall.tournament.preconditions import require_fitting
 from meldhall.tournament.standings import standings
 from meldhall.tournament.stream_type import named_tables
 from meldhall.tournament.views.crosstable import crosstable
@@ -82,7 +82,7 @@ class Evening:
         return [entry.type for entry, _, _ in self.entries[STREAM][before:]]
 
     def record(self, event):
-        return self.do(commands.Record(event))
+        return self.do(commands.RecordEvent(event))
 
     def rule(self, ruling, **fields):
         return self.record(ruling(**{"author": "Dee", "reason": "A test"} | fields))

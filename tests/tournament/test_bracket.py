@@ -3,8 +3,8 @@
 import pytest
 
 from meldhall.tournament import events
+from meldhall.tournament.views.advancement import outs
 from meldhall.tournament.views.bracket import bracket_view
-from meldhall.tournament.views.onward import outs
 from meldhall.tournament.views.rounds import round_view
 from tests.tournament.evening import Evening
 

@@ -24,13 +24,13 @@ from meldhall.worker.caller import WorkerFailed
 from meldhall.worker.loop import Worker
 from meldhall.worker.messages import LIFETIME_MS, LONGEST_ORDER, encode
 from meldhall.worker.spec import WorkerSpec
-from meldhall_services.runtime.keys import passing_keys
+from meldhall_services.runtime.keys import temporary_keys
 from meldhall_services.runtime.settings import Installation
 from meldhall_services.runtime.wiring import Node, connected
 from meldhall_services.runtime.workers import ROLES
 from tests.hall import eventually
 
-KEYS = passing_keys(1)
+KEYS = temporary_keys(1)
 
 
 @pytest.fixture(params=["embedded", "full"])
@@ -150,11 +150,11 @@ async def test_a_message_that_cannot_be_decoded_is_a_dead_letter_and_harms_no_ot
 
 
 async def test_a_dead_letter_that_the_broker_will_not_take_harms_no_other(store):
-    class Unburying(MemoryBus):
-        async def bury(self, letter):
+    class RefusesDeadLetters(MemoryBus):
+        async def add_dead_letter(self, letter):
             raise BusUnavailable("no answer")
 
-    async with Node(store, Unburying(), KEYS, ROLES) as node:
+    async with Node(store, RefusesDeadLetters(), KEYS, ROLES) as node:
         seat, after = await dealt(node)
         node.bus.send("referee.0", b"{not json")
         assert await move(node, seat, after, "draw") == after + 1

@@ -12,8 +12,8 @@ from meldhall.stream.command import Command, Order, Wake
 from meldhall.stream.history import History
 from meldhall.stream.stream_type import Now
 from meldhall.tournament.commands import Propose, Reopen
+from meldhall.tournament.decide.ruling_timing import RulingWithTables, ruling_to_check
 from meldhall.tournament.decide.scheduled import WakeWithTables, awaits_search
-from meldhall.tournament.decide.timely import RulingWithTables, ruling_to_check
 from meldhall.tournament.events import Pairing
 from meldhall.tournament.pairing.field import Field
 from meldhall.tournament.schedule import swiss_field
@@ -44,9 +44,9 @@ class TableReader:
 
     async def _read(self, tournament: Tournament) -> dict[str, History]:
         tables = self._tables
-        held = [tables.get(each.table) for each in tournament.unfinished if not tables.is_set_aside(each.table)]
-        unreadable = await tables.catch_up(held)
-        found = {each.history.stream: each.history for each in held if each.history.stream not in unreadable}
+        cached = [tables.get(each.table) for each in tournament.unfinished if not tables.is_set_aside(each.table)]
+        unreadable = await tables.catch_up(cached)
+        found = {each.history.stream: each.history for each in cached if each.history.stream not in unreadable}
         for table, history in found.items():
             if history.seq and history.state.ended:
                 tables.drop(table)
@@ -76,7 +76,7 @@ async def pair_in_child(field: Field) -> Pairing:
     """A thread would not do: the matching library holds the interpreter's lock."""
     pipe = asyncio.subprocess.PIPE
     child = await asyncio.create_subprocess_exec(
-        sys.executable, "-P", "-m", "meldhall_services.director.pairer", stdin=pipe, stdout=pipe
+        sys.executable, "-P", "-m", "meldhall_services.director.pairing_process", stdin=pipe, stdout=pipe
     )
     try:
         output, _ = await child.communicate(msgspec.json.encode(field))

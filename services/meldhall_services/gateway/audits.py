@@ -48,13 +48,13 @@ class Audits:
         self._kept: LRUCache[tuple[str, str | int], _Kept] = LRUCache(MOST_KEPT)  # by stream and head
         self._turn = asyncio.Lock()  # taken for one stream at a time, so that a table never waits for a tournament
 
-    async def report(self, history: StoredStream, room: AbstractContextManager[None]) -> Report:
-        """What `verify` says of the stream's export. All who ask share one audit; who starts it must find `room`."""
+    async def report(self, history: StoredStream, slot: AbstractContextManager[None]) -> Report:
+        """What `verify` says of the stream's export. All who ask share one audit; whoever starts it takes `slot`."""
         key = history.stream, history.seq if isinstance(history, Damaged) else history.hash
         kept = self._kept.get(key)
         if kept and (kept.until is None or self._now() < kept.until):
             return await asyncio.shield(kept.report)
-        with room:
+        with slot:
             self._kept[key] = kept = _Kept(asyncio.ensure_future(self._audit(history)))
             kept.report.add_done_callback(partial(self._date, kept))
             return await asyncio.shield(kept.report)

@@ -16,7 +16,7 @@ from meldhall.stream.event import Event
 from meldhall.stream.stream_type import Now, StreamType
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.caller import Caller
-from meldhall.worker.messages import Alive, Answer, read_announcement
+from meldhall.worker.messages import Alive, OrderAnswer, read_announcement
 from meldhall.worker.order_sender import OrderSender
 from meldhall.worker.roles import WorkerRole
 from meldhall_services.gateway.audits import Audits
@@ -83,7 +83,7 @@ class Backend:
         for _ in range(min(len(unread), max(SLICE, len(unread) // 16))):
             try:
                 announcement = read_announcement(unread.popleft())
-                if isinstance(announcement, Answer):
+                if isinstance(announcement, OrderAnswer):
                     self.caller.hear(announcement)
                 elif isinstance(announcement, Alive):
                     self.timekeeper.hear(announcement.queue)

@@ -42,7 +42,7 @@ def holder_of(tournament: Tournament, claim: Claim, player: int | None = None) -
 def invitation_of(table: Table, claim: Claim) -> Invitation:
     """The seat's invitation, if this is it. It may have been used."""
     table.require_seat(claim.number)
-    invitation = table.chairs[claim.number].invitation
+    invitation = table.seat_states[claim.number].invitation
     if claim.generation < invitation.generation:
         raise Refusal("link_replaced", "The host has replaced this invitation; ask for the new one")
     if (claim.generation, claim.nonce) != (invitation.generation, invitation.nonce):
@@ -71,7 +71,7 @@ class Seats:
             tournament = (await self._histories.current(table.opened.tournament)).of(TOURNAMENT)
             entrant = table.opened.seats[claim.number].player or ""
             holder_of(tournament, claim, int(entrant.rpartition("/")[2]))
-        elif not table.chairs[claim.number].sat or table.chairs[claim.number].nonce != claim.nonce:
+        elif not table.seat_states[claim.number].sat or table.seat_states[claim.number].nonce != claim.nonce:
             raise _lost()
         self._granted[claim] = True
 

@@ -4,7 +4,7 @@ from cachetools import LRUCache
 
 from meldhall.tournament.standings import Standing, standings
 from meldhall.tournament.state import Tournament
-from meldhall.tournament.views.onward import Out, outs
+from meldhall.tournament.views.advancement import Out, outs
 
 MOST_RANKED = 16
 

@@ -22,7 +22,7 @@ WAKE_AGAIN = 1.0
 
 LATE_MS = 5_000
 PAGE = 1_000
-SLOWED_PAGE = 250  # streams that a worker which may lag is late on, in one look
+LAGGING_PAGE = 250  # streams that a worker which may lag is late on, in one look
 
 
 class Timekeeper:
@@ -98,8 +98,8 @@ class Timekeeper:
         now = self._now()
         rows = await self._all_after(None, now, self._prompt)
         rows += await self._all_after(Overdue("", 0, "", now - LATE_MS), now, self._lagging)
-        slowed = await self._store.overdue(self._lagging, now - LATE_MS - 1, SLOWED_PAGE, self._last_slowed)
-        self._last_slowed = slowed[-1] if len(slowed) == SLOWED_PAGE else None
+        slowed = await self._store.overdue(self._lagging, now - LATE_MS - 1, LAGGING_PAGE, self._last_slowed)
+        self._last_slowed = slowed[-1] if len(slowed) == LAGGING_PAGE else None
         return rows + slowed
 
     async def _all_after(self, start: Overdue | None, now: int, roles: Collection[Role]) -> list[Overdue]:

@@ -94,7 +94,7 @@ def restore_keys(home: Path, texts: Mapping[str, str]) -> None:
             _write_once(home / name, texts[name] + "\n")
 
 
-def passing_keys(seed: int | None = None) -> Keys:
+def temporary_keys(seed: int | None = None) -> Keys:
     """For a store that is thrown away. With a seed they, and all that is derived from them, can be predicted."""
     source = secrets.token_hex(32) if seed is None else str(seed)
     signing, token, operator = (sha256(f"{name}:{source}".encode()).digest() for name in FILES)

@@ -17,7 +17,7 @@ from meldhall.stream.refusal import Refusal
 from meldhall_services.runtime.keys import Keys
 from meldhall_services.runtime.settings import Installation, ServerSettings
 from meldhall_services.runtime.store_keys import require_own_keys
-from meldhall_services.runtime.wiring import Node, connected, reach
+from meldhall_services.runtime.wiring import Node, connected, when_available
 
 log = structlog.get_logger()
 
@@ -47,12 +47,12 @@ async def run_process(
             for number in (signal.SIGTERM, signal.SIGINT):
                 signal.signal(number, lambda *_: loop.call_soon_threadsafe(on_signal))
             async with connected(installation, patient=True) as (store, bus):
-                keys = await reach("database", partial(find_keys, store))
-                await reach("database", partial(require_own_keys, store, installation.home, record=True))
+                keys = await when_available("database", partial(find_keys, store))
+                await when_available("database", partial(require_own_keys, store, installation.home, record=True))
                 limits = settings.limits if settings.rate_limits else None
                 async with Node(store, bus, keys, roles, bool(on_serving), limits=limits) as node:
                     started = True
-                    _calm_the_collector()
+                    _tune_garbage_collector()
                     await node.during(_gateway(node, settings, stop, on_serving) if on_serving else _work(roles, stop))
     except TimeoutError:
         if not starting.expired():
@@ -116,7 +116,7 @@ def _lan_address() -> str:
     return "127.0.0.1"
 
 
-def _calm_the_collector() -> None:
+def _tune_garbage_collector() -> None:
     """Play makes few cycles, and at Python's own thresholds the search for them stalls a busy gateway."""
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)

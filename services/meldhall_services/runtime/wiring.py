@@ -134,9 +134,9 @@ async def stored(installation: Installation, create: bool = False) -> AsyncItera
 @asynccontextmanager
 async def connected(installation: Installation, patient: bool = False) -> AsyncIterator[tuple[Store, Bus]]:
     """With `patient`, waits for a database or broker that is not up yet."""
-    store = await reach("database", partial(open_store, installation.store_location, writing=True), patient)
+    store = await when_available("database", partial(open_store, installation.store_location, writing=True), patient)
     try:
-        bus = await reach("broker", partial(open_bus, installation.broker_url), patient)
+        bus = await when_available("broker", partial(open_bus, installation.broker_url), patient)
         try:
             yield store, bus
         finally:
@@ -145,7 +145,7 @@ async def connected(installation: Installation, patient: bool = False) -> AsyncI
         await store.close()
 
 
-async def reach(what: str, connect: Callable[[], Awaitable[Result]], patient: bool = True) -> Result:
+async def when_available(what: str, connect: Callable[[], Awaitable[Result]], patient: bool = True) -> Result:
     """With `patient`, tries again for as long as the database or the broker is out of reach."""
     tries = 0
     while True:

@@ -50,7 +50,7 @@ class Findings:
 
 
 def audit_streams(lines: Iterable[bytes], trust: Trust, on_entry: OnEntry | None = None) -> Iterator[Findings]:
-    """`lines` keep their line ends. `witness` is shown each entry that has passed. A failure ends the audit."""
+    """`lines` keep their line ends. `on_entry` is shown each entry that has passed. A failure ends the audit."""
     audit = _StreamAudit(trust, on_entry)
     for line in lines:
         entry, text = None, b""

@@ -42,7 +42,7 @@ class Bus(Protocol):
     async def listen(self, listener: Listener) -> None:
         """Give `listener` every announcement from the time this returns until the bus is closed."""
 
-    async def bury(self, letter: DeadLetter) -> None:
+    async def add_dead_letter(self, letter: DeadLetter) -> None:
         """Keep a message that cannot be handled, for the operator to see. May raise `BusUnavailable`."""
 
     async def dead_letters(self, limit: int) -> list[DeadLetter]:

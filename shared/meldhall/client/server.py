@@ -33,7 +33,7 @@ class Unreachable(ConnectionError):
     """
 
 
-class Problem(Struct, frozen=True):
+class ServerProblem(Struct, frozen=True):
     status: int
     code: str
     detail: str
@@ -57,18 +57,18 @@ class Attempts:
         self._wait = 0.05
         self._warned = False
 
-    async def failed(self, why: Problem | Exception) -> None:
+    async def failed(self, why: ServerProblem | Exception) -> None:
         """Waits until it is time for the next attempt, or raises if there is to be none."""
         server, now = self._server, monotonic()
         since = self._failing_since = self._failing_since or now
-        wait = max(random.uniform(self._wait / 2, self._wait), why.retry_after if isinstance(why, Problem) else 0)
+        wait = max(random.uniform(self._wait / 2, self._wait), why.retry_after if isinstance(why, ServerProblem) else 0)
         is_last = now + wait - since > server.patience
-        if isinstance(why, Problem) and (not why.passes or (is_last and why.status == 429)):
+        if isinstance(why, ServerProblem) and (not why.passes or (is_last and why.status == 429)):
             raise Refusal(why.code, why.detail)
         # Once the server has answered, a wrong certificate is more likely a network's sign-in page, which passes.
         if isinstance(why, Exception) and not server.has_answered and (lasting := lasting_cause(why)):
             raise Unreachable(f"Cannot reach {server.url}: {lasting}") from None
-        cause = why.detail if isinstance(why, Problem) else str(why) or type(why).__name__
+        cause = why.detail if isinstance(why, ServerProblem) else str(why) or type(why).__name__
         if is_last:
             raise Unreachable(f"Gave up on {server.url}: {cause}")
         if now + wait - since > _WARN_AFTER and not self._warned:
@@ -115,7 +115,7 @@ class Server:
         """The frames of a server-sent feed, without end. Each connection resumes after `position()`."""
         attempts = Attempts(self)
         while True:
-            why: Problem | Exception = EOFError("the feed was closed")
+            why: ServerProblem | Exception = EOFError("the feed was closed")
             try:
                 async with self._http.stream("GET", path, headers={"Last-Event-ID": str(position())}) as answer:
                     self.has_answered = True
@@ -153,18 +153,18 @@ def decoded(text: bytes, shape: type[Answer]) -> Answer:
         raise Refusal("bad_answer", f"The server's answer cannot be read: {error}") from None
 
 
-def problem_in(message: bytes) -> Problem | None:
+def problem_in(message: bytes) -> ServerProblem | None:
     with suppress(ValueError, RecursionError):
-        return msgspec.json.decode(message, type=Problem)
+        return msgspec.json.decode(message, type=ServerProblem)
     return None
 
 
-def status_problem(status: int) -> Problem:
+def status_problem(status: int) -> ServerProblem:
     """For an error without a problem in it, which comes from a proxy or from some other server."""
-    return Problem(status, "bad_answer", f"The server answered with status {status}")
+    return ServerProblem(status, "bad_answer", f"The server answered with status {status}")
 
 
-async def _problem_of(answer: httpx.Response) -> Problem:
+async def _problem_of(answer: httpx.Response) -> ServerProblem:
     return problem_in(await answer.aread()) or status_problem(answer.status_code)
 
 

@@ -7,7 +7,15 @@ import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidProxyStatus, InvalidStatus
 
-from meldhall.client.server import LONGEST_FRAME, Attempts, Problem, Server, Unreachable, problem_in, status_problem
+from meldhall.client.server import (
+    LONGEST_FRAME,
+    Attempts,
+    Server,
+    ServerProblem,
+    Unreachable,
+    problem_in,
+    status_problem,
+)
 from meldhall.rules.cards import quoted
 from meldhall.stream.refusal import Refusal
 
@@ -38,7 +46,7 @@ class TableSocket:
         options = self._server.route.for_sockets()
         options.update(compression=None, max_size=LONGEST_FRAME, close_timeout=1)
         while True:
-            why: Problem | Exception
+            why: ServerProblem | Exception
             try:
                 async with connect(self._address, **options) as socket:
                     self._server.has_answered = True

@@ -10,7 +10,7 @@ from meldhall.entrants.header import is_repeat
 from meldhall.entrants.headings import asks_if_gone, is_in, status
 from meldhall.entrants.naming import name_in
 from meldhall.entrants.report import LeftOutRow, Reading
-from meldhall.entrants.rows import Row, quoted, some
+from meldhall.entrants.rows import ListRow, quoted, some
 
 _FOOTER = re.compile(
     r"((grand )?totals?|sum|summe|gesamt|average|count|totaal|totale|totalt|razem|celkem|toplam|итого|всего|合計|合计)"
@@ -21,24 +21,26 @@ _REMARK = re.compile(r".*\S\s*(?:\((.+)\)|\s[-–—]\s(.+))")
 _MOST_QUESTIONS = 5  # about single statuses; the rest are asked about together
 
 
-def is_footer(row: Row) -> bool:
+def is_footer(row: ListRow) -> bool:
     """Beside the other half of a name, "Sum" and "Count" are somebody's."""
     cells = [row.cell(column) for column in range(3)]
     words = [cell for cell in cells if cell[:1].isalpha()]
     return any(map(_FOOTER.fullmatch, cells[:2])) and all(map(_FOOTER.fullmatch, words))
 
 
-def text_of(row: Row) -> str:
+def text_of(row: ListRow) -> str:
     return ", ".join(cell.strip() for cell in row.cells if cell.strip())[:80]
 
 
 def coming(
-    rows: Sequence[Row], header: Row | None, columns: Columns, choices: Choices, reading: Reading
-) -> list[tuple[Row, str]]:
+    rows: Sequence[ListRow], header: ListRow | None, columns: Columns, choices: Choices, reading: Reading
+) -> list[tuple[ListRow, str]]:
     """Each such row with its name. The others, and the doubts, are added to the reading."""
     kept, skipped, found = RowNumbers(choices.keep_rows), RowNumbers(choices.skip_rows), []
     section = None
-    doubts: dict[tuple[str, bool], list[tuple[Row, str]]] = {}  # by what is odd, and whether they are let in meanwhile
+    doubts: dict[
+        tuple[str, bool], list[tuple[ListRow, str]]
+    ] = {}  # by what is odd, and whether they are let in meanwhile
     for row in rows:
         name, spare = name_in(row, columns.names), name_in(row, columns.spare)
         verdict, why = _verdict(row, name, columns.statuses)
@@ -72,7 +74,7 @@ def coming(
     return found
 
 
-def _verdict(row: Row, name: str, statuses: Sequence[Column]) -> tuple[str, str]:
+def _verdict(row: ListRow, name: str, statuses: Sequence[Column]) -> tuple[str, str]:
     verdicts = {_status(column, cell): cell for column in statuses if (cell := row.cell(column.index))}
     if (remark := _REMARK.fullmatch(name[:200])) and status(remark[1] or remark[2]) in ("gone", "unsure"):
         verdicts["unsure"] = remark[1] or remark[2]
@@ -100,13 +102,13 @@ def _status(column: Column, cell: str) -> str:
     return said
 
 
-def _section(row: Row) -> str | None:
+def _section(row: ListRow) -> str | None:
     """The line's words, if it is such as "Waiting list" and so heads the rows below it."""
     text = text_of(row)
     return text if is_in(text, "GONE") or is_in(text, "UNSURE") else None
 
 
-def _question(why: str, named: list[tuple[Row, str]], plays: bool) -> Question:
+def _question(why: str, named: list[tuple[ListRow, str]], plays: bool) -> Question:
     rows, is_one = spans(row.number for row, _ in named), len(named) == 1
     answers = [Answer("Enter them", Choices(keep_rows=rows)), Answer("Leave them out", Choices(skip_rows=rows))]
     who = f"{some([quoted(name) for _, name in named])} {'is' if is_one else 'are'}"

@@ -7,13 +7,13 @@ from meldhall.entrants.contents import NUMBERS, TEXT, Column
 from meldhall.entrants.headings import asks_if_gone, has, status
 from meldhall.entrants.naming import Naming
 from meldhall.entrants.report import ListColumn, Use
-from meldhall.entrants.rows import Row, fault, quoted, some
+from meldhall.entrants.rows import ListRow, fault, quoted, some
 
 
 class Columns:
     """`statuses` are the columns that may say that somebody is not coming."""
 
-    def __init__(self, header: Row | None, rows: Sequence[Row], choices: Choices) -> None:
+    def __init__(self, header: ListRow | None, rows: Sequence[ListRow], choices: Choices) -> None:
         width = max(len(row.cells) for row in (*rows, header or rows[0]))
         self._all = [Column(index, header, rows) for index in range(width)]
         self.filled = [each for each in self._all if each.cells]

@@ -8,7 +8,7 @@ from functools import cached_property
 from statistics import median
 
 from meldhall.entrants.headings import heading, is_in, status
-from meldhall.entrants.rows import Row, letter, quoted
+from meldhall.entrants.rows import ListRow, letter, quoted
 from meldhall.names.spelling import NAME_LENGTH
 from meldhall.tournament.plan import HIGHEST_RATING
 
@@ -63,7 +63,7 @@ def _is_whole(name: str) -> bool:
 class Column:
     """`cells` are those below the header that are not empty."""
 
-    def __init__(self, index: int, header: Row | None, rows: Sequence[Row]) -> None:
+    def __init__(self, index: int, header: ListRow | None, rows: Sequence[ListRow]) -> None:
         self.index, self.letter = index, letter(index)
         self.title = " ".join(header.cell(index).split()) if header else ""
         self.heading = heading(self.title)

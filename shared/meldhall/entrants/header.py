@@ -7,20 +7,20 @@ from collections.abc import Sequence
 from meldhall.entrants.choices import Answer, Choices, Question
 from meldhall.entrants.contents import TEXT, Column, is_name, is_unrated, type_of
 from meldhall.entrants.headings import has, heading, is_in
-from meldhall.entrants.rows import Row, quoted
+from meldhall.entrants.rows import ListRow, quoted
 from meldhall.entrants.typed import BULLET
 
 SEARCHED = 20  # rows that may hold titles and the header
 _LONGEST_LONE_NAME = 7  # letters; one longer word above full names is more often a heading than a player
 
 
-def worded_header(rows: Sequence[Row]) -> Row | None:
+def worded_header(rows: Sequence[ListRow]) -> ListRow | None:
     """Of the first rows, the one that names the most, since a title may read "Players" too."""
     scores = [_score(row, is_first=not index) for index, row in enumerate(rows[:SEARCHED])]
     return rows[scores.index(max(scores))] if any(scores) else None
 
 
-def _score(row: Row, is_first: bool) -> int:
+def _score(row: ListRow, is_first: bool) -> int:
     cells = _filled(row)
     known = [found for cell in cells if (found := heading(cell)).is_known and not re.search(r"^\d|\d$", cell)]
     named = [each for each in known if each.part]
@@ -35,7 +35,7 @@ def _score(row: Row, is_first: bool) -> int:
     return len(known) + len(named) if is_plain or (named and is_first and len(cells[0]) > 4) or len(known) > 1 else 0
 
 
-def find_header(rows: Sequence[Row]) -> tuple[Row | None, Question | None]:
+def find_header(rows: Sequence[ListRow]) -> tuple[ListRow | None, Question | None]:
     worded = worded_header(rows)
     if worded and (len(_filled(worded)) > 1 or not _is_wider_below(rows, worded)):
         above = [_filled(row) for row in rows[: rows.index(worded)]]
@@ -56,7 +56,7 @@ def find_header(rows: Sequence[Row]) -> tuple[Row | None, Question | None]:
     return top, _whether_header(top, proposed=True) if like and len(unlike) == 1 else None
 
 
-def is_repeat(row: Row, header: Row, names: Sequence[int]) -> bool:
+def is_repeat(row: ListRow, header: ListRow, names: Sequence[int]) -> bool:
     """Whether the row only repeats the headings of these columns, as a list that was joined from pages does."""
     return all(
         row.cell(column).casefold() == header.cell(column).casefold() != ""
@@ -65,12 +65,12 @@ def is_repeat(row: Row, header: Row, names: Sequence[int]) -> bool:
     )
 
 
-def _is_wider_below(rows: Sequence[Row], title: Row) -> bool:
+def _is_wider_below(rows: Sequence[ListRow], title: ListRow) -> bool:
     below = rows[rows.index(title) + 1 :][:SEARCHED]
     return 2 * sum(len(_filled(row)) > 1 for row in below) > len(below)
 
 
-def _title_above(rows: Sequence[Row], top: Row) -> tuple[Row | None, Question | None]:
+def _title_above(rows: Sequence[ListRow], top: ListRow) -> tuple[ListRow | None, Question | None]:
     """A lone cell above rows that all have several may be a title, or a player without a rating."""
     if top is rows[0] or any(len(_filled(row)) == 1 for row in rows[rows.index(top) :]):
         return _above_lines(rows) if top is not rows[0] and not _is_wider_below(rows, rows[0]) else (None, None)
@@ -78,7 +78,7 @@ def _title_above(rows: Sequence[Row], top: Row) -> tuple[Row | None, Question | 
     return title, _whether_header(title, proposed=True)
 
 
-def _above_lines(rows: Sequence[Row]) -> tuple[Row | None, Question | None]:
+def _above_lines(rows: Sequence[ListRow]) -> tuple[ListRow | None, Question | None]:
     """In one column, only the look of the first line can tell a heading from a player."""
     if len(rows) < 2:
         return None, None
@@ -115,7 +115,7 @@ def _is_plainly_a_heading(line: str) -> bool:
     return has(line, "PLAYER") and (has(line, "TITLE") or (_is_prose(line) and line.endswith("s")))
 
 
-def _whether_header(row: Row, proposed: bool) -> Question:
+def _whether_header(row: ListRow, proposed: bool) -> Question:
     answers = [Answer("A header or title", Choices(header_row=row.number)), Answer("A player", Choices(header_row=0))]
     text = (
         f"Row {row.number}: {quoted(', '.join(_filled(row)))} is unlike the rows below it. Is it a header, or a player?"
@@ -123,7 +123,7 @@ def _whether_header(row: Row, proposed: bool) -> Question:
     return Question(text, answers if proposed else answers[::-1], required=proposed)
 
 
-def _filled(row: Row) -> list[str]:
+def _filled(row: ListRow) -> list[str]:
     return [cell.strip() for cell in row.cells if cell.strip()]
 
 

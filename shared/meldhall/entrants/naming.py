@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from meldhall.entrants.choices import Answer, Choices, Question
 from meldhall.entrants.contents import TEXT, Column
 from meldhall.entrants.headings import has, is_in
-from meldhall.entrants.rows import Row, fault, quoted
+from meldhall.entrants.rows import ListRow, fault, quoted
 
 Parts = tuple[Column, ...]  # of one name, in order
 _MOST_ANSWERS = 5
@@ -17,7 +17,7 @@ _MOST_ANSWERS = 5
 class Naming:
     """`parts` are the columns to use, and `spare` those that name somebody else in each row, such as the buyer."""
 
-    def __init__(self, columns: Sequence[Column], rows: Sequence[Row], chosen: Parts) -> None:
+    def __init__(self, columns: Sequence[Column], rows: Sequence[ListRow], chosen: Parts) -> None:
         self._columns, self._rows = columns, rows
         self.question: Question | None = None
         named = [each for each in columns if each.heading.part and each.kind == TEXT and not each.is_statuses]
@@ -162,7 +162,7 @@ class Naming:
         return len(set(names)) < len(names)
 
 
-def name_in(row: Row, parts: Parts) -> str:
+def name_in(row: ListRow, parts: Parts) -> str:
     return " ".join(filter(None, (row.cell(column.index) for column in parts)))
 
 

@@ -13,7 +13,7 @@ from meldhall.entrants.header import find_header, worded_header
 from meldhall.entrants.headings import heading
 from meldhall.entrants.kinds import type_of
 from meldhall.entrants.report import LeftOutRow, ListedEntrant, Reading, notes
-from meldhall.entrants.rows import MOST_ROWS, BadRow, Row, fault, quoted, some, too_long
+from meldhall.entrants.rows import MOST_ROWS, BadRow, ListRow, fault, quoted, some, too_long
 from meldhall.entrants.text import text_rows
 from meldhall.entrants.typed import named_and_rated
 from meldhall.entrants.workbook import Sheet, sheets_of
@@ -68,7 +68,7 @@ def read_entrants(data: bytes, choices: Choices = _UNAIDED) -> list[Applicant]:
     return settled(examine(data, choices), lambda name, value: f"{name}={quote(value, safe=',')}")
 
 
-def _sheet(sheets: list[Sheet], chosen: str | None, reading: Reading) -> list[Row]:
+def _sheet(sheets: list[Sheet], chosen: str | None, reading: Reading) -> list[ListRow]:
     """The rows of the visible sheet whose header names a column of names, or of the only one."""
     reading.sheets = [each.title for each in sheets if each.is_visible]
     reading.hidden_sheets = [each.title for each in sheets if not each.is_visible]
@@ -95,7 +95,7 @@ def _has_names(sheet: Sheet) -> bool:
     return header is not None and any(heading(cell.strip()).part for cell in header.cells)
 
 
-def _listed(rows: Sequence[Row], choices: Choices, reading: Reading) -> list[Row]:
+def _listed(rows: Sequence[ListRow], choices: Choices, reading: Reading) -> list[ListRow]:
     """The entrants' rows as two cells, a name and a rating."""
     header, rows = _body(rows, choices, reading)
     if not rows:
@@ -111,10 +111,10 @@ def _listed(rows: Sequence[Row], choices: Choices, reading: Reading) -> list[Row
     if not columns.rating and len(columns.names) == 1 and (len(columns.filled) == 1 or not header):
         typed = named_and_rated([name for name, _ in pairs])
         pairs = pairs if choices.rating_column and any(rating for _, rating in typed) else typed
-    return [Row(row.number, pair) for (row, _), pair in zip(found, pairs, strict=True)]
+    return [ListRow(row.number, pair) for (row, _), pair in zip(found, pairs, strict=True)]
 
 
-def _body(rows: Sequence[Row], choices: Choices, reading: Reading) -> tuple[Row | None, list[Row]]:
+def _body(rows: Sequence[ListRow], choices: Choices, reading: Reading) -> tuple[ListRow | None, list[ListRow]]:
     """The header, and the rows between it and any totals."""
     skipped, kept = RowNumbers(choices.skip_rows), RowNumbers(choices.keep_rows)
     rows = [row for row in rows if not _DECORATION.fullmatch("".join(row.cells).strip())]
@@ -139,7 +139,7 @@ def _body(rows: Sequence[Row], choices: Choices, reading: Reading) -> tuple[Row 
     return None if is_title and any(sum(map(bool, row.cells)) > 1 for row in body) else header, body
 
 
-def _entrants(rows: Sequence[Row], text: Decoded | None) -> list[ListedEntrant]:
+def _entrants(rows: Sequence[ListRow], text: Decoded | None) -> list[ListedEntrant]:
     if not rows:
         raise fault("There are no names in this list")
     if len(rows) > MOST_ENTRANTS:
@@ -157,7 +157,7 @@ def _entrants(rows: Sequence[Row], text: Decoded | None) -> list[ListedEntrant]:
     return entrants
 
 
-def _name(row: Row, source: Decoded | None) -> str:
+def _name(row: ListRow, source: Decoded | None) -> str:
     text = row.cell(0).strip(INVISIBLE)
     if not text:
         raise fault(f"the rating {quoted(row.cell(1))} has no name beside it", row)
@@ -176,7 +176,7 @@ def _name(row: Row, source: Decoded | None) -> str:
     return name
 
 
-def _rating(row: Row) -> int | None:
+def _rating(row: ListRow) -> int | None:
     if (rating := rating_in(row.cell(1))) is None and not is_unrated(row.cell(1)):
         wanted = f"a whole number from 0 to {HIGHEST_RATING:,}"
         raise fault(f"the rating {quoted(row.cell(1))} is not {wanted}; leave it empty for an unrated player", row)

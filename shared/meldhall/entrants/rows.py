@@ -11,7 +11,7 @@ MOST_ROWS = 2 * MOST_ENTRANTS  # that are not empty
 MOST_COLUMNS = 100  # any further ones are ignored
 
 
-class Row(Struct, frozen=True, gc=False):
+class ListRow(Struct, frozen=True, gc=False):
     """`number` counts from 1, empty rows included, as a spreadsheet does."""
 
     number: int
@@ -27,7 +27,7 @@ class BadRow(Refusal):
     row: int
 
 
-def fault(message: str, row: Row | None = None) -> Refusal:
+def fault(message: str, row: ListRow | None = None) -> Refusal:
     if not row:
         return Refusal("bad_entrants", message)
     refusal = BadRow("bad_entrants", f"Row {row.number}: {message}")

@@ -9,7 +9,7 @@ from itertools import islice
 
 from meldhall.entrants.choices import Choices, RowNumbers
 from meldhall.entrants.header import SEARCHED, worded_header
-from meldhall.entrants.rows import MOST_COLUMNS, MOST_ROWS, Row, fault, quoted, too_long
+from meldhall.entrants.rows import MOST_COLUMNS, MOST_ROWS, ListRow, fault, quoted, too_long
 from meldhall.stream.refusal import Refusal
 
 SEPARATORS = "\t;,|"
@@ -20,7 +20,7 @@ _LONGEST_LINE = 50_000  # Excel has 16,384 columns
 _END = "\ufeff"  # added as a last line, which an open quote swallows; decoded text never holds it
 
 
-def text_rows(text: str, choices: Choices) -> tuple[list[Row], str]:
+def text_rows(text: str, choices: Choices) -> tuple[list[ListRow], str]:
     """The rows, and the name of their separator."""
     text = text.rstrip(SEPARATORS + " \r\n")  # a formatted sheet is saved with a million empty rows
     if len(text) > _MOST_CHARACTERS or max(text.count("\n"), text.count("\r")) > _MOST_LINES:
@@ -36,14 +36,14 @@ def text_rows(text: str, choices: Choices) -> tuple[list[Row], str]:
     return _with_commas(rows, choices) if separator == "," else rows, next(k for k in NAMED if NAMED[k] == separator)
 
 
-def _with_commas(rows: list[Row], choices: Choices) -> list[Row]:
+def _with_commas(rows: list[ListRow], choices: Choices) -> list[ListRow]:
     """A comma may be part of a name, and not the end of a cell."""
     chosen = next((row for row in rows if row.number == choices.header_row), None)
     header = worded_header(rows) if choices.header_row is None else chosen
     width, skipped = len(header.cells) if header else 1, RowNumbers(choices.skip_rows)
     listed = [row for row in rows[rows.index(header) if header else 0 :] if row.number not in skipped]
     if width == 1 and not choices.separator and all(map(_is_one_name, listed)):
-        return [Row(row.number, (",".join(row.cells).rstrip(", "),)) for row in rows]
+        return [ListRow(row.number, (",".join(row.cells).rstrip(", "),)) for row in rows]
     for row in listed if header else ():
         if any(cell.strip() for cell in row.cells[width:]):
             raise fault("there are more cells than the header has; put a cell that holds a comma in double quotes", row)
@@ -65,7 +65,7 @@ def _separator(text: str) -> str:
     return likeliest if widths[likeliest] else ","
 
 
-def _split(text: str, separator: str) -> Iterator[Row]:
+def _split(text: str, separator: str) -> Iterator[ListRow]:
     """Spaces before a quoted cell are dropped, but others are kept: one after a comma marks "O'Neil, Sam"."""
     lines = io.StringIO(re.sub(f'{re.escape(separator)} {{1,20}}"', f'{separator}"', text) + "\n" + _END, newline="")
     number = 0
@@ -77,12 +77,12 @@ def _split(text: str, separator: str) -> Iterator[Row]:
                 raise fault(f"Row {number}: a double quote is opened and never closed")
             cells = cells[:MOST_COLUMNS]
             if "".join(cells).strip() and not (number == 1 and cells[0].lower().startswith("sep=")):
-                yield Row(number, tuple(cells))
+                yield ListRow(number, tuple(cells))
     except csv.Error:
         raise fault(f"Row {number + 1}: a cell is far too long; a double quote may be left open") from None
 
 
-def _is_one_name(row: Row) -> bool:
+def _is_one_name(row: ListRow) -> bool:
     """Whether the row is a name alone, or one typed as "O'Neil, Sam"."""
     rest = [cell for cell in row.cells[1:] if cell.strip()]
     return not rest or (len(rest) == 1 and rest[0][0] == " " and rest[0].strip()[0].isalpha() and "@" not in rest[0])

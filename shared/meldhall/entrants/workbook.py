@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 from msgspec import Struct, json
 
 from meldhall.entrants import calamine_process
-from meldhall.entrants.rows import MOST_COLUMNS, MOST_ROWS, Row, fault, too_long
+from meldhall.entrants.rows import MOST_COLUMNS, MOST_ROWS, ListRow, fault, too_long
 from meldhall.stream.refusal import Refusal
 
 LARGEST_UNPACKED = 24 * 1024 * 1024  # bytes
@@ -28,7 +28,7 @@ _LAST_ROW = 1_048_576  # of any sheet
 class Sheet(Struct, frozen=True):
     title: str
     is_visible: bool
-    rows: list[Row]
+    rows: list[ListRow]
 
 
 def sheets_of(data: bytes, kind: str) -> list[Sheet]:
@@ -59,7 +59,7 @@ def _by_calamine(data: bytes) -> list[Sheet]:
     found = json.decode(done.stdout, type=list[tuple[str, bool, list[tuple[int, tuple[str, ...]]]]])
     if len(found) > MOST_SHEETS:
         raise _too_large()
-    return [Sheet(title, is_visible, [Row(*row) for row in rows]) for title, is_visible, rows in found]
+    return [Sheet(title, is_visible, [ListRow(*row) for row in rows]) for title, is_visible, rows in found]
 
 
 def _by_openpyxl(data: bytes) -> list[Sheet]:
@@ -70,9 +70,9 @@ def _by_openpyxl(data: bytes) -> list[Sheet]:
         return [Sheet(sheet.title, sheet.sheet_state == "visible", _rows(sheet)) for sheet in book.worksheets]
 
 
-def _rows(sheet: Any) -> list[Row]:
+def _rows(sheet: Any) -> list[ListRow]:
     sheet.reset_dimensions()  # some programs write wrong ones
-    rows: list[Row] = []
+    rows: list[ListRow] = []
     empty = None
     for number, values in enumerate(sheet.iter_rows(max_col=MOST_COLUMNS, values_only=True), 1):
         if number > _LAST_ROW:
@@ -83,7 +83,7 @@ def _rows(sheet: Any) -> list[Row]:
             continue
         cells = tuple(["" if value is None else str(value) for value in values])
         if "".join(cells).strip():
-            rows.append(Row(number, cells))
+            rows.append(ListRow(number, cells))
         else:
             empty = values
     return rows

@@ -15,14 +15,14 @@ from meldhall.catalogue.stream_types import empty_history
 from meldhall.log.entry import GENESIS
 from meldhall.reading.projection import projection
 from meldhall.store.interface import Append, Projection, Row
-from meldhall.store.snapshot import Stored, read_snapshot
+from meldhall.store.snapshot import SnapshotRow, read_snapshot
 from meldhall.stream.refusal import Refusal
 
 VERSION = 1
 LONGEST_LINE = 16 * 1024 * 1024  # bytes
 
 _write_lines = msgspec.json.Encoder().encode_lines
-_read_row = msgspec.json.Decoder(Stored | int).decode
+_read_row = msgspec.json.Decoder(SnapshotRow | int).decode
 
 
 class BackupHeader(Struct, frozen=True):
@@ -45,7 +45,7 @@ async def write_backup(
     count = 0
     with gzip.GzipFile(filename="", mode="wb", fileobj=file, compresslevel=1) as packed:
 
-        def take(rows: list[Stored]) -> None:
+        def take(rows: list[SnapshotRow]) -> None:
             nonlocal count
             packed.write(_write_lines(rows))
             count += len(rows)
@@ -83,7 +83,7 @@ def appends_in(file: BinaryIO) -> Iterator[Append]:
         yield Append(GENESIS, rows, projected)
 
 
-def _rows(file: BinaryIO) -> Iterator[Stored]:
+def _rows(file: BinaryIO) -> Iterator[SnapshotRow]:
     lines = _lines(file)
     next(lines)
     for count, line in enumerate(lines):

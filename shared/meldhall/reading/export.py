@@ -19,12 +19,12 @@ _LAST_FEW = 4  # rows, among which a finished stream has the entry that releases
 
 
 async def export_log(
-    store: Store, histories: Histories, whole: StoredStream, mapper: Mapper = map_at_once
+    store: Store, histories: Histories, stream: StoredStream, mapper: Mapper = map_at_once
 ) -> AsyncIterator[bytes]:
-    """JSON Lines up to the head of `whole`, followed by the streams that belong to it."""
-    async for chunk in export_stream(store, whole, mapper):
+    """JSON Lines up to the head of `stream`, followed by the streams that belong to it."""
+    async for chunk in export_stream(store, stream, mapper):
         yield chunk
-    for part in parts_of(whole):
+    for part in parts_of(stream):
         async for chunk in export_stream(store, await stored_stream(store, histories, part), mapper):
             yield chunk
 

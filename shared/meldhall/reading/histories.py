@@ -52,7 +52,7 @@ class Histories:
         self._share = share
         self._now = now
         self._roles: set[Role] = set()
-        self._held: OrderedDict[str, CachedStream] = OrderedDict()
+        self._cached: OrderedDict[str, CachedStream] = OrderedDict()
         self._weight = 0
         self._aside: dict[str, int] = {}  # until when
 
@@ -62,82 +62,82 @@ class Histories:
 
     async def current(self, stream: str) -> History:
         """The stream as the store has it now."""
-        held = self.get(stream)
-        if self.is_set_aside(stream) or await self.catch_up([held]):
+        cached = self.get(stream)
+        if self.is_set_aside(stream) or await self.catch_up([cached]):
             raise Unreadable(stream)
-        return held.history
+        return cached.history
 
     def get(self, stream: str) -> CachedStream:
-        return self._held.get(stream) or CachedStream(stream)
+        return self._cached.get(stream) or CachedStream(stream)
 
     async def catch_up(self, streams: Sequence[CachedStream]) -> set[str]:
         """Read what these streams lack. Those that cannot be replayed are set aside, and named."""
         unreadable, long = await self.read_a_page(streams)
-        return unreadable | {held.history.stream for held in long if not await self.read_the_rest(held)}
+        return unreadable | {cached.history.stream for cached in long if not await self.read_the_rest(cached)}
 
     async def read_a_page(self, streams: Sequence[CachedStream]) -> tuple[set[str], list[CachedStream]]:
         """Returns the streams that cannot be replayed, and those that have more to read."""
         unreadable, long = set[str](), []
         for start in range(0, len(streams), STREAMS_A_READ):
             behind = streams[start : start + STREAMS_A_READ]
-            pages = await self._store.read({held.history.stream: held.history.seq for held in behind}, PAGE)
-            for held in behind:
-                rows = pages.get(held.history.stream, ())
-                if not self._replay(held, rows):
-                    unreadable.add(held.history.stream)
+            pages = await self._store.read({cached.history.stream: cached.history.seq for cached in behind}, PAGE)
+            for cached in behind:
+                rows = pages.get(cached.history.stream, ())
+                if not self._replay(cached, rows):
+                    unreadable.add(cached.history.stream)
                 elif len(rows) == PAGE:
-                    long.append(held)
+                    long.append(cached)
         return unreadable, long
 
-    async def read_the_rest(self, held: CachedStream) -> bool:
+    async def read_the_rest(self, cached: CachedStream) -> bool:
         """False if the stream cannot be replayed."""
-        stream = held.history.stream
+        stream = cached.history.stream
         while True:
-            rows = (await self._store.read({stream: held.history.seq}, PAGE)).get(stream, [])
+            rows = (await self._store.read({stream: cached.history.seq}, PAGE)).get(stream, [])
             for start in range(0, len(rows), ROWS_A_TURN):
                 async with self._share.turn(stream) if self._share else nullcontext():
-                    if not self._replay(held, rows[start : start + ROWS_A_TURN]):
+                    if not self._replay(cached, rows[start : start + ROWS_A_TURN]):
                         return False
             if len(rows) < PAGE:
                 return True
 
-    def keep(self, held: CachedStream, history: History, commands: Iterable[tuple[str, int]] = ()) -> None:
+    def keep(self, cached: CachedStream, history: History, commands: Iterable[tuple[str, int]] = ()) -> None:
         """Note entries that are known to be stored, and make the stream the last to be evicted."""
-        if history.seq > held.history.seq:
-            held.history = history
-        held.commands.update(commands)
-        if len(held.commands) > MOST_COMMANDS_A_STREAM:  # a repeat of one of the older half is then refused as stale
-            held.commands = dict(islice(held.commands.items(), MOST_COMMANDS_A_STREAM // 2, None))
-        if not held.history.seq:
+        if history.seq > cached.history.seq:
+            cached.history = history
+        cached.commands.update(commands)
+        if len(cached.commands) > MOST_COMMANDS_A_STREAM:  # a repeat of one of the older half is then refused as stale
+            cached.commands = dict(islice(cached.commands.items(), MOST_COMMANDS_A_STREAM // 2, None))
+        if not cached.history.seq:
             return
         self.drop(history.stream)
-        self._held[history.stream] = held
-        held.weight = len(held.commands)
-        self._weight += held.weight
-        while len(self._held) > MOST_STREAMS or (self._weight > MOST_COMMANDS and len(self._held) > 1):
-            self.drop(next(iter(self._held)))
+        self._cached[history.stream] = cached
+        cached.weight = len(cached.commands)
+        self._weight += cached.weight
+        while len(self._cached) > MOST_STREAMS or (self._weight > MOST_COMMANDS and len(self._cached) > 1):
+            self.drop(next(iter(self._cached)))
 
     def drop(self, stream: str) -> None:
-        if held := self._held.pop(stream, None):
-            self._weight -= held.weight
+        if cached := self._cached.pop(stream, None):
+            self._weight -= cached.weight
 
     def clear(self) -> None:
-        self._held.clear()
+        self._cached.clear()
         self._weight = 0
 
     def is_set_aside(self, stream: str) -> bool:
         return stream in self._aside and self._now() < self._aside[stream]
 
-    def _replay(self, held: CachedStream, rows: Sequence[Row]) -> bool:
-        stream = held.history.stream
-        rows = [row for row in rows if row.seq > held.history.seq]  # another task may have read them meanwhile
+    def _replay(self, cached: CachedStream, rows: Sequence[Row]) -> bool:
+        stream = cached.history.stream
+        rows = [row for row in rows if row.seq > cached.history.seq]  # another task may have read them meanwhile
         try:
-            history = held.history.after(rows)
+            history = cached.history.after(rows)
         except Exception:
             log.exception("A stream cannot be replayed and is set aside", stream=stream)
             self._set_aside(stream)
             return False
-        self.keep(held, history, self._commands(rows))
+        self.keep(cached, history, self._commands(rows))
         return True
 
     def _commands(self, rows: Sequence[Row]) -> list[tuple[str, int]]:

@@ -31,6 +31,6 @@ async def rebuild(store: Store, now: Now) -> AsyncIterator[tuple[int, set[str]]]
     while streams := await store.streams(last, STREAMS_A_STEP):
         step = [CachedStream(stream) for stream in streams]
         unreadable = await Histories(store, now).catch_up(step)
-        await store.project([projection(held.history) for held in step if held.history.stream not in unreadable])
+        await store.project([projection(cached.history) for cached in step if cached.history.stream not in unreadable])
         yield len(streams), unreadable
         last = streams[-1]

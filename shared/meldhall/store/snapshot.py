@@ -7,8 +7,8 @@ from pathlib import Path
 
 from meldhall.store.interface import StoreUnusable
 
-Stored = tuple[str, int, str, str | None, str | None]  # stream, seq, entry, secret, command
-Take = Callable[[list[Stored]], None]
+SnapshotRow = tuple[str, int, str, str | None, str | None]  # stream, seq, entry, secret, command
+Take = Callable[[list[SnapshotRow]], None]
 
 PAGE = 2_000
 LONGEST_SECONDS = 86_400.0

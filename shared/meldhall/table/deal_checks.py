@@ -51,11 +51,11 @@ def check_step(table: Table, event: Sat | SeatingClosed | Revealed) -> None:
 def contributions(table: Table, seq: int) -> tuple[tuple[SeatReport, ...], list[Flag]]:
     """Whose randomness goes into the first deal, at `seq`, and so into every later one."""
     seats, flags = [], []
-    for seat, (player, chair) in enumerate(zip(table.opened.seats, table.chairs, strict=True)):
+    for seat, (player, seat_state) in enumerate(zip(table.opened.seats, table.seat_states, strict=True)):
         randomness: Randomness
-        if chair.entropy:
+        if seat_state.entropy:
             randomness = "revealed"
-        elif chair.commitment:
+        elif seat_state.commitment:
             randomness = "not_revealed"
             message = f"{player.name} committed, but no reveal is in the log: the server may have chosen between deals"
             flags.append(Flag(table.id, seq, "missing_reveal", message))
@@ -88,7 +88,7 @@ class Deals:
         self._hand, self._reshuffles = dealt.hand, 0
         if secret is None:
             self.withheld_at = seq
-            if dealt.dealer is not None and not 0 <= dealt.dealer < len(table.chairs):
+            if dealt.dealer is not None and not 0 <= dealt.dealer < len(table.seat_states):
                 raise Fault("bad_data", f"This table has no seat {dealt.dealer}")
             return
         link = _shaped(secret, _Pack).link

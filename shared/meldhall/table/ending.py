@@ -43,7 +43,7 @@ def exit_of(table: Table, seat: Seat) -> Exit | None:
             return "no_show"
         if isinstance(ruling, events.Forfeited) and ruling.seat == seat:
             return "forfeited"
-    return "timed_out" if table.chairs[seat].strikes >= STRIKES else "resigned"
+    return "timed_out" if table.seat_states[seat].strikes >= STRIKES else "resigned"
 
 
 def exit_label(table: Table, seat: Seat) -> str | None:

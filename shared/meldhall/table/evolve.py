@@ -32,9 +32,11 @@ def _opened(event: events.Opened, entry: Entry, secret: Secret | None) -> Table:
     """A game record has no root, but is marked `typed` and may have `totals` to start from, as no log does."""
     secret = secret or {}
     match = start(game(event.rules, event.options, event.rules_version), len(event.seats), secret.get("totals"))
-    chairs = (SeatState(bank=event.clock.bank * 1000 if event.clock else 0),) * len(event.seats)
+    seat_states = (SeatState(bank=event.clock.bank * 1000 if event.clock else 0),) * len(event.seats)
     root, opener = secret.get("root"), secret.get("opener")
-    table = Table(entry.stream, event, entry.at, entry.seq, entry.at, match, chairs, entry.at, root=root, opener=opener)
+    table = Table(
+        entry.stream, event, entry.at, entry.seq, entry.at, match, seat_states, entry.at, root=root, opener=opener
+    )
     return replace(table, typed=True) if secret.get("typed") and not root else table
 
 
@@ -47,19 +49,21 @@ def _played(table: Table, play: Play, entry: Entry) -> Table:
         return replace(table, seq=seq, at=at, moved=seq, run=run, match=match)
     if type(play) is Resigned:
         return _interrupted(replace(table, seq=seq, at=at, run=run), match)
-    chairs = _charged(table, play.seat, at) if table.opened.clock else table.chairs
-    return replace(table, seq=seq, at=at, moved=seq, run=run, match=match, chairs=chairs, since=at, timed_out=False)
+    seat_states = _charged(table, play.seat, at) if table.opened.clock else table.seat_states
+    return replace(
+        table, seq=seq, at=at, moved=seq, run=run, match=match, seat_states=seat_states, since=at, timed_out=False
+    )
 
 
 def _charged(table: Table, seat: Seat, at: int) -> tuple[SeatState, ...]:
-    """The chairs once the seat's turn has ended. A house bot's time is the server's, so it is not charged."""
+    """The seats' states once this seat's turn has ended. A house bot's time is the server's, and is not charged."""
     assert table.opened.clock
-    chair = table.chairs[seat]
+    seat_state = table.seat_states[seat]
     overrun = max(0, at - table.since - table.opened.clock.turn * 1000)
-    strikes = chair.strikes if table.timed_out else 0
-    if table.opened.seats[seat].bot or (not overrun and strikes == chair.strikes):
-        return table.chairs
-    return _seated(table, seat, replace(chair, bank=max(0, chair.bank - overrun), strikes=strikes))
+    strikes = seat_state.strikes if table.timed_out else 0
+    if table.opened.seats[seat].bot or (not overrun and strikes == seat_state.strikes):
+        return table.seat_states
+    return _seated(table, seat, replace(seat_state, bank=max(0, seat_state.bank - overrun), strikes=strikes))
 
 
 def _interrupted(table: Table, match: Match) -> Table:
@@ -77,12 +81,12 @@ def _happened(table: Table, event: Event, secret: Secret | None) -> Table:
     match event:
         case events.Sat(seat, commitment, nonce):
             commitment = None if table.seating_closed else commitment
-            chair = replace(table.chairs[seat], sat=True, commitment=commitment, nonce=nonce or "")
-            return replace(table, chairs=_seated(table, seat, chair))
+            seat_state = replace(table.seat_states[seat], sat=True, commitment=commitment, nonce=nonce or "")
+            return replace(table, seat_states=_seated(table, seat, seat_state))
         case events.SeatingClosed():
             return replace(table, seating_closed=True, since=table.at)
         case events.Revealed(seat, entropy):
-            return replace(table, chairs=_seated(table, seat, replace(table.chairs[seat], entropy=entropy)))
+            return replace(table, seat_states=_seated(table, seat, replace(table.seat_states[seat], entropy=entropy)))
         case events.Dealt() | events.Reshuffled() if table.blind or not secret:
             return replace(table, blind=True)
         case events.Dealt(dealer=dealer) if secret:
@@ -96,8 +100,8 @@ def _happened(table: Table, event: Event, secret: Secret | None) -> Table:
         case events.MatchEnded():
             return replace(table, ended=event, paused_at=None)
         case events.TimedOut(seat):
-            chair = replace(table.chairs[seat], strikes=table.chairs[seat].strikes + 1)
-            return replace(table, chairs=_seated(table, seat, chair), timed_out=True)
+            seat_state = replace(table.seat_states[seat], strikes=table.seat_states[seat].strikes + 1)
+            return replace(table, seat_states=_seated(table, seat, seat_state), timed_out=True)
         case events.ClockRestarted(since):
             return replace(table, since=since)
         case Play():
@@ -114,13 +118,15 @@ def _ruled(table: Table, ruling: events.Ruling) -> Table:
         case events.TimeAdded(seconds=seconds) if table.status == "seating":
             return replace(table, since=table.since + seconds * 1000)
         case events.TimeAdded(seconds=seconds):
-            chairs = tuple(
-                replace(chair, bank=chair.bank + seconds * 1000) if ruling.seat in (None, seat) else chair
-                for seat, chair in enumerate(table.chairs)
+            seat_states = tuple(
+                replace(seat_state, bank=seat_state.bank + seconds * 1000)
+                if ruling.seat in (None, seat)
+                else seat_state
+                for seat, seat_state in enumerate(table.seat_states)
             )
-            return replace(table, chairs=chairs)
+            return replace(table, seat_states=seat_states)
         case events.LinkReplaced(seat=seat):
-            return replace(table, chairs=_seated(table, seat, _relinked(table.chairs[seat], ruling)))
+            return replace(table, seat_states=_seated(table, seat, _relinked(table.seat_states[seat], ruling)))
         case _ if table.blind:
             return table
         case events.HandVoided():
@@ -137,14 +143,16 @@ def _ruled(table: Table, ruling: events.Ruling) -> Table:
     raise ValueError(f"{ruling.name()} cannot happen now")
 
 
-def _relinked(chair: SeatState, ruling: events.LinkReplaced) -> SeatState:
-    chair = replace(chair, generation=ruling.generation)
+def _relinked(seat_state: SeatState, ruling: events.LinkReplaced) -> SeatState:
+    seat_state = replace(seat_state, generation=ruling.generation)
     if not ruling.nonce:
-        return chair
+        return seat_state
     if ruling.taken:
-        return replace(chair, vacated=False, nonce=ruling.nonce)
-    return replace(chair, vacated=chair.sat, invitation=Invitation(ruling.generation, ruling.nonce, chair.sat))
+        return replace(seat_state, vacated=False, nonce=ruling.nonce)
+    return replace(
+        seat_state, vacated=seat_state.sat, invitation=Invitation(ruling.generation, ruling.nonce, seat_state.sat)
+    )
 
 
-def _seated(table: Table, seat: Seat, chair: SeatState) -> tuple[SeatState, ...]:
-    return (*table.chairs[:seat], chair, *table.chairs[seat + 1 :])
+def _seated(table: Table, seat: Seat, seat_state: SeatState) -> tuple[SeatState, ...]:
+    return (*table.seat_states[:seat], seat_state, *table.seat_states[seat + 1 :])

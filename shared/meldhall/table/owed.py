@@ -37,7 +37,11 @@ def deadline(table: Table) -> int | None:
     match table.stage:
         case "move" if opened.clock:
             seat = table.awaited[0]
-            return None if opened.seats[seat].bot else table.since + opened.clock.turn * 1000 + table.chairs[seat].bank
+            return (
+                None
+                if opened.seats[seat].bot
+                else table.since + opened.clock.turn * 1000 + table.seat_states[seat].bank
+            )
         case "sit" if opened.waits.sit:
             return table.since + opened.waits.sit * 1000
         case "reveal" if opened.waits.reveal:

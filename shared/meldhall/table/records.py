@@ -55,7 +55,7 @@ class Recorder:
         leaving = ruling.seats if isinstance(ruling, events.NoShow) else ()
         if isinstance(ruling, events.Forfeited):
             leaving = (ruling.seat,)
-        all_leave = len(leaving) == len(self._table.chairs)
+        all_leave = len(leaving) == len(self._table.seat_states)
         if all_leave or isinstance(ruling, events.HandVoided | events.Abandoned | events.Annulled):
             self._steps += [Note(note), Note("A record cannot say this, so it stops here; the log has the rest")]
             self._stopped = True

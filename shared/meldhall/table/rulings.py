@@ -34,11 +34,11 @@ def require_fitting(table: Table, ruling: events.Ruling) -> None:
             raise Refusal("no_hand", f"Hand {hand} is not in play")
         case events.Forfeited(seat=seat) if table.match.has_left(seat):
             raise Refusal("has_left", "That player has left the match already")
-        case events.LinkReplaced(seat=seat, generation=generation) if generation <= table.chairs[seat].generation:
+        case events.LinkReplaced(seat=seat, generation=generation) if generation <= table.seat_states[seat].generation:
             raise Refusal("already_replaced", "That link has been replaced already")
         case events.LinkReplaced(nonce=str()) if table.opened.tournament:
             raise Refusal("no_host", "A tournament's table has no host and no invitations")
-        case events.LinkReplaced(seat=seat, taken=True) if not table.chairs[seat].vacated:
+        case events.LinkReplaced(seat=seat, taken=True) if not table.seat_states[seat].vacated:
             raise Refusal("seat_taken", "This seat has been taken already")
         case events.LinkReplaced(nonce=str(), taken=taken) if not taken and table.status != "seating":
             raise Refusal("too_late", "The cards have been dealt, so the seat cannot be given to anyone else")
@@ -55,4 +55,4 @@ def may_cancel(table: Table) -> bool:
 def forced_play(table: Table) -> Play:
     """The next play of a turn that has timed out."""
     seat = table.awaited[0]
-    return table.match.judge(seat, Resign() if table.chairs[seat].strikes >= STRIKES else table.match.least_move())
+    return table.match.judge(seat, Resign() if table.seat_states[seat].strikes >= STRIKES else table.match.least_move())

@@ -54,7 +54,7 @@ class Table(Struct, frozen=True, gc=False):
     seq: int
     at: int
     match: Match
-    chairs: tuple[SeatState, ...]
+    seat_states: tuple[SeatState, ...]
     since: int  # when the turn, the time to sit or reveal, or the wait between hands began
     moved: int = 0  # the seq of the last move, deal, pause or resumption
     seating_closed: bool = False
@@ -102,12 +102,14 @@ class Table(Struct, frozen=True, gc=False):
 
     @property
     def entropies(self) -> tuple[str | None, ...]:
-        return tuple(chair.entropy for chair in self.chairs)
+        return tuple(seat_state.entropy for seat_state in self.seat_states)
 
     @property
     def absent(self) -> tuple[Seat, ...]:
         """The seats still in the match in which nobody sits."""
-        return tuple(n for n, chair in enumerate(self.chairs) if not chair.occupied and not self.match.has_left(n))
+        return tuple(
+            n for n, seat_state in enumerate(self.seat_states) if not seat_state.occupied and not self.match.has_left(n)
+        )
 
     @property
     def awaited(self) -> tuple[Seat, ...]:
@@ -120,18 +122,18 @@ class Table(Struct, frozen=True, gc=False):
             case "reveal":
                 return tuple(
                     seat
-                    for seat, chair in enumerate(self.chairs)
-                    if (chair.owes_reveal or chair.vacated) and not self.match.has_left(seat)
+                    for seat, seat_state in enumerate(self.seat_states)
+                    if (seat_state.owes_reveal or seat_state.vacated) and not self.match.has_left(seat)
                 )
         return ()
 
     def require_seat(self, seat: Seat) -> None:
-        if not 0 <= seat < len(self.chairs):
-            raise Refusal("no_such_seat", f"This table's seats are numbered 0 to {len(self.chairs) - 1}")
+        if not 0 <= seat < len(self.seat_states):
+            raise Refusal("no_such_seat", f"This table's seats are numbered 0 to {len(self.seat_states) - 1}")
 
     def require_holder(self, seat: Seat, generation: int) -> None:
         self.require_seat(seat)
-        if generation < self.chairs[seat].generation:
+        if generation < self.seat_states[seat].generation:
             who = "director" if self.opened.tournament else "host"
             raise Refusal("link_replaced", f"The {who} has replaced this link; use the new one")
 

@@ -49,12 +49,14 @@ def summary(table: Table) -> TableSummary:
 
 def played_by(table: Table) -> PlayedBy | None:
     """None until cards are dealt to somebody who sat, and for a table that was annulled."""
-    people = [chair for chair, seat in zip(table.chairs, table.opened.seats, strict=True) if not seat.bot]
+    people = [
+        seat_state for seat_state, seat in zip(table.seat_states, table.opened.seats, strict=True) if not seat.bot
+    ]
     if not table.match.hands or (table.ended and table.annulled):
         return None
     if not people:
         return "bots"
-    return "people" if any(chair.sat for chair in people) else None
+    return "people" if any(seat_state.sat for seat_state in people) else None
 
 
 def listing(table: Table) -> Listing:

@@ -52,7 +52,7 @@ class TableVerifier(StreamVerifier):
 
     def take(self, entry: Entry, event: Event, secret: Secret | None) -> None:
         table = self.table
-        if (seat := getattr(event, "seat", None)) is not None and not 0 <= seat < len(table.chairs):
+        if (seat := getattr(event, "seat", None)) is not None and not 0 <= seat < len(table.seat_states):
             raise Fault("bad_data", f"This table has no seat {seat}")
         if table.timed_out and not table.blind and not isinstance(event, Play):
             raise Fault("bad_timeout", "A turn that has timed out is played to its end before anything else happens")

@@ -138,7 +138,7 @@ def public_view(table: Table, now: int, latest: Table | None = None) -> View:
         arrangement=None,
         board=match.board(),
         exposed=exposed,
-        arrangements=tuple(map(match.arrangement, range(len(table.chairs)))) if exposed else None,
+        arrangements=tuple(map(match.arrangement, range(len(table.seat_states)))) if exposed else None,
         score=_score(table),
         places=table.ended.places if table.ended else None,
         clock=_clock(table),
@@ -160,10 +160,10 @@ def seat_view(table: Table, seat: Seat, public: View) -> View:
 def _seats(table: Table) -> tuple[SeatView, ...]:
     seats = []
     for seat, player in enumerate(table.opened.seats):
-        chair = table.chairs[seat]
-        entropy: Contribution = "revealed" if chair.entropy else "committed" if chair.commitment else "none"
+        seat_state = table.seat_states[seat]
+        entropy: Contribution = "revealed" if seat_state.entropy else "committed" if seat_state.commitment else "none"
         way = exit_label(table, seat) if table.match.has_left(seat) else None
-        seats.append(SeatView(player.name, player.bot, player.player, chair.occupied, entropy, bool(way), way))
+        seats.append(SeatView(player.name, player.bot, player.player, seat_state.occupied, entropy, bool(way), way))
     return tuple(seats)
 
 
@@ -176,10 +176,12 @@ def _score(table: Table) -> ScoreView | None:
 
 
 def _clock(table: Table) -> ClockView | None:
-    clock, chairs = table.opened.clock, table.chairs
+    clock, seat_states = table.opened.clock, table.seat_states
     if not clock:
         return None
-    return ClockView(clock.turn, clock.bank, tuple([c.bank for c in chairs]), tuple([c.strikes for c in chairs]))
+    return ClockView(
+        clock.turn, clock.bank, tuple([c.bank for c in seat_states]), tuple([c.strikes for c in seat_states])
+    )
 
 
 def _ruling(ruling: Ruling) -> RulingView:

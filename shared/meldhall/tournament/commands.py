@@ -56,7 +56,7 @@ class Close(ToDirector, frozen=True, tag="close"):
     pass
 
 
-class Record(ToDirector, frozen=True, tag="record"):
+class RecordEvent(ToDirector, frozen=True, tag="record"):
     """Append this event, if it fits."""
 
     event: (

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from meldhall.log.entry import Entry
 from meldhall.stream.event import Event, Secret
 from meldhall.tournament import events
+from meldhall.tournament.command_events import corrected
 from meldhall.tournament.fixture import Fixture, Result
-from meldhall.tournament.orders import carried_over, ordered, reached
 from meldhall.tournament.schedule import length, requested_byes
-from meldhall.tournament.sequels import corrected
 from meldhall.tournament.state import Contestant, GivenUp, LateArrival, Offer, Round, Ruled, Tournament
+from meldhall.tournament.table_rulings import carried_over, ordered, reached
 
 
 def evolve(tournament: Tournament | None, event: Event, entry: Entry, secret: Secret | None) -> Tournament:

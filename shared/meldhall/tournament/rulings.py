@@ -3,9 +3,9 @@
 from meldhall.stream.refusal import Refusal
 from meldhall.tournament import events
 from meldhall.tournament.fixture import Fixture
-from meldhall.tournament.orders import reached
 from meldhall.tournament.schedule import next_format
 from meldhall.tournament.state import Tournament
+from meldhall.tournament.table_rulings import reached
 
 
 def require_fitting_ruling(tournament: Tournament, ruling: events.Ruling) -> None:

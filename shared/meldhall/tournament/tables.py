@@ -42,7 +42,7 @@ def outcome(fixture: Fixture, table: Table, last_hash: str) -> ResultRecorded | 
     seats = range(len(fixture.players))
     staying = [seat for seat in seats if not table.match.has_left(seat)]
     # A player whose opponents all forfeited at once has won without having to sit.
-    missing = {seat for seat in seats if not table.chairs[seat].sat and staying != [seat]}
+    missing = {seat for seat in seats if not table.seat_states[seat].sat and staying != [seat]}
     missing.update(*(ruling.seats for ruling in table.rulings if isinstance(ruling, NoShow)))  # even if they sat later
     absent = tuple(fixture.players[seat] for seat in sorted(missing))
     facts = circumstances(table)

@@ -15,9 +15,9 @@ from meldhall.table.state import Table
 from meldhall.table.verifier import TableVerifier
 from meldhall.tournament import events
 from meldhall.tournament.evolve import evolve
-from meldhall.tournament.fitting import require_fitting
 from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.plan import checked_plan, required_features
+from meldhall.tournament.preconditions import require_fitting
 from meldhall.tournament.tables import opening, outcome
 from meldhall.tournament.views.endings import correction_at
 from meldhall.tournament.views.notes import given_up_note, notes

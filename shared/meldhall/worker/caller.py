@@ -4,16 +4,16 @@ import asyncio
 
 from meldhall.stream.command import NOT_YET, Command, Order
 from meldhall.stream.refusal import Refusal
-from meldhall.worker.messages import FAILED, Answer
+from meldhall.worker.messages import FAILED, OrderAnswer
 from meldhall.worker.order_sender import OrderSender
 
 PATIENCE = 5.0  # seconds
 RESEND_AFTER = 1.0  # the order or its answer may have been lost with the broker
 LOOK_EVERY = 0.1  # for orders that have waited so long
-MOMENT = 0.02  # before asking again after "not yet"
+NOT_YET_PAUSE = 0.02  # before asking again after "not yet"
 MOST_WAITING = 2_000  # past this, more orders would only make every answer late
 
-Waiter = asyncio.Future[Answer | None]  # None when the answer is overdue
+Waiter = asyncio.Future[OrderAnswer | None]  # None when the answer is overdue
 
 
 class Unanswered(Exception):
@@ -44,7 +44,7 @@ class Caller:
             waiter: Waiter = loop.create_future()
             waiters = self._waiting.setdefault(order.id, {})
             waiters[waiter] = now + RESEND_AFTER
-            self._timer = self._timer or loop.call_later(RESEND_AFTER, self._rouse_overdue, loop)
+            self._timer = self._timer or loop.call_later(RESEND_AFTER, self._time_out_waiters, loop)
             try:
                 answer = await waiter
             finally:
@@ -54,30 +54,30 @@ class Caller:
             if answer and answer.code is None:
                 return answer.seq
             if answer:
-                await _refused(answer)
+                await _raise_unless_retryable(answer)
             now = loop.time()
         raise Unanswered(f"The {order.role} did not answer in time")
 
-    def hear(self, answer: Answer) -> None:
+    def hear(self, answer: OrderAnswer) -> None:
         for waiter in self._waiting.get(answer.id, ()):
             if not waiter.done():
                 waiter.set_result(answer)
 
-    def _rouse_overdue(self, loop: asyncio.AbstractEventLoop) -> None:
+    def _time_out_waiters(self, loop: asyncio.AbstractEventLoop) -> None:
         """One timer serves all orders, since one each would cost as much as sending them."""
         now = loop.time()
         for waiters in self._waiting.values():
             for waiter, due in waiters.items():
                 if due <= now and not waiter.done():
                     waiter.set_result(None)
-        self._timer = loop.call_later(LOOK_EVERY, self._rouse_overdue, loop) if self._waiting else None
+        self._timer = loop.call_later(LOOK_EVERY, self._time_out_waiters, loop) if self._waiting else None
 
 
-async def _refused(answer: Answer) -> None:
+async def _raise_unless_retryable(answer: OrderAnswer) -> None:
     """Returns only if the order is worth sending again."""
     assert answer.code
     if answer.code == FAILED:
         raise WorkerFailed(answer.message)
     if answer.code != NOT_YET:
         raise Refusal(answer.code, answer.message)
-    await asyncio.sleep(MOMENT)
+    await asyncio.sleep(NOT_YET_PAUSE)

@@ -15,7 +15,7 @@ from meldhall.stream.history import unknown
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.sealing import seal
 from meldhall.worker import metrics
-from meldhall.worker.messages import FAILED, Answer, Committed
+from meldhall.worker.messages import FAILED, Committed, OrderAnswer
 from meldhall.worker.spec import WorkerSpec
 
 MOST_STEPS = 32  # that one command may set off; any more wait for the next wake
@@ -24,22 +24,22 @@ log = structlog.get_logger()
 
 
 class Draft:
-    def __init__(self, spec: WorkerSpec[Any], signer: Signer, held: CachedStream, now: int, outage_end: int) -> None:
+    def __init__(self, spec: WorkerSpec[Any], signer: Signer, cached: CachedStream, now: int, outage_end: int) -> None:
         self._spec = spec
         self._signer = signer
-        self._moment = Moment(held.history.stream, max(now, held.history.at), outage_end)
-        self._before = held.history
-        self.held = held
-        self.history = held.history
+        self._moment = Moment(cached.history.stream, max(now, cached.history.at), outage_end)
+        self._before = cached.history
+        self.cached = cached
+        self.history = cached.history
         self.rows: list[Row] = []
         self.commands: dict[str, int] = {}
-        self.answers: list[Answer] = []
+        self.answers: list[OrderAnswer] = []
         self.orders: list[Order[Command]] = []
         self.judged = False  # something was decided from the state, which a mere repeat is not
 
     async def take(self, order: Order[Command]) -> None:
-        if order.id and (first := self.held.commands.get(order.id) or self.commands.get(order.id)):
-            self.answers.append(Answer(order.id, first))
+        if order.id and (first := self.cached.commands.get(order.id) or self.commands.get(order.id)):
+            self.answers.append(OrderAnswer(order.id, first))
             return
         self.judged = True
         kept = self.history, len(self.rows), len(self.orders)
@@ -52,10 +52,10 @@ class Draft:
             del self.rows[kept[1] :], self.orders[kept[2] :]
             code, message = self._explain(order, error)
             if order.id:
-                self.answers.append(Answer(order.id, self.history.seq, code, message))
+                self.answers.append(OrderAnswer(order.id, self.history.seq, code, message))
             return
         if order.id:
-            self.answers.append(Answer(order.id, seq))
+            self.answers.append(OrderAnswer(order.id, seq))
             if seq > kept[0].seq:
                 self.commands[order.id] = seq
 

@@ -20,7 +20,7 @@ from meldhall.worker.messages import (
     FAILED,
     LONGEST_ORDER,
     Alive,
-    Answer,
+    OrderAnswer,
     OutageEnded,
     Probe,
     encode,
@@ -63,7 +63,7 @@ class Worker:
         self._read = order_reader(spec.commands)
         self._batches: set[asyncio.Future[None]] = set()
         self._tasks = asyncio.TaskGroup()
-        self._put_off: Waiting = {}  # the orders for long streams that are being read
+        self._deferred: Waiting = {}  # the orders for long streams that are being read
         self._draining = False
         self._health = StoreHealth(spec.role)
         self._restarts = Restarts(spec.role, store, sender, now)
@@ -96,13 +96,13 @@ class Worker:
             await done  # until cancelled, since returning would acknowledge the batch
         self._batches.add(done)
         try:
-            if waiting := await self._sort(queue, outages, messages):
-                await self._work_off(waiting, outages)
+            if waiting := await self._group_by_stream(queue, outages, messages):
+                await self._process(waiting, outages)
         finally:
             self._batches.remove(done)
             done.set_result(None)
 
-    async def _sort(self, queue: str, outages: Outages, messages: list[bytes]) -> Waiting:
+    async def _group_by_stream(self, queue: str, outages: Outages, messages: list[bytes]) -> Waiting:
         """A stream's wakes count as one, which goes last: a move that came with a time-out is in time."""
         waiting: Waiting = {}
         wakes: dict[str, tuple[int, Order[Command]]] = {}
@@ -114,7 +114,7 @@ class Worker:
                 metrics.DEAD_LETTERS.labels(self._role).inc()
                 log.warning("A message cannot be decoded and goes to the dead letters", queue=queue, why=str(error))
                 with suppress(BusUnavailable):  # it is logged and counted, and must not stop its neighbours
-                    await self._bus.bury(DeadLetter(queue, str(error), message))
+                    await self._bus.add_dead_letter(DeadLetter(queue, str(error), message))
                 continue
             if expiry < now:
                 metrics.EXPIRED.labels(self._role).inc()
@@ -143,7 +143,7 @@ class Worker:
             raise ValueError(f"an order may have at most {LONGEST_ORDER:,} bytes")
         return self._read(message)
 
-    async def _work_off(self, waiting: Waiting, outages: Outages) -> None:
+    async def _process(self, waiting: Waiting, outages: Outages) -> None:
         """A database outage is waited out here, since a message handed back counts against its deliveries."""
         metrics.BATCH.labels(self._role).observe(sum(map(len, waiting.values())))
         rounds, afresh = 0, False
@@ -172,7 +172,7 @@ class Worker:
         """Decide and commit once. Returns the orders that must be decided again, from the store's own state."""
         streams, confirmed = await self._load(waiting, afresh, outages)
         began = self._now()
-        drafts = [await self._decide(held, waiting[stream], outages) for stream, held in streams.items()]
+        drafts = [await self._decide(cached, waiting[stream], outages) for stream, cached in streams.items()]
         written = [draft for draft in drafts if draft.rows]
         try:
             stored, failed = await self._commit(written) if written else (set(), set())
@@ -185,7 +185,7 @@ class Worker:
         for draft in drafts:
             stream = draft.history.stream
             if stream in stored or (not draft.rows and (stream in confirmed or not draft.judged)):
-                self._tell(draft)
+                self._publish(draft)
                 continue
             if stream in failed:
                 self._fail(waiting[stream], "Its entries could not be stored")
@@ -215,49 +215,49 @@ class Worker:
     async def _load(self, waiting: Waiting, afresh: bool, outages: Outages) -> tuple[dict[str, CachedStream], set[str]]:
         """The readable streams' histories, and which of them have just been confirmed against the store."""
         histories = self._histories
-        for stream in self._put_off.keys() & waiting.keys():
-            self._put_off[stream] += waiting.pop(stream)
+        for stream in self._deferred.keys() & waiting.keys():
+            self._deferred[stream] += waiting.pop(stream)
         streams = {stream: histories.get(stream) for stream in waiting if not histories.is_set_aside(stream)}
         behind = {
-            stream: held
-            for stream, held in streams.items()
-            if afresh or not held.history.seq or any(order.seen > held.history.seq for _, order in waiting[stream])
+            stream: cached
+            for stream, cached in streams.items()
+            if afresh or not cached.history.seq or any(order.seen > cached.history.seq for _, order in waiting[stream])
         }
         unreadable, long = await histories.read_a_page(list(behind.values()))
-        for held in long:
-            stream = held.history.stream
+        for cached in long:
+            stream = cached.history.stream
             del streams[stream]
-            if stream not in self._put_off:
-                self._tasks.create_task(self._work_when_read(held, outages))
-            self._put_off.setdefault(stream, []).extend(waiting.pop(stream))
+            if stream not in self._deferred:
+                self._tasks.create_task(self._process_when_read(cached, outages))
+            self._deferred.setdefault(stream, []).extend(waiting.pop(stream))
         for stream in sorted(unreadable | (waiting.keys() - streams.keys())):
             streams.pop(stream, None)
             self._fail(waiting[stream], "Its log cannot be read")
         return streams, set(behind)
 
-    async def _work_when_read(self, held: CachedStream, outages: Outages) -> None:
+    async def _process_when_read(self, cached: CachedStream, outages: Outages) -> None:
         """A long stream that is not cached is read beside the batches, which would otherwise all wait for it."""
         with suppress(StoreUnavailable):
-            await self._histories.read_the_rest(held)
-        orders = self._put_off.pop(held.history.stream)
+            await self._histories.read_the_rest(cached)
+        orders = self._deferred.pop(cached.history.stream)
         orders.sort(key=lambda each: isinstance(each[1].command, Wake))
-        await self._work_off({held.history.stream: orders}, outages)
+        await self._process({cached.history.stream: orders}, outages)
 
     def _fail(self, orders: list[tuple[int, Order[Command]]], why: str) -> None:
         for _, order in orders:
             if order.id:
-                self._bus.announce(encode(Answer(order.id, 0, FAILED, why)))
+                self._bus.announce(encode(OrderAnswer(order.id, 0, FAILED, why)))
 
-    async def _decide(self, held: CachedStream, orders: list[tuple[int, Order[Command]]], outages: Outages) -> Draft:
+    async def _decide(self, cached: CachedStream, orders: list[tuple[int, Order[Command]]], outages: Outages) -> Draft:
         now = self._now()
-        draft = Draft(self._spec, self._signer, held, now, outages.last_end(now))
+        draft = Draft(self._spec, self._signer, cached, now, outages.last_end(now))
         for _, order in orders:
             await draft.take(order)
         return draft
 
-    def _tell(self, draft: Draft) -> None:
+    def _publish(self, draft: Draft) -> None:
         if draft.rows:
-            self._histories.keep(draft.held, draft.history, draft.commands.items())
+            self._histories.keep(draft.cached, draft.history, draft.commands.items())
             self._bus.announce(encode(draft.committed()))
             metrics.ENTRIES.labels(self._role).inc(len(draft.rows))
             if wake := draft.wake_next():

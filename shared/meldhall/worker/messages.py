@@ -31,7 +31,7 @@ class Committed(Struct, frozen=True, gc=False, array_like=True, tag="committed")
     entries: list[Raw]
 
 
-class Answer(Struct, frozen=True, gc=False, array_like=True, tag="answer"):
+class OrderAnswer(Struct, frozen=True, gc=False, array_like=True, tag="answer"):
     """The seq of a command's last entry (or of the head, if it made none), or why it was not carried out."""
 
     id: str
@@ -44,7 +44,7 @@ class Alive(Struct, frozen=True, gc=False, array_like=True, tag="alive"):
     queue: str
 
 
-Announcement = Committed | Answer | Alive
+Announcement = Committed | OrderAnswer | Alive
 
 encode = msgspec.json.Encoder().encode
 read_announcement: Callable[[bytes], Announcement] = msgspec.json.Decoder(Announcement).decode

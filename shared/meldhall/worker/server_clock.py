@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import structlog
 
-from meldhall.reading.latest import latest_time
+from meldhall.reading.latest_time import latest_time
 from meldhall.store.interface import ClockSetting, Store, StoreUnavailable
 from meldhall.stream.stream_type import Now
 

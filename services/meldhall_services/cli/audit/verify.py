@@ -14,7 +14,7 @@ from meldhall.audit.shares import audit_bytes, audit_share
 from meldhall.audit.streams import Findings, Trust
 from meldhall.audit.verifier import Verifier, audit_contents, trusting
 from meldhall.files.unpacking import CannotUnpack, unpacked
-from meldhall.reading.examination import stored_logs
+from meldhall.reading.stored_logs import stored_logs
 from meldhall.stream.refusal import Refusal
 from meldhall.system.clocks import wall_clock
 from meldhall_services.cli.audit.pipeline import WORTH_SHARING, Pipeline

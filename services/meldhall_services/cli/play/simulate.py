@@ -30,7 +30,7 @@ from meldhall_services.cli.terminal.progress import Advance, progress
 from meldhall_services.gateway.backend import Backend
 from meldhall_services.gateway.feeds.audience import EncodedFrame, Viewer
 from meldhall_services.gateway.tokens import Tokens
-from meldhall_services.runtime.keys import load_keys, passing_keys
+from meldhall_services.runtime.keys import load_keys, temporary_keys
 from meldhall_services.runtime.settings import Installation
 from meldhall_services.runtime.store_keys import require_own_keys
 from meldhall_services.runtime.wiring import Node, connected
@@ -40,7 +40,7 @@ AT_ONCE = 100  # tables
 
 
 @asynccontextmanager
-async def stage(installation: Installation, seed: int | None) -> AsyncIterator[Node]:
+async def simulation_node(installation: Installation, seed: int | None) -> AsyncIterator[Node]:
     """Every worker, on the configured store and broker, or with no database URL on a store that is thrown away."""
     if installation.database_url:
         if seed is not None:
@@ -51,7 +51,7 @@ async def stage(installation: Installation, seed: int | None) -> AsyncIterator[N
             async with Node(store, bus, keys, ROLES) as node:
                 yield node
         return
-    keys = passing_keys(seed)
+    keys = temporary_keys(seed)
     with tempfile.TemporaryDirectory(prefix="meldhall-") as home:
         async with (
             connected(Installation(Path(home))) as (store, bus),
@@ -119,13 +119,13 @@ async def simulate_tables(
     out: BinaryIO | None,
     as_json: bool,
 ) -> None:
-    guests = {seat: load_strategy(bot) for seat, bot in enumerate(bots) if bot not in STRATEGIES}
+    own_bots = {seat: load_strategy(bot) for seat, bot in enumerate(bots) if bot not in STRATEGIES}
     wins: Counter[int] = Counter()
 
     async def play(node: Node, number: int) -> History:
         table, identity = new_stream(node, "t", number, seed)
         await node.backend.caller.ask(order(table, command, identity))
-        return await follow(node.backend, table, OwnBots(node, table, guests).look)
+        return await follow(node.backend, table, OwnBots(node, table, own_bots).look)
 
     async def play_all(node: Node, advance: Advance) -> None:
         playing: dict[int, asyncio.Task[History]] = {}
@@ -142,7 +142,7 @@ async def simulate_tables(
                 task.cancel()
             await asyncio.gather(*playing.values(), return_exceptions=True)
 
-    async with stage(installation, seed) as node:
+    async with simulation_node(installation, seed) as node:
         with progress("Playing", tables) as advance:
             await node.during(play_all(node, advance))
     if tables > 1 and not as_json:

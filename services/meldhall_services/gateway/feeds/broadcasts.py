@@ -73,7 +73,7 @@ class Broadcast(Viewer):
         self._lags = lags(source.playback, delay * 1000)
         self.audience = Audience(self._start(), store, now, share)
         self.started = asyncio.Event()
-        self.guests = 0
+        self.watchers = 0
 
     def public_view(self, table: Table, now: int) -> View:
         behind = self._lags[table.match.hands]
@@ -149,34 +149,34 @@ class Broadcasts:
         self._playbacks = playbacks
         self._now = now
         self._sources: WeakValueDictionary[str, Source] = WeakValueDictionary()
-        self._on_air: dict[tuple[str, int], tuple[Broadcast, asyncio.Task[None]]] = {}
+        self._running: dict[tuple[str, int], tuple[Broadcast, asyncio.Task[None]]] = {}
 
     async def relay(self, playback: Playback, delay: int, after: int, send: Send) -> bool:
         key = playback.latest.stream, delay
-        if key not in self._on_air:
+        if key not in self._running:
             source = self._sources.setdefault(key[0], Source(playback, self._playbacks))
             broadcast = Broadcast(source, delay, self._store, self._now, self._share)
-            self._on_air[key] = broadcast, asyncio.create_task(broadcast.run())
-        broadcast, task = self._on_air[key]
-        broadcast.guests += 1
+            self._running[key] = broadcast, asyncio.create_task(broadcast.run())
+        broadcast, task = self._running[key]
+        broadcast.watchers += 1
         try:
             await broadcast.started.wait()
             if task.done():
                 return False
-            await _reach(broadcast.audience, after)
+            await _wait_for_seq(broadcast.audience, after)
             return await broadcast.audience.relay(broadcast, after, send)
         finally:
-            broadcast.guests -= 1
-            if not broadcast.guests:
+            broadcast.watchers -= 1
+            if not broadcast.watchers:
                 task.cancel()
-                del self._on_air[key]
+                del self._running[key]
 
     def dismiss(self) -> None:
-        for broadcast, _ in self._on_air.values():
+        for broadcast, _ in self._running.values():
             broadcast.audience.dismiss()
 
 
-async def _reach(audience: Audience, after: int) -> None:
+async def _wait_for_seq(audience: Audience, after: int) -> None:
     for _ in range(20):
         if audience.history.seq >= after:
             break

@@ -42,7 +42,7 @@ class Feeds:
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._mend_gaps())
+            tasks.create_task(self._fill_gaps())
             tasks.create_task(self._sweep())
 
     async def relay(self, history: History, viewer: Viewer, after: int, send: Send, offer: Offer | None = None) -> bool:
@@ -95,7 +95,7 @@ class Feeds:
         self._behind[stream] = None
         self._fell_behind.set()
 
-    async def _mend_gaps(self) -> None:
+    async def _fill_gaps(self) -> None:
         while True:
             await self._fell_behind.wait()
             self._fell_behind.clear()

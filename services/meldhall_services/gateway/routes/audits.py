@@ -40,9 +40,9 @@ async def _report(request: Asking, stream: str, stream_type: StreamType[Any]) ->
     history = await downloads.as_stored(request, stream, stream_type)
 
     @contextmanager
-    def room() -> Iterator[None]:
+    def slot() -> Iterator[None]:
         with context.client_limits.audits.held(client):
             context.client_limits.audited.spend(client, history.seq + USUAL_TABLE * len(parts_of(history)))
             yield
 
-    return await context.backend.audits.report(history, room())
+    return await context.backend.audits.report(history, slot())

@@ -119,5 +119,5 @@ async def _of_player(context: RouteContext, claim: Claim, token: str) -> Holding
 def _place(table: Table, seat: int, token: str) -> Place | None:
     if table.ended or table.match.has_left(seat):
         return None
-    sat, until = table.chairs[seat].occupied, abandons_at(table)
+    sat, until = table.seat_states[seat].occupied, abandons_at(table)
     return Place(summary(table), seat, token, sat, table.seq, table.stage, table.awaited, table.paused, until)

@@ -38,7 +38,7 @@ class MemoryBus:
     async def listen(self, listener: Listener) -> None:
         self._listeners.append(listener)
 
-    async def bury(self, letter: DeadLetter) -> None:
+    async def add_dead_letter(self, letter: DeadLetter) -> None:
         self._dead.append(letter)
 
     async def dead_letters(self, limit: int) -> list[DeadLetter]:

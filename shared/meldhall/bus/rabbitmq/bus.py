@@ -42,30 +42,30 @@ log = structlog.get_logger()
 
 
 class RabbitBus:
-    def __init__(self, link: BrokerConnection) -> None:
-        self._link = link
-        self._queues = Queues(link.namespace)
+    def __init__(self, broker: BrokerConnection) -> None:
+        self._broker = broker
+        self._queues = Queues(broker.namespace)
         self._identity = secrets.token_bytes(16)
         self._outgoing: dict[str | None, Backlog] = {}  # by queue; None for announcements
         self._listeners: list[Listener] = []
         self._listening: asyncio.Event | None = None
-        self._burials = RenewedChannel(link, self._queues.dead_letters, confirms=True)
-        self._burying = asyncio.Lock()
+        self._dead_letter_channel = RenewedChannel(broker, self._queues.dead_letters, confirms=True)
+        self._adding_dead_letter = asyncio.Lock()
         self._tasks: list[asyncio.Task[None]] = []
         self._closed = False
 
     @classmethod
     async def open(cls, urls: str) -> "RabbitBus":
-        link = BrokerConnection(urls)
+        broker = BrokerConnection(urls)
         try:
-            if version := outdated_version(await link.connection()):
+            if version := outdated_version(await broker.connection()):
                 log.warning(
                     f"RabbitMQ {version} is too old to list dead letters: upgrade it to {LEAST_VERSION}.0 or later"
                 )
         except BaseException:
-            await link.close()
+            await broker.close()
             raise
-        return cls(link)
+        return cls(broker)
 
     def send(self, queue: str, message: bytes) -> bool:
         return self._backlog(queue).add(message)
@@ -89,16 +89,16 @@ class RabbitBus:
             return await Inbox.open(declared, arguments={"x-priority": priority})
 
         outage = Outage(queue)
-        with closing(RenewedChannel(self._link, subscribe)) as line:
+        with closing(RenewedChannel(self._broker, subscribe)) as renewed:
             while True:
                 unattended = False
                 try:
-                    inbox = await line.open()
+                    inbox = await renewed.open()
                     outage.end()
                     hangs = 0
                     messages = await inbox.take()
                 except BusUnavailable as error:
-                    line.close()
+                    renewed.close()
                     await outage.wait(error)
                     hangs = hangs + 1 if unattended and isinstance(error, NoAnswer) else 0
                     if hangs == WEDGED_AFTER:
@@ -111,7 +111,7 @@ class RabbitBus:
                 try:
                     await answer(inbox.acknowledge())
                 except BusUnavailable:
-                    line.close()
+                    renewed.close()
 
     async def listen(self, listener: Listener) -> None:
         if self._listening is None:
@@ -120,34 +120,34 @@ class RabbitBus:
         await self._listening.wait()
         self._listeners.append(listener)
 
-    async def bury(self, letter: DeadLetter) -> None:
+    async def add_dead_letter(self, letter: DeadLetter) -> None:
         headers = {"queue": letter.queue, "reason": letter.reason[:MAX_REASON]}
-        async with self._burying:
-            await self._burials.call(partial(enqueue, letter.message, headers=headers))
+        async with self._adding_dead_letter:
+            await self._dead_letter_channel.call(partial(enqueue, letter.message, headers=headers))
 
     async def dead_letters(self, limit: int) -> list[DeadLetter]:
-        if version := outdated_version(await self._link.connection()):
+        if version := outdated_version(await self._broker.connection()):
             raise BusUnusable(
                 f"RabbitMQ {version} deletes the dead letters that it lists: upgrade it to {LEAST_VERSION}.0 or later"
             )
         letters: list[DeadLetter] = []
-        line = RenewedChannel(self._link, self._queues.dead_letters)
-        with closing(line):  # closing the channel puts them back
-            while len(letters) < limit and (message := await line.call(lambda queue: queue.get(fail=False))):
+        renewed = RenewedChannel(self._broker, self._queues.dead_letters)
+        with closing(renewed):  # closing the channel puts them back
+            while len(letters) < limit and (message := await renewed.call(lambda queue: queue.get(fail=False))):
                 headers = message.headers
                 queue = headers.get("queue") or str(headers.get("x-first-death-queue")).removeprefix(
                     self._queues.prefix
                 )
                 reason = headers.get("reason", headers.get("x-first-death-reason"))
                 letters.append(DeadLetter(str(queue), str(reason), message.body))
-            await line.call(lambda queue: queue.channel.close())
+            await renewed.call(lambda queue: queue.channel.close())
         return letters
 
     async def discard_dead_letters(self) -> int:
-        with closing(RenewedChannel(self._link, self._queues.dead_letters)) as line:
-            await line.open()
+        with closing(RenewedChannel(self._broker, self._queues.dead_letters)) as renewed:
+            await renewed.open()
             try:
-                return (await line.call(lambda queue: queue.purge())).message_count or 0
+                return (await renewed.call(lambda queue: queue.purge())).message_count or 0
             except NoAnswer:
                 await self._remove_wedged("dead")
                 return 0
@@ -162,7 +162,7 @@ class RabbitBus:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         self._outgoing.clear()
-        await self._link.close()
+        await self._broker.close()
 
     def _start(self, work: Coroutine[None, None, None]) -> None:
         if self._closed:
@@ -176,11 +176,11 @@ class RabbitBus:
             if queue is None:
                 publish = partial(fan_out, exchange=self._queues.announcements)
                 self._start(
-                    _pump("announcements", backlog, RenewedChannel(self._link, self._queues.announcer), publish)
+                    _pump("announcements", backlog, RenewedChannel(self._broker, self._queues.announcer), publish)
                 )
             else:
-                line = RenewedChannel(self._link, partial(self._queues.work, name=queue), confirms=True)
-                self._start(_pump(queue, backlog, line, enqueue))
+                renewed = RenewedChannel(self._broker, partial(self._queues.work, name=queue), confirms=True)
+                self._start(_pump(queue, backlog, renewed, enqueue))
         return self._outgoing[queue]
 
     async def _remove_wedged(self, queue: str) -> None:
@@ -190,12 +190,12 @@ class RabbitBus:
         that is done from a new one.
         """
         log.warning("replacing a queue that does not answer", queue=queue)
-        link = BrokerConnection(self._link.urls)
+        broker = BrokerConnection(self._broker.urls)
         try:
-            channel = await link.channel(confirms=False)
+            channel = await broker.channel(confirms=False)
             await answer(channel.queue_delete(self._queues.prefix + queue), REMOVE_SECONDS)
         finally:
-            await link.close()
+            await broker.close()
 
     async def _hear(self, listening: asyncio.Event) -> None:
         async def subscribe(channel: AbstractChannel) -> Inbox:
@@ -204,8 +204,8 @@ class RabbitBus:
         outage = Outage("listener")
         while True:
             try:
-                with closing(RenewedChannel(self._link, subscribe)) as line:
-                    inbox = await line.open()
+                with closing(RenewedChannel(self._broker, subscribe)) as renewed:
+                    inbox = await renewed.open()
                     outage.end()
                     listening.set()
                     while True:
@@ -215,16 +215,16 @@ class RabbitBus:
 
 
 async def _pump(
-    name: str, backlog: Backlog, line: RenewedChannel[T], publish: Callable[[bytes, T], Awaitable[object]]
+    name: str, backlog: Backlog, renewed: RenewedChannel[T], publish: Callable[[bytes, T], Awaitable[object]]
 ) -> None:
     """Publish one pack at a time, again if need be. What gathers meanwhile makes the next."""
     outage = Outage(name)
-    with closing(line):
+    with closing(renewed):
         while True:
             await backlog.wait()
             batch = backlog.front()
             try:
-                await line.call(partial(publish, b"\n".join(batch)))
+                await renewed.call(partial(publish, b"\n".join(batch)))
             except BusUnavailable as error:
                 await outage.wait(error)
             else:

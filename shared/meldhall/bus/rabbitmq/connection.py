@@ -47,8 +47,8 @@ class NoAnswer(BusUnavailable):
 class BrokerConnection:
     def __init__(self, urls: str) -> None:
         self.urls = urls
-        self._rota = [_parsed(url) for url in re.split(r",\s*(?=amqps?://)", urls)]
-        self.namespace = self._rota[0].query.get("namespace", "")
+        self._addresses = [_parsed(url) for url in re.split(r",\s*(?=amqps?://)", urls)]
+        self.namespace = self._addresses[0].query.get("namespace", "")
         if not re.fullmatch(r"[A-Za-z0-9_-]{0,64}", self.namespace):
             raise BusUnusable("the broker URL's namespace may have up to 64 letters, digits, hyphens and underscores")
         self._connection: AbstractConnection | None = None
@@ -122,20 +122,20 @@ class BrokerConnection:
     def _drop(self, connection: AbstractConnection) -> None:
         if connection is self._connection:
             self._connection = None
-            self._rota.append(self._rota.pop(0))
+            self._addresses.append(self._addresses.pop(0))
             self.abandon(connection)
 
     async def _connect(self) -> AbstractConnection:
         loop = asyncio.get_running_loop()
         await asyncio.sleep(self._retry_at - loop.time())
         failures: list[Exception] = []
-        for _ in range(len(self._rota)):
+        for _ in range(len(self._addresses)):
             try:
-                self._connection = await _connect(self._rota[0])
+                self._connection = await _connect(self._addresses[0])
                 return self._connection
             except (BusUnavailable, BusUnusable) as failure:
                 failures.append(failure)
-                self._rota.append(self._rota.pop(0))
+                self._addresses.append(self._addresses.pop(0))
         self._retry_at = loop.time() + RETRY_SECONDS
         hopeless = any(isinstance(failure, BusUnusable) for failure in failures)
         raise (BusUnusable if hopeless else BusUnavailable)("; ".join(map(str, failures)))
@@ -146,24 +146,24 @@ class RenewedChannel(Generic[Prepared]):
 
     def __init__(
         self,
-        link: BrokerConnection,
+        broker: BrokerConnection,
         prepare: Callable[[AbstractChannel], Awaitable[Prepared]],
         *,
         confirms: bool = False,
     ) -> None:
-        self._link = link
+        self._broker = broker
         self._prepare = prepare
         self._confirms = confirms
         self._open: tuple[AbstractChannel, Prepared] | None = None
 
     async def open(self) -> Prepared:
         if self._open is None:
-            async with self._link.turn_to_open():
-                channel = await self._link.channel(confirms=self._confirms)
+            async with self._broker.turn_to_open():
+                channel = await self._broker.channel(confirms=self._confirms)
                 try:
                     self._open = channel, await answer(self._prepare(channel))
                 except BaseException:
-                    self._link.abandon(channel)
+                    self._broker.abandon(channel)
                     raise
         return self._open[1]
 
@@ -180,7 +180,7 @@ class RenewedChannel(Generic[Prepared]):
 
     def close(self) -> None:
         if self._open is not None:
-            self._link.abandon(self._open[0])
+            self._broker.abandon(self._open[0])
             self._open = None
 
 

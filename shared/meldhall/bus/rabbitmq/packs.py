@@ -37,7 +37,7 @@ class Inbox:
     def __init__(self) -> None:
         self._packs: deque[DeliveredMessage] = deque()
         self._taken: DeliveredMessage | None = None
-        self._stirred = asyncio.Event()
+        self._has_news = asyncio.Event()
         self._lost = False
 
     @classmethod
@@ -51,7 +51,7 @@ class Inbox:
 
     async def take(self) -> list[bytes]:
         """Wait for one batch of messages."""
-        await self._stirred.wait()
+        await self._has_news.wait()
         if self._lost:
             raise BusUnavailable("the channel was closed")
         messages: list[bytes] = []
@@ -59,7 +59,7 @@ class Inbox:
             self._taken = self._packs.popleft()
             messages += self._taken.body.split(b"\n")
         if not self._packs:
-            self._stirred.clear()
+            self._has_news.clear()
         return messages
 
     async def acknowledge(self) -> None:
@@ -69,8 +69,8 @@ class Inbox:
 
     async def _receive(self, pack: DeliveredMessage) -> None:
         self._packs.append(pack)
-        self._stirred.set()
+        self._has_news.set()
 
     def _lose(self, _: object) -> None:
         self._lost = True
-        self._stirred.set()
+        self._has_news.set()

@@ -79,23 +79,23 @@ def _reveal(table: Table, command: Reveal) -> Revealed:
 
 def require_free_seat(table: Table, seat: Seat) -> None:
     """The verifier asks this of each `sat`, as it asks the next of each `revealed`."""
-    if table.chairs[seat].sat:
+    if table.seat_states[seat].sat:
         raise Refusal("seat_taken", "This seat has been taken already")
     table.require_unfinished()
 
 
 def require_good_reveal(table: Table, seat: Seat, entropy: str) -> None:
-    chair = table.chairs[seat]
-    if chair.entropy:
+    seat_state = table.seat_states[seat]
+    if seat_state.entropy:
         raise Refusal("already_revealed", "This seat has revealed its entropy already")
     table.require_unfinished()
     if table.stage == "sit":
         raise Refusal("seating_open", "Keep the entropy secret until seating has closed")
     if table.stage != "reveal":
         raise Refusal("too_late", "The cards have been dealt without this seat's entropy")
-    if not chair.owes_reveal:
+    if not seat_state.owes_reveal:
         raise Refusal("no_commitment", "This seat made no commitment before seating closed")
-    if seat_commitment(table.id, seat, entropy) != chair.commitment:
+    if seat_commitment(table.id, seat, entropy) != seat_state.commitment:
         raise Refusal("wrong_entropy", "This is not the entropy that the seat committed to")
 
 

@@ -16,5 +16,5 @@ def decide(salt: str, table: Table | None, command: Command, moment: Moment) -> 
     seat = table.awaited[0]
     choose = strategy(table.opened.seats[seat].bot or "")
     move = choose(turn_of(table.match, seat, table.plays, Random(f"{salt}:{table.id}:{table.seq}")))
-    command = MakeMove(seat, table.seq, move, table.chairs[seat].generation)
+    command = MakeMove(seat, table.seq, move, table.seat_states[seat].generation)
     return Decision(orders=(move_order(table.id, command),))

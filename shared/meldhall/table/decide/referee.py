@@ -64,12 +64,12 @@ def _ruling(table: Table, command: Rule | Cancel | Reinvite | TakeOver) -> Order
             return Annulled(author="host", reason="The table was cancelled")
         case Reinvite(seat, nonce):
             _require_invitable(table, seat)
-            generation, reason = table.chairs[seat].generation + 1, "A new invitation was made"
+            generation, reason = table.seat_states[seat].generation + 1, "A new invitation was made"
             return LinkReplaced(author="host", reason=reason, seat=seat, generation=generation, nonce=nonce)
         case TakeOver(seat, generation, nonce):
-            if generation != table.chairs[seat].invitation.generation:
+            if generation != table.seat_states[seat].invitation.generation:
                 table.require_holder(seat, generation)
-            generation, reason = table.chairs[seat].generation + 1, "The new invitation was used"
+            generation, reason = table.seat_states[seat].generation + 1, "The new invitation was used"
             return LinkReplaced(author="host", reason=reason, seat=seat, generation=generation, nonce=nonce, taken=True)
 
 

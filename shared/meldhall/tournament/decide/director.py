@@ -14,13 +14,13 @@ from meldhall.stream.event import Event, Nonce
 from meldhall.stream.history import unknown
 from meldhall.stream.refusal import Refusal
 from meldhall.tournament import commands, events
+from meldhall.tournament.command_events import attendance_change, entries_for
 from meldhall.tournament.decide.limits import require_within_limits
+from meldhall.tournament.decide.ruling_timing import RulingWithTables, require_timely
 from meldhall.tournament.decide.scheduled import WakeWithTables, do_scheduled, proposed, started
-from meldhall.tournament.decide.timely import RulingWithTables, require_timely
-from meldhall.tournament.fitting import require_fitting, require_open, require_startable
 from meldhall.tournament.plan import TITLE_LENGTH, Applicant, Settings, checked_plan, required_features
+from meldhall.tournament.preconditions import require_fitting, require_open, require_startable
 from meldhall.tournament.rulings import require_in_play
-from meldhall.tournament.sequels import attendance_change, entries_for
 from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.tables import next_table_id, opening_order
@@ -31,7 +31,7 @@ Reasoned = TypeVar("Reasoned", events.Ruling, commands.Reopen)
 
 COMMANDS = (
     commands.Create, commands.Configure, commands.Enter, commands.Join, commands.Attend, commands.Start,
-    commands.Close, commands.Record, commands.Reopen, commands.Propose,
+    commands.Close, commands.RecordEvent, commands.Reopen, commands.Propose,
 )  # fmt: skip
 
 
@@ -57,7 +57,7 @@ def decide(tournament: Tournament | None, command: Command, moment: Moment) -> D
             return _start(tournament, command)
         case commands.Close():
             return Decision() if tournament.closed else _fitting(tournament, events.Closed(final_places(tournament)))
-        case commands.Record(events.Ruling() as ruling):
+        case commands.RecordEvent(events.Ruling() as ruling):
             return _ruled(tournament, ruling)
         case RulingWithTables(commands.Reopen() as reopen, tables):
             return _reopen(tournament, reopen, reopen.table in tables)
@@ -65,7 +65,7 @@ def decide(tournament: Tournament | None, command: Command, moment: Moment) -> D
             decision = _ruled(tournament, ruling)
             require_timely(tournament, command)
             return decision
-        case commands.Record(event):
+        case commands.RecordEvent(event):
             return _fitting(tournament, event)
         case commands.Propose():
             return proposed(tournament, command)

@@ -10,11 +10,11 @@ from meldhall.table.state import Table
 from meldhall.table.stream_type import TABLE
 from meldhall.tournament import events, schedule
 from meldhall.tournament.commands import Propose
-from meldhall.tournament.decide.timely import has_lapsed, must_wait
-from meldhall.tournament.fitting import require_fitting
+from meldhall.tournament.decide.ruling_timing import has_lapsed, must_wait
 from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.owed import next_task
 from meldhall.tournament.pairing.swiss import pair_swiss
+from meldhall.tournament.preconditions import require_fitting
 from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.tables import opening_order, outcome, table_id

@@ -7,7 +7,7 @@ from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.knockout import survivors
 from meldhall.tournament.standings import leaders
 from meldhall.tournament.state import Round, Tournament
-from meldhall.tournament.views.onward import Onward, onward
+from meldhall.tournament.views.advancement import Onward, onward
 from meldhall.tournament.views.words import names
 
 

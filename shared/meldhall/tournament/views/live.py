@@ -57,7 +57,7 @@ def live_table(tournament: Tournament, fixture: Fixture, table: Table | None, un
     match, awaited = table.match, table.awaited
     seats = tuple(
         LiveSeat(
-            each.player, each.name, each.bot, table.chairs[n].sat, n in awaited, match.has_left(n), match.totals[n]
+            each.player, each.name, each.bot, table.seat_states[n].sat, n in awaited, match.has_left(n), match.totals[n]
         )
         for n, each in enumerate(contestants)
     )

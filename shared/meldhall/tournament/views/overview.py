@@ -9,7 +9,7 @@ from meldhall.tournament.knockout import LEVEL_RULE
 from meldhall.tournament.owed import next_task
 from meldhall.tournament.plan import Format, Settings
 from meldhall.tournament.state import Attendance, Contestant, Tournament
-from meldhall.tournament.views.onward import Out
+from meldhall.tournament.views.advancement import Out
 from meldhall.tournament.views.plan import PlanView, plan_view
 
 Status = Literal["registration", "playing", "between_rounds", "finished", "closed"]

@@ -9,13 +9,13 @@ from meldhall.log.entry import Entry
 from meldhall.stream.event import Event
 from meldhall.table.state import Table
 from meldhall.tournament import events, schedule
+from meldhall.tournament.command_events import entries_for, own_pauses
 from meldhall.tournament.evolve import evolve
-from meldhall.tournament.fitting import require_fitting, require_open, require_startable
-from meldhall.tournament.orders import reached
-from meldhall.tournament.sequels import entries_for, own_pauses
+from meldhall.tournament.preconditions import require_fitting, require_open, require_startable
 from meldhall.tournament.standings import leaders, scores
 from meldhall.tournament.state import Swaps, Tournament
-from meldhall.tournament.views.onward import finalists_of, outs
+from meldhall.tournament.table_rulings import reached
+from meldhall.tournament.views.advancement import finalists_of, outs
 from meldhall.tournament.views.rounds import round_view
 from meldhall.tournament.views.rulings import changes, oddities
 from meldhall.tournament.views.words import listed, names

@@ -14,8 +14,8 @@ from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.plan import Format
 from meldhall.tournament.scores import decimal, outing_at
 from meldhall.tournament.state import Round, Tournament
+from meldhall.tournament.views.advancement import Onward, onward
 from meldhall.tournament.views.endings import fixture_ending
-from meldhall.tournament.views.onward import Onward, onward
 
 
 class SideView(Struct, frozen=True, gc=False):

@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from meldhall.rules.games import game
 from meldhall.tournament import events
+from meldhall.tournament.command_events import corrected
 from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.knockout import victor, went_on
 from meldhall.tournament.scores import decimal, outing_at
-from meldhall.tournament.sequels import corrected
 from meldhall.tournament.state import Ruled, Tournament
 from meldhall.tournament.views.words import figure, table_name
 

@@ -23,7 +23,7 @@ from meldhall.tournament.tables import opening_order
 from meldhall.tournament.views.crosstable import crosstable
 from meldhall.tournament.views.overview import overview
 from meldhall_services.cli.play.own_bots import OwnBots
-from meldhall_services.cli.play.simulate import follow, new_stream, report, stage, write_log
+from meldhall_services.cli.play.simulate import follow, new_stream, report, simulation_node, write_log
 from meldhall_services.cli.play.strategies import load_strategy
 from meldhall_services.cli.play.tournament import show
 from meldhall_services.cli.terminal.progress import Advance, progress
@@ -53,16 +53,16 @@ async def simulate_tournament(
     if not 2 <= count <= MOST_ENTRANTS:
         raise Refusal("bad_players", f"A tournament takes from 2 to {MOST_ENTRANTS:,} players")
     field = dict(zip(range(1, count + 1), cycle(bots or ["greedy"]), strict=False))
-    guests = {player: load_strategy(bot) for player, bot in field.items() if bot not in STRATEGIES}
-    entrants = [{"name": f"{bot[:50]} {n}", "bot": None if n in guests else bot} for n, bot in field.items()]
-    async with stage(installation, seed) as node:
+    own_bots = {player: load_strategy(bot) for player, bot in field.items() if bot not in STRATEGIES}
+    entrants = [{"name": f"{bot[:50]} {n}", "bot": None if n in own_bots else bot} for n, bot in field.items()]
+    async with simulation_node(installation, seed) as node:
         stream, identity = new_stream(node, "e", 0, seed)
         create = Create(plan, Settings(auto_start=True, auto_close=True))
         commands: list[Command] = [create, Enter(msgspec.convert(entrants, tuple[Applicant, ...])), Start(1)]
         for step, command in enumerate(commands):
             await node.during(node.backend.caller.ask(order(stream, command, command_id(identity, step))))
         with progress("Playing", length((await node.backend.histories.current(stream)).of(TOURNAMENT))) as advance:
-            history = await node.during(_see_through(node, stream, guests, advance))
+            history = await node.during(_see_through(node, stream, own_bots, advance))
         await write_log(node.backend, history, out)
         for table in named_tables(history.state):
             report((await node.backend.histories.current(table)).of(TABLE), as_json)
@@ -76,7 +76,7 @@ async def simulate_tournament(
         show.overview(overview(tournament, history.at))
 
 
-async def _see_through(node: Node, stream: str, guests: dict[int, Strategy], advance: Advance) -> History:
+async def _see_through(node: Node, stream: str, own_bots: dict[int, Strategy], advance: Advance) -> History:
     """Follow the tournament to its close, and play the seats of the bots that are not the house's."""
     rounds_played, visited = 0.0, set[str]()
 
@@ -84,7 +84,7 @@ async def _see_through(node: Node, stream: str, guests: dict[int, Strategy], adv
         await node.backend.caller.ask(
             opening_order(history.state, fixture.table, fixture.players)
         )  # to know it is open
-        seats = {seat: guests[player] for seat, player in enumerate(fixture.players) if player in guests}
+        seats = {seat: own_bots[player] for seat, player in enumerate(fixture.players) if player in own_bots}
         await follow(node.backend, fixture.table, OwnBots(node, fixture.table, seats).look)
 
     async def look(history: History) -> None:
@@ -93,8 +93,8 @@ async def _see_through(node: Node, stream: str, guests: dict[int, Strategy], adv
         left = len(tournament.unfinished) / len(tournament.rounds[-1].fixtures) if tournament.unfinished else 0
         advance(len(tournament.rounds) - left - rounds_played)
         rounds_played = len(tournament.rounds) - left
-        for fixture in tournament.unfinished if guests else ():
-            if fixture.table not in visited and not guests.keys().isdisjoint(fixture.players):
+        for fixture in tournament.unfinished if own_bots else ():
+            if fixture.table not in visited and not own_bots.keys().isdisjoint(fixture.players):
                 visited.add(fixture.table)
                 visits.create_task(visit(history, fixture))
 

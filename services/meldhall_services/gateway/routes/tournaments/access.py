@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from meldhall.log.entry import STREAM_ID
 from meldhall.stream.command import Command, command_id, order
 from meldhall.table.state import Table
-from meldhall.tournament.commands import Enter, Join, Record
+from meldhall.tournament.commands import Enter, Join, RecordEvent
 from meldhall.tournament.events import LinkClaimed, LinkReissued
 from meldhall.tournament.plan import MOST_ENTRANTS
 from meldhall.tournament.state import Tournament
@@ -57,8 +57,8 @@ def _with_nonce(context: RouteContext, command: Command) -> Command:
     match command:
         case Enter() | Join():
             return replace(command, nonce=context.nonce())
-        case Record(LinkClaimed() | LinkReissued() as event):
-            return Record(replace(event, nonce=context.nonce()))
+        case RecordEvent(LinkClaimed() | LinkReissued() as event):
+            return RecordEvent(replace(event, nonce=context.nonce()))
     return command
 
 

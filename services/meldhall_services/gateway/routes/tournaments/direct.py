@@ -133,7 +133,7 @@ async def enter(
 async def bye(
     request: Asking, tournament: TournamentId, data: JSONBody[ByeRequest], key: IdempotencyKey = None
 ) -> Stored:
-    return await direct(request, tournament, commands.Record(data.event()), key)
+    return await direct(request, tournament, commands.RecordEvent(data.event()), key)
 
 
 @post("/{tournament:str}/pairing", status_code=200, summary="Pair the next round", responses=PROBLEMS)
@@ -141,7 +141,7 @@ async def pair(
     request: Asking, tournament: TournamentId, data: JSONBody[PairRequest], key: IdempotencyKey = None
 ) -> Stored:
     """The pairing is on offer once the view's `next.status` is `paired`. Asking again undoes any swaps."""
-    return await direct(request, tournament, commands.Record(events.PairingAsked(data.round)), key)
+    return await direct(request, tournament, commands.RecordEvent(events.PairingAsked(data.round)), key)
 
 
 @post("/{tournament:str}/swap", status_code=200, summary="Swap two players in the pairing", responses=PROBLEMS)
@@ -149,7 +149,7 @@ async def swap(
     request: Asking, tournament: TournamentId, data: JSONBody[SwapRequest], key: IdempotencyKey = None
 ) -> Stored:
     one, other = data.players
-    return await direct(request, tournament, commands.Record(events.Swapped(data.round, (one, other))), key)
+    return await direct(request, tournament, commands.RecordEvent(events.Swapped(data.round, (one, other))), key)
 
 
 @post("/{tournament:str}/start", status_code=200, summary="Start a round", responses=PROBLEMS)
@@ -165,7 +165,7 @@ async def rule(
     request: Asking, tournament: TournamentId, data: JSONBody[RulingRequest], key: IdempotencyKey = None
 ) -> Stored:
     """The body is the event as the log will hold it, with its `type`. Its tables show it a moment later."""
-    return await direct(request, tournament, commands.Record(ruling_of(data)), key)
+    return await direct(request, tournament, commands.RecordEvent(ruling_of(data)), key)
 
 
 @post("/{tournament:str}/reopen", status_code=200, summary="Give up a damaged table", responses=PROBLEMS)

@@ -97,7 +97,7 @@ async def claim(request: Asking, tournament: TournamentId, key: IdempotencyKey =
 
 async def claim_link(context: RouteContext, link: Claim, key: UUID | None) -> Claimed:
     holder_of((await context.backend.histories.current(link.stream)).of(TOURNAMENT), link)
-    command = commands.Record(events.LinkClaimed(link.number, link.generation))
+    command = commands.RecordEvent(events.LinkClaimed(link.number, link.generation))
     return await _claimed(context, link.stream, await access.send(context, link.stream, LINK, command, key))
 
 

@@ -9,7 +9,7 @@ from meldhall.stream.event import Event
 from meldhall.stream.refusal import Refusal
 from meldhall.throttle.limits import Limits
 from meldhall.tournament import events
-from meldhall.tournament.sequels import attendance_change
+from meldhall.tournament.command_events import attendance_change
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.views.preview import Preview, preview, preview_start
 from meldhall_services.gateway.route_context import Asking, IdempotencyKey

@@ -11,10 +11,10 @@ from litestar.response import Stream
 from msgspec import Struct
 
 from meldhall.stream.refusal import Refusal
-from meldhall.tournament.orders import is_called
 from meldhall.tournament.plan import MOST_ENTRANTS
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.stream_type import TOURNAMENT
+from meldhall.tournament.table_rulings import is_called
 from meldhall.tournament.views import sheets
 from meldhall.tournament.views.bracket import BracketColumn, bracket_view
 from meldhall.tournament.views.crosstable import Crosstable

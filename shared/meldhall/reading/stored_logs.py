@@ -19,11 +19,11 @@ async def stored_logs(store: Store, now: Now) -> AsyncIterator[tuple[str, bytes]
             covered.remove(stream)
             continue
         log = await _log(store, stream)
-        held = CachedStream(stream)
-        if _may_have_parts(log.partition(b"\n")[0]) and not await Histories(store, now).catch_up([held]):
-            log = await _log(store, stream, held.history.seq)  # it may have gone on, and must name no other tables
+        cached = CachedStream(stream)
+        if _may_have_parts(log.partition(b"\n")[0]) and not await Histories(store, now).catch_up([cached]):
+            log = await _log(store, stream, cached.history.seq)  # it may have gone on, and must name no other tables
         yield stream, log
-        for part in held.history.stream_type.parts(held.history.state) if held.history.stream_type else ():
+        for part in cached.history.stream_type.parts(cached.history.state) if cached.history.stream_type else ():
             covered.add(part)
             yield stream, await _log(store, part)
 

@@ -7,10 +7,10 @@ from meldhall.stream.history import History
 from meldhall.stream.refusal import Refusal
 from meldhall.table.events import Forfeited, HandVoided, LastHandCalled, Ordered, TimeAdded
 from meldhall.table.state import Table
-from meldhall.tournament.commands import Record, Reopen
+from meldhall.tournament.commands import RecordEvent, Reopen
 from meldhall.tournament.events import TimeGranted, VoidOrdered
-from meldhall.tournament.orders import reached
 from meldhall.tournament.state import Tournament
+from meldhall.tournament.table_rulings import reached
 
 
 class RulingWithTables(Command, frozen=True, tag="weigh"):
@@ -24,16 +24,16 @@ def ruling_to_check(command: Command) -> TimeGranted | VoidOrdered | Reopen | No
     """The command's ruling, if the tables must be read before it is decided."""
     if isinstance(command, Reopen):
         return command
-    event = command.event if isinstance(command, Record) else None
+    event = command.event if isinstance(command, RecordEvent) else None
     return event if isinstance(event, TimeGranted | VoidOrdered) else None
 
 
-def require_timely(tournament: Tournament, weigh: RulingWithTables) -> None:
+def require_timely(tournament: Tournament, command: RulingWithTables) -> None:
     """A void is taken only for the hand in play, so none can lie in wait for a later one."""
-    assert not isinstance(weigh.ruling, Reopen)
-    histories = (weigh.tables.get(fixture.table) for fixture in reached(tournament, weigh.ruling))
+    assert not isinstance(command.ruling, Reopen)
+    histories = (command.tables.get(fixture.table) for fixture in reached(tournament, command.ruling))
     tables: list[Table | None] = [history.state if history else None for history in histories]  # None: not open yet
-    match weigh.ruling:
+    match command.ruling:
         case VoidOrdered(hand=hand) if not any(table and _is_in_play(hand, table) for table in tables):
             raise Refusal("no_hand", f"Hand {hand} is not in play at that table")
         case TimeGranted() if not any(not table or _takes_time(table) for table in tables):
