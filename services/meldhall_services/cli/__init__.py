@@ -1,1 +1,1 @@
-"""The commands, and the one place where the parts are wired together."""
+"""The `meldhall` command and its subcommands, grouped as `--help` groups them."""

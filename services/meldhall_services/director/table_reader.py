@@ -1,4 +1,4 @@
-"""All that the director does besides deciding: it reads its tables, and has large fields paired in a child process."""
+"""The director's I/O: it reads a tournament's tables before a decision, and pairs large fields in a child process."""
 
 import asyncio
 import sys

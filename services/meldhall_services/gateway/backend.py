@@ -61,12 +61,15 @@ class Backend:
             tasks.create_task(self.feeds.run())
 
     async def event_at(self, stream_type: StreamType[Any], stream: str, seq: int) -> Event:
-        """That of an entry which is known to be stored, such as the one that a command was answered with."""
+        """The event of an entry that is known to be stored, such as the one that a command was answered with."""
         [row] = (await self.store.read({stream: seq - 1}, 1))[stream]
         return stream_type.event(read_entry(row.entry))
 
     def drain(self) -> None:
-        """Send the watchers away to resume elsewhere, and keep time no longer. Orders in hand are still answered."""
+        """Before shutting down: disconnect the watchers, who resume elsewhere, and stop the timekeeper.
+
+        Orders that have been sent are still answered.
+        """
         self.timekeeper.stop()
         self.feeds.close()
         self.broadcasts.dismiss()
@@ -78,7 +81,10 @@ class Backend:
             self._read_a_slice()
 
     def _read_a_slice(self) -> None:
-        """Between slices new moves go out, so the referee works beside the gateway and not in turn with it."""
+        """Handle some of the announcements, and schedule the rest for the next pass of the event loop.
+
+        New moves go out between slices, so the referee has work while the gateway is still busy.
+        """
         unread = self._unread
         for _ in range(min(len(unread), max(SLICE, len(unread) // 16))):
             try:
@@ -89,7 +95,8 @@ class Backend:
                     self.timekeeper.hear(announcement.queue)
                 else:
                     self.feeds.hear(announcement)
-            except Exception:  # an announcement is only a hint, and one bad one must not cost the others
+            except Exception:
+                # Skipping one is safe: an unanswered order is sent again, and a missed entry is read from the store.
                 log.exception("An announcement was passed over")
         if unread:
             asyncio.get_running_loop().call_soon(self._read_a_slice)

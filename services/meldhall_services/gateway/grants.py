@@ -1,7 +1,7 @@
-"""Whether the entry that gave a token out is in this store.
+"""Checking that the entry which gave a token out is still in the store.
 
-A seal shows only that the server once made the token. After a restore, that may have been for an entry which was lost,
-and somebody else may have the same seat or number now.
+A token's HMAC shows only that the server once made it. A restore may since have lost its entry, and given the same seat
+or player number to somebody else. So the token's nonce must match the one in the stored entry.
 """
 
 import secrets
@@ -28,7 +28,7 @@ def link_of(tournament: str, contestant: Contestant) -> Claim:
 
 
 def holder_of(tournament: Tournament, claim: Claim, player: int | None = None) -> Contestant:
-    """The contestant whose link or token this is. A seat's token names no player, so for that `player` does."""
+    """The contestant whose link or token this is. A seat's token has no player's number, so pass that as `player`."""
     number = player or claim.number
     if number > len(tournament.contestants) or claim.generation > tournament.contestant(number).generation:
         raise _lost()
@@ -40,7 +40,7 @@ def holder_of(tournament: Tournament, claim: Claim, player: int | None = None) -
 
 
 def invitation_of(table: Table, claim: Claim) -> Invitation:
-    """The seat's invitation, if this is it. It may have been used."""
+    """The seat's current invitation, used or not. Raises `Refusal` unless the claim is for that one."""
     table.require_seat(claim.number)
     invitation = table.seat_states[claim.number].invitation
     if claim.generation < invitation.generation:

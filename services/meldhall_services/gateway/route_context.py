@@ -1,4 +1,4 @@
-"""All that a route needs: the desk, the tokens, the limits and who is asking."""
+"""All that a route needs: the backend, the tokens, the limits and who is asking."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field

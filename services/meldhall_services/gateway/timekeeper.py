@@ -1,4 +1,8 @@
-"""The timekeeper: wakes every stream that is overdue, and probes every shard."""
+"""The timekeeper, which runs in each gateway: it wakes every stream that is overdue, and probes every worker's queue.
+
+Its wakes start time-outs and paced moves, and resume any work whose message was lost. Its probes tell the workers that
+players can reach them, and the replies tell the gateway that it is ready.
+"""
 
 import asyncio
 from collections import Counter
@@ -22,7 +26,7 @@ WAKE_AGAIN = 1.0
 
 LATE_MS = 5_000
 PAGE = 1_000
-LAGGING_PAGE = 250  # streams that a worker which may lag is late on, in one look
+LAGGING_PAGE = 250  # the most streams woken in one look that have long been waiting for a worker which may lag
 
 
 class Timekeeper:
@@ -55,14 +59,17 @@ class Timekeeper:
             await asyncio.sleep(LOOK_EVERY)
 
     def stop(self) -> None:
-        """A gateway that takes no more moves must not let clocks run, nor time anyone out."""
+        """Stop probing and waking. A gateway that takes no more moves must not let clocks run, nor time anyone out."""
         self._stopped = True
 
     def hear(self, queue: str) -> None:
         self._heard[queue] = _time()
 
     def silent(self) -> list[str]:
-        """What has not answered lately. Another gateway's probes are answered to all, so they prove only the queues."""
+        """The database, or else the essential queues, if they have not answered lately. Empty if all is well.
+
+        The database is checked apart, since every gateway hears the replies to the other gateways' probes.
+        """
         return ["the database"] if _time() - self._looked >= SILENT_AFTER else self._essential_silent()
 
     def _essential_silent(self) -> list[str]:
@@ -74,6 +81,7 @@ class Timekeeper:
         return [queue for queue in self._sender.queues() if time - self._heard.get(queue, -inf) >= SILENT_AFTER]
 
     def _look(self, overdue: list[Overdue]) -> None:
+        """Probe if it is time to, and wake the overdue streams, each at most once in `WAKE_AGAIN` seconds."""
         self._looked = time = _time()
         if self._stopped:
             return
@@ -95,6 +103,7 @@ class Timekeeper:
             metrics.OVERDUE.labels(role).set(late[role])
 
     async def _overdue(self) -> list[Overdue]:
+        """All overdue streams, except that those long overdue for a worker which may lag come one page a call."""
         now = self._now()
         rows = await self._all_after(None, now, self._prompt)
         rows += await self._all_after(Overdue("", 0, "", now - LATE_MS), now, self._lagging)

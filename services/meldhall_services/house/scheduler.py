@@ -31,8 +31,8 @@ from meldhall.worker.spec import WorkerContext
 
 HOUR = 3_600
 MOVE_COST = 0.000_6  # seconds that the other services spend on a bot's move
-UNANSWERED_PLAYS = 300  # by bots in a row, after which they count as playing alone
-LONG_TABLE = 10_000  # entries. For each so many that a table has, a move of bots alone counts once more
+UNANSWERED_PLAYS = 300  # plays in a row by bots, after which a table counts as one of bots alone
+LONG_TABLE = 10_000  # entries. Where bots play alone, a move costs 1 more for each so many that the table has
 MOST_WAITING = 100_000  # tables; any more are woken again later
 
 WAITING = Gauge("meldhall_waiting_bots", "Tables at which a house bot is waiting for its turn to be played")
@@ -48,7 +48,7 @@ class Account(NamedTuple):
 
 
 def account_of(table: Table) -> Account:
-    """Tables that name no opener, and belong to no tournament, count as one client's."""
+    """A table is charged to its tournament, or else to its opener. Tables with neither share one account."""
     client = table.opened.tournament or table.opener or ""
     with_people = _is_person_playing(table)
     if table.opened.tournament or client == BY_OPERATOR:
@@ -132,7 +132,7 @@ class Scheduler:
             queue.release()
 
     async def _first_account(self, stream: str) -> Account | None:
-        """From the first entry alone, since replaying the rest must wait for the table's turn."""
+        """Find the account from the table's first entry. Replaying the rest is work that must wait for its turn."""
         async with self._looking_up:
             opening = empty_history(stream).after((await self._store.read({stream: 0}, 1)).get(stream, ()))
         return account_of(opening.state) if opening.stream_type is TABLE else None

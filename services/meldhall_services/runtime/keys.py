@@ -69,7 +69,7 @@ def key_texts(home: Path) -> dict[str, str]:
 
 
 def fingerprint(texts: Mapping[str, str]) -> str:
-    """Tells keys apart and gives neither away: a short hash of each, with a space between."""
+    """Identifies the signing key and the token key without revealing them: a short hash of each, joined by a space."""
     return " ".join(sha256(f"{name}:{texts.get(name)}".encode()).hexdigest()[:16] for name in IRREPLACEABLE)
 
 
@@ -87,7 +87,7 @@ def set_aside(path: Path) -> Path:
 
 
 def restore_keys(home: Path, texts: Mapping[str, str]) -> None:
-    """Those that are there already stay."""
+    """Write the key files that are missing, from a backup's texts. An existing file is never overwritten."""
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     for name in FILES:
         if name in texts and not (home / name).exists():
@@ -102,7 +102,7 @@ def temporary_keys(seed: int | None = None) -> Keys:
 
 
 def _write_once(path: Path, text: str) -> None:
-    """Mode 600, whole or not at all, and never over a key that another process has just made."""
+    """Create the file whole or not at all, readable only by its owner. If another process made it first, keep that."""
     with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
         draft.write(text)
         draft.flush()

@@ -10,7 +10,7 @@ from structlog.typing import Processor
 
 
 class _Lossy:
-    """Standard error, less the lines that it will not take. A full disk is when a service must log and carry on."""
+    """Standard error, dropping what cannot be written, so that a full disk does not make logging crash a service."""
 
     def write(self, text: str) -> None:
         with suppress(OSError):

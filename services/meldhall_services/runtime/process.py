@@ -117,7 +117,7 @@ def _lan_address() -> str:
 
 
 def _tune_garbage_collector() -> None:
-    """Play makes few cycles, and at Python's own thresholds the search for them stalls a busy gateway."""
+    """Collect less often. Play makes few reference cycles, and at Python's defaults the search stalls a gateway."""
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
 

@@ -1,4 +1,4 @@
-"""Which keys belong to a store. They are never replaced without being asked for."""
+"""Making sure that a store is used with the keys that its games were played with, unless the operator replaces them."""
 
 from pathlib import Path
 
@@ -27,7 +27,10 @@ async def create_keys_beside(store: Store, home: Path) -> list[str]:
 
 
 async def require_own_keys(store: Store, home: Path, record: bool = False) -> None:
-    """Any keys will do until the store has been played on. With `record`, the store then keeps their fingerprint."""
+    """Refuse keys other than those that the store's games were played with. A store without games takes any.
+
+    With `record`, the fingerprint of the accepted keys is saved in the store.
+    """
     ours = keys.fingerprint(keys.key_texts(home))
     while (known := await store.key_fingerprint()) != ours:
         if known and await store.has_commands():

@@ -1,4 +1,7 @@
-"""The one place where stores, buses, workers and the gateway are put together."""
+"""Opening the store and the bus, and building a process's workers and the gateway's backend on them.
+
+`process.py` adds the gateway's HTTP server.
+"""
 
 import asyncio
 import secrets
@@ -115,7 +118,7 @@ class Node:
 
 
 def _first(error: Exception) -> Exception:
-    """Out of the task groups that wrap it, so that it can be explained."""
+    """The first error inside nested exception groups, so that the command line can explain it."""
     return _first(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
 
 

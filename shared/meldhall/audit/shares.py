@@ -1,4 +1,4 @@
-"""Shares of a log that can be audited apart, in any process. Their findings, in order, are those of the whole."""
+"""Splitting a log into shares that separate processes can audit. Their findings, in order, are the whole log's."""
 
 import io
 from collections.abc import Iterator

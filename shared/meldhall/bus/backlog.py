@@ -12,7 +12,7 @@ MAX_DEAD_LETTERS = 10_000  # beyond this the oldest go
 
 
 class Backlog:
-    """A batch stays at the front, and counts against the bound, until it is `done`."""
+    """A queue that is read in batches. A batch stays in it, and counts against its limits, until `done` is called."""
 
     def __init__(self) -> None:
         self._messages: deque[bytes] = deque()

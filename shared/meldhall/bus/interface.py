@@ -1,4 +1,4 @@
-"""What a bus does, whichever broker is behind it. A message is one line of JSON; the bus packs many into one."""
+"""What a bus does, whichever broker is behind it. A message is one line of JSON, and travels in a batch with others."""
 
 from collections.abc import Awaitable, Callable
 from typing import Protocol
@@ -24,7 +24,11 @@ class DeadLetter(Struct, frozen=True):
 
 
 class Bus(Protocol):
-    """Delivery is at least once while the broker lives, and no promise rests on it: senders retry."""
+    """Queues for orders, and announcements to all listeners.
+
+    A queued message is delivered at least once unless the broker loses its data. Nothing relies on that: a caller sends
+    an unanswered order again, and the timekeeper wakes a stream that is overdue.
+    """
 
     def send(self, queue: str, message: bytes) -> bool:
         """Hand over a message for a durable queue, made if absent, without waiting. False if too many wait already."""

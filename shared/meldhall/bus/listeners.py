@@ -1,4 +1,4 @@
-"""Hands announcements to a bus's listeners, so that one that fails costs the others nothing."""
+"""Hands announcements to a bus's listeners. If one raises an error, it is reported and the others are still called."""
 
 import asyncio
 from collections.abc import Iterable

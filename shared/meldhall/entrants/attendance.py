@@ -38,9 +38,9 @@ def coming(
     """Each such row with its name. The others, and the doubts, are added to the reading."""
     kept, skipped, found = RowNumbers(choices.keep_rows), RowNumbers(choices.skip_rows), []
     section = None
-    doubts: dict[
-        tuple[str, bool], list[tuple[ListRow, str]]
-    ] = {}  # by what is odd, and whether they are let in meanwhile
+
+    # By what is odd, and whether they are let in meanwhile.
+    doubts: dict[tuple[str, bool], list[tuple[ListRow, str]]] = {}
     for row in rows:
         name, spare = name_in(row, columns.names), name_in(row, columns.spare)
         verdict, why = _verdict(row, name, columns.statuses)

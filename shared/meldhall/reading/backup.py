@@ -1,4 +1,4 @@
-"""A backup file: one gzip of JSON Lines, with a cover, every stored row, and their count. Either store reads it."""
+"""A backup file: one gzip of JSON Lines, with a header, every stored row, and their count. Either store reads it."""
 
 import gzip
 import zlib

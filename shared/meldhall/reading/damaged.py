@@ -1,4 +1,4 @@
-"""Streams that cannot be replayed, as far as they must be known to be exported and audited."""
+"""What can be learnt of a stream that cannot be replayed: its type, length and parts, enough to export and audit it."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -58,7 +58,7 @@ async def _stream_type(store: Store, stream: str) -> StreamType[Any] | None:
 
 
 def types_of(known: StreamType[Any] | None) -> tuple[StreamType[Any], ...]:
-    """Those that a stream may have: all, if not even its first entry can be read."""
+    """The types that a stream may have: the known one, or all of them if not even its first entry can be read."""
     return (known,) if known else STREAM_TYPES
 
 

@@ -30,7 +30,7 @@ async def export_log(
 
 
 async def export_stream(store: Store, stream: StoredStream, mapper: Mapper = map_at_once) -> AsyncIterator[bytes]:
-    """The rows as they are stored, sound or not."""
+    """One stream's rows as they are stored, even if damaged, with those secrets that have been released."""
     types = types_of(stream.stream_type)
     releasing = [event for each in types for event in each.events if event.releases_secrets]
     released = await _last_release(store, stream, releasing, mapper) if releasing else 0

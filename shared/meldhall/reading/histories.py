@@ -44,7 +44,10 @@ class CachedStream:
 
 
 class Histories:
-    """Any history here may be behind the store, but never holds an entry that was not committed."""
+    """A cache of replayed streams. One may be behind the store, but never holds an entry that was not committed.
+
+    A stream whose replay fails is set aside: for a minute it counts as unreadable, and is not tried again.
+    """
 
     def __init__(self, store: Store, now: Now, share: CpuShare | None = None) -> None:
         """Beyond its first page, a stream is replayed within `share`."""
@@ -71,12 +74,12 @@ class Histories:
         return self._cached.get(stream) or CachedStream(stream)
 
     async def catch_up(self, streams: Sequence[CachedStream]) -> set[str]:
-        """Read what these streams lack. Those that cannot be replayed are set aside, and named."""
+        """Read the entries that these streams lack. Returns the ids of those that cannot be replayed."""
         unreadable, long = await self.read_a_page(streams)
         return unreadable | {cached.history.stream for cached in long if not await self.read_the_rest(cached)}
 
     async def read_a_page(self, streams: Sequence[CachedStream]) -> tuple[set[str], list[CachedStream]]:
-        """Returns the streams that cannot be replayed, and those that have more to read."""
+        """Read one page of each. Returns the ids of those that cannot be replayed, and the streams that have more."""
         unreadable, long = set[str](), []
         for start in range(0, len(streams), STREAMS_A_READ):
             behind = streams[start : start + STREAMS_A_READ]
@@ -90,7 +93,7 @@ class Histories:
         return unreadable, long
 
     async def read_the_rest(self, cached: CachedStream) -> bool:
-        """False if the stream cannot be replayed."""
+        """Read a long stream to its end, within the CPU share. False if it cannot be replayed."""
         stream = cached.history.stream
         while True:
             rows = (await self._store.read({stream: cached.history.seq}, PAGE)).get(stream, [])

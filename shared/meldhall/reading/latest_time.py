@@ -1,4 +1,4 @@
-"""The time of the latest entry of any stream that has not ended."""
+"""The time of the latest entry of any stream that has not ended. The server's clock must not start before it."""
 
 from contextlib import suppress
 
@@ -13,7 +13,11 @@ PAGE = 500
 
 
 async def latest_time(store: Store) -> tuple[int, str]:
-    """With its stream. A damaged entry is passed over, and so is a lobby that is missing until `rebuild`."""
+    """That time, and the id of its stream.
+
+    A damaged entry is skipped. Streams are found by their listings, so none is found while that table is missing and
+    awaits `rebuild`.
+    """
     latest = 0, ""
     for stream_type in STREAM_TYPES:
         before = None

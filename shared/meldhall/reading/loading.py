@@ -8,7 +8,7 @@ ROWS_A_COMMIT = 2_000
 
 
 async def load(store: Store, appends: Iterable[Append]) -> AsyncIterator[tuple[Append, bool]]:
-    """Each stream, once it is committed whole, or with False if the store has a stream of that id already."""
+    """Store each stream whole. Yields it with True once it is committed, or with False if its id is already taken."""
     remaining = iter(appends)
     while batch := _batch(remaining):
         stored = await store.append(batch)

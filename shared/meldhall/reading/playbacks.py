@@ -23,7 +23,10 @@ class Playbacks:
         self._kept: LRUCache[str, Playback] = LRUCache(MOST_PLAYBACKS)
 
     async def current(self, table: str, client: str | None) -> Playback:
-        """Of a table that exists. It is kept before it is read, so that all who ask at once share the work."""
+        """The up-to-date playback of a table that exists.
+
+        It is put in the cache before it is read, so that all who ask at once share the work.
+        """
         return await self.catch_up(self._kept.setdefault(table, Playback(table)), client)
 
     def reached(self, table: str) -> int:

@@ -7,7 +7,9 @@ from meldhall.store.interface import Projection, Store
 from meldhall.stream.history import History
 from meldhall.stream.stream_type import Now
 
-GRACE_MS = 1_000  # a debt that is due at once has been sent its wake; the timekeeper steps in only if that was lost
+# When the next worker must act at once, the one that appended wakes it. The stored due time is this much later, so that
+# the timekeeper sends a second wake only if the first was lost.
+GRACE_MS = 1_000
 STREAMS_A_STEP = 50
 
 

@@ -1,4 +1,4 @@
-"""Every stream of a store as a log to be audited, with the secrets of hands in play. It is not for export."""
+"""Every stream of a store as a log, for `verify --store`. These logs show hands in play, so never export them."""
 
 from collections.abc import AsyncIterator
 
@@ -12,7 +12,7 @@ from meldhall.stream.stream_type import Now
 
 
 async def stored_logs(store: Store, now: Now) -> AsyncIterator[tuple[str, bytes]]:
-    """Each stream's lines, with its id; its parts follow it, with the same id."""
+    """Yields each stream's id and log. The logs of its parts come next, under that same id."""
     covered: set[str] = set()  # a part's id starts with its parent's, so it comes up soon after
     async for stream in every_stream(store):
         if stream in covered:
@@ -29,7 +29,7 @@ async def stored_logs(store: Store, now: Now) -> AsyncIterator[tuple[str, bytes]
 
 
 def _may_have_parts(first: bytes) -> bool:
-    """Only such a stream need be replayed here."""
+    """Whether a stream with this first entry can have parts. Only such a stream is replayed, to list them."""
     return any(each.part_prefix and is_entry_of(first, each.events[0]) for each in STREAM_TYPES)
 
 

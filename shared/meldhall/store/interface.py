@@ -46,6 +46,8 @@ class Append(Struct, frozen=True, gc=False):
 
 
 class Overdue(Struct, frozen=True, gc=False):
+    """A stream at `seq` on which the worker `owed_by` must act from the time `due`."""
+
     stream: str
     seq: int
     owed_by: Role
@@ -71,7 +73,10 @@ class Listed(Struct, frozen=True, gc=False):
 
 
 class ClockSetting(Struct, frozen=True, gc=False):
-    """By how much the server's time was ahead of the database's wall clock when that read `since`, in milliseconds."""
+    """How far the server's time was ahead of the database's wall clock (`offset`) when that clock read `since`.
+
+    Both are in milliseconds. `worker/server_clock.py` explains them.
+    """
 
     offset: int = 0
     since: int = 0
@@ -81,9 +86,10 @@ class Store(Protocol):
     """Every method may be called from many tasks at once, and raises `StoreUnavailable` rather than hang."""
 
     async def append(self, appends: Sequence[Append]) -> set[str]:
-        """Commit, durably and in one transaction, each append whose head is as expected; name those streams.
+        """Commit, durably and in one transaction, each append whose stream still ends where the append expects.
 
-        The appends are to distinct streams, and one's conflict does not fail the others.
+        Returns the ids of the streams that were written. The appends must be to distinct streams, and a conflict in one
+        does not fail the others.
         """
 
     async def read(self, after: Mapping[str, int], limit: int) -> dict[str, list[Row]]:
@@ -95,7 +101,10 @@ class Store(Protocol):
     async def overdue(
         self, roles: Collection[Role], now: int, limit: int, after: Overdue | None = None
     ) -> list[Overdue]:
-        """Streams that these roles owe by `now`, in the order of `(due, stream)`, from the one that follows `after`."""
+        """Streams on which one of these workers must act by `now`, ordered by `(due, stream)`.
+
+        For the next page, pass the last one as `after`.
+        """
 
     async def search(self, search: Search) -> list[Listed]: ...
 
@@ -113,7 +122,7 @@ class Store(Protocol):
     async def set_shards(self, count: int) -> None: ...
 
     async def clock(self) -> tuple[int, ClockSetting]:
-        """The database's wall clock, in milliseconds since 1970, and the setting that makes the server's time of it."""
+        """The database's wall clock in milliseconds since 1970, and the offset that turns it into the server's time."""
 
     async def set_clock(self, old: ClockSetting, new: ClockSetting) -> bool:
         """False, and nothing is changed, if the setting is no longer `old`."""

@@ -1,4 +1,4 @@
-"""The schema: numbered migrations for what must be kept, and a script for each projection, which need not be."""
+"""The schema: numbered migrations for the entries and settings, and a script that creates each projection's table."""
 
 from importlib.resources import files
 from typing import Literal

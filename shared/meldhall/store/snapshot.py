@@ -43,13 +43,15 @@ async def _from_postgres(url: str, take: Take) -> None:
     pool, trouble = await Pool.open(url), None
     try:
         async with pool.session(LONGEST_SECONDS) as session, session.transaction(readonly=True):
-            await session.execute("SET LOCAL idle_in_transaction_session_timeout = 0")  # the taker's disk may be slow
+            await session.execute(
+                "SET LOCAL idle_in_transaction_session_timeout = 0"
+            )  # `take` may write to a slow disk
             await stored_version(session)
             cursor = await session.cursor(_EVERY_ROW)
             while not trouble and (rows := await cursor.fetch(PAGE)):
                 try:
                     take([tuple(row) for row in rows])
-                except OSError as error:  # the session would blame it on the server
+                except OSError as error:  # raised later, or the session would report it as a database outage
                     trouble = error
     finally:
         await pool.close()

@@ -1,4 +1,4 @@
-"""What services ask of each other, and what a service decides."""
+"""Commands (what a worker is asked to do), orders (a command addressed to a stream), and a worker's decisions."""
 
 from hashlib import sha256
 from typing import Annotated, ClassVar, Generic, TypeVar
@@ -20,14 +20,18 @@ class Command(Struct, frozen=True, gc=False):
 
 
 class Wake(Command, frozen=True, tag="wake"):
-    """Look at the stream and do what is owed. Any service takes it, and extra ones are harmless."""
+    """Asks a worker to do whatever the stream's `owed` says is due. Every worker takes it, and spares do no harm."""
 
 
 C = TypeVar("C", bound=Command, covariant=True)
 
 
 class Order(Struct, Generic[C], frozen=True, gc=False, array_like=True):
-    """A command on its way. `id` makes it take effect once; `seen` is a seq that the stream is known to have."""
+    """A command addressed to one worker and one stream.
+
+    Orders with the same `id` take effect once, and one without an `id` gets no answer. `seen` is a seq that the sender
+    knows the stream to have reached, so a worker whose cache is behind that reads the store first.
+    """
 
     role: Role
     stream: StreamId
@@ -45,12 +49,12 @@ def wake(role: Role, stream: str, seen: int = 0) -> Order[Command]:
 
 
 def command_id(*parts: object) -> str:
-    """128 bits of a hash of all that makes a command the same command."""
+    """The id of a command: 128 bits of a hash of `parts`, which must be equal exactly when it is a repeat."""
     return sha256(jcs(parts)).hexdigest()[:32]
 
 
 class Moment(Struct, frozen=True, gc=False):
-    """Where and when a decision is made. `outage_end` is when this service was last out of reach."""
+    """The stream and the time of a decision. `outage_end` is when this worker's last outage ended."""
 
     stream: str
     now: int

@@ -7,8 +7,8 @@ from msgspec import Meta, Struct, UnsetType
 Role = str  # a worker's name, such as "dealer"
 Secret = dict[str, Any]
 
-# Random, in an entry that gives out tokens. They hold it too, so an entry that is made again after a restore gives out
-# others. It is left out of entries whose tokens hold none.
+# A random value in an entry that gives out tokens, which is copied into those tokens. If a restore loses the entry and
+# it is made again, it has a new nonce, so the old tokens do not work. It is unset if the entry's tokens have no nonce.
 Nonce = Annotated[str, Meta(pattern="^[0-9a-f]{16}$", max_length=16)] | UnsetType
 
 
@@ -24,8 +24,8 @@ class Event(Struct, frozen=True, gc=False):
     by: ClassVar[Role]
     v: ClassVar[int] = 1
     signed: ClassVar[bool] = True  # if not, the next signed entry vouches for it through the chain
-    has_secret: ClassVar[bool] = False  # which is stored beside the entry, and never crosses the bus
-    releases_secrets: ClassVar[bool] = False  # all earlier ones may now be exported, except that of the first entry
+    has_secret: ClassVar[bool] = False  # hidden data, such as cards, is stored beside the entry and never announced
+    releases_secrets: ClassVar[bool] = False  # after it, earlier secrets may be exported, except the first entry's
     always_given: ClassVar[tuple[str, ...]] = ()  # fields that have a default, but that a log may not leave out
 
     @classmethod

@@ -24,7 +24,7 @@ def seal(event: Event, stream: str, seq: int, at: int, previous: str, signer: Si
 
 
 def is_entry_of(line: str | bytes, event: type[Event]) -> bool:
-    """Whether the line is an entry of that type. A damaged one is of none."""
+    """Whether the line is an entry of that event's type. False if the line is damaged."""
     try:
         return read_entry(line).type == event.name()
     except (msgspec.DecodeError, RecursionError):

@@ -1,4 +1,4 @@
-"""A type of stream: how its entries become a state, what that state owes, and how it is listed and verified."""
+"""A type of stream: how its entries become a state, who must act next on it, and how it is listed and verified."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ def read_secret(text: str | None) -> Secret | None:
 
 
 class Debt(Struct, frozen=True, gc=False):
-    """The service that must act next, and the time from which it must: None for at once."""
+    """What a stream is waiting for: the worker that must act next, and from when. A `due` of None means at once."""
 
     role: Role
     due: int | None = None

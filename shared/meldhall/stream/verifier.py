@@ -1,4 +1,4 @@
-"""What the audit of one kind of stream must do, once the chain and the signatures have been found to hold."""
+"""What the audit of one type of stream must do, once the chain and the signatures have been found to hold."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -64,13 +64,13 @@ class StreamVerifier(ABC):
 
 
 class ParentVerifier(StreamVerifier):
-    """That of a stream whose parts follow it in the file, as a tournament's tables do."""
+    """The verifier of a stream whose parts follow it in the file, as a tournament's tables do."""
 
     @abstractmethod
     def admit(self, part: StreamVerifier, last: Entry) -> None:
-        """Hold a later stream, which is sound in itself, against this one. Raises `Fault`.
+        """Check that a later stream, which has passed its own audit, agrees with this one. Raises `Fault`.
 
-        It may be none of this one's business.
+        It is also called for streams that are not parts of this one.
         """
 
     def amended(self, part: StreamReport) -> StreamReport:

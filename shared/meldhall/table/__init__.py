@@ -1,1 +1,1 @@
-"""One table's stream: its commands, events, state and views. Internal."""
+"""One table's stream: its commands, events, state, decisions, views and verifier. Internal."""

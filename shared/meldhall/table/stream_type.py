@@ -1,4 +1,4 @@
-"""Tables as a kind of stream, and their line in the lobby."""
+"""Tables as a type of stream, and their listing in the lobby."""
 
 import msgspec
 from msgspec import Struct

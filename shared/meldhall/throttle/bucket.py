@@ -15,9 +15,10 @@ class Bucket:
         self._empty_at: LRUCache[str, float] = LRUCache(MOST_CLIENTS)
 
     def spend(self, client: str, cost: int = 1) -> float:
-        """0 if it was spent, and else the seconds until it can be.
+        """Charge the client and return 0, or charge nothing and return the seconds until it can afford `cost`.
 
-        What costs the whole bucket needs only half of it, or it might never be met.
+        A cost as large as the whole allowance needs only half of it to be free. Otherwise a client that also makes
+        small requests might never afford it.
         """
         now = self._now()
         empty_at, price = max(self._empty_at.get(client, now), now), min(self._step * cost, self._period)

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 
 SLICE = 0.002  # seconds of work in one turn
 CREDIT = 0.1  # seconds of rest that can be saved up, so that light use never waits
-FEW = 50  # items, which are not worth a turn
+FEW = 50  # fewer items than this are mapped at once, without waiting for a turn
 ITEM_COST = 0.000_003  # seconds to read an item from the store and to send it, neither of which is timed
 
 Item = TypeVar("Item")
@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 
 class Mapper(Protocol):
-    """`map`, for a function that is applied to stored rows."""
+    """An async `map` over stored rows. A caller passes `map_at_once`, or a `CpuShare.mapper` to throttle the work."""
 
     def __call__(self, function: Callable[[Item], Result], items: Sequence[Item]) -> Awaitable[list[Result]]: ...
 
@@ -29,7 +29,10 @@ async def map_at_once(function: Callable[[Item], Result], items: Sequence[Item])
 
 
 class CpuShare:
-    """Clients take turns, so one who asks for much delays another by a slice at a time. At 100 percent none rests."""
+    """Keeps work to `percent` of the event loop's time, by resting between turns. At 100 there are no rests.
+
+    Clients take turns, so one who asks for much delays another by only a slice at a time.
+    """
 
     def __init__(self, percent: int = 100, stopwatch: Callable[[], float] = perf_counter) -> None:
         self._stretch = 100 / percent if percent < 100 else 0  # seconds that a second of work is spread over
@@ -41,7 +44,8 @@ class CpuShare:
     @asynccontextmanager
     async def turn(self, client: str | None, untimed: float = 0.0) -> AsyncIterator[None]:
         """All the time in the block counts as work, and so do `untimed` seconds that it causes elsewhere."""
-        # Locks are granted in order, and only one task of each client waits for the second.
+        # Locks are granted first come, first served. The client's own lock lets only one of its tasks queue for
+        # `_working` at a time, so clients alternate.
         async with self._next_of.setdefault(client, asyncio.Lock()), self._working:
             loop = asyncio.get_running_loop()
             await asyncio.sleep(max(0, self._rested_at - loop.time()))
@@ -52,7 +56,7 @@ class CpuShare:
                 self._rested_at += (self._stopwatch() - began + untimed) * self._stretch
 
     async def slices(self, client: str | None, results: Iterable[Result]) -> AsyncIterator[list[Result]]:
-        """Draws on a lazy iterable, and yields what each turn has made."""
+        """Consume a lazy iterable for `SLICE` seconds a turn, and yield the results of each turn as a list."""
         remaining, more = iter(results), True
         while more:
             async with self.turn(client):

@@ -1,1 +1,1 @@
-"""One tournament's stream: its events, pairings and standings. Internal."""
+"""One tournament's stream: its commands, events, state, decisions, pairings, views and verifier. Internal."""

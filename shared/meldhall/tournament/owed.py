@@ -17,7 +17,7 @@ def owed(tournament: Tournament) -> Debt | None:
 
 
 def next_task(tournament: Tournament) -> tuple[Task, int | None] | None:
-    """The chore, and the time from which it is due: None for at once."""
+    """The director's next task, and the time from which it is due: None for at once."""
     if tournament.closed:
         return None
     if playing := tournament.playing:

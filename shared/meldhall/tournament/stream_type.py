@@ -1,4 +1,4 @@
-"""Tournaments as a kind of stream."""
+"""Tournaments as a type of stream."""
 
 import msgspec
 

@@ -1,1 +1,1 @@
-"""The one loop that every worker runs. Internal."""
+"""The loop that every worker runs, and the sending of orders to workers. Internal."""

@@ -7,31 +7,36 @@ from meldhall.stream.refusal import Refusal
 from meldhall.worker.messages import FAILED, OrderAnswer
 from meldhall.worker.order_sender import OrderSender
 
-PATIENCE = 5.0  # seconds
-RESEND_AFTER = 1.0  # the order or its answer may have been lost with the broker
-LOOK_EVERY = 0.1  # for orders that have waited so long
-NOT_YET_PAUSE = 0.02  # before asking again after "not yet"
-MOST_WAITING = 2_000  # past this, more orders would only make every answer late
+PATIENCE = 5.0  # seconds to wait for an answer, over all attempts
+RESEND_AFTER = 1.0  # seconds; the broker may have lost the order or its answer
+LOOK_EVERY = 0.1  # seconds between checks for orders that are due to be sent again
+NOT_YET_PAUSE = 0.02  # seconds before an order that was refused with `NOT_YET` is sent again
+MOST_WAITING = 2_000  # unanswered orders; any more are refused, since they would only make every answer late
 
 Waiter = asyncio.Future[OrderAnswer | None]  # None when the answer is overdue
 
 
 class Unanswered(Exception):
-    """The outcome is unknown. Sending the same order again is safe."""
+    """No answer came, so the order may or may not have taken effect. Sending the same order again is safe."""
 
 
 class WorkerFailed(Exception):
-    """The worker met a fault of its own, and has logged it."""
+    """The worker could not carry out the order because of an unexpected error, which it has logged."""
 
 
 class Caller:
+    """Sends orders, and matches the answers that workers announce to the tasks that wait for them."""
+
     def __init__(self, sender: OrderSender) -> None:
         self._sender = sender
         self._waiting: dict[str, dict[Waiter, float]] = {}  # by command, each with the time to send it again
         self._timer: asyncio.TimerHandle | None = None
 
     async def ask(self, order: Order[Command]) -> int:
-        """The seq of the command's last entry, once it is stored. Raises the refusal if it was refused."""
+        """Send the order, again if need be, and return the seq of its last entry once that is stored.
+
+        Raises `Refusal` if the worker refused it, `WorkerFailed` if the worker broke, and `Unanswered` on giving up.
+        """
         assert order.id
         if len(self._waiting) >= MOST_WAITING:
             raise Unanswered("The server is too busy")
@@ -64,7 +69,10 @@ class Caller:
                 waiter.set_result(answer)
 
     def _time_out_waiters(self, loop: asyncio.AbstractEventLoop) -> None:
-        """One timer serves all orders, since one each would cost as much as sending them."""
+        """Wake each `ask` whose answer is overdue, so that it sends its order again.
+
+        One timer serves all orders, since a timer for each would cost as much as sending them.
+        """
         now = loop.time()
         for waiters in self._waiting.values():
             for waiter, due in waiters.items():
@@ -74,7 +82,7 @@ class Caller:
 
 
 async def _raise_unless_retryable(answer: OrderAnswer) -> None:
-    """Returns only if the order is worth sending again."""
+    """Raise the error in this answer. If it is only `NOT_YET`, pause and return, so that the order is sent again."""
     assert answer.code
     if answer.code == FAILED:
         raise WorkerFailed(answer.message)

@@ -1,4 +1,8 @@
-"""One stream's part of a batch: the decisions made so far, none of which may be told until they are confirmed."""
+"""One stream's part of a batch: the entries, answers and orders that have been decided but not yet stored.
+
+None of it may leave the worker until the append has succeeded or, if there is nothing to append, until the state that
+it was decided from is known to be the store's latest.
+"""
 
 from typing import Any
 
@@ -18,7 +22,7 @@ from meldhall.worker import metrics
 from meldhall.worker.messages import FAILED, Committed, OrderAnswer
 from meldhall.worker.spec import WorkerSpec
 
-MOST_STEPS = 32  # that one command may set off; any more wait for the next wake
+MOST_STEPS = 32  # follow-up decisions after one command; any more wait for the next wake
 
 log = structlog.get_logger()
 
@@ -35,9 +39,10 @@ class Draft:
         self.commands: dict[str, int] = {}
         self.answers: list[OrderAnswer] = []
         self.orders: list[Order[Command]] = []
-        self.judged = False  # something was decided from the state, which a mere repeat is not
+        self.judged = False  # whether any outcome depends on the state; the answer to a repeated command does not
 
     async def take(self, order: Order[Command]) -> None:
+        """Decide one order. A repeat gets its first answer, and a refusal or an error leaves no entry behind."""
         if order.id and (first := self.cached.commands.get(order.id) or self.commands.get(order.id)):
             self.answers.append(OrderAnswer(order.id, first))
             return
@@ -66,7 +71,7 @@ class Draft:
         return Committed(self.history.stream, [Raw(row.entry) for row in self.rows])
 
     def wake_next(self) -> Order[Command] | None:
-        """The wake for whoever must act at once on what this draft appended."""
+        """A wake for the worker that must act next, if it must do so at once. The timekeeper sends later ones."""
         debt = self._spec.stream_type.owed(self.history.state)
         if debt is None or (debt.due or 0) > self._moment.now:
             return None
@@ -79,7 +84,11 @@ class Draft:
         return await spec.prepare(self.history.state, command) if spec.prepare and self.history.seq else command
 
     def _carry_out(self, command: Command, command_id: str | None) -> int:
-        """Decide the command, and then whatever it leaves this same service owing at once. Returns its last seq."""
+        """Decide the command, and return the seq of its last entry.
+
+        Whatever it leaves this same worker to do at once, such as the moves that a time-out forces, is decided too, so
+        that all of it is stored in one commit.
+        """
         spec = self._spec
         went_on = self._add(spec.decide(self.history.state, command, self._moment), command_id)
         seq = self.history.seq
@@ -91,6 +100,7 @@ class Draft:
         return seq
 
     def _add(self, decision: Decision, command: str | None) -> bool:
+        """Turn the decision's events into rows, and apply them to the history. False if it has none."""
         self.orders += decision.orders
         secret, last = decision.secret, self.history.seq + len(decision.events)
         for event in decision.events:

@@ -1,4 +1,8 @@
-"""The one loop that every worker runs: load, decide, append, commit, and only then tell anyone."""
+"""The loop that every worker runs: load the streams, decide, commit the entries, and only then announce anything.
+
+Orders arrive in batches. Each stream in a batch gets a `Draft`, and all drafts are appended in one transaction. A
+stream that another worker has written to meanwhile is read again, and its orders are decided again.
+"""
 
 import asyncio
 from contextlib import suppress
@@ -33,7 +37,7 @@ from meldhall.worker.restarts import Restarts
 from meldhall.worker.spec import WorkerSpec
 from meldhall.worker.store_health import StoreHealth
 
-MOST_ROUNDS = 8  # of deciding one batch again after conflicts; what is left is dropped, and its senders ask again
+MOST_ROUNDS = 8  # attempts at one batch, if appends conflict; orders left after that are dropped, and sent again
 STORE_RETRY = 0.25  # seconds
 
 Waiting = dict[str, list[tuple[int, Order[Command]]]]  # each stream's orders, with their expiry
@@ -72,7 +76,10 @@ class Worker:
         metrics.begin(spec.role)
 
     async def run(self) -> None:
-        """Serve every shard, new ones too, until cancelled. A shard that is given up simply falls silent."""
+        """Consume this worker's queue of every shard until cancelled, including shards that are added later.
+
+        If the number of shards is lowered, the spare queues are still consumed, but nothing more is sent to them.
+        """
         served = 0
         async with self._tasks as shards:
             if self._spec.background:
@@ -85,7 +92,7 @@ class Worker:
                 await asyncio.sleep(0.5)
 
     async def drain(self) -> None:
-        """Answer the batches that are in hand, and leave any more to the next worker."""
+        """Before shutting down: finish the batches in hand, and leave later ones on the broker for another worker."""
         self._draining = True
         if self._batches:
             await asyncio.wait(self._batches)
@@ -103,7 +110,11 @@ class Worker:
             done.set_result(None)
 
     async def _group_by_stream(self, queue: str, outages: Outages, messages: list[bytes]) -> Waiting:
-        """A stream's wakes count as one, which goes last: a move that came with a time-out is in time."""
+        """Decode a batch and group its orders by stream. Probes, and bad or expired messages, are dealt with here.
+
+        A stream's wakes are merged into one, which goes last. So a move that arrives in the same batch as the wake for
+        its time-out is still in time.
+        """
         waiting: Waiting = {}
         wakes: dict[str, tuple[int, Order[Command]]] = {}
         now = self._now()
@@ -144,7 +155,11 @@ class Worker:
         return self._read(message)
 
     async def _process(self, waiting: Waiting, outages: Outages) -> None:
-        """A database outage is waited out here, since a message handed back counts against its deliveries."""
+        """Decide and commit these orders, trying again after conflicts and for as long as the database is down.
+
+        An outage is waited out here, until the orders expire. Handing the batch back to the broker instead would count
+        against its limit of deliveries, after which it becomes a dead letter.
+        """
         metrics.BATCH.labels(self._role).observe(sum(map(len, waiting.values())))
         rounds, afresh = 0, False
         while (waiting := self._unexpired(waiting)) and rounds < MOST_ROUNDS:
@@ -153,7 +168,7 @@ class Worker:
                 rounds += 1
                 self._health.regained()
             except StoreUnavailable as error:
-                self._histories.clear()  # the commit may have happened, or the database may come back as another
+                self._histories.clear()  # the commit may have succeeded, or the database may be restored meanwhile
                 self._health.lost(error)
                 await asyncio.sleep(STORE_RETRY)
             afresh = True
@@ -169,7 +184,11 @@ class Worker:
         return left
 
     async def _round(self, waiting: Waiting, outages: Outages, afresh: bool) -> Waiting:
-        """Decide and commit once. Returns the orders that must be decided again, from the store's own state."""
+        """Decide and commit once. Returns the orders that must be decided again after their streams are read afresh.
+
+        Those are the orders whose append lost to another writer, and those that appended nothing (a refusal, say) but
+        were decided from a cached state that may be stale.
+        """
         streams, confirmed = await self._load(waiting, afresh, outages)
         began = self._now()
         drafts = [await self._decide(cached, waiting[stream], outages) for stream, cached in streams.items()]
@@ -177,7 +196,8 @@ class Worker:
         try:
             stored, failed = await self._commit(written) if written else (set(), set())
         finally:
-            # After a slow commit, a turn that these entries began has been running before anyone could see it.
+            # A turn's clock starts at its entry's time, but the player sees the turn only after the commit. So a slow
+            # commit is reported as an outage, which restarts the clock.
             if self._now() - began > GAP_MS and (keeper := self._spec.stream_type.clock_keeper):
                 for draft in written:
                     self._sender.report_outage(keeper, draft.history.stream)
@@ -198,7 +218,10 @@ class Worker:
         return again
 
     async def _commit(self, drafts: list[Draft]) -> tuple[set[str], set[str]]:
-        """The streams that were stored, and those that met a fault. A batch that meets one is split to find it."""
+        """Append the drafts. Returns the streams that were stored, and those whose append raised an error.
+
+        One bad append fails its whole transaction, so a batch that fails is halved until that one is found.
+        """
         try:
             return await self._store.append([draft.append() for draft in drafts]), set()
         except (StoreUnavailable, StoreUnusable):
@@ -213,7 +236,11 @@ class Worker:
         return first[0] | second[0], first[1] | second[1]
 
     async def _load(self, waiting: Waiting, afresh: bool, outages: Outages) -> tuple[dict[str, CachedStream], set[str]]:
-        """The readable streams' histories, and which of them have just been confirmed against the store."""
+        """The histories of the streams that can be decided now, and the ids of those just read from the store.
+
+        A cached history is used as it is, unless `afresh` is set or an order has seen a later entry. The orders of a
+        long stream are deferred until it has been read, and those of an unreadable one are answered with an error.
+        """
         histories = self._histories
         for stream in self._deferred.keys() & waiting.keys():
             self._deferred[stream] += waiting.pop(stream)
@@ -236,7 +263,7 @@ class Worker:
         return streams, set(behind)
 
     async def _process_when_read(self, cached: CachedStream, outages: Outages) -> None:
-        """A long stream that is not cached is read beside the batches, which would otherwise all wait for it."""
+        """Read a long stream in a task of its own, so that other streams need not wait, and then process its orders."""
         with suppress(StoreUnavailable):
             await self._histories.read_the_rest(cached)
         orders = self._deferred.pop(cached.history.stream)
@@ -256,6 +283,7 @@ class Worker:
         return draft
 
     def _publish(self, draft: Draft) -> None:
+        """Cache and announce a draft that is final, and send the wake, orders and answers that follow from it."""
         if draft.rows:
             self._histories.keep(draft.cached, draft.history, draft.commands.items())
             self._bus.announce(encode(draft.committed()))

@@ -1,4 +1,4 @@
-"""What travels on the bus: orders to a service's queue, and announcements to every listener. Never a secret."""
+"""What travels on the bus: orders to one worker's queue, and announcements to every gateway. Neither holds a secret."""
 
 from collections.abc import Callable, Sequence
 from functools import reduce
@@ -13,7 +13,7 @@ from meldhall.stream.event import Role
 
 LIFETIME_MS = 10_000  # after which an order is dropped, so that none takes effect long after its sender gave up
 LONGEST_ORDER = 1 << 20  # bytes; a list of entrants is the longest there is
-FAILED = "internal_error"  # the code of an answer that is no refusal: the worker met a fault of its own
+FAILED = "internal_error"  # an answer's code when the worker met an unexpected error, rather than refusing
 
 
 class Probe(Command, frozen=True, tag="probe"):
@@ -21,7 +21,7 @@ class Probe(Command, frozen=True, tag="probe"):
 
 
 class OutageEnded(Command, frozen=True, tag="lapse"):
-    """Tells a shard of an outage that has just ended, and that left no gap in its own probes."""
+    """Tells a worker to restart running clocks after an outage that its probes cannot show, such as a slow commit."""
 
 
 class Committed(Struct, frozen=True, gc=False, array_like=True, tag="committed"):
@@ -41,6 +41,8 @@ class OrderAnswer(Struct, frozen=True, gc=False, array_like=True, tag="answer"):
 
 
 class Alive(Struct, frozen=True, gc=False, array_like=True, tag="alive"):
+    """A worker's reply to a `Probe`, by which a gateway knows that this queue is being served."""
+
     queue: str
 
 

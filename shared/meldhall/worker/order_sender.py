@@ -16,7 +16,11 @@ MOST_SHARDS = 64  # each is a queue for every worker, and a process may need two
 
 
 class OrderSender:
-    """Shards are for speed and order, never for safety, so processes may disagree about their number for a moment."""
+    """Picks each order's queue from a hash of its stream's id, and gives the order its expiry.
+
+    Shards only spread the load and keep a stream's orders in sequence. The store's conditional append is what keeps a
+    stream consistent, so it does no harm if processes briefly disagree about the number of shards.
+    """
 
     def __init__(self, bus: Bus, store: Store, now: Now, roles: Sequence[Role]) -> None:
         self._roles = roles
@@ -26,7 +30,7 @@ class OrderSender:
         self.shards = 1
 
     def send(self, order: Order[Command]) -> bool:
-        """False if too many orders wait already."""
+        """Hand the order to the bus without waiting. False, and it is not sent, if too many are waiting already."""
         return self._send(self.queue(order.role, order.stream), order)
 
     def queue(self, role: Role, stream: str) -> str:
@@ -49,7 +53,10 @@ class OrderSender:
             self.shards = await self._store.shards()
 
     async def follow_shards(self, keeps_time: bool) -> None:
-        """A stream's new shard knows nothing of an outage at its old one, so a change counts as an outage of all."""
+        """Read the number of shards from the store every second. With `keeps_time`, report a change as an outage.
+
+        A change moves streams to other queues, whose workers know nothing of an outage at the old ones.
+        """
         while True:
             await asyncio.sleep(1)
             before = self.shards

@@ -1,10 +1,10 @@
-"""Noticing that a shard was out of reach, from the gaps in its probes."""
+"""Noticing that players could not reach a worker's queue, from the gaps between the probes that arrive on it."""
 
 GAP_MS = 2_000  # probes come once a second
 
 
 class Outages:
-    """A worker's own start counts as the end of an outage."""
+    """When the last outage of one queue ended. The worker's own start counts as the end of one."""
 
     def __init__(self, now: int) -> None:
         self._probed = now

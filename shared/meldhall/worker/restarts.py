@@ -16,7 +16,11 @@ REST = 0.1  # seconds between pages, in which moves get through
 
 
 class Restarts:
-    """Only views depend on this. A stream that it misses starts afresh all the same, when it is due or moved at."""
+    """Wakes one worker's streams after an outage, so that each gets the entry that restarts its clock.
+
+    This only makes views show the right time sooner. A stream that is missed gets the same entry when it is next due or
+    a move is made, so no player loses time.
+    """
 
     def __init__(self, role: Role, store: Store, sender: OrderSender, now: Now) -> None:
         self._role = role
@@ -30,7 +34,7 @@ class Restarts:
         return queue not in self._busy and self._told.get(queue) != outage_end
 
     async def send(self, queue: str, outage_end: int) -> None:
-        """If the store is away, they stay owed."""
+        """Wake the queue's streams. If the store is down, the next probe on that queue tries again."""
         if not self.are_owed(queue, outage_end):
             return
         self._busy.add(queue)

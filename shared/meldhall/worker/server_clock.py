@@ -2,7 +2,8 @@
 
 A process counts on its monotonic clock. Once a second it compares that with the database's wall clock plus an offset
 that is kept in the store. When the two differ by a step, it is the offset that changes, and not the server's time. The
-offset then goes away in ways that cost no player anything.
+offset is then removed in ways that cost no player any time: a server that is ahead runs slightly slow, and one that is
+behind jumps forward after ten minutes and restarts the running clocks.
 """
 
 import asyncio
@@ -109,7 +110,7 @@ class ServerClock:
         return ahead > STEP_MS
 
     async def _change(self, old: ClockSetting, new: ClockSetting) -> bool:
-        """If another process has changed it first, the next reading finds that."""
+        """Store a new setting. False if another process changed it first; the next comparison then reads that one."""
         if changed := await self._store.set_clock(old, new):
             self._setting = new
         return changed

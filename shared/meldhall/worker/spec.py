@@ -1,4 +1,4 @@
-"""What one kind of worker does, which is all that tells it from another, and what it is given to do it with."""
+"""All that the loop needs to know of one worker (`WorkerSpec`), and what that is built from (`WorkerContext`)."""
 
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Everyone who follows one stream at one position. Each frame is built once for all who see the same."""
+"""Sending one stream's frames to everyone who follows it. Each frame is built once for all who see the same view."""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -26,11 +26,11 @@ class Viewer(ABC):
     """A point of view. Equal viewers are sent the same frames."""
 
     def public_view(self, state: Any, now: int) -> object:
-        """It must be the same for all viewers of a stream, since one of them builds it for all."""
+        """The part of the view that everyone sees. One viewer builds it for all, so it must be the same for each."""
         return None
 
     def own_view(self, state: Any, public: Any) -> object:
-        """With what this viewer alone may see. Raises `Refusal` once it may no longer look."""
+        """The public view plus what only this viewer may see. Raises `Refusal` once the viewer has lost its access."""
         return public
 
     @abstractmethod
@@ -45,15 +45,17 @@ class EncodedFrame(Struct, frozen=True):
 
     @classmethod
     def of(cls, seq: int, entries: Sequence[Raw], view: object = None, last: bool = False) -> "EncodedFrame":
-        """A page of a backlog has no view."""
+        """`view` is None in the frames that bring a late watcher up to date, except in the last of them."""
         return cls(seq, encode({"seq": seq, "entries": entries, "view": view}), last)
 
 
-Send = Callable[[EncodedFrame | None], Awaitable[None]]  # None asks for a sign of life
-Offer = Callable[[EncodedFrame | None], bool]  # the same, but only if that takes no waiting
+Send = Callable[[EncodedFrame | None], Awaitable[None]]  # sends a frame, or for None a keep-alive
+Offer = Callable[[EncodedFrame | None], bool]  # the same if it can be done without waiting, and otherwise False
 
 
 class Watcher:
+    """One connection's queue of frames that are still to be sent."""
+
     __slots__ = ("_cutoff", "_frames", "_offer", "_waiter")
 
     def __init__(self, cutoff: asyncio.Timeout, offer: Offer | None) -> None:
@@ -70,7 +72,11 @@ class Watcher:
         self._frames.append(frame)
 
     def wake(self) -> None:
-        """Waking its task costs more than sending, so ordinary frames are first offered from here."""
+        """Get the queued frames sent: directly through `offer` if it takes them, and else by the watcher's task.
+
+        Waking the task costs more than sending a frame. A refusal and the stream's last frame always go to the task,
+        since it must then end.
+        """
         frames, offer, waiter = self._frames, self._offer, self._waiter
         if waiter is None or waiter.done():
             return
@@ -82,14 +88,17 @@ class Watcher:
             del frames[0]
 
     def cut_off(self) -> None:
-        """End the relay even if it is stuck in sending. Nothing more is sent, so what was sent has no gap."""
+        """End the relay even if it is stuck in sending. Nothing more is sent, so the client is left with no gap."""
         self._frames.clear()
         self._frames.append(CUT_OFF)
         if not self._cutoff.expired():
             self._cutoff.reschedule(0)
 
     async def send_next(self, send: Send) -> bool:
-        """True after the stream's last frame. None is kept once it is sent, since one may hold a long backlog."""
+        """Wait for a frame and send it. True if it was the stream's last.
+
+        No reference to a frame is kept after it is sent, since one may hold many entries.
+        """
         if not self._frames:
             self._waiter = asyncio.get_running_loop().create_future()
             await self._waiter
@@ -104,6 +113,8 @@ CUT_OFF = Refusal("cut_off", "")
 
 
 class Audience:
+    """The watchers of one stream, grouped by viewer. `history` is how far they have been told."""
+
     def __init__(self, history: History, store: Store, now: Now, share: CpuShare) -> None:
         self.history = history
         self._share = share
@@ -154,7 +165,7 @@ class Audience:
         return False
 
     async def _send_backlog(self, viewer: Viewer, after: int, send: Send) -> bool:
-        """Up to the position at which the watcher joined. True if that is the stream's end."""
+        """Send the stored entries from `after` to where the watcher joined. True if the stream has ended there."""
         joined = self.history
         entries: list[Raw] = []
         async for rows in pages(self._store, joined.stream, after, joined.seq):

@@ -44,7 +44,7 @@ def lags(playback: Playback, delay_ms: int) -> list[int]:
 
 
 class Source:
-    """A table's playback, which all its broadcasts share so that the store is asked no oftener for many delays."""
+    """A table's playback, shared by its broadcasts at every delay, so that more delays do not mean more reads."""
 
     def __init__(self, playback: Playback, playbacks: Playbacks) -> None:
         self.playback = playback
@@ -101,13 +101,13 @@ class Broadcast(Viewer):
             self.started.set()
 
     def _start(self) -> History:
-        """The start of the latest hand that is on the air, so that earlier ones need not be replayed."""
+        """The history at the start of the latest hand that is due to be shown. Earlier hands are not replayed."""
         now, playback = self._now(), self._playback
         begun = [hand for hand, lag in zip(playback.hands, self._lags[1:], strict=False) if hand.dealt_at + lag <= now]
         return playback.stretch(len(begun) or 1)[0]
 
     async def _show_what_is_due(self) -> int | None:
-        """Returns when the next entry is due, if that is known."""
+        """Send the entries whose delay has passed. Returns when the next one is due, if that is known."""
         await self._source.refresh()
         playback = self._playback
         if self._waiting and not released(playback.table, len(self._lags)):
@@ -177,6 +177,7 @@ class Broadcasts:
 
 
 async def _wait_for_seq(audience: Audience, after: int) -> None:
+    """Give the broadcast a moment to reach `after`: a watcher who comes from another gateway may be a little ahead."""
     for _ in range(20):
         if audience.history.seq >= after:
             break

@@ -30,7 +30,10 @@ class DelayedTournaments:
         return self._positions.get((tournament, delay), empty_history(tournament)).seq
 
     async def on_air(self, latest: Tournament, delay: int, client: str | None) -> Tournament:
-        """Entries are shown in order, so a result that must wait holds back those recorded after it."""
+        """The tournament as far as it may be shown at this delay.
+
+        Entries are shown in order, so a result that must wait holds back those recorded after it.
+        """
         key = latest.id, delay
         history = self._positions.get(key, empty_history(latest.id))
         if history.seq >= latest.seq and history.hash != latest.hash:  # the store has been restored
@@ -57,7 +60,7 @@ class DelayedTournaments:
         return age >= await self._longest_hand(event.table, client)
 
     async def _longest_hand(self, table: str, client: str | None) -> int:
-        """Of a table that has ended, in milliseconds. Its broadcast ends at least so far behind."""
+        """The milliseconds that an ended table's longest hand took. Its broadcast ends at least that far behind."""
         if table in self._longest_hands:
             return self._longest_hands[table]
         longest = dealt_at = 0

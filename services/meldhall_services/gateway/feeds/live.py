@@ -1,4 +1,8 @@
-"""Live feeds without gaps. The broker's copy of an entry is only a hint: the store has the last word."""
+"""Live feeds, which give each watcher every entry of a stream, once and in order.
+
+Entries normally come from the workers' announcements. Those can be lost, repeated or out of order, and never carry
+secrets, so whatever is missing is read from the store.
+"""
 
 import asyncio
 from collections.abc import Collection
@@ -68,6 +72,7 @@ class Feeds:
         return None if audience is None else audience.history
 
     def hear(self, committed: Committed) -> None:
+        """Pass announced entries on to their watchers. At a gap or an entry with a secret, read the store instead."""
         audience = self._audiences.get(committed.stream)
         if audience is None:
             return
@@ -96,6 +101,7 @@ class Feeds:
         self._fell_behind.set()
 
     async def _fill_gaps(self) -> None:
+        """Read from the store the streams that are marked as behind, all that are waiting in one query."""
         while True:
             await self._fell_behind.wait()
             self._fell_behind.clear()
@@ -123,7 +129,7 @@ class Feeds:
                 self._audiences.pop(stream).dismiss()
 
     async def _sweep(self) -> None:
-        """Find entries whose announcement was lost, and show idle connections to be alive."""
+        """Each second, compare watched streams with the store to find lost announcements. It also sends keep-alives."""
         for second in count(1):
             await asyncio.sleep(0.5)
             if second % KEEP_ALIVE_EVERY == 0:

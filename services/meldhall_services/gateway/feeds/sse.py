@@ -29,7 +29,10 @@ Seen = TypeVar("Seen")  # the view in its frames, for OpenAPI
 
 
 class EventStream(ASGIResponse, Generic[Seen]):
-    """Litestar's own costs a task group and a re-encoding for each watcher; here all are sent the same bytes."""
+    """A response of server-sent events, in which all watchers are sent the same bytes.
+
+    Litestar's own would cost a task group and a re-encoding for each watcher.
+    """
 
     __slots__ = ("_client", "_client_limits", "_relay")
     _should_set_content_length = False

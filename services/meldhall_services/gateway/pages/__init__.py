@@ -1,1 +1,1 @@
-"""The web app's pages. They are shells: the scripts in `static/` fill them from the API."""
+"""The web app's pages. They are shells: the scripts in `web/static/` fill them from the API."""

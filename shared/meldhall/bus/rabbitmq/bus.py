@@ -35,7 +35,7 @@ REMOVE_SECONDS = 20.0
 # A broker that is merely slow must not have its queues removed: a removal that races with declarations can leave the
 # name unusable until the broker restarts.
 PROMPT_SECONDS = 1.0
-WEDGED_AFTER = 2
+WEDGED_AFTER = 2  # unanswered attempts in a row to consume a queue, after which it is replaced
 MAX_REASON = 1_000  # characters: a reason travels in a header, and all headers in one frame
 
 log = structlog.get_logger()
@@ -184,10 +184,11 @@ class RabbitBus:
         return self._outgoing[queue]
 
     async def _remove_wedged(self, queue: str) -> None:
-        """A broker that is killed just after making a quorum queue may return with one that answers only `declare`.
+        """Delete a queue that no longer works, so that it is made again when it is next declared.
 
-        What it holds is out of reach, and senders retry. Removing it ends each connection that is waiting on it, so
-        that is done from a new one.
+        A broker that is killed just after making a quorum queue may come back with one that answers only `declare`. Its
+        messages cannot be read anyway, and senders retry. Deleting it closes every connection that is waiting on it, so
+        a new connection is used.
         """
         log.warning("replacing a queue that does not answer", queue=queue)
         broker = BrokerConnection(self._broker.urls)
@@ -217,7 +218,7 @@ class RabbitBus:
 async def _pump(
     name: str, backlog: Backlog, renewed: RenewedChannel[T], publish: Callable[[bytes, T], Awaitable[object]]
 ) -> None:
-    """Publish one pack at a time, again if need be. What gathers meanwhile makes the next."""
+    """Publish a backlog for ever, one pack at a time, retrying on failure. What arrives meanwhile is the next pack."""
     outage = Outage(name)
     with closing(renewed):
         while True:

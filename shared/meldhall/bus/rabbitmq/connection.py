@@ -59,7 +59,7 @@ class BrokerConnection:
         self._closed = False
 
     async def connection(self) -> AbstractConnection:
-        """The live connection. All who ask while there is none share one round of the addresses."""
+        """The live connection. If there is none, all callers share one attempt, which tries each address in turn."""
         if self._closed:
             raise BusUnavailable("the bus is closed")
         if self._connection is not None and not self._connection.connected.is_set():
@@ -76,7 +76,11 @@ class BrokerConnection:
 
     @asynccontextmanager
     async def turn_to_open(self) -> AsyncIterator[None]:
-        """Making a queue is slow. Asked for hundreds at once, the broker would answer none in time, again and again."""
+        """Lets only a few channels be opened at once.
+
+        Declaring a queue is slow. Asked for hundreds at once, the broker would answer none in time, and every retry
+        would fail in the same way.
+        """
         await self._reconnected()
         async with self._opening:
             if self._connection is None:  # it was lost meanwhile, and those who wait must not each try in turn
@@ -116,7 +120,7 @@ class BrokerConnection:
     async def _reconnected(self) -> AbstractConnection:
         try:
             return await self.connection()
-        except BusUnusable as error:  # it let us in before, and may again once its users are restored
+        except BusUnusable as error:  # the login worked at start-up, so treat this as an outage that may pass
             raise BusUnavailable(str(error)) from None
 
     def _drop(self, connection: AbstractConnection) -> None:
@@ -168,7 +172,7 @@ class RenewedChannel(Generic[Prepared]):
         return self._open[1]
 
     async def call(self, action: Callable[[Prepared], Awaitable[T]]) -> T:
-        """One at a time."""
+        """Run `action` on the channel, with a time-out. Calls must not overlap."""
         if self._open is not None and self._open[0].is_closed:
             self.close()
         prepared = await self.open()
@@ -185,7 +189,7 @@ class RenewedChannel(Generic[Prepared]):
 
 
 class Outage:
-    """Paces a loop that outlives the broker, and logs each outage's beginning and end."""
+    """For a loop that retries while the broker is down: waits between attempts, and logs the outage and its end."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -204,7 +208,7 @@ class Outage:
 
 
 async def answer(call: Awaitable[T], seconds: float = CALL_SECONDS) -> T:
-    """The broker's answer, or `BusUnavailable` caused by whichever of its many errors the driver raised."""
+    """Await a call to the broker with a time-out. Every error of the driver is raised as `BusUnavailable`."""
     try:
         async with asyncio.timeout(seconds):
             return await call
@@ -216,15 +220,15 @@ async def answer(call: Awaitable[T], seconds: float = CALL_SECONDS) -> T:
     except TimeoutError as error:
         raise NoAnswer(f"no answer in {seconds:g} s") from error
     except Exception as error:
-        if (task := asyncio.current_task()) and task.cancelling():  # and may put an error in a cancellation's place
+        if (task := asyncio.current_task()) and task.cancelling():  # the driver may turn a cancellation into an error
             raise asyncio.CancelledError from error
-        if isinstance(error, StopAsyncIteration):  # its word for a peer that hangs up during the handshake
+        if isinstance(error, StopAsyncIteration):  # the broker hung up during the handshake
             raise BusUnavailable("the connection was closed") from error
         raise BusUnavailable(str(error) or type(error).__name__) from error
 
 
 def outdated_version(connection: AbstractConnection) -> str | None:
-    """The broker's version, if it is older than the least."""
+    """The broker's version if it is older than `LEAST_VERSION`, and otherwise None."""
     version = str(connection.transport.connection.server_properties.get("version")) if connection.transport else ""
     found = re.match(r"(\d+)\.[\d.]+", version)
     return found[0] if found and int(found[1]) < LEAST_VERSION else None

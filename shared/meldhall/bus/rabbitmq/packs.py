@@ -17,7 +17,7 @@ from meldhall.bus.interface import BusUnavailable
 
 
 async def enqueue(pack: bytes, queue: AbstractQueue, headers: dict[str, Any] | None = None) -> None:
-    """Ends when the broker confirms."""
+    """Publish a pack to one queue, and return once the broker confirms that it has it."""
     channel = await queue.channel.get_underlay_channel()
     properties = spec.Basic.Properties(delivery_mode=DeliveryMode.PERSISTENT.value, headers=headers)
     try:
@@ -27,7 +27,7 @@ async def enqueue(pack: bytes, queue: AbstractQueue, headers: dict[str, Any] | N
 
 
 async def fan_out(pack: bytes, channel: AbstractChannel, exchange: str) -> None:
-    """Ends when the socket has taken it."""
+    """Publish a pack to every listener, and return once it is written to the socket. The broker confirms nothing."""
     await (await channel.get_underlay_channel()).basic_publish(pack, exchange=exchange)
 
 
@@ -63,7 +63,7 @@ class Inbox:
         return messages
 
     async def acknowledge(self) -> None:
-        """All that has been taken. On a channel that is lost this fails, and the broker delivers it again."""
+        """Acknowledge every pack taken so far. On a lost channel this fails, and the broker delivers them again."""
         if self._taken is not None and self._taken.delivery_tag is not None:
             await self._taken.channel.basic_ack(self._taken.delivery_tag, multiple=True)
 

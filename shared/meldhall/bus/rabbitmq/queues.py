@@ -16,7 +16,7 @@ class Queues:
         self.announcements = f"{self.prefix}announcements"
 
     async def work(self, channel: AbstractChannel, name: str) -> AbstractQueue:
-        """A full queue refuses more, so that the sender's backlog fills and it can turn its own callers away."""
+        """Declare a worker's queue. When full it refuses more, so the sender's backlog fills and turns callers away."""
         await self.dead_letters(channel)
         return await channel.declare_queue(
             self.prefix + name,
@@ -52,7 +52,7 @@ class Queues:
         return channel
 
     async def listener(self, channel: AbstractChannel) -> AbstractQueue:
-        """It goes when its listener does, and drops the oldest announcements if that falls behind."""
+        """Declare one listener's queue, which is deleted with it. If it fills up, the oldest announcements are lost."""
         queue = await channel.declare_queue(
             exclusive=True,
             auto_delete=True,

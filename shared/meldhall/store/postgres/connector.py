@@ -1,4 +1,4 @@
-"""Making one connection to Postgres: choosing among its hosts, trying a pooler's mode, and setting the session up."""
+"""Making one connection to Postgres: choosing a host, refusing a pooler that shares sessions, and applying settings."""
 
 import asyncio
 import re
@@ -129,7 +129,8 @@ class Connector:
             f"{host}: {self._cause(error)}" if self._hosts[1:] else self._cause(error)
             for host, error in failures.items()
         )
-        # A server that has let us in before may do so again, and players' clocks are safer in an outage.
+        # After one successful connection, only a refused login is fatal. Anything else is treated as an outage, which
+        # may pass, and which costs the players no time.
         if all(map(_lasts, errors)) and (not self._tried or any(map(_refuses_login, errors))):
             return StoreUnusable(f"cannot connect to Postgres at {address}: {causes}")
         return StoreUnavailable(f"Postgres at {address} is unavailable: {causes}")
@@ -171,11 +172,12 @@ def _server_kinds(url: DatabaseUrl, writing: bool) -> tuple[str, ...]:
 
 
 async def _backend(connection: "Connection") -> int:
-    """By a statement with no name, which leaves nothing behind in the session."""
+    """The id of the server process behind this connection. The statement is unnamed, so the session keeps nothing."""
     return int(await (await connection.prepare("SELECT pg_backend_pid()", name="")).fetchval())
 
 
 def _lasts(error: Exception) -> bool:
+    """Whether this error is permanent, so that trying again will not help."""
     if isinstance(error, asyncpg.PostgresError):
         return not (error.sqlstate or "").startswith(PASSING) or bool(_POOLER_REFUSES.search(str(error)))
     if isinstance(error, ssl.SSLError):

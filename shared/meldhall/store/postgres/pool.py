@@ -1,4 +1,4 @@
-"""Connections to Postgres: a time-out on every use, and their errors told as the store's own."""
+"""A pool of Postgres connections. Every use has a time-out, and the driver's errors become the store's own."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -49,7 +49,8 @@ class Pool:
                 try:
                     yield session
                 except BaseException:
-                    # Hanging up rolls back. Handing it back would wait for a server that may never answer.
+                    # Closing the connection rolls back at once. Returning it to the pool open would wait for a
+                    # server that may never answer.
                     with suppress(asyncpg.InterfaceError):  # it is gone already
                         session.terminate()
                     raise
@@ -63,7 +64,7 @@ class Pool:
             await asyncio.wait_for(self._pool.close(), CALL_SECONDS)
 
     def _explained(self, error: Exception) -> Exception:
-        """The store's own error for trouble with the server. Anything else is a fault in the program, and stays."""
+        """Turn trouble with the server into `StoreUnavailable` or `StoreUnusable`. Other errors are bugs, and stay."""
         state = getattr(error, "sqlstate", None) or ""
         if isinstance(error, asyncpg.UndefinedTableError):
             return StoreUnavailable(PROJECTION_MISSING)
@@ -77,4 +78,4 @@ class Pool:
 
 
 async def _leave_as_is(_: object) -> None:
-    """No use leaves anything behind in a session, so the pool's own reset would be a wasted round trip."""
+    """Replaces the pool's reset of a returned connection, a wasted round trip since no caller leaves state in one."""

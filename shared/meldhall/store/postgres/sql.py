@@ -3,8 +3,9 @@
 Tables are reached through scalar and lateral subqueries, which leave the planner no choice but one index seek a stream.
 """
 
-# Takes each stream's row in one order, new and old alike, so that rival writers queue up and cannot deadlock. One that
-# waited sees the row as its rival left it, and the last condition then leaves that stream out.
+# Inserts or locks the streams' rows in `heads` in order of id, so that concurrent writers queue up and cannot deadlock.
+# A writer that had to wait sees the head as the other left it. The WHERE of DO UPDATE then fails, and that stream's
+# entries are not inserted.
 _APPEND = """
     WITH wanted AS (
         SELECT * FROM unnest($1::text[], $2::bigint[], $3::text[], $4::text[], $5::bigint[], $6::bigint[], $7::text[])

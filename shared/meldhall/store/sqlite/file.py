@@ -169,7 +169,7 @@ def _code(error: Exception) -> int:
 
 
 def _explained(path: Path, error: Exception) -> Exception:
-    """The store's own error for trouble with the file. Anything else is a fault in the program, and stays as it is."""
+    """Turn trouble with the file into `StoreUnavailable` or `StoreUnusable`. Any other error is a bug, and is kept."""
     if _code(error) in _PASSING:
         return StoreUnavailable(f"the store {path} cannot be used just now: {error}")
     if _code(error) in _LASTING:

@@ -166,7 +166,7 @@ def _list(db: Connection, stream: str, listing: Listing) -> None:
 
 
 def _migrate(db: Connection, path: Path) -> None:
-    """Look before taking the write lock, so that a store which is up to date opens however busy it is."""
+    """Check the version first without the write lock, so that a store which is up to date opens however busy it is."""
     for begin in ("BEGIN", "BEGIN IMMEDIATE"):
         with db:
             db.execute(begin)

@@ -1,4 +1,4 @@
-"""What this director refuses although a log may hold it. The audit asks none of it, so it can change freely."""
+"""Limits that the director enforces but the audit does not. They can change without making any stored log fail."""
 
 from collections.abc import Sequence
 

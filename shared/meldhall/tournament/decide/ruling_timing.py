@@ -1,4 +1,4 @@
-"""Rulings that fit or not by how their tables stand, which a tournament's own state cannot tell."""
+"""Whether a ruling comes in time for its tables. That depends on their states, which the tournament's does not hold."""
 
 from collections.abc import Mapping
 
