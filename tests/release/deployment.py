@@ -47,16 +47,16 @@ class Deployment:
         ]
         with ExitStack() as stack:
             http = stack.enter_context(httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False))
-            stack.callback(_stop, processes)
+            stack.callback(stop_in_order, processes)
             for process in processes:
                 process.start()
-            processes[0].wait_until(lambda: _is_ready(http, processes))
+            processes[0].wait_until(lambda: is_ready(http, processes))
             yield Client(http, (self.home / "operator.token").read_text().strip())
         for process in processes:
             assert (process.exit_code, "Traceback" in process.output()) == (0, False), process.output()[-4000:]
 
 
-def _is_ready(http, processes):
+def is_ready(http, processes):
     for process in processes:
         assert process.running, f"{process.name} ended with status {process.exit_code}\n{process.output()[-4000:]}"
     try:
@@ -65,7 +65,7 @@ def _is_ready(http, processes):
         return False
 
 
-def _stop(processes):
+def stop_in_order(processes):
     """The gateway first, so that the workers are there to answer what is under way."""
     for group in processes[:1], processes[1:]:
         for process in group:
