@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from meldhall.rules.board import Score
 from meldhall.rules.cards import ACE_LOW, Values, less
 from meldhall.rules.melding import MeldingGame, MeldingHand, cards_of
@@ -10,6 +12,7 @@ from meldhall.rules.moves import LayOff, Meld
 from meldhall.rules.options import choice, number
 from meldhall.rules.plays import LaidOff, Melded, Seat, Sequel
 from meldhall.rules.ruleset import has_sole_leader, score_of
+from meldhall.rules.traits import Traits
 from meldhall.stream.refusal import Refusal
 
 _ACE_ELEVEN = Values(ace=11)
@@ -118,6 +121,9 @@ class Basic(MeldingGame):
         terms = {seat: (term, ("doubled by rummy", term[1])) if rummy else (term,) for seat, term in owed.items()}
         sheet = [self.line(hand, seat, terms.get(seat, ())) for seat in hand.seats]
         return score_of(hand, "rummy" if rummy else "out", winner, sheet)
+
+    def own_traits(self) -> Traits:
+        return replace(super().own_traits(), target=self.target)
 
 
 def _played_before(hand: MeldingHand, seat: Seat, turn: int) -> bool:

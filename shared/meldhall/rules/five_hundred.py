@@ -13,6 +13,7 @@ from meldhall.rules.moves import Draw, LayOff, Meld, Move, Pass, Take
 from meldhall.rules.options import number
 from meldhall.rules.plays import Groups, Passed, Play, Seat, Sequel
 from meldhall.rules.ruleset import has_sole_leader, score_of
+from meldhall.rules.traits import Traits
 from meldhall.rules.turns import require_held
 from meldhall.stream.refusal import Refusal
 
@@ -100,6 +101,9 @@ class FiveHundred(MeldingGame):
             terms = ("cards played", _played(hand, seat)), ("cards in hand", -self.values.of(hand.held[seat]))
             sheet.append(self.line(hand, seat, terms))
         return score_of(hand, "stock_out" if hand.gone_out is None else "out", hand.gone_out, sheet)
+
+    def own_traits(self) -> Traits:
+        return replace(super().own_traits(), target=self.target)
 
     def board(self, hand: MeldingHand) -> Board:
         return replace(super().board(hand), spread=True)

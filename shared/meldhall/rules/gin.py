@@ -12,6 +12,7 @@ from meldhall.rules.options import choice, number, switch
 from meldhall.rules.plays import Groups, Knocked, Outcome, Passed, Play, Seat, Sequel, Took
 from meldhall.rules.ruleset import Deal, has_sole_leader, score_of, with_item
 from meldhall.rules.solver import MeldSearch, arrange
+from meldhall.rules.traits import Traits
 from meldhall.rules.turns import PileGame, PileHand, require_held, require_no_throw_back
 from meldhall.stream.refusal import Refusal
 
@@ -163,6 +164,9 @@ class Gin(PileGame[GinHand]):
             outcome, defence = "undercut", replace(defence, terms=terms)
         winner = 1 - knocker if outcome == "undercut" else knocker
         return score_of(hand, outcome, winner, (defence, attack) if knocker else (attack, defence))
+
+    def own_traits(self) -> Traits:
+        return Traits(target=self.target, knocking=True)
 
     def board(self, hand: GinHand) -> Board:
         return replace(super().board(hand), knock_limit=hand.limit, melds=hand.knock.melds if hand.knock else ())

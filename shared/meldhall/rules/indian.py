@@ -9,7 +9,8 @@ from meldhall.rules.cards import JOKER, PACK, Card, Cards, less
 from meldhall.rules.moves import Declare, Draw, Drop, Move, Take
 from meldhall.rules.options import OtherDefault, choice
 from meldhall.rules.plays import Declared, Dropped, Play, Seat, Sequel
-from meldhall.rules.ruleset import Deal, Layout, Seats, hands_limit, score_of, with_item
+from meldhall.rules.ruleset import BACKSTOP_HANDS, Deal, Layout, Seats, hands_limit, score_of, with_item
+from meldhall.rules.traits import DeclarationRules, Traits
 from meldhall.rules.turns import PileGame, PileHand, require_held, turn_ended
 from meldhall.rules.wild_melds import VALUES, arrange, is_valid, is_wild, wild_rank, winning_discards, wrong_declaration
 from meldhall.stream.refusal import Refusal
@@ -50,7 +51,7 @@ class Indian(PileGame[IndianHand]):
         "deals: the losers of each hand pay its winner, and the highest total wins.",
     )
     target = choice(tuple(PRICES), "The total that puts a player out of a pool. At 201, drops cost 25 and 50.")
-    max_hands = hands_limit(100, unless=OtherDefault("format", "deals", 2))
+    max_hands = hands_limit(BACKSTOP_HANDS, unless=OtherDefault("format", "deals", 2))
 
     @property
     def lowest_wins(self) -> bool:
@@ -147,6 +148,16 @@ class Indian(PileGame[IndianHand]):
             for play in hand.wrong_declarations
         )
         return replace(score, wild=hand.wild, wrong_declarations=wrong)
+
+    def own_traits(self) -> Traits:
+        return Traits(
+            out_at=self.target if self.format == "pool" else None,
+            count_name="count",
+            ace_count=VALUES.of_card("As"),
+            aces_high=True,
+            joker_names=wild_rank(JOKER),
+            declaring=DeclarationRules(runs=2, pure_runs=1, wrong_cost=PRICES[self.target]["wrong declaration"]),
+        )
 
     def board(self, hand: IndianHand) -> Board:
         melds = hand.declaration.groups if hand.declaration else ()

@@ -12,6 +12,7 @@ from meldhall.rules.moves import LayOff, Meld, Move
 from meldhall.rules.plays import Groups, LaidOff, Melded, Play, Seat
 from meldhall.rules.ruleset import Deal, with_item
 from meldhall.rules.solver import arrange
+from meldhall.rules.traits import Traits
 from meldhall.rules.turns import PileGame, PileHand, require_held
 from meldhall.stream.refusal import Refusal
 
@@ -119,6 +120,9 @@ class MeldingGame(PileGame[MeldingHand]):
 
     def cost(self, hand: MeldingHand, card: Card) -> int:
         return self.values.of_card(card)
+
+    def own_traits(self) -> Traits:
+        return Traits(ace_count=self.values.of_card("As"), aces_high=self.aces_high)
 
     def board(self, hand: MeldingHand) -> Board:
         return replace(super().board(hand), melds=hand.melds)

@@ -2,15 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Literal, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from meldhall.rules.board import Arrangement, Board, Exposed, Line, Phase, Score
 from meldhall.rules.cards import PACK, Cards, quoted
 from meldhall.rules.moves import Move
 from meldhall.rules.options import Option, OtherDefault, Setting, Value, number
 from meldhall.rules.plays import Groups, Outcome, Play, Seat, Sequel
+from meldhall.rules.traits import Traits
 from meldhall.stream.refusal import Refusal
 
 Seats = tuple[Seat, ...]
@@ -18,6 +21,7 @@ OwnHand = Any  # Each game has its own subclass of Hand, and is only ever given 
 T = TypeVar("T")
 
 MOST_HANDS = 1000
+BACKSTOP_HANDS = 100  # in a match played to a total, a limit of this many hands or more is not expected to end it
 
 
 class Layout(Struct, frozen=True, gc=False):
@@ -96,7 +100,7 @@ class Game(ABC):
     max_players: ClassVar[int]
     unit: ClassVar[Literal["points", "chips"]] = "points"
 
-    max_hands = hands_limit(100)
+    max_hands = hands_limit(BACKSTOP_HANDS)
     max_turns = number(300, "A hand is void if it would go on after this many discards.")
 
     def __init__(self, options: Mapping[str, object]) -> None:
@@ -216,6 +220,16 @@ class Game(ABC):
         return score
 
     # The view
+
+    @abstractmethod
+    def own_traits(self) -> Traits:
+        """All but `hands` and `lowest_wins`, which `traits` works out in the same way for every game."""
+
+    @cached_property
+    def traits(self) -> Traits:
+        own = self.own_traits()
+        is_backstop = (own.target or own.out_at) and self.max_hands >= BACKSTOP_HANDS
+        return replace(own, hands=None if is_backstop else self.max_hands, lowest_wins=self.lowest_wins)
 
     @abstractmethod
     def board(self, hand: OwnHand) -> Board: ...

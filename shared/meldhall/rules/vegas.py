@@ -13,9 +13,12 @@ from meldhall.rules.notation import write_move
 from meldhall.rules.options import number
 from meldhall.rules.plays import Folded, Play, Raised, Seat, Sequel, Staked
 from meldhall.rules.ruleset import Deal, Game, Hand, Layout, Seats, hands_limit, score_of, with_item
+from meldhall.rules.traits import BettingRules, Traits
 from meldhall.stream.refusal import Refusal
 
 QUALIFYING = 20
+BONUS_COUNT = 12  # the highest that wins the bonus bet
+BEST_BONUS_ODDS = 100
 _ROUND_BETS = tuple(step * 10**power for power in range(6) for step in (5, 10, 25))
 
 
@@ -139,6 +142,10 @@ class Vegas(Game):
             sheet.append(Line(seat, own.melds, (), own.deadwood, own.count, tuple(terms)))
         return score_of(hand, "settled", None, [*sheet, Line(None, house.melds, (), house.deadwood, house.count, ())])
 
+    def own_traits(self) -> Traits:
+        betting = BettingRules(self.min_bet, self.max_bet, QUALIFYING, BONUS_COUNT, BEST_BONUS_ODDS)
+        return Traits(count_name="count", no_stock=True, betting=betting)
+
     def board(self, hand: VegasHand) -> Board:
         return Board(hand.phase, hand.spots, None, len(hand.stock), (), (), house=len(hand.house))
 
@@ -177,8 +184,8 @@ def showdown_odds(count: int, house: int) -> tuple[int, int]:
 def bonus_odds(own: Arrangement) -> int:
     """What the bonus bet wins for each chip."""
     if own.count == 0:
-        return 100 if [card[0] for card in own.melds[0]] == ["A", "2", "3"] else 25
-    return 2 if own.count <= 6 else 1 if own.count <= 10 else 4 if own.count <= 12 else -1
+        return BEST_BONUS_ODDS if [card[0] for card in own.melds[0]] == ["A", "2", "3"] else 25
+    return 2 if own.count <= 6 else 1 if own.count <= 10 else 4 if own.count <= BONUS_COUNT else -1
 
 
 @cache

@@ -9,6 +9,7 @@ from meldhall.rules.board import Arrangement, Board, Exposed, Line, WrongDeclara
 from meldhall.rules.cards import Card, Cards
 from meldhall.rules.notation import write_move
 from meldhall.rules.plays import Outcome, Seat
+from meldhall.rules.traits import Traits
 from meldhall.stream.ending import Ending
 from meldhall.table.ending import ending_of, exit_label
 from meldhall.table.events import Ruling
@@ -106,6 +107,7 @@ class View(Struct, frozen=True, gc=False):
     broadcast: BroadcastView | None = None
     ending: Ending | None = None
     abandons_at: int | None = None  # if nobody acts until then, at a table where no other time runs
+    traits: Traits = Traits()
 
 
 def view(table: Table, seat: Seat | None, now: int, latest: Table | None = None) -> View:
@@ -147,6 +149,7 @@ def public_view(table: Table, now: int, latest: Table | None = None) -> View:
         abandons_at=abandons_at(table),
         ruling=_ruling(table.rulings[-1]) if table.rulings else None,
         ending=ending_of(table),
+        traits=match.game.traits,
     )
 
 

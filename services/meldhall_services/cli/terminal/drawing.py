@@ -105,7 +105,7 @@ def _notes(view: View, seat: int, spot: Spot | None) -> list[str]:
 
 def _middle(view: View, board: Board) -> Table:
     middle = Table.grid(padding=(0, 2), pad_edge=True)
-    if not board.house:
+    if not view.traits.no_stock:
         stock = Text(f"{board.stock} cards")
         if view.exposed and view.exposed.stock:
             stock.append(", the next is ").append(cards(view.exposed.stock[:1]))
