@@ -11,7 +11,7 @@ QUICK := $(addprefix tests/,log rules record bots table tournament house throttl
 # Node.js from the machine if it is there, else from conda-forge.
 WITH_NODE := command -v npm >/dev/null || PATH="$$($(BIN)/python -m infra.programs nodejs=22):$$PATH";
 
-.PHONY: help run quick test lint up bench soak pin
+.PHONY: help run quick test lint types up bench soak pin
 
 help: ## This list
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-6s %s\n", $$1, $$2 }' Makefile
@@ -33,7 +33,11 @@ lint: .venv/dev.installed node_modules/.package-lock.json ## Linters, types and 
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	@$(WITH_NODE) npm run --silent types -- --check || { echo "The API has changed: run 'make types'" >&2; exit 1; }
 	@$(WITH_NODE) npm run lint
+
+types: .venv/dev.installed node_modules/.package-lock.json ## Write the web app's types from the OpenAPI document
+	@$(WITH_NODE) npm run types
 
 up: .venv/dev.installed ## The full stack: Docker Compose where there is an engine, else private local servers
 	@if $(BIN)/python -m infra.engine; then exec docker compose up --build $(ARGS); \

@@ -2,7 +2,10 @@
 
 import random
 
+import msgspec
+
 from meldhall.rules.cards import JOKER, PACK, RANKS
+from meldhall.rules.games import game
 from meldhall.rules.melds import as_meld
 from meldhall.rules.wild_melds import is_valid
 from tests.web.node import run
@@ -38,8 +41,9 @@ def test_the_page_warns_of_just_the_declarations_that_are_wrong():
 
     valid = run(
         "table/melds.js",
-        "({declarationFault}, all) => all.map((groups) => !declarationFault(groups, {acesHigh: true, wild: '7'}))",
-        cases,
+        """({declarationFault, meldRules}, [all, view]) =>
+            all.map((groups) => !declarationFault(groups, meldRules(view), view.traits.declaring))""",
+        [cases, {"traits": msgspec.to_builtins(game("indian").traits), "board": {"wild": "7d"}}],
     )
 
     assert valid == [is_valid(tuple(map(tuple, case)), "7") for case in cases]

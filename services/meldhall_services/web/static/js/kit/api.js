@@ -5,7 +5,7 @@ const PATIENCE_MS = 20_000;
 
 /** An answer other than success. `code` is stable, and `message` is fit to show; status 0 is no answer at all. */
 export class Problem extends Error {
-  /** @param {{status: number, code: string, detail: string, retry_after?: number}} problem */
+  /** @param {Pick<Schemas["Problem"], "status" | "detail" | "retry_after"> & {code: string}} problem */
   constructor({ status, code, detail, retry_after }) {
     super(detail);
     this.status = status;

@@ -7,29 +7,11 @@ import { icon } from "../kit/icons.js";
 import { finding, panel } from "../kit/panels.js";
 import { counted, figure } from "../kit/words.js";
 
+/** @typedef {Schemas["Report"]} Report */
 /**
- * @typedef {object} Remark
- * @property {string | null} stream
- * @property {number | null} seq
- * @property {string} code
- * @property {string} message
- * @property {string} [author]
- * @property {string} [reason]
- * @property {string[]} [changes]
- * @property {[stream: string, seq: number][]} [carried_out]
- */
-/**
- * @typedef {object} Report
- * @property {string} verdict
- * @property {number} entries
- * @property {number} hands
- * @property {number} tables
- * @property {string[]} keys
- * @property {Remark[]} flags
- * @property {Remark[]} notes
- * @property {Remark[]} gaps
- * @property {Remark | null} failure
- * @property {{id: string, hash: string, seats: {name: string, randomness: string}[]}[]} streams
+ * A failure, a flag, a gap or a note. Only flags and notes can be about a ruling.
+ * @typedef {Schemas["Failure" | "Flag" | "Gap" | "Note"] & Partial<Pick<Schemas["Note"], RulingField>>} Remark
+ * @typedef {"author" | "reason" | "changes" | "carried_out"} RulingField
  */
 
 const MOST_POINTS = 200;

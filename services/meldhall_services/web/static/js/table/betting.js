@@ -8,9 +8,8 @@ const ROUND_BETS = [1, 10, 100, 1_000, 10_000, 100_000].flatMap((unit) => [1, 2,
 export class Betting {
   #last = { ante: 10, bonus: 0 };
 
-  /** @param {View} view @param {(move: string) => void} send */
-  draw(view, send) {
-    const [least, most] = [Number(view.options.min_bet), Number(view.options.max_bet)];
+  /** @param {View} view @param {BettingRules} rules @param {(move: string) => void} send */
+  draw(view, { min_bet: least, max_bet: most }, send) {
     const chips = view.totals[view.seat ?? 0];
     const mostAnte = Math.min(most, Math.floor(chips / 2));
     const ante = Math.max(least, Math.min(this.#last.ante, mostAnte));

@@ -28,10 +28,10 @@ export function rankText(rank) {
   return rank === "T" ? "10" : rank;
 }
 
-/** @param {Board | Score | null} hand */
-export function wildRank(hand) {
+/** The wild rank of the hand on the board, or of one that was scored. @param {View} view @param {Board | Score | null} hand */
+export function wildRank(view, hand = view.board) {
   if (!hand?.wild) return null;
-  return hand.wild === JOKER ? "A" : hand.wild[0];
+  return hand.wild === JOKER ? (view.traits.joker_names ?? null) : hand.wild[0];
 }
 
 /** @param {Card} card @param {string | null} wild the wild rank */

@@ -1,6 +1,6 @@
 /** What a seat may do now, given what it has selected: a prompt, and the buttons that go with it. */
 
-import { cardsIn, notated } from "./cards.js";
+import { cardsIn, isWild, notated, wildRank } from "./cards.js";
 import { confirmDeclaration, confirmDrop, pickDeepTake, pickMeld } from "./confirm.js";
 import { asMelds, deadwoodOf, meldKind, meldRules } from "./melds.js";
 import { cardsOf } from "./rack.js";
@@ -57,24 +57,25 @@ function pickUps(view, board) {
     may("take") && { name: "take", label: ["Take ", board.pile.slice(-1)], move: "take", primary: true },
     deep && { name: "deep", label: ["Take more…"], move: () => pickDeepTake(view, null) },
   ];
-  return { prompt: pickUpPrompt(board, may, deep), choices: choices.filter((choice) => choice !== false) };
+  return { prompt: pickUpPrompt(view, board, may, deep), choices: choices.filter((choice) => choice !== false) };
 }
 
-/** @param {Board} board @param {(move: string) => boolean} may @param {boolean} deep */
-function pickUpPrompt(board, may, deep) {
+/** @param {View} view @param {Board} board @param {(move: string) => boolean} may @param {boolean} deep */
+function pickUpPrompt(view, board, may, deep) {
   if (board.phase === "offer") return "Take the upcard, or pass.";
   if (board.phase === "wall")
     return `The stock is done. ${may("take") ? "Take and knock, or pass." : "Pass to end the hand."}`;
   if (!may("draw")) return "The stock is empty. Take, or pass to end the hand.";
-  if (!may("take")) return board.wild ? "Draw: a wild card cannot be taken." : "Draw from the stock.";
+  const wildOnTop = board.pile.slice(-1).some((card) => isWild(card, wildRank(view)));
+  if (!may("take")) return wildOnTop ? "Draw: a wild card cannot be taken." : "Draw from the stock.";
   return deep ? "Draw, or take down to a lit card." : "Draw, or take from the pile.";
 }
 
 /** @param {View} view @param {Board} board @param {Rack} rack @returns {Offer} */
 function plays(view, board, rack) {
   const chosen = cardsOf(rack.chosen);
-  if (board.knock_limit !== undefined) return withKnock(view, board, rack);
-  if (board.wild) return withDeclaration(view, rack);
+  if (view.traits.knocking) return withKnock(view, board, rack);
+  if (view.traits.declaring) return withDeclaration(view, rack, view.traits.declaring);
   const layings = chosen.length ? layingsOf(view, rack) : suggestedLayings(view, rack);
   const prompt = layingPrompt(chosen, layings);
   const throwing = chosen.length > 1 ? [] : [{ ...discard(view, chosen), primary: !layings.length }];
@@ -175,7 +176,7 @@ function withKnock(view, board, rack) {
   }
   if (move && chosen.length && rack.order === "own") {
     const melds = groupsKept(rack).filter((cards) => meldKind(cards, meldRules(view)));
-    const left = deadwoodOf(groupsKept(rack).flat()) - deadwoodOf(melds.flat());
+    const left = deadwoodOf(groupsKept(rack).flat(), view.traits) - deadwoodOf(melds.flat(), view.traits);
     const own = { name: "own", label: [`Knock as grouped: ${left}`], move: `${move} with ${notated(melds)}` };
     if (melds.length && left <= (board.knock_limit ?? 0)) choices.push(own);
   }
@@ -185,8 +186,8 @@ function withKnock(view, board, rack) {
   };
 }
 
-/** @param {View} view @param {Rack} rack @returns {Offer} */
-function withDeclaration(view, rack) {
+/** @param {View} view @param {Rack} rack @param {DeclarationRules} declaring @returns {Offer} */
+function withDeclaration(view, rack, declaring) {
   const chosen = cardsOf(rack.chosen);
   const winning = view.legal.find((move) => move.startsWith("declare"));
   /** @type {Choice} */
@@ -196,7 +197,7 @@ function withDeclaration(view, rack) {
     declare = {
       name: "declare",
       label: ["Declare…"],
-      move: () => confirmDeclaration(view, chosen[0], groupsKept(rack)),
+      move: () => confirmDeclaration(view, chosen[0], groupsKept(rack), declaring),
       primary,
     };
   } else if (winning && !chosen.length) {

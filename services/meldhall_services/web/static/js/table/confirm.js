@@ -7,9 +7,9 @@ import { cardsIn, notated, run, spoken, written } from "./cards.js";
 import { declarationFault, meldKind, meldRules } from "./melds.js";
 
 /** @param {View} view @param {number} cost */
-export async function confirmDrop({ options, totals, seat }, cost) {
+export async function confirmDrop({ traits, totals, seat }, cost) {
   const total = totals[seat ?? 0] + cost;
-  const fatal = options.format === "pool" && total >= Number(options.target);
+  const fatal = total >= (traits.out_at ?? Infinity);
   const after = fatal ? `That brings you to ${total}, which puts you out of the match.` : "You stay in the match.";
   const body = h("p", {}, `Dropping now costs you ${cost} points. ${after}`);
   return (await ask({ title: "Drop out of this hand?", body, yes: "Drop", no: "Keep playing", danger: true }))
@@ -24,17 +24,17 @@ export function confirmResignation() {
 
 /**
  * The player's own groups are declared if they are valid. If only another grouping is, the referee is left to find it.
- * @param {View} view @param {Card} card @param {Groups} groups
+ * @param {View} view @param {Card} card @param {Groups} groups @param {DeclarationRules} declaring
  */
-export async function confirmDeclaration(view, card, groups) {
+export async function confirmDeclaration(view, card, groups, declaring) {
   const rules = meldRules(view);
-  const fault = declarationFault(groups, rules);
+  const fault = declarationFault(groups, rules, declaring);
   const wrong = Boolean(fault) && !view.legal.includes(`declare ${card}`);
   const shown = groups.map((cards) =>
     h("figure", {}, run(cards, rules.wild), h("figcaption", {}, labelled(meldKind(cards, rules) ?? "no meld"))),
   );
   const verdict = wrong
-    ? `${fault} Declaring now costs 80 points and puts you out of the hand.`
+    ? `${fault} Declaring now costs ${declaring.wrong_cost} points and puts you out of the hand.`
     : fault
       ? "These groups are not valid, but your cards can be. The referee will group them for you."
       : "These groups are a valid declaration.";

@@ -81,7 +81,7 @@ export class Dock {
     const { view, rack } = this;
     const { prompt, choices } = this.offer;
     const turn = view.legal.length > 0;
-    const betting = turn && view.board?.phase === "bet";
+    const betting = turn && view.board?.phase === "bet" && view.traits.betting;
     const onchange = (/** @type {Event} */ event) => {
       rack.sort(/** @type {Json} */ (event.currentTarget).value);
       this.redraw();
@@ -95,7 +95,7 @@ export class Dock {
         { class: "own" },
         plate(view, this.seat),
         this.#count(),
-        !view.board?.house && select(ORDERS, rack.order, { "aria-label": "Sort your cards", onchange }),
+        !view.traits.no_stock && select(ORDERS, rack.order, { "aria-label": "Sort your cards", onchange }),
       ),
       this.hand.draw(view, width),
       h("p", { class: "prompt" }, turn && h("b", {}, "Your turn. "), prompt),
@@ -104,7 +104,7 @@ export class Dock {
         { class: "actions" },
         rack.selected.size > 1 && h("button", group, "Group"),
         choices.map((choice) => this.#button(choice)),
-        betting && this.#betting.draw(view, (move) => this.#attempt({ move })),
+        betting && this.#betting.draw(view, betting, (move) => this.#attempt({ move })),
         ending,
       ),
     );

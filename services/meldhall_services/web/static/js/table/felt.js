@@ -54,7 +54,7 @@ export function felt(view, { near = view.seat, sees = () => true, reach, story =
           side,
           seats.length > 2 && "many",
           seats.length > 4 && "crowd",
-          view.board?.house && "chips",
+          view.board && view.traits.betting && "chips",
         ],
         style: { "--across": abreast(seats.length) },
         key: side,

@@ -41,7 +41,7 @@ export class Hand {
 
     const drawn = groups.map((group) => {
       const kind = meldKind(cardsOf(group), rules);
-      const label = kind === "pure run" && !rules.wild ? "run" : kind;
+      const label = kind === "pure run" && !view.traits.declaring?.pure_runs ? "run" : kind;
       const perRow = Math.ceil(group.length / rowsOf(group.length, size, step, width));
       return h(
         "div",

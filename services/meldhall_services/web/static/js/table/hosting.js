@@ -26,7 +26,7 @@ export function invitations(table) {
  * @param {object} request @param {number} seat @param {{key: string, token?: string}} options
  */
 export async function openTable(request, seat, options) {
-  /** @type {{id: string, seats: Invited[], host: string}} */
+  /** @type {Schemas["TableCreated"]} */
   const { id, seats, host } = await post("/v1/tables", request, options);
   save(`table:${id}:invitations`, seats);
   save(`table:${id}:host`, host);

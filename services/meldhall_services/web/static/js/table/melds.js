@@ -5,11 +5,11 @@ import { isWild, RANKS, wildRank } from "./cards.js";
 /** @typedef {{acesHigh: boolean, wild: string | null}} MeldRules */
 
 const MOST_CARDS_SPLIT = 16;
+const NUMBERS = ["none", "one", "two", "three", "four"];
 
 /** @param {View} view @returns {MeldRules} */
 export function meldRules(view) {
-  const wild = wildRank(view.board);
-  return { acesHigh: Boolean(wild || view.board?.spread || view.options.ace === "both"), wild };
+  return { acesHigh: Boolean(view.traits.aces_high), wild: wildRank(view) };
 }
 
 /** Without wild cards every run is pure. @param {Card[]} cards @param {MeldRules} rules */
@@ -34,11 +34,12 @@ function fitsRun(cards, length, acesHigh) {
 export function asMelds(cards, rules) {
   if (!cards.length) return [];
   if (cards.length > MOST_CARDS_SPLIT) return null;
-  const [first, ...others] = cards;
+  // The first card's meld is sought among those of its rank or suit, so it should not be a joker.
+  const [first, ...others] = [...cards].sort((a, b) => Number(isWild(a, null)) - Number(isWild(b, null)));
   /** @type {number[][]} */
   let companies = [[]];
   others.forEach((card, index) => {
-    if (card[0] !== first[0] && card[1] !== first[1]) return;
+    if (card[0] !== first[0] && card[1] !== first[1] && !isWild(card, null)) return;
     companies = companies.flatMap((company) => [[...company, index], company]);
   });
   for (const company of companies.sort((a, b) => b.length - a.length)) {
@@ -54,15 +55,21 @@ export function asMelds(cards, rules) {
   return null;
 }
 
-/** Why these groups would be a wrong declaration, or null. @param {Groups} groups @param {MeldRules} rules */
-export function declarationFault(groups, rules) {
+/**
+ * Why these groups would be a wrong declaration, or null.
+ * @param {Groups} groups @param {MeldRules} rules @param {DeclarationRules} needed
+ */
+export function declarationFault(groups, rules, needed) {
   const kinds = groups.map((group) => meldKind(group, rules));
   if (kinds.includes(null)) return "Not all of your cards are in sets and runs.";
-  if (!kinds.includes("pure run")) return "You have no pure run: one in which no wild card stands in.";
-  return kinds.filter((kind) => kind !== "set").length < 2 ? "You need two runs, and have one." : null;
+  const pure = kinds.filter((kind) => kind === "pure run").length;
+  const runs = kinds.filter((kind) => kind !== "set").length;
+  if (needed.pure_runs && !pure) return "You have no pure run: one in which no wild card stands in.";
+  if (pure < needed.pure_runs) return `You need ${NUMBERS[needed.pure_runs]} pure runs, and have ${NUMBERS[pure]}.`;
+  return runs < needed.runs ? `You need ${NUMBERS[needed.runs]} runs, and have ${NUMBERS[runs]}.` : null;
 }
 
-/** What cards count as deadwood in gin. @param {Card[]} cards */
-export function deadwoodOf(cards) {
-  return cards.reduce((sum, card) => sum + Math.min(RANKS.indexOf(card[0]) + 1, 10), 0);
+/** What these cards count as deadwood, in a game with a knock. @param {Card[]} cards @param {Traits} traits */
+export function deadwoodOf(cards, { ace_count = 1 }) {
+  return cards.reduce((sum, [rank]) => sum + (rank === "A" ? ace_count : Math.min(RANKS.indexOf(rank) + 1, 10)), 0);
 }

@@ -4,8 +4,6 @@ import { h } from "../kit/dom.js";
 import { counted } from "../kit/words.js";
 import { back, cardName, face, rankText, run, spoken, wildRank } from "./cards.js";
 
-const BONUS_ODDS = "The bonus bet wins if your own cards count 12 or less, and pays up to 100 to 1.";
-
 /**
  * How a player reaches into the middle. What is `…Open` is lit; the rest answers a tap with the reason.
  * @typedef {object} Reach
@@ -21,18 +19,21 @@ const BONUS_ODDS = "The bonus bet wins if your own cards count 12 or less, and p
 export function middle(view, house, reach) {
   const { board } = view;
   if (!board) return h("div", { class: "middle" });
-  const wild = wildRank(board);
-  const piles = board.house
-    ? stack(
+  const { betting, no_stock } = view.traits;
+  const wild = wildRank(view);
+  const piles = [
+    betting &&
+      stack(
         "house",
-        "The house plays on 20 or less",
-        house ? run(house) : h("span", { class: "run" }, back(), back(), back()),
-      )
-    : [
-        board.wild && stack("wild", `Wild: ${rankText(wild ?? "")}`, face(board.wild, wild)),
-        stack("stock", `Stock ${board.stock}`, stock(board, reach)),
-        stack("pile", "Pile", pile(board, reach)),
-      ];
+        `The house plays on ${betting.qualifying} or less`,
+        house ? run(house) : h("span", { class: "run" }, Array.from({ length: board.house ?? 0 }, back)),
+      ),
+    board.wild && stack("wild", `Wild: ${rankText(wild ?? "")}`, face(board.wild, wild)),
+    !no_stock && [
+      stack("stock", `Stock ${board.stock}`, stock(board, reach)),
+      stack("pile", "Pile", pile(board, wild, reach)),
+    ],
+  ];
   return h(
     "div",
     { class: "middle", "data-drop": "table" },
@@ -40,10 +41,15 @@ export function middle(view, house, reach) {
     h(
       "div",
       { class: "melds" },
-      reach && board.phase === "bet" && h("p", { class: "odds" }, BONUS_ODDS),
+      reach && betting && board.phase === "bet" && h("p", { class: "odds" }, bonusOdds(betting)),
       board.melds.map((cards, index) => meld(cards, index + 1, wild, reach)),
     ),
   );
+}
+
+/** @param {BettingRules} betting */
+function bonusOdds({ bonus_count, best_bonus_odds }) {
+  return `The bonus bet wins if your own cards count ${bonus_count} or less, and pays up to ${best_bonus_odds} to 1.`;
 }
 
 /** @param {string} place @param {string} caption @param {Child} cards */
@@ -64,15 +70,18 @@ function stock(board, reach) {
   });
 }
 
-/** A squared pile shows one card, with the next under it for when the top one flies off. @param {Board} board @param {Reach} [reach] */
-function pile(board, reach) {
+/**
+ * A squared pile shows one card, with the next under it for when the top one flies off.
+ * @param {Board} board @param {string | null} wild @param {Reach} [reach]
+ */
+function pile(board, wild, reach) {
   const shown = board.spread ? board.pile : board.pile.slice(-2);
   const cards = shown.map((card, index) => {
     const depth = shown.length - index;
     const key = `pile-${board.pile.length - depth}-${card}`;
-    if (!board.spread && depth > 1) return face(card, wildRank(board), { key, "aria-hidden": true });
+    if (!board.spread && depth > 1) return face(card, wild, { key, "aria-hidden": true });
     const open = reach?.pileOpen.includes(depth);
-    return face(card, wildRank(board), {
+    return face(card, wild, {
       key,
       class: open && "lit",
       tabindex: reach && (open && depth > 1 ? 0 : -1),

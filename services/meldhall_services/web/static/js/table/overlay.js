@@ -55,7 +55,7 @@ function fitResult(root) {
 function scene(view, latest) {
   const scored = view.score?.hand === view.hand_number;
   const sheet = (scored || view.places) && scoreSheet(view);
-  const brief = (view.seats.length > 2 || view.board?.house) && briefSheet(view);
+  const brief = (view.seats.length > 2 || (view.board && view.traits.betting)) && briefSheet(view);
   const waiting = view.broadcast?.waiting || (!view.hand_number && !view.places) || view.paused_at !== null;
   return h(
     "div",
@@ -68,7 +68,7 @@ function scene(view, latest) {
       h("p", { class: "ticker" }, waiting ? [waitingWords(view), firstHandWords(view)] : written(latest)),
     ),
     view.board &&
-      (!sheet || view.board.house) &&
+      (!sheet || view.traits.betting) &&
       h("div", { class: "plate cloth" }, middle(view, view.exposed?.house ?? null)),
     sheet &&
       h(

@@ -37,7 +37,7 @@ function remark(view, seat) {
   if (!spot && view.broadcast) return null;
   if (!spot) return view.seats[seat].sat ? "Seated" : "Expected";
   if (spot.out) return OUT[spot.out];
-  if (!spot.ante) return view.board?.house ? "No bet yet" : null;
+  if (!spot.ante) return view.traits.betting ? "No bet yet" : null;
   const bonus = spot.bonus ? `, bonus ${figure(spot.bonus)}` : "";
   return `${spot.raised ? "Raised" : "Bet"} ${figure(spot.ante)}${bonus}`;
 }
@@ -118,8 +118,6 @@ export function seatBox(view, seat, cards) {
       "data-place": `seat-${seat}`,
     },
     plate(view, seat, counts ? best?.count : undefined),
-    cards
-      ? faceUp(best ?? { melds: [], deadwood: cards }, wildRank(view.board))
-      : h("span", { class: "run backs" }, backs),
+    cards ? faceUp(best ?? { melds: [], deadwood: cards }, wildRank(view)) : h("span", { class: "run backs" }, backs),
   );
 }

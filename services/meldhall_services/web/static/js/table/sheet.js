@@ -7,8 +7,6 @@ import { avatar } from "./seats.js";
 import { countName } from "./status.js";
 import { endingWords, namer, outcomeWords } from "./story.js";
 
-const QUALIFYING = 20;
-
 /** The latest hand's sheet, with the final places once the match is over. @param {View} view */
 export function scoreSheet(view) {
   const { score, places } = view;
@@ -20,8 +18,7 @@ export function scoreSheet(view) {
     body: [
       endingDetail(view),
       (places || !lines.length) && standings(view),
-      score &&
-        h("p", { class: "muted small" }, `Hand ${score.hand}`, places && `: ${outcome}`, wilds(score), aim(view)),
+      score && h("p", { class: "muted small" }, `Hand ${score.hand}`, places && `: ${outcome}`, wilds(view), aim(view)),
       score?.outcome === "void" && h("p", { class: "muted" }, "Nobody scores in a void hand."),
       score &&
         h(
@@ -51,22 +48,22 @@ function precedence(view, { seat }) {
   return seat === view.score?.winner ? 0 : seat === view.seat ? 1 : 2;
 }
 
-/** @param {Score} score */
-function wilds(score) {
-  const rank = wildRank(score);
+/** @param {View} view */
+function wilds(view) {
+  const rank = wildRank(view, view.score);
   return rank && ` · wild: ${rankText(rank)}`;
 }
 
 /** @param {View} view */
-function aim({ options, places }) {
-  const lowestWins = options.scoring === "penalty" || options.format === "pool";
-  return lowestWins && !places ? " · the lowest total wins" : "";
+function aim({ traits, places }) {
+  return traits.lowest_wins && !places ? " · the lowest total wins" : "";
 }
 
 /** @param {View} view @param {Score} score @param {Line} line */
 function sheetLine(view, score, line) {
   const { seat, melds, laid_off, deadwood, count, terms } = line;
-  const wild = wildRank(score);
+  const wild = wildRank(view, score);
+  const { betting } = view.traits;
   const wrong = score.wrong_declarations.find((declaration) => declaration.seat === seat);
   /** @param {string} caption @param {Groups} groups */
   const part = (caption, groups) =>
@@ -93,7 +90,7 @@ function sheetLine(view, score, line) {
       seat !== null && avatar(view.seats, seat),
       h("h3", { class: "clip" }, seat === null ? "The house" : view.seats[seat].name),
       seat === null
-        ? h("span", { class: "muted small" }, count <= QUALIFYING ? "qualifies" : "does not qualify")
+        ? betting && h("span", { class: "muted small" }, count <= betting.qualifying ? "qualifies" : "does not qualify")
         : [
             h("b", { class: "points" }, signed(score.points[seat])),
             h("span", { class: "badge" }, `total ${figure(view.totals[seat])}`),

@@ -1,6 +1,6 @@
 /** How a table stands, in a few words. */
 
-import { figure, listed } from "../kit/words.js";
+import { figure, labelled, listed } from "../kit/words.js";
 import { endingWords } from "./story.js";
 
 /** What the table is waiting for, to someone who cannot move. @param {View} view */
@@ -20,18 +20,16 @@ export function waitingWords(view) {
 }
 
 /** The hand's number, and what is being played to. @param {View} view */
-export function progressWords({ status, hand_number, options, board, broadcast }) {
+export function progressWords({ status, hand_number, traits, board, broadcast }) {
   if (!hand_number) return status === "ended" ? "Ended before the deal" : broadcast ? "Starting soon" : "Taking seats";
-  const target = options.format === "deals" ? undefined : options.target;
-  // Beside a target, a limit of 100 hands (the default) or more is only a backstop.
-  const limited = !target || Number(options.max_hands) < 100;
-  const parts = [limited ? `Hand ${hand_number} of ${options.max_hands}` : `Hand ${hand_number}`];
-  if (target) parts.push(`${options.format ? "out at" : "to"} ${figure(Number(target))}`);
+  const parts = [traits.hands ? `Hand ${hand_number} of ${traits.hands}` : `Hand ${hand_number}`];
+  if (traits.target) parts.push(`to ${figure(traits.target)}`);
+  if (traits.out_at) parts.push(`out at ${figure(traits.out_at)}`);
   if (board?.knock_limit !== undefined) parts.push(board.knock_limit ? `knock ${board.knock_limit}` : "gin only");
   return parts.join(" · ");
 }
 
 /** What the game calls the worth of the cards outside melds. @param {View} view */
-export function countName({ board }) {
-  return board?.wild || board?.house ? "Count" : "Deadwood";
+export function countName({ traits }) {
+  return labelled(traits.count_name ?? "deadwood");
 }

@@ -105,7 +105,7 @@ function beforeRound({ round: number, status, starts_at }) {
       title: `${roundName(round, view)} is paired`,
       words: starts_at
         ? ["It starts by itself in ", timer(starts_at), "."]
-        : `${counted(round.tables.length, "table")}. Once it starts, players have ${duration(view.plan.waits.sit)} to sit.`,
+        : `${counted(round.tables.length, "table")}. Once it starts, players have ${duration(view.plan.waits.sit ?? 0)} to sit.`,
       notes,
       actions: [
         button(`Start round ${number}`, start, "primary"),

@@ -15,7 +15,7 @@ const STILL_TRYING = "The server has not answered yet. Still trying…";
 const PREVIEWED = ["start", "pairing", "entrants", "byes", "check-in", "withdraw"];
 
 export const token = tokenInAddress() ?? load(`tournament:${id}:director`);
-/** As others reach them. @type {{console: string, page: string, join: string}} */
+/** As others reach them. @type {Pick<Schemas["Links"], "console" | "page" | "join">} */
 export let addresses;
 
 let busy = false;
@@ -51,7 +51,7 @@ export function foresee(route, body) {
   });
 }
 
-/** @param {Preview} preview */
+/** @param {Omit<Preview, "seq">} preview */
 export function forewarning({ changes, upsets }) {
   return [
     changes.length > 0 &&

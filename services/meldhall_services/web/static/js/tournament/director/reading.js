@@ -8,25 +8,10 @@ import { badge } from "../frame.js";
 /**
  * @typedef {Record<string, string>} Choices The query of `/entrants/reading`.
  * @typedef {(choices: Choices) => unknown} Choose
- * @typedef {{row: number, name: string, rating: number | null}} Listed
- * @typedef {{row: number, text: string, why: string, keepable: boolean}} LeftOut
- * @typedef {{text: string, answers: {label: string, choices: Choices}[]}} Question
- * @typedef {object} Reading
- * @property {string | null} encoding
- * @property {Record<string, string>} encodings
- * @property {string | null} separator
- * @property {string | null} sheet
- * @property {string[]} sheets
- * @property {string[]} hidden_sheets
- * @property {number} header_row
- * @property {string[]} name_columns
- * @property {{letter: string, heading: string, example: string, use: string | null}[]} columns
- * @property {Listed[]} entrants
- * @property {LeftOut[]} left_out
- * @property {Question[]} questions
- * @property {string | null} fault
- * @property {number | null} fault_row
- * @property {string[]} notes
+ * @typedef {Schemas["ListedEntrant"]} Listed
+ * @typedef {Schemas["LeftOutRow"]} LeftOut
+ * @typedef {Schemas["Question"]} Question
+ * @typedef {Schemas["Reading"]} Reading
  */
 
 /** @param {Reading} reading @param {Set<Listed>} known @param {Choices} choices @param {Choose} choose */
@@ -85,9 +70,10 @@ function numbers(spans) {
 
 /** @param {Question} question @param {Choose} add */
 function asking({ text, answers }, add) {
-  const buttons = answers.map(({ label, choices }) =>
-    h("button", { type: "button", class: "button whom", onclick: () => add(choices) }, label),
-  );
+  const buttons = answers.map(({ label, choices }) => {
+    const query = Object.fromEntries(Object.entries(choices).map(([name, value]) => [name, String(value)]));
+    return h("button", { type: "button", class: "button whom", onclick: () => add(query) }, label);
+  });
   return h(
     "div",
     { class: "stack", role: "group", "aria-label": "A question about the list", key: text },

@@ -12,7 +12,7 @@ const REFRESH_MS = 5_000;
 const FIRST = 3;
 const MORE = 12;
 
-/** @type {{items: TournamentSummary[], next: string | null}[]} */
+/** @type {Schemas["TournamentSummaryPage"][]} */
 let shelves = [];
 
 /** @param {TournamentSummary} tournament */

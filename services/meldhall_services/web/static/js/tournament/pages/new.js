@@ -207,7 +207,7 @@ form.append(
 
 /** The operator may direct any tournament, so this is also the way back after losing a director's link. */
 async function offerUnfinished() {
-  /** @type {{items: TournamentSummary[]}} */
+  /** @type {Schemas["TournamentSummaryPage"]} */
   const { items } = await get("/v1/tournaments?status=live").catch(() => ({ items: [] }));
   const links = items.map(({ id, name }) =>
     h("li", {}, h("a", { href: `/tournaments/${id}/direct#${encodeURIComponent(operator.value)}` }, name)),

@@ -93,7 +93,7 @@ export function terms() {
       ["Clock", clock ? `${duration(clock.turn)} a turn, and ${duration(clock.bank)} to spare` : "None"],
       [
         "Tables",
-        `${seats > 2 ? "Up to " : ""}${seats} seats. Whoever has not sat after ${duration(waits.sit)} forfeits.`,
+        `${seats > 2 ? "Up to " : ""}${seats} seats. Whoever has not sat after ${duration(waits.sit ?? 0)} forfeits.`,
       ],
       ["Tie-breaks, in order", tiebreaks.map((name) => TIEBREAKS[name].name).join(", ") || "None"],
       absentees_last && ["Absentees", "Those who come to no match are placed below all who do."],
