@@ -1,5 +1,6 @@
 import json
 from contextlib import aclosing
+from unittest.mock import Mock
 
 import pytest
 
@@ -109,3 +110,13 @@ async def test_a_broadcast_that_fails_lets_its_watchers_go(studio):
     backend = studio.hall.node.backend
     broadcasts = type(backend.broadcasts)(Broken(), backend.playbacks, studio.watch, backend.share)
     assert await broadcasts.relay(await backend.playbacks.current(studio.table, None), 0, 0, None) is False
+
+
+async def test_each_step_of_a_broadcast_takes_a_turn_of_the_reading_share(studio, monkeypatch):
+    share = studio.hall.node.backend.share
+    async with studio.feed(delay=0) as frames:
+        await anext(frames)
+        monkeypatch.setattr(share, "turn", turn := Mock(wraps=share.turn))
+        await studio.move_at(10, 20)
+        await anext(frame async for frame in frames if frame["view"]["hand_number"])
+    assert studio.table in [call.args[0] for call in turn.call_args_list]

@@ -20,7 +20,7 @@ from meldhall.table.playback import Playback
 from meldhall.table.state import Table
 from meldhall.table.view import BroadcastView, View
 from meldhall.table.visibility import released
-from meldhall.throttle.cpu_share import CpuShare
+from meldhall.throttle.cpu_share import ITEM_COST, CpuShare
 from meldhall_services.gateway.feeds.audience import Audience, Send, Viewer
 from meldhall_services.gateway.feeds.live import KEEP_ALIVE_EVERY, require_within
 
@@ -114,7 +114,7 @@ class Broadcast(Viewer):
             return None
         self._lags = lags(playback, self._delay * 1000)
         history, shown, due, waiting = self.audience.history, [], None, False
-        now, unscored = self._now(), len(self._lags)
+        now, unscored, read = self._now(), len(self._lags), 0
 
         def show(stored: tuple[Entry, Secret | None]) -> Raw:
             nonlocal history
@@ -122,7 +122,7 @@ class Broadcast(Viewer):
             return Raw(write_entry(stored[0]))
 
         async for rows in pages(self._store, history.stream, history.seq, playback.latest.seq):
-            entries = []
+            entries, read = [], read + len(rows)
             for entry, secret in entries_in(rows):
                 hand = playback.hand_at(entry.seq) if playback.hands and entry.seq >= playback.hands[0].first_seq else 0
                 if hand >= unscored:
@@ -137,8 +137,10 @@ class Broadcast(Viewer):
                 break
         first_deal_at = playback.hands[0].dealt_at if playback.hands else None
         if shown or (waiting, first_deal_at) != (self._waiting, self._first_deal_at):
-            self._waiting, self._first_deal_at = waiting, first_deal_at
-            self.audience.advance(history, shown)
+            # Each delay has a view and a read of its own, and one client may ask for very many delays.
+            async with self._share.turn(history.stream, read * ITEM_COST):
+                self._waiting, self._first_deal_at = waiting, first_deal_at
+                self.audience.advance(history, shown)
         return due
 
 
