@@ -13,6 +13,7 @@ from meldhall_services.gateway.http.limits import RateLimit
 from tests.audit import games
 from tests.audit.files import MID_HAND, PACKINGS, RECORD, WRONG, receipts
 from tests.audit.forgery import as_file, public_key
+from tests.director.test_command_events import corrected_after_pairing, log_of
 from tests.hall import open_hall
 from tests.table.felt import Felt
 
@@ -92,3 +93,10 @@ def test_a_damaged_packing_is_read_or_refused_and_never_crashes(packing):
         except CannotUnpack:
             refused += 1
     assert refused
+
+
+@with_hall
+async def test_a_table_of_a_tournaments_log_ends_with_the_directors_correction(hall):
+    replay = await upload(hall, log_of(corrected_after_pairing()))
+    assert [each["ending"]["how"] for each in replay["tables"]] == ["corrected", "forfeited"]
+    assert replay["steps"][-1]["view"]["ending"] == replay["table"]["ending"] == replay["tables"][0]["ending"]

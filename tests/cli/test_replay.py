@@ -10,6 +10,7 @@ from tests.audit import games
 from tests.audit.forgery import as_file, find, resigned
 from tests.cli.inline import meldhall
 from tests.cli.installations import flags, holding
+from tests.director.test_command_events import corrected_after_pairing, log_of
 from tests.table.felt import Felt
 
 CARD = re.compile(r"(?:10|[A2-9JQK])[♣♦♥♠]")
@@ -89,3 +90,9 @@ def test_every_event_has_words():
     for shape in EVENTS:
         event = shape(**{name: values.get(name, 1) for name in shape.__struct_fields__})
         assert any(isinstance(part, str) and part.strip() for part in narrate(event, ["Ann"]))
+
+
+def test_a_table_of_a_tournaments_log_ends_with_the_directors_correction():
+    assert (
+        "The director corrected the result" in meldhall("replay", "-", stdin=log_of(corrected_after_pairing())).output
+    )

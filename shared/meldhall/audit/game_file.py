@@ -9,12 +9,14 @@ from meldhall.audit.streams import Trust
 from meldhall.files.unpacking import unpacked
 from meldhall.record import MAX_BYTES, Illegal, check
 from meldhall.record.unnamed import warnings_of
+from meldhall.stream.ending import Ending
 from meldhall.stream.refusal import Refusal
 from meldhall.table.playback import FileFacts, Playback, TablePlace
 from meldhall.table.records import entries_of
 from meldhall.table.stream_type import TABLE, summary
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.stream_type import TOURNAMENT
+from meldhall.tournament.views.endings import correction_at
 
 MOST_WARNINGS = 3  # of a record's hands with unnamed cards
 
@@ -27,7 +29,7 @@ class GameFile:
         self._is_record = self._contents.kind in ("record", "text")
         self._warnings: list[str] = []
         self._is_cut = False
-        self._tournament_goes_on = False
+        self._tournaments: dict[str, Tournament] = {}
         self._met: set[str] = set()
         self.places: dict[str, TablePlace] = {}
 
@@ -40,7 +42,7 @@ class GameFile:
             self._met.add(each.history.stream)
             self._is_cut |= any(gap.code == "cut" for gap in each.gaps)
             if each.history.stream_type is TOURNAMENT:
-                self._tournament_goes_on |= not each.history.state.closed
+                self._tournaments[each.history.stream] = each.history.state
                 self.places |= _places(each.history.state)
             elif each.history.stream_type is TABLE:
                 yield each
@@ -50,6 +52,11 @@ class GameFile:
             return FileFacts("record", (), False, tuple(self._warnings), {})
         keys = tuple(dict.fromkeys(entry.key for entry, _ in table.entries if entry.key))
         return FileFacts("log", keys, keys == (own_key,), tuple(self._lacks(table, is_all_read)), self.places)
+
+    def correction(self, table: Checked) -> Ending | None:
+        """Of the table's result, if the file has its tournament's log."""
+        tournament = self._tournaments.get(table.history.state.opened.tournament)
+        return correction_at(tournament, table.history.stream) if tournament else None
 
     def no_such_table(self, table: str | None) -> Refusal:
         if table:
@@ -80,7 +87,7 @@ class GameFile:
             yield f"This log is unfinished: it stops at entry {table.history.seq:,}, before the match ends{hidden}"
         if is_all_read and (absent := len(self.places.keys() - self._met)):
             yield f"The file lacks {absent:,} of its tournament's tables"
-        if self._tournament_goes_on:
+        if not all(each.closed for each in self._tournaments.values()):
             yield "The tournament's log stops before the tournament ends"
 
 
@@ -88,13 +95,14 @@ def replay_json(upload: bytes, table: str | None, hand: int, at: int | None, own
     """The `Replay` of one hand of the named table, or of the first."""
     file, tables, chosen = GameFile(io.BytesIO(upload)), [], None
     for each in file.tables():
-        tables.append(summary(each.history.state))
+        tables.append(summary(each.history.state, file.correction(each)))
         if not chosen and table in (None, each.history.stream):
             chosen = each
     if not chosen:
         raise file.no_such_table(table)
     playback = Playback(chosen.history.stream)
     playback.add(chosen.entries[: chosen.seen])
+    playback.correction = file.correction(chosen)
     hand = playback.hand_at(at) if at else hand
     start, last = playback.stretch(hand)
     facts = file.facts(chosen, own_key, is_all_read=True)

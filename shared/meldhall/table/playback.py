@@ -130,7 +130,7 @@ class Playback:
     ) -> Iterator[bytes]:
         """A `Replay` in pieces, each step made only when it is asked for. `entries` are those of the hand's stretch."""
         latest = self.table
-        outline = json.encode(Replay(summary(latest), latest.seq, self.hands, hand, [], tables, file))
+        outline = json.encode(Replay(summary(latest, self.correction), latest.seq, self.hands, hand, [], tables, file))
         before, _, after = outline.partition(b'"steps":[')  # in a name the quotes would be escaped
         steps = (
             b"," * bool(number) + json.encode(Step(Raw(write_entry(entry)), self.view(table, entry.at)))

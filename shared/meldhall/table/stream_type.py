@@ -30,7 +30,7 @@ class TableSummary(Struct, frozen=True, gc=False):
     ending: Ending | None = None
 
 
-def summary(table: Table) -> TableSummary:
+def summary(table: Table, correction: Ending | None = None) -> TableSummary:
     opened, ended = table.opened, table.ended
     return TableSummary(
         id=table.id,
@@ -43,7 +43,7 @@ def summary(table: Table) -> TableSummary:
         tournament=opened.tournament,
         opened_at=table.opened_at,
         ended_at=table.at if ended else None,
-        ending=ending_of(table),
+        ending=correction or ending_of(table),
     )
 
 

@@ -39,7 +39,7 @@ MOST_LISTED = 50  # of a tournament's tables
 
 async def replay(installation: Installation, source: str, table: str | None, at: int | None, seat: int | None) -> None:
     if _is_file(source):
-        (entries, latest), correction = _from_file(source, table), None
+        entries, latest, correction = _from_file(source, table)
     else:
         entries, latest, correction = await _from_store(installation, source)
     if seat is not None:
@@ -58,7 +58,7 @@ def _is_file(source: str) -> bool:
     return source == "-" or not re.fullmatch(STREAM_ID, source) or Path(source).exists()
 
 
-def _from_file(file: str, table: str | None) -> tuple[Entries, Table]:
+def _from_file(file: str, table: str | None) -> tuple[Entries, Table, Ending | None]:
     with reading(file) as opened:
         game = GameFile(opened)
         tables = game.tables()
@@ -73,7 +73,7 @@ def _from_file(file: str, table: str | None) -> tuple[Entries, Table]:
         warn(f"Signed with {key}, which `meldhall verify --key` holds against the key that you trust", "dim")
     for warning in facts.warnings:
         warn(warning)
-    return chosen.entries, chosen.history.state
+    return chosen.entries, chosen.history.state, game.correction(chosen)
 
 
 def _list_places(places: dict[str, TablePlace]) -> None:
