@@ -19,6 +19,7 @@ def grown(tmp_path_factory):
     listed = "shared/meldhall/catalogue/stream_types.py"
     source.replace(listed, "import TABLE\n", "import TABLE\nfrom meldhall.tally.stream_type import TALLY\n")
     source.replace(listed, "    TOURNAMENT,\n", "    TOURNAMENT,\n    TALLY,\n")
+    source.replace("shared/meldhall/log/features.py", "FEATURES = (\n", 'FEATURES = (\n    "tally",\n')
     source.add_package("services/meldhall_services/counter", spec=TALLY / "spec.py")
     source.replace(
         "services/meldhall_services/runtime/workers.py", "WORKERS = (\n", 'WORKERS = (\n    WorkerRole("counter"),\n'
@@ -62,4 +63,4 @@ def test_its_worker_can_be_run_by_name(grown):
 def test_a_program_without_it_calls_its_log_unsupported(grown, tmp_path):
     grown.meldhall("keys", "create", home=tmp_path)
     used = json.loads(grown.run(sys.executable, "-P", TALLY / "use.py", home=tmp_path).splitlines()[-1])
-    assert verify(used["midway"].splitlines()[0].encode()).verdict == "unsupported"
+    assert verify(used["midway"].encode()).verdict == "unsupported"

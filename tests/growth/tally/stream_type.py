@@ -54,7 +54,7 @@ class Tally(Struct, frozen=True):
 
 def decide(tally, command, moment):
     if tally is None:
-        return Decision((Begun(FORMAT, (), command.goal),))
+        return Decision((Begun(FORMAT, ("tally",), command.goal),))
     if not isinstance(command, Count):
         return Decision((Reached(),) if owed(tally) else ())
     if tally.total + command.amount > tally.goal:
