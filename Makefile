@@ -5,7 +5,7 @@ INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/pyth
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-annotate \
 	--custom-compile-command 'make pin'
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
-QUICK := $(addprefix tests/,log rules record bots table tournament house throttle test_names.py \
+QUICK := $(addprefix tests/,log rules record bots table tournament house throttle test_doc_paths.py test_names.py \
 	$(addprefix audit/test_,cheating.py shares.py tampering.py tournament.py verdicts.py) \
 	simulation/test_corners.py 'simulation/test_seeds.py::test_every_promise_is_kept_on_ten_seeds[0]')
 # Node.js from the machine if it is there, else from conda-forge.
