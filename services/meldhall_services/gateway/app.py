@@ -43,7 +43,7 @@ def create_app(context: RouteContext) -> Litestar:
     )
     return Litestar(
         [api, about.health, about.ready, about.prometheus, render.static_files()],
-        state=State({"site": context}, deep_copy=False),
+        state=State({"context": context}, deep_copy=False),
         exception_handlers={Exception: render.respond},
         request_class=StrictRequest,
         before_request=refuse_blanks,

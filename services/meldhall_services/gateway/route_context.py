@@ -74,7 +74,7 @@ class RouteContext:
 
 
 def context_of(connection: Connection) -> RouteContext:
-    context: RouteContext = connection.app.state["site"]
+    context: RouteContext = connection.app.state["context"]
     return context
 
 

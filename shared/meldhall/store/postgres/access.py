@@ -44,7 +44,7 @@ log = structlog.get_logger()
 
 
 def tables() -> list[str]:
-    """Ours by name, since the schema may hold other programs' too."""
+    """The store's own tables, by name, since the schema may hold other programs' too."""
     made = re.findall(r"CREATE (?:UNLOGGED )?TABLE (?:IF NOT EXISTS )?(\w+)", "\n".join(migrations("postgres")))
     return ["schema_version", *made, *PROJECTIONS]
 
@@ -66,7 +66,7 @@ async def guard_tables(session: "Session") -> None:
 
 
 async def stored_version(session: "Session") -> int:
-    """Row-level security hides rows without a word, and a role that it shuts out must not see an empty store."""
+    """Refuses a role that row-level security shuts out, which would otherwise get no error and see an empty store."""
     version: int | None = await session.fetchval("SELECT version FROM schema_version")
     if version is None:
         role = await session.fetchval("SELECT current_user")

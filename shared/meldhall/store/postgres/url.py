@@ -25,7 +25,7 @@ _FOR_THE_DRIVER = {
     *("sslmode", "sslnegotiation", "sslrootcert", "sslcrl", "sslcert", "sslkey", "sslpassword"),
     *("ssl_min_protocol_version", "ssl_max_protocol_version"),
 }
-# What the driver cannot do, each with the values that ask for nothing more than it does anyway.
+# Parameters that the driver does not support, each with the values that are safe to accept since they change nothing.
 _ONLY: dict[str, tuple[str, ...]] = {
     "channel_binding": ("disable", "prefer"),
     "gssencmode": ("disable", "prefer"),
@@ -49,7 +49,7 @@ _TCP_OPTIONS = {
     "tcp_user_timeout": "TCP_USER_TIMEOUT",
 }
 _READ_HERE = {"connect_timeout", "keepalives", "fallback_application_name", "target_session_attrs", *_TCP_OPTIONS}
-# A demand for security holds wherever it is made, so these are also read from libpq's variables, such as PGSSLMODE.
+# These are also read from libpq's variables, such as PGSSLMODE, so that a demand for security made there is kept too.
 _FROM_VARIABLES = (
     *("sslmode", "sslrootcert", "sslcrl", "sslcrldir", "sslcert", "sslkey", "sslcertmode", "channel_binding"),
     *("ssl_min_protocol_version", "ssl_max_protocol_version", "require_auth", "requirepeer", "gssencmode"),
@@ -88,7 +88,7 @@ class DatabaseUrl:
 
 
 def _split(url: str) -> tuple[SplitResult, dict[str, str]]:
-    """A password with a stray delimiter would spill into the parts that messages show."""
+    """Refuses a URL whose password has a stray delimiter, since part of it would then be shown in messages."""
     try:
         parts = urlsplit(url)
         pairs = parse_qsl(parts.query, keep_blank_values=True, strict_parsing=True)
