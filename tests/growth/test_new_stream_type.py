@@ -19,7 +19,6 @@ def grown(tmp_path_factory):
     listed = "shared/meldhall/catalogue/stream_types.py"
     source.replace(listed, "import TABLE\n", "import TABLE\nfrom meldhall.tally.stream_type import TALLY\n")
     source.replace(listed, "    TOURNAMENT,\n", "    TOURNAMENT,\n    TALLY,\n")
-    source.replace("shared/meldhall/log/features.py", "FEATURES = (\n", 'FEATURES = (\n    "tally",\n')
     source.add_package("services/meldhall_services/counter", spec=TALLY / "spec.py")
     source.replace(
         "services/meldhall_services/runtime/workers.py", "WORKERS = (\n", 'WORKERS = (\n    WorkerRole("counter"),\n'

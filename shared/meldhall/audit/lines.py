@@ -10,9 +10,9 @@ from typing import Annotated, Any, BinaryIO, NoReturn
 import msgspec
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
+from meldhall.catalogue.stream_types import KNOWN_FEATURES
 from meldhall.log.canonical import jcs
 from meldhall.log.entry import FORMAT, Entry, Hex32, StreamId
-from meldhall.log.features import FEATURES
 from meldhall.rules.cards import quoted
 from meldhall.stream.event import Secret
 from meldhall.stream.validation_words import reworded
@@ -126,7 +126,7 @@ def newer_format(text: bytes) -> str | None:
         return f"The log has format {quoted(data.format)}, and this program knows format {FORMAT}"
     with suppress(msgspec.DecodeError, UnicodeError):
         for feature in msgspec.json.decode(data.requires, type=list[str]):
-            if feature not in FEATURES:
+            if feature not in KNOWN_FEATURES:
                 return f"The log requires the feature {quoted(feature)}, which this program lacks"
     return None
 

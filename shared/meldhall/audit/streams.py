@@ -8,9 +8,8 @@ import msgspec
 from meldhall.audit.lines import Fields, is_cut, newer_format, read_line, trimmed
 from meldhall.audit.receipts import Receipt, accusation
 from meldhall.audit.report import Failure
-from meldhall.catalogue.stream_types import STREAM_TYPES, must_be_signed
+from meldhall.catalogue.stream_types import KNOWN_FEATURES, STREAM_TYPES, must_be_signed
 from meldhall.log.entry import FORMAT, GENESIS, Entry, chain_hash, signature_holds
-from meldhall.log.features import FEATURES
 from meldhall.rules.cards import quoted
 from meldhall.stream.event import Event, Secret
 from meldhall.stream.report import Gap
@@ -139,7 +138,7 @@ class _StreamAudit:
 
     def _begin(self, entry: Entry, fields: Fields) -> None:
         required = fields.get("requires")
-        known = isinstance(required, list) and all(feature in FEATURES for feature in required)
+        known = isinstance(required, list) and all(feature in KNOWN_FEATURES for feature in required)
         if type(fields.get("format")) is not int or fields["format"] != FORMAT or not known:
             raise Fault("bad_data", "A stream's first entry must give its format and a list of what it requires")
         for receipt in self._trust.receipts:
@@ -179,6 +178,8 @@ class _StreamAudit:
         stream_type = None if verifier else _STARTED_BY.get(entry.type)
         if stream_type:
             self._events = _EVENTS[stream_type]
+            if stream_type.feature and stream_type.feature not in fields.get("requires", ()):
+                raise Fault("bad_data", f"A {stream_type.noun} must require the feature {stream_type.feature}")
         event = self._event(entry, fields)
         if secret is not None and (entry.seq == 1 or not event.has_secret):
             raise Fault("stray_secret", f"No secret belongs on {entry.type}")

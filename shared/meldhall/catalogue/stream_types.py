@@ -3,6 +3,7 @@
 from typing import Any
 
 from meldhall.log.entry import Entry
+from meldhall.log.features import FEATURES
 from meldhall.stream.history import History
 from meldhall.stream.stream_type import StreamType
 from meldhall.table.stream_type import TABLE
@@ -13,6 +14,7 @@ STREAM_TYPES: tuple[StreamType[Any], ...] = (
     TOURNAMENT,
 )
 
+KNOWN_FEATURES = (*FEATURES, *(stream_type.feature for stream_type in STREAM_TYPES if stream_type.feature))
 EVENTS = tuple(event for stream_type in STREAM_TYPES for event in stream_type.events)
 _SIGNED = {(event.by, event.name(), event.v): event.signed for event in EVENTS}
 _NEVER_SIGNING = {event.by for event in EVENTS} - {event.by for event in EVENTS if event.signed}

@@ -56,6 +56,9 @@ class StreamType(Generic[State]):
     summary: Callable[[State], object]  # what the listing shows. While it stays the same, so does the listing
     listing: Callable[[State], Listing]
     verifier: Callable[[Entry, Any], StreamVerifier]  # made from the first entry and its event
+    # What its first entry names in `requires`, so that a verifier without this type says `unsupported`. Only tables and
+    # tournaments, which every verifier knows, have none.
+    feature: str | None
     parts: Callable[[State], Iterable[str]] = lambda _: ()  # the streams that are exported with it
     part_prefix: str | None = None  # follows this stream's id in theirs, by which they are found if it is damaged
     never_exported: tuple[str, ...] = ()  # keys of the first entry's secret, which are looked for in all the others too

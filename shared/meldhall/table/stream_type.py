@@ -73,6 +73,7 @@ TABLE = StreamType(
     summary=lambda table: (summary(table), played_by(table)),
     listing=listing,
     verifier=TableVerifier,
+    feature=None,
     never_exported=("root",),
     clock_keeper="referee",
 )

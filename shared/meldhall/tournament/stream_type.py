@@ -32,6 +32,7 @@ TOURNAMENT = StreamType(
     summary=summary,
     listing=listing,
     verifier=TournamentVerifier,
+    feature=None,
     parts=named_tables,
     part_prefix="-r",
 )

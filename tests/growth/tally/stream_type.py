@@ -101,4 +101,6 @@ class TallyVerifier(StreamVerifier):
         return StreamReport(last.stream, "tally", "A tally", last.seq, last.hash, self.finished)
 
 
-TALLY = StreamType("tally", (Begun, Counted, Reached), evolve, owed, lambda tally: tally.closed, listing, TallyVerifier)
+TALLY = StreamType(
+    "tally", (Begun, Counted, Reached), evolve, owed, lambda tally: tally.closed, listing, TallyVerifier, "tally"
+)
