@@ -31,6 +31,9 @@ async def test_the_director_gives_the_table_up_and_the_round_goes_on_to_an_hones
         await organiser.post("reopen", reopening)
         assert not (await organiser.get("live"))["time_called"]
         (again,) = await organiser.opened()
+        assert [each["id"] for each in (await hall.http.get("/v1/tables?status=live")).json()["items"]] == [
+            again["table"]
+        ]
         await organiser.rule("forfeit_ordered", table=again["table"], player=2)
         await organiser.until(lambda view: view["status"] == "finished")
         await organiser.post("close")
