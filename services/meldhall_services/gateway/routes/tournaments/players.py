@@ -26,6 +26,7 @@ from meldhall_services.gateway.routes.tournaments.access import TournamentId, pa
 from meldhall_services.gateway.tokens import DIRECTOR, LINK, OPERATOR, PLAYER, SEAT, Claim
 
 CODES_A_PAGE = 100  # a QR code takes some milliseconds to make
+COMPARING_COST = 0.000_007  # seconds that the director spends on comparing a new name with one entrant's
 PROBLEMS = documented(403, 404, 409, 413)
 WithCodes = Annotated[bool, QueryParameter(description=f"With QR codes, and so at most {CODES_A_PAGE} players a page")]
 
@@ -78,7 +79,10 @@ async def join(
     """Only while the setting `joining` is on. A repeat with the same Idempotency-Key gets the same token."""
     context = context_of(request)
     name = checked_name(data.name, min(context.limits.name, NAME_LENGTH))
-    context.client_limits.tables.spend(context.client(request))
+    context.client_limits.tables.spend(client := context.client(request))
+    entered = len((await access.current(request, tournament)).contestants)
+    async with context.backend.share.turn(client, entered * COMPARING_COST):
+        pass  # a thousand at once would keep the director, and in one process everyone, waiting for seconds
     return await enter_by_name(context, tournament, name, key)
 
 
