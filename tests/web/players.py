@@ -80,7 +80,7 @@ class Player:
             await self.make(sensible_move(view), view)
             await hall.until(table, lambda later, seq=view["seq"]: later["seq"] > seq)
             await require_no_sideways_scrolling(self.page)
-            await expect(self.page.locator(".story")).not_to_contain_text("another device")
+            await expect(self.page.locator(".narration")).not_to_contain_text("another device")
         return view
 
 

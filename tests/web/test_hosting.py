@@ -140,7 +140,7 @@ async def test_a_move_sent_from_elsewhere_is_marked_and_turns_the_shield_red(hal
     for _ in range(2):
         await expect(page.get_by_role("alert")).to_contain_text("1 move in your seat did not come from this browser")
         await expect(shield(page)).to_have_class(re.compile("bad"))
-        await expect(page.locator(".story")).to_contain_text(re.compile("from another device, folded.*You bet"))
+        await expect(page.locator(".narration")).to_contain_text(re.compile("from another device, folded.*You bet"))
         await page.reload()
     await press(page, "That was me")
     await expect(shield(page)).to_have_class(re.compile("warn"))
@@ -152,7 +152,7 @@ async def test_the_referees_moves_after_a_time_out_are_not_taken_for_a_strangers
 
     await shows(page, (await hall.until(created["id"], lambda view: view["status"] == "ended"))["seq"])
 
-    await expect(page.locator(".story")).to_contain_text("You ran out of time, resigned")
+    await expect(page.locator(".narration")).to_contain_text("You ran out of time, resigned")
     await expect(shield(page)).to_have_class(re.compile("good"))
 
 
@@ -165,8 +165,8 @@ async def test_a_seat_is_carried_with_its_randomness_and_raises_no_alarm(hall, v
 
     await choice(laptop, "bet").click()
 
-    await expect(laptop.locator(".story")).to_contain_text("You bet")
-    await expect(phone.locator(".story")).to_contain_text("Your seat, from another device, bet")
+    await expect(laptop.locator(".narration")).to_contain_text("You bet")
+    await expect(phone.locator(".narration")).to_contain_text("Your seat, from another device, bet")
     await expect(shield(phone)).to_have_class(re.compile("warn"))
     await expect(phone.get_by_role("alert")).to_have_count(0)
 

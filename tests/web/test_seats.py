@@ -28,7 +28,7 @@ async def test_a_bot_is_two_taps_from_the_lobby(hall, visit):
     await page.get_by_role("button", name="Deal").tap()
 
     await expect(page.locator(".hand .card")).to_have_count(10)
-    await expect(page.locator(".dock.to-move")).to_be_visible()
+    await expect(page.locator(".viewer-panel.to-move")).to_be_visible()
     await page.get_by_role("link", name="Lobby").tap()
     await page.locator("#yours").get_by_role("link", name="Your turn").tap()
     await expect(page.locator(".hand .card")).to_have_count(10)

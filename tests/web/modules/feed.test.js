@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { follow } from "#web/kit/feed.js";
+import { follow } from "#web/server/feed.js";
 
 globalThis.addEventListener = () => {};
 globalThis.document = new EventTarget();

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { wildRank } from "#web/table/cards.js";
 import { offer } from "#web/table/choices.js";
 import { declarationFault, meldKind, meldRules } from "#web/table/melds.js";
-import { Rack } from "#web/table/rack.js";
+import { OwnCards } from "#web/table/own-cards.js";
 import { countName, progressWords } from "#web/table/status.js";
 
 const cards = (text) => text.split(" ");
@@ -16,10 +16,10 @@ function viewOf(traits, board = {}, hand = []) {
 
 /** The choices of a player who has selected every card. */
 function choicesIn(view) {
-  const rack = new Rack("t-traits", 0);
-  rack.follow(view);
-  for (const held of rack.cards) rack.toggle(held);
-  return offer(view, view.board, rack).choices;
+  const ownCards = new OwnCards("t-traits", 0);
+  ownCards.follow(view);
+  for (const held of ownCards.cards) ownCards.toggle(held);
+  return offer(view, view.board, ownCards).choices;
 }
 
 test("an ace follows a king only where the traits say so", () => {

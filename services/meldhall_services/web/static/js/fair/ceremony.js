@@ -1,7 +1,7 @@
 /** A seat's part in the fair deal: it checks each entry, keeps receipts, and reveals only once that is safe. */
 
-import { Problem, post } from "../kit/api.js";
-import { load, save } from "../kit/saved.js";
+import { load, save } from "../browser/storage.js";
+import { Problem, post } from "../server/api.js";
 import { follows, GENESIS, seatCommitment, signatureHolds } from "./chain.js";
 
 /** @import {HeldSeat} from "./seats.js" */

@@ -1,6 +1,6 @@
 /** The log's hashes and signatures, as the log format defines them. */
 
-import { hex } from "../kit/api.js";
+import { hex } from "../server/api.js";
 import { sha256 } from "./sha256.js";
 
 export const GENESIS = "00".repeat(32);

@@ -1,9 +1,9 @@
 /** Taking a seat, and finding it again. The entropy and the request's key are saved before anything is sent. */
 
-import { get, Problem, post, randomHex, uuid } from "../kit/api.js";
-import { load, save } from "../kit/saved.js";
+import { load, save } from "../browser/storage.js";
+import { get, Problem, post, randomHex, uuid } from "../server/api.js";
 import { seatCommitment } from "./chain.js";
-import { startRecord } from "./sent.js";
+import { startRecord } from "./sent-moves.js";
 
 /**
  * @typedef {object} HeldSeat

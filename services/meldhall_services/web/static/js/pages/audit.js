@@ -1,11 +1,11 @@
 /** The verifier's report on a table or a tournament, in plain words. */
 
-import { get } from "../kit/api.js";
-import { messageOf } from "../kit/dialogs.js";
-import { byId, h, patch } from "../kit/dom.js";
-import { icon } from "../kit/icons.js";
-import { finding, panel } from "../kit/panels.js";
-import { counted, figure } from "../kit/words.js";
+import { get } from "../server/api.js";
+import { messageOf } from "../ui/dialogs.js";
+import { byId, h, patch } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { finding, panel } from "../ui/panels.js";
+import { counted, figure } from "../ui/words.js";
 
 /** @typedef {Schemas["Report"]} Report */
 /**

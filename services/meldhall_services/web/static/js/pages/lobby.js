@@ -1,13 +1,13 @@
 /** The lobby: starting a game, and finding one to watch or replay. */
 
-import { get } from "../kit/api.js";
-import { messageOf } from "../kit/dialogs.js";
-import { byId, h, patch } from "../kit/dom.js";
-import { gameTitle, site } from "../kit/site.js";
-import { ago, counted, duration, figure, listed } from "../kit/words.js";
-import { now, onHoldings, places } from "../own/holdings.js";
-import { abandonedSoon, callWords, wayTo } from "../own/wanted.js";
+import { now, onHoldings, places } from "../own-seats/holdings.js";
+import { abandonedSoon, callWords, wayTo } from "../own-seats/turn-words.js";
+import { get } from "../server/api.js";
+import { gameTitle, site } from "../server/site.js";
 import { openNewTable } from "../table/new-table.js";
+import { messageOf } from "../ui/dialogs.js";
+import { byId, h, patch } from "../ui/dom.js";
+import { ago, counted, duration, figure, listed } from "../ui/words.js";
 
 const REFRESH_MS = 5_000;
 const PAGE = 6;
@@ -15,7 +15,7 @@ const LARGEST_PAGE = 100;
 const MOST_NAMES = 4;
 
 /** A list of tables that can be lengthened. Those of people come before those of house bots alone. */
-class Shelf {
+class TableList {
   /** @type {TableSummary[]} */
   items = [];
   wanted = PAGE;
@@ -134,11 +134,11 @@ function showOwnTables() {
   if (live.items.length) live.draw();
 }
 
-const live = new Shelf("live", "Nobody is playing at the moment.");
-const ended = new Shelf("ended", "Finished games are kept here, to replay and to audit.");
+const live = new TableList("live", "Nobody is playing at the moment.");
+const ended = new TableList("ended", "Finished games are kept here, to replay and to audit.");
 
 function refresh() {
-  for (const shelf of [live, ended]) if (!document.hidden) shelf.fill();
+  for (const list of [live, ended]) if (!document.hidden) list.fill();
 }
 
 for (const button of document.querySelectorAll("button")) {

@@ -1,37 +1,37 @@
 /** The replay of a stored table, or of a file that is opened here and not kept. */
 
-import { get, post } from "../kit/api.js";
-import { messageOf } from "../kit/dialogs.js";
-import { byId, h, patch } from "../kit/dom.js";
-import { follow } from "../kit/feed.js";
-import { figure } from "../kit/words.js";
+import { Positions } from "../replay/positions.js";
 import { audited, auditNotice, withCommands } from "../replay/provenance.js";
-import { Reel } from "../replay/reel.js";
-import { Theatre } from "../replay/theatre.js";
+import { ReplayViewer } from "../replay/viewer.js";
+import { get, post } from "../server/api.js";
+import { follow } from "../server/feed.js";
+import { messageOf } from "../ui/dialogs.js";
+import { byId, h, patch } from "../ui/dom.js";
+import { figure } from "../ui/words.js";
 
 const CATCH_UP_MS = 1_000; // catching up fetches a whole hand, so a quick table is not followed move by move
 
 const root = byId("table");
 const table = root.dataset.table;
 
-/** @type {Theatre | undefined} */
-let theatre;
+/** @type {ReplayViewer | undefined} */
+let viewer;
 
-/** @param {Reel} reel @param {import("../replay/theatre.js").Origin} origin @param {number | null} at */
-async function show(reel, origin, at) {
-  await reel.open();
-  theatre?.stop();
-  theatre = new Theatre(root, reel, origin);
-  await theatre.go(at ?? reel.hands[0]?.first_seq ?? 1);
-  return theatre;
+/** @param {Positions} positions @param {import("../replay/viewer.js").Origin} origin @param {number | null} at */
+async function show(positions, origin, at) {
+  await positions.open();
+  viewer?.stop();
+  viewer = new ReplayViewer(root, positions, origin);
+  await viewer.go(at ?? positions.hands[0]?.first_seq ?? 1);
+  return viewer;
 }
 
 /** @param {string} table */
 async function showStored(table) {
-  const reel = new Reel((at) => get(`/v1/tables/${table}/replay?at=${at}`));
+  const positions = new Positions((at) => get(`/v1/tables/${table}/replay?at=${at}`));
   let shown;
   try {
-    shown = await show(reel, { stored: true }, Number(new URLSearchParams(location.search).get("at")) || null);
+    shown = await show(positions, { stored: true }, Number(new URLSearchParams(location.search).get("at")) || null);
   } catch (error) {
     const audit = await audited(table);
     const why = audit?.failed
@@ -43,26 +43,26 @@ async function showStored(table) {
       h("main", { class: "opener panel stack" }, h("h1", {}, "This game cannot be replayed"), why, lobby),
     );
   }
-  if (reel.live) keepUp(shown);
+  if (positions.live) keepUp(shown);
   await showAudit(shown);
 }
 
-/** @param {Theatre} shown */
+/** @param {ReplayViewer} shown */
 async function showAudit(shown) {
-  shown.audit = await audited(shown.reel.table);
+  shown.audit = await audited(shown.positions.table);
   await shown.go(shown.seq);
 }
 
-/** @param {Theatre} shown */
+/** @param {ReplayViewer} shown */
 function keepUp(shown) {
   /** @type {Entry[]} */
   const heard = [];
   async function tell() {
     await shown.catchUp(heard.splice(0));
-    if (!shown.reel.live) await showAudit(shown);
+    if (!shown.positions.live) await showAudit(shown);
   }
-  follow(`/v1/tables/${shown.reel.table}/socket`, {
-    after: shown.reel.length,
+  follow(`/v1/tables/${shown.positions.table}/socket`, {
+    after: shown.positions.length,
     onFrame({ entries }) {
       if (entries.length && !heard.length) setTimeout(tell, CATCH_UP_MS);
       for (const entry of entries) heard.push(entry);
@@ -84,8 +84,8 @@ async function openFile(file) {
   const copy = new Blob([bytes]);
   /** @param {string} [chosen] one of its tables */
   const choose = (chosen) => {
-    const reel = new Reel((at) => post(`/v1/replays?at=${at}${chosen ? `&table=${chosen}` : ""}`, copy));
-    show(reel, { stored: false, choose }, null).catch(refuse);
+    const positions = new Positions((at) => post(`/v1/replays?at=${at}${chosen ? `&table=${chosen}` : ""}`, copy));
+    show(positions, { stored: false, choose }, null).catch(refuse);
   };
   choose();
 }
@@ -97,7 +97,7 @@ function offerToOpen(refusal = "") {
     openFile(input.files?.[0]);
     input.value = ""; // so that the same file can be tried again once it is mended
   };
-  theatre?.stop();
+  viewer?.stop();
   patch(
     root,
     h(

@@ -1,13 +1,13 @@
 /** Who is at a table's page: a player with a seat, the holder of an invitation, or a spectator. */
 
-import { receiveSeat } from "../fair/carry.js";
+import { hideToken, tokenInAddress } from "../browser/address.js";
+import { receiveSeat } from "../fair/other-device.js";
 import { claimOf, knownSeat, ownSeat, seatAddress, takeSeat } from "../fair/seats.js";
-import { hideToken, tokenInAddress } from "../kit/address.js";
-import { messageOf } from "../kit/dialogs.js";
-import { byId, h } from "../kit/dom.js";
-import { attend, refusalOf } from "../own/holdings.js";
+import { refusalOf, setSeatOnPage } from "../own-seats/holdings.js";
 import { delayInAddress } from "../table/broadcast.js";
 import { LiveTable } from "../table/live.js";
+import { messageOf } from "../ui/dialogs.js";
+import { byId, h } from "../ui/dom.js";
 
 const CUT_SHORT = "This link was cut short on its way to you. Ask for it again, and open the whole of it.";
 
@@ -23,7 +23,7 @@ let live;
 function play(held) {
   hideToken();
   history.replaceState({ seat: held.seat }, ""); // so that two tabs can hold two seats
-  attend({ table, seat: held.seat });
+  setSeatOnPage({ table, seat: held.seat });
   live?.stop();
   live = new LiveTable(root, table, { held });
 }
@@ -78,7 +78,7 @@ function invite(invitation) {
 
 /** @param {string} why this visitor has no seat */
 function turnAway(why) {
-  attend(null);
+  setSeatOnPage(null);
   live = new LiveTable(root, table, { welcome: ({ status }) => status !== "ended" && warning(why) });
 }
 
@@ -90,7 +90,7 @@ if (location.pathname.endsWith("/watch")) {
   else if (token) turnAway(CUT_SHORT);
   else live = new LiveTable(root, table, {});
 } else if (claim.kind === "seat") {
-  attend({ table, seat: claim.number });
+  setSeatOnPage({ table, seat: claim.number });
   receiveSeat(token).then(play, (error) => turnAway(`${messageOf(error)}.`));
 } else {
   const held = knownSeat(token);

@@ -1,8 +1,8 @@
 /** Every seat's total after each hand, as a line chart. */
 
-import { svg } from "../kit/dom.js";
-import { figure } from "../kit/words.js";
 import { initialOf } from "../table/seats.js";
+import { svg } from "../ui/dom.js";
+import { figure } from "../ui/words.js";
 
 const BOX = { width: 280, height: 170, left: 36, right: 262, top: 12, bottom: 148 };
 const MOST_LABELS = 10;

@@ -1,8 +1,8 @@
 /** What a replay says of where its game came from: a file's key and gaps, its tables, and a failed audit. */
 
-import { get } from "../kit/api.js";
-import { openDialog } from "../kit/dialogs.js";
-import { h } from "../kit/dom.js";
+import { get } from "../server/api.js";
+import { openDialog } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
 
 /** @param {FileFacts} file */
 export function fileNotices({ kind, keys, own_key, warnings }) {
@@ -12,7 +12,7 @@ export function fileNotices({ kind, keys, own_key, warnings }) {
   ];
 }
 
-/** @param {FileFacts} file @returns {import("../table/bar.js").MenuItem[]} */
+/** @param {FileFacts} file @returns {import("../table/top-bar.js").MenuItem[]} */
 export function fileItems(file) {
   const unsigned = file.kind === "record" && h("p", {}, "A game record is signed by nobody: anyone can type one.");
   return [
@@ -38,7 +38,7 @@ export function withCommands(sentence) {
   return sentence.split(/`((?:meldhall |--)[^`]*)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
 }
 
-/** A file's tables, a tournament's by round and number. @param {import("./reel.js").Reel} reel @returns {[string, string][]} */
+/** A file's tables, a tournament's by round and number. @param {import("./positions.js").Positions} positions @returns {[string, string][]} */
 export function tableChoices({ tables, file }) {
   return tables.map(({ id, seats }, index) => {
     const place = file?.places[id];

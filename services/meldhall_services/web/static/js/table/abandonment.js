@@ -1,8 +1,8 @@
 /** The warning that a table without a clock is about to be abandoned. */
 
-import { h } from "../kit/dom.js";
-import { site } from "../kit/site.js";
-import { duration, listed } from "../kit/words.js";
+import { site } from "../server/site.js";
+import { h } from "../ui/dom.js";
+import { duration, listed } from "../ui/words.js";
 
 /** Of the time for which a table waits, the part that passes without a warning: an hour of a day. */
 const QUIET = 1 / 24;

@@ -1,7 +1,7 @@
 /** The form for a bet against the house. It opens on the last bet made. */
 
-import { h } from "../kit/dom.js";
-import { icon } from "../kit/icons.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
 const ROUND_BETS = [1, 10, 100, 1_000, 10_000, 100_000].flatMap((unit) => [1, 2, 5].map((step) => step * unit));
 
@@ -25,20 +25,20 @@ export class Betting {
     return h(
       "form",
       { class: "betting", key: `bet-${view.hand_number}`, onsubmit },
-      stake("ante", "Ante", ante, rungs(least, mostAnte)),
-      stake("bonus", "Bonus bet", bonus, [0, ...rungs(least, most)]),
+      stake("ante", "Ante", ante, roundAmounts(least, mostAnte)),
+      stake("bonus", "Bonus bet", bonus, [0, ...roundAmounts(least, most)]),
       h("button", { class: "button primary", "data-choice": "bet" }, "Bet"),
     );
   }
 }
 
 /** @param {number} least @param {number} most */
-function rungs(least, most) {
+function roundAmounts(least, most) {
   return [least, ...ROUND_BETS.filter((bet) => least < bet && bet < most), most];
 }
 
-/** Any amount can be typed; the buttons climb by round ones. @param {string} name @param {string} label @param {number} value @param {number[]} ladder */
-function stake(name, label, value, ladder) {
+/** Any amount can be typed; the buttons climb by round ones. @param {string} name @param {string} label @param {number} value @param {number[]} amounts */
+function stake(name, label, value, amounts) {
   /** @param {"minus" | "plus"} way */
   const stepper = (way) => {
     /** @param {MouseEvent} event */
@@ -46,13 +46,13 @@ function stake(name, label, value, ladder) {
       const { form } = /** @type {HTMLButtonElement} */ (event.currentTarget);
       const input = /** @type {HTMLInputElement} */ (form?.elements.namedItem(name));
       const now = Number(input.value);
-      const next = way === "plus" ? ladder.find((rung) => rung > now) : ladder.findLast((rung) => rung < now);
+      const next = way === "plus" ? amounts.find((amount) => amount > now) : amounts.findLast((amount) => amount < now);
       input.value = String(next ?? now);
     };
     const said = `${way === "plus" ? "Larger" : "Smaller"} ${label.toLowerCase()}`;
     return h("button", { type: "button", class: "button square", "aria-label": said, onclick }, icon(way));
   };
-  const limits = { min: ladder[0], max: ladder.at(-1) };
+  const limits = { min: amounts[0], max: amounts.at(-1) };
   return h(
     "div",
     { class: "stake" },

@@ -1,9 +1,9 @@
 /** Watching live or behind a delay: the choice of it, and the feed that goes with it. */
 
-import { h } from "../kit/dom.js";
-import { field, select } from "../kit/forms.js";
-import { publicLink } from "../kit/share.js";
-import { figure } from "../kit/words.js";
+import { h } from "../ui/dom.js";
+import { field, select } from "../ui/forms.js";
+import { publicLink } from "../ui/share.js";
+import { figure } from "../ui/words.js";
 import { countdown } from "./clocks.js";
 
 export const USUAL_DELAY = 30;

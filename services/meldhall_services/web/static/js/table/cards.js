@@ -1,6 +1,6 @@
 /** Cards as pictures, as text and as speech. */
 
-import { h } from "../kit/dom.js";
+import { h } from "../ui/dom.js";
 
 export const RANKS = "A23456789TJQK";
 const JOKER = "X";
@@ -51,7 +51,7 @@ export function byRank(a, b) {
 
 /**
  * With `onclick` it is a button.
- * @param {Card} card @param {string | null} [wild] @param {import("../kit/dom.js").Props} [props]
+ * @param {Card} card @param {string | null} [wild] @param {import("../ui/dom.js").Props} [props]
  */
 export function face(card, wild = null, props = {}) {
   const stands = isWild(card, wild);

@@ -3,10 +3,10 @@
 import { cardsIn, isWild, notated, wildRank } from "./cards.js";
 import { confirmDeclaration, confirmDrop, pickDeepTake, pickMeld } from "./confirm.js";
 import { asMelds, deadwoodOf, meldKind, meldRules } from "./melds.js";
-import { cardsOf } from "./rack.js";
+import { cardsOf } from "./own-cards.js";
 
 /** @import {Phrase} from "./cards.js" */
-/** @import {Rack} from "./rack.js" */
+/** @import {OwnCards} from "./own-cards.js" */
 
 /**
  * @typedef {object} Choice
@@ -19,8 +19,8 @@ import { cardsOf } from "./rack.js";
 
 /** @typedef {{prompt: string, choices: Choice[]}} Offer */
 
-/** For the seat to move. @param {View} view @param {Board} board @param {Rack} rack @returns {Offer} */
-export function offer(view, board, rack) {
+/** For the seat to move. @param {View} view @param {Board} board @param {OwnCards} ownCards @returns {Offer} */
+export function offer(view, board, ownCards) {
   if (board.phase === "bet") return { prompt: "Bet first, then see your cards.", choices: [] };
   if (board.phase === "raise") {
     const ante = board.spots[view.seat ?? 0].ante;
@@ -30,7 +30,7 @@ export function offer(view, board, rack) {
     ];
     return { prompt: "Raise or fold. The lower count wins.", choices };
   }
-  return board.phase === "play" || board.phase === "knock" ? plays(view, board, rack) : pickUps(view, board);
+  return board.phase === "play" || board.phase === "knock" ? plays(view, board, ownCards) : pickUps(view, board);
 }
 
 /** The depths from which the pile may be taken. @param {View} view */
@@ -71,12 +71,12 @@ function pickUpPrompt(view, board, may, deep) {
   return deep ? "Draw, or take down to a lit card." : "Draw, or take from the pile.";
 }
 
-/** @param {View} view @param {Board} board @param {Rack} rack @returns {Offer} */
-function plays(view, board, rack) {
-  const chosen = cardsOf(rack.chosen);
-  if (view.traits.knocking) return withKnock(view, board, rack);
-  if (view.traits.declaring) return withDeclaration(view, rack, view.traits.declaring);
-  const layings = chosen.length ? layingsOf(view, rack) : suggestedLayings(view, rack);
+/** @param {View} view @param {Board} board @param {OwnCards} ownCards @returns {Offer} */
+function plays(view, board, ownCards) {
+  const chosen = cardsOf(ownCards.chosen);
+  if (view.traits.knocking) return withKnock(view, board, ownCards);
+  if (view.traits.declaring) return withDeclaration(view, ownCards, view.traits.declaring);
+  const layings = chosen.length ? layingsOf(view, ownCards) : suggestedLayings(view, ownCards);
   const prompt = layingPrompt(chosen, layings);
   const throwing = chosen.length > 1 ? [] : [{ ...discard(view, chosen), primary: !layings.length }];
   return { prompt, choices: [...layings, ...throwing] };
@@ -102,11 +102,11 @@ export function discard(view, chosen) {
   return { name, label, why };
 }
 
-/** The player's own groups are respected where they are melds. @param {View} view @param {Rack} rack @returns {Choice} */
-export function meld(view, rack) {
+/** The player's own groups are respected where they are melds. @param {View} view @param {OwnCards} ownCards @returns {Choice} */
+export function meld(view, ownCards) {
   const rules = meldRules(view);
-  const own = rack.groups
-    .map((group) => cardsOf(group.filter((held) => rack.selected.has(held))))
+  const own = ownCards.groups
+    .map((group) => cardsOf(group.filter((held) => ownCards.selected.has(held))))
     .filter((cards) => cards.length);
   const melds = own.every((cards) => meldKind(cards, rules)) ? own : asMelds(own.flat(), rules);
   if (!melds?.length) {
@@ -120,20 +120,20 @@ export function meld(view, rack) {
   return { name: "meld", label, move: `meld ${notated(melds)}`, primary: true };
 }
 
-/** @param {View} view @param {Rack} rack @returns {Choice[]} */
-function layingsOf(view, rack) {
-  const chosen = cardsOf(rack.chosen);
-  const [fitting, melding] = [meldsFitting(view, chosen), meld(view, rack)];
+/** @param {View} view @param {OwnCards} ownCards @returns {Choice[]} */
+function layingsOf(view, ownCards) {
+  const chosen = cardsOf(ownCards.chosen);
+  const [fitting, melding] = [meldsFitting(view, chosen), meld(view, ownCards)];
   if (!fitting.length) return chosen.length > 1 ? [melding] : [];
   const move =
     fitting.length > 1 ? () => pickMeld(view, chosen, fitting) : `layoff ${chosen.join(" ")} on ${fitting[0]}`;
   return [...(melding.move ? [melding] : []), { name: "layoff", label: ["Lay off"], move, primary: true }];
 }
 
-/** With nothing selected, one thing that could go on the table. @param {View} view @param {Rack} rack @returns {Choice[]} */
-function suggestedLayings(view, rack) {
+/** With nothing selected, one thing that could go on the table. @param {View} view @param {OwnCards} ownCards @returns {Choice[]} */
+function suggestedLayings(view, ownCards) {
   const melds = view.legal.filter((move) => move.startsWith("meld") && !move.includes(","));
-  const grouped = [...rack.groups.map(cardsOf), ...(view.arrangement?.melds ?? [])].flatMap((cards) =>
+  const grouped = [...ownCards.groups.map(cardsOf), ...(view.arrangement?.melds ?? [])].flatMap((cards) =>
     melds.filter((move) => `${cardsIn(move).sort()}` === `${[...cards].sort()}`),
   );
   const move = grouped[0] ?? melds[0];
@@ -154,16 +154,16 @@ function suggestedLayings(view, rack) {
   return cards.length ? [{ name: "layoff", label: ["Lay off ", cards], move: layOff, primary: true }] : [];
 }
 
-/** The rack's groups without the selected card. @param {Rack} rack */
-function groupsKept(rack) {
-  return rack.groups
-    .map((group) => cardsOf(group.filter((held) => !rack.selected.has(held))))
+/** The player's groups without the selected card. @param {OwnCards} ownCards */
+function groupsKept(ownCards) {
+  return ownCards.groups
+    .map((group) => cardsOf(group.filter((held) => !ownCards.selected.has(held))))
     .filter((cards) => cards.length);
 }
 
-/** @param {View} view @param {Board} board @param {Rack} rack @returns {Offer} */
-function withKnock(view, board, rack) {
-  const chosen = cardsOf(rack.chosen);
+/** @param {View} view @param {Board} board @param {OwnCards} ownCards @returns {Offer} */
+function withKnock(view, board, ownCards) {
+  const chosen = cardsOf(ownCards.chosen);
   const knocks = view.legal.filter((move) => move.startsWith("knock"));
   const move = chosen.length ? knocks.find((move) => move === `knock ${chosen.join(" ")}`) : knocks[0];
   const choices = [discard(view, chosen)];
@@ -174,9 +174,9 @@ function withKnock(view, board, rack) {
     const why = `To knock, your discard must leave ${board.knock_limit ? `deadwood of ${board.knock_limit} or less` : "no deadwood"}`;
     choices.unshift({ name: "knock", label: ["Knock"], why });
   }
-  if (move && chosen.length && rack.order === "own") {
-    const melds = groupsKept(rack).filter((cards) => meldKind(cards, meldRules(view)));
-    const left = deadwoodOf(groupsKept(rack).flat(), view.traits) - deadwoodOf(melds.flat(), view.traits);
+  if (move && chosen.length && ownCards.order === "own") {
+    const melds = groupsKept(ownCards).filter((cards) => meldKind(cards, meldRules(view)));
+    const left = deadwoodOf(groupsKept(ownCards).flat(), view.traits) - deadwoodOf(melds.flat(), view.traits);
     const own = { name: "own", label: [`Knock as grouped: ${left}`], move: `${move} with ${notated(melds)}` };
     if (melds.length && left <= (board.knock_limit ?? 0)) choices.push(own);
   }
@@ -186,9 +186,9 @@ function withKnock(view, board, rack) {
   };
 }
 
-/** @param {View} view @param {Rack} rack @param {DeclarationRules} declaring @returns {Offer} */
-function withDeclaration(view, rack, declaring) {
-  const chosen = cardsOf(rack.chosen);
+/** @param {View} view @param {OwnCards} ownCards @param {DeclarationRules} declaring @returns {Offer} */
+function withDeclaration(view, ownCards, declaring) {
+  const chosen = cardsOf(ownCards.chosen);
   const winning = view.legal.find((move) => move.startsWith("declare"));
   /** @type {Choice} */
   let declare = { name: "declare", label: ["Declare"], why: "Select the one card to throw away as you declare" };
@@ -197,7 +197,7 @@ function withDeclaration(view, rack, declaring) {
     declare = {
       name: "declare",
       label: ["Declare…"],
-      move: () => confirmDeclaration(view, chosen[0], groupsKept(rack), declaring),
+      move: () => confirmDeclaration(view, chosen[0], groupsKept(ownCards), declaring),
       primary,
     };
   } else if (winning && !chosen.length) {

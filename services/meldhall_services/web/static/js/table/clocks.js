@@ -1,7 +1,7 @@
 /** The clocks, which run by the server's time. */
 
-import { h } from "../kit/dom.js";
-import { clockTime } from "../kit/words.js";
+import { h } from "../ui/dom.js";
+import { clockTime } from "../ui/words.js";
 
 const SHORT_MS = 10_000;
 

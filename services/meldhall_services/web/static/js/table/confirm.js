@@ -1,8 +1,8 @@
 /** The moves that need a question first. Each resolves to the move, or to null if the player thinks again. */
 
-import { ask, openDialog } from "../kit/dialogs.js";
-import { h } from "../kit/dom.js";
-import { counted, labelled } from "../kit/words.js";
+import { ask, openDialog } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { counted, labelled } from "../ui/words.js";
 import { cardsIn, notated, run, spoken, written } from "./cards.js";
 import { declarationFault, meldKind, meldRules } from "./melds.js";
 

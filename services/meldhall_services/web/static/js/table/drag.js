@@ -1,8 +1,8 @@
 /** Dragging cards with a finger or a mouse, from a `data-drag` to a `data-drop`. Each holds a kind and a number. */
 
-import { abortedIn } from "../kit/api.js";
-import { h } from "../kit/dom.js";
-import { airborne } from "./motion.js";
+import { abortedIn } from "../server/api.js";
+import { h } from "../ui/dom.js";
+import { flyingCards } from "./motion.js";
 
 const SLACK = 10; // pixels that a tap may wander
 
@@ -69,7 +69,7 @@ function lift(source, company, dropped) {
   dropped.addEventListener("abort", () => {
     for (const animation of dimmed) animation.cancel();
   });
-  return airborne(copies, source.getBoundingClientRect());
+  return flyingCards(copies, source.getBoundingClientRect());
 }
 
 /** A mouse that lets go where it began would also click there. A key's click has no `detail`, and is meant. */

@@ -1,11 +1,11 @@
 /** What the fair-deal ceremony found, for the player. */
 
-import { openDialog } from "../kit/dialogs.js";
-import { h } from "../kit/dom.js";
-import { icon } from "../kit/icons.js";
-import { finding } from "../kit/panels.js";
-import { download } from "../kit/share.js";
-import { counted } from "../kit/words.js";
+import { openDialog } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { finding } from "../ui/panels.js";
+import { download } from "../ui/share.js";
+import { counted } from "../ui/words.js";
 
 /** @import {Ceremony} from "../fair/ceremony.js" */
 /** The seat's moves that this browser did not send, and whether the player has a second device. @typedef {{moves: number, carried: boolean}} Elsewhere */

@@ -1,19 +1,19 @@
 /** A whole table as one viewer sees it: seats round the edge, and the cards between them. */
 
-import { h } from "../kit/dom.js";
+import { h } from "../ui/dom.js";
 import { written } from "./cards.js";
 import { middle } from "./middle.js";
 import { abreast, seatBox } from "./seats.js";
 
 /**
- * @typedef {object} Outlook
- * @property {number | null} [near] the seat at the near edge. A player's own is left out, since the dock shows it.
+ * @typedef {object} FeltOptions
+ * @property {number | null} [near] the seat at the near edge. A player's own is left out, since the player's panel shows it.
  * @property {(seat: number | null) => boolean} [sees] whose exposed cards are shown; null is the house
- * @property {import("./middle.js").Reach} [reach]
- * @property {import("./story.js").StoryLine[]} [story]
+ * @property {import("./middle.js").MiddleActions} [actions]
+ * @property {import("./narration.js").NarrationLine[]} [narration]
  */
 
-/** A `tight` table gives the middle the room of the others' card backs and of the dock's spare rows. @type {[scale: number, tight: boolean][]} */
+/** A `tight` table gives the middle the room of the others' card backs and of the hand's spare rows. @type {[scale: number, tight: boolean][]} */
 const SQUEEZES = [
   [1, false],
   [0.88, false],
@@ -33,15 +33,15 @@ export function squeeze(root) {
   }
 }
 
-/** @param {View} view @param {Outlook} outlook */
-export function felt(view, { near = view.seat, sees = () => true, reach, story = [] }) {
+/** @param {View} view @param {FeltOptions} options */
+export function felt(view, { near = view.seat, sees = () => true, actions, narration = [] }) {
   const count = view.seats.length;
   const clockwise = view.seats.map((_, index) => (index + (near === null ? 0 : near + 1)) % count);
   const far = clockwise.slice(0, near === null ? Math.floor(count / 2) : -1);
   const close = view.seat === null ? clockwise.slice(far.length).reverse() : [];
 
   // In the middle of their own turn, a player still wants to see what came before it.
-  const latest = story.at(view.legal.length && story.at(-1)?.seat === view.seat ? -2 : -1);
+  const latest = narration.at(view.legal.length && narration.at(-1)?.seat === view.seat ? -2 : -1);
 
   /** @param {number[]} seats @param {string} side */
   const edge = (seats, side) =>
@@ -65,7 +65,7 @@ export function felt(view, { near = view.seat, sees = () => true, reach, story =
 
   return [
     edge(far, "far"),
-    middle(view, view.exposed && sees(null) ? view.exposed.house : null, reach),
+    middle(view, view.exposed && sees(null) ? view.exposed.house : null, actions),
     h("p", { class: "ticker" }, h("span", {}, written(latest?.phrase ?? []))),
     edge(close, "near"),
   ];

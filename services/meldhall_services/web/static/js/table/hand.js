@@ -1,12 +1,12 @@
-/** Drawing a rack so that every card can be read and tapped, on any screen, and working it by keyboard. */
+/** Drawing a player's own cards so that every card can be read and tapped, on any screen, and working it by keyboard. */
 
-import { h } from "../kit/dom.js";
-import { labelled } from "../kit/words.js";
+import { h } from "../ui/dom.js";
+import { labelled } from "../ui/words.js";
 import { back, face } from "./cards.js";
 import { meldKind, meldRules } from "./melds.js";
-import { cardsOf } from "./rack.js";
+import { cardsOf } from "./own-cards.js";
 
-/** @import {Held, Rack} from "./rack.js" */
+/** @import {Held, OwnCards} from "./own-cards.js" */
 
 const GAP = 10; // pixels between groups
 const STEPS = { widest: 0.66, snug: 0.52, least: 0.45 }; // how much of a card shows
@@ -16,15 +16,15 @@ export class Hand {
   cursor;
   #rows = { setting: "", most: 1 };
 
-  /** @param {Rack} rack @param {() => void} redraw */
-  constructor(rack, redraw) {
-    this.rack = rack;
+  /** @param {OwnCards} ownCards @param {() => void} redraw */
+  constructor(ownCards, redraw) {
+    this.ownCards = ownCards;
     this.redraw = redraw;
   }
 
   /** @param {View} view @param {number} width */
   draw(view, width) {
-    const { groups, cards } = this.rack;
+    const { groups, cards } = this.ownCards;
     const rules = meldRules(view);
     const size = Math.round(
       Math.max(46, Math.min(width / 6.4, innerHeight / (width < 600 && innerHeight > innerWidth ? 12.5 : 9.5), 96)),
@@ -34,7 +34,7 @@ export class Hand {
       size,
       width,
     );
-    // The dock never shrinks within a hand, so that the table does not jump under a finger.
+    // The player's panel never shrinks within a hand, so that the table does not jump under a finger.
     const setting = `${view.hand_number} ${width}`;
     this.#rows = { setting, most: Math.max(rows, setting === this.#rows.setting ? this.#rows.most : 1) };
     if (!this.cursor || !cards.includes(this.cursor)) this.cursor = cards[0];
@@ -78,15 +78,15 @@ export class Hand {
   #card(held, wild) {
     return face(held.card, wild, {
       key: `held-${held.id}`,
-      class: this.rack.fresh.includes(held) && "fresh",
+      class: this.ownCards.fresh.includes(held) && "fresh",
       tabindex: held === this.cursor ? 0 : -1,
-      "aria-pressed": this.rack.selected.has(held),
+      "aria-pressed": this.ownCards.selected.has(held),
       "data-drag": `held ${held.id}`,
       "data-drop": `held ${held.id}`,
       onkeydown: (/** @type {KeyboardEvent} */ event) => this.#press(held, event),
       onclick: () => {
         this.cursor = held;
-        this.rack.toggle(held);
+        this.ownCards.toggle(held);
         this.redraw();
       },
     });
@@ -94,13 +94,13 @@ export class Hand {
 
   /** @param {Held} held @param {KeyboardEvent} event */
   #press(held, event) {
-    const { cards } = this.rack;
+    const { cards } = this.ownCards;
     const by = event.key === "ArrowLeft" ? -1 : event.key === "ArrowRight" ? 1 : 0;
     if (event.altKey || event.metaKey || event.ctrlKey) return;
-    if (by && event.shiftKey) this.rack.nudge(held, by);
+    if (by && event.shiftKey) this.ownCards.nudge(held, by);
     else if (by) this.cursor = cards.at((cards.indexOf(held) + by) % cards.length);
     else if (event.key === "Home" || event.key === "End") this.cursor = cards.at(event.key === "Home" ? 0 : -1);
-    else if (event.key === "Escape") this.rack.selected.clear();
+    else if (event.key === "Escape") this.ownCards.selected.clear();
     else return;
     event.preventDefault();
     this.redraw();

@@ -1,11 +1,11 @@
 /** What the host does: opening a table, handing out and replacing its invitations, and cancelling it. */
 
+import { load, save } from "../browser/storage.js";
 import { seatAddress, takeSeat } from "../fair/seats.js";
-import { post, uuid } from "../kit/api.js";
-import { ask, toast } from "../kit/dialogs.js";
-import { load, save } from "../kit/saved.js";
-import { publicLink, shareLink } from "../kit/share.js";
-import { site } from "../kit/site.js";
+import { post, uuid } from "../server/api.js";
+import { site } from "../server/site.js";
+import { ask, toast } from "../ui/dialogs.js";
+import { publicLink, shareLink } from "../ui/share.js";
 import { paceFor } from "./pace.js";
 
 /** The invitation on show. @type {{dialog: HTMLDialogElement, seat: number, since: number} | undefined} */
@@ -96,11 +96,11 @@ function cancel(table) {
 
 /**
  * For the menu, in the first hand and until every person has moved.
- * @param {View} view @param {import("./story.js").StoryLine[]} story @returns {(import("./bar.js").MenuItem | false)[]}
+ * @param {View} view @param {import("./narration.js").NarrationLine[]} narration @returns {(import("./top-bar.js").MenuItem | false)[]}
  */
-export function hostItems(view, story) {
+export function hostItems(view, narration) {
   const people = view.seats.flatMap(({ bot }, seat) => (bot ? [] : [seat]));
-  const begun = view.score || people.every((seat) => story.some((line) => line.seat === seat));
+  const begun = view.score || people.every((seat) => narration.some((line) => line.seat === seat));
   if (!hostToken(view.id) || view.status !== "playing" || people.length < 2 || begun) return [];
   return [
     site.open_tables && view.seat !== null && ["Wrong person? Start again…", () => startAgain(view)],

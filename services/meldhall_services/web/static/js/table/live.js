@@ -1,33 +1,33 @@
 /** A table in play, on one page: it follows the feed and draws it, for a player or for a spectator. */
 
-import { isCarried, markCarried, offerPlayer, offerSeat } from "../fair/carry.js";
 import { Ceremony } from "../fair/ceremony.js";
-import { Witness } from "../fair/sent.js";
-import { announce, openDialog, toast } from "../kit/dialogs.js";
-import { h, patch } from "../kit/dom.js";
-import { follow } from "../kit/feed.js";
-import { gameTitle } from "../kit/site.js";
-import { setTitle } from "../kit/title.js";
-import { attend } from "../own/holdings.js";
-import { hasSeenDeal, noteDealSeen, READY, TURN } from "../own/wanted.js";
-import { escortTo } from "../tournament/holder.js";
+import { isCarried, markCarried, offerPlayer, offerSeat } from "../fair/other-device.js";
+import { SentMoves } from "../fair/sent-moves.js";
+import { setSeatOnPage } from "../own-seats/holdings.js";
+import { hasSeenDeal, noteDealSeen, READY, TURN } from "../own-seats/turn-words.js";
+import { follow } from "../server/feed.js";
+import { gameTitle } from "../server/site.js";
+import { arrivalAt } from "../tournament/player-storage.js";
+import { announce, openDialog, toast } from "../ui/dialogs.js";
+import { h, patch } from "../ui/dom.js";
+import { setTitle } from "../ui/title.js";
 import { abandonmentWarning } from "./abandonment.js";
-import { bar } from "./bar.js";
 import { feedPath } from "./broadcast.js";
 import { spoken } from "./cards.js";
 import { startClocks } from "./clocks.js";
 import { confirmResignation } from "./confirm.js";
-import { Dock } from "./dock.js";
 import { fairnessButton, fairnessWarning, foreignWarning, NO_SIGNATURES } from "./fairness.js";
 import { felt } from "./felt.js";
 import { hostItems, putAwayInvitation } from "./hosting.js";
 import { withMotion } from "./motion.js";
-import { Mover } from "./mover.js";
+import { MoveSender } from "./move-sender.js";
+import { narrated, narrationList } from "./narration.js";
+import { PlayerPanel } from "./player-panel.js";
 import { remindInDialogs, timeOutNotice } from "./reminders.js";
 import { endingButtons, Results } from "./results.js";
-import { standings } from "./sheet.js";
-import { gallery, watchingItems } from "./spectator.js";
-import { retold, storyList } from "./story.js";
+import { standings } from "./score-sheet.js";
+import { spectatorPanel, watchingItems } from "./spectator-panel.js";
+import { bar } from "./top-bar.js";
 import { waitingRoom } from "./waiting-room.js";
 
 const REDRAW_MS = 30_000; // for the time until the table is abandoned
@@ -42,10 +42,10 @@ const REDRAW_MS = 30_000; // for the time until the table is abandoned
 export class LiveTable {
   /** @type {View | undefined} */
   view;
-  /** @type {Dock | undefined} */
-  dock;
-  /** @type {import("./story.js").StoryLine[]} */
-  story = [];
+  /** @type {PlayerPanel | undefined} */
+  panel;
+  /** @type {import("./narration.js").NarrationLine[]} */
+  narration = [];
   results = new Results();
   connected = true;
   refusal = "";
@@ -53,7 +53,7 @@ export class LiveTable {
   handWidth = 0;
   /** How far the server's time is ahead of this device's steady time. */
   #skew = 0;
-  #life = new AbortController();
+  #lifetime = new AbortController();
 
   /** @param {HTMLElement} root @param {string} table @param {Visitor} visitor */
   constructor(root, table, visitor) {
@@ -61,7 +61,7 @@ export class LiveTable {
     this.root = root;
     this.visitor = visitor;
     this.ceremony = held && new Ceremony(held, () => this.#heedCeremony());
-    this.witness = held && new Witness(held);
+    this.sentMoves = held && new SentMoves(held);
     this.feed = follow(feedPath(table, delay), {
       token: held?.token,
       onFrame: (/** @type {Frame} */ frame) => this.#hear(frame),
@@ -75,21 +75,21 @@ export class LiveTable {
         this.draw();
       },
     });
-    this.mover = held && new Mover(held, { redraw: () => this.draw(), reconnect: this.feed.reconnect });
-    addEventListener("resize", () => this.draw(), this.#life);
-    document.addEventListener("visibilitychange", () => this.draw(), this.#life);
+    this.sender = held && new MoveSender(held, { redraw: () => this.draw(), reconnect: this.feed.reconnect });
+    addEventListener("resize", () => this.draw(), this.#lifetime);
+    document.addEventListener("visibilitychange", () => this.draw(), this.#lifetime);
     const redrawing = setInterval(() => this.view && this.#abandonment(this.view) && this.draw(), REDRAW_MS);
-    this.#life.signal.onabort = () => clearInterval(redrawing);
+    this.#lifetime.signal.onabort = () => clearInterval(redrawing);
   }
 
   stop() {
     this.feed.stop();
-    this.#life.abort();
+    this.#lifetime.abort();
   }
 
   /** @param {Entry[]} [entries] those that led here, to be shown as movement */
   draw(entries = []) {
-    const { root, view, dock } = this;
+    const { root, view, panel } = this;
     if (!view) {
       const watch = h(
         "a",
@@ -106,7 +106,7 @@ export class LiveTable {
       this.handWidth = width; // known only once the hand is on the page
       patch(root, this.#page(view));
     });
-    if (hadFocus && document.activeElement === document.body) dock?.hand.focus();
+    if (hadFocus && document.activeElement === document.body) panel?.hand.focus();
     root.dataset.seq = String(view.seq);
     this.#entitle(view);
   }
@@ -132,24 +132,25 @@ export class LiveTable {
     startClocks(view);
     this.#skew = view.now - performance.now();
     if (view.seat !== null)
-      attend({ table: view.id, seat: view.seat, busyIn: isInPlay(view) ? view.tournament : null });
-    this.witness?.hear(frame);
-    this.story = retold(this.story, entries, view, this.witness?.foreign);
+      setSeatOnPage({ table: view.id, seat: view.seat, busyIn: isInPlay(view) ? view.tournament : null });
+    this.sentMoves?.hear(frame);
+    this.narration = narrated(this.narration, entries, view, this.sentMoves?.foreign);
     this.ceremony?.hear(frame);
-    this.mover?.follow(view);
-    if (this.mover) this.dock ??= new Dock(this.root, view, this.mover, () => this.draw());
-    this.dock?.follow(view);
+    this.sender?.follow(view);
+    if (this.sender) this.panel ??= new PlayerPanel(this.root, view, this.sender, () => this.draw());
+    this.panel?.follow(view);
     this.draw(entries);
     putAwayInvitation(view);
     this.results.hear(frame, !before);
     remindInDialogs(view);
-    const news = before ? retold([], entries, view, this.witness?.foreign).slice(-8) : [];
+    const news = before ? narrated([], entries, view, this.sentMoves?.foreign).slice(-8) : [];
     if (news.length) announce(news.map((line) => spoken(line.phrase)).join(". "));
     if (view.legal.length && view.seq !== before?.seq) {
-      announce(`${before?.legal.length ? "" : "Your turn. "}${this.dock?.offer.prompt}`);
+      announce(`${before?.legal.length ? "" : "Your turn. "}${this.panel?.offer.prompt}`);
     }
     const drawn = before && entries.some(({ type, data }) => type === "drew" && data.seat === view.seat);
-    if (drawn && this.dock?.rack.fresh.length) announce(spoken(["You drew the ", [this.dock.rack.fresh[0].card]]));
+    if (drawn && this.panel?.ownCards.fresh.length)
+      announce(spoken(["You drew the ", [this.panel.ownCards.fresh[0].card]]));
   }
 
   /** The ceremony runs behind the feed, and only a change in its findings needs drawing. */
@@ -164,11 +165,11 @@ export class LiveTable {
 
   /** @param {View} view */
   #page(view) {
-    const { dock, ceremony, story } = this;
+    const { panel, ceremony, narration } = this;
     const welcome = this.visitor.welcome?.(view);
     const ending = view.status === "ended" && endingButtons(view);
     const paused = view.paused_at !== null && !ending;
-    const elsewhere = { moves: this.witness?.foreign.size ?? 0, carried: isCarried(view) };
+    const elsewhere = { moves: this.sentMoves?.foreign.size ?? 0, carried: isCarried(view) };
     const ownDevice = () => {
       markCarried(view.id, Number(view.seat));
       this.draw();
@@ -185,11 +186,11 @@ export class LiveTable {
     const table =
       view.board || ending
         ? [
-            felt(view, { reach: dock?.reach, story }),
-            dock?.draw(this.handWidth, ending) ?? gallery(view, welcome || ending),
+            felt(view, { actions: panel?.actions, narration }),
+            panel?.draw(this.handWidth, ending) ?? spectatorPanel(view, welcome || ending),
           ]
         : view.broadcast
-          ? [felt(view, {}), gallery(view, null)]
+          ? [felt(view, {}), spectatorPanel(view, null)]
           : waitingRoom(view, welcome);
     return [
       bar(view, () => this.#menu(view), ceremony && fairnessButton(ceremony, elsewhere)),
@@ -200,35 +201,35 @@ export class LiveTable {
         h("h2", {}, "Scores"),
         standings(view),
         h("h2", {}, "Play by play"),
-        storyList(story),
+        narrationList(narration),
       ),
     ];
   }
 
-  /** @param {View} view @returns {(import("./bar.js").MenuItem | false)[]} */
+  /** @param {View} view @returns {(import("./top-bar.js").MenuItem | false)[]} */
   #menu(view) {
     const playing = view.seat !== null && view.status === "playing" && !view.seats[view.seat].left;
     return [
       ["Score sheet", () => this.results.show()],
-      ["Play by play", () => openDialog({ title: "Play by play", body: storyList(this.story) })],
+      ["Play by play", () => openDialog({ title: "Play by play", body: narrationList(this.narration) })],
       ...watchingItems(view.id),
       ["Replay", `/tables/${view.id}/replay`],
       ["Audit", `/tables/${view.id}/audit`],
       isInPlay(view) && ["Play on another device", () => this.#carry(view)],
-      ...hostItems(view, this.story),
+      ...hostItems(view, this.narration),
       playing && ["Resign…", () => this.#resign(), true],
     ];
   }
 
   /** In a tournament the player goes whole, with the tables still to come. @param {View} view */
   #carry({ id, tournament }) {
-    const player = escortTo(id)?.token;
+    const player = arrivalAt(id)?.token;
     if (tournament && player) offerPlayer(tournament, player);
     else if (this.visitor.held) offerSeat(this.visitor.held);
   }
 
   async #resign() {
-    if (await confirmResignation()) this.mover?.resign();
+    if (await confirmResignation()) this.sender?.resign();
   }
 }
 

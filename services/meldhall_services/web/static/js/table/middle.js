@@ -1,12 +1,12 @@
 /** The middle of the table: the stock, the pile, the wild card, the melds, or the house's hand. */
 
-import { h } from "../kit/dom.js";
-import { counted } from "../kit/words.js";
+import { h } from "../ui/dom.js";
+import { counted } from "../ui/words.js";
 import { back, cardName, face, rankText, run, spoken, wildRank } from "./cards.js";
 
 /**
  * How a player reaches into the middle. What is `…Open` is lit; the rest answers a tap with the reason.
- * @typedef {object} Reach
+ * @typedef {object} MiddleActions
  * @property {boolean} stockOpen
  * @property {number[]} pileOpen depths, 1 for the top card
  * @property {number[]} meldsOpen numbers, from 1
@@ -15,8 +15,8 @@ import { back, cardName, face, rankText, run, spoken, wildRank } from "./cards.j
  * @property {(number: number) => void} meld
  */
 
-/** @param {View} view @param {Card[] | null} house its cards, if they may be seen @param {Reach} [reach] */
-export function middle(view, house, reach) {
+/** @param {View} view @param {Card[] | null} house its cards, if they may be seen @param {MiddleActions} [actions] */
+export function middle(view, house, actions) {
   const { board } = view;
   if (!board) return h("div", { class: "middle" });
   const { betting, no_stock } = view.traits;
@@ -30,8 +30,8 @@ export function middle(view, house, reach) {
       ),
     board.wild && stack("wild", `Wild: ${rankText(wild ?? "")}`, face(board.wild, wild)),
     !no_stock && [
-      stack("stock", `Stock ${board.stock}`, stock(board, reach)),
-      stack("pile", "Pile", pile(board, wild, reach)),
+      stack("stock", `Stock ${board.stock}`, stock(board, actions)),
+      stack("pile", "Pile", pile(board, wild, actions)),
     ],
   ];
   return h(
@@ -41,8 +41,8 @@ export function middle(view, house, reach) {
     h(
       "div",
       { class: "melds" },
-      reach && betting && board.phase === "bet" && h("p", { class: "odds" }, bonusOdds(betting)),
-      board.melds.map((cards, index) => meld(cards, index + 1, wild, reach)),
+      actions && betting && board.phase === "bet" && h("p", { class: "odds" }, bonusOdds(betting)),
+      board.melds.map((cards, index) => meld(cards, index + 1, wild, actions)),
     ),
   );
 }
@@ -58,61 +58,61 @@ function stack(place, caption, cards) {
   return h("div", props, cards, h("span", { class: "caption" }, caption));
 }
 
-/** @param {Board} board @param {Reach} [reach] */
-function stock(board, reach) {
-  return h(reach ? "button" : "span", {
-    class: ["card", board.stock ? "back" : "gap", reach?.stockOpen && "lit"],
-    role: reach ? null : "img",
-    tabindex: reach && -1,
+/** @param {Board} board @param {MiddleActions} [actions] */
+function stock(board, actions) {
+  return h(actions ? "button" : "span", {
+    class: ["card", board.stock ? "back" : "gap", actions?.stockOpen && "lit"],
+    role: actions ? null : "img",
+    tabindex: actions && -1,
     "aria-label": `Stock, ${counted(board.stock, "card")}`,
-    "data-drag": reach?.stockOpen && "stock",
-    onclick: reach?.stock,
+    "data-drag": actions?.stockOpen && "stock",
+    onclick: actions?.stock,
   });
 }
 
 /**
  * A squared pile shows one card, with the next under it for when the top one flies off.
- * @param {Board} board @param {string | null} wild @param {Reach} [reach]
+ * @param {Board} board @param {string | null} wild @param {MiddleActions} [actions]
  */
-function pile(board, wild, reach) {
+function pile(board, wild, actions) {
   const shown = board.spread ? board.pile : board.pile.slice(-2);
   const cards = shown.map((card, index) => {
     const depth = shown.length - index;
     const key = `pile-${board.pile.length - depth}-${card}`;
     if (!board.spread && depth > 1) return face(card, wild, { key, "aria-hidden": true });
-    const open = reach?.pileOpen.includes(depth);
+    const open = actions?.pileOpen.includes(depth);
     return face(card, wild, {
       key,
       class: open && "lit",
-      tabindex: reach && (open && depth > 1 ? 0 : -1),
+      tabindex: actions && (open && depth > 1 ? 0 : -1),
       "aria-label": `Pile, ${depth > 1 ? `${depth} deep` : "top"}: ${cardName(card)}`,
       "data-drag": open && `pile ${depth}`,
-      onclick: reach && (() => reach.pile(depth)),
+      onclick: actions && (() => actions.pile(depth)),
     });
   });
-  const gap = h(reach ? "button" : "span", {
-    class: ["card gap", reach?.pileOpen.length && "lit"],
-    role: reach ? null : "img",
-    tabindex: reach && -1,
+  const gap = h(actions ? "button" : "span", {
+    class: ["card gap", actions?.pileOpen.length && "lit"],
+    role: actions ? null : "img",
+    tabindex: actions && -1,
     "aria-label": "Pile, empty",
-    onclick: reach && (() => reach.pile(1)),
+    onclick: actions && (() => actions.pile(1)),
   });
   return h("span", { class: "run" }, cards.length ? cards : gap);
 }
 
-/** @param {Card[]} cards @param {number} number @param {string | null} wild @param {Reach} [reach] */
-function meld(cards, number, wild, reach) {
-  const open = reach?.meldsOpen.includes(number);
+/** @param {Card[]} cards @param {number} number @param {string | null} wild @param {MiddleActions} [actions] */
+function meld(cards, number, wild, actions) {
+  const open = actions?.meldsOpen.includes(number);
   return h(
-    reach ? "button" : "div",
+    actions ? "button" : "div",
     {
       class: ["meld", open && "lit"],
       key: `meld-${number}`,
-      role: reach ? null : "img",
-      tabindex: reach && (open ? 0 : -1),
+      role: actions ? null : "img",
+      tabindex: actions && (open ? 0 : -1),
       "aria-label": `Meld ${number}: ${spoken([cards])}`,
       "data-drop": `meld ${number}`,
-      onclick: reach && (() => reach.meld(number)),
+      onclick: actions && (() => actions.meld(number)),
     },
     run(cards, wild),
   );

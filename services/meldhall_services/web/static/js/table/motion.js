@@ -1,6 +1,6 @@
 /** Short flights that show where a card went. */
 
-import { h } from "../kit/dom.js";
+import { h } from "../ui/dom.js";
 import { back, face } from "./cards.js";
 import { squeeze } from "./felt.js";
 
@@ -9,17 +9,17 @@ const DEAL_STEP_MS = 18;
 const MOST_ENTRIES = 8; // more is a catching up, not a move
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** @typedef {Map<HTMLElement, DOMRect>} Whereabouts */
+/** @typedef {Map<HTMLElement, DOMRect>} CardBoxes */
 
 /** Redraw, and fly the cards from where they were. @param {HTMLElement} root @param {Entry[]} entries @param {() => void} redraw */
 export function withMotion(root, entries, redraw) {
   const still = stillness.matches || document.hidden || entries.length > MOST_ENTRIES;
-  const before = still ? null : whereabouts(root);
+  const before = still ? null : cardBoxes(root);
   const pile = placeOf(root, "pile");
   redraw();
   squeeze(root);
   if (!before) return;
-  const after = whereabouts(root);
+  const after = cardBoxes(root);
   const dealt = entries.some(({ type }) => type === "dealt");
   const gone = [...before].filter(([card]) => !after.has(card));
   let flown = 0;
@@ -41,8 +41,8 @@ export function withMotion(root, entries, redraw) {
   }
 }
 
-/** @param {HTMLElement} root @returns {Whereabouts} */
-function whereabouts(root) {
+/** @param {HTMLElement} root @returns {CardBoxes} */
+function cardBoxes(root) {
   const cards = /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[data-place] [data-card], .meld .card"));
   return new Map([...cards].map((card) => [card, card.getBoundingClientRect()]));
 }
@@ -92,12 +92,12 @@ function vanish(card, from, to) {
 
 /** @param {HTMLElement} card @param {DOMRect} box @param {PropertyIndexedKeyframes} keyframes */
 function fly(card, box, keyframes, delay = 0) {
-  const flight = airborne([card], box);
+  const flight = flyingCards([card], box);
   flight.animate(keyframes, { ...FLIGHT, delay, fill: "both" }).onfinish = () => flight.remove();
 }
 
 /** Cards that float over the page, starting at `box`. @param {HTMLElement[]} cards @param {DOMRect} box */
-export function airborne(cards, box) {
+export function flyingCards(cards, box) {
   const style = { "--card": `${box.width}px`, left: `${box.x}px`, top: `${box.y}px` };
-  return document.body.appendChild(h("div", { class: "airborne run", "aria-hidden": true, style }, cards));
+  return document.body.appendChild(h("div", { class: "flying run", "aria-hidden": true, style }, cards));
 }

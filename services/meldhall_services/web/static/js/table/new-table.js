@@ -1,13 +1,13 @@
 /** The form that opens a table: who plays, the clock, and the game's options. */
 
-import { uuid } from "../kit/api.js";
-import { messageOf, openDialog } from "../kit/dialogs.js";
-import { h } from "../kit/dom.js";
-import { field, optionFields, select } from "../kit/forms.js";
-import { icon } from "../kit/icons.js";
-import { load, save } from "../kit/saved.js";
-import { site } from "../kit/site.js";
-import { duration } from "../kit/words.js";
+import { load, save } from "../browser/storage.js";
+import { uuid } from "../server/api.js";
+import { site } from "../server/site.js";
+import { messageOf, openDialog } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { field, optionFields, select } from "../ui/forms.js";
+import { icon } from "../ui/icons.js";
+import { duration } from "../ui/words.js";
 import { openTable } from "./hosting.js";
 import { paceFor } from "./pace.js";
 

@@ -1,17 +1,17 @@
 /** A table for a stream: seats along the bottom, the cards in a corner, and the middle left clear for a camera. */
 
-import { h, patch } from "../kit/dom.js";
-import { follow } from "../kit/feed.js";
-import { gameTitle } from "../kit/site.js";
+import { follow } from "../server/feed.js";
+import { gameTitle } from "../server/site.js";
+import { h, patch } from "../ui/dom.js";
 import { feedPath, firstHandWords } from "./broadcast.js";
 import { written } from "./cards.js";
 import { startClocks } from "./clocks.js";
 import { middle } from "./middle.js";
 import { withMotion } from "./motion.js";
+import { narrated } from "./narration.js";
+import { briefSheet, scoreSheet } from "./score-sheet.js";
 import { abreast, seatBox } from "./seats.js";
-import { briefSheet, scoreSheet } from "./sheet.js";
 import { progressWords, waitingWords } from "./status.js";
-import { retold } from "./story.js";
 
 const LEAST_SCALE = 40; // percent
 
@@ -20,14 +20,14 @@ const LEAST_SCALE = 40; // percent
  * @param {HTMLElement} root @param {string} table @param {number | null} delay @param {() => void} [onEnd]
  */
 export function mountOverlay(root, table, delay, onEnd) {
-  /** @type {import("./story.js").StoryLine[]} */
-  let story = [];
+  /** @type {import("./narration.js").NarrationLine[]} */
+  let narration = [];
   const feed = follow(feedPath(table, delay), {
     /** @param {Frame} frame */
     onFrame({ entries, view }) {
       startClocks(view);
-      story = retold(story, entries, view);
-      withMotion(root, entries, () => patch(root, scene(view, story.at(-1)?.phrase ?? [])));
+      narration = narrated(narration, entries, view);
+      withMotion(root, entries, () => patch(root, scene(view, narration.at(-1)?.phrase ?? [])));
       fitResult(root);
       if (view.status === "ended") onEnd?.();
     },

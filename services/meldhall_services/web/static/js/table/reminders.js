@@ -1,7 +1,7 @@
 /** What a player must not miss, even behind a dialog: that their clock is running, and that it has run out. */
 
-import { h, patch } from "../kit/dom.js";
-import { counted } from "../kit/words.js";
+import { h, patch } from "../ui/dom.js";
+import { counted } from "../ui/words.js";
 import { clock } from "./clocks.js";
 
 /** How many turns in a row the viewer has let run out. @param {View} view */

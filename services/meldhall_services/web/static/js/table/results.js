@@ -1,13 +1,13 @@
 /** Showing the score sheet when a hand ends, and what may follow a match. */
 
 import { takeSeat } from "../fair/seats.js";
-import { post, uuid } from "../kit/api.js";
-import { fillDialog, openDialog, toast } from "../kit/dialogs.js";
-import { h } from "../kit/dom.js";
-import { site } from "../kit/site.js";
-import { wayBack } from "./bar.js";
+import { post, uuid } from "../server/api.js";
+import { site } from "../server/site.js";
+import { fillDialog, openDialog, toast } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
 import { paceFor } from "./pace.js";
-import { scoreSheet } from "./sheet.js";
+import { scoreSheet } from "./score-sheet.js";
+import { wayBack } from "./top-bar.js";
 
 const LAST_MOVE_MS = 700; // time to see how the hand ended
 

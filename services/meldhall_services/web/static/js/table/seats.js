@@ -1,7 +1,7 @@
 /** A seat at the table: who it is, how they stand, and their cards, face down or up. */
 
-import { h } from "../kit/dom.js";
-import { figure } from "../kit/words.js";
+import { h } from "../ui/dom.js";
+import { figure } from "../ui/words.js";
 import { back, bySuit, face, wildRank } from "./cards.js";
 import { clock } from "./clocks.js";
 import { countName } from "./status.js";

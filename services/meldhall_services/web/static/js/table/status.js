@@ -1,7 +1,7 @@
 /** How a table stands, in a few words. */
 
-import { figure, labelled, listed } from "../kit/words.js";
-import { endingWords } from "./story.js";
+import { figure, labelled, listed } from "../ui/words.js";
+import { endingWords } from "./narration.js";
 
 /** What the table is waiting for, to someone who cannot move. @param {View} view */
 export function waitingWords(view) {

@@ -1,9 +1,9 @@
 /** The table before the first deal: what is to be played, who has come, and what the host can do about the others. */
 
-import { h } from "../kit/dom.js";
-import { loopbackWarning, publicLink } from "../kit/share.js";
-import { houseRules, site } from "../kit/site.js";
-import { duration } from "../kit/words.js";
+import { houseRules, site } from "../server/site.js";
+import { h } from "../ui/dom.js";
+import { loopbackWarning, publicLink } from "../ui/share.js";
+import { duration } from "../ui/words.js";
 import { clock } from "./clocks.js";
 import { cancelTable, hostToken, invitations, replaceInvitation, showInvitation } from "./hosting.js";
 import { avatar } from "./seats.js";

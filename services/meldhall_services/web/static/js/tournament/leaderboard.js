@@ -1,6 +1,6 @@
 /** Standings to be read from across a room, or over a video. */
 
-import { h } from "../kit/dom.js";
+import { h } from "../ui/dom.js";
 import { view } from "./tournament.js";
 import { columnOf, TIEBREAKS, tiebreakColumn } from "./wording.js";
 

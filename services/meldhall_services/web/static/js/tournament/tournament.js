@@ -1,9 +1,9 @@
 /** The tournament of this page's address: its view, and whatever else the page reads, kept fresh as the feed moves. */
 
-import { get, Problem, post } from "../kit/api.js";
-import { messageOf } from "../kit/dialogs.js";
-import { byId, h, patch } from "../kit/dom.js";
-import { follow } from "../kit/feed.js";
+import { get, Problem, post } from "../server/api.js";
+import { follow } from "../server/feed.js";
+import { messageOf } from "../ui/dialogs.js";
+import { byId, h, patch } from "../ui/dom.js";
 
 const POLL_MS = 2_000;
 const LEAST_GAP_MS = 1_000;

@@ -1,7 +1,7 @@
 /** A tournament's terms as people read them. */
 
-import { gameTitle } from "../kit/site.js";
-import { counted, figure, listed } from "../kit/words.js";
+import { gameTitle } from "../server/site.js";
+import { counted, figure, listed } from "../ui/words.js";
 
 const FINALS = ["Final", "Semi-finals", "Quarter-finals"];
 const MOST_NAMES = 4;

@@ -1,16 +1,16 @@
 /** Entering players: a list with its preview, one person, or house bots. */
 
-import { get, Problem, post } from "../../kit/api.js";
-import { toast } from "../../kit/dialogs.js";
-import { h, patch } from "../../kit/dom.js";
-import { field, select } from "../../kit/forms.js";
-import { counted } from "../../kit/words.js";
+import { get, Problem, post } from "../../server/api.js";
+import { toast } from "../../ui/dialogs.js";
+import { h, patch } from "../../ui/dom.js";
+import { field, select } from "../../ui/forms.js";
+import { counted } from "../../ui/words.js";
 import { api, view } from "../tournament.js";
+import { readingOf } from "./list-reading.js";
 import { openForm, order, token } from "./orders.js";
-import { readingOf } from "./reading.js";
 import { showLink } from "./sharing.js";
 
-/** @import {Choices, Listed, Reading} from "./reading.js" */
+/** @import {Choices, Listed, Reading} from "./list-reading.js" */
 
 const LARGEST_LIST = 8 * 2 ** 20; // bytes
 

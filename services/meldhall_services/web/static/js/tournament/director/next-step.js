@@ -1,22 +1,22 @@
 /** The one thing for the director to do next, and what to know before doing it. */
 
-import { ask } from "../../kit/dialogs.js";
-import { h } from "../../kit/dom.js";
-import { load, save } from "../../kit/saved.js";
-import { counted } from "../../kit/words.js";
-import { button, link, openTab, timer } from "../frame.js";
+import { load, save } from "../../browser/storage.js";
+import { ask } from "../../ui/dialogs.js";
+import { h } from "../../ui/dom.js";
+import { counted } from "../../ui/words.js";
+import { button, link, openTab, timer } from "../layout.js";
 import { liveTables } from "../panes/pairings.js";
 import { logLink } from "../panes/record.js";
 import { home, id, read, view } from "../tournament.js";
 import { duration, progressWords, roundName, someNames, tablesLeftWords, winnerWords } from "../wording.js";
 import { importList, mayEnter } from "./entering.js";
-import { laggards, showTables } from "./floor.js";
 import { tapped, token } from "./orders.js";
 import { members, showGroup } from "./roster.js";
 import { addTime, callTime, cutShort, pause, resume } from "./rulings.js";
 import { sheetLink, showJoinLink } from "./sharing.js";
+import { lateSeats, showTables } from "./tables.js";
 
-/** @typedef {import("../frame.js").Banner} Banner */
+/** @typedef {import("../layout.js").Banner} Banner */
 
 /** The players that a warning is about, by its code. @type {Record<string, string>} */
 const GROUP_OF = { not_checked_in: "expected", no_link: "unlinked" };
@@ -138,7 +138,7 @@ function inPlay() {
   const tables = [...liveTables().values()];
   const called = read("/live")?.time_called;
   const late = tables.flatMap((table) =>
-    laggards(table).map(({ name }) => ({ name: `${name} (table ${table.number})` })),
+    lateSeats(table).map(({ name }) => ({ name: `${name} (table ${table.number})` })),
   );
   const paused = tables.filter((table) => table.paused).map(({ number }) => ({ name: `${number}` }));
   const damaged = tables.filter((table) => table.unreadable).map(({ number }) => ({ name: `${number}` }));

@@ -1,11 +1,11 @@
 /** The director's token, and the commands that are sent with it. */
 
-import { hideToken, tokenInAddress } from "../../kit/address.js";
-import { get, Problem, post, uuid } from "../../kit/api.js";
-import { ask, messageOf, openDialog, toast } from "../../kit/dialogs.js";
-import { byId, h } from "../../kit/dom.js";
-import { load, save } from "../../kit/saved.js";
-import { banner, link } from "../frame.js";
+import { hideToken, tokenInAddress } from "../../browser/address.js";
+import { load, save } from "../../browser/storage.js";
+import { get, Problem, post, uuid } from "../../server/api.js";
+import { ask, messageOf, openDialog, toast } from "../../ui/dialogs.js";
+import { byId, h } from "../../ui/dom.js";
+import { banner, link } from "../layout.js";
 import { api, home, id, refresh } from "../tournament.js";
 
 const PAST_EVERYONE = 2_048;
@@ -44,7 +44,7 @@ export async function admitted() {
  * What a command would change and upset. If it would be refused, that is left for the command itself to say.
  * @param {string} route @param {unknown} body @returns {Promise<Preview>}
  */
-export function foresee(route, body) {
+export function fetchPreview(route, body) {
   return post(`${api}/preview`, { [route]: body }, { token }).catch((error) => {
     if (error instanceof Problem && !error.passing) return { changes: [], upsets: [] };
     throw new Error(`${messageOf(error)}, so this was not sent. Try again in a moment.`);
@@ -52,7 +52,7 @@ export function foresee(route, body) {
 }
 
 /** @param {Omit<Preview, "seq">} preview */
-export function forewarning({ changes, upsets }) {
+export function previewWarning({ changes, upsets }) {
   return [
     changes.length > 0 &&
       h(
@@ -74,8 +74,8 @@ export function forewarning({ changes, upsets }) {
  */
 export async function order(route, body, key) {
   if (PREVIEWED.includes(route)) {
-    const seen = await foresee(route, body);
-    const question = { title: "Before you go on", body: forewarning(seen), yes: "Go ahead", danger: true };
+    const seen = await fetchPreview(route, body);
+    const question = { title: "Before you go on", body: previewWarning(seen), yes: "Go ahead", danger: true };
     if (seen.upsets.some((upset) => upset.ask) && !(await ask(question))) return false;
   }
   try {

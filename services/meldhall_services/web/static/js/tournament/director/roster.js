@@ -1,12 +1,12 @@
 /** The entrants: who is here, who has their link, and all that can be done about one of them. */
 
-import { get } from "../../kit/api.js";
-import { ask, toast } from "../../kit/dialogs.js";
-import { h } from "../../kit/dom.js";
-import { field, select } from "../../kit/forms.js";
-import { counted, figure } from "../../kit/words.js";
-import { Finder } from "../finder.js";
-import { badge, button, nothing, openTab, switcher } from "../frame.js";
+import { get } from "../../server/api.js";
+import { ask, toast } from "../../ui/dialogs.js";
+import { h } from "../../ui/dom.js";
+import { field, select } from "../../ui/forms.js";
+import { counted, figure } from "../../ui/words.js";
+import { badge, button, nothing, openTab, switcher } from "../layout.js";
+import { PagedList } from "../paged-list.js";
 import { api, awaiting, read, view } from "../tournament.js";
 import { points, someNames } from "../wording.js";
 import { enterBots, enterOne, importList, mayEnter } from "./entering.js";
@@ -32,7 +32,7 @@ const ATTENDANCE = {
 
 const OUT = { not_drawn: "Not in the draw", missed_cut: "Missed the cut", knocked_out: "Knocked out" };
 
-const finder = new Finder(50);
+const finder = new PagedList(50);
 const alphabet = new Intl.Collator(undefined, { numeric: true });
 let group = "all";
 

@@ -1,14 +1,14 @@
 /** A form for each ruling. All ask for a reason, and remember the author. */
 
-import { toast } from "../../kit/dialogs.js";
-import { h, patch } from "../../kit/dom.js";
-import { checkField, field, select } from "../../kit/forms.js";
-import { load, save } from "../../kit/saved.js";
-import { figure, ordinal } from "../../kit/words.js";
-import { button } from "../frame.js";
+import { load, save } from "../../browser/storage.js";
+import { toast } from "../../ui/dialogs.js";
+import { h, patch } from "../../ui/dom.js";
+import { checkField, field, select } from "../../ui/forms.js";
+import { figure, ordinal } from "../../ui/words.js";
+import { button } from "../layout.js";
 import { view } from "../tournament.js";
 import { duration, pointsCounted } from "../wording.js";
-import { foresee, forewarning, openForm, order } from "./orders.js";
+import { fetchPreview, openForm, order, previewWarning } from "./orders.js";
 import { showLink } from "./sharing.js";
 
 const ABSENT = 0; // in place of a rank
@@ -31,7 +31,7 @@ function rule({ title, effect, yes, reasons, event, fields, danger, afterwards, 
   const reason = h("input", { required: true, maxlength: 500, autocomplete: "off" });
   const author = h("input", { required: true, value: load("author"), autocomplete: "name" });
   const usual = reasons.map((words) => button(words, () => (reason.value = words), "small"));
-  const warning = h("div", { class: "stack forewarning", "aria-live": "polite" });
+  const warning = h("div", { class: "stack preview-warning", "aria-live": "polite" });
   const ruling = () => ({ ...event(), author: author.value.trim(), reason: reason.value.trim() });
   /** The upsets that are on show. @type {string[]} */
   let shown = [];
@@ -39,9 +39,9 @@ function rule({ title, effect, yes, reasons, event, fields, danger, afterwards, 
   /** Shows what the ruling would do, and returns the upsets that must have been seen. */
   async function look() {
     const own = ++looks;
-    const seen = route === "rulings" ? await foresee(route, ruling()) : { changes: [], upsets: [] };
+    const seen = route === "rulings" ? await fetchPreview(route, ruling()) : { changes: [], upsets: [] };
     if (own === looks) {
-      patch(warning, forewarning(seen));
+      patch(warning, previewWarning(seen));
       shown = seen.upsets.map(({ text }) => text);
     }
     return seen.upsets.filter(({ ask }) => ask).map(({ text }) => text);

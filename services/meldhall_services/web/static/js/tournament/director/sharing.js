@@ -1,12 +1,12 @@
 /** The links that a director hands out, and the settings. */
 
-import { get } from "../../kit/api.js";
-import { toast } from "../../kit/dialogs.js";
-import { h } from "../../kit/dom.js";
-import { checkField, field } from "../../kit/forms.js";
-import { panel } from "../../kit/panels.js";
-import { loopbackWarning, shareLink } from "../../kit/share.js";
-import { button, link } from "../frame.js";
+import { get } from "../../server/api.js";
+import { toast } from "../../ui/dialogs.js";
+import { h } from "../../ui/dom.js";
+import { checkField, field } from "../../ui/forms.js";
+import { panel } from "../../ui/panels.js";
+import { loopbackWarning, shareLink } from "../../ui/share.js";
+import { button, link } from "../layout.js";
 import { api, home, view } from "../tournament.js";
 import { duration } from "../wording.js";
 import { addresses, openForm, order, token } from "./orders.js";

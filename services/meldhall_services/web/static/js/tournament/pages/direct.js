@@ -1,14 +1,14 @@
 /** The director's console. */
 
-import { h } from "../../kit/dom.js";
-import { panel } from "../../kit/panels.js";
-import { floor } from "../director/floor.js";
+import { h } from "../../ui/dom.js";
+import { panel } from "../../ui/panels.js";
 import { nextStep } from "../director/next-step.js";
 import { admitted } from "../director/orders.js";
 import { roster } from "../director/roster.js";
 import { cutShort, pause } from "../director/rulings.js";
 import { settings, sharing } from "../director/sharing.js";
-import { banner, button, heading, link, tabbed } from "../frame.js";
+import { tablesPane } from "../director/tables.js";
+import { banner, button, heading, link, tabbed } from "../layout.js";
 import { latestRound } from "../panes/pairings.js";
 import { downloads, proof, rulings, terms } from "../panes/record.js";
 import { screens } from "../panes/screens.js";
@@ -49,6 +49,6 @@ if (await admitted()) {
       link("Projector", `${home}/projector`, "small spare", { target: "_blank" }),
     ),
     banner(nextStep()),
-    tabbed({ tables: floor, players: roster, standings, rulings, more }, usualTab()),
+    tabbed({ tables: tablesPane, players: roster, standings, rulings, more }, usualTab()),
   ]);
 }

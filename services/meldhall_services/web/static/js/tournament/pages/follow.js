@@ -1,8 +1,8 @@
 /** The overlay that follows a table's number, or a player, from round to round. */
 
-import { byId, h } from "../../kit/dom.js";
 import { delayInAddress } from "../../table/broadcast.js";
 import { mountOverlay } from "../../table/overlay.js";
+import { byId, h } from "../../ui/dom.js";
 import { liveTables } from "../panes/pairings.js";
 import { read, redrawIn, show, view } from "../tournament.js";
 import { progressWords } from "../wording.js";

@@ -1,12 +1,12 @@
 /** Entering through the public link. */
 
-import { post } from "../../kit/api.js";
-import { messageOf } from "../../kit/dialogs.js";
-import { h } from "../../kit/dom.js";
-import { field } from "../../kit/forms.js";
-import { load, save } from "../../kit/saved.js";
-import { banner, heading, link } from "../frame.js";
-import { keepToken, lastingKey, ownToken } from "../holder.js";
+import { load, save } from "../../browser/storage.js";
+import { post } from "../../server/api.js";
+import { messageOf } from "../../ui/dialogs.js";
+import { h } from "../../ui/dom.js";
+import { field } from "../../ui/forms.js";
+import { banner, heading, link } from "../layout.js";
+import { keepToken, lastingKey, ownToken } from "../player-storage.js";
 import { api, home, id, redraw, show, view } from "../tournament.js";
 
 let refusal = "";

@@ -1,7 +1,7 @@
 /** The standings overlay: live, or as far as the tables' broadcasts at the same delay have got. */
 
-import { byId, h } from "../../kit/dom.js";
 import { delayInAddress } from "../../table/broadcast.js";
+import { byId, h } from "../../ui/dom.js";
 import { leaderboard } from "../leaderboard.js";
 import { read, show, view } from "../tournament.js";
 import { progressWords } from "../wording.js";

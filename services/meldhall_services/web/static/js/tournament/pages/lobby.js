@@ -1,11 +1,11 @@
 /** The lobby's list of tournaments: those under way, then the latest to have closed. */
 
-import { get } from "../../kit/api.js";
-import { byId, h, patch } from "../../kit/dom.js";
-import { load } from "../../kit/saved.js";
-import { gameTitle } from "../../kit/site.js";
-import { ago, counted } from "../../kit/words.js";
-import { ownToken } from "../holder.js";
+import { load } from "../../browser/storage.js";
+import { get } from "../../server/api.js";
+import { gameTitle } from "../../server/site.js";
+import { byId, h, patch } from "../../ui/dom.js";
+import { ago, counted } from "../../ui/words.js";
+import { ownToken } from "../player-storage.js";
 import { FORMATS, progressWords, winnerWords } from "../wording.js";
 
 const REFRESH_MS = 5_000;
@@ -13,7 +13,7 @@ const FIRST = 3;
 const MORE = 12;
 
 /** @type {Schemas["TournamentSummaryPage"][]} */
-let shelves = [];
+let lists = [];
 
 /** @param {TournamentSummary} tournament */
 function listing(tournament) {
@@ -44,19 +44,19 @@ function listing(tournament) {
 async function fill(more = false) {
   const asked = ["live", "ended"].map(async (status, index) => {
     if (!more) return get(`/v1/tournaments?status=${status}&limit=${FIRST}`);
-    const { items, next } = shelves[index];
+    const { items, next } = lists[index];
     const page = next ? await get(`/v1/tournaments?status=${status}&limit=${MORE}&before=${next}`) : { items: [] };
     return { items: [...items, ...page.items], next: page.next ?? null };
   });
-  shelves = await Promise.all(asked).catch(() => shelves);
-  const items = shelves.flatMap((shelf) => shelf.items);
+  lists = await Promise.all(asked).catch(() => lists);
+  const items = lists.flatMap((list) => list.items);
   const button = h("button", { class: "button", onclick: () => fill(true) }, "More tournaments");
   patch(
     byId("tournaments"),
     items.length ? h("div", { class: "columns" }, items.map(listing)) : h("p", { class: "muted" }, "None so far."),
-    shelves.some((shelf) => shelf.next) && h("div", { class: "row" }, button),
+    lists.some((list) => list.next) && h("div", { class: "row" }, button),
   );
 }
 
-setInterval(() => document.hidden || shelves.some(({ items }) => items.length > FIRST) || fill(), REFRESH_MS);
+setInterval(() => document.hidden || lists.some(({ items }) => items.length > FIRST) || fill(), REFRESH_MS);
 fill();

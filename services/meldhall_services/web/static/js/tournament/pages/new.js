@@ -1,14 +1,14 @@
 /** The form that creates a tournament. */
 
-import { hideToken, tokenInAddress } from "../../kit/address.js";
-import { get, Problem, post, uuid } from "../../kit/api.js";
-import { messageOf } from "../../kit/dialogs.js";
-import { byId, h } from "../../kit/dom.js";
-import { checkField, field, optionFields, select } from "../../kit/forms.js";
-import { panel } from "../../kit/panels.js";
-import { site } from "../../kit/site.js";
-import { counted } from "../../kit/words.js";
+import { hideToken, tokenInAddress } from "../../browser/address.js";
+import { get, Problem, post, uuid } from "../../server/api.js";
+import { site } from "../../server/site.js";
 import { paceFor } from "../../table/pace.js";
+import { messageOf } from "../../ui/dialogs.js";
+import { byId, h } from "../../ui/dom.js";
+import { checkField, field, optionFields, select } from "../../ui/forms.js";
+import { panel } from "../../ui/panels.js";
+import { counted } from "../../ui/words.js";
 import { duration, FORMATS, TIEBREAKS } from "../wording.js";
 
 const MOST_SEATS = 6;

@@ -1,22 +1,22 @@
 /** A player's one page for the evening: claiming the link, what comes next, and the way to each table. */
 
-import { markPlayerCarried, offerPlayer } from "../../fair/carry.js";
+import { hideToken, tokenInAddress } from "../../browser/address.js";
+import { load, save } from "../../browser/storage.js";
+import { markPlayerCarried, offerPlayer } from "../../fair/other-device.js";
 import { claimOf } from "../../fair/seats.js";
-import { hideToken, tokenInAddress } from "../../kit/address.js";
-import { post } from "../../kit/api.js";
-import { ask, messageOf, toast } from "../../kit/dialogs.js";
-import { h } from "../../kit/dom.js";
-import { panel } from "../../kit/panels.js";
-import { load, save } from "../../kit/saved.js";
-import { figure, listed, ordinal } from "../../kit/words.js";
-import { onHoldings } from "../../own/holdings.js";
-import { banner, button, heading, link, timer } from "../frame.js";
-import { escortTo, goToTable, keepToken, lastingKey, ownToken } from "../holder.js";
-import { namesByNumber, outings, sums } from "../panes/card.js";
+import { onHoldings } from "../../own-seats/holdings.js";
+import { post } from "../../server/api.js";
+import { ask, messageOf, toast } from "../../ui/dialogs.js";
+import { h } from "../../ui/dom.js";
+import { panel } from "../../ui/panels.js";
+import { figure, listed, ordinal } from "../../ui/words.js";
+import { banner, button, heading, link, timer } from "../layout.js";
+import { namesByNumber, outings, sums } from "../panes/player-card.js";
+import { arrivalAt, goToTable, keepToken, lastingKey, ownToken } from "../player-storage.js";
 import { api, awaiting, home, id, problemOf, read, redraw, refresh, show, view } from "../tournament.js";
 import { points, pointsCounted, progressWords, tablesLeftWords, winnerWords } from "../wording.js";
 
-/** @typedef {import("../frame.js").Banner} Banner */
+/** @typedef {import("../layout.js").Banner} Banner */
 
 const OUT = {
   not_drawn: "You are not in the draw",
@@ -124,7 +124,7 @@ function now({ player, whereabouts, seat }, table) {
   const over = `${player.name} · ${offered ? `Round ${round} of ${view.rounds}` : progressWords(view)}`;
   const notes = [view.paused && "The director has paused the tournament."];
   if (fixture && !offered && !fixture.finished) {
-    const label = seat && escortTo(seat.table) ? "Back to your table" : "Go to your table";
+    const label = seat && arrivalAt(seat.table) ? "Back to your table" : "Go to your table";
     const actions = seat?.open && button(label, () => goToTable(id, seat, `${token}`), "primary");
     return { over, title: `You are at table ${fixture.number}`, words: against(fixture, player), notes, actions };
   }
@@ -179,9 +179,9 @@ function now({ player, whereabouts, seat }, table) {
 }
 
 /** Once to each table, so that the way back from it stays open. @param {Me} me */
-function escort({ seat }) {
+function goToOpenTable({ seat }) {
   opening = seat?.open === false;
-  if (!seat?.open || !token || escortTo(seat.table)) return;
+  if (!seat?.open || !token || arrivalAt(seat.table)) return;
   if (!document.hidden) goToTable(id, seat, token);
 }
 
@@ -203,7 +203,7 @@ function standing(table) {
   );
 }
 
-/** @param {import("../../kit/api.js").Problem | undefined} problem @returns {Banner} */
+/** @param {import("../../server/api.js").Problem | undefined} problem @returns {Banner} */
 function shutOut(problem) {
   if (problem?.code === "link_replaced") {
     return { title: "This link has been replaced", words: "Ask the director for your new one.", held: true };
@@ -232,7 +232,7 @@ function page() {
   if (!me) return awaiting("/me");
   if (!token || claiming) return banner(welcome(me.player));
   keepCarried();
-  escort(me);
+  goToOpenTable(me);
   /** @type {Crosstable | undefined} */
   const table = view.round ? read(`/standings?player=${me.player.player}`) : undefined;
   const { byes, attendance } = me.player;

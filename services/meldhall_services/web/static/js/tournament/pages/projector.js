@@ -1,11 +1,11 @@
 /** The view for a room's screen. It turns its own pages; the arrow keys turn them too, and Space holds one. */
 
-import { post } from "../../kit/api.js";
-import { byId, h } from "../../kit/dom.js";
-import { loopbackWarning, publicLink } from "../../kit/share.js";
-import { figure } from "../../kit/words.js";
+import { post } from "../../server/api.js";
+import { byId, h } from "../../ui/dom.js";
+import { loopbackWarning, publicLink } from "../../ui/share.js";
+import { figure } from "../../ui/words.js";
 import { chunks } from "../chunks.js";
-import { offline, timer } from "../frame.js";
+import { offline, timer } from "../layout.js";
 import { leaderboard } from "../leaderboard.js";
 import { tree } from "../panes/bracket.js";
 import { latestRound, liveTables } from "../panes/pairings.js";

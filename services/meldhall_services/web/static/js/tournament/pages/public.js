@@ -1,22 +1,22 @@
 /** The audience's page. */
 
-import { h } from "../../kit/dom.js";
-import { load } from "../../kit/saved.js";
-import { counted } from "../../kit/words.js";
-import { banner, button, heading, link, openTab, tabbed, timer } from "../frame.js";
-import { ownToken } from "../holder.js";
+import { load } from "../../browser/storage.js";
+import { h } from "../../ui/dom.js";
+import { counted } from "../../ui/words.js";
+import { banner, button, heading, link, openTab, tabbed, timer } from "../layout.js";
 import { bracket } from "../panes/bracket.js";
 import { pairings } from "../panes/pairings.js";
 import { downloads, proof, rulings, terms } from "../panes/record.js";
 import { screens } from "../panes/screens.js";
 import { crosstable, standings } from "../panes/standings.js";
+import { ownToken } from "../player-storage.js";
 import { home, id, show, view } from "../tournament.js";
 import { progressWords, tablesLeftWords, winnerWords } from "../wording.js";
 
 /** @type {Pane} */
 const about = { label: "About", draw: () => h("div", { class: "halves" }, proof(), terms(), downloads(), screens()) };
 
-/** @returns {import("../frame.js").Banner} */
+/** @returns {import("../layout.js").Banner} */
 function news() {
   const { status, next, paused } = view;
   const title = progressWords(view);

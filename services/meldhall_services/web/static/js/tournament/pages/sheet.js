@@ -1,14 +1,14 @@
 /** The personal links as slips to print and cut up, twelve to a page. */
 
-import { get } from "../../kit/api.js";
-import { messageOf } from "../../kit/dialogs.js";
-import { byId, h, patch } from "../../kit/dom.js";
-import { checkField } from "../../kit/forms.js";
-import { download, loopbackWarning } from "../../kit/share.js";
-import { counted, figure } from "../../kit/words.js";
+import { get } from "../../server/api.js";
+import { messageOf } from "../../ui/dialogs.js";
+import { byId, h, patch } from "../../ui/dom.js";
+import { checkField } from "../../ui/forms.js";
+import { download, loopbackWarning } from "../../ui/share.js";
+import { counted, figure } from "../../ui/words.js";
 import { chunks } from "../chunks.js";
 import { addresses, admitted, token } from "../director/orders.js";
-import { button, link, nothing } from "../frame.js";
+import { button, link, nothing } from "../layout.js";
 import { api, home, id } from "../tournament.js";
 
 const A_PAGE = 12;

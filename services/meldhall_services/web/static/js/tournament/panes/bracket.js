@@ -1,11 +1,11 @@
 /** A knockout's bracket. */
 
-import { h } from "../../kit/dom.js";
-import { figure } from "../../kit/words.js";
-import { nothing } from "../frame.js";
+import { h } from "../../ui/dom.js";
+import { figure } from "../../ui/words.js";
+import { nothing } from "../layout.js";
 import { awaiting, read, view } from "../tournament.js";
 import { stageName } from "../wording.js";
-import { tableAddress } from "./card.js";
+import { tableAddress } from "./player-card.js";
 
 const MOST_LINES = 64;
 const MOST_FOOTNOTES = 4;

@@ -1,13 +1,13 @@
 /** A round's tables and byes. The director's console adds its own controls to the same cards. */
 
-import { h } from "../../kit/dom.js";
-import { select } from "../../kit/forms.js";
-import { figure, listed } from "../../kit/words.js";
-import { Finder } from "../finder.js";
-import { badge, link, nothing } from "../frame.js";
+import { h } from "../../ui/dom.js";
+import { select } from "../../ui/forms.js";
+import { figure, listed } from "../../ui/words.js";
+import { badge, link, nothing } from "../layout.js";
+import { PagedList } from "../paged-list.js";
 import { awaiting, read, redraw, view } from "../tournament.js";
 import { gainsOf, roundName } from "../wording.js";
-import { tableAddress } from "./card.js";
+import { tableAddress } from "./player-card.js";
 
 const LIVE_MS = 2_000;
 
@@ -21,7 +21,7 @@ const LIVE_MS = 2_000;
  * @property {(fixture: Fixture) => boolean} [urgent]
  */
 
-const finder = new Finder(30);
+const finder = new PagedList(30);
 /** An earlier round that the user turned to, and the latest at that time. */
 let turned = { to: 0, from: 0 };
 

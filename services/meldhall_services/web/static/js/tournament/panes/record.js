@@ -1,15 +1,15 @@
 /** What is on the record: the rulings and late entries, the plan, the hash and key, and the downloads. */
 
-import { h } from "../../kit/dom.js";
-import { panel } from "../../kit/panels.js";
-import { houseRules } from "../../kit/site.js";
-import { labelled } from "../../kit/words.js";
-import { Finder } from "../finder.js";
-import { link, nothing } from "../frame.js";
+import { houseRules } from "../../server/site.js";
+import { h } from "../../ui/dom.js";
+import { panel } from "../../ui/panels.js";
+import { labelled } from "../../ui/words.js";
+import { link, nothing } from "../layout.js";
+import { PagedList } from "../paged-list.js";
 import { api, awaiting, home, id, read, view } from "../tournament.js";
 import { duration, TIEBREAKS } from "../wording.js";
 
-const finder = new Finder(50);
+const finder = new PagedList(50);
 
 /** @type {Pane} */
 export const rulings = {

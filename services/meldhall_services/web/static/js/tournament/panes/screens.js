@@ -1,12 +1,12 @@
 /** The addresses for a projector and a stream. */
 
-import { get } from "../../kit/api.js";
-import { openDialog, toast } from "../../kit/dialogs.js";
-import { h } from "../../kit/dom.js";
-import { field, select } from "../../kit/forms.js";
-import { panel } from "../../kit/panels.js";
+import { get } from "../../server/api.js";
 import { addressField, delayField, OBS_HINT } from "../../table/broadcast.js";
-import { button, link } from "../frame.js";
+import { openDialog, toast } from "../../ui/dialogs.js";
+import { h } from "../../ui/dom.js";
+import { field, select } from "../../ui/forms.js";
+import { panel } from "../../ui/panels.js";
+import { button, link } from "../layout.js";
 import { api, home, view } from "../tournament.js";
 
 const MOST_NUMBERS = 20;

@@ -1,14 +1,14 @@
 /** The standings and the crosstable, which are two ways of showing the same rows. */
 
-import { h } from "../../kit/dom.js";
-import { labelled } from "../../kit/words.js";
-import { Finder } from "../finder.js";
-import { badge, nothing } from "../frame.js";
+import { h } from "../../ui/dom.js";
+import { labelled } from "../../ui/words.js";
+import { badge, nothing } from "../layout.js";
+import { PagedList } from "../paged-list.js";
 import { awaiting, read, view } from "../tournament.js";
 import { columnOf, points, TIEBREAKS, tiebreakColumn } from "../wording.js";
-import { isOutOfKnockout, namesByNumber, openCard, opposition, resultOf, tableAddress } from "./card.js";
+import { isOutOfKnockout, namesByNumber, openCard, opposition, resultOf, tableAddress } from "./player-card.js";
 
-const finder = new Finder(50);
+const finder = new PagedList(50);
 /** The last page, which stays up while another loads. @type {Crosstable | undefined} */
 let shown;
 

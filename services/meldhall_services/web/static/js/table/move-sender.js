@@ -1,0 +1,79 @@
+/** Sending a seat's moves, one at a time, so that a double tap moves once. */
+
+import { noteSent } from "../fair/sent-moves.js";
+import { Problem, post } from "../server/api.js";
+import { toast } from "../ui/dialogs.js";
+import { withSigns } from "./cards.js";
+
+const DOUBLE_TAP = { ms: 400, pixels: 30 };
+const FRAME_WITHIN_MS = 2_000;
+
+export class MoveSender {
+  /** The seq of the view that the last move answers, unless that move was refused. */
+  #answered = -1;
+  #seen = 0;
+  /** @type {MouseEvent | undefined} */
+  #tap;
+  /** @type {MouseEvent | undefined} */
+  #movingTap;
+
+  /** @param {import("../fair/seats.js").HeldSeat} held @param {{redraw: () => void, reconnect: () => void}} page */
+  constructor(held, page) {
+    this.held = held;
+    this.page = page;
+    addEventListener("click", (event) => this.#screen(event), true);
+  }
+
+  get busy() {
+    return this.#answered >= this.#seen;
+  }
+
+  /** @param {View} view */
+  follow(view) {
+    this.#seen = view.seq;
+  }
+
+  /** Resolves to whether the move was made. @param {string} move @param {number} after */
+  async send(move, after) {
+    if (this.busy) return false;
+    this.#movingTap = this.#tap;
+    this.#answered = after;
+    this.page.redraw();
+    try {
+      const { seq } = await this.#post(move, after);
+      setTimeout(() => this.#seen < seq && this.page.reconnect(), FRAME_WITHIN_MS);
+      return true;
+    } catch (error) {
+      if (this.#answered === after) this.#answered = -1;
+      if (!(error instanceof Problem)) throw error;
+      const stale = error.code === "stale";
+      toast(stale ? "The table moved on before your move arrived. Look again." : withSigns(error.message));
+      if (stale || error.passing) this.page.reconnect();
+      return false;
+    } finally {
+      this.page.redraw();
+    }
+  }
+
+  /** It need not wait for a move that is on its way, and the server takes a second one for the first. */
+  resign() {
+    return this.#post("resign", this.#seen).catch(toast);
+  }
+
+  /** @param {string} move @param {number} after */
+  #post(move, after) {
+    noteSent(this.held, { after, move });
+    return post(`/v1/tables/${this.held.table}/moves`, { after, move }, { token: this.held.token });
+  }
+
+  /** The answer can come between the two taps, and the second would land on the next move's button. @param {MouseEvent} event */
+  #screen(event) {
+    const first = this.#movingTap;
+    this.#tap = event.detail ? event : undefined; // a key's click has no detail
+    const again = first && event.detail && event.timeStamp - first.timeStamp < DOUBLE_TAP.ms;
+    this.#movingTap = again && Math.hypot(event.x - first.x, event.y - first.y) < DOUBLE_TAP.pixels ? first : undefined;
+    if (!this.#movingTap) return;
+    event.stopPropagation();
+    event.preventDefault();
+  }
+}
