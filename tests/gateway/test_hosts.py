@@ -11,6 +11,7 @@ from meldhall.bots import strategy
 from meldhall.client import Refusal, cancel_table, create_table, play, replace_invitation
 from meldhall.log.shuffle import seat_commitment
 from meldhall.table.decide.referee import MOST_REPLACEMENTS
+from tests.gateway.tournaments import Organiser
 from tests.hall import open_hall
 from tests.release.released import released
 from tests.web.directing import event_of
@@ -235,3 +236,14 @@ async def test_holdings_lead_a_player_to_their_table_and_an_unclaimed_link_nowhe
     assert (mine["place"]["token"], mine["place"]["sat"]) == ((await event.get("/me", token))["seat"]["token"], False)
     assert (printed["code"], printed["place"]) == ("wrong_token", None)
     assert not hall.http.cookies
+
+
+async def test_a_form_on_another_site_cannot_put_a_token_in_the_cookie(tmp_path):
+    async with open_hall(tmp_path) as hall:
+        cup = await Organiser.create(hall.http, hall.operator, ["Eve"])
+        body = json.dumps({"tokens": [await cup.claimed(1)], "keep": True})
+        answers = [
+            await hall.http.post("/v1/holdings", content=body, headers={"Content-Type": kind})
+            for kind in ("text/plain", "application/json")
+        ]
+    assert ["set-cookie" in answer.headers for answer in answers] == [False, True]

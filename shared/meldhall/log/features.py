@@ -1,6 +1,7 @@
 """The features that a stream's first entry may name in `requires`. A verifier that lacks one says `unsupported`.
 
-This is the one list of them, for the options of games, the fields of plans and later types of stream alike.
+This is the one list of them, for the options of games and the fields of plans alike. A new type of stream brings
+its own, which `catalogue` adds to these.
 """
 
 ABSENTEES_LAST = "absentees-last"

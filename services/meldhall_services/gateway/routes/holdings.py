@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from litestar import Response, post
+from litestar import MediaType, Response, post
 from litestar.datastructures import Cookie
 from litestar.params import JSONBody
 from msgspec import Meta, Struct
@@ -74,13 +74,14 @@ class Holdings(Struct, frozen=True):
 async def holdings(request: Asking, data: JSONBody[HoldingsRequest], key: IdempotencyKey = None) -> Response[Holdings]:
     """It changes nothing, and is a POST so that no token is in an address. Each token counts as a request."""
     context = context_of(request)
-    cookie = request.cookies.get(COOKIE, "") if data.keep else ""
+    keep = data.keep and request.content_type[0] == MediaType.JSON  # which a form on another site cannot send
+    cookie = request.cookies.get(COOKIE, "") if keep else ""
     tokens = list(dict.fromkeys([*data.tokens, *filter(None, cookie.split("|")[:MOST_KEPT])]))
     context.client_limits.requests.spend(context.client(request), max(0, len(tokens) - 1))
     items = [await _holding(context, token) for token in tokens]
     answer = Response(Holdings(context.backend.now(), items))
     kept = "|".join([each.token for each in items if each.token.startswith(f"{PLAYER}.") and not each.over][:MOST_KEPT])
-    if data.keep and kept != cookie:
+    if keep and kept != cookie:
         age, secure = KEPT_FOR if kept else 0, context.url.startswith("https:")
         answer.set_cookie(Cookie(COOKIE, PATH, kept, age, secure=secure, httponly=True, samesite="strict"))
     return answer
