@@ -20,6 +20,7 @@ run: .venv/run.installed ## Serve on SQLite, with bot games to watch; LAN=1 serv
 	$(BIN)/meldhall serve --demo $(if $(filter-out 0,$(LAN)),--lan) $(ARGS)
 
 quick: .venv/dev.installed ## The tests of the pure code, in under a minute and with no server or browser
+	@$(WITH_NODE) npm test
 	MELDHALL_TEST_SERVERS=none $(PYTEST) $(QUICK) $(ARGS)
 
 test: .venv/dev.installed ## All but the long tests, on private Postgres and RabbitMQ servers
