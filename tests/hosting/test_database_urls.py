@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
 import asyncpg
+import psutil
 import pytest
 
 from infra.postgres import Postgres
@@ -81,13 +82,16 @@ async def test_a_parameter_sets_the_session_but_never_its_durability(database_se
 
 
 async def test_keepalives_are_set_on_the_socket(database_server):
-    async with session_at(f"{database_server}?keepalives_interval=7&keepalives_count=4") as session:
-        link = session._transport.get_extra_info("socket")
-        assert link.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
-        assert [link.getsockopt(socket.IPPROTO_TCP, each) for each in (socket.TCP_KEEPINTVL, socket.TCP_KEEPCNT)] == [
-            7,
-            4,
-        ]
+    def sockets():
+        ours = psutil.Process().net_connections("tcp")
+        return {each for each in ours if each.raddr and each.raddr.port == urlsplit(database_server).port}
+
+    before = sockets()
+    async with session_at(f"{database_server}?keepalives_interval=7&keepalives_count=4"):
+        with socket.socket(fileno=os.dup((sockets() - before).pop().fd)) as link:
+            assert link.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
+            assert link.getsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPINTVL) == 7
+            assert link.getsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPCNT) == 4
 
 
 @pytest.mark.parametrize(
