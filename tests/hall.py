@@ -2,11 +2,13 @@
 
 import asyncio
 import json
+import os
 import secrets
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 from meldhall.log.shuffle import seat_commitment
 from meldhall.throttle.limits import Limits
@@ -17,6 +19,8 @@ from meldhall_services.runtime.keys import temporary_keys
 from meldhall_services.runtime.settings import Installation
 from meldhall_services.runtime.wiring import Node, connected
 from meldhall_services.runtime.workers import ROLES
+
+FAST_PATH = os.environ.get("MELDHALL_TEST_PLAIN_ASGI") != "1"
 
 
 def as_bearer(token):
@@ -93,6 +97,11 @@ class Visitor:
         answer = await self.http.get(f"/v1/tables/{table}/log")
         return [json.loads(line) for line in answer.raise_for_status().content.splitlines()]
 
+    async def metric(self, name):
+        """The sum of its samples at `/metrics`."""
+        families = text_string_to_metric_families((await self.http.get("/metrics")).text)
+        return sum(sample.value for family in families for sample in family.samples if sample.name == name)
+
     async def frames(self, path, token=None, after=None):
         """The frames of a server-sent feed, until it closes."""
         headers = as_bearer(token) | ({} if after is None else {"Last-Event-ID": str(after)})
@@ -119,8 +128,19 @@ class Hall(Visitor):
 
 
 @asynccontextmanager
-async def open_hall(home, database_url=None, broker_url=None, *, keys=None, roles=ROLES, port=0, now=None, **context):
-    """`site` goes to `RouteContext`: `limits`, `rate_limits`, `open_tables`."""
+async def open_hall(
+    home,
+    database_url=None,
+    broker_url=None,
+    *,
+    keys=None,
+    roles=ROLES,
+    port=0,
+    now=None,
+    fast_path=FAST_PATH,
+    **context,
+):
+    """`context` goes to `RouteContext`: `limits`, `rate_limits`, `open_tables`."""
     keys, stop = keys or temporary_keys(), asyncio.Event()
     limits = context.get("limits", Limits()) if context.get("rate_limits", True) else None
     async with (
@@ -132,7 +152,7 @@ async def open_hall(home, database_url=None, broker_url=None, *, keys=None, role
         context = RouteContext(
             node.backend, Tokens(keys.token_secret, keys.operator_token), keys.signer.key, url, **context
         )
-        serving = asyncio.create_task(node.during(server.serve(context, listener, stop)))
+        serving = asyncio.create_task(node.during(server.serve(context, listener, stop, fast_path=fast_path)))
         try:
             async with httpx.AsyncClient(base_url=url, timeout=30, trust_env=False, verify=False) as http:
                 yield Hall(http, node, context)

@@ -1,10 +1,12 @@
 import asyncio
-import gc
 import json
 import socket
-from contextlib import aclosing
+import tracemalloc
+import weakref
+from contextlib import AsyncExitStack, aclosing
 from dataclasses import replace
 from random import Random
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -12,8 +14,7 @@ import websockets
 
 from meldhall.bus.memory.bus import MemoryBus
 from meldhall.throttle.limits import Limits
-from meldhall_services.gateway import metrics
-from meldhall_services.gateway.feeds.audience import MOST_FRAMES, SLICE, EncodedFrame
+from meldhall_services.gateway.feeds.audience import MOST_FRAMES, SLICE, EncodedFrame, Watcher
 from meldhall_services.gateway.routes.tables.seats import TableViewer
 from meldhall_services.runtime.keys import temporary_keys
 from meldhall_services.runtime.wiring import Node
@@ -28,6 +29,12 @@ LONG = {"max_hands": 7, "target": 1_000_000}
 @pytest.fixture
 async def hall(tmp_path):
     async with open_hall(tmp_path) as hall:
+        yield hall
+
+
+@pytest.fixture
+async def either_hall(tmp_path, fast_path):
+    async with open_hall(tmp_path, fast_path=fast_path) as hall:
         yield hall
 
 
@@ -61,14 +68,10 @@ async def watch_fitfully(hall, table, kind, random):
     return entries
 
 
-def frames_alive():
-    gc.collect()
-    return sum(type(thing) is EncodedFrame for thing in gc.get_objects())
-
-
-async def test_watchers_that_drop_and_resume_get_every_entry_once_while_one_has_stopped_reading(hall):
+async def test_watchers_that_drop_and_resume_get_every_entry_once_while_one_has_stopped_reading(either_hall):
+    hall = either_hall
     created = await hall.create("indian", ["Ann", *BOTS], options={"format": "deals", "max_hands": 60, "max_turns": 15})
-    table, cut_off = created["id"], metrics.CUT_OFF._value.get()
+    table, cut_off = created["id"], await hall.metric("meldhall_watchers_cut_off_total")
     with socket.socket() as stalled:
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         stalled.connect(("127.0.0.1", int(hall.url.rpartition(":")[2])))
@@ -79,8 +82,26 @@ async def test_watchers_that_drop_and_resume_get_every_entry_once_while_one_has_
         await hall.move(table, token, (await hall.turn(table, [token, None, None]))["seq"], "resign")
         seen = await watching
         assert seen == [public(await hall.log(table))] * 4
-        assert metrics.CUT_OFF._value.get() > cut_off
-        assert frames_alive() < 10
+        assert await hall.metric("meldhall_watchers_cut_off_total") > cut_off
+
+
+async def test_a_watcher_lets_go_of_a_frame_once_it_is_sent_and_of_all_once_it_is_cut_off():
+    class Traceable(EncodedFrame, weakref=True):
+        pass
+
+    async def send(frame):
+        pass
+
+    kept, cutoff = weakref.WeakSet(), SimpleNamespace(expired=lambda: True)
+    watcher = Watcher(cutoff, None)
+    for seq in range(MOST_FRAMES):
+        kept.add(frame := Traceable(seq, b"{}"))
+        watcher.push(frame)
+    del frame
+    await watcher.send_next(send)
+    assert len(kept) == MOST_FRAMES - 1
+    watcher.cut_off()
+    assert not kept
 
 
 async def test_a_watcher_that_takes_nothing_costs_a_bounded_buffer_and_is_cut_off(hall):
@@ -97,7 +118,8 @@ async def test_a_watcher_that_takes_nothing_costs_a_bounded_buffer_and_is_cut_of
 
 
 @pytest.mark.parametrize("kind", ["socket", "feed"])
-async def test_a_long_backlog_comes_in_bounded_frames_of_which_the_last_has_the_view(hall, kind):
+async def test_a_long_backlog_comes_in_bounded_frames_of_which_the_last_has_the_view(either_hall, kind):
+    hall = either_hall
     table = (await hall.create("gin", BOTS, options=LONG))["id"]
     last = await hall.until(table, lambda view: view["status"] == "ended")
     backlog = []
@@ -131,15 +153,24 @@ async def test_a_crowd_that_takes_frames_at_once_is_sent_every_entry_and_let_go_
     assert crowd == [["resigned", "hand_scored", "match_ended"]] * len(crowd)
 
 
-async def test_a_frame_is_not_kept_once_it_has_been_sent(hall):
-    (table, _), before = await hall.seated(), frames_alive()
-    async with aclosing(frames(hall, table, "socket", 0)) as feed:
-        await anext(feed)
-        assert frames_alive() <= before
+@pytest.mark.parametrize("kind", ["socket", "feed"])
+async def test_a_frame_is_not_kept_once_it_has_been_sent(either_hall, kind):
+    hall = either_hall
+    table, tokens = await hall.seated(options=LONG)
+    await hall.play(table, tokens, lambda view: view["seq"] > 100)
+    async with AsyncExitStack() as stack:
+        feeds = [await stack.enter_async_context(aclosing(frames(hall, table, kind, 0))) for _ in range(6)]
+        backlog = len(json.dumps(await anext(feeds.pop())))
+        tracemalloc.start()
+        stack.callback(tracemalloc.stop)
+        for feed in feeds:
+            await anext(feed)
+        ours = tracemalloc.take_snapshot().filter_traces([tracemalloc.Filter(True, "*/meldhall_services/*")])
+        assert sum(trace.size for trace in ours.traces) < len(feeds) * backlog / 2
 
 
 @pytest.mark.parametrize("kind", ["socket", "feed"])
-async def test_a_feed_ends_with_its_gateway_and_resumes_at_the_next(tmp_path, kind):
+async def test_a_feed_ends_with_its_gateway_and_resumes_at_the_next(tmp_path, fast_path, kind):
     keys, entries = temporary_keys(), []
 
     async def follow(hall):
@@ -151,9 +182,12 @@ async def test_a_feed_ends_with_its_gateway_and_resumes_at_the_next(tmp_path, ki
         except websockets.ConnectionClosedError as closed:
             assert closed.rcvd.code in (1012, 1013)  # noqa: PT017
 
-    async with httpx.AsyncClient(trust_env=False, verify=False) as http, open_hall(tmp_path, keys=keys) as staying:
+    async with (
+        httpx.AsyncClient(trust_env=False, verify=False) as http,
+        open_hall(tmp_path, keys=keys, fast_path=fast_path) as staying,
+    ):
         table, tokens = await staying.seated(options={"max_hands": 1, "max_turns": 20})
-        async with open_hall(tmp_path, keys=keys) as leaving:
+        async with open_hall(tmp_path, keys=keys, fast_path=fast_path) as leaving:
             http.base_url = leaving.url
             following = asyncio.create_task(follow(replace(leaving, http=http)))
             await leaving.play(table, tokens, until=lambda view: len(entries) > 10)
@@ -172,7 +206,8 @@ async def test_an_entry_whose_announcement_is_lost_still_reaches_the_feed(hall):
             assert [entry["type"] for entry in (await anext(feed))["entries"]] == ["drew"]
 
 
-async def test_a_watcher_that_leaves_is_forgotten(hall):
+async def test_a_watcher_that_leaves_is_forgotten(either_hall):
+    hall = either_hall
     table, _ = await hall.seated()
     for kind in ("socket", "feed"):
         async with aclosing(frames(hall, table, kind, 0)) as feed:

@@ -1,18 +1,15 @@
 """Every limit, met over a real connection."""
 
-import asyncio
 import json
-import re
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
-from urllib.parse import urlsplit
+from contextlib import AsyncExitStack, aclosing, suppress
 
 import pytest
 import pytest_asyncio
-from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
 from meldhall.throttle.limits import Limits
 from meldhall_services.gateway.http.limits import ClientLimits
+from tests.gateway.connections import closed, heard, posting, socket_of, wire
 from tests.gateway.scenes import Evening
 from tests.hall import as_bearer, eventually, open_hall
 
@@ -23,8 +20,8 @@ TABLE = {"rules": "gin", "seats": [{"name": "Ann"}, {"name": "Bo"}]}
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def small_hall(tmp_path_factory):
-    async with open_hall(tmp_path_factory.mktemp("hall"), limits=SMALL) as hall:
+async def small_hall(tmp_path_factory, fast_path):
+    async with open_hall(tmp_path_factory.mktemp("hall"), limits=SMALL, fast_path=fast_path) as hall:
         yield hall
 
 
@@ -34,42 +31,9 @@ def hall(small_hall):
     return small_hall
 
 
-@pytest_asyncio.fixture(loop_scope="module")
-async def impatient_hall(tmp_path):
-    async with open_hall(tmp_path, limits=Limits(body=300, sending=1)) as hall:
-        yield hall
-
-
 def meter(hall, **limits):
     """Counts afresh from here on, with these rates and a clock that stands still."""
     hall.context.client_limits = ClientLimits(Limits(**limits), lambda: 0)
-
-
-@asynccontextmanager
-async def wire(hall, sent=b""):
-    """A bare connection on which this much has been sent."""
-    address = urlsplit(hall.url)
-    reader, writer = await asyncio.open_connection(address.hostname, address.port)
-    writer.write(sent)
-    try:
-        yield reader, writer
-    finally:
-        writer.close()
-
-
-async def heard(reader):
-    """The status and code of the next answer."""
-    head = (await reader.readuntil(b"\r\n\r\n")).decode().lower()
-    body = await reader.readexactly(int(head.partition("content-length: ")[2].split()[0]))
-    return int(head.split()[1]), json.loads(body).get("code")
-
-
-def posting(path, header):
-    return f"POST {path} HTTP/1.1\r\nHost: hall\r\n{header}\r\n\r\n".encode()
-
-
-def socket_of(hall, table, **more):
-    return connect(f"ws{hall.url[4:]}/v1/tables/{table}/socket", **more)
 
 
 def refusal(answer):
@@ -102,67 +66,6 @@ async def test_an_upload_may_be_longer_than_a_body(hall):
 
 async def test_a_client_that_sends_all_of_a_huge_body_first_still_hears_why(hall):
     assert refusal(await hall.http.post("/v1/tables", content=b" " * 5_000_000)) == (413, "too_large")
-
-
-@pytest.mark.parametrize(
-    "sent",
-    [
-        b"GET /" + b"a" * 2001,
-        b"GET /v1/key HTTP/1.1\r\nCookie: " + b"a" * 2001,
-        b"GET /v1/key HTTP/1.1\r\n" + b"A: bcdefghij\r\n" * 201 + b"\r\n",
-    ],
-    ids=["an endless address", "an endless header", "many headers"],
-)
-async def test_a_head_that_is_too_long_is_refused_without_waiting_for_its_end(hall, sent):
-    async with wire(hall, sent) as (reader, _):
-        assert await heard(reader) == (431, "head_too_large")
-        assert await reader.read() == b""
-
-
-async def test_what_is_not_http_gets_a_problem_too(hall):
-    async with wire(hall, b"\x16\x03\x01 hello") as (reader, _):
-        assert await heard(reader) == (400, "bad_request")
-
-
-async def test_slow_and_silent_senders_are_dropped_and_a_quiet_feed_is_not(impatient_hall):
-    hall = impatient_hall
-    created = await hall.create()
-    table = created["id"]
-
-    async def dropped(sent, drip=b""):
-        async with wire(hall, sent) as (reader, writer):
-            rest = asyncio.create_task(reader.read())
-            while not (await asyncio.wait([rest], timeout=0.1))[0]:
-                writer.write(drip)
-            with suppress(ConnectionResetError):
-                return re.findall(rb"HTTP/1.1 (\d+)", rest.result())
-
-    async def silent_socket():
-        async with socket_of(hall, table) as socket:
-            return [json.loads(await socket.recv())["code"], (await closed(socket))]
-
-    async with socket_of(hall, table) as socket, aclosing(hall.frames(f"/v1/tables/{table}/feed")) as feed:
-        await socket.send("{}")
-        await socket.recv(), await anext(feed)
-        assert await asyncio.gather(
-            dropped(b""),
-            dropped(b"GET /v1/key HTTP/1.1\r\n"),
-            dropped(posting("/v1/tables", "Content-Length: 200") + b"{"),
-            dropped(posting("/v1/tables", "Content-Length: 999")),
-            silent_socket(),
-        ) == [[], [], [b"408"], [b"413"], ["too_slow", 1013]]
-        await asyncio.gather(
-            dropped(b"GET /v1/key HTTP/1.1\r\nA: ", drip=b"a"),
-            dropped(b"GET /v1/key HTTP/1.1\r\n\r\n", drip=b"\r\n"),
-            dropped(posting("/v1/tables", "Content-Length: 999999"), drip=b" "),
-        )
-        await hall.post(table, "sit", created["seats"][0]["invitation"], {})
-        assert json.loads(await socket.recv())["seq"] == (await anext(feed))["seq"] == 2
-
-
-async def closed(socket):
-    await socket.wait_closed()
-    return socket.close_code
 
 
 @pytest.mark.parametrize("pieces", [1, 3], ids=["whole", "in fragments"])
@@ -283,7 +186,7 @@ async def test_300_players_behind_one_address_fit_the_default_limits(hall):
 
     async def player(table, token, stack):
         reader, _ = await stack.enter_async_context(
-            wire(hall, f"GET /v1/tables/{table}/feed HTTP/1.1\r\n\r\n".encode())
+            wire(hall, f"GET /v1/tables/{table}/feed HTTP/1.1\r\nHost: hall\r\n\r\n".encode())
         )
         assert b" 200 " in await reader.readline()
         socket = await stack.enter_async_context(socket_of(hall, table))

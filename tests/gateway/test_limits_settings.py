@@ -1,6 +1,7 @@
 """The meters, and limits, proxies and logs as an operator sets them."""
 
 import json
+import os
 from dataclasses import fields
 from types import SimpleNamespace
 
@@ -15,6 +16,7 @@ from meldhall_services.gateway.http.limits import RateLimit, TooMany
 from meldhall_services.gateway.route_context import RouteContext
 from meldhall_services.runtime.settings import changed_limits, trusted_networks
 from tests.cli.running import serving
+from tests.gateway.versions import claiming
 from tests.hall import Visitor, as_bearer
 
 OPERATOR = "the-operators-token"
@@ -83,7 +85,9 @@ def test_a_proxy_that_would_never_match_or_always_is_refused(proxies):
         trusted_networks(proxies)
 
 
-async def test_a_trusted_proxy_names_the_client_and_no_log_line_holds_a_secret(tmp_path, capfd):
+async def test_a_trusted_proxy_names_the_client_and_no_log_line_holds_a_secret(tmp_path, capfd, monkeypatch, fast_path):
+    if not fast_path:
+        monkeypatch.setenv("PYTHONPATH", str(claiming(tmp_path, "uvicorn", "0.999.0")), prepend=os.pathsep)
     settings = {"home": tmp_path, "operator_token": OPERATOR, "log_level": "debug", "trusted_proxies": "127.0.0.0/8"}
     with serving("--limits", "tables=1", "--limits", "body=400", **settings) as url:
         async with httpx.AsyncClient(base_url=url, trust_env=False, verify=False) as http:
@@ -98,6 +102,7 @@ async def test_a_trusted_proxy_names_the_client_and_no_log_line_holds_a_secret(t
     logged = capfd.readouterr().err
     assert "seat_taken" in logged
     assert "stale" in logged
+    assert logged.count("Serving on plain ASGI") == (0 if fast_path else 1)
     keys = [(tmp_path / name).read_text().strip() for name in ("signing.key", "token.key")]
     assert [secret for secret in (*secrets, *keys, OPERATOR) if secret in logged] == []
     assert all(json.loads(line) for line in logged.splitlines())

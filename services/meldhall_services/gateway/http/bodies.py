@@ -43,9 +43,10 @@ class StrictRequest(Request[Any, Any, Any]):
                 event = await self.receive()
                 if event["type"] != "http.request":
                     raise Refusal("bad_request", "The connection was closed before the body had come")
-                size, more = size + len(event["body"]), event["more_body"]
+                part, more = event.get("body", b""), event.get("more_body", False)
+                size += len(part)
                 _require_size(size, most)
-                yield event["body"]
+                yield part
 
 
 async def refuse_blanks(request: Request[Any, Any, Any]) -> None:

@@ -1,23 +1,20 @@
-"""A WebSocket as uvicorn keeps it, with a short way in and out for the messages of play."""
+"""The fast path's WebSocket protocol: uvicorn's, which also serves as the `Shortcut` of its connection."""
 
-from typing import Any
-
-from litestar import WebSocket
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.http11 import Request
 from websockets.protocol import State
 
-_EXTENSION = "meldhall.wire"
+from meldhall_services.gateway.http.shortcut import EXTENSION
 
 
 class FastSocket(WebSocketsSansIOProtocol):
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
         if not self.close_sent:
-            self.scope["extensions"][_EXTENSION] = {"wire": self}
+            self.scope["extensions"][EXTENSION] = {"socket": self}
 
     def start_keepalive(self) -> None:
-        """The handshake is over, and its headers would be a tenth of what a watcher costs."""
+        """Called once the handshake is over. Its headers are dropped, since they are a tenth of a watcher's memory."""
         self.request.headers.clear()
         self.response.headers.clear()
         super().start_keepalive()
@@ -45,9 +42,3 @@ def text_message(text: bytes) -> bytes:
     if size < 126:
         return b"\x81%c%b" % (size, text)
     return (b"\x81\x7e" + size.to_bytes(2) if size < 1 << 16 else b"\x81\x7f" + size.to_bytes(8)) + text
-
-
-def wire_of(socket: WebSocket[Any, Any, Any]) -> FastSocket:
-    extensions: Any = socket.scope["extensions"]
-    wire: FastSocket = extensions[_EXTENSION]["wire"]
-    return wire

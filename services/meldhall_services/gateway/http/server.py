@@ -10,8 +10,8 @@ import uvicorn
 from meldhall.worker.caller import PATIENCE
 from meldhall_services.gateway.app import create_app
 from meldhall_services.gateway.feeds.live import KEEP_ALIVE_EVERY
-from meldhall_services.gateway.http.fast_socket import FastSocket
-from meldhall_services.gateway.http.request_limits import bounded_protocol
+from meldhall_services.gateway.http.fast_path import fast_protocols
+from meldhall_services.gateway.http.request_limits import App, RequestLimits
 from meldhall_services.gateway.route_context import RouteContext
 
 UNREAD_MS = 60_000  # a connection whose peer takes nothing for this long is closed by the kernel
@@ -33,12 +33,29 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-async def serve(context: RouteContext, listener: socket.socket, stop: asyncio.Event, trusted_proxies: str = "") -> None:
-    """Until `stop` is set; then feeds are closed, to resume elsewhere, and requests in hand are answered."""
+def plain_app(context: RouteContext) -> App:
+    """The gateway for any ASGI server, with the limits that an application can keep by itself."""
+    return RequestLimits(create_app(context), context.limits)
+
+
+async def serve(
+    context: RouteContext,
+    listener: socket.socket,
+    stop: asyncio.Event,
+    trusted_proxies: str = "",
+    *,
+    fast_path: bool = True,
+) -> None:
+    """Until `stop` is set; then feeds are closed, to resume elsewhere, and requests in hand are answered.
+
+    With `fast_path` it is used if it fits the installed libraries. Otherwise the gateway is served as plain ASGI.
+    """
+    fast = fast_protocols(context.limits) if fast_path else None
     config = uvicorn.Config(
-        create_app(context),
-        http=bounded_protocol(context.limits),
-        ws=FastSocket,
+        create_app(context) if fast else plain_app(context),
+        http=fast.http if fast else "h11",  # uvicorn's quicker parser would buffer a head of any size
+        h11_max_incomplete_event_size=context.limits.head,
+        ws=fast.socket if fast else "auto",
         ws_max_size=context.limits.frame,
         ws_per_message_deflate=False,  # it triples a connection's memory
         ws_ping_interval=KEEP_ALIVE_EVERY,

@@ -15,7 +15,7 @@ from meldhall_services.gateway.feeds.live import require_within
 from meldhall_services.gateway.feeds.sse import until_first
 from meldhall_services.gateway.http.bodies import read_json
 from meldhall_services.gateway.http.errors import problem
-from meldhall_services.gateway.http.fast_socket import wire_of
+from meldhall_services.gateway.http.shortcut import shortcut_of
 from meldhall_services.gateway.route_context import context_of
 from meldhall_services.gateway.routes.downloads import charge_reading
 from meldhall_services.gateway.routes.tables.queries import admit
@@ -37,7 +37,7 @@ class SocketSession:
 
     def __init__(self, socket: WebSocket[Any, Any, Any], table: str) -> None:
         self._socket = socket
-        self._wire = wire_of(socket)
+        self._shortcut = shortcut_of(socket)
         self._context = context_of(socket)
         self._table = table
         self._told = 0  # the seq of the last frame sent with a view
@@ -53,9 +53,8 @@ class SocketSession:
             charge_reading(self._socket, history.seq - (hello.after or 0))
 
             async def follow() -> None:
-                if await context.backend.feeds.relay(
-                    history, viewer, hello.after or 0, self._send_frame, self._offer_frame
-                ):
+                offer = self._offer_frame if self._shortcut else None
+                if await context.backend.feeds.relay(history, viewer, hello.after or 0, self._send_frame, offer):
                     await asyncio.Future()  # the table has ended, but a move on its way is still answered
 
             await until_first(follow(), self._take_moves(hello.token, viewer))
@@ -104,12 +103,12 @@ class SocketSession:
     def _offer_frame(self, frame: EncodedFrame | None) -> bool:
         if frame is None:
             return True
-        if sent := self._wire.offer(frame.json):
+        if sent := self._shortcut is not None and self._shortcut.offer(frame.json):
             self._told = frame.seq
         return sent
 
     async def _receive(self) -> str | bytes:
-        event = await self._wire.receive()
+        event: Any = await (self._shortcut or self._socket).receive()
         if event["type"] != "websocket.receive":
             raise WebSocketDisconnect(detail="closed")
         return event.get("text") or event.get("bytes") or ""
@@ -118,14 +117,14 @@ class SocketSession:
 @websocket("/{table:str}/socket")
 async def table_socket(socket: WebSocket[Any, Any, Any], table: TableId) -> None:
     await socket.accept()
-    line, code = SocketSession(socket, table), TRY_AGAIN
+    session, code = SocketSession(socket, table), TRY_AGAIN
     with suppress(WebSocketDisconnect, OSError):  # the client has gone; `TimeoutError` is an `OSError`
         try:
-            await line.serve()
+            await session.serve()
         except (WebSocketDisconnect, OSError):
             raise
         except Exception as error:
-            status = await line.tell(error)
+            status = await session.tell(error)
             code = TRY_AGAIN if status in (408, 429, 503) else 4000 + status
         async with asyncio.timeout(1):  # a watcher that was cut off is not reading
             await socket.close(code)
