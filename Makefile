@@ -47,7 +47,8 @@ up: .venv/dev.installed ## The full stack: Docker Compose where there is an engi
 bench: .venv/dev.installed ## The benchmarks
 	@$(WITH_NODE) $(BIN)/python -m tests.bench $(ARGS)
 
-soak: .venv/dev.installed ## The long fault runs
+soak: .venv/dev.installed ## The long fault runs; without ARGS, also the gateway's and the client's tests on plain ASGI
+	$(if $(ARGS),,MELDHALL_TEST_PLAIN_ASGI=1 $(PYTEST) -m "" tests/gateway tests/client)
 	$(BIN)/pytest -m soak $(ARGS)
 
 pin: .venv/installer.installed ## Write requirements/ from pyproject.toml; ARGS=--upgrade takes newer versions

@@ -47,7 +47,7 @@ async def test_a_socket_that_stops_reading_is_cut_off_and_what_it_was_sent_has_n
         narrow, cut_off = socket.socket(), await hall.metric("meldhall_watchers_cut_off_total")
         narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         narrow.connect(("127.0.0.1", int(hall.url.rpartition(":")[2])))
-        async with connect(f"ws{hall.url[4:]}/v1/tables/{table}/socket", sock=narrow) as line:
+        async with connect(f"ws{hall.url[4:]}/v1/tables/{table}/socket", sock=narrow, compression=None) as line:
             await line.send("{}")
             seqs = [entry["seq"] for entry in json.loads(await line.recv())["entries"]]
             line.transport.pause_reading()
