@@ -41,7 +41,7 @@ async def test_a_socket_is_read_no_further_while_its_messages_wait(tmp_path, fas
 
 
 async def test_a_socket_that_stops_reading_is_cut_off_and_what_it_was_sent_has_no_gap(tmp_path, fast_path):
-    async with open_hall(tmp_path, fast_path=fast_path) as hall:
+    async with open_hall(tmp_path, fast_path=fast_path, rate_limits=False) as hall:
         seats = ["Ann", {"name": "A", "bot": "random"}, {"name": "B", "bot": "random"}]
         table, tokens = await hall.seated("indian", seats, options={"format": "deals", "max_hands": 1000})
         narrow, cut_off = socket.socket(), await hall.metric("meldhall_watchers_cut_off_total")
