@@ -48,8 +48,8 @@ bench: .venv/dev.installed ## The benchmarks
 	@$(WITH_NODE) $(BIN)/python -m tests.bench $(ARGS)
 
 soak: .venv/dev.installed ## The long fault runs; without ARGS, also the gateway's and the client's tests on plain ASGI
-	$(if $(ARGS),,MELDHALL_TEST_PLAIN_ASGI=1 $(PYTEST) -m "" tests/gateway tests/client)
 	$(BIN)/pytest -m soak $(ARGS)
+	$(if $(ARGS),,MELDHALL_TEST_PLAIN_ASGI=1 $(PYTEST) -m "" tests/gateway tests/client)
 
 pin: .venv/installer.installed ## Write requirements/ from pyproject.toml; ARGS=--upgrade takes newer versions
 	$(PIN) $(ARGS) --group installer --output-file requirements/installer.txt
