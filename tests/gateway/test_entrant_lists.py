@@ -2,6 +2,7 @@
 
 import pytest
 
+from meldhall.entrants import Choices
 from tests.hall import as_bearer, open_hall
 
 LISTED = "Name,Status\nAnn,Paid\nBo,Waitlisted\nCy,Refunded\n"
@@ -17,9 +18,9 @@ async def reader(hall):
     plan = {"name": "Open", "format": "swiss", "rules": "gin"}
     made = (await hall.http.post("/v1/tournaments", json=plan, headers=as_bearer(hall.operator))).json()
 
-    async def read(route, token=made["token"], **choices):
+    async def read(route, token=made["token"], listed=LISTED, **choices):
         path = f"/v1/tournaments/{made['id']}/entrants/{route}"
-        return await hall.http.post(path, content=LISTED, params=choices, headers=as_bearer(token) if token else {})
+        return await hall.http.post(path, content=listed, params=choices, headers=as_bearer(token) if token else {})
 
     return read
 
@@ -38,3 +39,17 @@ async def test_a_reading_holds_its_question_and_the_parameters_of_each_answer(ha
     assert (reading["questions"], [each["name"] for each in reading["entrants"]]) == ([], ["Ann", "Bo"])
     assert [(each["row"], each["text"]) for each in reading["left_out"]] == [(4, "Cy")]
     assert (await read("reading", token=None)).status_code == 401
+
+
+@pytest.mark.parametrize("route", ["preview", "reading"])
+async def test_a_request_without_a_list_is_refused(hall, route):
+    refused = await (await reader(hall))(route, listed="")
+    assert (refused.status_code, refused.json()["code"]) == (400, "bad_entrants")
+
+
+@pytest.mark.parametrize("route", ["preview", "reading"])
+async def test_each_choice_is_described_as_a_parameter_that_may_be_left_out(hall, route):
+    paths = (await hall.http.get("/openapi.json")).json()["paths"]
+    described = paths[f"/v1/tournaments/{{tournament}}/entrants/{route}"]["post"]["parameters"]
+    required = {each["name"]: each["required"] for each in described if each["in"] == "query"}
+    assert required == dict.fromkeys(Choices.__struct_fields__, False)

@@ -82,7 +82,7 @@ def fuzz(url, document, tokens, operator, seed, phases, examples):
                 token = chance.choice([*known[stream] * 3, token, chance.choice(list(known.values()))[0]])
         if case.meta.generation.mode.is_positive and chance.random() < 0.8:
             if case.media_type == "application/octet-stream":
-                case.body = b"Ann\nBo\n" if case.path.endswith("/preview") else RECORD
+                case.body = b"Ann\nBo\n" if "/entrants/" in case.path else RECORD
             elif isinstance(case.body, dict):
                 case.body = likely(case.body, chance, list(tokens["table"]))
         if token:

@@ -25,11 +25,14 @@ from meldhall.tournament.plan import HIGHEST_RATING, MOST_ENTRANTS, Applicant
 LARGEST_FILE = 8 * 1024 * 1024  # bytes
 _DECORATION = re.compile(r"```\w*|[-–—=_*#:|+ ]+")  # a ruled line, or the fence of a list from a chat
 _UNAIDED = Choices()
+_NO_NAMES = "There are no names in this list"
 
 
 def examine(data: bytes, choices: Choices = _UNAIDED) -> Reading:
     """Raises `Refusal` only if the file cannot be opened. What other choices might mend is the reading's `fault`."""
     reading = Reading(type_of(data))
+    if not data:
+        raise fault(_NO_NAMES)
     if len(data) > LARGEST_FILE:
         raise fault(f"The file is larger than {LARGEST_FILE // 2**20} MB")
     source = decoded(data, choices.encoding) if reading.kind == "text" else sheets_of(data, reading.kind)
@@ -141,7 +144,7 @@ def _body(rows: Sequence[ListRow], choices: Choices, reading: Reading) -> tuple[
 
 def _entrants(rows: Sequence[ListRow], text: Decoded | None) -> list[ListedEntrant]:
     if not rows:
-        raise fault("There are no names in this list")
+        raise fault(_NO_NAMES)
     if len(rows) > MOST_ENTRANTS:
         raise too_long()
     entrants, taken = [], TakenNames[tuple[str, int]]()

@@ -13,6 +13,7 @@ from typing import Annotated, Any, Generic, TypeVar
 import msgspec
 from litestar import Litestar, MediaType, Request, Response, get
 from litestar.constants import RESERVED_KWARGS
+from litestar.di import Provide
 from litestar.handlers import HTTPRouteHandler
 from litestar.params import ParameterKwarg
 from litestar.routes import HTTPRoute
@@ -105,7 +106,7 @@ def _operation(path: str, handler: HTTPRouteHandler) -> Json:
         "summary": handler.summary,
         "description": getdoc(handler.fn),
         "security": handler.resolve_security() or (_TOKEN if 403 in errors else None),
-        "parameters": [_parameter(path, field) for name, field in fields.items() if name not in RESERVED_KWARGS],
+        "parameters": [_parameter(path, field) for field in _sent(fields, handler.resolve_dependencies())],
         "requestBody": body,
         "responses": {
             str(handler.status_code): {"description": handler.summary, "content": _answer(handler)},
@@ -113,6 +114,15 @@ def _operation(path: str, handler: HTTPRouteHandler) -> Json:
         },
     }
     return {name: value for name, value in operation.items() if value}
+
+
+def _sent(fields: dict[str, FieldDefinition], providers: dict[str, Provide]) -> Iterator[FieldDefinition]:
+    """What a caller sends: in the place of a dependency, the parameters that it is made from."""
+    for name, field in fields.items():
+        if name in providers:
+            yield from _sent(providers[name].parsed_fn_signature.parameters, providers)
+        elif name not in RESERVED_KWARGS:
+            yield field
 
 
 def _parameter(path: str, field: FieldDefinition) -> Json:
