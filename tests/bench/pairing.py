@@ -83,7 +83,7 @@ async def in_a_server():
         pairings, busy = [], []
         for _ in range(PAIRINGS):
             started = time.perf_counter()
-            await ask(STREAM, commands.Record(events.PairingAsked(ROUNDS)))
+            await ask(STREAM, commands.RecordEvent(events.PairingAsked(ROUNDS)))
             while not await offer():
                 busy += await neighbours()
             pairings.append(time.perf_counter() - started)

@@ -134,7 +134,7 @@ async def tournament(studio):
     stream, options = "e-club-night", {"max_hands": 2}
 
     async def record(*recorded):
-        await studio.ask(stream, *map(commands.Record, recorded))
+        await studio.ask(stream, *map(commands.RecordEvent, recorded))
 
     async def rule(ruling, **fields):
         await record(ruling(author="Dee Rector", reason="For the record", **fields))
@@ -225,7 +225,7 @@ async def play_all(installation):
             files[f"{name}.jsonl"] = log = await studio.log(stream)
             report = verify(log, keys=[keys.signer.key])
             logs[name] = {"id": stream, "verdict": report.verdict, "entries": report.entries, "hands": report.hands}
-            if (history := await studio.node.backend.histories.current(stream)).kind is TABLE:
+            if (history := await studio.node.backend.histories.current(stream)).stream_type is TABLE:
                 files[f"{name}.rummy"] = write_record(await export_record(store, history)).encode()
     expected = {"key": keys.signer.key, "at": studio.now, "unfinished": left, "logs": logs}
     return files | {"expected.json": json.dumps(expected, indent=2).encode() + b"\n"}

@@ -68,7 +68,7 @@ def test_a_plan_without_the_feature_is_written_as_the_release_writes_it(tmp_path
         "from meldhall.log.entry import data_of\n"
         "from meldhall.tournament.commands import Create\n"
         "from meldhall.tournament.plan import Plan\n"
-        "from meldhall.tournament.decide.director import decide\n"
+        "from meldhall_services.director.decide import decide  # where the release has it\n"
         "plan = Plan(name='Club night', format='swiss', rules='basic', options={'max_hands': 1})\n"
         "sys.stdout.buffer.write(data_of(decide(None, Create(plan), None).events[0]))\n"
     )

@@ -149,7 +149,7 @@ class Holders:
 
     async def _reissue(self):
         player = self._random.randint(1, 3)
-        if stored := await self._direct(commands.Record(events.LinkReissued(player=player, **GROUNDS))):
+        if stored := await self._direct(commands.RecordEvent(events.LinkReissued(player=player, **GROUNDS))):
             await self._hand_out_link(stored.seq, player - 1)
 
     async def _hand_out_link(self, seq, index):
@@ -206,6 +206,6 @@ class Holders:
     async def _finish(self):
         """Nobody plays, so the clocks must end every table."""
         async with asyncio.timeout(TIME_TO_END):
-            await self._direct(commands.Record(events.CutShort(**GROUNDS)))
+            await self._direct(commands.RecordEvent(events.CutShort(**GROUNDS)))
             while not await self._direct(commands.Close()) or not (await self._log(self._table.id)).last.state.ended:  # noqa: ASYNC110
                 await asyncio.sleep(1)

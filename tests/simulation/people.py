@@ -170,6 +170,6 @@ class People:
                 events.Penalised(player=player, half_points=1, **GROUNDS),
             )
         )
-        if await self._ask(cup, commands.Record(ruling)) and isinstance(ruling, events.PauseOrdered):
+        if await self._ask(cup, commands.RecordEvent(ruling)) and isinstance(ruling, events.PauseOrdered):
             await asyncio.sleep(random.uniform(0, 2))
-            await self._ask(cup, commands.Record(events.ResumeOrdered(**GROUNDS)))
+            await self._ask(cup, commands.RecordEvent(events.ResumeOrdered(**GROUNDS)))
