@@ -4,11 +4,10 @@ from hashlib import sha256
 from typing import Annotated
 
 import msgspec
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from msgspec import Meta, Raw, Struct
 
 from meldhall.log.canonical import jcs
+from meldhall.log.signatures import SigningKey, is_signed_by
 
 FORMAT = 1
 GENESIS = "00" * 32  # the hash before a stream's first entry
@@ -37,15 +36,11 @@ read_entry = msgspec.json.Decoder(Entry).decode
 write_entry = msgspec.json.Encoder().encode
 
 
-class Signer:
-    """An installation's Ed25519 key."""
-
-    def __init__(self, private: bytes) -> None:
-        self._private = Ed25519PrivateKey.from_private_bytes(private)
-        self.key = self._private.public_key().public_bytes_raw().hex()
+class Signer(SigningKey):
+    """An installation's key."""
 
     def sign(self, stream: str, seq: int, digest: str) -> str:
-        return self._private.sign(_signed_text(stream, seq, digest)).hex()
+        return self.sign_bytes(_signed_text(stream, seq, digest))
 
 
 def chain_hash(previous: str, stream: str, seq: int, at: int, by: str, name: str, v: int, data: object) -> str:
@@ -60,13 +55,7 @@ def follows(entry: Entry, previous: str) -> bool:
 
 
 def signature_holds(key: str, sig: str, stream: str, seq: int, digest: str) -> bool:
-    try:
-        Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(
-            bytes.fromhex(sig), _signed_text(stream, seq, digest)
-        )
-    except (InvalidSignature, ValueError):
-        return False
-    return True
+    return is_signed_by(key, sig, _signed_text(stream, seq, digest))
 
 
 def _signed_text(stream: str, seq: int, digest: str) -> bytes:
