@@ -167,7 +167,9 @@ class Holders:
 
     async def _sit(self):
         invitation = self._tokens.read(self._random.choice(self._table.seats).invitation)
-        if seated := await self._ask(lambda context, key: play.take_seat(context, invitation, None, str(key))):
+        if seated := await self._ask(
+            lambda context, key: play.take_seat(context, invitation, play.SitRequest(), str(key))
+        ):
             await self._given(seated.token, self._table.id, lambda e: e.name() == "sat" and e.seat == seated.seat)
 
     async def _start(self):

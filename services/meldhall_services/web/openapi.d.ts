@@ -256,7 +256,7 @@ export interface components {
             stream: string | null;
             seq: number | null;
             /** @enum {unknown} */
-            code: "bad_data" | "bad_hash" | "bad_link" | "bad_receipt" | "bad_reveal" | "bad_ruling" | "bad_shuffle" | "bad_signature" | "bad_time" | "bad_timeout" | "bad_tournament" | "illegal_move" | "malformed" | "missing_secret" | "missing_signature" | "no_entries" | "out_of_order" | "out_of_place" | "receipt" | "repeated_stream" | "stray_secret" | "stray_signature" | "unreadable" | "unreplayable" | "untrusted_key" | "wrong_author" | "wrong_result" | "wrong_score" | "wrong_table";
+            code: "bad_data" | "bad_hash" | "bad_link" | "bad_receipt" | "bad_reveal" | "bad_ruling" | "bad_shuffle" | "bad_signature" | "bad_time" | "bad_timeout" | "bad_tournament" | "forged_move" | "illegal_move" | "malformed" | "missing_secret" | "missing_signature" | "no_entries" | "out_of_order" | "out_of_place" | "receipt" | "repeated_stream" | "stray_secret" | "stray_signature" | "unreadable" | "unreplayable" | "untrusted_key" | "wrong_author" | "wrong_result" | "wrong_score" | "wrong_table";
             message: string;
             /** @default null */
             line: number | null;
@@ -419,6 +419,18 @@ export interface components {
             algorithm: string;
             key: string;
         };
+        /**
+         * @description A key of a seat's, and the seq of each move that it signed.
+         *
+         *     It came with the seat's `sat`, by a `hand_over` from the key before, or after `link_replaced` on the server's word.
+         */
+        KeyReport: {
+            seat: number;
+            key: string;
+            /** @enum {unknown} */
+            origin: "hand_over" | "link_replaced" | "sat";
+            entries: number[];
+        };
         /** @description A row that is not empty and gave no entrant. If it is `keepable`, `keep_rows` enters it after all. */
         LeftOutRow: {
             row: number;
@@ -545,10 +557,22 @@ export interface components {
             whereabouts: components["schemas"]["Whereabouts"] | null;
             seat: components["schemas"]["YourSeat"] | null;
         };
-        /** @description `after` is the seq of the view that the move answers; `move` is in record notation, such as `discard 5h`. */
+        /**
+         * @description `after` is the seq of the view that the move answers; `move` is in record notation, such as `discard 5h`.
+         *
+         *     A seat that has a key adds `sig`, its signature of `["meldhall/1/move",table,seat,after,hash,move]` as canonical
+         *     JSON. `hash` is the view's, or for a resignation its `signing.sat_hash`. With `rekey`, the key that it names signs.
+         *     While the view has `signing.may_give_key`, `key` gives the seat the key that signs.
+         */
         MoveRequest: {
             after: number;
             move: string;
+            /** @default null */
+            sig: string | null;
+            /** @default null */
+            rekey: components["schemas"]["RekeyRequest"] | null;
+            /** @default null */
+            key: string | null;
         };
         /** @description `offer` is the seq of the pairing on offer, and `starts_at` is set if the round will start by itself. */
         NextRound: {
@@ -910,6 +934,12 @@ export interface components {
             reason: string;
             player: number;
         };
+        /** @description `sig` is the present key's signature of `["meldhall/1/key",table,seat,hand_overs,key]` as canonical JSON. */
+        RekeyRequest: {
+            key: string | null;
+            /** @description 64 bytes in lower-case hex */
+            sig: string;
+        };
         /** @description `table` is the id of one whose log cannot be replayed. */
         ReopenRequest: {
             table: string;
@@ -1096,10 +1126,33 @@ export interface components {
             /** @default false */
             absent: boolean;
         };
-        /** @description `commitment` is the SHA-256 of `["meldhall/1/seat",table,seat,entropy]` as canonical JSON. */
+        /**
+         * @description What a seat's next signature depends on.
+         *
+         *     `key` must sign its moves. `hand_overs` counts its `rekey`s so far. `sat_hash` is the hash of its `sat`, with which
+         *     a resignation is signed. `may_give_key` is true from a replaced link until a move gives the seat a key.
+         */
+        Signing: {
+            /** @default null */
+            key: string | null;
+            /** @default 0 */
+            hand_overs: number;
+            /** @default null */
+            sat_hash: string | null;
+            /** @default false */
+            may_give_key: boolean;
+        };
+        /**
+         * @description `commitment` is the SHA-256 of `["meldhall/1/seat",table,seat,entropy]` as canonical JSON.
+         *
+         *     `key` is an Ed25519 public key, which must then sign every move of the seat. Whoever takes a seat over from another
+         *     player gives it with the first move instead.
+         */
         SitRequest: {
             /** @default null */
             commitment: string | null;
+            /** @default null */
+            key: string | null;
         };
         /** @description What all can see of one seat in a hand. */
         Spot: {
@@ -1154,6 +1207,8 @@ export interface components {
             seats: components["schemas"]["SeatReport"][];
             /** @default null */
             ending: components["schemas"]["Ending"] | null;
+            /** @default [] */
+            seat_keys: components["schemas"]["KeyReport"][];
         };
         /** @description The two players who change places in the pairing of that round. */
         SwapRequest: {
@@ -1444,6 +1499,10 @@ export interface components {
             abandons_at: number | null;
             /** @default {} */
             traits: components["schemas"]["Traits"];
+            /** @default null */
+            hash: string | null;
+            /** @default null */
+            signing: components["schemas"]["Signing"] | null;
         };
         /** @description The entries since the last frame, and the view after them. Of a long backlog only the last frame has a view. */
         ViewFrame: {

@@ -12,7 +12,7 @@ from meldhall.log.entry import Entry
 from meldhall.log.shuffle import seat_commitment
 from meldhall.rules import Game, game, moves
 from meldhall.rules.notation import move_of, parse_move, write_move
-from meldhall.rules.plays import Groups, Play
+from meldhall.rules.plays import Play, bare
 from meldhall.stream.event import Event
 from meldhall.stream.stream_type import UnknownEvent
 from meldhall.table import events
@@ -82,7 +82,7 @@ class SeatChecks:
             case Play():
                 if event.seat == self._seat:
                     self._see_own(event, entry)
-                self._plays.append(event)
+                self._plays.append(bare(event))
                 self.changed = entry.seq
 
     def _see_own(self, play: Play, entry: Entry) -> None:
@@ -92,7 +92,7 @@ class SeatChecks:
             asked = move
         if self._timed_out:  # the referee plays out the turn
             self._timed_out = isinstance(play, WITHIN_A_TURN) and not play.then
-        elif self._is_news(entry) and not _is(asked, move):
+        elif self._is_news(entry) and not (asked and moves.may_become(asked, move)):
             said = f"Entry {entry.seq} of {self._table} is `{write_move(move)}` by this seat, which did not send it"
             self._warn(Notice("foreign_move", said))
 
@@ -110,24 +110,3 @@ class SeatChecks:
         if entry.by != event.by:  # as the referee's, it would need no signature
             raise BrokenLog(self._table, entry.seq, f"is by the {entry.by}, and should be by the {event.by}")
         return event
-
-
-def _is(asked: moves.Move | None, made: moves.Move | None) -> bool:
-    """Whether `made` is the move asked for. The referee orders the cards, and finds what was left unnamed."""
-    match asked, made:
-        case moves.Take() as asked, moves.Take() as made:
-            return asked.depth == made.depth and _is(asked.play, made.play)
-        case moves.Meld() as asked, moves.Meld() as made:
-            return _sorted(asked.melds) == _sorted(made.melds)
-        case moves.LayOff() as asked, moves.LayOff() as made:
-            return sorted(asked.cards) == sorted(made.cards) and asked.on in (None, made.on)
-        case (moves.Knock(card, named), moves.Knock(played, found)) | (
-            moves.Declare(card, named),
-            moves.Declare(played, found),
-        ):
-            return card == played and (not named or _sorted(named) == _sorted(found))
-    return asked == made
-
-
-def _sorted(groups: Groups) -> list[list[str]]:
-    return sorted(map(sorted, groups))

@@ -72,3 +72,23 @@ class Resign(Struct, frozen=True, gc=False):
 
 
 Move = Draw | Take | Discard | Meld | LayOff | Pass | Knock | Declare | Drop | Bet | Raise | Fold | Resign
+
+
+def may_become(move: Move, played: Move) -> bool:
+    """Whether they agree in all that the move names. The referee orders the cards, and finds what was left unnamed."""
+    match move, played:
+        case Take(depth, laying), Take(taken, laid) if laying and laid:
+            return depth == taken and may_become(laying, laid)
+        case Meld(), Meld():
+            return _unordered(move.melds) == _unordered(played.melds)
+        case LayOff(), LayOff():
+            return set(move.cards) == set(played.cards) and move.on in (None, played.on)
+        case Knock(), Knock():
+            return move.card == played.card and _unordered(move.melds) in ([], _unordered(played.melds))
+        case Declare(), Declare():
+            return move.card == played.card and move.groups in ((), played.groups)
+    return move == played
+
+
+def _unordered(groups: Groups) -> list[list[str]]:
+    return sorted(map(sorted, groups))

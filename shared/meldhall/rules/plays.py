@@ -3,8 +3,12 @@
 A play names no hidden card, and it records what the referee found to follow from it, so that replay judges nothing.
 """
 
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, TypeVar
 
+from msgspec import field
+from msgspec.structs import replace
+
+from meldhall.log.seat_keys import Rekey, Signed
 from meldhall.rules.cards import Card, Cards
 from meldhall.stream.event import Event, Role
 
@@ -17,7 +21,7 @@ Sequel = Literal["reshuffle", "score", "void"]
 
 
 class RefereeEvent(Event, frozen=True):
-    """Unsigned, since a signature would cost more than judging the move."""
+    """The server does not sign it, since that would cost more than judging the move."""
 
     by: ClassVar[Role] = "referee"
     signed: ClassVar[bool] = False
@@ -25,10 +29,22 @@ class RefereeEvent(Event, frozen=True):
 
 
 class Play(RefereeEvent, frozen=True, kw_only=True, omit_defaults=True):
-    """`then` is set when play does not simply go on: a reshuffle is due, or the hand is over, to be scored or void."""
+    """`then` is set when play does not simply go on: a reshuffle is due, or the hand is over, to be scored or void.
+
+    `signed_move` and `rekey` are for the log alone. The rules, bots and records deal in plays that are `bare`.
+    """
 
     seat: Seat
     then: Sequel | None = None
+    signed_move: Signed | None = field(default=None, name="signed")
+    rekey: Rekey | None = None
+
+
+P = TypeVar("P", bound=Play)
+
+
+def bare(play: P) -> P:
+    return replace(play, signed_move=None, rekey=None) if play.signed_move or play.rekey else play
 
 
 class Drew(Play, frozen=True, kw_only=True, tag="drew"):

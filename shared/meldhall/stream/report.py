@@ -13,11 +13,12 @@ FailureCode = Literal[
     "missing_signature", "stray_signature", "bad_signature", "untrusted_key", "stray_secret", "missing_secret",
     "out_of_place", "bad_reveal", "bad_link", "bad_shuffle", "illegal_move", "bad_timeout", "bad_ruling",
     "wrong_score", "wrong_result", "bad_tournament", "wrong_table", "repeated_stream", "receipt", "bad_receipt",
-    "unreplayable",
+    "unreplayable", "forged_move",
 ]  # fmt: skip
 
 
 Randomness = Literal["revealed", "not_revealed", "none", "house_bot", "not_dealt"]
+KeyOrigin = Literal["sat", "hand_over", "link_replaced"]
 
 
 class Flag(Struct, frozen=True, gc=False):
@@ -63,6 +64,18 @@ class SeatReport(Struct, frozen=True, gc=False):
     randomness: Randomness
 
 
+class KeyReport(Struct, frozen=True, gc=False):
+    """A key of a seat's, and the seq of each move that it signed.
+
+    It came with the seat's `sat`, by a `hand_over` from the key before, or after `link_replaced` on the server's word.
+    """
+
+    seat: int
+    key: str
+    origin: KeyOrigin
+    entries: tuple[int, ...]
+
+
 class StreamReport(Struct, frozen=True, gc=False):
     """One table or tournament. `hash` is that of its last entry, and `hands` counts the scored ones."""
 
@@ -75,3 +88,4 @@ class StreamReport(Struct, frozen=True, gc=False):
     hands: int = 0
     seats: tuple[SeatReport, ...] = ()
     ending: Ending | None = None  # of a table; with its tournament in the same log, after any correction
+    seat_keys: tuple[KeyReport, ...] = ()  # in the order in which they came

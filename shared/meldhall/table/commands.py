@@ -5,6 +5,7 @@ from typing import ClassVar
 from msgspec import UNSET
 
 from meldhall.log.entry import Hex32
+from meldhall.log.seat_keys import Hex64, Rekey
 from meldhall.rules.plays import Seat
 from meldhall.stream.command import Command, Order, command_id, order
 from meldhall.stream.event import Nonce, Role
@@ -40,6 +41,12 @@ class Sit(Command, frozen=True, tag="sit"):
     nonce: Nonce = UNSET
 
 
+class SitWithKey(Sit, frozen=True, kw_only=True, tag="sit_with_key"):
+    """It has a tag of its own, like `SignedMove`, since an older worker would pass over a new field without a word."""
+
+    key: Hex32
+
+
 class Reveal(Command, frozen=True, tag="reveal"):
     role: ClassVar[Role] = "dealer"
     seat: Seat
@@ -55,6 +62,14 @@ class MakeMove(Command, frozen=True, tag="move"):
     after: int
     move: str
     generation: int = 0
+
+
+class SignedMove(MakeMove, frozen=True, tag="signed_move"):
+    """A move that comes with a signature, a hand-over or a key. `move` is the text as it was sent."""
+
+    sig: Hex64 | None = None
+    rekey: Rekey | None = None
+    key: Hex32 | None = None
 
 
 class Rule(Command, frozen=True, tag="rule"):
@@ -89,6 +104,11 @@ def move_order(table: str, move: MakeMove) -> Order[Command]:
     """The same move in answer to the same view is the same command, so a retry or a double tap plays once.
 
     A resignation holds whichever view it answers, so all those of one holder of the seat are the same command.
+
+    A signed move is repeated only by the same request. If a false or absent signature shared a true one's id, either
+    could be given the other's answer.
     """
+    if isinstance(move, SignedMove):
+        return order(table, move, command_id(table, move), move.after)
     same = (move.move, move.generation) if move.move == "resign" else (move.after, move.move)
     return order(table, move, command_id(table, move.seat, *same), move.after)

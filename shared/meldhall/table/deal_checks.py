@@ -46,6 +46,8 @@ def check_step(table: Table, event: Sat | SeatingClosed | Revealed) -> None:
         raise Fault("bad_reveal", f"{player.name} may not reveal this. {refusal}") from None
     if isinstance(event, Sat) and event.commitment and player.bot is not None:
         raise Fault("bad_data", f"{player.name} is a house bot, and those sit without a commitment")
+    if isinstance(event, Sat) and event.key and player.bot is not None:
+        raise Fault("bad_data", f"{player.name} is a house bot, and those sit without a key")
 
 
 def contributions(table: Table, seq: int) -> tuple[tuple[SeatReport, ...], list[Flag]]:

@@ -66,6 +66,7 @@ class Sat(Event, frozen=True, tag="sat"):
     seat: Seat
     commitment: Hex32 | None
     nonce: Nonce = UNSET
+    key: Hex32 | UnsetType = UNSET  # with which the seat signs its moves
 
 
 class SeatingClosed(Event, frozen=True, tag="seating_closed"):

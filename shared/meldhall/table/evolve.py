@@ -6,12 +6,14 @@ from meldhall.log.entry import Entry
 from meldhall.rules.board import Score
 from meldhall.rules.games import game
 from meldhall.rules.match import Match, start
-from meldhall.rules.plays import Drew, LaidOff, Melded, Play, Resigned, Seat, Took
+from meldhall.rules.plays import Drew, LaidOff, Melded, Play, Resigned, Seat, Took, bare
 from meldhall.stream.event import Event, Secret
 from meldhall.table import events
-from meldhall.table.state import Invitation, SeatState, Table
+from meldhall.table.signing import after_move
+from meldhall.table.state import Invitation, SeatState, Signing, Table
 
 WITHIN_A_TURN = (Drew, Took, Melded, LaidOff)
+MOST_EARLIER = 32  # entries since the view that a signed move answers; past that it is stale
 _RUN = 32
 
 
@@ -20,9 +22,12 @@ def evolve(table: Table | None, event: Event, entry: Entry, secret: Secret | Non
         if not isinstance(event, events.Opened):
             raise ValueError(f"a table cannot start with {entry.type}")
         return _opened(event, entry, secret)
-    if isinstance(event, Play) and not table.blind:
-        return _played(table, event, entry)
-    table = replace(table, seq=entry.seq, at=entry.at)
+    if isinstance(event, Play):
+        if event.signed_move or event.rekey:
+            table, event = _rekeyed(table, event), bare(event)
+        return _played_blind(table, event, entry) if table.blind else _played(table, event, entry)
+    earlier = (*table.earlier[1 - MOST_EARLIER :], table.hash) if table.moved < table.seq else (table.hash,)
+    table = replace(table, seq=entry.seq, at=entry.at, hash=entry.hash, earlier=earlier)
     if isinstance(event, events.Ruling):
         return _ruled(replace(table, rulings=(*table.rulings, event)), event)
     return _happened(table, event, secret)
@@ -34,25 +39,39 @@ def _opened(event: events.Opened, entry: Entry, secret: Secret | None) -> Table:
     match = start(game(event.rules, event.options, event.rules_version), len(event.seats), secret.get("totals"))
     seat_states = (SeatState(bank=event.clock.bank * 1000 if event.clock else 0),) * len(event.seats)
     root, opener = secret.get("root"), secret.get("opener")
-    table = Table(
-        entry.stream, event, entry.at, entry.seq, entry.at, match, seat_states, entry.at, root=root, opener=opener
-    )
+    at = entry.at
+    table = Table(entry.stream, event, at, entry.seq, at, match, seat_states, at, entry.hash, root=root, opener=opener)
     return replace(table, typed=True) if secret.get("typed") and not root else table
+
+
+def _rekeyed(table: Table, play: Play) -> Table:
+    seat_state = table.seat_states[play.seat]
+    signing = after_move(seat_state.signing, play.signed_move, play.rekey)
+    if signing is seat_state.signing:
+        return table
+    return replace(table, seat_states=_seated(table, play.seat, replace(seat_state, signing=signing)))
+
+
+def _played_blind(table: Table, play: Play, entry: Entry) -> Table:
+    """Without the cards, a play still makes earlier views stale, and may end a turn that had timed out."""
+    timed_out = table.timed_out and type(play) in WITHIN_A_TURN and not play.then
+    return replace(table, seq=entry.seq, at=entry.at, hash=entry.hash, moved=entry.seq, timed_out=timed_out)
 
 
 def _played(table: Table, play: Play, entry: Entry) -> Table:
     match = table.match.played(play)
     if len(table.run) == _RUN:
         table = replace(table, runs=(*table.runs, table.run), run=())
-    seq, at, run = entry.seq, entry.at, (*table.run, play)
+    seq, at, digest, run = entry.seq, entry.at, entry.hash, (*table.run, play)
     if type(play) in WITHIN_A_TURN and not play.then:
-        return replace(table, seq=seq, at=at, moved=seq, run=run, match=match)
+        return replace(table, seq=seq, at=at, hash=digest, moved=seq, run=run, match=match)
     if type(play) is Resigned:
-        return _interrupted(replace(table, seq=seq, at=at, run=run), match)
+        return _interrupted(replace(table, seq=seq, at=at, hash=digest, run=run), match)
     seat_states = _charged(table, play.seat, at) if table.opened.clock else table.seat_states
     return replace(
-        table, seq=seq, at=at, moved=seq, run=run, match=match, seat_states=seat_states, since=at, timed_out=False
-    )
+        table, seq=seq, at=at, hash=digest, moved=seq, run=run, match=match, seat_states=seat_states, since=at,
+        timed_out=False,
+    )  # fmt: skip
 
 
 def _charged(table: Table, seat: Seat, at: int) -> tuple[SeatState, ...]:
@@ -79,16 +98,17 @@ def _restarted(table: Table) -> Table:
 
 def _happened(table: Table, event: Event, secret: Secret | None) -> Table:
     match event:
-        case events.Sat(seat, commitment, nonce):
+        case events.Sat(seat, commitment, nonce, key):
             commitment = None if table.seating_closed else commitment
             seat_state = replace(table.seat_states[seat], sat=True, commitment=commitment, nonce=nonce or "")
+            seat_state = replace(seat_state, signing=Signing(key or None, sat_hash=table.hash))
             return replace(table, seat_states=_seated(table, seat, seat_state))
         case events.SeatingClosed():
             return replace(table, seating_closed=True, since=table.at)
         case events.Revealed(seat, entropy):
             return replace(table, seat_states=_seated(table, seat, replace(table.seat_states[seat], entropy=entropy)))
         case events.Dealt() | events.Reshuffled() if table.blind or not secret:
-            return replace(table, blind=True)
+            return replace(table, blind=True, moved=table.seq if type(event) is events.Dealt else table.moved)
         case events.Dealt(dealer=dealer) if secret:
             match = table.match.dealt(dealer, tuple(secret["cards"]))
             return replace(table, match=match, link=secret["link"], runs=(), run=(), moved=table.seq, since=table.at)
@@ -104,8 +124,6 @@ def _happened(table: Table, event: Event, secret: Secret | None) -> Table:
             return replace(table, seat_states=_seated(table, seat, seat_state), timed_out=True)
         case events.ClockRestarted(since):
             return replace(table, since=since)
-        case Play():
-            return table
     raise ValueError(f"{event.name()} cannot happen at an open table")
 
 
@@ -128,7 +146,7 @@ def _ruled(table: Table, ruling: events.Ruling) -> Table:
         case events.LinkReplaced(seat=seat):
             return replace(table, seat_states=_seated(table, seat, _relinked(table.seat_states[seat], ruling)))
         case _ if table.blind:
-            return table
+            return table if type(ruling) is events.LastHandCalled else replace(table, moved=table.seq)
         case events.HandVoided():
             return _interrupted(table, table.match.voided())
         case events.Forfeited(seat=seat):
@@ -144,7 +162,8 @@ def _ruled(table: Table, ruling: events.Ruling) -> Table:
 
 
 def _relinked(seat_state: SeatState, ruling: events.LinkReplaced) -> SeatState:
-    seat_state = replace(seat_state, generation=ruling.generation)
+    signing = replace(seat_state.signing, key=None, may_give_key=seat_state.sat)
+    seat_state = replace(seat_state, generation=ruling.generation, signing=signing)
     if not ruling.nonce:
         return seat_state
     if ruling.taken:

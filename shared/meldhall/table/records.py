@@ -6,7 +6,7 @@ from msgspec import Raw
 
 from meldhall.log.entry import FORMAT, GENESIS, Entry
 from meldhall.record.steps import Deal, Note, Record, Reshuffle, Step
-from meldhall.rules.plays import Play, Resigned
+from meldhall.rules.plays import Play, Resigned, bare
 from meldhall.stream.event import Event, Secret
 from meldhall.stream.sealing import data_of
 from meldhall.table import events
@@ -36,7 +36,7 @@ class Recorder:
             case events.Reshuffled() if secret:
                 steps.append(Reshuffle(tuple(secret["cards"])))
             case Play():
-                steps.append(event)
+                steps.append(bare(event))
             case events.TimedOut(seat):
                 steps.append(Note(f"{self._table.opened.seats[seat].name} ran out of time"))
             case events.HandScored():

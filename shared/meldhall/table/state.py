@@ -24,6 +24,19 @@ class Invitation(Struct, frozen=True, gc=False):
     takes_over: bool = False
 
 
+class Signing(Struct, frozen=True, gc=False):
+    """What a seat's next signature depends on.
+
+    `key` must sign its moves. `hand_overs` counts its `rekey`s so far. `sat_hash` is the hash of its `sat`, with which
+    a resignation is signed. `may_give_key` is true from a replaced link until a move gives the seat a key.
+    """
+
+    key: str | None = None
+    hand_overs: int = 0
+    sat_hash: str | None = None
+    may_give_key: bool = False
+
+
 class SeatState(Struct, frozen=True, gc=False):
     """What a table knows of a seat, apart from the game."""
 
@@ -36,6 +49,7 @@ class SeatState(Struct, frozen=True, gc=False):
     strikes: int = 0  # turns in a row that timed out
     invitation: Invitation = Invitation()
     vacated: bool = False  # the host has turned away whoever sat, and nobody has come since
+    signing: Signing = Signing()
 
     @property
     def occupied(self) -> bool:
@@ -56,6 +70,8 @@ class Table(Struct, frozen=True, gc=False):
     match: Match
     seat_states: tuple[SeatState, ...]
     since: int  # when the turn, the time to sit or reveal, or the wait between hands began
+    hash: str  # of entry `seq`
+    earlier: tuple[str, ...] = ()  # the hashes of the entries just before that, back to `moved` or to a limit
     moved: int = 0  # the seq of the last move, deal, pause or resumption
     seating_closed: bool = False
     paused_at: int | None = None

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from meldhall.log.entry import Entry
 from meldhall.rules.board import Line
 from meldhall.rules.cards import JOKER, PACK, quoted
+from meldhall.rules.moves import Move
 from meldhall.rules.notation import move_of, write_move
-from meldhall.rules.plays import Play, Seat
+from meldhall.rules.plays import Play, Seat, bare
 from meldhall.stream.event import Event, Secret
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.report import FailureCode, Flag, Gap, SeatReport, StreamReport
@@ -23,6 +24,7 @@ from meldhall.table.narration import ruling_words
 from meldhall.table.owed import deadline, idle_deadline, no_shows
 from meldhall.table.result import hand_result, match_result
 from meldhall.table.rulings import forced_play, require_fitting
+from meldhall.table.signing_checks import Signatures, forged
 from meldhall.table.state import Table
 
 _NAMING_CARDS = ("card", "cards", "took", "melds", "groups", "up", "wild")
@@ -40,6 +42,7 @@ class TableVerifier(StreamVerifier):
         if opened.requires != self.table.match.game.features:
             raise Fault("bad_data", "`requires` must name the features that the options use, and no others")
         self._deals = deal_checks.Deals(opened.commitment)
+        self._signatures = Signatures()
         self._seats = tuple(SeatReport(player.name, "not_dealt") for player in opened.seats)
 
     @property
@@ -58,7 +61,7 @@ class TableVerifier(StreamVerifier):
             raise Fault("bad_timeout", "A turn that has timed out is played to its end before anything else happens")
         match event:
             case Play():
-                _check_play(table, event)
+                _check_play(table, event, self._signatures.check_play(table, event))
             case events.Dealt():
                 self._deals.check_deal(table, entry.seq, event, secret)
                 if event.hand == 1:
@@ -84,6 +87,7 @@ class TableVerifier(StreamVerifier):
             case _:
                 raise Fault("out_of_place", "The table is open already")
         self.table = evolve(table, event, entry, secret)
+        self._signatures.follow(table, event, entry)
         if self.table.blind:
             _require_real_cards(tuple(getattr(event, name, None) for name in _NAMING_CARDS))
 
@@ -95,21 +99,23 @@ class TableVerifier(StreamVerifier):
     def report(self, last: Entry) -> StreamReport:
         table = self.table
         hands = table.scored.hand if table.scored else 0
-        title = table.match.game.title
+        title, ending, keys = table.match.game.title, ending_of(table), self._signatures.report()
         return StreamReport(
-            table.id, "table", title, last.seq, last.hash, self.finished, hands, self._seats, ending_of(table)
+            table.id, "table", title, last.seq, last.hash, self.finished, hands, self._seats, ending, keys
         )
 
 
-def _check_play(table: Table, play: Play) -> None:
+def _check_play(table: Table, play: Play, move: Move) -> None:
     try:
         if table.blind:  # with the hand's cards withheld, there is nothing else to ask
-            require_unpaused(table, move_of(play))
+            require_unpaused(table, move)
             return
-        judged = judge_move(table, play.seat, move_of(play))
+        judged = judge_move(table, play.seat, move)
     except Refusal as refusal:
         raise _wrong_play(table, play, "illegal_move", refusal.message) from None
-    if judged != play:
+    if judged != bare(play):
+        if play.signed_move:
+            raise forged(table, play, "the rules resolve the move that was signed otherwise than the entry says")
         raise _wrong_play(table, play, "illegal_move", "the rules resolve that move otherwise than the entry says")
     if table.timed_out and play != forced_play(table):
         raise _wrong_play(table, play, "bad_timeout", "time had run out, and the referee must play another move")

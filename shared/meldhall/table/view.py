@@ -15,7 +15,7 @@ from meldhall.table.ending import ending_of, exit_label
 from meldhall.table.events import Ruling
 from meldhall.table.owed import abandons_at, deadline
 from meldhall.table.rulings import STRIKES
-from meldhall.table.state import Stage, Status, Table
+from meldhall.table.state import Signing, Stage, Status, Table
 from meldhall.table.visibility import exposed_cards, own_cards
 
 Contribution = Literal["none", "committed", "revealed"]
@@ -108,6 +108,8 @@ class View(Struct, frozen=True, gc=False):
     ending: Ending | None = None
     abandons_at: int | None = None  # if nobody acts until then, at a table where no other time runs
     traits: Traits = Traits()
+    hash: str | None = None  # of entry `seq`; a game record has none
+    signing: Signing | None = None  # the viewer's seat's, if it has a key or may give one
 
 
 def view(table: Table, seat: Seat | None, now: int, latest: Table | None = None) -> View:
@@ -150,6 +152,7 @@ def public_view(table: Table, now: int, latest: Table | None = None) -> View:
         ruling=_ruling(table.rulings[-1]) if table.rulings else None,
         ending=ending_of(table),
         traits=match.game.traits,
+        hash=None if table.typed else table.hash,
     )
 
 
@@ -157,7 +160,9 @@ def seat_view(table: Table, seat: Seat, public: View) -> View:
     """The public view, with what this seat alone may see."""
     match, hand = table.match, own_cards(table, seat)
     legal = tuple(map(write_move, match.legal(seat))) if seat == public.to_move and not table.paused else ()
-    return replace(public, seat=seat, hand=hand, legal=legal, arrangement=match.arrangement(seat) if hand else None)
+    arrangement, signing = match.arrangement(seat) if hand else None, table.seat_states[seat].signing
+    shown = signing if signing.key or signing.may_give_key else None
+    return replace(public, seat=seat, hand=hand, legal=legal, arrangement=arrangement, signing=shown)
 
 
 def _seats(table: Table) -> tuple[SeatView, ...]:

@@ -24,7 +24,7 @@ MEDIA_TYPE = "application/problem+json"
 _CODES = {
     400: (
         *("bad_request", "bad_record", "bad_name", "bad_option", "bad_players", "unknown_rules", "unknown_bot"),
-        *("bad_plan", "bad_entrants", "bad_ruling", "bad_result", "bad_penalty", "bad_log"),
+        *("bad_plan", "bad_entrants", "bad_ruling", "bad_result", "bad_penalty", "bad_log", "bad_key"),
     ),
     401: ("no_token", "bad_token", "link_replaced"),
     403: ("wrong_token",),

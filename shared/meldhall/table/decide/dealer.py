@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec import UNSET
+
 from meldhall.bots import strategy
 from meldhall.log.entry import FORMAT
 from meldhall.log.shuffle import earlier_link, seat_commitment
@@ -11,13 +13,14 @@ from meldhall.rules.plays import Seat
 from meldhall.stream.command import Command, Decision, Moment
 from meldhall.stream.history import unknown
 from meldhall.stream.refusal import Refusal
-from meldhall.table.commands import Open, Reveal, Sit
+from meldhall.table.commands import Open, Reveal, Sit, SitWithKey
 from meldhall.table.deal import next_deal, next_reshuffle
 from meldhall.table.events import Opened, Revealed, Sat, SeatingClosed
 from meldhall.table.owed import is_due, restart
+from meldhall.table.signing import require_sound_key
 from meldhall.table.state import Table
 
-COMMANDS = (Open, Sit, Reveal)
+COMMANDS = (Open, Sit, SitWithKey, Reveal)
 DrawRoot = Callable[[str], bytes]  # 32 bytes for a new table, which nobody can predict
 
 
@@ -68,7 +71,9 @@ def _open(command: Open, root: str) -> Decision:
 def _sit(table: Table, command: Sit) -> Sat:
     table.require_holder(command.seat, command.generation)
     require_free_seat(table, command.seat)
-    return Sat(command.seat, None if table.seating_closed else command.commitment, command.nonce)
+    key = command.key if isinstance(command, SitWithKey) else None
+    require_sound_key(key)
+    return Sat(command.seat, None if table.seating_closed else command.commitment, command.nonce, key or UNSET)
 
 
 def _reveal(table: Table, command: Reveal) -> Revealed:

@@ -1,5 +1,7 @@
 """The referee: judges moves, keeps the clocks and applies rulings."""
 
+from msgspec.structs import replace
+
 from meldhall.rules.moves import Move, Resign
 from meldhall.rules.notation import parse_move
 from meldhall.rules.plays import Play, Seat
@@ -7,13 +9,14 @@ from meldhall.stream.command import Command, Decision, Moment
 from meldhall.stream.event import Event
 from meldhall.stream.history import unknown
 from meldhall.stream.refusal import Refusal
-from meldhall.table.commands import Cancel, MakeMove, Reinvite, Rule, TakeOver
+from meldhall.table.commands import Cancel, MakeMove, Reinvite, Rule, SignedMove, TakeOver
 from meldhall.table.events import Abandoned, Annulled, ClockRestarted, LinkReplaced, NoShow, Ordered, TimedOut
 from meldhall.table.owed import deadline, is_due, no_shows, restart
 from meldhall.table.rulings import forced_play, may_cancel, require_fitting, require_settled
+from meldhall.table.signing import require_fresh, require_own, to_store
 from meldhall.table.state import Table
 
-COMMANDS = (MakeMove, Rule, Cancel, Reinvite, TakeOver)
+COMMANDS = (MakeMove, SignedMove, Rule, Cancel, Reinvite, TakeOver)
 MOST_REPLACEMENTS = 20  # of one seat's invitation
 
 
@@ -34,10 +37,13 @@ def decide(table: Table | None, command: Command, moment: Moment) -> Decision:
 def _judge(table: Table, command: MakeMove) -> Play:
     table.require_holder(command.seat, command.generation)
     move = parse_move(command.move)
-    # A player means a resignation whatever has happened since.
-    if command.after > table.seq or (command.after < table.moved and not isinstance(move, Resign)):
-        raise Refusal("stale", "The table has moved on since the view that this move answers")
-    return judge_move(table, command.seat, move)
+    signing = table.seat_states[command.seat].signing
+    signed, rekey = to_store(signing, command) if isinstance(command, SignedMove) else (None, None)
+    if signed or signing.key:
+        require_own(table, command.seat, move, signed, rekey, table.earlier)
+    require_fresh(table, command.after, move)
+    play = judge_move(table, command.seat, move)
+    return replace(play, signed_move=signed, rekey=rekey) if signed or rekey else play
 
 
 def judge_move(table: Table, seat: Seat, move: Move) -> Play:

@@ -11,7 +11,7 @@ from meldhall.log.entry import Hex32
 from meldhall.names.spelling import HouseBot, checked_name
 from meldhall.rules.games import GAMES
 from meldhall.stream.command import command_id, order
-from meldhall.table.commands import BY_OPERATOR, Open, Reveal, Sit, TakeOver
+from meldhall.table.commands import BY_OPERATOR, Open, Reveal, Sit, SitWithKey, TakeOver
 from meldhall.table.events import Clock, LinkReplaced, Opened, Pace, Player, Sat, Seconds, Waits
 from meldhall.table.stream_type import TABLE
 from meldhall_services.gateway.grants import invitation_of
@@ -92,9 +92,14 @@ class TableCreated(Struct, frozen=True):
 
 
 class SitRequest(Struct, frozen=True, forbid_unknown_fields=True):
-    """`commitment` is the SHA-256 of `["meldhall/1/seat",table,seat,entropy]` as canonical JSON."""
+    """`commitment` is the SHA-256 of `["meldhall/1/seat",table,seat,entropy]` as canonical JSON.
+
+    `key` is an Ed25519 public key, which must then sign every move of the seat. Whoever takes a seat over from another
+    player gives it with the first move instead.
+    """
 
     commitment: Hex32 | None = None
+    key: Hex32 | None = None
 
 
 class Seated(Struct, frozen=True):
@@ -156,12 +161,14 @@ async def sit(
     """Send the invitation as bearer. It works once; only a repeat with the same Idempotency-Key is answered again."""
     context = context_of(request)
     claim = context.require(bearer(request), table, INVITATION, SEAT)
-    return await take_seat(context, claim, data.commitment if data else None, key_or_random(key))
+    return await take_seat(context, claim, data or SitRequest(), key_or_random(key))
 
 
-async def take_seat(context: RouteContext, claim: Claim, commitment: str | None, key: str) -> Seated:
+async def take_seat(context: RouteContext, claim: Claim, request: SitRequest, key: str) -> Seated:
     """With an invitation, or at a tournament's table with the seat's token, which is then given back as it is."""
-    table, command = claim.stream, Sit(claim.number, commitment, claim.generation)
+    table, command = claim.stream, Sit(claim.number, request.commitment, claim.generation)
+    if request.key:
+        command = SitWithKey(claim.number, request.commitment, claim.generation, key=request.key)
     identity = command_id(table, command, key)
     if claim.kind == SEAT:
         await context.backend.seats.require_granted(claim)

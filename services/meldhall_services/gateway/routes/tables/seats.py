@@ -8,11 +8,12 @@ from litestar.params import PathParameter
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from meldhall.log.entry import STREAM_ID
+from meldhall.log.entry import STREAM_ID, Hex32
+from meldhall.log.seat_keys import Hex64, MoveText, Rekey
 from meldhall.rules.notation import parse_move, write_move
 from meldhall.rules.plays import Seat
 from meldhall.stream.ending import Ending
-from meldhall.table.commands import MakeMove, move_order
+from meldhall.table.commands import MakeMove, SignedMove, move_order
 from meldhall.table.state import Table
 from meldhall.table.view import View, public_view, seat_view
 from meldhall_services.gateway import metrics
@@ -25,11 +26,23 @@ Seq = Annotated[int, Meta(ge=0, le=LARGEST_SEQ)]
 TableId = Annotated[str, PathParameter(pattern=f"^{STREAM_ID}$", max_length=64, description="The table's id")]
 
 
+class RekeyRequest(Rekey, frozen=True, forbid_unknown_fields=True):
+    """`sig` is the present key's signature of `["meldhall/1/key",table,seat,hand_overs,key]` as canonical JSON."""
+
+
 class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):
-    """`after` is the seq of the view that the move answers; `move` is in record notation, such as `discard 5h`."""
+    """`after` is the seq of the view that the move answers; `move` is in record notation, such as `discard 5h`.
+
+    A seat that has a key adds `sig`, its signature of `["meldhall/1/move",table,seat,after,hash,move]` as canonical
+    JSON. `hash` is the view's, or for a resignation its `signing.sat_hash`. With `rekey`, the key that it names signs.
+    While the view has `signing.may_give_key`, `key` gives the seat the key that signs.
+    """
 
     after: Seq
-    move: Annotated[str, Meta(max_length=500)]
+    move: MoveText
+    sig: Hex64 | None = None
+    rekey: RekeyRequest | None = None
+    key: Hex32 | None = None
 
 
 @dataclass(frozen=True)
@@ -65,10 +78,15 @@ class TableViewer(Viewer):
 
 
 async def make_move(context: RouteContext, seat: Claim, request: MoveRequest) -> int:
-    """The move is written anew, so that two spellings of it are one command."""
+    """An unsigned move is written anew, so that two spellings of it are one command."""
     began = perf_counter()
     await context.backend.seats.require_granted(seat)
-    move = MakeMove(seat.number, request.after, write_move(parse_move(request.move)), seat.generation)
+    after, parsed = request.after, parse_move(request.move)
+    move: MakeMove
+    if request.sig or request.rekey or request.key:
+        move = SignedMove(seat.number, after, request.move, seat.generation, request.sig, request.rekey, request.key)
+    else:
+        move = MakeMove(seat.number, after, write_move(parsed), seat.generation)
     try:
         return await context.backend.caller.ask(move_order(seat.stream, move))
     finally:
