@@ -73,6 +73,7 @@ services:
       MELDHALL_OPERATOR_TOKEN:
       MELDHALL_TABLE_CREATORS:
       MELDHALL_TRUSTED_PROXIES:
+      MELDHALL_WITNESSES:
     networks: [inside, outside]
     ports: ["${MELDHALL_HOST:-127.0.0.1}:${MELDHALL_PORT:-8400}:8400"]
     ulimits:

@@ -34,6 +34,7 @@ RateLimits = Annotated[
 LimitChanges = Annotated[list[str] | None, setting("limits", "Change a limit.", metavar="NAME=NUMBER")]
 TableCreators = Annotated[Literal["anyone", "operator"], setting("table-creators", "Who may create tables.")]
 TrustedProxies = Annotated[str, setting("trusted-proxies", "Networks whose X-Forwarded-For is believed, by commas.")]
+Witnesses = Annotated[list[str] | None, setting("witnesses", "A witness of the ledger.", metavar="VKEY@URL")]
 MetricsPort = Annotated[int | None, setting("metrics-port", "Where a worker serves /metrics.", min=1, max=65535)]
 LogLevel = Annotated[Literal["debug", "info", "warning"], setting("log-level", "With debug, every refusal is logged.")]
 
@@ -69,6 +70,7 @@ class Serving:
     limits: LimitChanges = None
     table_creators: TableCreators = "anyone"
     trusted_proxies: TrustedProxies = ""
+    witnesses: Witnesses = None
     log_level: LogLevel = "info"
 
 

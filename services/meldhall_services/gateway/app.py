@@ -8,7 +8,7 @@ from meldhall_services.gateway.http.bodies import StrictRequest, refuse_blanks
 from meldhall_services.gateway.pages import render, routes
 from meldhall_services.gateway.pages.tournaments import tournament_pages
 from meldhall_services.gateway.route_context import Connection, RouteContext, context_of
-from meldhall_services.gateway.routes import about, audits, holdings, openapi, qr, replays
+from meldhall_services.gateway.routes import about, audits, holdings, ledger, openapi, qr, replays
 from meldhall_services.gateway.routes.tables import host, play, queries, socket
 from meldhall_services.gateway.routes.tournaments.router import tournaments_router
 
@@ -30,6 +30,7 @@ def create_app(context: RouteContext) -> Litestar:
             tables,
             tournaments_router(),
             *(audits.audit_table, audits.audit_tournament, replays.replay_upload),
+            *ledger.ROUTES,
             about.rules,
             about.key,
             openapi.openapi,

@@ -1,4 +1,4 @@
-"""The gateway without its HTTP: sending commands, reading streams, feeds and the timekeeper."""
+"""The gateway without its HTTP: sending commands, reading streams, feeds, the ledger and the timekeeper."""
 
 import asyncio
 from collections import deque
@@ -8,7 +8,8 @@ from typing import Any
 import structlog
 
 from meldhall.bus.interface import Bus
-from meldhall.log.entry import read_entry
+from meldhall.ledger.witnessing import Witness
+from meldhall.log.entry import Signer, read_entry
 from meldhall.reading.histories import Histories
 from meldhall.reading.playbacks import Playbacks
 from meldhall.store.interface import Store
@@ -24,6 +25,8 @@ from meldhall_services.gateway.feeds.broadcasts import Broadcasts
 from meldhall_services.gateway.feeds.delayed_tournaments import DelayedTournaments
 from meldhall_services.gateway.feeds.live import Feeds
 from meldhall_services.gateway.grants import Seats
+from meldhall_services.gateway.ledger.feed import LedgerFeed
+from meldhall_services.gateway.ledger.publisher import Publisher
 from meldhall_services.gateway.timekeeper import Timekeeper
 
 SLICE = 64  # announcements read in one pass of the event loop, or a sixteenth of those waiting if that is more
@@ -33,7 +36,15 @@ log = structlog.get_logger()
 
 class Backend:
     def __init__(
-        self, store: Store, bus: Bus, sender: OrderSender, now: Now, share: CpuShare, workers: Sequence[WorkerRole]
+        self,
+        store: Store,
+        bus: Bus,
+        sender: OrderSender,
+        now: Now,
+        share: CpuShare,
+        workers: Sequence[WorkerRole],
+        signer: Signer,
+        witnesses: Sequence[Witness],
     ) -> None:
         """`share` is for all that can wait, so that it never holds up a move."""
         self._bus = bus
@@ -50,6 +61,8 @@ class Backend:
         self.broadcasts = Broadcasts(store, self.playbacks, now, share)
         self.delayed_tournaments = DelayedTournaments(store, now, share)
         self.timekeeper = Timekeeper(store, sender, now, workers)
+        self.ledger = Publisher(store, signer, now, witnesses)
+        self.ledger_feed = LedgerFeed(store, self.ledger, share)
 
     async def listen(self) -> None:
         """Start hearing answers and entries. Call it before anything is asked."""
@@ -59,6 +72,11 @@ class Backend:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self.timekeeper.run())
             tasks.create_task(self.feeds.run())
+            tasks.create_task(self.ledger_feed.run())
+            if self.ledger.witnesses:
+                from meldhall_services.gateway.ledger.cosigning import Cosigning  # its HTTP client is slow to import
+
+                tasks.create_task(Cosigning(self.store, self.ledger).run())
 
     async def event_at(self, stream_type: StreamType[Any], stream: str, seq: int) -> Event:
         """The event of an entry that is known to be stored, such as the one that a command was answered with."""
@@ -72,6 +90,7 @@ class Backend:
         """
         self.timekeeper.stop()
         self.feeds.close()
+        self.ledger_feed.close()
         self.broadcasts.dismiss()
 
     def _hear(self, messages: list[bytes]) -> None:

@@ -50,7 +50,9 @@ async def run_process(
                 keys = await when_available("database", partial(find_keys, store))
                 await when_available("database", partial(require_own_keys, store, installation.home, record=True))
                 limits = settings.limits if settings.rate_limits else None
-                async with Node(store, bus, keys, roles, bool(on_serving), limits=limits) as node:
+                async with Node(
+                    store, bus, keys, roles, bool(on_serving), limits=limits, witnesses=settings.witnesses
+                ) as node:
                     started = True
                     _tune_garbage_collector()
                     await node.during(_gateway(node, settings, stop, on_serving) if on_serving else _work(roles, stop))

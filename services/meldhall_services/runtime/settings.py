@@ -1,5 +1,6 @@
 """Where an installation keeps its things, how its services are set, and a game's options."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from ipaddress import ip_network
@@ -7,6 +8,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from meldhall.ledger.notes import WITNESS_KEY, read_vkey
+from meldhall.ledger.witnessing import Witness
 from meldhall.rules import options_from_text
 from meldhall.stream.refusal import Refusal
 from meldhall.table.events import DAY
@@ -14,6 +17,7 @@ from meldhall.throttle.limits import Limits
 
 SQLITE_FILE = "meldhall.sqlite"  # its journals have this name and an ending
 LARGEST_LIMITS = {"idle": 7 * DAY, "name": 1_000, "bot_share": 100, "reading_share": 100}
+MOST_WITNESSES = 15  # every reader of a checkpoint must take 16 signatures
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,7 @@ class ServerSettings:
     open_tables: bool
     trusted_proxies: str
     demo: bool
+    witnesses: tuple[Witness, ...] = ()
 
 
 def game_options(rules: str, texts: Iterable[str]) -> dict[str, int | bool | str]:
@@ -75,6 +80,21 @@ def trusted_networks(text: str) -> str:
         raise Refusal(
             "bad_setting", f"A trusted proxy is an address or a network such as 10.0.0.0/8: {error}"
         ) from None
+
+
+def named_witnesses(texts: Iterable[str]) -> tuple[Witness, ...]:
+    witnesses = {}
+    for text in texts:
+        if not (found := re.fullmatch(r"(\S+?)@(https?://[^\s/?#]+[^\s?#]*)", text.strip(" ,"))):
+            raise Refusal("bad_setting", f"Write a witness as VKEY@URL, as `meldhall witness` prints it, not {text!r}")
+        try:
+            key = read_vkey(found[1], WITNESS_KEY)
+        except Refusal as refusal:
+            raise Refusal("bad_setting", f"The witness at {found[2]} cannot be used. {refusal}") from None
+        witnesses[key] = Witness(key, found[2].rstrip("/"))
+    if len(witnesses) > MOST_WITNESSES:
+        raise Refusal("bad_setting", f"There may be at most {MOST_WITNESSES} witnesses")
+    return tuple(witnesses.values())
 
 
 def changed_limits(changes: Iterable[str]) -> Limits:

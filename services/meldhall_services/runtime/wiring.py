@@ -5,7 +5,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 from importlib import import_module
@@ -15,6 +15,7 @@ import structlog
 
 from meldhall.bus.connect import open_bus
 from meldhall.bus.interface import Bus, BusUnavailable
+from meldhall.ledger.witnessing import Witness
 from meldhall.reading.histories import Histories
 from meldhall.store.connect import open_store
 from meldhall.store.interface import Store, StoreUnavailable
@@ -64,6 +65,7 @@ class Node:
         draw_secret: Callable[[str], bytes] = random_secret,
         limits: Limits | None = None,
         machine: Machine = THIS_MACHINE,
+        witnesses: Sequence[Witness] = (),
     ) -> None:
         self._clock: ServerClock | None = None
         if now is None:
@@ -74,12 +76,12 @@ class Node:
         self.bus = bus
         self.keys = keys
         self.sender = sender = OrderSender(bus, store, now, ROLES)
-        self.backend = Backend(store, bus, sender, now, share, WORKERS)
+        self.backend = Backend(store, bus, sender, now, share, WORKERS, keys.signer, witnesses)
         self._gateway = gateway
         new_cache = partial(Histories, store, now, share)
-        context = WorkerContext(store, sender, now, machine, limits, new_cache, keys.derive, draw_secret)
+        shared = new_cache()
+        context = WorkerContext(store, sender, now, machine, limits, share, shared, new_cache, keys.derive, draw_secret)
         specs: list[WorkerSpec[Any]] = [import_module(f"meldhall_services.{role}.spec").spec(context) for role in roles]
-        shared = new_cache()  # so that workers in one process replay nothing of each other's
         self._workers = [Worker(spec, store, spec.cache or shared, bus, sender, keys.signer, now) for spec in specs]
         self._tasks: list[asyncio.Task[None]] = []
 
@@ -88,6 +90,7 @@ class Node:
             await self._clock.start()
         await self.sender.count_shards()
         if self._gateway:
+            await when_available("database", self.backend.ledger.start)
             await self.backend.listen()
         jobs = [self.sender.follow_shards(self._gateway), *(worker.run() for worker in self._workers)]
         jobs += [self._clock.run(self.sender.report_outage_to_all)] if self._clock else []

@@ -1,1 +1,1 @@
-"""The one list of the types of stream that this program knows. Internal."""
+"""The lists of the types of stream and the projections that this program knows. Internal."""

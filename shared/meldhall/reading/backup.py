@@ -1,28 +1,47 @@
-"""A backup file: one gzip of JSON Lines, with a header, every stored row, and their count. Either store reads it."""
+"""A backup file, which either store reads: one gzip of JSON Lines.
+
+It has a header, the ledger's eras and leaves, every stored row, and the count of the lines between those ends. Version
+1 has no ledger.
+"""
 
 import gzip
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import groupby, starmap
 from operator import itemgetter
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 from msgspec import Struct
 
 from meldhall.catalogue.stream_types import empty_history
+from meldhall.ledger.eras import Era
 from meldhall.log.entry import GENESIS
 from meldhall.reading.projection import projection
 from meldhall.store.interface import Append, Projection, Row
-from meldhall.store.snapshot import SnapshotRow, read_snapshot
+from meldhall.store.snapshot import Part, read_snapshot
 from meldhall.stream.refusal import Refusal
 
-VERSION = 1
+VERSION = 2
 LONGEST_LINE = 16 * 1024 * 1024  # bytes
 
+EntryLine = tuple[str, int, str, str | None, str | None]  # stream, seq, entry, secret, command
+
+
+class EraLine(Era, frozen=True, tag="era"):
+    pass
+
+
+class LeafLine(Struct, frozen=True, gc=False, tag="leaf"):
+    leaf: str
+    stream: str | None
+
+
 _write_lines = msgspec.json.Encoder().encode_lines
-_read_row = msgspec.json.Decoder(SnapshotRow | int).decode
+_read_line = msgspec.json.Decoder(EntryLine | EraLine | LeafLine | int).decode
+_AS_LINE = {"eras": EraLine, "leaves": LeafLine}
 
 
 class BackupHeader(Struct, frozen=True):
@@ -42,19 +61,18 @@ async def write_backup(
     file: BinaryIO, header: BackupHeader, location: str | Path, advance: Callable[[int], None]
 ) -> int:
     """Returns the number of entries."""
-    count = 0
+    counts = Counter[Part]()
     with gzip.GzipFile(filename="", mode="wb", fileobj=file, compresslevel=1) as packed:
 
-        def take(rows: list[SnapshotRow]) -> None:
-            nonlocal count
-            packed.write(_write_lines(rows))
-            count += len(rows)
+        def take(part: Part, rows: list[tuple[Any, ...]]) -> None:
+            packed.write(_write_lines(starmap(_AS_LINE[part], rows) if part in _AS_LINE else rows))
+            counts[part] += len(rows)
             advance(len(rows))
 
         packed.write(_write_lines([header]))
         await read_snapshot(location, take)
-        packed.write(_write_lines([count]))
-    return count
+        packed.write(_write_lines([counts.total()]))
+    return counts["entries"]
 
 
 def check_backup(file: BinaryIO) -> tuple[BackupHeader, int]:
@@ -65,7 +83,7 @@ def check_backup(file: BinaryIO) -> tuple[BackupHeader, int]:
 def read_header(file: BinaryIO) -> BackupHeader:
     first = next(_lines(file), b"")
     try:
-        if (version := msgspec.json.decode(first, type=_Version).meldhall_backup) != VERSION:
+        if (version := msgspec.json.decode(first, type=_Version).meldhall_backup) not in (1, VERSION):
             raise Refusal("bad_backup", f"This backup has version {version}, and this program reads {VERSION}: upgrade")
         return msgspec.json.decode(first, type=BackupHeader)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
@@ -83,12 +101,23 @@ def appends_in(file: BinaryIO) -> Iterator[Append]:
         yield Append(GENESIS, rows, projected)
 
 
-def _rows(file: BinaryIO) -> Iterator[SnapshotRow]:
+def ledger_in(file: BinaryIO) -> Iterator[EraLine | LeafLine]:
+    for line in _contents(file):
+        if isinstance(line, tuple):
+            return
+        yield line
+
+
+def _rows(file: BinaryIO) -> Iterator[EntryLine]:
+    return (line for line in _contents(file) if isinstance(line, tuple))
+
+
+def _contents(file: BinaryIO) -> Iterator[EntryLine | EraLine | LeafLine]:
     lines = _lines(file)
     next(lines)
     for count, line in enumerate(lines):
         try:
-            row = _read_row(line)
+            row = _read_line(line)
         except (msgspec.DecodeError, UnicodeError):
             break
         if not isinstance(row, int):

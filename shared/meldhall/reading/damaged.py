@@ -37,7 +37,7 @@ async def stored_stream(
         found = await histories.current(stream)
     except Unreadable:
         seq = (await store.heads([stream])).get(stream, 0)
-        known = await _stream_type(store, stream)
+        known = await stored_type(store, stream)
         found = Damaged(stream, known, seq, await _parts_by_id(store, stream, types_of(known)))
     if stream_type and (not found.seq or found.stream_type not in (stream_type, None)):
         raise unknown(stream_type.noun)
@@ -50,7 +50,8 @@ def parts_of(stream: StoredStream) -> tuple[str, ...]:
     return tuple(stream.stream_type.parts(stream.state)) if stream.stream_type else ()
 
 
-async def _stream_type(store: Store, stream: str) -> StreamType[Any] | None:
+async def stored_type(store: Store, stream: str) -> StreamType[Any] | None:
+    """By its first entry alone."""
     for row in (await store.read({stream: 0}, 1)).get(stream, ()):
         with suppress(msgspec.DecodeError, RecursionError, UnknownEvent):
             return type_of(read_entry(row.entry), STREAM_TYPES)

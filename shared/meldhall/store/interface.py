@@ -5,6 +5,8 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from meldhall.store.derived import DerivedTables
+from meldhall.store.ledger import LedgerTables
 from meldhall.stream.event import Role
 from meldhall.stream.stream_type import Listing, PlayedBy
 
@@ -35,6 +37,7 @@ class Projection(Struct, frozen=True, gc=False):
     owed_by: Role | None
     due: int | None
     listing: Listing | None
+    ended_at: int | None = None  # given with the listing of a stream that has ended, which then waits for its leaf
 
 
 class Append(Struct, frozen=True, gc=False):
@@ -84,6 +87,9 @@ class ClockSetting(Struct, frozen=True, gc=False):
 
 class Store(Protocol):
     """Every method may be called from many tasks at once, and raises `StoreUnavailable` rather than hang."""
+
+    ledger: LedgerTables
+    derived: DerivedTables
 
     async def append(self, appends: Sequence[Append]) -> set[str]:
         """Commit, durably and in one transaction, each append whose stream still ends where the append expects.

@@ -9,8 +9,9 @@ Dialect = Literal["sqlite", "postgres"]
 
 STORE_ID = int.from_bytes(b"Meld")  # marks a SQLite file as ours, and names our lock in Postgres
 
-# Each may be dropped: `meldhall rebuild` makes it again and fills it from the events.
-PROJECTIONS = ("heads", "listings", "players")
+# Each may be dropped: `meldhall rebuild` makes it again and fills it from the events or the ledger.
+OF_STREAMS = ("heads", "listings", "players", "unentered")
+PROJECTIONS = (*OF_STREAMS, "builds", "derived")
 PROJECTION_MISSING = "a projection table is missing from the store: run `meldhall rebuild`"
 
 

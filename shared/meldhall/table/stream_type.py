@@ -9,6 +9,7 @@ from meldhall.stream.stream_type import Listing, PlayedBy, StreamType
 from meldhall.table.ending import ending_of
 from meldhall.table.events import EVENTS, Player
 from meldhall.table.evolve import evolve
+from meldhall.table.leaf import leaf_fields
 from meldhall.table.owed import owed
 from meldhall.table.state import Status, Table
 from meldhall.table.verifier import TableVerifier
@@ -75,5 +76,6 @@ TABLE = StreamType(
     verifier=TableVerifier,
     feature=None,
     never_exported=("root",),
+    leaf_fields=leaf_fields,
     clock_keeper="referee",
 )

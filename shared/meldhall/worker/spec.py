@@ -10,6 +10,7 @@ from meldhall.stream.command import Command, Decision, Moment
 from meldhall.stream.event import Role
 from meldhall.stream.stream_type import Now, State, StreamType
 from meldhall.system.clocks import Machine
+from meldhall.throttle.cpu_share import CpuShare
 from meldhall.throttle.limits import Limits
 from meldhall.worker.order_sender import OrderSender
 
@@ -21,6 +22,8 @@ class WorkerContext:
     now: Now  # the server's time
     machine: Machine
     limits: Limits | None  # None if the operator has lifted them
+    share: CpuShare  # for work that can wait
+    cache: Histories  # which the workers of one process have in common, so that none replays what another has read
     new_cache: Callable[[], Histories]
     derive_secret: Callable[[str], bytes]  # the same for a purpose in every process of the installation
     draw_secret: Callable[[str], bytes]  # 32 bytes for a new stream, which nobody can predict
@@ -36,5 +39,5 @@ class WorkerSpec(Generic[State]):
     prepare: Callable[[State, Command], Awaitable[Command]] | None = None
     on_wake: Callable[[str], None] | None = None  # is given the id of each woken stream, in place of a decision
     keeps_clocks: bool = False  # after an outage it is woken for each stream whose time is running, though none is due
-    cache: Histories | None = None  # without one, it shares that of the other workers in its process
+    cache: Histories | None = None  # in place of the context's
     background: Callable[[], Coroutine[None, None, None]] | None = None  # runs for as long as the worker does

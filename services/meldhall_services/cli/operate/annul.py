@@ -3,8 +3,11 @@
 from functools import partial
 
 from meldhall.client.links import Link
+from meldhall.ledger.checkpoints import log_key
+from meldhall.ledger.eras import Era
 from meldhall.log.entry import Signer
 from meldhall.names.spelling import checked_name
+from meldhall.reading.eras import begin_era
 from meldhall.reading.histories import CachedStream, Histories
 from meldhall.reading.rows import every_stream
 from meldhall.store.interface import Store
@@ -21,7 +24,7 @@ from meldhall.table.stream_type import TABLE
 from meldhall.tournament.events import REASON_LENGTH
 from meldhall.worker.draft import Draft
 from meldhall.worker.spec import WorkerSpec
-from meldhall_services.cli.terminal.output import counted, say
+from meldhall_services.cli.terminal.output import counted, say, warn
 from meldhall_services.cli.terminal.progress import progress
 from meldhall_services.runtime.keys import load_signer
 from meldhall_services.runtime.settings import Installation
@@ -37,6 +40,7 @@ async def annul(installation: Installation, author: str, reason: str) -> None:
     annulled, stuck = 0, []
     async with stored(installation) as store:
         await require_own_keys(store, installation.home)
+        era = await begin_era(store, signer.key, "annul", wall_clock())
         with progress("Looking at tables:") as advance:
             async for stream in every_stream(store):
                 advance(1)
@@ -52,10 +56,16 @@ async def annul(installation: Installation, author: str, reason: str) -> None:
                     say(f"{stream} {'annulled' if table.annulled else 'had been played out, and is scored'}")
     again = ". A tournament's games are played again once the server runs" * bool(annulled)
     say(f"Annulled {counted(annulled, 'table')}{again}")
+    tell_of_era(era)
     if stuck:
         raise Refusal(
             "not_annulled", f"These cannot be replayed, or are being played on, and are left: {', '.join(stuck)}"
         )
+
+
+def tell_of_era(era: Era) -> None:
+    leaves, vkey = counted(era.inherited, "leaf", "leaves"), log_key(era.origin, era.key)
+    warn(f"The ledger begins a new era with {leaves}. Its witnesses need the new vkey: {vkey}", "dim")
 
 
 async def end(installation: Installation, id_or_link: str, author: str, reason: str) -> None:

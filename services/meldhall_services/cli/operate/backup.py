@@ -1,4 +1,4 @@
-"""`meldhall backup` and `meldhall restore`: an installation's entries and keys in one file, and back."""
+"""`meldhall backup` and `meldhall restore`: an installation's entries, ledger and keys in one file, and back."""
 
 import sys
 from collections.abc import Iterator
@@ -7,16 +7,26 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from meldhall.reading.backup import BackupHeader, appends_in, check_backup, read_header, write_backup
-from meldhall.reading.loading import load
+from meldhall.reading.backup import BackupHeader, appends_in, check_backup, ledger_in, read_header, write_backup
+from meldhall.reading.eras import begin_era
+from meldhall.reading.loading import load, load_ledger
 from meldhall.store.interface import Store
 from meldhall.stream.refusal import Refusal
 from meldhall.system.clocks import wall_clock
 from meldhall.system.disk import replacing
+from meldhall_services.cli.operate.annul import tell_of_era
 from meldhall_services.cli.terminal.files import rereadable
 from meldhall_services.cli.terminal.output import console, counted, say, warn
 from meldhall_services.cli.terminal.progress import progress
-from meldhall_services.runtime.keys import FILES, fingerprint, key_texts, other_keys, restore_keys, set_aside
+from meldhall_services.runtime.keys import (
+    FILES,
+    fingerprint,
+    key_texts,
+    load_signer,
+    other_keys,
+    restore_keys,
+    set_aside,
+)
 from meldhall_services.runtime.settings import SQLITE_FILE, Installation
 from meldhall_services.runtime.store_keys import require_own_keys
 from meldhall_services.runtime.wiring import stored
@@ -45,14 +55,18 @@ async def restore(installation: Installation, file: str) -> None:
                 "other_keys", f"{installation.home} has a {name} that is not the backup's. Restore into a new home"
             )
         async with stored(installation, create=True) as store:
-            if await store.streams("", 1):
+            if await store.streams("", 1) or await store.ledger.size():
                 raise _not_empty()
             restore_keys(installation.home, header.keys)
             await require_own_keys(store, installation.home, record=True)
             await store.set_shards(header.shards)
+            if not await load_ledger(store, ledger_in(opened)):
+                raise _not_empty()
+            era = await begin_era(store, load_signer(installation.home).key, "restore", wall_clock())
             unfinished, unreadable = await _load(store, opened, count)
     made = datetime.fromtimestamp(header.made_at // 1000, UTC)
     say(f"Restored {counted(count, 'entry', 'entries')} and the keys, as of {made:%Y-%m-%d %H:%M:%S} UTC")
+    tell_of_era(era)
     for stream in unreadable:
         warn(f"{stream} is restored as it was, but cannot be replayed")
     if unfinished:

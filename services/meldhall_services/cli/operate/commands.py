@@ -73,7 +73,7 @@ def keys_replace(home: flags.Home = None, database_url: flags.DatabaseUrl = None
 
 @app.command(rich_help_panel=PANEL)
 def backup(file: flags.BackupFile, home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> None:
-    """Write every entry and the keys to one file. Play may go on meanwhile."""
+    """Write every entry, the ledger and the keys to one file. Play may go on meanwhile."""
     from meldhall_services.cli.operate import backup
     from meldhall_services.cli.terminal import failures
     from meldhall_services.runtime import settings
@@ -124,7 +124,7 @@ def end(
 
 @app.command(rich_help_panel=PANEL)
 def rebuild(home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> None:
-    """Rebuild every projection from the events. Play may go on meanwhile."""
+    """Rebuild every projection from the events and the ledger. Play may go on meanwhile."""
     from meldhall_services.cli.operate import upkeep
     from meldhall_services.cli.terminal import failures
     from meldhall_services.runtime import settings

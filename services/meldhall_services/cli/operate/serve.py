@@ -11,7 +11,13 @@ from meldhall_services.cli.flags import Serving
 from meldhall_services.cli.terminal.output import console
 from meldhall_services.runtime.keys import OPERATOR_TOKEN, Keys, load_keys, require_long_enough
 from meldhall_services.runtime.process import listening, run_process
-from meldhall_services.runtime.settings import Installation, ServerSettings, changed_limits, trusted_networks
+from meldhall_services.runtime.settings import (
+    Installation,
+    ServerSettings,
+    changed_limits,
+    named_witnesses,
+    trusted_networks,
+)
 from meldhall_services.runtime.store_keys import create_keys_beside
 from meldhall_services.runtime.workers import ROLES
 
@@ -56,6 +62,7 @@ def _settings(flags: Serving, demo: bool = False, lan: bool = False) -> tuple[In
         open_tables=flags.table_creators == "anyone",
         trusted_proxies=trusted_networks(flags.trusted_proxies),
         demo=demo,
+        witnesses=named_witnesses(flags.witnesses or ()),
     )
 
 

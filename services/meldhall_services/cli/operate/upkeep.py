@@ -1,5 +1,7 @@
 """Commands that work on the store directly: `rebuild` and `shards`."""
 
+from meldhall.catalogue.projections import LEDGER_PROJECTIONS
+from meldhall.reading.folding import refold
 from meldhall.reading.projection import rebuild as rebuild_projections
 from meldhall.stream.refusal import Refusal
 from meldhall.system.clocks import wall_clock
@@ -18,6 +20,9 @@ async def rebuild(installation: Installation) -> None:
                 done += count - len(failed)
                 unreadable |= failed
                 advance(count)
+        with progress("Rebuilding from the ledger"):
+            for projection in LEDGER_PROJECTIONS:
+                await refold(store, projection)
     say(f"Rebuilt the projections of {counted(done, 'stream')}")
     if unreadable:
         raise Refusal("unreadable", f"These streams cannot be replayed: {', '.join(sorted(unreadable))}")

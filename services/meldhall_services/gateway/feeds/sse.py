@@ -15,6 +15,7 @@ from meldhall.worker.caller import Unanswered
 from meldhall.worker.messages import encode
 from meldhall_services.gateway.feeds.audience import EncodedFrame, Send
 from meldhall_services.gateway.http.errors import problem
+from meldhall_services.gateway.racing import until_first
 from meldhall_services.gateway.route_context import context_of
 
 MEDIA_TYPE = "text/event-stream"
@@ -67,18 +68,6 @@ class EventStream(ASGIResponse, Generic[Seen]):
         with suppress(TimeoutError):
             async with asyncio.timeout(1):  # a watcher that was cut off is not reading
                 await write(ending, more=False)
-
-
-async def until_first(*jobs: Awaitable[object]) -> None:
-    """Run these until one ends, and raise what it raised."""
-    tasks = [asyncio.ensure_future(job) for job in jobs]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-    done.pop().result()
 
 
 async def _disconnect(receive: Receive) -> None:

@@ -9,6 +9,7 @@ from litestar.exceptions import HTTPException, ValidationException
 from litestar.openapi import ResponseSpec
 from msgspec import Struct
 
+from meldhall.ledger.eras import NewEra
 from meldhall.reading.histories import Unreadable
 from meldhall.store.interface import StoreUnavailable
 from meldhall.stream.refusal import Refusal
@@ -28,13 +29,16 @@ _CODES = {
     ),
     401: ("no_token", "bad_token", "link_replaced"),
     403: ("wrong_token",),
-    404: ("unknown_table", "unknown_tournament", "unknown_player", "unknown_round", "no_such_entry", "no_such_hand"),
+    404: (
+        *("unknown_table", "unknown_tournament", "unknown_player", "unknown_round", "no_such_entry", "no_such_hand"),
+        "no_such_tile",
+    ),
     408: ("too_slow",),
     413: ("too_large", "name_too_long"),
     431: ("head_too_large",),
 }
 _STATUS = {code: status for status, codes in _CODES.items() for code in codes}
-_HEADERS = {"key": "Idempotency-Key", "last": "Last-Event-ID"}
+_HEADERS = {"key": "Idempotency-Key", "last": "Last-Event-ID", "start": "from"}
 MEANING = {
     400: "Malformed",
     401: "The token is missing, forged or replaced",
@@ -50,7 +54,10 @@ log = structlog.get_logger()
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
-    """`code` is for programs and never changes; `detail` is a sentence for people."""
+    """`code` is for programs and never changes; `detail` is a sentence for people.
+
+    With `new_era`, `origin` is the ledger's now, and `inherited` counts the leaves that it has of the one you named.
+    """
 
     type: str
     title: str
@@ -58,12 +65,15 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     code: str
     detail: str
     retry_after: int | None = None
+    origin: str | None = None
+    inherited: int | None = None
 
 
 def problem(error: Exception) -> Problem:
     status, code, detail, retry_after = _explain(error)
     metrics.PROBLEMS.labels(status).inc()
-    return Problem("about:blank", HTTPStatus(status).phrase, status, code, detail, retry_after)
+    era = (error.origin, error.inherited) if isinstance(error, NewEra) else ()
+    return Problem("about:blank", HTTPStatus(status).phrase, status, code, detail, retry_after, *era)
 
 
 def respond(request: Request[Any, Any, Any], error: Exception) -> Response[Problem]:

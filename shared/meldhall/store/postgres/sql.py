@@ -45,7 +45,7 @@ _LIST = """
     , listing AS (
         SELECT * FROM json_to_recordset({listings}::json) AS listing (
             stream text, kind text, rules text, ended boolean, opened_at bigint, summary text, players text[],
-            played_by text
+            played_by text, ended_at bigint
         )
         WHERE (stream IN (SELECT stream FROM written)) IS TRUE
     ), listed AS (
@@ -53,6 +53,10 @@ _LIST = """
         ON CONFLICT (stream) DO UPDATE
         SET kind = excluded.kind, rules = excluded.rules, ended = excluded.ended, opened_at = excluded.opened_at,
             summary = excluded.summary, played_by = excluded.played_by
+    ), waiting AS (
+        INSERT INTO unentered SELECT stream, ended_at FROM listing
+        WHERE ended_at IS NOT NULL AND (SELECT place FROM leaves WHERE stream = listing.stream) IS NULL
+        ON CONFLICT DO NOTHING
     ), playing AS (
         SELECT stream, unnest(players) AS player, kind, rules, ended, opened_at FROM listing
     ), withdrawn AS (

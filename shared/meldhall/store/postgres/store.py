@@ -8,12 +8,15 @@ from typing import cast
 import asyncpg
 from msgspec import json, structs
 
+from meldhall.store.derived import DerivedTables
 from meldhall.store.interface import Append, ClockSetting, Listed, Overdue, Projection, Row, Search, StoreUnusable
+from meldhall.store.ledger import LedgerTables
 from meldhall.store.lobby import search_sql
-from meldhall.store.migrations import PROJECTIONS, STORE_ID, orphans_sql, projection_script, upgrade
+from meldhall.store.migrations import OF_STREAMS, PROJECTIONS, STORE_ID, orphans_sql, projection_script, upgrade
 from meldhall.store.postgres import sql
 from meldhall.store.postgres.access import guard_tables, stored_version
 from meldhall.store.postgres.pool import UPKEEP_SECONDS, Pool
+from meldhall.store.postgres.shared_sql import PostgresSql
 from meldhall.stream.event import Role
 
 # Held while the schema or the projections are being rewritten, until the transaction ends.
@@ -23,6 +26,9 @@ _BEGIN_UPKEEP = f"BEGIN; SELECT pg_advisory_xact_lock({STORE_ID});"
 class PostgresStore:
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
+        shared = PostgresSql(pool)
+        self.ledger, self.derived = LedgerTables(shared), DerivedTables(shared)
+        self._fetch = shared.fetch
 
     @classmethod
     async def open(cls, url: str, writing: bool = False) -> "PostgresStore":
@@ -88,6 +94,7 @@ class PostgresStore:
                     await session.execute(f"{_BEGIN_UPKEEP} {projection_script('postgres', table)}")
                     await guard_tables(session)
                     await session.execute("COMMIT")
+            for table in OF_STREAMS:
                 await session.execute(orphans_sql(table))
 
     async def project(self, projections: Sequence[Projection]) -> None:
@@ -129,10 +136,6 @@ class PostgresStore:
     async def close(self) -> None:
         await self._pool.close()
 
-    async def _fetch(self, query: str, *arguments: object) -> list[asyncpg.Record]:
-        async with self._pool.session() as session:
-            return await session.fetch(query, *arguments)
-
 
 def _columns(rows: Iterable[tuple[object, ...]]) -> list[tuple[object, ...]]:
     return list(zip(*rows, strict=True))
@@ -143,7 +146,11 @@ def _head(projection: Projection) -> tuple[object, ...]:
 
 
 def _listings(projections: Iterable[Projection]) -> str:
-    listed = [{"stream": each.stream, **structs.asdict(each.listing)} for each in projections if each.listing]
+    listed = [
+        {"stream": each.stream, "ended_at": each.ended_at, **structs.asdict(each.listing)}
+        for each in projections
+        if each.listing
+    ]
     return json.encode(listed).decode()
 
 

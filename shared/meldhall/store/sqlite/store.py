@@ -9,12 +9,15 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, cast
 
+from meldhall.store.derived import DerivedTables
 from meldhall.store.interface import Append, ClockSetting, Listed, Overdue, Projection, Row, Search, StoreUnusable
+from meldhall.store.ledger import LedgerTables
 from meldhall.store.lobby import search_sql
-from meldhall.store.migrations import PROJECTIONS, STORE_ID, orphans_sql, projection_script, upgrade
+from meldhall.store.migrations import OF_STREAMS, PROJECTIONS, STORE_ID, orphans_sql, projection_script, upgrade
 from meldhall.store.sqlite.file import SqliteFile
+from meldhall.store.sqlite.shared_sql import SqliteSql
 from meldhall.stream.event import Role
-from meldhall.stream.stream_type import Listing, Now
+from meldhall.stream.stream_type import Now
 from meldhall.system.clocks import wall_clock
 
 _START = """
@@ -24,6 +27,7 @@ _ADVANCE = "UPDATE heads SET seq = ?2, hash = ?3, owed_by = ?4, due = ?5 WHERE s
 _OVERWRITE = """
     INSERT OR REPLACE INTO heads SELECT ?1, ?2, ?3, ?4, ?5 WHERE ?2 = (SELECT max(seq) FROM events WHERE stream = ?1)
 """
+_AWAIT_LEAF = "INSERT OR IGNORE INTO unentered SELECT ?1, ?2 WHERE NOT EXISTS (SELECT 1 FROM leaves WHERE stream = ?1)"
 _READ = "SELECT seq, entry, secret, command FROM events WHERE stream = ? AND seq > ? ORDER BY seq LIMIT ?"
 _OVERDUE = """
     SELECT stream, seq, owed_by, due FROM heads
@@ -45,6 +49,8 @@ class SqliteStore:
     def __init__(self, file: SqliteFile, wall: Now = wall_clock) -> None:
         self._file = file
         self._wall = wall
+        sql = SqliteSql(file)
+        self.ledger, self.derived = LedgerTables(sql), DerivedTables(sql)
 
     @classmethod
     async def open(cls, path: Path) -> "SqliteStore":
@@ -86,13 +92,15 @@ class SqliteStore:
 
     async def reset_projections(self) -> None:
         for table in PROJECTIONS:
-            await self._file.write(partial(_run_script, script=projection_script("sqlite", table) + orphans_sql(table)))
+            await self._file.write(partial(_run_script, script=projection_script("sqlite", table)))
+        for table in OF_STREAMS:
+            await self._update(orphans_sql(table))
 
     async def project(self, projections: Sequence[Projection]) -> None:
         def overwrite(db: Connection) -> None:
             for each in projections:
-                if db.execute(_OVERWRITE, _head(each)).rowcount and each.listing is not None:
-                    _list(db, each.stream, each.listing)
+                if db.execute(_OVERWRITE, _head(each)).rowcount:
+                    _list(db, each)
 
         await self._file.write(overwrite)
 
@@ -148,12 +156,16 @@ def _append(db: Connection, append: Append) -> bool:
             "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
             (projection.stream, row.seq, row.entry, row.secret, row.command),
         )
-    if projection.listing is not None:
-        _list(db, projection.stream, projection.listing)
+    _list(db, projection)
     return True
 
 
-def _list(db: Connection, stream: str, listing: Listing) -> None:
+def _list(db: Connection, projection: Projection) -> None:
+    stream, listing = projection.stream, projection.listing
+    if listing is None:
+        return
+    if projection.ended_at is not None:
+        db.execute(_AWAIT_LEAF, (stream, projection.ended_at))
     found_by = (listing.kind, listing.rules, listing.ended, listing.opened_at)
     db.execute(
         "INSERT OR REPLACE INTO listings VALUES (?, ?, ?, ?, ?, ?, ?)",

@@ -12,10 +12,10 @@ from meldhall.stream.refusal import Refusal
 from meldhall.worker.messages import encode
 from meldhall_services.gateway.feeds.audience import EncodedFrame
 from meldhall_services.gateway.feeds.live import require_within
-from meldhall_services.gateway.feeds.sse import until_first
 from meldhall_services.gateway.http.bodies import read_json
 from meldhall_services.gateway.http.errors import problem
 from meldhall_services.gateway.http.shortcut import shortcut_of
+from meldhall_services.gateway.racing import until_first
 from meldhall_services.gateway.route_context import context_of
 from meldhall_services.gateway.routes.downloads import charge_reading
 from meldhall_services.gateway.routes.tables.queries import admit

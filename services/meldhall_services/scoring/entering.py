@@ -1,0 +1,48 @@
+"""Giving each stream that has ended its leaf in the ledger. Rival workers may do it at once: one append wins."""
+
+import structlog
+from prometheus_client import Counter
+
+from meldhall.ledger.leaves import leaf_of
+from meldhall.log.canonical import jcs
+from meldhall.reading.histories import CachedStream
+from meldhall.reading.ledger import edge_of
+from meldhall.store.ledger import StoredLeaf, Waiting
+from meldhall.stream.history import History
+from meldhall.worker.spec import WorkerContext
+
+STREAMS_A_COMMIT = 100
+
+LEAVES = Counter("meldhall_leaves", "Leaves added to the ledger")
+log = structlog.get_logger()
+
+
+async def enter_some(context: WorkerContext) -> int:
+    """Enter the streams that have waited longest. Returns how many were waiting, up to one commit's worth."""
+    store = context.store
+    if not await store.ledger.waiting(1):
+        return 0
+    # The size is read first. A stream that a rival enters after that moves the size on, and this append then fails.
+    edge = await edge_of(store, await store.ledger.size())
+    waiting, leaves = await store.ledger.waiting(STREAMS_A_COMMIT), []
+    for each in waiting:
+        if each.needs_leaf and (history := await _ended(context, each)) and history.stream_type:
+            fields = history.stream_type.leaf_fields(history.state)
+            leaf = jcs(leaf_of(history.stream_type.noun, each.stream, history.seq, history.hash, history.at, fields))
+            leaves.append(StoredLeaf(edge.size, leaf.decode(), edge.add(leaf), each.stream))
+    if await store.ledger.append(leaves, [each.stream for each in waiting]):
+        LEAVES.inc(len(leaves))
+    return len(waiting)
+
+
+async def _ended(context: WorkerContext, waiting: Waiting) -> History | None:
+    """A table that this process has just ended is in its cache. Any other stream is replayed outside that."""
+    if (history := context.cache.get(waiting.stream).history).hash == waiting.hash:
+        return history
+    cached, histories = CachedStream(waiting.stream), context.new_cache()
+    unreadable = not await histories.read_the_rest(cached)
+    history = cached.history
+    if unreadable or not history.stream_type or not history.stream_type.listing(history.state).ended:
+        log.error("A damaged stream gets no leaf until it is mended and `rebuild` is run", stream=waiting.stream)
+        return None
+    return history

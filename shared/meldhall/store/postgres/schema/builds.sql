@@ -1,0 +1,8 @@
+CREATE TABLE IF NOT EXISTS builds (
+    projection text COLLATE "C" NOT NULL,
+    build      bigint NOT NULL,
+    version    bigint NOT NULL,
+    folded     bigint NOT NULL,  -- how many leaves
+    ready      boolean NOT NULL,  -- it has caught up once
+    PRIMARY KEY (projection, build)
+);
