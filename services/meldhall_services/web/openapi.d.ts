@@ -400,6 +400,11 @@ export interface components {
             /** @default false */
             keep: boolean;
         };
+        /** @description Pass over a leaf's `type`, or a field, that you do not know. */
+        IndexedLeaf: {
+            index: number;
+            leaf: Record<string, unknown>;
+        };
         /** @description Seats count from 0. */
         InvitationRequest: {
             seat: number;
@@ -430,6 +435,43 @@ export interface components {
             /** @enum {unknown} */
             origin: "hand_over" | "link_replaced" | "sat";
             entries: number[];
+        };
+        /** @description `next` is the index to ask for next, also when there are no more leaves yet. */
+        Leaves: {
+            leaves: components["schemas"]["IndexedLeaf"][];
+            next: number;
+            origin: string;
+        };
+        /** @description `eras` are the earlier ones, oldest first. `matches` counts the finished matches of each game. */
+        Ledger: {
+            origin: string;
+            vkey: string;
+            size: number;
+            inherited: number;
+            began_at: number;
+            /** @enum {unknown} */
+            cause: "annul" | "first" | "new_key" | "restore";
+            eras: components["schemas"]["LedgerEra"][];
+            witnesses: components["schemas"]["LedgerWitness"][];
+            matches: {
+                [key: string]: number;
+            };
+        };
+        /** @description `inherited` counts the leaves that it began with. An earlier era's `size` counts those that it handed on. */
+        LedgerEra: {
+            origin: string;
+            vkey: string;
+            size: number;
+            inherited: number;
+            began_at: number;
+            /** @enum {unknown} */
+            cause: "annul" | "first" | "new_key" | "restore";
+        };
+        /** @description `size` is that of the latest checkpoint which it has cosigned in this era. */
+        LedgerWitness: {
+            name: string;
+            vkey: string;
+            size: number | null;
         };
         /** @description A row that is not empty and gave no entrant. If it is `keepable`, `keep_rows` enters it after all. */
         LeftOutRow: {
@@ -854,7 +896,11 @@ export interface components {
             name: string;
             rating: number | null;
         };
-        /** @description `code` is for programs and never changes; `detail` is a sentence for people. */
+        /**
+         * @description `code` is for programs and never changes; `detail` is a sentence for people.
+         *
+         *     With `new_era`, `origin` is the ledger's now, and `inherited` counts the leaves that it has of the one you named.
+         */
         Problem: {
             type: string;
             title: string;
@@ -862,6 +908,8 @@ export interface components {
             code: string;
             detail: string;
             retry_after?: number;
+            origin?: string;
+            inherited?: number;
         };
         /** @description `image` is an SVG as a `data:` address. */
         Qr: {

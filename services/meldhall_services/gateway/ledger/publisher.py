@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from meldhall.log.signatures import SigningKey
-
 from meldhall.ledger.checkpoints import Checkpoint, signed_checkpoint
 from meldhall.ledger.eras import Era, require_present
 from meldhall.ledger.notes import read_signatures
 from meldhall.ledger.proofs import Proof
 from meldhall.ledger.witnessing import Witness
+from meldhall.log.signatures import SigningKey
 from meldhall.reading.eras import ensure_era
 from meldhall.reading.ledger import inclusion_path, root_of
 from meldhall.store.interface import Store
