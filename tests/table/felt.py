@@ -100,13 +100,15 @@ class Felt:
     def types_since(self, seq):
         return [entry.type for entry, _, _ in self.entries[seq:]]
 
+    def append(self, event, secret=None):
+        entry = seal(event, "t-felt", self.history.seq + 1, self.now, self.history.hash, SIGNER)
+        self.history = self.history.then(entry, secret)  # from the entry's bytes, as a replay would
+        self.entries.append((entry, event, secret))
+
     def _decide(self, role, command):
         decision = self._deciders[role](self.table, command, Moment("t-felt", self.now, self.outage_end))
         for number, event in enumerate(decision.events):
-            secret = None if number else decision.secret
-            entry = seal(event, "t-felt", self.history.seq + 1, self.now, self.history.hash, SIGNER)
-            self.history = self.history.then(entry, secret)  # from the entry's bytes, as a replay would
-            self.entries.append((entry, event, secret))
+            self.append(event, None if number else decision.secret)
         for order in decision.orders:
             if order.role == "referee":
                 self._decide(order.role, order.command)
