@@ -1257,6 +1257,8 @@ export interface components {
             ending: components["schemas"]["Ending"] | null;
             /** @default [] */
             seat_keys: components["schemas"]["KeyReport"][];
+            /** @default [] */
+            unsigned_moves: number[];
         };
         /** @description The two players who change places in the pairing of that round. */
         SwapRequest: {

@@ -89,3 +89,4 @@ class StreamReport(Struct, frozen=True, gc=False):
     seats: tuple[SeatReport, ...] = ()
     ending: Ending | None = None  # of a table; with its tournament in the same log, after any correction
     seat_keys: tuple[KeyReport, ...] = ()  # in the order in which they came
+    unsigned_moves: tuple[int, ...] = ()  # how many, by seat; those that a time-out forced are not counted

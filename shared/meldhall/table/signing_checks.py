@@ -1,5 +1,7 @@
 """The audit of the seats' own signatures, and the list of what each key signed."""
 
+from collections import Counter
+
 from meldhall.log.entry import Entry
 from meldhall.rules.moves import Move, may_become
 from meldhall.rules.notation import move_of, parse_move
@@ -19,6 +21,7 @@ class Signatures:
         self._late: Seat | None = None  # the last seat to time out
         self._keys: list[tuple[Seat, str, KeyOrigin, list[int]]] = []
         self._signed: dict[Seat, list[int]] = {}  # by each seat's latest key
+        self.unsigned: Counter[Seat] = Counter()
 
     def check_play(self, table: Table, play: Play) -> Move:
         """Returns the move that the play must be the rules' answer to."""
@@ -46,6 +49,8 @@ class Signatures:
                 if signed.key:
                     self._begin(event.seat, signed.key, "link_replaced")
                 self._signed[event.seat].append(entry.seq)
+            elif not (before.timed_out and event.seat == self._late):
+                self.unsigned[event.seat] += 1
             return
         self._earlier.append(before.hash)
         if isinstance(event, TimedOut):

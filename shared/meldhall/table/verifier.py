@@ -100,8 +100,9 @@ class TableVerifier(StreamVerifier):
         table = self.table
         hands = table.scored.hand if table.scored else 0
         title, ending, keys = table.match.game.title, ending_of(table), self._signatures.report()
+        unsigned = tuple(self._signatures.unsigned[seat] for seat in range(len(self._seats)))
         return StreamReport(
-            table.id, "table", title, last.seq, last.hash, self.finished, hands, self._seats, ending, keys
+            table.id, "table", title, last.seq, last.hash, self.finished, hands, self._seats, ending, keys, unsigned
         )
 
 
