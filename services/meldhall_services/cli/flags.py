@@ -42,6 +42,9 @@ Service: Any = Literal[("gateway", *ROLES)]
 
 TrustedKey = Annotated[str | None, Option(metavar="HEX", help="Stop if any other key signs the log.")]
 TrustedKeys = Annotated[list[str] | None, Option("--key", metavar="HEX", help="A key to trust; any other fails.")]
+TrustedWitnesses = Annotated[
+    list[str] | None, Option("--witness", metavar="VKEY", help="A witness that must have cosigned.")
+]
 BackupFile = Annotated[str, Argument(metavar="FILE", help="The backup; - is standard output or input.")]
 Json = Annotated[bool, Option("--json", help="Print JSON for programs.")]
 

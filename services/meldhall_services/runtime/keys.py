@@ -58,6 +58,13 @@ def load_signer(home: Path) -> Signer:
     return Signer(_key(home / SIGNING_KEY))
 
 
+def own_key(path: Path) -> Signer:
+    """A key of no installation's, such as a witness's. It is made if absent."""
+    if not path.exists():
+        _write_once(path, secrets.token_hex(32) + "\n")
+    return Signer(_key(path, "Put back a copy of it"))
+
+
 def load_operator_token(home: Path) -> str:
     return _text(home / OPERATOR_TOKEN)
 
@@ -123,8 +130,8 @@ def _text(path: Path) -> str:
         ) from None
 
 
-def _key(path: Path) -> bytes:
+def _key(path: Path, remedy: str = "Run `meldhall keys restore FILE`") -> bytes:
     with suppress(ValueError):
         if len(key := bytes.fromhex(_text(path))) == 32:
             return key
-    raise Refusal("bad_key", f"{path} is damaged: it should hold 64 hex digits. Run `meldhall keys restore FILE`")
+    raise Refusal("bad_key", f"{path} is damaged: it should hold 64 hex digits. {remedy}")

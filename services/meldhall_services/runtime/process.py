@@ -79,7 +79,7 @@ async def _gateway(node: Node, settings: ServerSettings, stop: asyncio.Event, on
         node.backend,
         Tokens(node.keys.token_secret, node.keys.operator_token),
         node.keys.signer.key,
-        _public_url(settings.url, listener),
+        public_url(settings.url, listener),
         settings.limits,
         settings.rate_limits,
         settings.open_tables,
@@ -99,7 +99,7 @@ def listening(host: str, port: int, flag: str) -> Iterator[None]:
         raise Refusal("bad_setting", f"{why}. Set --host or {flag}") from None
 
 
-def _public_url(given: str | None, listener: socket.socket) -> str:
+def public_url(given: str | None, listener: socket.socket) -> str:
     if given:
         if not given.startswith(("http://", "https://")):
             raise Refusal("bad_setting", "The URL must start with http:// or https://")

@@ -159,6 +159,13 @@ export interface components {
             /** @default 3 */
             most_time_outs: number;
         };
+        /** @description `time` is the witness's, in seconds since 1970. Unless it is `trusted`, its vkey came with the file. */
+        Cosignature: {
+            name: string;
+            vkey: string;
+            time: number;
+            trusted: boolean;
+        };
         /** @description `rows` may be a page of the `players`. Points are exact when places are decided, and rounded only here. */
         Crosstable: {
             seq: number;
@@ -256,7 +263,7 @@ export interface components {
             stream: string | null;
             seq: number | null;
             /** @enum {unknown} */
-            code: "bad_data" | "bad_hash" | "bad_link" | "bad_receipt" | "bad_reveal" | "bad_ruling" | "bad_shuffle" | "bad_signature" | "bad_time" | "bad_timeout" | "bad_tournament" | "forged_move" | "illegal_move" | "malformed" | "missing_secret" | "missing_signature" | "no_entries" | "out_of_order" | "out_of_place" | "receipt" | "repeated_stream" | "stray_secret" | "stray_signature" | "unreadable" | "unreplayable" | "untrusted_key" | "wrong_author" | "wrong_result" | "wrong_score" | "wrong_table";
+            code: "bad_data" | "bad_hash" | "bad_link" | "bad_proof" | "bad_receipt" | "bad_reveal" | "bad_ruling" | "bad_shuffle" | "bad_signature" | "bad_time" | "bad_timeout" | "bad_tournament" | "forged_move" | "illegal_move" | "malformed" | "missing_secret" | "missing_signature" | "no_entries" | "out_of_order" | "out_of_place" | "receipt" | "repeated_stream" | "stray_secret" | "stray_signature" | "unreadable" | "unreplayable" | "untrusted_key" | "unwitnessed" | "wrong_author" | "wrong_leaf" | "wrong_result" | "wrong_score" | "wrong_table";
             message: string;
             /** @default null */
             line: number | null;
@@ -399,6 +406,16 @@ export interface components {
             tokens: string[];
             /** @default false */
             keep: boolean;
+        };
+        /** @description The stream is leaf `index` of a ledger, in the checkpoint of `size` leaves that `key` signed. */
+        Inclusion: {
+            stream: string;
+            origin: string;
+            index: number;
+            size: number;
+            key: string;
+            witnesses: components["schemas"]["Cosignature"][];
+            unknown_signers: string[];
         };
         /** @description Pass over a leaf's `type`, or a field, that you do not know. */
         IndexedLeaf: {
@@ -1027,6 +1044,8 @@ export interface components {
             streams: components["schemas"]["StreamReport"][];
             /** @default [] */
             notes: components["schemas"]["Note"][];
+            /** @default null */
+            inclusion: components["schemas"]["Inclusion"] | null;
         };
         /** @description Stands in place of the recorded result. With null `totals` those on record are kept. */
         ResultCorrected: {

@@ -1,6 +1,6 @@
 """Receipts: signed entries that a client kept, which any later log of that stream must contain."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 
@@ -35,13 +35,17 @@ def read_receipts(data: bytes) -> list[Receipt]:
     try:
         if len(data) > LONGEST_LINE:
             raise Fault("malformed", f"A file of them may have at most {LONGEST_LINE:,} bytes")
-        entries = [as_entry(value)[0] for value in _values(trimmed(data))]
+        receipts = receipts_among(_values(trimmed(data)))
     except Fault as fault:
         raise _no_receipts(data, f"A receipt is a signed entry of a log. {fault}") from None
-    receipts = [Receipt(e.stream, e.seq, e.hash, e.key, e.sig) for e in entries if e.key and e.sig]
     if not receipts:
         raise _no_receipts(data, "A receipt is a signed entry of a log, and there is none here")
     return receipts
+
+
+def receipts_among(values: Iterable[object]) -> list[Receipt]:
+    entries = (as_entry(value)[0] for value in values)
+    return [Receipt(e.stream, e.seq, e.hash, e.key, e.sig) for e in entries if e.key and e.sig]
 
 
 def _no_receipts(data: bytes, fault: str) -> Refusal:

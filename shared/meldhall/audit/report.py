@@ -27,6 +27,27 @@ class Failure(Struct, frozen=True, gc=False):
         return f"At {where}: {self.message}" if where else self.message
 
 
+class Cosignature(Struct, frozen=True, gc=False):
+    """`time` is the witness's, in seconds since 1970. Unless it is `trusted`, its vkey came with the file."""
+
+    name: str
+    vkey: str
+    time: int
+    trusted: bool
+
+
+class Inclusion(Struct, frozen=True, gc=False):
+    """The stream is leaf `index` of a ledger, in the checkpoint of `size` leaves that `key` signed."""
+
+    stream: str
+    origin: str
+    index: int
+    size: int
+    key: str
+    witnesses: tuple[Cosignature, ...]
+    unknown_signers: tuple[str, ...]  # the names on other signatures, which nothing was given to check
+
+
 class Report(Struct, frozen=True):
     """The counts and lists stop at a failure. `streams` and `gaps` hold the first 1,000 of each."""
 
@@ -42,3 +63,4 @@ class Report(Struct, frozen=True):
     failure: Failure | None
     streams: list[StreamReport]
     notes: list[Note] = []
+    inclusion: Inclusion | None = None  # if a proof was given, and holds

@@ -1,6 +1,6 @@
 """The audit of each stream by itself: the chain, the signatures and the shape of every event."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
@@ -9,6 +9,7 @@ from meldhall.audit.lines import Fields, is_cut, newer_format, read_line, trimme
 from meldhall.audit.receipts import Receipt, accusation
 from meldhall.audit.report import Failure
 from meldhall.catalogue.stream_types import KNOWN_FEATURES, STREAM_TYPES, must_be_signed
+from meldhall.ledger.notes import NoteKey
 from meldhall.log.entry import FORMAT, GENESIS, Entry, chain_hash, signature_holds
 from meldhall.rules.cards import quoted
 from meldhall.stream.event import Event, Secret
@@ -28,10 +29,15 @@ OnEntry = Callable[[Entry, Secret | None], None]
 
 @dataclass(frozen=True)
 class Trust:
-    """What the auditor brings: the only keys that may sign, if any are named, and the receipts to look for."""
+    """What the auditor brings: the only keys that may sign, if any are named, and the receipts to look for.
+
+    With a `proof` the log must be in a ledger, whose checkpoint each of the `witnesses` has cosigned.
+    """
 
     keys: Collection[str] = ()
     receipts: Collection[Receipt] = ()
+    proof: bytes | None = None
+    witnesses: Sequence[NoteKey] = ()
 
 
 @dataclass

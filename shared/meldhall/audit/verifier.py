@@ -1,5 +1,6 @@
 """A file's verdict, from the findings of its streams and from what holds between them."""
 
+import dataclasses
 import io
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -8,6 +9,8 @@ from typing import BinaryIO
 
 from msgspec.structs import replace
 
+from meldhall.audit.bundles import Bundle, read_bundle
+from meldhall.audit.inclusion import InclusionCheck
 from meldhall.audit.lines import lines_of
 from meldhall.audit.notes import Notes
 from meldhall.audit.receipts import Receipt, accusation
@@ -15,20 +18,29 @@ from meldhall.audit.report import MOST_LISTED, Failure, Report, Verdict
 from meldhall.audit.streams import Findings, Trust, audit_streams
 from meldhall.files.kinds import wrong_file
 from meldhall.files.unpacking import Contents, as_it_is
+from meldhall.ledger.notes import WITNESS_KEY, read_vkey
 from meldhall.log.entry import Entry
 from meldhall.rules.cards import quoted
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.report import Flag, Gap, StreamReport
-from meldhall.stream.verifier import Fault, ParentVerifier, StreamVerifier
+from meldhall.stream.verifier import Fault, ParentVerifier, StreamVerifier, Unsupported
 
 
-def verify(log: bytes | BinaryIO, *, keys: Iterable[str] = (), receipts: Iterable[Receipt] = ()) -> Report:
-    """Judge a log, given as bytes or as a file opened in binary. A fault in it is reported, never raised.
+def verify(
+    log: bytes | BinaryIO,
+    *,
+    keys: Iterable[str] = (),
+    receipts: Iterable[Receipt] = (),
+    proof: bytes | None = None,
+    witnesses: Iterable[str] = (),
+) -> Report:
+    """Judge a log or a bundle, given as bytes or as a binary file. A fault in it is reported, never raised.
 
-    If `keys` names any, in hex, no other may sign. The log must contain each of the `receipts`.
+    If `keys` names any, in hex, no other may sign. The log must contain each of the `receipts`, and be the
+    one that the `proof` shows to be in a ledger. Each of the `witnesses`, named by its vkey, must have cosigned that.
     """
-    verifier = Verifier(trusting(keys, receipts))
-    verifier.add_all(audit_contents(as_it_is(io.BytesIO(log) if isinstance(log, bytes) else log), verifier.trust))
+    verifier = Verifier(trusting(keys, receipts, proof, witnesses))
+    verifier.add_contents(as_it_is(io.BytesIO(log) if isinstance(log, bytes) else log))
     return verifier.report()
 
 
@@ -43,12 +55,14 @@ def audit_contents(contents: Contents, trust: Trust) -> Iterator[Findings]:
         yield found
 
 
-def trusting(keys: Iterable[str], receipts: Iterable[Receipt] = ()) -> Trust:
+def trusting(
+    keys: Iterable[str], receipts: Iterable[Receipt] = (), proof: bytes | None = None, witnesses: Iterable[str] = ()
+) -> Trust:
     named = frozenset(key.strip().lower() for key in keys)
     for key in named:
         if not re.fullmatch("[0-9a-f]{64}", key):
             raise Refusal("bad_key", f"A key is 64 hex digits, and {quoted(key)} is not")
-    return Trust(named, frozenset(receipts))
+    return Trust(named, frozenset(receipts), proof, tuple(read_vkey(vkey, WITNESS_KEY) for vkey in witnesses))
 
 
 class Verifier:
@@ -68,10 +82,26 @@ class Verifier:
         self._failure: Failure | None = None
         self._streams: list[StreamReport] = []
         self._parent: tuple[str, ParentVerifier] | None = None  # the latest stream that has parts
+        self._inclusion = InclusionCheck(trust, Bundle())
 
     @property
     def has_failed(self) -> bool:
         return self._failure is not None
+
+    def add_contents(self, contents: Contents) -> None:
+        """A whole file. A bundle's receipts and proof count as if the auditor had brought them."""
+        if contents.bundle is not None:
+            try:
+                bundle, receipts = read_bundle(contents.bundle)
+            except Fault as fault:
+                self.add(Findings(failure=Failure(None, None, fault.code, str(fault), 1), is_final=True))
+            except Unsupported as why:
+                self.add(Findings(gaps=[Gap(None, None, "unsupported", str(why))], is_final=True))
+            else:
+                self.trust = dataclasses.replace(self.trust, receipts={*self.trust.receipts, *receipts})
+                self._inclusion = InclusionCheck(self.trust, bundle)
+        if not self.done:
+            self.add_all(audit_contents(contents, self.trust))
 
     def add_all(self, findings: Iterable[Findings]) -> None:
         for found in findings:
@@ -87,6 +117,7 @@ class Verifier:
             self._failure = replace(failure, line=failure.line and self._lines + failure.line)
         self._lines += found.lines
         self._receipts |= found.receipts
+        self._inclusion.show(found)
         if last := found.last:
             try:
                 self._count(found, last)
@@ -100,7 +131,14 @@ class Verifier:
         """The receipts in `elsewhere` are for streams that other files hold."""
         self._leave_parent()
         failure = self._failure or self._lack(elsewhere)
-        verdict: Verdict = "flagged" if self._flags else "verified"
+        inclusion, flags = None, self._flags
+        try:
+            inclusion = None if failure else self._inclusion.judge(self._keys, not (self._unsupported and self.done))
+        except Fault as fault:
+            failure = Failure(fault.stream, None, fault.code, str(fault))
+        if inclusion and inclusion.key not in self._keys:
+            flags = [*flags, Flag(inclusion.stream, 1, "key_changed", f"Another key signs the ledger: {inclusion.key}")]
+        verdict: Verdict = "flagged" if flags else "verified"
         if failure:
             verdict = "failed"
         elif self._gaps:
@@ -113,11 +151,12 @@ class Verifier:
             keys=list(self._keys),
             keys_checked=bool(self.trust.keys),
             receipts=len(self._receipts),
-            flags=self._flags,
+            flags=flags,
             gaps=self._gaps,
             failure=failure,
             streams=self._streams,
             notes=self._notes.all(),
+            inclusion=inclusion,
         )
 
     def _count(self, found: Findings, last: Entry) -> None:

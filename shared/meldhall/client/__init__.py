@@ -1,12 +1,14 @@
-"""The client for bots and watchers: `play` a link with a strategy, `watch` a table, or `create_table`."""
+"""The client: `play` a link with a strategy, `watch` a table, `create_table`, or `follow` the ledger."""
 
 from meldhall.bots import Strategy, Turn
 from meldhall.client.chain import BrokenLog, Frame
+from meldhall.client.following import Followed, follow
 from meldhall.client.notices import Notice
 from meldhall.client.playing import Report, play
 from meldhall.client.server import Unreachable
 from meldhall.client.table_socket import IllegalMove
 from meldhall.client.tables import HouseBot, NewTable, cancel_table, create_table, replace_invitation, watch
+from meldhall.ledger.eras import NewEra
 from meldhall.log.entry import Entry
 from meldhall.stream.refusal import Refusal
 from meldhall.table.events import Clock
@@ -17,9 +19,11 @@ __all__ = [
     "BrokenLog",
     "Clock",
     "Entry",
+    "Followed",
     "Frame",
     "HouseBot",
     "IllegalMove",
+    "NewEra",
     "NewTable",
     "Notice",
     "Overview",
@@ -32,6 +36,7 @@ __all__ = [
     "View",
     "cancel_table",
     "create_table",
+    "follow",
     "play",
     "replace_invitation",
     "watch",

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 
 class Notice(Struct, frozen=True):
-    code: Literal["unreachable", "entropy_left_out", "foreign_move", "timed_out", "key_changed"]
+    code: Literal["unreachable", "entropy_left_out", "foreign_move", "timed_out", "key_changed", "new_era"]
     message: str
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import random
 from collections.abc import AsyncGenerator, Callable
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from time import monotonic
 from typing import TypeVar
 from uuid import uuid4
@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from meldhall.client.notices import Notice, Warn
+from meldhall.ledger.eras import NewEra
 from meldhall.stream.refusal import Refusal
 from meldhall.system.network import AsyncTransport, Route, lasting_cause
 
@@ -38,6 +39,11 @@ class ServerProblem(Struct, frozen=True):
     code: str
     detail: str
     retry_after: int = 0
+    origin: str | None = None
+    inherited: int = 0
+
+    def refusal(self) -> Refusal:
+        return NewEra(self.origin, self.inherited) if self.origin else Refusal(self.code, self.detail)
 
     @property
     def passes(self) -> bool:
@@ -64,7 +70,7 @@ class Attempts:
         wait = max(random.uniform(self._wait / 2, self._wait), why.retry_after if isinstance(why, ServerProblem) else 0)
         is_last = now + wait - since > server.patience
         if isinstance(why, ServerProblem) and (not why.passes or (is_last and why.status == 429)):
-            raise Refusal(why.code, why.detail)
+            raise why.refusal()
         # Once the server has answered, a wrong certificate is more likely a network's sign-in page, which passes.
         if isinstance(why, Exception) and not server.has_answered and (lasting := lasting_cause(why)):
             raise Unreachable(f"Cannot reach {server.url}: {lasting}") from None
@@ -101,7 +107,11 @@ class Server:
         await self._http.aclose()
 
     async def get(self, path: str, shape: type[Answer], token: str | None = None) -> Answer:
-        return await self._ask(self._http.build_request("GET", path, headers=_bearer(token)), shape)
+        return decoded(await self._ask(self._http.build_request("GET", path, headers=_bearer(token))), shape)
+
+    async def download(self, path: str, most: int) -> bytes:
+        """Refuses an answer of more than `most` bytes."""
+        return await self._ask(self._http.build_request("GET", path), most)
 
     async def post(
         self, path: str, body: object, shape: type[Answer], token: str | None = None, key: str | None = None
@@ -109,41 +119,43 @@ class Server:
         """Every attempt has the same Idempotency-Key, so the request takes effect once."""
         headers = _bearer(token) | {"Idempotency-Key": key or str(uuid4()), "Content-Type": "application/json"}
         request = self._http.build_request("POST", path, content=msgspec.json.encode(body), headers=headers)
-        return await self._ask(request, shape)
+        return decoded(await self._ask(request), shape)
 
-    async def feed(self, path: str, position: Callable[[], int]) -> AsyncGenerator[bytes, None]:
-        """The frames of a server-sent feed, without end. Each connection resumes after `position()`."""
+    async def feed(self, path: str, position: Callable[[], int | None]) -> AsyncGenerator[bytes, None]:
+        """The frames of a server-sent feed, without end. Each connection resumes after `position()`, if any."""
         attempts = Attempts(self)
         while True:
             why: ServerProblem | Exception = EOFError("the feed was closed")
+            resume = {} if (last := position()) is None else {"Last-Event-ID": str(last)}
             try:
-                async with self._http.stream("GET", path, headers={"Last-Event-ID": str(position())}) as answer:
+                async with self._http.stream("GET", path, headers=resume) as answer:
                     self.has_answered = True
                     if answer.is_success:
                         async for data in _events(answer):
-                            if problem := problem_in(data):
+                            if data and (problem := problem_in(data)):
                                 why = problem
                                 break
                             attempts.succeeded()
-                            yield data
+                            if data:
+                                yield data
                     else:
                         why = await _problem_of(answer)
             except httpx.TransportError as error:
                 why = error
             await attempts.failed(why)
 
-    async def _ask(self, request: httpx.Request, shape: type[Answer]) -> Answer:
+    async def _ask(self, request: httpx.Request, most: int = LONGEST_FRAME) -> bytes:
         attempts = Attempts(self)
         while True:
             try:
-                answer = await self._http.send(request)
+                async with aclosing(await self._http.send(request, stream=True)) as answer:
+                    self.has_answered = True
+                    if answer.is_success:
+                        return await _body(answer, most)
+                    why: ServerProblem | Exception = await _problem_of(answer)
             except httpx.TransportError as error:
-                await attempts.failed(error)
-                continue
-            self.has_answered = True
-            if answer.is_success:
-                return decoded(answer.content, shape)
-            await attempts.failed(await _problem_of(answer))
+                why = error
+            await attempts.failed(why)
 
 
 def decoded(text: bytes, shape: type[Answer]) -> Answer:
@@ -165,11 +177,23 @@ def status_problem(status: int) -> ServerProblem:
 
 
 async def _problem_of(answer: httpx.Response) -> ServerProblem:
-    return problem_in(await answer.aread()) or status_problem(answer.status_code)
+    return problem_in(await _body(answer, LONGEST_FRAME)) or status_problem(answer.status_code)
+
+
+async def _body(answer: httpx.Response, most: int) -> bytes:
+    body = bytearray()
+    try:
+        async for piece in answer.aiter_bytes():
+            body += piece
+            if len(body) > most:
+                raise Refusal("bad_answer", f"The server's answer has more than {most:,} bytes")
+    except httpx.DecodingError as error:
+        raise Refusal("bad_answer", f"The server's answer cannot be unpacked: {error}") from None
+    return bytes(body)
 
 
 async def _events(answer: httpx.Response) -> AsyncGenerator[bytes, None]:
-    """httpx's own lines also end at U+2028, which a ruling's reason may hold."""
+    """Each event's data, and nothing for a sign of life. httpx's own lines would also end at a U+2028 in the text."""
     rest = b""
     async for chunk in answer.aiter_bytes():
         *lines, rest = (rest + chunk).split(b"\n")
@@ -178,6 +202,8 @@ async def _events(answer: httpx.Response) -> AsyncGenerator[bytes, None]:
         for line in lines:
             if line.startswith(b"data:"):
                 yield line[5:]
+            elif line.startswith(b":"):
+                yield b""
 
 
 def _bearer(token: str | None) -> dict[str, str]:

@@ -10,8 +10,9 @@ from msgspec import Raw, Struct
 
 HEAD = 256 * 1024  # bytes that are looked at
 
-Wanted = Literal["log", "record", "receipts", "game"]  # a game is a log or a record
+Wanted = Literal["log", "record", "receipts", "proof", "game"]  # a game is a log or a record
 FileKind = Literal[
+    "bundle", "proof",
     "log", "record", "receipts", "reshaped_log", "empty", "backup", "store", "key", "problem", "json", "web_page",
     "picture", "spreadsheet", "document", "gzip", "zip", "archive", "wide_text", "binary", "text",
 ]  # fmt: skip
@@ -20,17 +21,21 @@ _WANTED: dict[Wanted, str] = {
     "log": "a log",
     "record": "a game record",
     "receipts": "a file of receipts",
+    "proof": "a proof from a ledger",
     "game": "a log or a game record",
 }
 _WHERE_FROM: dict[Wanted, str] = {
     "log": "A table's or tournament's audit page has its log to download",
     "record": 'A record is plain text that opens with a line such as "rules: gin"',
     "receipts": "The shield at your table has your receipts to download",
+    "proof": "A finished table has one at /v1/tables/ID/proof",
     "game": "The menu of a table's replay has its log and its game record to download",
 }
 # What each is, and what to do with it. Without advice, the user is told where the right file comes from.
 _WORDS: dict[FileKind, tuple[str, str]] = {
     "log": ("a log", "Give it to `meldhall verify` or `meldhall replay`"),
+    "bundle": ("a log with its receipts and proof", "Give it to `meldhall verify` by itself"),
+    "proof": ("a proof from a ledger", "Hold it against the game's log: `meldhall verify LOG --proof FILE`"),
     "record": ("a game record", "Give it to `meldhall check` or `meldhall replay`"),
     "receipts": (
         "a file of receipts",
@@ -61,6 +66,8 @@ _WORDS: dict[FileKind, tuple[str, str]] = {
     "text": ("some other text", ""),
 }
 _SIGNATURES: dict[FileKind, bytes] = {
+    "bundle": rb'(\xef\xbb\xbf)?\s*\{\s*"meldhall_bundle"',
+    "proof": rb"(\xef\xbb\xbf)?\s*c2sp\.org/tlog-proof@",
     "gzip": rb"\x1f\x8b",
     "archive": rb"BZh\d1AY|\xfd7zXZ\0|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar(\0|  \0)",
     "picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|\0...ftyp|BM....\0\0\0\0|II\*\0|MM\0\*|\x1aE\xdf\xa3",

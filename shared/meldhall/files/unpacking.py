@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MOST_UNPACKED = 4 * 1024**3  # bytes, unless the caller has a lower limit
 LARGEST_ZIP = 256 * 1024**2  # bytes; a zip's index is at its end, so it is held in memory
+LONGEST_BUNDLE_LINE = 4 * 1024**2  # bytes
 _PIECE = 64 * 1024
 
 
@@ -34,11 +35,12 @@ class Contents:
     head: bytes
     file: BinaryIO
     is_unpacked: bool = False
+    bundle: bytes | None = None  # the line that came before the log in a bundle, in whose place `file` has a blank one
 
 
 def as_it_is(file: IO[bytes]) -> Contents:
     """The file need not be one that can seek."""
-    return _contents(_pieces(file))
+    return _unbundled(_contents(_pieces(file)))
 
 
 def unpacked(file: IO[bytes], most: int = MOST_UNPACKED) -> Contents:
@@ -50,7 +52,17 @@ def unpacked(file: IO[bytes], most: int = MOST_UNPACKED) -> Contents:
         found = _contents(_within(most, _decompressed(found)))
     if found.kind == "wide_text" and (encoding := wide_encoding(found.head)):
         found = _contents(_within(most, _as_utf8(found.file, encoding)))
-    return replace(found, is_unpacked=True)
+    return replace(_unbundled(found), is_unpacked=True)
+
+
+def _unbundled(found: Contents) -> Contents:
+    if found.kind != "bundle":
+        return found
+    blanks = b""
+    while (line := found.file.readline(LONGEST_BUNDLE_LINE + 1)) and b"{" not in line:
+        blanks += b"\n"
+    log = _contents(chain([blanks + b"\n"], _pieces(found.file)))
+    return replace(log, kind="log", is_unpacked=True, bundle=line)
 
 
 def _contents(pieces: Iterator[bytes]) -> Contents:

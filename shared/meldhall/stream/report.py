@@ -13,7 +13,7 @@ FailureCode = Literal[
     "missing_signature", "stray_signature", "bad_signature", "untrusted_key", "stray_secret", "missing_secret",
     "out_of_place", "bad_reveal", "bad_link", "bad_shuffle", "illegal_move", "bad_timeout", "bad_ruling",
     "wrong_score", "wrong_result", "bad_tournament", "wrong_table", "repeated_stream", "receipt", "bad_receipt",
-    "unreplayable", "forged_move",
+    "unreplayable", "forged_move", "bad_proof", "wrong_leaf", "unwitnessed",
 ]  # fmt: skip
 
 

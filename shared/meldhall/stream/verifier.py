@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from typing import Any
 
 from meldhall.log.entry import Entry
 from meldhall.stream.event import Event, Secret
@@ -52,6 +53,10 @@ class StreamVerifier(ABC):
     def notes(self) -> Iterable[Note]:
         rulings = (flag for flag in self.flags if flag.code == "ruling")
         return (Note(flag.stream, flag.seq, "ruling", flag.message, (), flag.author, flag.reason) for flag in rulings)
+
+    def leaf_fields(self) -> dict[str, Any]:
+        """Of a finished stream, as its `StreamType` gives them."""
+        return {}
 
     def gaps(self) -> Iterable[Gap]:
         """What could not be checked, besides that the stream may stop early."""

@@ -6,6 +6,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from meldhall.ledger.leaves import Leaf
 from meldhall.log.entry import Entry
 from meldhall.rules.board import Line
 from meldhall.rules.cards import JOKER, PACK, quoted
@@ -20,6 +21,7 @@ from meldhall.table import deal_checks, events
 from meldhall.table.decide.referee import judge_move, require_unpaused
 from meldhall.table.ending import ending_of
 from meldhall.table.evolve import evolve
+from meldhall.table.leaf import leaf_fields
 from meldhall.table.narration import ruling_words
 from meldhall.table.owed import deadline, idle_deadline, no_shows
 from meldhall.table.result import hand_result, match_result
@@ -90,6 +92,9 @@ class TableVerifier(StreamVerifier):
         self._signatures.follow(table, event, entry)
         if self.table.blind:
             _require_real_cards(tuple(getattr(event, name, None) for name in _NAMING_CARDS))
+
+    def leaf_fields(self) -> Leaf:
+        return leaf_fields(self.table)
 
     def gaps(self) -> Iterable[Gap]:
         if seq := self._deals.withheld_at:

@@ -14,9 +14,11 @@ app = Typer()
 
 @app.command(rich_help_panel=PANEL)
 def verify(
-    files: Annotated[list[str] | None, Argument(metavar="FILE...", help="Logs; - is standard input.")] = None,
+    files: Annotated[list[str] | None, Argument(metavar="FILE...", help="Logs or bundles; - is stdin.")] = None,
     key: flags.TrustedKeys = None,
     receipt: Annotated[list[Path] | None, Option(metavar="FILE", help="Signed entries that the log must hold.")] = None,
+    proof: Annotated[Path | None, Option(metavar="FILE", help="Proof that the log is in a ledger.")] = None,
+    witness: flags.TrustedWitnesses = None,
     store: Annotated[bool, Option("--store", help="Verify all that is in the store, in place of files.")] = False,
     as_json: flags.Json = False,
     home: flags.Home = None,
@@ -25,12 +27,14 @@ def verify(
     """Check every signature, shuffle, move and score in a log. Exits 1 if it fails, and 2 if it is incomplete."""
     if store == bool(files):
         raise BadParameter("Name the files to verify, or give --store")
+    if (proof and len(files or ()) != 1) or (witness and store):
+        raise BadParameter("--proof goes with one log, and --witness with a proof or with bundles")
     from meldhall_services.cli.audit import verify
     from meldhall_services.cli.terminal import failures
     from meldhall_services.runtime import settings
 
     with failures.explained():
-        trust = verify.trust_of(key or (), receipt or ())
+        trust = verify.trust_of(key or (), receipt or (), proof, witness or ())
         if files:
             raise Exit(verify.verify_files(files, trust, as_json))
     raise Exit(failures.run(verify.verify_store(settings.Installation(home, database_url), trust, as_json)))

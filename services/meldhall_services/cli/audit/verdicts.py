@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from meldhall.audit import Flag, Gap, Note, Report, StreamReport, Verdict
+from meldhall.audit import Flag, Gap, Inclusion, Note, Report, StreamReport, Verdict
 from meldhall_services.cli.terminal.output import console, counted, plain
 
 MOST_SHOWN = 10  # tables, and gaps
@@ -40,6 +40,8 @@ def show_report(file: str, report: Report) -> None:
         + f", {counted(report.receipts, 'receipt')}" * bool(report.receipts)
     )
     _show_keys(report.keys, report.keys_checked)
+    if report.inclusion:
+        _show_inclusion(report.inclusion)
     tournaments = [stream for stream in report.streams if stream.kind == "tournament"][:MOST_SHOWN]
     tables = [stream for stream in report.streams if stream.kind == "table"][:MOST_SHOWN]
     for stream in (*tournaments, *tables):
@@ -69,6 +71,18 @@ def _show_keys(keys: Sequence[str], checked: bool) -> None:
         _say(f"  Signed with {key}" + ", which you trust" * checked)
     if keys and not checked:
         _say("  No key was checked against anything: name the one that you trust with --key.")
+
+
+def _show_inclusion(found: Inclusion) -> None:
+    _say(plain(f"  {found.stream} is leaf {found.index:,} of the {found.size:,} in the ledger {found.origin}"))
+    for each in found.witnesses:
+        _say(
+            plain(f"    Witnessed by {each.name}, which you trust" if each.trusted else f"    Witnessed by {each.vkey}")
+        )
+    for name in found.unknown_signers[:MOST_SHOWN]:
+        _say(plain(f"    Signed in the name of {name} too, which was not checked"))
+    if not any(each.trusted for each in found.witnesses):
+        _say("    The server could show others another ledger: name a witness that you trust with --witness.")
 
 
 def _show_stream(stream: StreamReport) -> None:

@@ -8,12 +8,16 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+import msgspec
+
 from meldhall.audit import Failure, Receipt, Report, Verdict, read_receipts
 from meldhall.audit.lines import LONGEST_LINE
 from meldhall.audit.shares import audit_bytes, audit_share
 from meldhall.audit.streams import Findings, Trust
-from meldhall.audit.verifier import Verifier, audit_contents, trusting
+from meldhall.audit.verifier import Verifier, trusting
 from meldhall.files.unpacking import CannotUnpack, unpacked
+from meldhall.ledger.proofs import LONGEST_PROOF
+from meldhall.reading.ledger_faults import ledger_faults
 from meldhall.reading.stored_logs import stored_logs
 from meldhall.stream.refusal import Refusal
 from meldhall.system.clocks import wall_clock
@@ -27,7 +31,9 @@ from meldhall_services.runtime.wiring import stored
 SHARE = 1024 * 1024  # bytes of a file in one job
 
 
-def trust_of(keys: Iterable[str], receipt_files: Iterable[Path]) -> Trust:
+def trust_of(
+    keys: Iterable[str], receipt_files: Iterable[Path], proof_file: Path | None, witnesses: Iterable[str]
+) -> Trust:
     receipts: list[Receipt] = []
     for path in receipt_files:
         with path.open("rb") as file:
@@ -35,7 +41,11 @@ def trust_of(keys: Iterable[str], receipt_files: Iterable[Path]) -> Trust:
                 receipts += read_receipts(unpacked(file).file.read(LONGEST_LINE + 1))
             except Refusal as refusal:
                 raise Refusal(refusal.code, f"{path}: {refusal}") from None
-    return trusting(keys, receipts)
+    proof = None
+    if proof_file:
+        with proof_file.open("rb") as file:
+            proof = unpacked(file).file.read(LONGEST_PROOF + 1)
+    return trusting(keys, receipts, proof, witnesses)
 
 
 def verify_files(files: Sequence[str], trust: Trust, as_json: bool) -> int:
@@ -57,8 +67,13 @@ def audit_file(file: str, trust: Trust) -> Verifier:
     verifier = Verifier(trust)
     try:
         size = Path(file).stat().st_size if file != "-" and Path(file).is_file() else None
-        with progress(f"Verifying {file}", size) as advance, closing(_findings(file, size, trust, advance)) as findings:
-            verifier.add_all(findings)
+        with progress(f"Verifying {file}", size) as advance, reading(file) as opened:
+            contents = unpacked(opened)
+            if size is None or size <= WORTH_SHARING or contents.is_unpacked or contents.kind != "log":
+                verifier.add_contents(contents)
+            else:
+                with closing(_shared(Path(file).resolve(), size, trust, advance)) as findings:
+                    verifier.add_all(findings)
     except OSError as error:
         failure = Failure(None, None, "unreadable", f"The file cannot be read: {error.strerror}")
         verifier.add(Findings(failure=failure, is_final=True))
@@ -67,13 +82,7 @@ def audit_file(file: str, trust: Trust) -> Verifier:
     return verifier
 
 
-def _findings(file: str, size: int | None, trust: Trust, advance: Advance) -> Generator[Findings, None, None]:
-    with reading(file) as opened:
-        contents = unpacked(opened)
-        if size is None or size <= WORTH_SHARING or contents.is_unpacked or contents.kind != "log":
-            yield from audit_contents(contents, trust)
-            return
-    path = Path(file).resolve()
+def _shared(path: Path, size: int, trust: Trust, advance: Advance) -> Generator[Findings, None, None]:
     with Pipeline[None, list[Findings]]() as pipeline:
         jobs = (partial(audit_share, path, start, start + SHARE, trust) for start in range(0, size, SHARE))
         for _, findings in chain(
@@ -92,6 +101,8 @@ async def verify_store(installation: Installation, trust: Trust, as_json: bool) 
                 audit.add(pipeline.push(whole, partial(audit_bytes, log, trust), len(log)))
                 advance(1)
             audit.add(pipeline.drain())
+        async for stream, fault in ledger_faults(store):
+            audit.fail("the ledger", Failure(stream, None, "wrong_leaf", fault))
     return audit.finish()
 
 
@@ -112,6 +123,11 @@ class _StoreAudit:
                 self._close()
                 self._whole, self._verifier = whole, Verifier(self._trust)
             self._verifier.add_all(findings)
+
+    def fail(self, name: str, failure: Failure) -> None:
+        verifier = Verifier(self._trust)
+        verifier.add(Findings(failure=failure, is_final=True))
+        self._count(name, verifier.report())
 
     def finish(self) -> int:
         self._close()
@@ -152,4 +168,6 @@ def _print(file: str, report: Report, as_json: bool) -> None:
         "flags": [{"stream": flag.stream, "seq": flag.seq, "code": flag.code} for flag in report.flags],
         "failure": failure and {name: getattr(failure, name) for name in ("stream", "seq", "code", "message")},
     }
+    if report.inclusion:
+        line["inclusion"] = msgspec.to_builtins(report.inclusion)
     print(json.dumps(line), flush=True)

@@ -17,7 +17,7 @@ from meldhall_services.gateway.route_context import RouteContext
 UNREAD_MS = 60_000  # a connection whose peer takes nothing for this long is closed by the kernel
 
 
-class _Server(uvicorn.Server):
+class SignallessServer(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         """Signals are for whoever runs the process, which may hold workers too."""
@@ -70,7 +70,7 @@ async def serve(
         access_log=False,
         server_header=False,
     )
-    server = _Server(config)
+    server = SignallessServer(config)
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(server.serve([listener]))
         await stop.wait()

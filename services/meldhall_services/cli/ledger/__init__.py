@@ -1,0 +1,1 @@
+"""The commands that follow, witness and monitor a server's ledger."""

@@ -1,0 +1,1 @@
+"""What others run to keep a server honest: a witness and a monitor of its ledger."""

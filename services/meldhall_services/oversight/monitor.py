@@ -1,0 +1,184 @@
+"""A monitor: it keeps a copy of a server's ledger, and checks that the ledger only grows and has no game twice."""
+
+import io
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal
+from urllib.parse import urlencode
+
+from meldhall.audit.inclusion import require_own_leaf
+from meldhall.audit.lines import lines_of
+from meldhall.audit.streams import Trust, audit_streams
+from meldhall.audit.verifier import Verifier
+from meldhall.client.following import ledger_facts
+from meldhall.client.server import Server
+from meldhall.ledger.checkpoints import Checkpoint, read_checkpoint
+from meldhall.ledger.eras import NewEra
+from meldhall.ledger.leaves import read_leaf
+from meldhall.ledger.notes import LOG_KEY, LONGEST_NOTE, NoteKey, read_vkey
+from meldhall.ledger.tiles import WIDTH, Tile, read_leaves
+from meldhall.ledger.tree import TreeEdge
+from meldhall.log.entry import STREAM_ID
+from meldhall.stream.refusal import Refusal
+from meldhall.stream.verifier import Fault
+from meldhall_services.oversight.copy import LedgerCopy
+
+LONGEST_TILE = WIDTH * (2**16 + 1)  # bytes
+LONGEST_LOG = 1024**3
+WITH_LOGS = ("table", "tournament")
+
+# A `fault` is the server's wrongdoing or damage. A `warning` may have an honest cause, such as a restore.
+Level = Literal["note", "warning", "fault"]
+Tell = Callable[[Level, str], None]
+
+
+class Caught(Refusal):
+    """The ledger is at fault. The copy stays as it was, so every later run finds the same."""
+
+    def __init__(self, *findings: str) -> None:
+        super().__init__("caught", "\n".join(findings))
+
+
+class Monitor:
+    def __init__(self, server: Server, copy: LedgerCopy, trust: Trust, tell: Tell) -> None:
+        self._server = server
+        self._copy = copy
+        self._trust = trust
+        self._tell = tell
+
+    async def catch_up(self) -> Checkpoint:
+        """Bring the copy up to the server's latest checkpoint, which is returned. Raises `Caught`."""
+        while True:
+            try:
+                return await self._catch_up()
+            except NewEra:  # it began just now
+                continue
+
+    async def _catch_up(self) -> Checkpoint:
+        key = read_vkey((await ledger_facts(self._server)).vkey, LOG_KEY)
+        if self._trust.keys and key.key not in self._trust.keys:
+            raise Caught(f"The ledger is signed with {key.key}, which is not among the keys to trust")
+        witnessed = await self._checkpoint(key, witnessed="true") if self._trust.witnesses else None
+        checkpoint = await self._checkpoint(key)
+        with self._copy.changing():
+            old_key, old = self._copy.latest() or (key.key, None)
+            if old and old.origin != checkpoint.origin:
+                start = await self._change_era(old, checkpoint)
+            else:
+                start = await self._extend(old, checkpoint)
+            if old_key != key.key:
+                if old and old.origin == checkpoint.origin:
+                    raise Caught(f"Another key signs the ledger, {key.key}, and no new era has begun")
+                self._tell("warning", f"The ledger has a new key: {key.key}")
+            self._copy.keep_fresh(start, key.key, checkpoint)
+            if repeats := self._copy.repeats(start):
+                raise Caught(*(f"{_named(leaf)} is entered twice: as leaves {a:,} and {b:,}" for a, b, leaf in repeats))
+            if witnessed:
+                self._check_witnesses(witnessed, checkpoint)
+        return checkpoint
+
+    async def _extend(self, old: Checkpoint | None, checkpoint: Checkpoint) -> int:
+        """Fetches the new leaves, and returns the first one's index."""
+        start = old.size if old else 0
+        if start <= checkpoint.size and await self._fetch(self._copy.edge(start), checkpoint):
+            return start
+        await self._fetch_all(checkpoint)
+        shared = self._copy.shared_with_fresh()
+        if shared is None:
+            raise Caught("The server has given different leaves for one checkpoint")
+        raise Caught(
+            f"The ledger has been rewritten from leaf {shared:,} on, and no new era has begun",
+            *_losses(self._copy.not_among_fresh()),
+            f"The server signed both of these checkpoints:\n{old}\n{checkpoint}",
+        )
+
+    async def _change_era(self, old: Checkpoint, checkpoint: Checkpoint) -> int:
+        if self._copy.has_seen(checkpoint.origin):
+            raise Caught(f"The ledger has gone back to {checkpoint.origin}, an era that had ended")
+        try:
+            await ledger_facts(self._server, old.origin)
+            raise Caught(f"The server gives both {old.origin} and {checkpoint.origin} as its origin")
+        except NewEra as era:
+            inherited = era.inherited
+        await self._fetch_all(checkpoint)
+        shared, lost = self._copy.shared_with_fresh(), self._copy.not_among_fresh()
+        if shared is not None and shared < inherited:
+            claim = f"The new era {checkpoint.origin} claims the first {inherited:,} leaves of {old.origin}"
+            raise Caught(f"{claim}, but differs from leaf {shared:,} on", *_losses(lost))
+        outcome = f"Of the {old.size:,} leaves seen before, it has lost {len(lost):,}"
+        self._tell("warning" if lost else "note", f"The ledger has begun a new era, {checkpoint.origin}. {outcome}")
+        for loss in _losses(lost):
+            self._tell("warning", loss)
+        self._copy.keep_lost(old.origin, lost)
+        return 0
+
+    def _check_witnesses(self, witnessed: Checkpoint, latest: Checkpoint) -> None:
+        if witnessed.size > latest.size or self._copy.edge(witnessed.size).root != witnessed.root:
+            raise Caught(f"The witnesses were shown another history. The server signed both:\n{witnessed}\n{latest}")
+        for witness in self._trust.witnesses:
+            if witnessed.has_false_signature_of(witness):
+                raise Caught(f"The cosignature in the name of {witness.name} is false")
+            if witnessed.signature_of(witness):
+                self._tell("note", f"{witness.name} has seen the same first {witnessed.size:,} leaves")
+            else:
+                self._tell("warning", f"The server shows no cosignature by {witness.name}")
+
+    async def check_log(self, index: int) -> None:
+        """Verifies the log of a leaf in the copy, if it has one that is public, and holds it against that leaf."""
+        leaf = read_leaf(self._copy.leaf(index))
+        if leaf.get("type") not in WITH_LOGS:
+            return
+        stream = leaf.get("stream")
+        if not isinstance(stream, str) or not re.fullmatch(STREAM_ID, stream):
+            self._tell("fault", f"Leaf {index:,} names no stream")
+            return
+        try:
+            log = await self._server.download(f"/{leaf['type']}s/{stream}/log", LONGEST_LOG)
+        except Refusal as refusal:
+            self._tell("fault", f"Leaf {index:,}: the server does not give the log of {stream}. {refusal}")
+            return
+        verifier, own = Verifier(Trust()), None
+        for found in audit_streams(lines_of(io.BytesIO(log)), verifier.trust):
+            verifier.add(found)
+            own = own or found
+        report = verifier.report()
+        try:
+            if report.failure:
+                raise Fault(report.failure.code, str(report.failure))
+            if own and own.last:
+                require_own_leaf(leaf, own)
+        except Fault as fault:
+            self._tell("fault", f"Leaf {index:,}: the log of {stream} does not hold. {fault} [{fault.code}]")
+        else:
+            for gap in report.gaps[:1]:
+                self._tell("warning", f"Leaf {index:,}: the log of {stream} is {report.verdict}. {gap.message}")
+
+    async def _checkpoint(self, key: NoteKey, **query: str) -> Checkpoint:
+        path = f"/ledger/checkpoint?{urlencode({'origin': key.name, **query})}"
+        checkpoint = read_checkpoint(await self._server.download(path, LONGEST_NOTE))
+        if checkpoint.origin != key.name or not checkpoint.signature_of(key):
+            raise Caught(f"The checkpoint has no true signature by {key}")
+        return checkpoint
+
+    async def _fetch_all(self, checkpoint: Checkpoint) -> None:
+        if not await self._fetch(TreeEdge(), checkpoint):
+            raise Caught(f"The server's leaves are not those of the checkpoint that it signed:\n{checkpoint}")
+
+    async def _fetch(self, edge: TreeEdge, checkpoint: Checkpoint) -> bool:
+        """Sets the leaves from the edge on apart as fresh. False unless they make the checkpoint's tree."""
+        self._copy.clear_fresh()
+        while edge.size < checkpoint.size:
+            number, known = divmod(edge.size, WIDTH)
+            tile = Tile(None, number, min(WIDTH, checkpoint.size - number * WIDTH))
+            path = f"/ledger/tile/{tile.path}?{urlencode({'origin': checkpoint.origin})}"
+            self._copy.add_fresh(edge, read_leaves(await self._server.download(path, LONGEST_TILE), tile.width)[known:])
+        return edge.root == checkpoint.root
+
+
+def _losses(leaves: Iterable[tuple[int, bytes]]) -> Sequence[str]:
+    return [f"Lost: leaf {index:,}, {leaf.decode()}" for index, leaf in leaves]
+
+
+def _named(leaf: bytes) -> str:
+    fields = read_leaf(leaf)
+    return str(fields.get("stream") or f"The stream with the tag {fields.get('tag')}")

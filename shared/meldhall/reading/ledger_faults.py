@@ -1,0 +1,36 @@
+"""Holding the stored ledger against the stored entries, for `verify --store`."""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+import msgspec
+
+from meldhall.ledger.fields import Malformed
+from meldhall.ledger.leaves import read_leaf, subject_of, tag_of
+from meldhall.ledger.tree import TreeEdge
+from meldhall.log.entry import read_entry
+from meldhall.store.interface import Row, Store
+from meldhall.store.ledger import StoredLeaf
+
+PAGE = 500
+
+
+async def ledger_faults(store: Store) -> AsyncIterator[tuple[str | None, str]]:
+    """Each with the stream that it is about. A fault in the tree is the last, as all later hashes depend on it."""
+    edge = TreeEdge()
+    while leaves := await store.ledger.leaves(edge.size, PAGE):
+        heads = await store.heads([each.stream for each in leaves if each.stream])
+        ends = await store.read({stream: seq - 1 for stream, seq in heads.items()}, 1)
+        for each in leaves:
+            if (index := edge.size) != each.index or edge.add(each.leaf.encode()) != each.hashes:
+                yield None, f"Leaf {index:,} is missing, or is not the one that the tree was built with"
+                return
+            if each.stream and not any(_records(each, each.stream, row) for row in ends.get(each.stream, ())):
+                yield each.stream, f"The store does not have the history that leaf {index:,} records"
+
+
+def _records(stored: StoredLeaf, stream: str, last: Row) -> bool:
+    with suppress(Malformed, msgspec.DecodeError, RecursionError):
+        leaf = read_leaf(stored.leaf)
+        return subject_of(leaf) == tag_of(stream) and leaf.get("hash") == read_entry(last.entry).hash
+    return False
