@@ -1,7 +1,7 @@
 /** The log's hashes and signatures, as the log format defines them. */
 
-import { hex } from "../server/api.js";
-import { sha256 } from "./sha256.js";
+import { digest, fromHex, hex, utf8 } from "./bytes.js";
+import { isSignedBy } from "./signatures.js";
 
 export const GENESIS = "00".repeat(32);
 
@@ -13,45 +13,22 @@ export function canonical(value) {
   return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;
 }
 
+/** The bytes that are hashed or signed for a value. @param {Json} value */
+export function jcs(value) {
+  return utf8(canonical(value));
+}
+
 /** @param {string} table @param {number} seat @param {string} entropy */
-export function seatCommitment(table, seat, entropy) {
-  return digest(encoded(["meldhall/1/seat", table, seat, entropy]));
+export async function seatCommitment(table, seat, entropy) {
+  return hex(await digest(jcs(["meldhall/1/seat", table, seat, entropy])));
 }
 
 /** @param {Entry} entry @param {string} previous the hash before it */
 export async function follows({ stream, seq, at, by, type, v, data, hash }, previous) {
-  const hashed = encoded({ stream, seq, at, by, type, v, data });
-  return hash === (await digest(Uint8Array.from([...bytesOf(previous), ...hashed])));
+  return hash === hex(await digest(fromHex(previous), jcs({ stream, seq, at, by, type, v, data })));
 }
 
 /** Null where this browser cannot tell. @param {Entry} entry */
-export async function signatureHolds({ stream, seq, hash, key, sig }) {
-  if (!key || !sig) return false;
-  if (!crypto.subtle) return null;
-  try {
-    const signer = await crypto.subtle.importKey("raw", bytesOf(key), "Ed25519", false, ["verify"]);
-    return await crypto.subtle.verify(
-      "Ed25519",
-      signer,
-      bytesOf(sig),
-      encoded(["meldhall/1/entry", stream, seq, hash]),
-    );
-  } catch (error) {
-    return error instanceof DOMException && error.name === "NotSupportedError" ? null : false;
-  }
-}
-
-/** @param {Uint8Array<ArrayBuffer>} bytes */
-async function digest(bytes) {
-  return hex(crypto.subtle ? await crypto.subtle.digest("SHA-256", bytes) : sha256(bytes));
-}
-
-/** @param {Json} value */
-function encoded(value) {
-  return new TextEncoder().encode(canonical(value));
-}
-
-/** @param {string} text in hex */
-function bytesOf(text) {
-  return Uint8Array.from(text.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
+export function signatureHolds({ stream, seq, hash, key, sig }) {
+  return isSignedBy(key, sig, jcs(["meldhall/1/entry", stream, seq, hash]));
 }

@@ -1,5 +1,7 @@
 /** Requests to the gateway. A token goes in a header, and a request whose outcome is unknown is sent again. */
 
+import { hex } from "../fair/bytes.js";
+
 const ATTEMPTS = 6;
 const PATIENCE_MS = 20_000;
 
@@ -45,11 +47,6 @@ export function post(path, body, { token, key = uuid() } = {}) {
 /** @param {string | null | undefined} token @returns {Record<string, string>} */
 export function bearer(token) {
   return token ? { Authorization: `Bearer ${token}` } : {};
-}
-
-/** @param {ArrayBuffer | Uint8Array} bytes */
-export function hex(bytes) {
-  return Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /** @param {number} length in bytes */

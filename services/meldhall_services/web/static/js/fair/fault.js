@@ -1,0 +1,17 @@
+/** What a check throws when it does not hold. */
+
+/** `code` is one of the failure codes of `meldhall verify`, or "unsupported"; `message` is fit to show as text. */
+export class Fault extends Error {
+  /** @param {string} code @param {string} message @param {number} [seq] of an earlier entry, if that is to blame */
+  constructor(code, message, seq) {
+    super(message);
+    this.code = code;
+    this.seq = seq;
+  }
+}
+
+/** Somebody's input, short enough to repeat in a message. @param {unknown} value */
+export function quoted(value) {
+  const text = typeof value === "string" ? value : String(JSON.stringify(value));
+  return `“${text.length > 60 ? `${text.slice(0, 59)}…` : text}”`;
+}
