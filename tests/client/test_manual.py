@@ -24,7 +24,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "bots.md").read_text("utf-8")
-BOT, CLIENT, PLAIN_HTTP = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+BOT, CLIENT, PLAIN_HTTP, SIGNED_HTTP = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 SCRIPT, *COMMANDS = re.search(r"```sh\n(.*?)```", PAGE, re.DOTALL)[1].splitlines()
 
 
@@ -64,6 +64,7 @@ async def test_the_bot_is_under_20_lines_and_plays_a_match(hall, run):
 async def test_the_other_examples_play_their_matches(run):
     assert re.search(r"\d+ match_ended\n$", await run(CLIENT))
     assert re.search(r"Totals \[\d+, \d+\]\n$", await run(PLAIN_HTTP))
+    assert re.search(r"Totals \[\d+, \d+\]\n$", await run(SIGNED_HTTP))
 
 
 async def test_the_commands_play_and_watch_a_table_and_a_killed_bot_resumes(hall, tmp_path):

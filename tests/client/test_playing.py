@@ -16,6 +16,7 @@ from meldhall.table.commands import Rule
 from meldhall.table.events import Paused, Resumed
 from tests.client.meddling import GREEDY, Ponderer, codes, short_table, verdict
 from tests.hall import eventually, open_hall
+from tests.table.signed_felt import Device
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -140,8 +141,10 @@ async def test_a_move_that_another_made_for_the_seat_is_noticed(hall, folder):
 
     bot = asyncio.create_task(play(table.invitations[0], slow, folder=folder, on_notice=on_notice))
     await slow.thinking()
-    token = json.loads((folder / f"{table.id}.0.json").read_text())["token"]
-    seq = (await hall.move(table.id, token, (await hall.view(table.id))["seq"], "draw")).json()["seq"]
+    kept, view = json.loads((folder / f"{table.id}.0.json").read_text()), await hall.view(table.id)
+    sig = Device("copy", bytes.fromhex(kept["seed"])).sign_move(table.id, 0, view["seq"], view["hash"], "draw")
+    moved = await hall.post(table.id, "moves", kept["token"], {"after": view["seq"], "move": "draw", "sig": sig})
+    seq = moved.json()["seq"]
     await bot
     said = f"Entry {seq} of {table.id} is `draw` by this seat, which did not send it"
     assert [(notice.code, notice.message) for notice in notices] == [("foreign_move", said)]

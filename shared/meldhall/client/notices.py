@@ -8,7 +8,10 @@ from msgspec import Struct
 
 
 class Notice(Struct, frozen=True):
-    code: Literal["unreachable", "entropy_left_out", "foreign_move", "timed_out", "key_changed", "new_era"]
+    code: Literal[
+        "unreachable", "entropy_left_out", "key_left_out", "forged_move", "foreign_move", "timed_out",
+        "key_changed", "new_era",
+    ]  # fmt: skip
     message: str
 
 

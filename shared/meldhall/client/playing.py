@@ -44,7 +44,7 @@ async def play(
     seconds a server that is out of reach is waited for. `on_wait` is called whenever an entrant has no table.
     """
     target, notices = Link.read(link), []
-    holder = target.holder()
+    holder, carried = target.holder(), target.carried()
     folder = Path(folder) if folder else user_data_path("meldhall", appauthor=False) / "seats"
     receipts = Receipts(folder, f"{target.stream}.{holder.number}")
 
@@ -53,7 +53,7 @@ async def play(
         on_notice(notice)
 
     async with aclosing(Server(target.url, patience, warn)) as server:
-        player = PlaySettings(server, strategy, folder, receipts, key, on_frame)
+        player = PlaySettings(server, strategy, folder, receipts, key, on_frame, carried)
         if target.kind == "tournament":
             tables = await TournamentPlayer(player, target, on_wait).play()
         else:

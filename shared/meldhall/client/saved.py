@@ -6,9 +6,9 @@ from pathlib import Path
 from uuid import uuid4
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
-from meldhall.log.entry import Entry, read_entry, write_entry
+from meldhall.log.entry import Entry, Hex32, read_entry, write_entry
 from meldhall.stream.refusal import Refusal
 from meldhall.system.disk import replacing
 from meldhall.table.events import SeatingClosed
@@ -27,6 +27,8 @@ class Kept(Struct):
     entropy: str
     token: str | None = None
     sent: Sent | None = None
+    seed: Hex32 = field(default_factory=lambda: secrets.token_hex(32))  # of the key that signs the seat's moves
+    sits_with_key: bool = False  # not at an older server, nor from an older client's file: a repeat must be the same
 
 
 class Saved:
@@ -37,7 +39,7 @@ class Saved:
         try:
             self.kept = msgspec.json.decode(self._path.read_bytes(), type=Kept)
         except FileNotFoundError:
-            self.kept = Kept(url, str(uuid4()), secrets.token_hex(32))
+            self.kept = Kept(url, str(uuid4()), secrets.token_hex(32), sits_with_key=True)
             self.save()
         except ValueError as error:
             raise Refusal("bad_file", f"{self._path} cannot be read: {error}") from None

@@ -12,7 +12,8 @@ from msgspec import Struct
 
 from meldhall.bots import Strategy, Turn
 from meldhall.client.chain import Chain, Frame
-from meldhall.client.links import generation_of
+from meldhall.client.links import Carried, generation_of
+from meldhall.client.own_key import OwnKey
 from meldhall.client.saved import Receipts, Saved, Sent
 from meldhall.client.seat_checks import SeatChecks
 from meldhall.client.server import Server
@@ -32,6 +33,7 @@ class PlaySettings:
     receipts: Receipts
     key: str | None
     on_frame: Callable[[Frame[View]], None] | None
+    carried: Carried
 
 
 class _Seated(Struct):
@@ -46,7 +48,8 @@ class SeatPlayer:
         self._player = player
         self._table = table
         self._saved = Saved(player.folder, f"{table}.{seat}", server.url)
-        self._checks = SeatChecks(table, seat, self._saved.kept, server.warn)
+        self._key = OwnKey(table, seat, *self._take_carried(player.carried))
+        self._checks = SeatChecks(table, seat, self._saved.kept, server.warn, self._key)
         self._chain = Chain(table, View, player.key, server.warn, player.receipts.entries)
         self._news = asyncio.Event()
         self._may_reveal = asyncio.Event()
@@ -90,9 +93,25 @@ class SeatPlayer:
             raise failure from failure.__cause__
         return self._view
 
+    def _take_carried(self, carried: Carried) -> tuple[str, str | None]:
+        """The seed of the key to sign with, and the hand-over to it if the link has one for this table."""
+        kept = self._saved.kept
+        if carried.entropy:  # the other device has sat
+            kept.entropy, kept.sits_with_key = carried.entropy, carried.has_key
+        kept.seed = carried.seed or kept.seed
+        return kept.seed, carried.hand_over if carried.table == self._table else None
+
     async def _sit(self, token: str) -> str:
-        body = {"commitment": self._checks.commitment}
-        return (await self._server.post(f"/tables/{self._table}/sit", body, _Seated, token, self._saved.kept.key)).token
+        kept = self._saved.kept
+        body = {"commitment": self._checks.commitment} | ({"key": self._key.key} if kept.sits_with_key else {})
+        try:
+            return (await self._server.post(f"/tables/{self._table}/sit", body, _Seated, token, kept.key)).token
+        except Refusal as refusal:
+            if refusal.code != "bad_request" or not kept.sits_with_key:
+                raise
+        kept.sits_with_key = False  # an older server refuses a field that it does not know
+        self._saved.save()
+        return await self._sit(token)
 
     async def _check_public_log(self) -> None:
         """A server that has taken back its history disowns the token too, and the receipts must still show it."""
@@ -129,7 +148,10 @@ class SeatPlayer:
             self._news.clear()
             if self._view.legal and self._view.seq > answered and (move := await self._choose()):
                 answered = self._view.seq
-                await socket.move(answered, move)
+                request = self._key.request(move)
+                if "sig" not in request and not self._takes_over:
+                    self._checks.warn_of_key()
+                await socket.move(request)
 
     async def _reveal(self, token: str) -> None:
         """In a task of its own: the cards may be dealt, and the clock run, while the answer is still missing."""

@@ -7,6 +7,7 @@ import msgspec
 from meldhall.bots import Turn
 from meldhall.client.chain import BrokenLog
 from meldhall.client.notices import Notice, Warn
+from meldhall.client.own_key import OwnKey
 from meldhall.client.saved import Kept
 from meldhall.log.entry import Entry
 from meldhall.log.shuffle import seat_commitment
@@ -24,11 +25,13 @@ from meldhall.table.view import View
 class SeatChecks:
     """After a restart it reads the log from the start again."""
 
-    def __init__(self, table: str, seat: int, kept: Kept, warn: Warn) -> None:
+    def __init__(self, table: str, seat: int, kept: Kept, warn: Warn, key: OwnKey) -> None:
         self._table = table
         self._seat = seat
         self._kept = kept
         self._warn = warn
+        self._key = key
+        self._has_warned_of_key = False
         self._game: Game | None = None
         self._plays: list[Play] = []
         self._random = Random()
@@ -41,7 +44,7 @@ class SeatChecks:
 
     @property
     def should_reveal(self) -> bool:
-        """Only a signed `seating_closed`, after this seat's own commitment, makes it safe."""
+        """Only a signed `seating_closed`, after this seat's own commitment and key, makes it safe."""
         return self._committed and self._closed and not self._revealed and not self._dealt
 
     def turn(self, view: View) -> Turn:
@@ -58,12 +61,21 @@ class SeatChecks:
             random=self._random,
         )
 
+    def warn_of_key(self) -> None:
+        if not self._has_warned_of_key:
+            self._has_warned_of_key = True
+            said = f"The log of {self._table} lacks this seat's key, so it cannot show which moves are this client's"
+            self._warn(Notice("key_left_out", said))
+
     def see(self, entry: Entry) -> None:
         match event := self._event(entry):
             case events.Opened():
                 self._game = game(event.rules, event.options, event.rules_version)
             case events.Sat(self._seat, commitment) if not self._closed:
                 self._committed = commitment == self.commitment
+                if self._committed and not self._is_own(event.key or None):
+                    self._committed = False
+                    self.warn_of_key()
             case events.SeatingClosed():
                 self._closed = True
             case events.Revealed(self._seat, entropy) if self._committed and self._closed:
@@ -84,6 +96,12 @@ class SeatChecks:
                     self._see_own(event, entry)
                 self._plays.append(bare(event))
                 self.changed = entry.seq
+        self._key.see(entry, event)
+
+    def _is_own(self, key: str | None) -> bool:
+        if key is None:
+            return not self._kept.sits_with_key
+        return key == self._key.key or self._key.is_vouched_for_by(key)
 
     def _see_own(self, play: Play, entry: Entry) -> None:
         sent, move = self._kept.sent, move_of(play)
@@ -92,6 +110,9 @@ class SeatChecks:
             asked = move
         if self._timed_out:  # the referee plays out the turn
             self._timed_out = isinstance(play, WITHIN_A_TURN) and not play.then
+        elif why := self._key.objection(play):
+            said = f"Entry {entry.seq} of {self._table} is `{write_move(move)}` by this seat, and is forged. {why}"
+            self._warn(Notice("forged_move", said))
         elif self._is_news(entry) and not (asked and moves.may_become(asked, move)):
             said = f"Entry {entry.seq} of {self._table} is `{write_move(move)}` by this seat, which did not send it"
             self._warn(Notice("foreign_move", said))

@@ -38,7 +38,7 @@ class TableSocket:
         self._address = f"ws{server.url.removeprefix('http')}/v1/tables/{table}/socket"
         self._token = token
         self._socket: ClientConnection | None = None
-        self._move: dict[str, object] | None = None  # the last; the same move with the same `after` plays once
+        self._move: dict[str, object] | None = None  # the last; the same request plays once
 
     async def frames(self, position: Callable[[], int]) -> AsyncGenerator[bytes, None]:
         """Without end. Each connection resumes after `position()`."""
@@ -80,8 +80,8 @@ class TableSocket:
                 why = error
             await attempts.failed(why)
 
-    async def move(self, after: int, move: str) -> None:
-        self._move = {"after": after, "move": move}
+    async def move(self, request: dict[str, object]) -> None:
+        self._move = request
         await self._send()
 
     async def _send(self) -> None:

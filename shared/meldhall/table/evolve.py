@@ -9,7 +9,7 @@ from meldhall.rules.match import Match, start
 from meldhall.rules.plays import Drew, LaidOff, Melded, Play, Resigned, Seat, Took, bare
 from meldhall.stream.event import Event, Secret
 from meldhall.table import events
-from meldhall.table.signing import after_move
+from meldhall.table.signing import after_move, after_replacement
 from meldhall.table.state import Invitation, SeatState, Signing, Table
 
 WITHIN_A_TURN = (Drew, Took, Melded, LaidOff)
@@ -162,8 +162,7 @@ def _ruled(table: Table, ruling: events.Ruling) -> Table:
 
 
 def _relinked(seat_state: SeatState, ruling: events.LinkReplaced) -> SeatState:
-    signing = replace(seat_state.signing, key=None, may_give_key=seat_state.sat)
-    seat_state = replace(seat_state, generation=ruling.generation, signing=signing)
+    seat_state = replace(seat_state, generation=ruling.generation, signing=after_replacement(seat_state.signing))
     if not ruling.nonce:
         return seat_state
     if ruling.taken:

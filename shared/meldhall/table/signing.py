@@ -1,18 +1,32 @@
-"""Whether a move is its seat's own. The referee asks before it plays one, and the verifier of each one in a log."""
+"""Whether a move is its seat's own: one check, for the referee, the verifier and the client."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 from msgspec.structs import replace
 from nacl.bindings import crypto_core_ed25519_is_valid_point
 
 from meldhall.log.seat_keys import Rekey, Signed, hand_over_message, move_message
 from meldhall.log.signatures import is_signed_by
-from meldhall.rules.moves import Move, Resign
-from meldhall.rules.notation import write_move
-from meldhall.rules.plays import Seat
+from meldhall.rules.moves import Move, Resign, may_become
+from meldhall.rules.notation import move_of, parse_move, write_move
+from meldhall.rules.plays import Play, Seat
 from meldhall.stream.refusal import Refusal
 from meldhall.table.commands import SignedMove
-from meldhall.table.state import Signing, Table
+from meldhall.table.state import Signing
+
+
+class Point(Protocol):
+    """Where a table's log stands, as a `Table` tells it."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def seq(self) -> int: ...
+    @property
+    def hash(self) -> str: ...
+    @property
+    def moved(self) -> int: ...
 
 
 def require_sound_key(key: str | None) -> None:
@@ -21,7 +35,7 @@ def require_sound_key(key: str | None) -> None:
         raise Refusal("bad_key", "This is not an Ed25519 public key, or it is a weak one; make a new pair of keys")
 
 
-def require_fresh(table: Table, after: int, move: Move) -> None:
+def require_fresh(table: Point, after: int, move: Move) -> None:
     """A player means a resignation whatever has happened since."""
     if after > table.seq or (after < table.moved and not isinstance(move, Resign)):
         raise _stale()
@@ -44,14 +58,19 @@ def to_store(signing: Signing, command: SignedMove) -> tuple[Signed | None, Reke
 
 
 def require_own(
-    table: Table, seat: Seat, move: Move, signed: Signed | None, rekey: Rekey | None, earlier: Sequence[str]
+    table: Point,
+    seat: Seat,
+    signing: Signing,
+    move: Move,
+    signed: Signed | None,
+    rekey: Rekey | None,
+    earlier: Sequence[str],
 ) -> None:
     """`move` is what `signed.move` says. `earlier` has the hashes of entries that come just before the table's last.
 
     A signature is good once: playing its move makes `after` stale, and a seat that has resigned is gone.
     """
-    signing = table.seat_states[seat].signing
-    key = _handed_on(table, seat, rekey) if rekey else signing.key
+    key = _handed_on(table, seat, signing, rekey) if rekey else signing.key
     if not signed:
         if key:
             raise Refusal("unsigned_move", "This seat has a key, and the move is not signed")
@@ -68,21 +87,38 @@ def require_own(
         raise Refusal("bad_signature", "The signature is not one that the seat's key made of this move at this point")
 
 
+def own_move(table: Point, signing: Signing, play: Play, earlier: Sequence[str]) -> Move:
+    """The move behind a play that would be the table's next entry. Refuses one that its seat did not ask for.
+
+    It needs no cards, so it cannot tell whether the rules would fill in what the move left unnamed as the play has it.
+    """
+    signed, played = play.signed_move, move_of(play)
+    move = parse_move(signed.move) if signed else played
+    require_own(table, play.seat, signing, move, signed, play.rekey, earlier)
+    if signed and not may_become(move, played):
+        raise Refusal("bad_signature", f"The move that was signed is “{signed.move}”")
+    return move
+
+
+def after_replacement(signing: Signing) -> Signing:
+    """A seat that has not sat gives its key when it does."""
+    return replace(signing, key=None, may_give_key=signing.sat_hash is not None)
+
+
 def after_move(signing: Signing, signed: Signed | None, rekey: Rekey | None) -> Signing:
     if rekey:
         return replace(signing, key=rekey.key, hand_overs=signing.hand_overs + 1)
     return replace(signing, key=signed.key, may_give_key=False) if signed and signed.key else signing
 
 
-def _handed_on(table: Table, seat: Seat, rekey: Rekey) -> str | None:
-    signing = table.seat_states[seat].signing
+def _handed_on(table: Point, seat: Seat, signing: Signing, rekey: Rekey) -> str | None:
     message = hand_over_message(table.id, seat, signing.hand_overs, rekey.key)
     if not signing.key or not is_signed_by(signing.key, rekey.sig, message):
         raise Refusal("bad_signature", "The seat's present key did not sign this hand-over")
     return rekey.key
 
 
-def _hash_of(table: Table, seq: int, earlier: Sequence[str]) -> str:
+def _hash_of(table: Point, seq: int, earlier: Sequence[str]) -> str:
     if table.seq - seq > len(earlier):
         raise _stale()
     return table.hash if seq == table.seq else earlier[seq - table.seq]

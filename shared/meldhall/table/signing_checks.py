@@ -3,15 +3,15 @@
 from collections import Counter
 
 from meldhall.log.entry import Entry
-from meldhall.rules.moves import Move, may_become
-from meldhall.rules.notation import move_of, parse_move
+from meldhall.rules.moves import Move
+from meldhall.rules.notation import move_of
 from meldhall.rules.plays import Play, Seat
 from meldhall.stream.event import Event
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.report import KeyOrigin, KeyReport
 from meldhall.stream.verifier import Fault
 from meldhall.table.events import Sat, TimedOut
-from meldhall.table.signing import require_own
+from meldhall.table.signing import own_move
 from meldhall.table.state import Table
 
 
@@ -25,19 +25,14 @@ class Signatures:
 
     def check_play(self, table: Table, play: Play) -> Move:
         """Returns the move that the play must be the rules' answer to."""
-        signed, played = play.signed_move, move_of(play)
         if table.timed_out and play.seat == self._late:
-            if signed or play.rekey:
+            if play.signed_move or play.rekey:
                 raise forged(table, play, "a move that a time-out forces has no signature and no hand-over")
-            return played
+            return move_of(play)
         try:
-            move = parse_move(signed.move) if signed else played
-            require_own(table, play.seat, move, signed, play.rekey, self._earlier)
+            return own_move(table, table.seat_states[play.seat].signing, play, self._earlier)
         except Refusal as refusal:
             raise forged(table, play, refusal.message) from None
-        if signed and not may_become(move, played):
-            raise forged(table, play, f"the move that was signed is “{signed.move[:120]}”")
-        return move
 
     def follow(self, before: Table, event: Event, entry: Entry) -> None:
         """Note an entry that has passed."""

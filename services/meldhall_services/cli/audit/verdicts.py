@@ -8,7 +8,7 @@ from rich.text import Text
 from meldhall.audit import Flag, Gap, Inclusion, Note, Report, StreamReport, Verdict
 from meldhall_services.cli.terminal.output import console, counted, plain
 
-MOST_SHOWN = 10  # tables, and gaps
+MOST_SHOWN = 10  # tables, gaps, and the keys of one table's seats
 
 _VERDICTS: dict[Verdict, tuple[str, str]] = {
     "verified": ("green", "The log is complete, and every signature, shuffle, move and score holds."),
@@ -21,6 +21,11 @@ _NO_RANDOMNESS = {
     "not_revealed": "Committed, but left out",
     "none": "Gave none",
     "house_bot": "House bots, which give none",
+}
+_KEY_ORIGINS = {
+    "sat": "given on sitting down",
+    "hand_over": "to which the seat's key before it handed over",
+    "link_replaced": "given after the link was replaced, on the server's word",
 }
 
 
@@ -96,6 +101,20 @@ def _show_stream(stream: StreamReport) -> None:
         for randomness, heading in _NO_RANDOMNESS.items():
             if names := _names(stream, randomness):
                 _say(plain(f"    {heading}: {', '.join(names)}"))
+        _show_signatures(stream)
+
+
+def _show_signatures(stream: StreamReport) -> None:
+    for key in stream.seat_keys[:MOST_SHOWN]:
+        span = " to ".join(map(str, dict.fromkeys(key.entries[:1] + key.entries[-1:])))
+        where = f" ({'entry' if len(key.entries) == 1 else 'entries'} {span})" if span else ""
+        signed = f"{stream.seats[key.seat].name} signed {counted(len(key.entries), 'move')}{where}"
+        _say(plain(f"    {signed} with {key.key}, {_KEY_ORIGINS[key.origin]}"))
+    if len(stream.seat_keys) > MOST_SHOWN:
+        _say(f"    … and {counted(len(stream.seat_keys) - MOST_SHOWN, 'more key')}")
+    counts = zip(stream.seats, stream.unsigned_moves, strict=True)
+    if unsigned := [f"{count:,} by {seat.name}" for seat, count in counts if count and seat.randomness != "house_bot"]:
+        _say(plain(f"    Moves that are not signed, and so on the server's word: {', '.join(unsigned)}"))
 
 
 def _names(stream: StreamReport, randomness: str) -> list[str]:

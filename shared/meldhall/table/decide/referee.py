@@ -40,7 +40,7 @@ def _judge(table: Table, command: MakeMove) -> Play:
     signing = table.seat_states[command.seat].signing
     signed, rekey = to_store(signing, command) if isinstance(command, SignedMove) else (None, None)
     if signed or signing.key:
-        require_own(table, command.seat, move, signed, rekey, table.earlier)
+        require_own(table, command.seat, signing, move, signed, rekey, table.earlier)
     require_fresh(table, command.after, move)
     play = judge_move(table, command.seat, move)
     return replace(play, signed_move=signed, rekey=rekey) if signed or rekey else play
