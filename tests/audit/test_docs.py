@@ -25,7 +25,11 @@ from tests.table.felt import Felt
 
 DOCS = Path(__file__).parents[2] / "docs"
 AUDIT, FORMAT, BACKUP = ((DOCS / f"{name}.md").read_text("utf-8") for name in ("audit", "log-format", "backup"))
-SHARED = {Play: "seat then", Ruling: "seat author reason cites", DirectorsRuling: "author reason"}  # said in prose
+SHARED = {
+    Play: "seat then signed_move rekey",
+    Ruling: "seat author reason cites",
+    DirectorsRuling: "author reason",
+}  # said in prose
 
 
 def blocks(page, language):

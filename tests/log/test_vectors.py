@@ -8,6 +8,8 @@ from meldhall.audit import verify
 from meldhall.log import shuffle
 from meldhall.log.canonical import jcs
 from meldhall.log.entry import GENESIS, Signer, chain_hash, read_entry, signature_holds
+from meldhall.log.seat_keys import hand_over_message, move_message
+from meldhall.log.signatures import SigningKey, is_signed_by
 from meldhall.rules import game
 from meldhall.stream.sealing import seal
 from meldhall.table.stream_type import TABLE
@@ -17,6 +19,8 @@ VECTORS = json.loads((Path(__file__).parent / "vectors.json").read_text("utf-8")
 CHAIN = VECTORS["chain"]["entries"]
 PRIVATE = bytes.fromhex(VECTORS["chain"]["private_key"])
 SEED = bytes.fromhex(VECTORS["hand"]["seed"])
+MOVE = VECTORS["move"]
+MOVE_MESSAGE = move_message(*(MOVE[name] for name in ("stream", "seat", "after", "hash", "move")))
 
 
 def test_canonical_json():
@@ -57,6 +61,19 @@ def test_the_tests_own_forger_agrees_with_the_vectors():
 def test_the_two_entries_are_an_incomplete_log():
     report = verify(as_file(CHAIN), keys=[CHAIN[0]["key"]])
     assert (report.verdict, report.entries, report.hands, report.flags) == ("incomplete", 2, 0, [])
+
+
+def test_a_signed_move_and_hand_overs():
+    signer = SigningKey(bytes.fromhex(MOVE["private_key"]))
+    assert (signer.key, signer.sign_bytes(MOVE_MESSAGE)) == (MOVE["key"], MOVE["sig"])
+    assert is_signed_by(MOVE["key"], MOVE["sig"], MOVE_MESSAGE)
+    for each in VECTORS["hand_overs"]:
+        assert signer.sign_bytes(hand_over_message(MOVE["stream"], MOVE["seat"], each["n"], each["key"])) == each["sig"]
+
+
+@pytest.mark.parametrize("case", VECTORS["false_signatures_of_the_move"], ids=lambda case: case["why"])
+def test_a_signature_that_a_lax_library_would_take_is_false(case):
+    assert not is_signed_by(case["key"], case["sig"], MOVE_MESSAGE)
 
 
 def test_a_hands_seed():
