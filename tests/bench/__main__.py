@@ -6,11 +6,12 @@ import compileall
 import meldhall
 import meldhall_services
 from meldhall_services.runtime.process import allow_many_connections
-from tests.bench import bots, crowds, flood, moves, pairing, reading, solver, tenfold
+from tests.bench import bots, crowds, flood, moves, pairing, reading, signed, solver, tenfold
 from tests.bench.rig import Rig
 
 PARTS = {
     "moves": moves.run,
+    "signed": signed.run,
     "reading": reading.run,
     "watchers": crowds.watchers,
     "idle": crowds.idle,

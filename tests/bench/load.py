@@ -17,6 +17,8 @@ import msgspec
 import picows
 import uvloop
 
+from meldhall.log.seat_keys import move_message
+from meldhall.log.signatures import SigningKey
 from tests.bench.usage import Usage, percentile
 
 ENDLESS = {"target": 1_000_000}
@@ -34,6 +36,7 @@ class Plan:
     given: list = field(default_factory=list)  # (table, tokens) to play besides
     until_hand: int | None = None  # in place of `seconds`
     watchers: int = 0
+    signed: bool = False  # whether the players at `tables` sit with keys
 
 
 class Arrangement(msgspec.Struct, gc=False):
@@ -46,12 +49,22 @@ class View(msgspec.Struct, gc=False):
     arrangement: Arrangement | None
 
 
+class SignersView(View, gc=False):
+    id: str
+    seat: int
+    hash: str
+
+
 class Message(msgspec.Struct, gc=False):
     """A frame or a problem."""
 
     seq: int = 0
     view: View | None = None
     status: int = 0
+
+
+class SignersMessage(Message, gc=False):
+    view: SignersView | None = None
 
 
 class Tally:
@@ -63,7 +76,7 @@ class Tally:
         self.answered, self.shed, self.refused = [], [], 0
 
 
-read = msgspec.json.Decoder(Message).decode
+read, read_to_sign = (msgspec.json.Decoder(shape).decode for shape in (Message, SignersMessage))
 tally, random = Tally(), Random(1)
 
 
@@ -79,8 +92,9 @@ def choose(view):
 
 
 class Player(picows.WSListener):
-    def __init__(self, token, think, after):
+    def __init__(self, token, think, after, key=None):
         self.hello, self.think, self.playing = {"token": token, "after": after}, think, False
+        self.key, self.read = key, read_to_sign if key else read
         self.move = self.sent = None
 
     def on_ws_connected(self, transport):
@@ -90,7 +104,7 @@ class Player(picows.WSListener):
     def on_ws_frame(self, transport, frame):
         if frame.msg_type != picows.WSMsgType.TEXT:
             return
-        message = read(frame.get_payload_as_memoryview())
+        message = self.read(frame.get_payload_as_memoryview())
         if message.status == 503:
             tally.shed.append(monotonic() - self.sent)
             self.sent = None
@@ -104,6 +118,10 @@ class Player(picows.WSListener):
             tally.done.set()
         elif message.view and message.view.legal and not self.sent:
             self.move = {"after": message.seq, "move": choose(message.view)}
+            if self.key:
+                view = message.view
+                signed = move_message(view.id, view.seat, message.seq, view.hash, self.move["move"])
+                self.move["sig"] = self.key.sign_bytes(signed)
             if self.playing:
                 self.go()
 
@@ -133,12 +151,13 @@ class Watcher(picows.WSListener):
             self.arrivals[seq] = (self.arrivals.get(seq, (0,))[0] + 1, monotonic())
 
 
-async def open_table(http, rules, **options):
+async def open_table(http, rules, keys=(None, None), **options):
     body = {"rules": rules, "options": ENDLESS | options, "seats": [{"name": "Ann"}, {"name": "Bo"}]}
     table = (await http.post("/v1/tables", json=body)).raise_for_status().json()
     path, tokens = f"/v1/tables/{table['id']}/sit", []
-    for seat in table["seats"]:
-        sat = await http.post(path, json={}, headers={"Authorization": f"Bearer {seat['invitation']}"})
+    for seat, key in zip(table["seats"], keys, strict=True):
+        body = {"key": key.key} if key else {}
+        sat = await http.post(path, json=body, headers={"Authorization": f"Bearer {seat['invitation']}"})
         tokens.append(sat.raise_for_status().json()["token"])
     return table["id"], tokens
 
@@ -165,13 +184,16 @@ async def head(http, table):
 
 async def play(plan):
     async def seat_table(http, number):
+        keys = [None, None]
         if number < len(plan.given):
             table, tokens = plan.given[number]
             after = await head(http, table)
         else:
             options = {"max_hands": 1_000} if plan.tables == 1 else {}  # a lone table plays the usual 100 too soon
-            (table, tokens), after = await open_table(http, GAMES[number % len(GAMES)], **options), 0
-        return [await connect(plan.url, table, Player(token, plan.think, after)) for token in tokens]
+            keys = [SigningKey(os.urandom(32)) for _ in keys] if plan.signed else keys
+            (table, tokens), after = await open_table(http, GAMES[number % len(GAMES)], keys, **options), 0
+        players = [Player(token, plan.think, after, key) for token, key in zip(tokens, keys, strict=True)]
+        return [await connect(plan.url, table, player) for player in players]
 
     tables = await in_parallel(plan.url, seat_table, plan.tables + len(plan.given))
     await asyncio.sleep(0.3)

@@ -11,7 +11,7 @@ from meldhall.reading.export import export_log
 from meldhall.reading.histories import Histories
 from meldhall.reading.projection import projection
 from meldhall.rules import parse_move
-from meldhall.rules.plays import Play
+from meldhall.rules.plays import Play, bare
 from meldhall.stream.command import Moment
 from meldhall.stream.refusal import Refusal
 from meldhall.table.commands import MakeMove
@@ -58,7 +58,7 @@ def answered_is_stored_once(logs, clients):
             yield f"answered, but stored at {log.commands[order.id]}: {asked}"
         elif isinstance(move := order.command, MakeMove):
             meant = log.points[asked.seq - 1].state.match.judge(move.seat, parse_move(move.move))
-            if log.events[asked.seq - 1] != meant:
+            if bare(log.events[asked.seq - 1]) != meant:
                 yield f"answered, but stored as {log.events[asked.seq - 1]}: {asked}"
 
 
@@ -185,4 +185,7 @@ def kinds_of_entry(logs):
     tally["moves"] = sum(
         isinstance(e, Play) for log in logs.values() if log.last.stream_type is TABLE for e in log.events
     )
+    plays = [event for log in logs.values() for event in log.events if isinstance(event, Play)]
+    tally["signed moves"] = sum(bool(play.signed_move) for play in plays)
+    tally["hand-overs"] = sum(bool(play.rekey) for play in plays)
     return tally

@@ -7,13 +7,14 @@ from meldhall.log.shuffle import seat_commitment
 from meldhall.rules import GAMES
 from meldhall.stream.command import command_id, order
 from meldhall.table import events as at_table
-from meldhall.table.commands import MakeMove, Open, Reveal, Rule, Sit, move_order
+from meldhall.table.commands import Open, Reveal, Rule, move_order
 from meldhall.table.events import Clock, Pace, Player, Waits
 from meldhall.tournament import commands, events
 from meldhall.tournament.plan import Applicant, Plan, Settings
 from meldhall_services.gateway.feeds.audience import Viewer
 from meldhall_services.gateway.routes.tables.seats import TableViewer
 from tests.simulation.clients import Clients
+from tests.simulation.signers import Signer
 
 TURN = 5  # seconds, to move, to sit and to reveal: shorter than a long outage
 GROUNDS = {"author": "Dee", "reason": "A dispute"}
@@ -88,9 +89,10 @@ class People:
 
         self._start(self.clients.follow(table, TableViewer(seat), look))
         entropy, turns, revealed = random.randbytes(32).hex(), 1, False
+        signer = Signer(table, seat, entropy)
         await moved.wait()
         if misses != 0:
-            self._start(self._ask(table, Sit(seat, seat_commitment(table, seat, entropy))))
+            self._start(self._ask(table, signer.sit(seat_commitment(table, seat, entropy))))
         while (view := views[-1])["status"] != "ended":
             moved.clear()
             if view["stage"] == "reveal" and seat in view["awaited"] and not revealed:
@@ -99,16 +101,16 @@ class People:
                     self._start(self._ask(table, Reveal(seat, entropy)))
             elif view["legal"] and (turns := turns + 1) != misses:
                 await asyncio.sleep(random.uniform(0, 0.4))
-                await self._move(table, seat, view)
+                await self._move(table, signer, view)
             await moved.wait()
 
-    async def _move(self, table, seat, view):
+    async def _move(self, table, signer, view):
         """Now and then with a double tap, another move from a second device, or one that the rules refuse."""
         random, legal = self._random, view["legal"]
         moves = ["draw" if "draw" in legal and random.random() < 0.8 else random.choice(legal)]
         if random.random() < 0.2:
             moves.append(random.choice((moves[0], random.choice(legal), "discard X")))
-        await asyncio.gather(*(self.clients.ask(move_order(table, MakeMove(seat, view["seq"], m))) for m in moves))
+        await asyncio.gather(*(self.clients.ask(move_order(table, each)) for each in signer.commands(view, moves)))
 
     async def _rule(self, table, seats):
         random = self._random

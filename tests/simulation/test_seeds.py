@@ -18,7 +18,8 @@ FAULTS = (
 )  # fmt: skip
 ENTRIES = (
     "timed_out", "clock_restarted", "reshuffled", "paused", "resumed", "time_added", "hand_voided", "forfeited",
-    "last_hand_called", "no_show", "pause_ordered", "result_recorded", "closed", "refusals",
+    "last_hand_called", "no_show", "pause_ordered", "result_recorded", "closed", "refusals", "signed moves",
+    "hand-overs",
 )  # fmt: skip
 
 
