@@ -138,6 +138,7 @@ async def open_hall(
     port=0,
     now=None,
     fast_path=FAST_PATH,
+    witnesses=(),
     **context,
 ):
     """`context` goes to `RouteContext`: `limits`, `rate_limits`, `open_tables`."""
@@ -145,7 +146,7 @@ async def open_hall(
     limits = context.get("limits", Limits()) if context.get("rate_limits", True) else None
     async with (
         connected(Installation(home, database_url, broker_url)) as (store, bus),
-        Node(store, bus, keys, roles, now=now, limits=limits) as node,
+        Node(store, bus, keys, roles, now=now, limits=limits, witnesses=witnesses) as node,
     ):
         listener = server.listen("127.0.0.1", port)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -14,12 +14,12 @@ from meldhall_services.runtime.process import listening, public_url
 
 
 async def run(home: Path, name: str, ledgers: Iterable[str], host: str, port: int) -> None:
-    loop, stop = asyncio.get_running_loop(), asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     with open_witness(home, name, [read_vkey(vkey, LOG_KEY) for vkey in ledgers]) as witness:
         with listening(host, port, "--port"):
             listener = listen(host, port)
+        loop, stop = asyncio.get_running_loop(), asyncio.Event()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
         url = public_url(None, listener)
         say(f"The witness is serving at {url}", "bold")
         say(f"Its key and its memory are in {home}", "dim")
