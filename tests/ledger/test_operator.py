@@ -43,7 +43,8 @@ async def with_another_name(hall, table):
     """A second history of the table, which verifies."""
     log = await hall.log(table)
     log[0]["data"]["seats"][0]["name"] = "Somebody else"
-    assert verify(as_file(forged := resigned(log)), keys=[hall.context.key]).verdict == "verified"
+    forged = resigned(log)
+    assert verify(as_file(forged), keys=[hall.context.key]).verdict == "verified"
     return forged
 
 

@@ -70,7 +70,7 @@ async def test_a_tournament_is_entered_after_its_tables(home):
         path, headers = f"/v1/tournaments/{created['id']}", as_bearer(hall.operator)
         field = {"entrants": [{"name": name, "bot": "greedy"} for name in ("Ann", "Bo")]}
         (await hall.http.post(f"{path}/entrants", json=field, headers=headers)).raise_for_status()
-        (await hall.http.post(f"{path}/rounds", json={"round": 1}, headers=headers)).raise_for_status()
+        (await hall.http.post(f"{path}/start", json={"round": 1}, headers=headers)).raise_for_status()
         proved = await proof(hall, created["id"], "tournaments")
         *tables, last = await leaves(hall)
         assert ({leaf["type"] for leaf in tables}, set(last)) == ({"table"}, {"type", "stream", "seq", "hash", "at"})
@@ -115,7 +115,7 @@ async def test_tables_that_ended_while_scoring_was_away_are_entered_by_the_next(
         assert [leaf["stream"] for leaf in await leaves(hall)] == tables[::-1]
 
 
-async def test_a_damaged_stream_holds_up_no_other(home, caplog):
+async def test_a_damaged_stream_holds_up_no_other(home):
     async with open_hall(home, roles=[role for role in ROLES if role != "scoring"]) as hall:
         [(stream, rows)] = rows_of_log(games.short()).items()
         rows = [

@@ -93,7 +93,7 @@ async def test_a_witness_that_has_lost_its_memory_does_not_start(tmp_path):
 
 
 async def test_a_proof_has_the_cosignatures_of_all_that_answer_and_keeps_them_when_one_stops(
-    home, tmp_path, either_store
+    home, tmp_path, either_store, monkeypatch
 ):
     async with club(home, either_store) as hall:
         vkey = (await about(hall))["vkey"]
@@ -115,8 +115,10 @@ async def test_a_proof_has_the_cosignatures_of_all_that_answer_and_keeps_them_wh
             assert verify(late[0], proof=late[1], witnesses=both[:1]).verdict == "verified"
             assert verify(late[0], proof=late[1], witnesses=both).failure.code == "unwitnessed"
             monitor = "monitor", hall.url, "--once", "--state", tmp_path / "monitor", "--witness"
-            assert "b.example/w has seen the same first 3 leaves" in await command(*monitor, other.key)
+            assert "b.example/w has cosigned the same history, at the size 3" in await command(*monitor, other.key)
             assert "shows no cosignature by absent" in await command(*monitor, ABSENT, expect=2)
+            monkeypatch.setattr("meldhall_services.oversight.monitor.MOST_LAG_MINUTES", -1)
+            assert "no cosignature by b.example/w for leaf 3" in await command(*monitor, other.key, expect=2)
 
 
 @asynccontextmanager

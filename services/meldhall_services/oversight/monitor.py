@@ -21,10 +21,12 @@ from meldhall.ledger.tree import TreeEdge
 from meldhall.log.entry import STREAM_ID
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.verifier import Fault
+from meldhall.system.clocks import wall_clock
 from meldhall_services.oversight.copy import LedgerCopy
 
 LONGEST_TILE = WIDTH * (2**16 + 1)  # bytes
 LONGEST_LOG = 1024**3
+MOST_LAG_MINUTES = 10
 WITH_LOGS = ("table", "tournament")
 
 # A `fault` is the server's wrongdoing or damage. A `warning` may have an honest cause, such as a restore.
@@ -115,13 +117,20 @@ class Monitor:
     def _check_witnesses(self, witnessed: Checkpoint, latest: Checkpoint) -> None:
         if witnessed.size > latest.size or self._copy.edge(witnessed.size).root != witnessed.root:
             raise Caught(f"The witnesses were shown another history. The server signed both:\n{witnessed}\n{latest}")
+        ended = read_leaf(self._copy.leaf(witnessed.size)).get("at") if witnessed.size < latest.size else None
+        is_behind = isinstance(ended, int) and wall_clock() - ended > MOST_LAG_MINUTES * 60_000
         for witness in self._trust.witnesses:
             if witnessed.has_false_signature_of(witness):
                 raise Caught(f"The cosignature in the name of {witness.name} is false")
-            if witnessed.signature_of(witness):
-                self._tell("note", f"{witness.name} has seen the same first {witnessed.size:,} leaves")
-            else:
+            if not witnessed.signature_of(witness):
                 self._tell("warning", f"The server shows no cosignature by {witness.name}")
+            elif is_behind:  # it may be down, or have been shown another history from there on
+                lag = f"which is over {MOST_LAG_MINUTES} minutes old"
+                self._tell(
+                    "warning", f"The server shows no cosignature by {witness.name} for leaf {witnessed.size:,}, {lag}"
+                )
+            else:
+                self._tell("note", f"{witness.name} has cosigned the same history, at the size {witnessed.size:,}")
 
     async def check_log(self, index: int) -> None:
         """Verifies the log of a leaf in the copy, if it has one that is public, and holds it against that leaf."""

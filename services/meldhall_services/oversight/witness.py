@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import structlog
+from cachetools import LRUCache
 
 from meldhall.ledger.checkpoints import Checkpoint, log_key, read_checkpoint
 from meldhall.ledger.notes import WITNESS_KEY, NoteKey, Signature, checked_key_name
@@ -26,7 +27,7 @@ class OwnWitness:
         self._db = db
         self._signer = signer
         self._ledgers = set(ledgers)
-        self._told: set[str] = set()
+        self._told: LRUCache[str, None] = LRUCache(1_000)
         self.key = NoteKey(name, WITNESS_KEY, signer.key)
 
     def latest(self, origin: str) -> Checkpoint | None:
@@ -42,18 +43,23 @@ class OwnWitness:
         signed = self._servers_signature(checkpoint)
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")  # against a second process on the same file
+            latest, bare = self.latest(checkpoint.origin), f"{checkpoint.text}\n{signed}"
             try:
-                require_extension(self.latest(checkpoint.origin), submission)
+                require_extension(latest, submission)
             except Refusal as refusal:
-                if refusal.code != "other_size":
-                    log.warning(
-                        "A checkpoint was refused", why=refusal.message, checkpoint=checkpoint.text + str(signed)
-                    )
+                if refusal.code != "other_size" and self._is_news(bare):
+                    log.warning("A checkpoint was refused", why=refusal.message, checkpoint=bare)
                 raise
             cosignature = self.key.sign(self._signer, checkpoint.text, wall_clock() // 1000)
-            kept = f"{checkpoint.text}\n{signed}{cosignature}"
-            self._db.execute("INSERT OR REPLACE INTO latest VALUES (?, ?)", (checkpoint.origin, kept))
+            if not latest or latest.size < checkpoint.size:
+                kept = checkpoint.origin, f"{bare}{cosignature}"
+                self._db.execute("INSERT OR REPLACE INTO latest VALUES (?, ?)", kept)
         return cosignature
+
+    def _is_news(self, matter: str) -> bool:
+        """Checkpoints are public, so anyone can send one again and again. That must not fill the log."""
+        is_news, self._told[matter] = matter not in self._told, None
+        return is_news
 
     def _servers_signature(self, checkpoint: Checkpoint) -> Signature:
         if not (keys := [key for key in self._ledgers if key.name == checkpoint.origin]):
@@ -68,8 +74,7 @@ class OwnWitness:
         """It is never taken on unasked, or a server could have two histories cosigned as two eras."""
         for known in self._ledgers:
             key = log_key(checkpoint.origin, known.key)
-            if key.name not in self._told and len(self._told) < 100 and checkpoint.signature_of(key):
-                self._told.add(key.name)
+            if checkpoint.signature_of(key) and self._is_news(key.name):
                 advice = "See what it has lost with `meldhall monitor`, and to go on, start again with this --ledger"
                 log.warning(f"A server has begun a new era. {advice}", ledger=str(key), earlier=known.name)
 

@@ -8,6 +8,7 @@ import structlog
 import uvicorn
 from litestar import Litestar, Request, Response, get, post
 from litestar.exceptions import HTTPException
+from litestar.params import RawBody
 
 from meldhall.ledger.proofs import LONGEST_PROOF
 from meldhall.ledger.witnessing import SIZE_TYPE, read_submission
@@ -31,7 +32,7 @@ def create_app(witness: OwnWitness) -> Litestar:
         return "\n".join([f"{witness.key}\n", *map(str, witness.all_latest())])
 
     @post("/add-checkpoint", request_max_body_size=LONGEST_PROOF)
-    async def add_checkpoint(body: bytes) -> Response[str]:
+    async def add_checkpoint(body: RawBody) -> Response[str]:
         submission = read_submission(body)
         try:
             return _text(200, str(witness.cosign(submission)))
