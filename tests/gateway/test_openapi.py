@@ -16,6 +16,7 @@ from tests.hall import as_bearer, open_hall
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 GIN = '"rules":"gin","seats":[{"name":"Ann"},{"name":"Bo"}]'
+OTHER_PARTS = {"number": 1, "tile": "entries/000.p/1"}
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -80,7 +81,8 @@ async def test_every_answer_to_a_get_is_as_described_at_every_stage(hall, docume
         )
         kind = next((kind for kind in tokens if f"{{{kind}}}" in path), None)
         for stream, known in tokens[kind].items() if kind else [(None, [None])]:
-            address = path.format(table=stream, tournament=stream, number=1) + ("?number=1" * path.endswith("/follow"))
+            address = path.format(table=stream, tournament=stream, **OTHER_PARTS)
+            address += "?number=1" * path.endswith("/follow")
             for token in dict.fromkeys(known if "security" in operation else [None]):
                 async with hall.http.stream("GET", address, headers=as_bearer(token)) as answer:
                     assert str(answer.status_code) in operation["responses"], address
@@ -95,7 +97,7 @@ async def test_every_answer_to_a_get_is_as_described_at_every_stage(hall, docume
 async def items(answer, media_type):
     if media_type == "text/event-stream":
         return [json.loads(await anext(line[6:] async for line in answer.aiter_lines() if line.startswith("data: ")))]
-    text = (await answer.aread()).decode()
+    text = (await answer.aread()).decode(errors="replace" if media_type == "application/octet-stream" else "strict")
     if media_type == "application/x-ndjson":
         return map(json.loads, text.splitlines())
     return [json.loads(text) if media_type == "application/json" else text]
@@ -116,7 +118,7 @@ async def test_a_get_needs_a_token_exactly_where_the_document_says(hall, documen
     ids = {kind: next(iter(known)) for kind, known in tokens.items()}
     for method, path, operation in operations(document):
         if method == "get":
-            async with hall.http.stream("GET", path.format(**ids, number=1)) as answer:
+            async with hall.http.stream("GET", path.format(**ids, **OTHER_PARTS)) as answer:
                 assert (answer.status_code == 401) == (operation.get("security") == [{"token": []}]), path
 
 
