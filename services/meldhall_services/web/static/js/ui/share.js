@@ -1,9 +1,11 @@
 /** Handing a link to someone by QR code or clipboard, and a file to the user. */
 
-import { post } from "../server/api.js";
 import { site } from "../server/site.js";
 import { openDialog, toast } from "./dialogs.js";
 import { h } from "./dom.js";
+import { qrImage } from "./qr.js";
+
+const DENSE = 250; // characters, past which a QR code needs more room to be read
 
 /** @param {string} link */
 function isLoopback(link) {
@@ -35,10 +37,10 @@ export function loopbackWarning(link) {
 
 /** @param {{title: string, link: string, note?: string}} shared */
 export function shareLink({ title, link, note }) {
-  const code = h("img", { class: "qr", alt: "The link as a QR code" });
+  const src = qrImage(new URL(link).href);
+  const code = src && h("img", { class: ["qr", link.length > DENSE && "dense"], src, alt: "The link as a QR code" });
   const field = h("input", { readonly: true, value: link, "aria-label": "Link", onfocus: () => field.select() });
   const send = () => navigator.share({ title, url: link }).catch(() => "the user thought better of it");
-  post("/v1/qr", { text: new URL(link).href }).then((qr) => code.setAttribute("src", qr.image), toast);
   return openDialog({
     title,
     body: [loopbackWarning(link), code, note && h("p", { class: "muted small" }, note), field],
@@ -60,9 +62,9 @@ async function copy(field) {
   }
 }
 
-/** @param {string} name @param {string} text */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+/** @param {string} name @param {BlobPart} contents */
+export function download(name, contents) {
+  const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
