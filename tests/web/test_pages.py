@@ -15,7 +15,7 @@ BROWSER = {"Accept": "text/html,*/*"}
 async def test_every_page_has_a_strict_policy_and_loads_only_files_that_are_served(hall):
     table = (await hall.create())["id"]
     parts = ("", "/watch", "/replay", "/overlay?delay=30", "/audit")
-    for path in ("/", "/rules", "/replay", *(f"/tables/{table}{part}" for part in parts)):
+    for path in ("/", "/rules", "/replay", "/ledger", *(f"/tables/{table}{part}" for part in parts)):
         page = (await hall.http.get(path, headers=BROWSER)).raise_for_status()
         policy = page.headers["Content-Security-Policy"]
         assert policy.startswith("default-src 'none'")

@@ -1,5 +1,7 @@
 /** The verifier's report on a table or a tournament, in plain words. */
 
+import { evidencePanels, watchLedger } from "../audit/evidence.js";
+import { signingPoints } from "../audit/signed-moves.js";
 import { get } from "../server/api.js";
 import { messageOf } from "../ui/dialogs.js";
 import { byId, h, patch } from "../ui/dom.js";
@@ -19,13 +21,17 @@ const PATIENCE_MS = 600_000; // a big tournament has thousands of tables to chec
 
 const root = byId("audit");
 const { table, tournament } = root.dataset;
-const id = table ?? tournament;
+const id = table ?? tournament ?? "";
 const subject = table ? "game" : "tournament";
 const api = `/v1/${table ? "tables" : "tournaments"}/${id}`;
 /** Where in the tournament each of its tables stands, by id. @type {Map<string | null, string>} */
 const places = new Map();
 /** The view's, which has a tournament's correction that the table's own log lacks. @type {Ending | null} */
 let ending = null;
+/** @type {Schemas["Ledger"] | null} */
+let ledger = null;
+/** @type {import("../ledger/proof-watch.js").ProofWatch | undefined} */
+let watch;
 
 /** @type {Record<string, [tone: string, title: string, meaning: string]>} */
 const VERDICTS = {
@@ -47,6 +53,12 @@ const VERDICTS = {
   unsupported: ["warn", "Cannot be checked here", "A newer program wrote this log."],
   failed: ["bad", "Failed", `This log does not hold together. Do not trust the ${subject}.`],
 };
+
+const UNPROVED = [
+  "bad",
+  "Failed",
+  `The log holds together, but the ledger does not bear it out. Do not trust the ${subject}.`,
+];
 
 /** @type {Record<string, [good: boolean, words: string]>} */
 const RANDOMNESS = {
@@ -103,13 +115,13 @@ function remarkPoint({ stream, seq, code, message, author, reason, changes = [],
 }
 
 /** @param {Report} report */
-function draw({ verdict, entries, hands, tables, keys, flags, notes, gaps, failure, streams }) {
-  const [stream] = streams;
-  const [tone, title, meaning] = VERDICTS[verdict];
+function draw(report) {
+  const { verdict, entries, hands, tables, flags, notes, gaps, failure, streams } = report;
+  const [tone, title, meaning] = watch?.fault ? UNPROVED : VERDICTS[verdict];
   const rulingsFirst = [...notes, ...flags.filter(({ code }) => code !== "ruling")];
   const remarks = [...(failure ? [failure] : []), ...rulingsFirst, ...gaps];
   const seats = failure ? [] : seatPoints(streams);
-  const command = [`meldhall verify ${id}.jsonl`, ...keys.map((key) => `--key ${key}`)].join(" ");
+  const signers = failure ? [] : signingPoints(streams, Boolean(table), placeOf);
   patch(
     root,
     h(
@@ -120,7 +132,7 @@ function draw({ verdict, entries, hands, tables, keys, flags, notes, gaps, failu
         "div",
         {},
         h("h2", {}, title),
-        h("p", {}, meaning, tournament && verdict === "verified" && " The standings follow from the results."),
+        h("p", {}, meaning, tournament && tone === "good" && " The standings follow from the results."),
         h(
           "p",
           { class: "small" },
@@ -133,36 +145,8 @@ function draw({ verdict, entries, hands, tables, keys, flags, notes, gaps, failu
     ending && !failure && panel("The result", h("p", {}, h("b", {}, `${ending.headline}. `), ending.detail)),
     remarks.length > 0 && panel("To note", findings(remarks.map((remark) => remarkPoint(remark, remark === failure)))),
     seats.length > 0 && panel("Whose randomness is in the deal", findings(seats)),
-    panel(
-      "Check it without trusting this server",
-      h(
-        "p",
-        {},
-        `This report came from the server that ran the ${subject}. To be sure, download the log and run this on your own computer. It needs no network.`,
-      ),
-      h("pre", {}, command),
-      h(
-        "p",
-        { class: "muted small" },
-        "Compare the key with one that the operator has published. If you played, add ",
-        h("code", {}, "--receipt FILE"),
-        " with the receipts from the shield at your table.",
-      ),
-      h(
-        "div",
-        { class: "row" },
-        h("a", { class: "button primary", href: `${api}/log`, download: true }, "Download the log"),
-      ),
-      stream && !failure && h("p", { class: "muted small" }, "Its last hash is ", h("code", {}, stream.hash)),
-    ),
-    panel(
-      "What an audit cannot show",
-      h(
-        "p",
-        {},
-        "Whether the operator looked at the cards, players colluded, the times are true, a seat’s moves came from its player, or this page is honest. Past a player’s last receipt, the holder of the key could also put one legal history in place of another.",
-      ),
-    ),
+    signers.length > 0 && panel("Who signed their moves", findings(signers)),
+    evidencePanels({ id, api, subject, report }, watch, watch?.ledger ?? ledger),
   );
 }
 
@@ -174,6 +158,8 @@ async function fetchReport() {
     if (each.table) places.set(each.table, `Round ${each.round}, table ${each.number}`);
   }
   if (table && report.streams[0]?.ending) ending = (await get(api)).ending;
+  ledger = await get("/v1/ledger").catch(() => null); // the report stands without its eras
+  watch = watchLedger({ id, api, subject, report }, () => draw(report));
   return report;
 }
 

@@ -2,6 +2,8 @@
 
 import { hex } from "../fair/bytes.js";
 
+/** @typedef {"json" | "text" | "blob"} Reading */
+
 const ATTEMPTS = 6;
 const PATIENCE_MS = 20_000;
 
@@ -27,9 +29,12 @@ export class Problem extends Error {
   }
 }
 
-/** @param {string} path @param {{token?: string | null, patience?: number}} [options] @returns {Promise<Json>} */
-export function get(path, { token, patience } = {}) {
-  return send(path, { headers: bearer(token) }, patience);
+/**
+ * @param {string} path @param {{token?: string | null, patience?: number, as?: Reading}} [options]
+ * @returns {Promise<Json>}
+ */
+export function get(path, { token, patience, as } = {}) {
+  return send(path, { headers: bearer(token) }, patience, as);
 }
 
 /**
@@ -66,13 +71,13 @@ export function abortedIn(ms) {
   return controller.signal;
 }
 
-/** @param {string} path @param {RequestInit} request @param {number} patience in ms, for each attempt */
-async function send(path, request, patience = PATIENCE_MS) {
+/** @param {string} path @param {RequestInit} request @param {number} patience in ms, for each attempt @param {Reading} as */
+async function send(path, request, patience = PATIENCE_MS, as = "json") {
   for (let attempt = 1; ; attempt++) {
     let problem;
     try {
       const response = await fetch(path, { ...request, signal: abortedIn(patience) });
-      if (response.ok) return await response.json();
+      if (response.ok) return await response[as]();
       problem = await Problem.of(response);
     } catch {
       problem = new Problem({ status: 0, code: "offline", detail: "The server is out of reach" });

@@ -12,3 +12,8 @@ export function panel(title, ...body) {
 export function finding(good, ...words) {
   return h("li", { class: !good && "warn" }, icon(good ? "check" : "alert"), h("span", {}, words));
 }
+
+/** An item of a `.findings` list that is neither good nor bad. @param {Child[]} words */
+export function pending(...words) {
+  return h("li", { class: "pending" }, icon("minus"), h("span", {}, words));
+}
