@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from meldhall.rules.notation import parse_move, write_move
+
 browser_test = pytest.mark.asyncio(loop_scope="session")
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -37,10 +39,11 @@ class Visits:
         settings = {"base_url": self._url, "reduced_motion": "reduce"} | device | settings
         context = await self._browser.new_context(**settings)
         context.set_default_timeout(30_000)
-        context.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
+        context.on("console", self._require_no_error)
         context.on("weberror", lambda error: self.faults.append(error.error.stack or error.error.message))
         context.on("dialog", lambda dialog: self.faults.append(f"A script ran: {dialog.message}"))
         context.on("request", lambda request: self._require_no_token(request.url))
+        context.on("request", self._require_own_spelling)
         self._contexts.append(context)
         page = await context.new_page()
         page.on("websocket", lambda socket: self._require_no_token(socket.url))
@@ -60,6 +63,18 @@ class Visits:
     async def close(self):
         for context in self._contexts:
             await context.close()
+
+    def _require_no_error(self, message):
+        """A page asks for a proof until there is one, and the browser logs each refusal."""
+        awaited = message.location["url"].endswith("/proof") and "409" in message.text
+        if message.type == "error" and not awaited:
+            self.faults.append(message.text)
+
+    def _require_own_spelling(self, request):
+        """A move can be signed in one spelling only. This holds every move of every test to it, signed or not."""
+        move = request.url.endswith("/moves") and request.post_data_json["move"]
+        if move and move != write_move(parse_move(move)):
+            self.faults.append(f"The referee would spell {move!r} otherwise")
 
     def _require_no_token(self, url):
         if _TOKEN.search(url.partition("#")[0]):

@@ -2,7 +2,7 @@
 
 A module says `pytestmark = browser_test` (from tests.web.browser). `hall` is the server, and
 `page = await visit(path, PHONE or DESKTOP)` is a new person with a browser of their own. After each test, no page may
-have logged an error, scrolled sideways or put a token in a request's address.
+have logged an error, scrolled sideways, put a token in a request's address or misspelt a move.
 """
 
 import os

@@ -6,6 +6,7 @@ from playwright.async_api import expect
 from meldhall.rules import GAMES
 from tests.web.browser import DESKTOP, PHONE, browser_test
 from tests.web.players import Keys, Thumb, seat_token
+from tests.web.shield import signers
 
 pytestmark = browser_test
 
@@ -26,6 +27,7 @@ async def test_a_hand_is_played_to_its_score_sheet(hall, visit, rules, playing):
     view = await player.play_hand(hall, table, await seat_token(page, table))
 
     assert view["seats"][0]["entropy"] == "revealed"
+    assert (await signers(hall, table))[0][1] == 0  # no move went unsigned
     sheet = page.get_by_role("dialog")
     await expect(sheet.locator(".standings b")).to_have_count(2)
     for line in view["score"]["sheet"]:

@@ -7,9 +7,10 @@ from playwright.async_api import expect
 
 from meldhall.system.clocks import wall_clock
 from tests.hall import open_hall
-from tests.web.browser import DESKTOP, PHONE, browser_test
+from tests.web.browser import INSECURE_HOST, PHONE, browser_test
 from tests.web.directing import press, shared_link
 from tests.web.players import choice, may, position, seat_token, shows, sit_in
+from tests.web.shield import betting, seated, shield
 
 pytestmark = browser_test
 
@@ -26,24 +27,6 @@ async def hosted(visit, game="Gin Rummy", friends=("Bo",), clock=0):
     await host.get_by_label(re.compile("^Clock")).select_option(index=clock)
     await press(host, "Open the table", f"Invite {friends[0]}")
     return host, host.url.rpartition("/")[2], await shared_link(host)
-
-
-async def seated(visit, link):
-    friend = await visit(link, PHONE)
-    await press(friend, "Take my seat as Bo")
-    return friend
-
-
-async def betting(hall, visit):
-    """A page that sat down itself and is to bet, with its table."""
-    created = await hall.create("vegas", ["Bo"])
-    page = await seated(visit, created["seats"][0]["link"])
-    await expect(choice(page, "bet")).to_be_visible()
-    return page, created["id"]
-
-
-def shield(page):
-    return page.get_by_label("Fair deal")
 
 
 async def test_the_friend_is_told_for_whom_the_deal_waits_and_any_page_of_the_hosts_lets_it_go_on(hall, visit):
@@ -127,18 +110,18 @@ async def test_no_bot_is_given_the_players_own_name(visit):
     await expect(page.get_by_label("Name of player 2")).to_have_attribute("placeholder", "Basil")
 
 
-async def test_a_move_sent_from_elsewhere_is_marked_and_turns_the_shield_red(hall, visit):
-    page, table = await betting(hall, visit)
+async def test_an_unsigned_move_sent_from_elsewhere_is_marked_and_turns_the_shield_red(hall, visit):
+    page, table = await betting(hall, visit, INSECURE_HOST)
     await choice(page, "bet").tap()
     await expect(choice(page, "fold")).to_be_visible()
     await page.reload()
-    await expect(shield(page)).to_have_class(re.compile("good"))
+    await expect(shield(page)).to_have_class(re.compile("warn"))
 
     await hall.move(table, await seat_token(page, table), (await hall.view(table))["seq"], "fold")
 
     await page.get_by_role("dialog").get_by_label("Close").tap()
     for _ in range(2):
-        await expect(page.get_by_role("alert")).to_contain_text("1 move in your seat did not come from this browser")
+        await expect(page.locator(".notices")).to_contain_text("1 unsigned move in your seat did not come from")
         await expect(shield(page)).to_have_class(re.compile("bad"))
         await expect(page.locator(".narration")).to_contain_text(re.compile("from another device, folded.*You bet"))
         await page.reload()
@@ -154,21 +137,6 @@ async def test_the_referees_moves_after_a_time_out_are_not_taken_for_a_strangers
 
     await expect(page.locator(".narration")).to_contain_text("You ran out of time, resigned")
     await expect(shield(page)).to_have_class(re.compile("good"))
-
-
-async def test_a_seat_is_carried_with_its_randomness_and_raises_no_alarm(hall, visit):
-    phone, _ = await betting(hall, visit)
-    await press(phone, "Menu", "Play on another device")
-    laptop = await visit(await shared_link(phone), DESKTOP)
-    await expect(shield(laptop)).to_have_class(re.compile("good"))
-    assert "#" not in laptop.url
-
-    await choice(laptop, "bet").click()
-
-    await expect(laptop.locator(".narration")).to_contain_text("You bet")
-    await expect(phone.locator(".narration")).to_contain_text("Your seat, from another device, bet")
-    await expect(shield(phone)).to_have_class(re.compile("warn"))
-    await expect(phone.get_by_role("alert")).to_have_count(0)
 
 
 async def test_a_player_resigns_while_their_move_is_on_its_way_and_the_table_moves_on(hall, visit):

@@ -155,7 +155,7 @@ async def test_a_hostile_name_is_text_on_every_page_and_a_long_one_breaks_none(h
     await hall.turn(*await hall.seated("gin", [HOSTILE_NAME, "W" * 60]))  # for the lobby, which lists tables in play
     page = await visit(f"/tables/{table}/audit", PHONE)
     await expect(page.get_by_role("status")).to_contain_text("Verified")
-    await expect(page.locator("pre")).to_have_text(f"meldhall verify {table}.jsonl --key {hall.context.key}")
+    await expect(page.locator("pre")).to_have_text(f"meldhall verify {table}.bundle.jsonl --key {hall.context.key}")
 
     parts = [f"/tables/{table}/{part}" for part in ("audit", "watch", "replay?at=9", "overlay")]
     for path in (*parts, "/", seating["seats"][0]["link"]):

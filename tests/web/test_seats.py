@@ -10,7 +10,8 @@ from playwright.async_api import expect
 
 from tests.infra.relay import Relay
 from tests.web.browser import DESKTOP, INSECURE_HOST, PHONE, browser_test
-from tests.web.players import choice, may, position, seat_token, shows
+from tests.web.players import choice, may, position, shows
+from tests.web.shield import save_bundle, signers
 
 pytestmark = browser_test
 
@@ -118,25 +119,24 @@ async def test_a_lost_answer_loses_no_seat(hall, visit):
     assert (await hall.view(created["id"]))["seats"][0]["entropy"] == "revealed"
 
 
-async def test_on_plain_http_the_ceremony_runs_and_its_receipts_verify(hall, visit, tmp_path):
+async def test_on_plain_http_the_ceremony_runs_and_its_bundle_verifies(hall, visit, tmp_path):
     created = await hall.create("vegas", ["Ann"], options={"max_hands": 1})
     table = created["id"]
     page = await visit(created["seats"][0]["link"].replace("127.0.0.1", INSECURE_HOST), PHONE)
     assert await page.evaluate("[isSecureContext, typeof crypto.subtle]") == [False, "undefined"]
     await take_seat(page).tap()
     await expect(page.get_by_role("alert")).to_contain_text("checked no signature")
-    await hall.play(table, [await seat_token(page, table)])
+    await choice(page, "bet").tap()
+    await choice(page, "fold").tap()
 
     await page.get_by_role("dialog").get_by_label("Close").tap()
     await page.get_by_label("Fair deal").tap()
-    await expect(page.get_by_role("dialog")).to_contain_text(re.compile("Your own randomness.*checked no signature"))
-    async with page.expect_download() as download:
-        await page.get_by_role("button", name="Download receipts").tap()
-    receipts = tmp_path / (await download.value).suggested_filename
-    await (await download.value).save_as(receipts)
+    told = "Your own randomness.*checked no signature, and signs no move.*server says that this game is number"
+    await expect(page.get_by_role("dialog")).to_contain_text(re.compile(told))
+    head = await save_bundle(page, tmp_path)
 
-    assert [json.loads(line)["type"] for line in receipts.read_text().splitlines()] == ["seating_closed", "match_ended"]
-    (tmp_path / f"{table}.jsonl").write_bytes((await hall.http.get(f"/v1/tables/{table}/log")).content)
+    assert [receipt["type"] for receipt in head["receipts"]] == ["seating_closed", "match_ended"]
+    assert await signers(hall, table) == [([], 2)]
     _, *arguments = (await page.locator("dialog pre").inner_text()).split()
     command = [sys.executable, "-m", "meldhall_services.cli", *arguments, "--json"]
     verified = await asyncio.to_thread(subprocess.run, command, cwd=tmp_path, capture_output=True, check=True)

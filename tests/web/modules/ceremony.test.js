@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Ceremony } from "#web/fair/ceremony.js";
+import { receiptsOf } from "#web/fair/receipts.js";
 
 globalThis.reportError = assert.ifError;
 
@@ -17,13 +18,12 @@ test("a false signature on a move does not take the place of a receipt", async (
 
   const ceremony = await new Promise((resolve) => {
     const made = new Ceremony({ table: dealt.stream, seat: 0, entropy: "" }, () => resolve(made));
-    made.hear({ seq: entries.length, entries, view: {} });
+    made.hear({ seq: entries.length, entries, view: { seats: [{}] } });
   });
 
   assert.equal(ceremony.fault, `The signature on entry ${move.seq} is wrong.`);
-  const receipts = ceremony.receipts().trim().split("\n");
   assert.deepEqual(
-    receipts.map((line) => JSON.parse(line).type),
+    receiptsOf([dealt.stream]).map(({ type }) => type),
     ["seating_closed", "dealt"],
   );
 });

@@ -11,7 +11,7 @@ export function load(name) {
   return unsaved.get(name) ?? read(PREFIX + name)?.value ?? null;
 }
 
-/** @param {string} name @param {unknown} value */
+/** Returns whether it will outlast the page. @param {string} name @param {unknown} value */
 export function save(name, value) {
   try {
     if (localStorage.length > MOST_ITEMS) forgetOldest();
@@ -20,6 +20,7 @@ export function save(name, value) {
   } catch {
     unsaved.set(name, value);
   }
+  return !unsaved.has(name);
 }
 
 /** The names that match, the latest to be saved first. @param {RegExp} pattern */

@@ -3,6 +3,9 @@
 import { load, save } from "../browser/storage.js";
 import { Problem, post } from "../server/api.js";
 import { follows, GENESIS, seatCommitment, signatureHolds } from "./chain.js";
+import { receiptsName } from "./receipts.js";
+import { SeatWatch } from "./seat-watch.js";
+import { fitsLink, meansToMove } from "./signing.js";
 
 /** @import {HeldSeat} from "./seats.js" */
 
@@ -12,9 +15,18 @@ export class Ceremony {
   /** Null until the first deal. @type {boolean | null} */
   entropyUsed = null;
   signaturesChecked = true;
-  checked = 0;
-  #hash = GENESIS;
+  /** Whether this browser would sign the seat's next move. */
+  signs = false;
+  /** Whether the seat has play to come, and a key that this browser cannot use. */
+  lacksKey = false;
+  /** Of the entries that hold. @type {Entry | undefined} */
+  first;
+  /** @type {Entry | undefined} */
+  last;
+  /** The server's keys that signed them. @type {Set<string>} */
+  keys = new Set();
   #committed = false;
+  #ownKey = false;
   #closed = false;
   #revealed = false;
   #revealing = false;
@@ -24,8 +36,9 @@ export class Ceremony {
   constructor(held, onChange) {
     this.held = held;
     this.onChange = onChange;
-    this.name = `table:${held.table}:receipts:${held.seat}`;
-    /** @type {{closing?: Entry, latest?: Entry}} */
+    this.moves = new SeatWatch(held);
+    this.name = receiptsName(held.table, held.seat);
+    /** @type {import("./receipts.js").Kept} */
     this.kept = load(this.name) ?? {};
   }
 
@@ -34,12 +47,9 @@ export class Ceremony {
     this.#queue = this.#queue.then(() => this.#take(frame)).catch(reportError);
   }
 
-  /** As JSON Lines, for `meldhall verify --receipt`. */
-  receipts() {
-    const lines = [this.kept.closing, this.kept.latest]
-      .flatMap((entry) => entry ?? [])
-      .map((entry) => `${JSON.stringify(entry)}\n`);
-    return [...new Set(lines)].join("");
+  /** How many entries hold. */
+  get checked() {
+    return this.last?.seq ?? 0;
   }
 
   /** @param {Frame} frame */
@@ -52,15 +62,22 @@ export class Ceremony {
     if (latest && latest.seq > seq && entries[0]?.seq === 1) {
       this.fault ??= `The log ends before entry ${latest.seq}, for which you hold a receipt.`;
     }
+    if (view.seq === this.checked && view.hash !== this.last?.hash) {
+      this.fault ??= `The server asks for moves to be signed with another hash than that of entry ${view.seq}.`;
+    }
     if (this.kept.latest !== latest) save(this.name, this.kept);
-    if (dealAwaits(view) && this.#closed && this.#committed && !this.#revealed && !this.fault) this.#reveal();
+    const safe = this.#closed && this.#committed && this.#ownKey && !this.fault;
+    if (dealAwaits(view) && safe && !this.#revealed) this.#reveal();
+    const means = await meansToMove(this.held, view);
+    this.lacksKey = !means && view.status !== "ended" && !view.seats[this.held.seat].left;
+    this.signs = means ? Boolean(means.signer) : !this.lacksKey;
     this.onChange();
   }
 
   /** @param {Entry} entry */
   async #faultIn(entry) {
     const { seq, stream, by, type, sig } = entry;
-    if (stream !== this.held.table || seq !== this.checked + 1 || !(await follows(entry, this.#hash))) {
+    if (stream !== this.held.table || seq !== this.checked + 1 || !(await follows(entry, this.last?.hash ?? GENESIS))) {
       return `Entry ${seq} does not follow from the one before it.`;
     }
     if (Object.values(this.kept).some((receipt) => receipt.seq === seq && receipt.hash !== entry.hash)) {
@@ -76,10 +93,13 @@ export class Ceremony {
   async #note(entry) {
     const { table, seat, entropy } = this.held;
     const { type, data } = entry;
-    this.#hash = entry.hash;
-    this.checked = entry.seq;
+    await this.moves.take(entry);
+    this.first ??= entry;
+    this.last = entry;
+    if (entry.key) this.keys.add(entry.key);
     if (type === "sat" && data.seat === seat && !this.#closed) {
       this.#committed = data.commitment === (await seatCommitment(table, seat, entropy));
+      if (this.#committed) await this.#checkKey(data.key ?? null);
     } else if (type === "seating_closed") {
       this.#closed = true;
       this.kept.closing ??= entry;
@@ -89,6 +109,14 @@ export class Ceremony {
       this.entropyUsed ??= this.#committed && this.#revealed;
     }
     if (entry.sig && entry.seq > (this.kept.latest?.seq ?? 0)) this.kept.latest = entry;
+  }
+
+  /** Of a `sat` that has this player's commitment. @param {string | null} key */
+  async #checkKey(key) {
+    const { inherited, satWith = null } = this.held;
+    this.#ownKey = inherited ? await fitsLink(this.held, key) : key === satWith;
+    if (this.#ownKey || inherited) return;
+    this.fault = `The server seated you ${key ? "with a key that is not yours" : "without your key"}, so it could move for you.`;
   }
 
   /** If the server stays out of reach, the first frame after the feed's return brings it here again. */

@@ -1,34 +1,74 @@
 /** Carrying a seat, or a place in a tournament, to another device. The link holds all that the other device needs. */
 
 import { load, save } from "../browser/storage.js";
+import { get } from "../server/api.js";
 import { publicLink, shareLink } from "../ui/share.js";
-import { takeSeat } from "./seats.js";
+import { isHex } from "./bytes.js";
+import { claimOf, takeSeat } from "./seats.js";
+import { keepShared, seedToShare } from "./shared-keys.js";
+import { handOverTo } from "./signing.js";
 
 /** @import {HeldSeat} from "./seats.js" */
+/** @import {HandOver} from "./shared-keys.js" */
 
 const title = "Play on another device";
 const note =
   "Open it on your other device; this one goes on working too. Whoever has this link can see your cards and " +
-  "move for you, so show it to nobody.";
+  "sign moves as you, so show it to nobody.";
 
-/** With the entropy, the other device can reveal it and check that it is in the deal. @param {HeldSeat} held */
-export function offerSeat({ table, seat, token, entropy }) {
+/** With the entropy, the other device can reveal it and check that it is in the deal. @param {HeldSeat} held @param {View} view */
+export async function offerSeat(held, view) {
+  const { table, seat, token = "", entropy } = held;
   markCarried(table, seat);
-  shareLink({ title, note, link: publicLink(`/tables/${table}#${token}~${entropy}`) });
+  const seed = seedToShare(token);
+  offer(`/tables/${table}`, [token, entropy, seed], await handOverTo(held, view, seed));
 }
 
-/** @param {string} tournament @param {string} token the player's */
-export function offerPlayer(tournament, token) {
+/**
+ * @param {string} tournament @param {string} player the token
+ * @param {{table: string, seat: number, token?: string} | null} seat at a table that is open
+ */
+export async function offerPlayer(tournament, player, seat) {
   markPlayerCarried(tournament);
-  shareLink({ title, note, link: publicLink(`/tournaments/${tournament}/play#${token}`) });
+  const seed = seedToShare(player);
+  /** @type {View | null} */
+  const view = seat && (await get(`/v1/tables/${seat.table}`, { token: seat.token }));
+  const handOver = seat && view && view.status !== "ended" ? await handOverTo({ ...seat, player }, view, seed) : null;
+  offer(`/tournaments/${tournament}/play`, [player, handOver?.table ?? "", seed], handOver);
 }
 
-/** @param {string} secret what follows the link's `#`: a seat's token, with or without its entropy */
+/** @param {string} path @param {string[]} parts @param {HandOver | null} handOver */
+function offer(path, parts, handOver) {
+  const all = handOver ? [...parts, handOver.n, handOver.sig, handOver.nullSig] : parts;
+  shareLink({ title, note, link: publicLink(`${path}#${all.join("~")}`) });
+}
+
+/** @param {string} secret what follows a link's `#` */
+export function tokenIn(secret) {
+  return secret.split("~")[0];
+}
+
+/** @param {string} secret what follows the link's `#`, which may be a seat's token alone */
 export async function receiveSeat(secret) {
-  const [token, entropy = ""] = secret.split("~");
-  const held = await takeSeat(token, /^[0-9a-f]{64}$/.test(entropy) ? entropy : undefined);
+  const [token, entropy] = secret.split("~");
+  const held = await takeSeat(token, isHex(entropy, 32) ? entropy : undefined);
+  keepKeys(secret, claimOf(token).stream);
   if (held.inherited) markCarried(held.table, held.seat);
   return held;
+}
+
+/** @param {string} tournament @param {string} secret what follows the link's `#`, whose token the server has taken */
+export function receivePlayer(tournament, secret) {
+  keepKeys(secret, secret.split("~")[1]);
+  markPlayerCarried(tournament);
+}
+
+/** Parts that were cut short are passed over. The table's page then says that it lacks the key. @param {string} secret @param {string} table */
+function keepKeys(secret, table) {
+  const [token, , seed, count, sig, nullSig] = secret.split("~");
+  if (!isHex(seed, 32)) return;
+  const whole = /^\d{1,9}$/.test(count) && (sig === "" || isHex(sig, 64)) && isHex(nullSig, 64);
+  keepShared(token, seed, whole ? { table, n: Number(count), seed, sig, nullSig } : null);
 }
 
 /** @param {string} table @param {number} seat */
@@ -37,11 +77,11 @@ export function markCarried(table, seat) {
 }
 
 /** @param {string} tournament */
-export function markPlayerCarried(tournament) {
+function markPlayerCarried(tournament) {
   save(`tournament:${tournament}:carried`, true);
 }
 
-/** Whether the player is known to use a second device, whose moves are then no cause for alarm. @param {View} view */
+/** Whether the player is known to use a second device, whose unsigned moves are then no cause for alarm. @param {View} view */
 export function isCarried({ id, seat, tournament }) {
   return Boolean(load(`table:${id}:carried:${seat}`) || (tournament && load(`tournament:${tournament}:carried`)));
 }

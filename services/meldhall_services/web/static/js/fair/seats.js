@@ -4,13 +4,15 @@ import { load, save } from "../browser/storage.js";
 import { get, Problem, post, randomHex, uuid } from "../server/api.js";
 import { seatCommitment } from "./chain.js";
 import { startRecord } from "./sent-moves.js";
+import { newSigner } from "./signing.js";
 
 /**
  * @typedef {object} HeldSeat
  * @property {string} table
  * @property {number} seat
  * @property {string} entropy
- * @property {string} key
+ * @property {string} key the Idempotency-Key of its requests
+ * @property {string} [satWith] the public key that this browser gave on sitting down
  * @property {string} [token] absent until the server's answer has come
  * @property {boolean} [inherited] another device sat down
  */
@@ -52,19 +54,20 @@ export function knownSeat(token) {
 export async function takeSeat(token, entropy = randomHex(32)) {
   const { kind, stream: table, number: seat } = claimOf(token);
   const name = `table:${table}:seat:${seat}`;
-  const known = knownSeat(token);
-  const held = known ?? { table, seat, entropy, key: uuid() };
   /** A seat's token is good without sitting again. @type {View | null} */
   const view = kind === "seat" ? await get(`/v1/tables/${table}`, { token }) : null;
+  const signer = await newSigner({ table, seat });
+  const known = knownSeat(token); // nothing is awaited from here until it is saved, so that two tabs agree
+  const held = known ?? { table, seat, entropy, key: uuid(), satWith: signer?.key };
   if (!known) startRecord(held);
   if (view && (view.seats[seat].sat || view.status === "ended")) {
     held.inherited ??= !known;
     held.token = token;
   } else {
     save(name, held);
-    const commitment = await seatCommitment(table, seat, held.entropy);
+    const request = { commitment: await seatCommitment(table, seat, held.entropy), key: held.satWith };
     try {
-      held.token = (await post(`/v1/tables/${table}/sit`, { commitment }, { token, key: held.key })).token;
+      held.token = (await post(`/v1/tables/${table}/sit`, request, { token, key: held.key })).token;
     } catch (error) {
       if (!(view && error instanceof Problem && error.code === "seat_taken")) throw error;
       Object.assign(held, { token, inherited: true }); // the player's other device was quicker

@@ -1,30 +1,16 @@
-/** Telling the moves that this browser sent from others made in its seat. Its tabs share one record. */
+/**
+ * Telling the moves that this browser sent from others made in its seat. That is all that guards a seat with no key;
+ * of a signed move it shows only that the player's other device made it. The browser's tabs share one record.
+ */
 
 import { load, save } from "../browser/storage.js";
+import { asksFor, VERBS } from "./move-text.js";
 
 /** @typedef {{table: string, seat: number}} Seat */
 /** @typedef {{after: number, move: string}} Sent */
 
 const MOST_SENT = 20; // a move is needed only until its entry has come
-const CARD = /\b(?:[A2-9TJQK][cdhs]|X)\b/g;
 const WITHIN_A_TURN = ["drew", "took", "melded", "laid_off"];
-
-/** The word of the move that leads to each play. @type {Record<string, string>} */
-const VERBS = {
-  drew: "draw",
-  took: "take",
-  melded: "meld",
-  laid_off: "layoff",
-  discarded: "discard",
-  passed: "pass",
-  knocked: "knock",
-  declared: "declare",
-  dropped: "drop",
-  bet: "bet",
-  raised: "raise",
-  folded: "fold",
-  resigned: "resign",
-};
 
 /** @param {Seat} held @param {"sent" | "witnessed"} part */
 const nameOf = ({ table, seat }, part) => `table:${table}:${part}:${seat}`;
@@ -42,6 +28,8 @@ export function noteSent(held, sent) {
 export class SentMoves {
   /** The seqs of the seat's plays that this browser did not send. @type {Set<number>} */
   foreign = new Set();
+  /** Those of them that bear no signature. @type {Set<number>} */
+  unsigned = new Set();
   #lastPlay = 0;
   #timedOut = false;
 
@@ -59,6 +47,7 @@ export class SentMoves {
     const sent = load(nameOf(this.held, "sent")) ?? [];
     const unasked = entries.filter((entry) => this.#isAsked(entry, sent) === false && entry.seq > known.seq);
     this.foreign = new Set([...known.foreign, ...unasked.map((entry) => entry.seq)]);
+    for (const entry of entries) if (this.foreign.has(entry.seq) && !entry.data.signed) this.unsigned.add(entry.seq);
     if (!stored || seq > known.seq) save(name, { seq, foreign: [...this.foreign] });
   }
 
@@ -67,22 +56,13 @@ export class SentMoves {
     const { seq, type, data } = entry;
     const [own, since] = [data.seat === this.held.seat, this.#lastPlay];
     if (type === "timed_out") this.#timedOut = own;
-    if (!(type in VERBS)) return null;
+    if (!VERBS.has(type)) return null;
     this.#lastPlay = seq;
     if (!own) return null;
     if (this.#timedOut) {
       this.#timedOut = WITHIN_A_TURN.includes(type) && !data.then; // the referee plays out the turn
       return null;
     }
-    return sent.some(({ after, move }) => after < seq && (after >= since || move === "resign") && leadsTo(move, entry));
+    return sent.some(({ after, move }) => after < seq && (after >= since || move === "resign") && asksFor(move, entry));
   }
-}
-
-/** The referee orders the cards and finds those left unnamed, so an entry may hold more. @param {string} move @param {Entry} entry */
-function leadsTo(move, { type, data }) {
-  const words = move.split(" ");
-  if (type === "bet")
-    return data.ante === Number(words[1]) && data.bonus === Number(words[3] ?? 0) && words[0] === type;
-  const played = JSON.stringify(data);
-  return words.includes(VERBS[type]) && (move.match(CARD) ?? []).every((card) => played.includes(`"${card}"`));
 }

@@ -1,8 +1,6 @@
 /** A table in play, on one page: it follows the feed and draws it, for a player or for a spectator. */
 
-import { Ceremony } from "../fair/ceremony.js";
-import { isCarried, markCarried, offerPlayer, offerSeat } from "../fair/other-device.js";
-import { SentMoves } from "../fair/sent-moves.js";
+import { offerPlayer, offerSeat } from "../fair/other-device.js";
 import { setSeatOnPage } from "../own-seats/holdings.js";
 import { hasSeenDeal, noteDealSeen, READY, TURN } from "../own-seats/turn-words.js";
 import { follow } from "../server/feed.js";
@@ -16,7 +14,6 @@ import { feedPath } from "./broadcast.js";
 import { spoken } from "./cards.js";
 import { startClocks } from "./clocks.js";
 import { confirmResignation } from "./confirm.js";
-import { fairnessButton, fairnessWarning, foreignWarning, NO_SIGNATURES } from "./fairness.js";
 import { felt } from "./felt.js";
 import { hostItems, putAwayInvitation } from "./hosting.js";
 import { withMotion } from "./motion.js";
@@ -26,6 +23,7 @@ import { PlayerPanel } from "./player-panel.js";
 import { remindInDialogs, timeOutNotice } from "./reminders.js";
 import { endingButtons, Results } from "./results.js";
 import { standings } from "./score-sheet.js";
+import { Shield } from "./shield.js";
 import { spectatorPanel, watchingItems } from "./spectator-panel.js";
 import { bar } from "./top-bar.js";
 import { waitingRoom } from "./waiting-room.js";
@@ -49,7 +47,6 @@ export class LiveTable {
   results = new Results();
   connected = true;
   refusal = "";
-  findings = "";
   handWidth = 0;
   /** How far the server's time is ahead of this device's steady time. */
   #skew = 0;
@@ -60,8 +57,7 @@ export class LiveTable {
     const { held, delay = null } = visitor;
     this.root = root;
     this.visitor = visitor;
-    this.ceremony = held && new Ceremony(held, () => this.#heedCeremony());
-    this.sentMoves = held && new SentMoves(held);
+    this.shield = held && new Shield(held, () => this.draw());
     this.feed = follow(feedPath(table, delay), {
       token: held?.token,
       onFrame: (/** @type {Frame} */ frame) => this.#hear(frame),
@@ -133,9 +129,9 @@ export class LiveTable {
     this.#skew = view.now - performance.now();
     if (view.seat !== null)
       setSeatOnPage({ table: view.id, seat: view.seat, busyIn: isInPlay(view) ? view.tournament : null });
-    this.sentMoves?.hear(frame);
-    this.narration = narrated(this.narration, entries, view, this.sentMoves?.foreign);
-    this.ceremony?.hear(frame);
+    this.shield?.hear(frame);
+    const foreign = this.shield?.sentMoves.foreign;
+    this.narration = narrated(this.narration, entries, view, foreign);
     this.sender?.follow(view);
     if (this.sender) this.panel ??= new PlayerPanel(this.root, view, this.sender, () => this.draw());
     this.panel?.follow(view);
@@ -143,7 +139,7 @@ export class LiveTable {
     putAwayInvitation(view);
     this.results.hear(frame, !before);
     remindInDialogs(view);
-    const news = before ? narrated([], entries, view, this.sentMoves?.foreign).slice(-8) : [];
+    const news = before ? narrated([], entries, view, foreign).slice(-8) : [];
     if (news.length) announce(news.map((line) => spoken(line.phrase)).join(". "));
     if (view.legal.length && view.seq !== before?.seq) {
       announce(`${before?.legal.length ? "" : "Your turn. "}${this.panel?.offer.prompt}`);
@@ -153,34 +149,18 @@ export class LiveTable {
       announce(spoken(["You drew the ", [this.panel.ownCards.fresh[0].card]]));
   }
 
-  /** The ceremony runs behind the feed, and only a change in its findings needs drawing. */
-  #heedCeremony() {
-    const { fault, entropyUsed, signaturesChecked } = this.ceremony ?? {};
-    const findings = `${[fault, entropyUsed, signaturesChecked]}`;
-    if (findings === this.findings) return;
-    this.findings = findings;
-    if (!signaturesChecked && entropyUsed && this.view?.hand_number === 1) toast(NO_SIGNATURES);
-    this.draw();
-  }
-
   /** @param {View} view */
   #page(view) {
-    const { panel, ceremony, narration } = this;
+    const { panel, shield, narration } = this;
     const welcome = this.visitor.welcome?.(view);
     const ending = view.status === "ended" && endingButtons(view);
     const paused = view.paused_at !== null && !ending;
-    const elsewhere = { moves: this.sentMoves?.foreign.size ?? 0, carried: isCarried(view) };
-    const ownDevice = () => {
-      markCarried(view.id, Number(view.seat));
-      this.draw();
-    };
     const notices = [
       this.refusal && h("p", { class: "notice bad", role: "alert" }, this.refusal),
       !this.connected && h("p", { class: "notice warn", role: "status" }, "Connection lost. Reconnecting…"),
       paused && h("p", { class: "notice warn" }, "Play is paused, and the clocks are stopped."),
       timeOutNotice(view),
-      ceremony && fairnessWarning(ceremony),
-      foreignWarning(elsewhere, ownDevice),
+      shield?.warnings(view),
       this.#abandonment(view),
     ];
     const table =
@@ -193,7 +173,7 @@ export class LiveTable {
           ? [felt(view, {}), spectatorPanel(view, null)]
           : waitingRoom(view, welcome);
     return [
-      bar(view, () => this.#menu(view), ceremony && fairnessButton(ceremony, elsewhere)),
+      bar(view, () => this.#menu(view), shield?.button(view)),
       h("main", { class: "felt" }, h("div", { class: "notices", key: "notices" }, notices), table),
       h(
         "aside",
@@ -215,21 +195,22 @@ export class LiveTable {
       ...watchingItems(view.id),
       ["Replay", `/tables/${view.id}/replay`],
       ["Audit", `/tables/${view.id}/audit`],
-      isInPlay(view) && ["Play on another device", () => this.#carry(view)],
+      isInPlay(view) && ["Play on another device", () => this.#carry(this.view ?? view).catch(toast)],
       ...hostItems(view, this.narration),
       playing && ["Resign…", () => this.#resign(), true],
     ];
   }
 
   /** In a tournament the player goes whole, with the tables still to come. @param {View} view */
-  #carry({ id, tournament }) {
-    const player = arrivalAt(id)?.token;
-    if (tournament && player) offerPlayer(tournament, player);
-    else if (this.visitor.held) offerSeat(this.visitor.held);
+  async #carry(view) {
+    const { held } = this.visitor;
+    const player = arrivalAt(view.id)?.token;
+    if (!held) return;
+    await (view.tournament && player ? offerPlayer(view.tournament, player, held) : offerSeat(held, view));
   }
 
   async #resign() {
-    if (await confirmResignation()) this.sender?.resign();
+    if ((await confirmResignation()) && this.view) this.sender?.resign(this.view);
   }
 }
 

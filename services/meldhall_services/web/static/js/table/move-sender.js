@@ -1,9 +1,11 @@
 /** Sending a seat's moves, one at a time, so that a double tap moves once. */
 
 import { noteSent } from "../fair/sent-moves.js";
+import { meansToMove, moveRequest } from "../fair/signing.js";
 import { Problem, post } from "../server/api.js";
 import { toast } from "../ui/dialogs.js";
 import { withSigns } from "./cards.js";
+import { keyLackingWords } from "./fairness.js";
 
 const DOUBLE_TAP = { ms: 400, pixels: 30 };
 const FRAME_WITHIN_MS = 2_000;
@@ -33,14 +35,15 @@ export class MoveSender {
     this.#seen = view.seq;
   }
 
-  /** Resolves to whether the move was made. @param {string} move @param {number} after */
-  async send(move, after) {
+  /** Resolves to whether the move was made. @param {string} move @param {View} view that it answers */
+  async send(move, view) {
+    const after = view.seq;
     if (this.busy) return false;
     this.#movingTap = this.#tap;
     this.#answered = after;
     this.page.redraw();
     try {
-      const { seq } = await this.#post(move, after);
+      const { seq } = await this.#post(move, view);
       setTimeout(() => this.#seen < seq && this.page.reconnect(), FRAME_WITHIN_MS);
       return true;
     } catch (error) {
@@ -55,15 +58,18 @@ export class MoveSender {
     }
   }
 
-  /** It need not wait for a move that is on its way, and the server takes a second one for the first. */
-  resign() {
-    return this.#post("resign", this.#seen).catch(toast);
+  /** It need not wait for a move that is on its way. @param {View} view */
+  resign(view) {
+    return this.#post("resign", view).catch(toast);
   }
 
-  /** @param {string} move @param {number} after */
-  #post(move, after) {
-    noteSent(this.held, { after, move });
-    return post(`/v1/tables/${this.held.table}/moves`, { after, move }, { token: this.held.token });
+  /** @param {string} move @param {View} view */
+  async #post(move, view) {
+    const { held } = this;
+    const means = await meansToMove(held, view);
+    if (!means) throw new Problem({ status: 409, code: "no_key", detail: keyLackingWords(view) });
+    noteSent(held, { after: view.seq, move });
+    return post(`/v1/tables/${held.table}/moves`, await moveRequest(held, view, move, means), { token: held.token });
   }
 
   /** The answer can come between the two taps, and the second would land on the next move's button. @param {MouseEvent} event */

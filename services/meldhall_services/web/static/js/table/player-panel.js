@@ -139,7 +139,7 @@ export class PlayerPanel {
     if (!made || this.sender.busy) return;
     const chosen = this.ownCards.chosen;
     this.ownCards.play();
-    if (!(await this.sender.send(made, view.seq))) return;
+    if (!(await this.sender.send(made, view))) return;
     for (const held of chosen) this.ownCards.selected.delete(held);
     this.redraw();
   }

@@ -2,7 +2,7 @@
 
 import { hideToken, tokenInAddress } from "../../browser/address.js";
 import { load, save } from "../../browser/storage.js";
-import { markPlayerCarried, offerPlayer } from "../../fair/other-device.js";
+import { offerPlayer, receivePlayer, tokenIn } from "../../fair/other-device.js";
 import { claimOf } from "../../fair/seats.js";
 import { onHoldings } from "../../own-seats/holdings.js";
 import { post } from "../../server/api.js";
@@ -27,11 +27,11 @@ const OPENING_MS = 500;
 const OPENING_MS_A_TABLE = 5;
 
 const given = tokenInAddress();
-/** A player's token from their other device, until the server has shown it to be good. */
+/** A player's token and keys from their other device, until the server has shown the token to be good. */
 let carried = given?.startsWith("player.") ? given : null;
 const personalLink = carried ? null : given;
 /** @type {string | null} */
-let token = carried ?? savedToken();
+let token = carried ? tokenIn(carried) : savedToken();
 /** One that the server has refused since. @type {string | null} */
 let undone = null;
 let opening = false;
@@ -48,8 +48,8 @@ function savedToken() {
 
 function keepCarried() {
   if (!carried) return;
-  keepToken(id, carried);
-  markPlayerCarried(id);
+  keepToken(id, tokenIn(carried));
+  receivePlayer(id, carried);
   hideToken();
   carried = null;
 }
@@ -245,7 +245,11 @@ function page() {
       h(
         "div",
         { class: "row last" },
-        button("Play on another device", () => offerPlayer(id, `${token}`), "quiet small"),
+        button(
+          "Play on another device",
+          () => offerPlayer(id, `${token}`, me.seat?.open ? me.seat : null).catch(toast),
+          "quiet small",
+        ),
         mayLeave && button("Withdraw from the tournament", () => withdraw(me.player), "quiet small"),
       ),
   ];
