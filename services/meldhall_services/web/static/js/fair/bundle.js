@@ -30,7 +30,6 @@ export function startsBundle(line) {
 /** The receipts are as the line has them, and yet to be read as entries. @param {string} line @returns {BundleHead} */
 export function readBundleHead(line) {
   const { meldhall_bundle: version, receipts = [], proof = null, vkey = null, witnesses = [] } = readJson(line);
-  if (!Number.isInteger(version)) throw malformed("meldhall_bundle", "a number");
   if (version !== 1) {
     throw new Fault("unsupported", `This is a bundle of version ${quoted(version)}, and only version 1 is known here.`);
   }

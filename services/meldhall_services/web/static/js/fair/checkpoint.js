@@ -13,7 +13,9 @@ export const LEDGER_KEY = 1;
 export const WITNESS_KEY = 4;
 
 const MOST_SIGNATURES = 100;
-const NAME = /^[^\p{White_Space}\p{Cc}+]+$/u;
+const LONGEST_NOTE = 128 * 1024; // bytes
+const SIGNERS_NAME = /^[^\p{White_Space}+]+$/u;
+const KEYS_NAME = /^[^\p{Z}\p{C}+]{1,200}$/u;
 
 /** @param {string} message */
 export function badProof(message) {
@@ -40,21 +42,23 @@ export async function namedKey(name, type, key) {
 
 /** @param {string} vkey @param {number} type `LEDGER_KEY` or `WITNESS_KEY` */
 export async function readVkey(vkey, type) {
-  const [, name = "", id, encoded = ""] = /^([^+]*)\+([0-9a-f]{8})\+(.*)$/.exec(vkey) ?? [];
+  const [, name = "", id = "", encoded = ""] = /^([^+]*)\+([0-9a-f]{8})\+(.*)$/i.exec(vkey.trim()) ?? [];
   const bytes = fromBase64(encoded);
-  if (!NAME.test(name) || bytes?.length !== 33) {
+  if (!KEYS_NAME.test(name) || bytes?.length !== 33) {
     throw badProof(`A vkey is a name, 8 hex digits and a key in base64, joined by +, and ${quoted(vkey)} is not.`);
   }
   if (bytes[0] !== type) {
     throw badProof(`The vkey of ${quoted(name)} is not that of a ${type === WITNESS_KEY ? "witness" : "ledger"}.`);
   }
   const named = await namedKey(name, type, hex(bytes.subarray(1)));
-  if (named.id !== id) throw badProof(`The vkey of ${quoted(name)} was changed: its 8 digits do not fit its key.`);
+  if (named.id !== id.toLowerCase())
+    throw badProof(`The vkey of ${quoted(name)} was changed: its 8 digits do not fit its key.`);
   return named;
 }
 
 /** Nothing in it is to be believed before `isSigner` has said so. @param {string} note @returns {Checkpoint} */
 export function readCheckpoint(note) {
+  if (utf8(note).length > LONGEST_NOTE) throw badProof("A checkpoint may have 128 KiB at most.");
   if (/[^\n -\u{d7ff}\u{e000}-\u{10ffff}]/u.test(note)) throw badProof("The checkpoint holds a control character.");
   const gap = note.lastIndexOf("\n\n");
   if (gap < 0 || !note.endsWith("\n") || gap + 2 === note.length) {
@@ -79,7 +83,7 @@ export function readCheckpoint(note) {
 function readSignatureLine(line) {
   const [dash, name = "", encoded = "", ...rest] = line.split(" ");
   const bytes = fromBase64(encoded);
-  if (dash !== "—" || !NAME.test(name) || !bytes || bytes.length < 5 || rest.length) {
+  if (dash !== "—" || !SIGNERS_NAME.test(name) || !bytes || bytes.length < 5 || rest.length) {
     throw badProof(`A signature's line is a dash, a name and base64, and ${quoted(line)} is not.`);
   }
   return { name, id: hex(bytes.subarray(0, 4)), signature: bytes.slice(4) };
@@ -97,13 +101,12 @@ function signaturesBy({ lines }, { name, id }) {
 export async function isSigner(checkpoint, key) {
   const signatures = signaturesBy(checkpoint, await namedKey(checkpoint.origin, LEDGER_KEY, key));
   const held = await Promise.all(signatures.map((each) => isSignedBy(key, hex(each), utf8(checkpoint.body))));
-  if (held.includes(false)) throw badProof("The server's signature on the checkpoint is false.");
-  return held.includes(null) ? null : held.length > 0;
+  return held.includes(null) ? null : held.includes(true);
 }
 
 /**
- * The witness's cosignature, or null if there is none. `time` is in seconds since 1970, and `checked` is false where
- * this browser cannot tell. A false one is a fault.
+ * The witness's cosignature, or null if there is none. `time` is in seconds since 1970. A false one is a fault, where
+ * this browser can tell.
  * @param {Checkpoint} checkpoint @param {NamedKey} witness
  */
 export async function cosignatureBy(checkpoint, witness) {
@@ -111,9 +114,9 @@ export async function cosignatureBy(checkpoint, witness) {
   for (const signature of signaturesBy(checkpoint, witness)) {
     const time = BigInt(`0x${hex(signature.subarray(0, 8))}`);
     const text = utf8(`cosignature/v1\ntime ${time}\n${checkpoint.body}`);
-    const holds = time < 2n ** 63n && (await isSignedBy(witness.key, hex(signature.subarray(8)), text));
+    const holds = await isSignedBy(witness.key, hex(signature.subarray(8)), text);
     if (holds === false) throw badProof(`The cosignature of the witness ${quoted(witness.name)} is false.`);
-    found ??= { name: witness.name, key: witness.key, time: Number(time), checked: holds === true };
+    found ??= { name: witness.name, key: witness.key, time: Number(time) };
   }
   return found;
 }

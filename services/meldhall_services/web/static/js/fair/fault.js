@@ -2,6 +2,9 @@
 
 /** `code` is one of the failure codes of `meldhall verify`, or "unsupported"; `message` is fit to show as text. */
 export class Fault extends Error {
+  /** The stream to blame, if it is not the one in hand. @type {string | undefined} */
+  stream;
+
   /** @param {string} code @param {string} message @param {number} [seq] of an earlier entry, if that is to blame */
   constructor(code, message, seq) {
     super(message);
@@ -11,7 +14,7 @@ export class Fault extends Error {
 }
 
 /** Somebody's input, short enough to repeat in a message. @param {unknown} value */
-export function quoted(value) {
+export function quoted(value, longest = 60) {
   const text = typeof value === "string" ? value : String(JSON.stringify(value));
-  return `“${text.length > 60 ? `${text.slice(0, 59)}…` : text}”`;
+  return `“${text.length > longest ? `${text.slice(0, longest - 1)}…` : text}”`;
 }

@@ -1,7 +1,7 @@
 /** The proof that a finished stream is in the ledger: C2SP's tlog-proof, whose `extra` is the leaf. */
 
 import { digest, fromBase64, hex, utf8 } from "./bytes.js";
-import { canonical } from "./chain.js";
+import { canonical, jcs } from "./chain.js";
 import {
   badProof,
   cosignatureBy,
@@ -17,6 +17,7 @@ import { Fault, quoted } from "./fault.js";
 import { isObject, readJson } from "./strict-json.js";
 
 /** @import {Bytes} from "./bytes.js" */
+/** @import {NamedKey} from "./checkpoint.js" */
 
 /**
  * @typedef {object} Signers
@@ -39,12 +40,14 @@ import { isObject, readJson } from "./strict-json.js";
 
 export const PROOF_HEADER = "c2sp.org/tlog-proof@v1";
 
-const LONGEST_PROOF = 1024 * 1024; // characters
+const LONGEST_PROOF = 256 * 1024; // bytes
 const LONGEST_PATH = 63;
 
-/** @param {string} text */
-export function readProof(text) {
-  if (text.length > LONGEST_PROOF) throw badProof("A proof may have 1 MiB at most.");
+/** Editors and mail add a BOM, CRs and blanks, which are passed over. @param {string} saved */
+export function readProof(saved) {
+  const lines = withoutBlanks(saved.replace(/^\ufeff/, "")).split(/\r\n?|\n/);
+  const text = `${lines.map(withoutBlanks).join("\n")}\n`;
+  if (utf8(text).length > LONGEST_PROOF) throw badProof("A proof may have 256 KiB at most.");
   if (!text.startsWith(`${PROOF_HEADER}\n`)) throw badProof(`A proof's first line is ${PROOF_HEADER}.`);
   const gap = text.indexOf("\n\n");
   if (gap < 0) throw badProof("The proof has no checkpoint, which follows an empty line.");
@@ -61,6 +64,13 @@ export function readProof(text) {
   };
 }
 
+/** Unlike `trim`, it takes only ASCII's blanks. @param {string} text */
+function withoutBlanks(text) {
+  let end = text.length;
+  while (end && " \t\n\v\f\r".includes(text[end - 1])) end--;
+  return text.slice(0, end).replace(/^[ \t-\r]+/, "");
+}
+
 /** Throws a `Fault`: `bad_proof` or `unwitnessed`. @param {string} text @param {Signers} signers @returns {Promise<Inclusion>} */
 export async function checkProof(text, { keys, vkey = null, witnesses = [], required = [] }) {
   const { leaf: bytes, index, path, checkpoint } = readProof(text);
@@ -72,28 +82,38 @@ export async function checkProof(text, { keys, vkey = null, witnesses = [], requ
   }
   const signed = await Promise.all(candidates.map((key) => isSigner(checkpoint, key)));
   const signer = signed.findIndex((holds) => holds !== false);
-  if (signer < 0) throw badProof("The checkpoint is not signed with the server's key.");
+  if (signer < 0) throw badProof("The checkpoint has no true signature by the server's key.");
 
+  /** @type {Inclusion["witnesses"]} */
   const cosigned = [];
-  let absent = null;
-  for (const each of new Set([...required, ...witnesses])) {
-    const witness = await readVkey(each, WITNESS_KEY);
+  const named = await Promise.all([...required, ...witnesses].map((each) => readVkey(each, WITNESS_KEY)));
+  const known = new Map(named.map((witness) => [`${witness.name}+${witness.key}`, witness]));
+  for (const witness of known.values()) {
     const cosignature = await cosignatureBy(checkpoint, witness);
     if (cosignature) cosigned.push(cosignature);
-    else if (required.includes(each)) absent ??= witness;
   }
+  const key = candidates[signer];
+  const inclusion = { leaf, index, size, origin, key, checked: signed[signer] === true, witnesses: cosigned };
+  requireWitnesses(inclusion, named.slice(0, required.length));
+  return inclusion;
+}
+
+/** Throws the `Fault` `unwitnessed`. @param {Inclusion} inclusion @param {NamedKey[]} required */
+export function requireWitnesses({ witnesses }, required) {
+  const absent = required.find(({ name, key }) => !witnesses.some((each) => each.name === name && each.key === key));
   if (absent) throw new Fault("unwitnessed", `The witness ${quoted(absent.name)} has not cosigned this checkpoint.`);
-  return { leaf, index, size, origin, key: candidates[signer], checked: signed[signer] === true, witnesses: cosigned };
 }
 
 /** @param {Record<string, Json>} leaf @param {string} stream its id */
 export async function isAbout(leaf, stream) {
-  return leaf.type === "unlisted" ? leaf.tag === hex(await digest(utf8(stream))) : leaf.stream === stream;
+  if (leaf.type === "unlisted") return leaf.tag === hex(await digest(utf8(stream)));
+  return leaf.stream === stream && "hash" in leaf;
 }
 
 /**
  * Throws the `Fault` `wrong_leaf` unless the leaf tells this finished stream as it is.
- * @param {Record<string, Json>} leaf @param {Entry} first the stream's first entry @param {Entry} last
+ * @param {Record<string, Json>} leaf
+ * @param {Entry | null} first the stream's first entry, or null if the stream was not understood @param {Entry} last
  */
 export async function requireLeafOf(leaf, first, last) {
   if (!(await isAbout(leaf, last.stream))) throw new Fault("wrong_leaf", "The proof is of another game.");
@@ -104,9 +124,11 @@ export async function requireLeafOf(leaf, first, last) {
   }
 }
 
-/** @param {boolean} unlisted @param {Entry} first @param {Entry} last */
-function leafFields(unlisted, { type, data: opened }, { seq, hash, at, data: ended }) {
+/** @param {boolean} unlisted @param {Entry | null} first @param {Entry} last */
+function leafFields(unlisted, first, { seq, hash, at, data: ended }) {
   if (unlisted) return { hash, at };
+  if (!first) return { seq, hash, at };
+  const { type, data: opened } = first;
   if (type !== "opened") return { type: "tournament", seq, hash, at };
   /** @type {Player[]} */
   const seats = opened.seats;
@@ -117,12 +139,12 @@ function leafFields(unlisted, { type, data: opened }, { seq, hash, at, data: end
 /** @param {Bytes} bytes */
 function readLeaf(bytes) {
   try {
-    const leaf = readJson(new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes));
-    if (isObject(leaf)) return leaf;
+    const leaf = readJson(new TextDecoder().decode(bytes));
+    if (isObject(leaf) && hex(jcs(leaf)) === hex(bytes)) return leaf;
   } catch {
     // as for any other value that is no object
   }
-  throw badProof("The proof's leaf is no JSON object.");
+  throw badProof("The proof's leaf must be an object in canonical JSON.");
 }
 
 /** RFC 9162, 2.1.3.2; null if the path has the wrong length. @param {Bytes} leaf @param {bigint} index @param {bigint} size @param {Bytes[]} path */

@@ -1,6 +1,5 @@
 /** The players' signatures: what a seat's key signs, which key a seat has, and whether each move was its holder's. */
 
-import { isHex } from "./bytes.js";
 import { jcs } from "./chain.js";
 import { quoted } from "./fault.js";
 import { asksFor, VERBS } from "./move-text.js";
@@ -87,8 +86,8 @@ export class SignedMoves {
     }
     const handedOn = rekey ? await this.#handOver(entry, held) : true;
     if (handedOn === false) return judged("forged", "The seat is handed to another key without its own key's word.");
-    if (signed?.key !== undefined) {
-      if (!held.cleared || !isHex(signed.key, 32)) {
+    if (signed?.key) {
+      if (!held.cleared) {
         return judged("forged", "The move brings a new key, and the seat's link was not replaced.");
       }
       Object.assign(held, { key: signed.key, cleared: false });
@@ -100,9 +99,10 @@ export class SignedMoves {
     if (!signed) return judged("forged", "The seat has a key, and the move has no signature.");
 
     const { after, move, sig } = signed;
-    const hash = move === "resign" ? held.sat : this.#hashes.get(after);
+    const hash = move === "resign" ? (held.sat ?? "") : this.#hashes.get(after);
     if (this.#used.has(sig)) return judged("forged", "The signature was used for an earlier move.");
-    if (!hash || !(after < entry.seq)) return judged("forged", "The move was signed for another moment of the game.");
+    if (hash === undefined || !(after < entry.seq))
+      return judged("forged", "The move was signed for another moment of the game.");
     const holds = await isSignedBy(held.key, sig, moveText(entry.stream, seat, after, hash, move));
     if (holds === false) return judged("forged", "The signature is not one that the seat's key made of this move.");
     if (!asksFor(move, entry)) return judged("forged", `The player signed ${quoted(move)}, which is another move.`);
