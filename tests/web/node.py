@@ -12,7 +12,7 @@ def run(module, function, argument):
     script = f"""
         import {{ json }} from "node:stream/consumers";
         import * as loaded from "#web/{module}";
-        console.log(JSON.stringify(({function})(loaded, await json(process.stdin))));
+        console.log(JSON.stringify(await ({function})(loaded, await json(process.stdin))));
     """
     command = ["node", "--input-type=module", "--eval", script]
     done = subprocess.run(command, input=json.dumps(argument), stdout=subprocess.PIPE, text=True, cwd=ROOT, check=True)

@@ -6,6 +6,7 @@ from litestar.handlers import BaseRouteHandler
 
 from meldhall_services.gateway.http.bodies import StrictRequest, refuse_blanks
 from meldhall_services.gateway.pages import render, routes
+from meldhall_services.gateway.pages.check import check_page
 from meldhall_services.gateway.pages.tournaments import tournament_pages
 from meldhall_services.gateway.route_context import Connection, RouteContext, context_of
 from meldhall_services.gateway.routes import about, audits, holdings, ledger, openapi, qr, replays
@@ -38,6 +39,7 @@ def create_app(context: RouteContext) -> Litestar:
             holdings.holdings,
             routes.pages(),
             tournament_pages(),
+            check_page,
         ],
         guards=[_within_limits],
         cache_control=CacheControlHeader(no_store=True),

@@ -38,20 +38,20 @@ def _static_path() -> str:
 
 STATIC = _static_path()
 
-_templates = Environment(
+templates = Environment(
     loader=FileSystemLoader(WEB_FOLDER / "templates"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(static=STATIC, games=msgspec.to_builtins(catalogue()), rulebook=rulebook)
+templates.globals.update(static=STATIC, games=msgspec.to_builtins(catalogue()), rulebook=rulebook)
 
 
 def page(request: Asking, template: str, status: int = 200, **values: object) -> Response[str]:
     context = context_of(request)
     about = {"url": context.url, "open_tables": context.open_tables, "idle": context.limits.idle}
-    text = _templates.get_template(template).render(values, **about)
+    text = templates.get_template(template).render(values, **about)
     return Response(text, status_code=status, media_type=MediaType.HTML, headers=HEADERS)
 
 

@@ -16,7 +16,7 @@ TABLES_A_REQUEST = 10  # of a tournament
 
 
 def attachment(name: str) -> dict[str, str]:
-    """`name` is made of a stream's id, which needs no quoting."""
+    """`name` is fixed or made of a stream's id, so it needs no quoting."""
     return {"Content-Disposition": f'attachment; filename="{name}"'}
 
 

@@ -3,6 +3,7 @@
 import { digest, fromHex, hex } from "../fair/bytes.js";
 import { canonical } from "../fair/chain.js";
 import { Fault } from "../fair/fault.js";
+import { Cards } from "./cards.js";
 import { bytes, listOf, misfit, stranger, text } from "./shapes.js";
 import { firstDealer, handSeed, shuffled } from "./shuffle.js";
 
@@ -12,7 +13,7 @@ import { firstDealer, handSeed, shuffled } from "./shuffle.js";
 const STOCK = { cards: listOf(text) };
 const WHOLE_PACK = { ...STOCK, link: bytes(32) };
 
-/** It takes the moves and scores at their word: they say what is in the pile, who is dealt in, and who deals. */
+/** It takes the scores and rulings at their word: they say who is dealt in, and who deals. */
 export class Deals {
   hand = 0;
   packsChecked = 0;
@@ -21,9 +22,8 @@ export class Deals {
   withheldAt = null;
   #reshuffles = 0;
   #seed = new Uint8Array();
-  #packSize = 0;
-  /** Bottom first. @type {Card[]} */
-  #pile = [];
+  /** Null between hands, and once a secret is withheld. @type {Cards | null} */
+  #cards = null;
   /** @type {LastHand} */
   #last = { dealer: 0, winner: null };
   #link;
@@ -57,13 +57,11 @@ export class Deals {
     if (canonical(secret.cards) !== canonical(pack)) {
       throw new Fault("bad_shuffle", "The pack is not in the order that follows from everybody's randomness.");
     }
-    const { dealer, up, wild } = await this.#faceUp(pack, entropies.length);
+    const { dealer, up, wild } = await this.#layOut(pack, entropies.length);
     if (data.dealer !== dealer || data.up !== up || data.wild !== wild) {
       throw new Fault("bad_shuffle", "The dealer or a card turned up is not the one that follows from the shuffle.");
     }
     this.#last = { dealer: dealer ?? 0, winner: null };
-    this.#pile = up ? [up] : [];
-    this.#packSize = pack.length;
     this.packsChecked++;
   }
 
@@ -73,11 +71,14 @@ export class Deals {
     if (data.hand !== this.hand || data.count !== count) {
       throw new Fault("out_of_place", `This should be reshuffle ${count} of hand ${this.hand}.`);
     }
-    if (!secret) this.withheldAt ??= seq;
-    else requireShape(secret, STOCK);
-    if (!secret || this.withheldAt) return;
-    const under = this.#pile.splice(0, this.#pile.length - 1);
-    const stock = under.length < this.#packSize && (await shuffled(under, this.#seed, `reshuffle/${count}`));
+    if (!secret) {
+      this.withheldAt ??= seq;
+      this.#cards = null;
+      return;
+    }
+    requireShape(secret, STOCK);
+    if (!this.#cards) return;
+    const stock = await this.#cards.restock((pile) => shuffled(pile, this.#seed, `reshuffle/${count}`));
     if (canonical(secret.cards) !== canonical(stock)) {
       throw new Fault("bad_shuffle", "The new stock is not the pile in the order that follows from the randomness.");
     }
@@ -85,12 +86,9 @@ export class Deals {
   }
 
   /** @param {Entry} entry a move */
-  played({ type, data }) {
-    if (type === "took") this.#pile.pop();
-    if (type === "melded" || type === "laid_off")
-      this.#pile.length -= Math.min(data.took?.length ?? 0, this.#pile.length);
-    if (type === "discarded" || type === "declared") this.#pile.push(data.card);
-    if (type === "resigned") this.leave([data.seat]);
+  played(entry) {
+    if (entry.type === "resigned") this.leave([entry.data.seat]);
+    else this.#cards?.play(entry);
   }
 
   /** @param {number[]} seats */
@@ -98,8 +96,10 @@ export class Deals {
     this.staying = this.staying.filter((seat) => !seats.includes(seat));
   }
 
-  /** @param {{winner: number | null, totals: number[]}} score */
-  scored({ winner, totals }) {
+  /** @param {{winner: number | null, totals: number[], sheet?: import("./cards.js").SheetLine[]}} score */
+  scored({ winner, totals, sheet = [] }) {
+    this.#cards?.requireOwn(sheet);
+    this.#cards = null;
     this.#last.winner = winner;
     this.leave(this.staying.filter((seat) => this.game.isOut?.(totals[seat], this.options)));
   }
@@ -110,15 +110,20 @@ export class Deals {
     }
   }
 
-  /** @param {Card[]} pack @param {number} seats at the table */
-  async #faceUp(pack, seats) {
+  /** Deals the pack, and gives what the deal's entry must say. @param {Card[]} pack @param {number} seats at the table */
+  async #layOut(pack, seats) {
     const { game, staying } = this;
-    if (!game.handSize) return { dealer: null, up: null, wild: null };
+    const each = game.handSize(staying.length);
+    if (game.hasHouse) {
+      this.#cards = new Cards(pack, [...staying, null], each);
+      return { dealer: null, up: null, wild: null };
+    }
     const next = game.dueToDeal?.(this.#last, staying.length, this.options) ?? this.#last.dealer + 1;
     const due = this.hand === 1 ? await firstDealer(this.#seed, seats) : next;
-    const dealt = staying.length * game.handSize(staying.length);
     const dealer = staying.find((seat) => seat >= due) ?? staying[0];
-    return { dealer, up: pack[dealt], wild: game.hasWild ? pack[dealt + 1] : null };
+    const order = [...staying.filter((seat) => seat > dealer), ...staying.filter((seat) => seat <= dealer)];
+    this.#cards = new Cards(pack, order, each);
+    return { dealer, ...this.#cards.turnUp(game.hasWild) };
   }
 }
 

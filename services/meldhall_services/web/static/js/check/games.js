@@ -10,7 +10,8 @@ import { Fault, quoted } from "../fair/fault.js";
  * @property {string} title
  * @property {[number, number]} players the fewest and the most
  * @property {(players: number) => Card[]} pack in pack order
- * @property {(players: number) => number} [handSize] absent if the house deals, and no card is turned up
+ * @property {(players: number) => number} handSize
+ * @property {boolean} [hasHouse] it deals, to itself last, and no card is turned up
  * @property {boolean} [hasWild] the card after the upcard is turned up too
  * @property {(last: LastHand, players: number, options: Options) => number} [dueToDeal] the seat to the left if absent
  * @property {(total: number, options: Options) => boolean} [isOut]
@@ -35,7 +36,7 @@ export const GAMES = {
     pack: (players) => (players >= 5 ? [...PACK, ...PACK] : PACK),
     handSize: (players) => (players === 2 ? 13 : 7),
   },
-  vegas: { title: "Vegas Three Card Rummy", players: [1, 6], pack: () => PACK },
+  vegas: { title: "Vegas Three Card Rummy", players: [1, 6], pack: () => PACK, handSize: () => 3, hasHouse: true },
   gin: {
     title: "Gin Rummy",
     players: [2, 2],

@@ -13,8 +13,12 @@ export class Fault extends Error {
   }
 }
 
+/** Some of these turn the rest of a sentence round. The two joiners belong in names. */
+const UNSEEN = /(?!\u200c|\u200d)\p{C}/gu;
+
 /** Somebody's input, short enough to repeat in a message. @param {unknown} value */
 export function quoted(value, longest = 60) {
   const text = typeof value === "string" ? value : String(JSON.stringify(value));
-  return `“${text.length > longest ? `${text.slice(0, longest - 1)}…` : text}”`;
+  const short = text.length > longest ? `${text.slice(0, longest - 1)}…` : text;
+  return `“${short.replace(/\s/g, " ").replace(UNSEEN, "\ufffd")}”`;
 }

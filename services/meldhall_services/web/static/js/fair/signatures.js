@@ -17,6 +17,7 @@ const SMALL_ORDER = [
   "7a03ac9277fdc74ec6cc392cfa53202a0f67100d760b3cba4fd84d3d706a17c7",
   "7fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffec",
 ];
+const BASE_POINT = `58${"66".repeat(31)}`; // as a key is written, lowest first
 
 /** @type {Map<string, Promise<CryptoKey>>} */
 const imported = new Map();
@@ -34,6 +35,11 @@ export async function isSignedBy(key, sig, message) {
   } catch (error) {
     return error instanceof DOMException && error.name === "NotSupportedError" ? null : false;
   }
+}
+
+/** Whether `isSignedBy` can tell in this browser, on this page. */
+export async function canCheckSignatures() {
+  return (await isSignedBy(BASE_POINT, BASE_POINT + "00".repeat(32), new Uint8Array())) !== null;
 }
 
 /** Written in the one canonical way, and not of small order. Browsers differ on the others. @param {string} point in hex */
