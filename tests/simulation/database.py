@@ -18,11 +18,12 @@ class Database:
         self.db = sqlite3.connect(":memory:")
         self.db.executescript(upgrade("sqlite", 0)[0])
         self.store = SqliteStore(self)
-        self.stored_at = {}  # the true time of each entry's commit, by its stream and seq
+        self.stored_at = {}  # the true time of each entry's commit, by its stream and seq, or "leaf"
         self.db.create_function(
             "note", 2, lambda *entry: self.stored_at.update({entry: asyncio.get_running_loop().time()})
         )
         self.db.execute("CREATE TEMP TRIGGER noted AFTER INSERT ON events BEGIN SELECT note(new.stream, new.seq); END")
+        self.db.execute("CREATE TEMP TRIGGER entered AFTER INSERT ON leaves BEGIN SELECT note(new.stream, 'leaf'); END")
 
     def run(self, work):
         with self.db:

@@ -4,7 +4,10 @@ import asyncio
 from dataclasses import dataclass
 from uuid import UUID
 
+from msgspec.structs import replace
+
 from meldhall.log.entry import read_entry
+from meldhall.reading.eras import begin_era
 from meldhall.store.interface import StoreUnavailable
 from meldhall.stream.refusal import Refusal
 from meldhall.table.events import Annulled
@@ -35,6 +38,7 @@ TABLE = play.TableRequest(
     None,
     play.WaitsRequest(20),
 )
+UNATTENDED = replace(TABLE, waits=play.WaitsRequest(1))
 TIME_TO_END = 120  # seconds
 
 
@@ -51,8 +55,9 @@ class Grant:
 class Holders:
     prompt = ()
 
-    def __init__(self, world):
+    def __init__(self, world, follower):
         self._world = world
+        self._follower = follower
         self._random = world.random
         self._tokens = Tokens(world.keys.token_secret, world.keys.operator_token)
         self._grants = {}  # by token
@@ -84,14 +89,21 @@ class Holders:
         world.broker.wipe()
         world.database.put_back(backup)
         if self._random.random() < 0.5:
+            signer, now = world.keys.signer, world.database_clocks.wall
+            await begin_era(world.database.store, signer.key, "annul", now())
             for stream in await world.database.store.streams("", 100):
-                signer, now = world.keys.signer, world.database_clocks.wall
                 await annul_table(world.database.store, signer, stream, Annulled(**GROUNDS), now)
+        else:
+            self._follower.forget()  # without `annul` nothing can tell it
         for host in world.hosts:
             host.start()
 
     async def _storm(self):
-        await asyncio.gather(Weather(self._world).run(), self._act())
+        await asyncio.gather(Weather(self._world).run(), self._act(), self._leave_a_table())
+
+    async def _leave_a_table(self):
+        """Nobody plays, so its clocks soon end it, and there is a leaf that a restore may keep or lose."""
+        await self._ask(lambda context, key: play.open_table(context, UNATTENDED, str(key)))
 
     async def _act(self):
         acts = [self._join, self._join, self._enter, self._claim, self._claim, self._reissue, self._sit, self._start]
@@ -209,5 +221,8 @@ class Holders:
         """Nobody plays, so the clocks must end every table."""
         async with asyncio.timeout(TIME_TO_END):
             await self._direct(commands.RecordEvent(events.CutShort(**GROUNDS)))
-            while not await self._direct(commands.Close()) or not (await self._log(self._table.id)).last.state.ended:  # noqa: ASYNC110
+            while not await self._direct(commands.Close()) or await self._any_in_play():  # noqa: ASYNC110
                 await asyncio.sleep(1)
+
+    async def _any_in_play(self):
+        return self._world.database.db.execute("SELECT 1 FROM listings WHERE NOT ended").fetchone()

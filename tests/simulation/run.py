@@ -7,7 +7,8 @@ from hashlib import sha256
 
 from structlog.testing import capture_logs
 
-from tests.simulation import invariants
+from tests.simulation import invariants, ledger_invariants
+from tests.simulation.follower import Follower
 from tests.simulation.holders import Holders
 from tests.simulation.people import People
 from tests.simulation.virtual_time import VirtualLoop
@@ -20,7 +21,7 @@ RESTORE_EVERY = 8  # seeds, of which one is about tokens and restores
 
 @dataclass
 class Outcome:
-    """`trace` is a hash of every message and entry, in order."""
+    """`trace` is a hash of every message, entry and leaf, in order."""
 
     seed: int
     violations: list[str]
@@ -44,10 +45,11 @@ async def _run(seed, lines):
     asyncio.get_running_loop().set_exception_handler(lambda _, context: world.complaints.append(str(context)))
     for host in world.hosts:
         host.start()
+    follower = Follower(world)
     try:
         async with asyncio.timeout(None) as limit, asyncio.TaskGroup() as tasks:
             if seed % RESTORE_EVERY == RESTORE_EVERY - 1:
-                people = Holders(world)
+                people = Holders(world, follower)
                 await people.live_through_restores()
             else:
                 people = People(world, tasks)
@@ -56,15 +58,17 @@ async def _run(seed, lines):
             limit.reschedule(world.time() + TIME_TO_END)
     except* Exception as errors:
         world.complaints += [f"a client was left with {error!r}" for error in errors.exceptions]
+    await ledger_invariants.settled(world, follower)
+    follower.stop()
     for host in world.hosts:
         host.process.kill()
     world.tally["step logged"] = sum("has stepped" in line["event"] for line in lines)
-    outcome = await _judge(seed, world, people, [line for line in lines if line["log_level"] == "error"])
+    outcome = await _judge(seed, world, people, follower, [line for line in lines if line["log_level"] == "error"])
     world.database.db.close()
     return outcome
 
 
-async def _judge(seed, world, people, errors):
+async def _judge(seed, world, people, follower, errors):
     logs, clients = await invariants.read_logs(world.database.store), people.clients
     violations = [
         *invariants.answered_is_stored_once(logs, clients),
@@ -78,11 +82,13 @@ async def _judge(seed, world, people, errors):
         *await invariants.logs_that_do_not_verify(logs, world.database.store, world.keys.signer.key),
         *invariants.projections_are_true(logs, world.database),
         *invariants.no_secret_crossed_the_broker(logs, world.broker),
+        *await ledger_invariants.violations(logs, world, follower),
         *(f"an error was logged: {error}" for error in errors),
         *(f"a dead letter: {letter}" for letter in world.broker.dead_letters),
         *world.complaints,
     ]
-    trace = sha256(b"\n".join([*world.broker.traffic, *(log.last.hash.encode() for log in logs.values())]))
+    heads = [log.last.hash.encode() for log in logs.values()]
+    trace = sha256(b"\n".join([*world.broker.traffic, *heads, *follower.seen]))
     tally = world.tally + invariants.kinds_of_entry(logs)
     tally.update(seconds=round(world.time()), refusals=sum(bool(asked.refusal) for asked in clients.asked))
     story = [f"{'Rough' if world.rough else 'Outages only'}, on {' '.join(h.name for h in world.hosts)}", *world.story]

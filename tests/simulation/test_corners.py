@@ -10,7 +10,7 @@ from structlog.testing import capture_logs
 from meldhall.store.interface import StoreUnusable
 from meldhall.stream.command import command_id, order, wake
 from meldhall.table.commands import MakeMove, Open, Sit, move_order
-from meldhall.table.events import Clock, Player
+from meldhall.table.events import Clock, Player, Waits
 from meldhall.table.owed import deadline
 from meldhall.tournament.commands import Create, Enter, Start
 from meldhall.tournament.plan import Applicant, Plan
@@ -282,3 +282,15 @@ async def test_a_lead_is_dropped_by_a_restart_of_all_processes_but_not_of_one(st
             host.process.kill()
             host.start()
         assert await after_a_step(stage, 0, 8) == pytest.approx([lead] * 2, abs=1)
+
+
+@staged(*APART, ALONE["scoring"])
+async def test_rival_scorings_enter_each_table_once_within_a_second_and_a_half_of_its_end(stage):
+    tables = [f"t{number}" for number in range(12)]
+    for table in tables:
+        await stage.ask(table, Open("basic", {}, (Player("Ann"), Player("Bo")), waits=Waits(idle=1)))
+        await asyncio.sleep(0.2)
+    await asyncio.sleep(5)
+    stored_at, logs = stage.database.stored_at, await read_logs(stage.database.store)
+    assert sorted(each.stream for each in await stage.database.store.ledger.leaves(0, 100)) == sorted(tables)
+    assert max(stored_at[table, "leaf"] - stored_at[table, logs[table].last.seq] for table in tables) < 1.5

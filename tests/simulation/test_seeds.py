@@ -15,6 +15,7 @@ FAULTS = (
     *ROUGH, "commit's outcome lost", "crash", "SIGTERM", "frozen", "heartbeats missed", "database down",
     "database stalled", "slow disk", "full disk", "broker down", "broker wiped", "shards changed", "clock stepped back",
     "clock stepped forward", "step logged", "projections rebuilt", "store restored", "token kept", "token lost",
+    "follower dropped", "follower told of an era", "follower lost leaves",
 )  # fmt: skip
 ENTRIES = (
     "timed_out", "clock_restarted", "reshuffled", "paused", "resumed", "time_added", "hand_voided", "forfeited",

@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import suppress
 
+from meldhall.catalogue.projections import LEDGER_PROJECTIONS
+from meldhall.reading.folding import refold
 from meldhall.reading.projection import rebuild
 
 STORM = 6  # seconds in which faults begin
@@ -28,6 +30,7 @@ class Weather:
             for _ in range(random.randint(2, 8 if self._world.rough else 5)):
                 faults.create_task(self._strike(random.uniform(0, STORM), random.choice(self._faults)))
         self._world.chances.clear()
+        self._world.calm_since = self._world.time()
 
     async def _strike(self, delay, fault):
         await asyncio.sleep(delay)
@@ -86,6 +89,8 @@ class Weather:
         self._world.note("projections rebuilt")
         async for _ in rebuild(self._world.database.store, host.clocks.wall):
             pass
+        for projection in LEDGER_PROJECTIONS:
+            await refold(self._world.database.store, projection)
 
     async def _step_clocks(self, host, seconds):
         """One machine's, or all at once, as when they are one machine. Half of the steps are taken back."""

@@ -27,6 +27,7 @@ LAYOUTS = (
     [GATEWAY, WORKERS, WORKERS],
     [GATEWAY, *ALONE.values()],
     [GATEWAY, GATEWAY, *ALONE.values(), ALONE["referee"], ALONE["dealer"]],
+    [GATEWAY, *ALONE.values(), ALONE["scoring"]],
 )
 
 
@@ -90,6 +91,7 @@ class World:
         self.story = []  # the faults, for whoever must understand a failure
         self.tally = Counter()
         self.complaints = []
+        self.calm_since = 0  # when the last fault passed
         self._slowest = random.choice((0.002, 0.02, 0.06))
         self._change = asyncio.Event()
         self._healthy = []
