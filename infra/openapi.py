@@ -6,12 +6,10 @@ struct has `omit_defaults`. Then it is missing at its default, and so is never n
 
 import json
 from collections.abc import Iterator
-from typing import cast
 
 from msgspec import Struct
 
-from meldhall_services.gateway.app import create_app
-from meldhall_services.gateway.route_context import RouteContext
+from meldhall_services.gateway.app import build_routes
 from meldhall_services.gateway.routes.openapi import Json, describe
 
 
@@ -41,7 +39,7 @@ def _as_sent(name: str, schema: Json) -> Json:
 
 
 def document() -> Json:
-    whole = describe(create_app(cast(RouteContext, None)))  # no request is served, so nothing reads the context
+    whole = describe(build_routes())
     schemas = {name: _as_sent(name, schema) for name, schema in whole["components"]["schemas"].items()}
     return {"openapi": whole["openapi"], "info": whole["info"], "components": {"schemas": schemas}}
 

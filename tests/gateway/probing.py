@@ -77,7 +77,7 @@ def questions(app, ids, values):
     `ids` fills the paths. A route whose id is None is left out, and one with an id that is not there fails.
     """
     fillings = [ids | {"part": part, "number": 1, "file_path": "none"} for part in TABLE_PAGES]
-    for route in app.routes:
+    for route in app.api.routes:
         if any(fillings[0][name] is None for name in route.path_parameters):
             continue
         assert isinstance(route, HTTPRoute | WebSocketRoute), route.path

@@ -9,7 +9,7 @@ import pytest_asyncio
 import schemathesis
 from websockets.asyncio.client import connect
 
-from meldhall_services.gateway.app import create_app
+from meldhall_services.gateway.app import GatewayApp
 from tests.gateway import scenes
 from tests.hall import as_bearer, open_hall
 
@@ -58,7 +58,7 @@ async def test_the_document_is_valid_openapi_with_readable_names(document):
 
 
 async def test_every_route_of_the_api_is_in_it(hall, document):
-    routes = {route.path_format for route in create_app(hall.context).routes if route.path.startswith("/v1/")}
+    routes = {route.path_format for route in GatewayApp(hall.context).api.routes if route.path.startswith("/v1/")}
     assert routes | {"/healthz", "/readyz", "/metrics", "/openapi.json"} == set(document["paths"])
 
 

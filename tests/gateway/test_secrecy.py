@@ -13,7 +13,7 @@ from meldhall.bots import strategy, turn_of
 from meldhall.log.shuffle import seat_commitment
 from meldhall.rules import GAMES
 from meldhall.system.clocks import wall_clock
-from meldhall_services.gateway.app import create_app
+from meldhall_services.gateway.app import GatewayApp, build_routes
 from tests.gateway.scenes import Evening
 from tests.gateway.spy import Spy
 from tests.hall import as_bearer, eventually, open_hall
@@ -39,7 +39,7 @@ async def hall(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def app(hall):
-    return create_app(hall.context)
+    return GatewayApp(hall.context)
 
 
 async def among_friends(hall, rules, names, plan):
@@ -154,9 +154,9 @@ async def test_new_routes_that_leak_are_found(hall):
 
         return route
 
-    async with spying(hall, create_app(hall.context), "vegas") as (spy, _):
+    async with spying(hall, GatewayApp(hall.context, build_routes()), "vegas") as (spy, _):
         await spy.settle()
         for name in leaks:
-            spy.app.register(leaking(name))
+            spy.app.api.register(leaking(name))
         await spy.ask_everything()
     assert Counter(re.search(r"/(\w+)\?", leak)[1] for leak in spy.leaks) == dict.fromkeys(leaks, 6)

@@ -1,20 +1,24 @@
 """The gateway's routes as one application."""
 
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
 from litestar import Litestar, Request, Router
-from litestar.datastructures import CacheControlHeader, ResponseHeader, State
+from litestar.datastructures import CacheControlHeader, ResponseHeader
 from litestar.handlers import BaseRouteHandler
 
 from meldhall_services.gateway.http.bodies import StrictRequest, refuse_blanks
 from meldhall_services.gateway.pages import render, routes
 from meldhall_services.gateway.pages.check import check_page
 from meldhall_services.gateway.pages.tournaments import tournament_pages
-from meldhall_services.gateway.route_context import Connection, RouteContext, context_of
+from meldhall_services.gateway.route_context import SCOPE_KEY, Connection, RouteContext, context_of
 from meldhall_services.gateway.routes import about, audits, holdings, ledger, openapi, qr, replays
 from meldhall_services.gateway.routes.tables import host, play, queries, socket
 from meldhall_services.gateway.routes.tournaments.router import tournaments_router
 
 
-def create_app(context: RouteContext) -> Litestar:
+def build_routes() -> Litestar:
     tables = Router(
         "/v1/tables",
         route_handlers=[
@@ -46,7 +50,6 @@ def create_app(context: RouteContext) -> Litestar:
     )
     return Litestar(
         [api, about.health, about.ready, about.prometheus, render.static_files()],
-        state=State({"context": context}, deep_copy=False),
         exception_handlers={Exception: render.respond},
         request_class=StrictRequest,
         before_request=refuse_blanks,
@@ -54,6 +57,21 @@ def create_app(context: RouteContext) -> Litestar:
         logging_config=None,
         openapi_config=None,
     )
+
+
+_shared_routes = cache(build_routes)  # building takes a quarter of a second, and they hold nothing of one gateway's
+
+
+@dataclass(frozen=True)
+class GatewayApp:
+    """The ASGI application, which hands the routes this gateway's context with each request."""
+
+    context: RouteContext
+    api: Litestar = field(default_factory=_shared_routes)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        scope[SCOPE_KEY] = self.context
+        await self.api(scope, receive, send)
 
 
 async def _within_limits(connection: Connection, handler: BaseRouteHandler) -> None:

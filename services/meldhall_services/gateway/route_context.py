@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from ipaddress import ip_network
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 from uuid import UUID, uuid4
 
 from litestar import Request
@@ -20,6 +20,7 @@ from meldhall_services.gateway.tokens import OPERATOR, Claim, Tokens
 
 Asking = Request[Any, Any, Any]
 Connection = ASGIConnection[Any, Any, Any, Any]
+SCOPE_KEY = "meldhall.context"
 OPTIONAL_TOKEN: list[dict[str, list[str]]] = [{}, {"token": []}]  # for OpenAPI
 IdempotencyKey = Annotated[
     UUID | None,
@@ -74,8 +75,7 @@ class RouteContext:
 
 
 def context_of(connection: Connection) -> RouteContext:
-    context: RouteContext = connection.app.state["context"]
-    return context
+    return cast(dict[str, RouteContext], connection.scope)[SCOPE_KEY]
 
 
 def bearer(connection: Connection) -> str | None:

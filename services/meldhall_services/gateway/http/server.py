@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import uvicorn
 
 from meldhall.worker.caller import PATIENCE
-from meldhall_services.gateway.app import create_app
+from meldhall_services.gateway.app import GatewayApp
 from meldhall_services.gateway.feeds.live import KEEP_ALIVE_EVERY
 from meldhall_services.gateway.http.fast_path import fast_protocols
 from meldhall_services.gateway.http.request_limits import App, RequestLimits
@@ -35,7 +35,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def plain_app(context: RouteContext) -> App:
     """The gateway for any ASGI server, with the limits that an application can keep by itself."""
-    return RequestLimits(create_app(context), context.limits)
+    return RequestLimits(GatewayApp(context), context.limits)
 
 
 async def serve(
@@ -52,7 +52,7 @@ async def serve(
     """
     fast = fast_protocols(context.limits) if fast_path else None
     config = uvicorn.Config(
-        create_app(context) if fast else plain_app(context),
+        GatewayApp(context) if fast else plain_app(context),
         http=fast.http if fast else "h11",  # uvicorn's quicker parser would buffer a head of any size
         h11_max_incomplete_event_size=context.limits.head,
         ws=fast.socket if fast else "auto",
