@@ -54,6 +54,12 @@ def lobby(client):
     return {path: client.get(path)["items"] for path in paths}
 
 
+def ledger_of(client, least):
+    """The leaves, once there are so many. The release has no ledger."""
+    page = client.until("ledger/leaves?limit=1000", lambda page: len(page["leaves"]) >= least)
+    return [each["leaf"] for each in page["leaves"]]
+
+
 @dataclass(frozen=True)
 class TableInPlay:
     """Two namesakes and a house bot in the first hand, on a clock."""

@@ -7,7 +7,7 @@ import pytest
 
 from infra.process import Process, free_port
 from tests.release.deployment import SIX_SERVICES, Client, is_ready, stop_in_order
-from tests.release.evening import TableInPlay, TableSeating, TournamentInPlay
+from tests.release.evening import TableInPlay, TableSeating, TournamentInPlay, ledger_of
 from tests.release.released import TODAY, environment, released
 
 pytestmark = [pytest.mark.soak, pytest.mark.timeout(600)]
@@ -38,6 +38,7 @@ def test_games_go_on_while_the_workers_and_then_the_gateway_are_replaced(databas
             games = [each.begin(client) for each in (TableInPlay, TableSeating, TournamentInPlay)]
             serve(TODAY, ["house"])  # which migrates the store under the others
             dealt_by_the_release = TableInPlay.begin(client)
+            TableInPlay.begin(client).finish(client)  # with a scoring that knows of no ledger
             serve(TODAY, ["dealer", "referee", "scoring", "director"])
             for game in games:
                 game.finish(client)
@@ -49,5 +50,7 @@ def test_games_go_on_while_the_workers_and_then_the_gateway_are_replaced(databas
             for game in dealt_by_the_release, dealt_today:
                 game.finish(client)
                 assert client.get(f"tables/{game.id}/audit")["verdict"] == "verified"
+            ended = [games[-1].id, *(each["id"] for each in client.get("tables?status=ended&limit=100")["items"])]
+            assert sorted(leaf["stream"] for leaf in ledger_of(client, len(ended))) == sorted(ended)
         finally:
             stop_in_order(list(running.values()))
