@@ -9,12 +9,13 @@ from tests.audit import files
 from tests.audit.forged_moves import FORGERIES
 from tests.audit.forgery import as_file, public_key, resigned
 from tests.audit.signed_games import signed_match
+from tests.ledger.scenes import finish
 from tests.ledger.test_verify import LOG, OTHER_HISTORY, WITNESS, bundle_of, proof_of
 from tests.web.browser import HOSTILE_NAME, INSECURE_HOST, PHONE, browser_test
 from tests.web.checking import Case
 from tests.web.node import ROOT
 
-HOLDS, FAILS = "Every check here holds", "This file fails the check"
+HOLDS, FAILS = "This file passes the check", "This file fails the check"
 DROP = """(text) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([text], "game.bundle.jsonl"));
@@ -44,7 +45,7 @@ async def says(page, *words):
 async def test_the_saved_page_checks_a_dropped_bundle_offline_and_says_what_it_left(visit, saved):
     page = await visit(saved, PHONE, offline=True)
     await page.evaluate(DROP, bundle_of().decode())
-    await says(page, HOLDS, "1 receipt", "number 3 of 5", "left to “meldhall verify”", "came with the file")
+    await says(page, HOLDS, "1 receipt", "number 3 of 5", "left to the program “meldhall verify”", "came with the file")
 
     await page.get_by_text("Keys that you trust").first.click()
     await page.get_by_label("Witnesses’ keys").fill(str(WITNESS))
@@ -74,6 +75,25 @@ async def test_the_saved_page_checks_a_dropped_bundle_offline_and_says_what_it_l
     assert await page.evaluate(blocked) == "connect-src"
 
 
+@pytest.mark.soak
+@browser_test
+async def test_a_servers_own_download_passes_on_the_page_that_was_saved_from_it(visit, hall, tmp_path):
+    [table] = await finish(hall)
+    page = await visit("about:blank")
+    for path, control in (("/check", "Save this page"), (f"/tables/{table}/audit", "Download the proof")):
+        await page.goto(path)
+        async with page.expect_download() as begun:
+            await page.locator(".button", has_text=control).click()
+        download = await begun.value
+        await download.save_as(tmp_path / download.suggested_filename)
+    await page.context.set_offline(True)
+    await page.goto((tmp_path / "meldhall-check.html").as_uri())
+    async with page.expect_file_chooser() as chooser:
+        await page.get_by_role("button", name="Choose a file").click()
+    await (await chooser.value).set_files(tmp_path / f"{table}.bundle.jsonl")
+    await says(page, HOLDS, "in the server’s signed public list", "No player added randomness")
+
+
 @browser_test
 async def test_the_saved_page_tells_files_apart_by_their_contents(visit, saved):
     page = await visit(saved, PHONE, offline=True)
@@ -85,6 +105,7 @@ async def test_the_saved_page_tells_files_apart_by_their_contents(visit, saved):
         ([as_file(LOG), as_file(LOG)], ["one game or tournament at a time"]),
         ([files.RECORD], ["Nothing was checked", "a game record"]),
         ([files.zipped({"game": bundle_of()})], ["unpack it first"]),
+        ([b"```json\n" + bundle_of()], [FAILS, "line 1 of the file"]),
         ([b""], ["It is empty"]),
         ([as_file(hostile)], ["Sound so far", HOSTILE_NAME]),
         ([(ROOT / "tests/release/format-1/tournament.jsonl").read_bytes()], ["things to note", "A ruling by"]),

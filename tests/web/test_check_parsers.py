@@ -1,5 +1,6 @@
 """The pages' readers of the ledger's texts take what Python's take, and refuse the rest in a sentence."""
 
+import re
 from random import Random
 
 import pytest
@@ -18,6 +19,7 @@ READERS = {
     "readProof": ("fair/proof.js", PROOF, lambda data: read_proof(_as_served(data))),
     "readVkey": ("fair/checkpoint.js", WITNESS, lambda data: read_vkey(data.decode(), WITNESS_KEY)),
 }
+SENTENCE = r"[^\x00-\x1f\x7f-\x9f\u2028-\u202e]{15,200}\."
 # Anything but a `Fault` ends the program.
 REFUSALS = f"""async (module, [name, texts]) => {{
     const refusals = [];
@@ -53,7 +55,7 @@ def test_a_mutated_text_is_read_as_python_reads_it_or_refused_in_a_sentence(name
     found = refusals(name, texts)
     assert [text for text, refusal in zip(texts, found, strict=True) if is_read(read, text) == bool(refusal)] == []
     assert found[0] is None
-    assert all(each.isprintable() and each.endswith(".") and 15 < len(each) < 200 for each in filter(None, found))
+    assert [each for each in filter(None, found) if not re.fullmatch(SENTENCE, each)] == []
 
 
 def test_a_fault_in_a_proof_is_named():

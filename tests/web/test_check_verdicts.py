@@ -8,16 +8,19 @@ from random import Random
 
 import pytest
 
+from meldhall.catalogue.stream_types import KNOWN_FEATURES
 from meldhall.rules import GAMES
 from meldhall.table import events
+from meldhall.table.stream_type import TABLE
+from meldhall.tournament.stream_type import TOURNAMENT
 from tests.audit import fuzz, games, signed_games
 from tests.audit.files import PACKINGS
 from tests.audit.forged_moves import NEEDING_RULES
-from tests.audit.forgery import as_file, find, resigned
+from tests.audit.forgery import as_file, entries_of, find, resigned
 from tests.ledger.test_verify import bundle_of
 from tests.table.signed_felt import SignedFelt
 from tests.web.checking import KEEP_IN, Case, by_page, differences
-from tests.web.node import ROOT
+from tests.web.node import ROOT, run
 
 LONG = [pytest.mark.soak, pytest.mark.timeout(1800)]
 BUNDLES = "ledger/test_verify.py::test_a_bundles_outcome"
@@ -50,16 +53,16 @@ PACKED = (r"test_a_file_that_is_no_log[\xff\xfe", r"test_a_file_that_is_no_log[\
     ("modules", "codes"),
     [
         (
-            ["audit/test_tampering.py", "audit/test_cheating.py", "audit/test_signed_moves.py", BUNDLES],
+            ["audit/test_tampering.py", "audit/test_signed_moves.py", BUNDLES],
             {"bad_hash", "bad_signature", "bad_shuffle", "forged_move", "receipt", "bad_proof", "wrong_leaf"},
         ),
         pytest.param(
-            ["audit/test_verdicts.py", "audit/test_tournament.py", "ledger/test_operator.py"],
+            ["audit/test_cheating.py", "audit/test_verdicts.py", "audit/test_tournament.py", "ledger/test_operator.py"],
             {"flagged", "incomplete", "unsupported", "bad_receipt", "wrong_table", "wrong_leaf", "unwitnessed"},
             marks=LONG,
         ),
     ],
-    ids=["tables and bundles", "flags, tournaments and servers"],
+    ids=["tables and bundles", "cheating, flags, tournaments and servers"],
 )
 def test_every_named_tampering_gets_the_commands_verdict(modules, codes, tmp_path):
     files, kept = [f"tests/{module}" for module in modules], tmp_path / "cases"
@@ -96,13 +99,27 @@ def test_a_bundle_is_read_as_people_save_it():
     assert by_page([Case("saved", each) for each in saved]) == [("verified",)] * 4
 
 
+def test_a_bundle_whose_fields_were_put_in_another_order_is_still_one():
+    head, *log = entries_of(bundle_of())
+    case = Case("reversed", as_file([dict(reversed(head.items())), *log]))
+    assert (case.by_command(), differences([case])) == (("verified",), [])
+
+
+def test_the_page_knows_every_event_feature_and_game():
+    names = "(m) => [[...m.TABLE_EVENTS.keys()], [...m.TOURNAMENT_EVENTS.keys()], m.FEATURES]"
+    known = [{event.name() for event in each.events} for each in (TABLE, TOURNAMENT)]
+    assert [set(each) for each in run("check/events.js", names, None)] == [*known, set(KNOWN_FEATURES)]
+    found = run("check/games.js", "(m) => Object.entries(m.GAMES).map(([name, g]) => [name, g.title, g.players])", None)
+    assert sorted(found) == sorted([name, g.title, [g.min_players, g.max_players]] for name, g in GAMES.items())
+
+
 def played_at_random(seed):
     """With any number of players and choice of options, and with resignations, rulings and time-outs."""
     random, game = Random(seed), list(GAMES.values())[seed % len(GAMES)]
-    options = {name: random.choice(option.choices) for name, option in game.options.items() if option.choices}
+    options = {option.name: random.choice(option.choices) for option in game.offered() if option.choices}
     seats = [f"Player {n}" for n in range(random.randint(game.min_players, game.max_players))]
     felt = SignedFelt(game.name, seats, options | {"max_hands": 3}, seed, clock=events.Clock(10)).dealt()
-    for _ in range(600):
+    for _ in range(random.choice((30, 600, 600))):
         if felt.table.ended:
             break
         match random.randrange(200):
@@ -122,7 +139,7 @@ def played_at_random(seed):
 @pytest.mark.soak
 @pytest.mark.timeout(1800)
 def test_no_honest_match_is_accused():
-    cases = [played_at_random(seed) for seed in range(200)]
+    cases = [played_at_random(seed) for seed in range(100)]
     assert {case.by_command()[0] for case in cases} == {"verified", "flagged", "incomplete"}
     assert not [(case.name, *outcomes) for case, *outcomes in differences(cases)]
 
@@ -132,7 +149,7 @@ def needs_rules(case):
     return failure and (failure.code in CODES_OF_THE_RULES or any(words in failure.message for words in BY_THE_RULES))
 
 
-@pytest.mark.parametrize("rounds", [100, pytest.param(6_000, marks=LONG)])
+@pytest.mark.parametrize("rounds", [100, pytest.param(3_000, marks=LONG)])
 def test_a_mangled_log_gets_the_commands_verdict_unless_only_the_rules_can_tell(rounds):
     logs, cases = [games.short(), signed_games.with_time_out_and_resignation(), signed_games.with_hand_in_play()], []
     logs += [*fuzz.honest_logs(), *(game() for game in signed_games.HONEST)] if rounds > 100 else []

@@ -25,7 +25,7 @@ class Bundle(Struct, frozen=True):
 def read_bundle(line: bytes) -> tuple[Bundle, list[Receipt]]:
     try:
         fields = read_json(trimmed(line))
-        if type(version := fields["meldhall_bundle"]) is not int or version != VERSION:
+        if type(version := fields.get("meldhall_bundle")) is not int or version != VERSION:
             raise Unsupported(f"This program knows only bundles of version {VERSION}")
         bundle = msgspec.convert(fields, Bundle)
         return bundle, receipts_among(bundle.receipts)

@@ -66,7 +66,7 @@ _WORDS: dict[FileKind, tuple[str, str]] = {
     "text": ("some other text", ""),
 }
 _SIGNATURES: dict[FileKind, bytes] = {
-    "bundle": rb'(\xef\xbb\xbf)?\s*\{\s*"meldhall_bundle"',
+    "bundle": rb'(\xef\xbb\xbf)?\s*\{\s*("(receipts|proof|vkey|witnesses)"[^\n]*)?"meldhall_bundle"',
     "proof": rb"(\xef\xbb\xbf)?\s*c2sp\.org/tlog-proof@",
     "gzip": rb"\x1f\x8b",
     "archive": rb"BZh\d1AY|\xfd7zXZ\0|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar(\0|  \0)",

@@ -18,7 +18,7 @@ const are = (count) => (count === 1 ? "is" : "are");
 export function checks(report) {
   const { counts, keysNamed, signaturesChecked } = report;
   const entries = counted(counts.entries, "entry", "entries");
-  const chain = `Each of its ${entries} is chained to the one before, so none was changed, added or taken out alone.`;
+  const chain = `It has ${entries}, each tied to the one before, with none missing or out of order.`;
   const byKey = keysNamed ? ", and made with a key that you trust" : "";
   const signatures = `Its ${counted(counts.signatures, "signature")} ${are(counts.signatures)} genuine${byKey}.`;
   const receipts = `The record agrees with the ${counted(counts.receipts, "receipt")} that a player kept during play.`;
@@ -55,7 +55,10 @@ export function limits(report, name) {
         "None could be checked here: not the server’s, the players’, the receipts’ or the ledger’s.",
       ),
     !keysNamed &&
-      headed("Whose server it was", "Anybody can make a key. Give the server’s under “Keys that you trust”."),
+      headed(
+        "Whose server it was",
+        "Anybody can make a key and sign a file. To rule that out, give the server’s under “Keys that you trust”.",
+      ),
     counts.packs > 0 &&
       !counts.contributors &&
       headed("Who chose the cards", "No player added randomness, so the server alone could have picked the deal."),
@@ -85,7 +88,7 @@ function shuffles(report) {
   const { packs, stocks, contributors, doubtfulSeats } = report.counts;
   const repeated = counted(packs, "deal") + (stocks ? ` and ${counted(stocks, "reshuffle")}` : "");
   const who = ofSeats(report, (seat) => seat.randomness) || ` at ${counted(contributors, "seat")}`;
-  const sure = doubtfulSeats ? "" : " Whoever added some knows that nobody chose the cards.";
+  const sure = doubtfulSeats ? "" : " If some of it was yours, nobody could choose the cards.";
   return [
     `This page repeated ${repeated}, and followed the cards: each that was played or counted is one that its player was given.`,
     contributors > 0 && ` Randomness was added${who}.${sure}`,

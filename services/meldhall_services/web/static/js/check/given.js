@@ -42,8 +42,8 @@ export async function sortFiles(files) {
 export async function strangerIn(file) {
   const start = opening(await headOf(file, 200));
   if (!start.replace(/^\xef\xbb\xbf/, "").trim()) return "empty";
-  if (/"(meldhall_bundle|stream|seq|hash)"/.test(start) && /^[^\n<[]*\{ ?"/.test(start)) return null;
-  return STRANGERS.find(([pattern]) => pattern.test(start))?.[1] ?? "some other kind of file";
+  const stranger = STRANGERS.find(([pattern]) => pattern.test(start))?.[1];
+  return stranger ?? (/"(meldhall_bundle|receipts|stream|seq|hash)"/.test(start) ? null : "some other kind of file");
 }
 
 /** In hex. A ledger's vkey stands for the key in it. Throws a `Fault`. @param {string} typed */

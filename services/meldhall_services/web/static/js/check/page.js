@@ -38,7 +38,8 @@ async function outcome(signal) {
     signal.throwIfAborted();
     patch(result, h("p", { class: "muted" }, `Checking ${log.name}…`), h("progress", { value: share }));
   });
-  const stranger = report.failure && !report.counts.entries && (await strangerIn(log));
+  const isUnread = !report.counts.entries && ["malformed", "no_entries"].includes(report.failure?.code ?? "");
+  const stranger = isUnread && (await strangerIn(log));
   if (stranger) return notChecked(`${log.name} is not a game’s log. It is ${stranger}.`);
   return reportView(report, log.name);
 }

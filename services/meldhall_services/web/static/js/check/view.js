@@ -9,12 +9,16 @@ import { checks, limits } from "./findings.js";
 /** @import {Note, Report, StreamReport} from "./report.js" */
 
 const MOST_SHOWN = 50;
-const RULES_LEFT = "The rules and the scores were not checked: that is left to “meldhall verify”.";
+const RULES_LEFT = "The rules and the scores were not checked: that is left to the program “meldhall verify”.";
 
 /** @type {Record<Report["verdict"], [tone: string, title: string, meaning: string]>} */
 const VERDICTS = {
-  verified: ["good", "Every check here holds", "The shuffles are right, and nothing was changed after it was signed."],
-  flagged: ["warn", "It holds, with things to note", "No check fails, but something happened that you should read."],
+  verified: [
+    "good",
+    "This file passes the check",
+    "The shuffles are right, and nothing was changed after it was signed.",
+  ],
+  flagged: ["warn", "It passes, with things to note", "No check fails, but something happened that you should read."],
   incomplete: ["warn", "Sound so far", "No check fails, but play is not over, or a part of the file is missing."],
   unsupported: ["warn", "This page is too old", "A newer program wrote this file. Save a newer checking page."],
   unchecked: [
@@ -51,10 +55,11 @@ export function notChecked(why) {
 export function reportView(report, name) {
   const { verdict, failure, flags, gaps, counts, streams, signaturesChecked } = report;
   const [tone, title, meaning] = VERDICTS[verdict];
-  const about = h("p", { class: "small" }, streams.length > 0 && [subjectOf(report), " · "], name);
+  const about = h("p", { class: "small" }, streams.length > 0 && [subjectOf(report), h("br")], name);
   if (failure) return [verdictBox(tone, title, h("p", {}, meaningOf(failure)), about), failurePanel(failure, report)];
   const said = signaturesChecked || verdict === "unsupported" ? meaning : VERDICTS.unchecked[2];
-  const notes = [...gaps, ...flags].map((note) => finding(false, note.message, " ", placeOf(note, report)));
+  const rulingsLast = [...gaps, ...flags].sort((a, b) => Number(a.code === "ruling") - Number(b.code === "ruling"));
+  const notes = rulingsLast.map((note) => finding(false, note.message, " ", placeOf(note, report)));
   return [
     verdictBox(tone, title, h("p", {}, said, verdict !== "unsupported" && ` ${RULES_LEFT}`), about),
     notes.length > 0 && panel("To note", list(notes, counts.flags + counts.gaps)),

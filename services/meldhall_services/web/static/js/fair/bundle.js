@@ -22,9 +22,9 @@ export function writeBundle({ receipts = [], proof = null, vkey = null, witnesse
   return new Blob([`${head}\n`, log], { type: "application/octet-stream" });
 }
 
-/** @param {string} line a file's first */
+/** Its fields may have been sorted. @param {string} line a file's first */
 export function startsBundle(line) {
-  return /^\s*\{\s*"meldhall_bundle"/.test(line);
+  return /^\s*\{\s*("(receipts|proof|vkey|witnesses)"[^\n]*)?"meldhall_bundle"/.test(line);
 }
 
 /** The receipts are as the line has them, and yet to be read as entries. @param {string} line @returns {BundleHead} */
