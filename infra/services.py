@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Self
@@ -18,10 +18,12 @@ MELDHALL = (sys.executable, "-m", "meldhall_services.cli")
 class Service(Process):
     """At `url` a gateway serves everything, and a worker /metrics and /healthz."""
 
-    def __init__(self, kind: str, name: str, env: Mapping[str, str], port: int, logs: Path | None) -> None:
+    def __init__(
+        self, program: Sequence[str], kind: str, name: str, env: Mapping[str, str], port: int, logs: Path | None
+    ) -> None:
         setting = "MELDHALL_PORT" if kind == "gateway" else "MELDHALL_METRICS_PORT"
         log = logs / f"{name}.log" if logs else None
-        super().__init__(name, [*MELDHALL, "service", kind], log=log, env={**env, setting: str(port)})
+        super().__init__(name, [*program, "service", kind], log=log, env={**env, setting: str(port)})
         self.kind = kind
         self._host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(env["MELDHALL_HOST"], env["MELDHALL_HOST"])
         self._port = port
@@ -55,6 +57,7 @@ class Services:
         *,
         settings: Mapping[str, str] | None = None,
         logs: Path | None = None,
+        program: Sequence[str] = MELDHALL,
     ) -> None:
         self.env = {
             **{name: value for name, value in os.environ.items() if not name.startswith("MELDHALL_")},
@@ -66,6 +69,7 @@ class Services:
         }
         self._first_port = int(self.env.pop("MELDHALL_PORT", 0))
         self._logs = logs
+        self._program = program
         self.all: list[Service] = []
         for kind in kinds:
             self.add(kind)
@@ -84,7 +88,7 @@ class Services:
         port = self._first_port if kind == "gateway" and not number else 0
         # Only a gateway is for others to reach.
         env = self.env if kind == "gateway" else {**self.env, "MELDHALL_HOST": "127.0.0.1"}
-        self.all.append(Service(kind, f"{kind}{number or ''}", env, port or free_port(), self._logs))
+        self.all.append(Service(self._program, kind, f"{kind}{number or ''}", env, port or free_port(), self._logs))
         return self.all[-1]
 
     def meldhall(self, *arguments: str) -> str:

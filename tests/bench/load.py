@@ -8,6 +8,7 @@ import gc
 import json
 import os
 import sys
+from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
 from time import monotonic
@@ -37,6 +38,7 @@ class Plan:
     until_hand: int | None = None  # in place of `seconds`
     watchers: int = 0
     signed: bool = False  # whether the players at `tables` sit with keys
+    one_hand: bool = False  # whether each of `tables` ends after one hand, and a new one takes its place
 
 
 class Arrangement(msgspec.Struct, gc=False):
@@ -44,6 +46,7 @@ class Arrangement(msgspec.Struct, gc=False):
 
 
 class View(msgspec.Struct, gc=False):
+    status: str
     hand_number: int
     legal: list[str]
     arrangement: Arrangement | None
@@ -74,6 +77,7 @@ class Tally:
 
     def reset(self):
         self.answered, self.shed, self.refused = [], [], 0
+        self.by_second = Counter()  # of the monotonic clock, which all processes share
 
 
 read, read_to_sign = (msgspec.json.Decoder(shape).decode for shape in (Message, SignersMessage))
@@ -96,6 +100,7 @@ class Player(picows.WSListener):
         self.hello, self.think, self.playing = {"token": token, "after": after}, think, False
         self.key, self.read = key, read_to_sign if key else read
         self.move = self.sent = None
+        self.ended = asyncio.Event()
 
     def on_ws_connected(self, transport):
         self.transport = transport
@@ -112,10 +117,13 @@ class Player(picows.WSListener):
         elif message.status:
             tally.refused += 1
         elif self.sent and message.seq > self.move["after"]:
-            tally.answered.append(monotonic() - self.sent)
+            tally.answered.append((now := monotonic()) - self.sent)
+            tally.by_second[int(now)] += 1
             self.move = self.sent = None
         if message.view and message.view.hand_number == tally.last_hand:
             tally.done.set()
+        elif message.view and message.view.status == "ended":
+            self.ended.set()
         elif message.view and message.view.legal and not self.sent:
             self.move = {"after": message.seq, "move": choose(message.view)}
             if self.key:
@@ -190,10 +198,20 @@ async def play(plan):
             after = await head(http, table)
         else:
             options = {"max_hands": 1_000} if plan.tables == 1 else {}  # a lone table plays the usual 100 too soon
+            options |= {"max_hands": 1} if plan.one_hand else {}
             keys = [SigningKey(os.urandom(32)) for _ in keys] if plan.signed else keys
             (table, tokens), after = await open_table(http, GAMES[number % len(GAMES)], keys, **options), 0
         players = [Player(token, plan.think, after, key) for token, key in zip(tokens, keys, strict=True)]
         return [await connect(plan.url, table, player) for player in players]
+
+    async def keep_replacing(number, players):
+        async with httpx.AsyncClient(base_url=plan.url, trust_env=False, verify=False, timeout=60) as http:
+            while True:
+                for player in players:
+                    await player.ended.wait()
+                    player.transport.disconnect()
+                for player in (players := await seat_table(http, number)):
+                    player.go()
 
     tables = await in_parallel(plan.url, seat_table, plan.tables + len(plan.given))
     await asyncio.sleep(0.3)
@@ -201,6 +219,7 @@ async def play(plan):
     tally.last_hand = plan.until_hand
     for player in (player for table in tables for player in table):
         player.go()
+    replacing = [asyncio.create_task(keep_replacing(*each)) for each in enumerate(tables) if plan.one_hand]
     await asyncio.sleep(plan.warm_up)
     print("playing", flush=True)
     tally.reset()
@@ -210,6 +229,8 @@ async def play(plan):
     moves = len(tally.answered)
     assert moves, "no move was answered"
     assert not tally.refused, "a listed move was refused"
+    assert not [task.exception() for task in replacing if task.done()]
+    whole_seconds = range(min(tally.by_second) + 1, max(tally.by_second))
     return {
         "rate": moves / seconds,
         "p50": percentile(tally.answered, 50) * 1000,
@@ -218,7 +239,7 @@ async def play(plan):
         "shed_p99": percentile(tally.shed or [0], 99) * 1000,
         "cpu": {name: spent / moves * 1e6 for name, spent in cpu.items()},
         "memory": usage.memory(),
-    }
+    } | ({"by_second": [(second, tally.by_second[second]) for second in whole_seconds]} if plan.one_hand else {})
 
 
 async def watch(plan):

@@ -7,6 +7,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from pathlib import Path
+from time import monotonic
 
 import httpx
 
@@ -15,15 +17,35 @@ from infra.process import Process, free_port
 from infra.rabbitmq import RabbitMQ
 from infra.scratch import scratch_folder
 from infra.services import MELDHALL, Services
+from meldhall_services.runtime.settings import SQLITE_FILE
 from tests.cli.running import environment
 from tests.infra.servers import fresh_database, fresh_namespace
+from tests.release.deployment import is_ready
 
 
 @dataclass
 class Stack:
     url: str
     processes: dict
+    store_location: str | Path
     services: Services | None = None
+    server: Process | None = None  # if it is embedded
+
+    def restart(self):
+        """Milliseconds from the start until it is ready."""
+        own = self.services.all if self.services else [self.server]
+        for process in own:
+            process.stop()
+        began = monotonic()
+        for process in own:
+            process.start()
+        if self.services:
+            self.services.wait_until_ready()
+        else:
+            with self.http() as http:
+                self.server.wait_until(lambda: is_ready(http, own))
+        self.processes |= {process.name: process.pid for process in own}
+        return (monotonic() - began) * 1000
 
     def start_load(self, **plan):
         plan = json.dumps({"url": self.url, "processes": self.processes, **plan})
@@ -69,23 +91,25 @@ class Rig(ExitStack):
         return home
 
     @contextmanager
-    def full_stack(self, database_url=None):
+    def full_stack(self, database_url=None, program=MELDHALL):
         home, settings = self.home(), {"MELDHALL_RATE_LIMITS": "off"}
         with ExitStack() as stack:
             database_url = database_url or stack.enter_context(self.database())
             broker_url = stack.enter_context(fresh_namespace(self.broker.url))
-            services = stack.enter_context(Services(home, database_url, broker_url, settings=settings, logs=home))
+            services = Services(home, database_url, broker_url, settings=settings, logs=home, program=program)
+            stack.enter_context(services)
             servers = {"postgres": self.postgres.process.pid, "rabbitmq": self.broker.nodes[0].process.pid}
-            yield Stack(services.url, {service.name: service.pid for service in services.all} | servers, services)
+            processes = {service.name: service.pid for service in services.all} | servers
+            yield Stack(services.url, processes, database_url, services)
 
     @contextmanager
-    def embedded(self, rate_limits="off"):
+    def embedded(self, rate_limits="off", program=MELDHALL):
         home, port = self.home(), free_port()
         settings = environment(home=home, port=port, rate_limits=rate_limits)
-        server = Process("meldhall serve", [*MELDHALL, "serve"], log=home / "serve.log", env=settings)
+        server = Process("serve", [*program, "serve"], log=home / "serve.log", env=settings)
         server.start()
         try:
             server.wait_until(lambda: "serving at" in server.output())
-            yield Stack(f"http://127.0.0.1:{port}", {"serve": server.pid})
+            yield Stack(f"http://127.0.0.1:{port}", {"serve": server.pid}, home / SQLITE_FILE, server=server)
         finally:
             server.stop()

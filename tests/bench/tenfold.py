@@ -28,17 +28,6 @@ def _get(stack, path):
     return median(times[20:]) * 1000
 
 
-def _start_up(stack):
-    for service in stack.services.all:
-        service.stop()
-    began = monotonic()
-    for service in stack.services.all:
-        service.start()
-    stack.services.wait_until_ready()
-    stack.processes |= {service.name: service.pid for service in stack.services.all}
-    return (monotonic() - began) * 1000
-
-
 def _move(stack):
     return stack.load(tables=1, seconds=1, warm_up=0.3)["p50"]
 
@@ -78,7 +67,7 @@ def _store(rig):
                     repeated(
                         rig,
                         lambda: {
-                            "start-up": _start_up(stack),
+                            "start-up": stack.restart(),
                             "a move": _move(stack),
                             "a view": _get(stack, f"/v1/tables/{tables[0]}"),
                             "a lobby page": _get(stack, "/v1/tables?status=ended&rules=gin"),
@@ -124,7 +113,7 @@ def _tournament(rig):
                 repeated(
                     rig,
                     lambda path=path: {
-                        "start-up": _start_up(stack),
+                        "start-up": stack.restart(),
                         "a move": _move(stack),
                         "its view": _get(stack, path),
                         "a player's standing": _get(stack, f"{path}/standings?player=7"),
