@@ -51,8 +51,8 @@ class Call:
         assert self.status
 
     async def answer(self):
-        """All of it, or of a feed as far as the first view."""
-        await self.until(lambda text: self._is_feed and '"view":{' in text)
+        """All of it, or of a feed as far as the first view or leaf."""
+        await self.until(lambda text: self._is_feed and ('"view":{' in text or '"leaf":{' in text))
         await self.close()
         return self.texts
 
@@ -76,7 +76,9 @@ def questions(app, ids, values):
 
     `ids` fills the paths. A route whose id is None is left out, and one with an id that is not there fails.
     """
-    fillings = [ids | {"part": part, "number": 1, "file_path": "none"} for part in TABLE_PAGES]
+    fillings = [
+        ids | {"part": part, "number": 1, "file_path": "none", "tile": "entries/000.p/1"} for part in TABLE_PAGES
+    ]
     for route in app.api.routes:
         if any(fillings[0][name] is None for name in route.path_parameters):
             continue

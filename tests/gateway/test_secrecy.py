@@ -17,6 +17,7 @@ from meldhall_services.gateway.app import GatewayApp, build_routes
 from tests.gateway.scenes import Evening
 from tests.gateway.spy import Spy
 from tests.hall import as_bearer, eventually, open_hall
+from tests.ledger.scenes import finish
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -34,6 +35,7 @@ class Clock:
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def hall(tmp_path_factory):
     async with open_hall(tmp_path_factory.mktemp("hall"), now=Clock(), rate_limits=False) as hall:
+        await finish(hall)  # so that the ledger's routes have something to say
         yield hall
 
 
@@ -99,9 +101,8 @@ async def play_a_hand_and_deal_the_next(hall, spy, tokens, choose):
     await spy.ask_everything()
     assert spy.leaks == []
     assert spy.shown_own == set(range(len(tokens)))
-    assert {
-        route for method, route in spy.asked - spy.answered if method != "POST" and route.startswith("/v1")
-    } == set()
+    unanswered = {route for method, route in spy.asked - spy.answered if method != "POST" and route.startswith("/v1")}
+    assert unanswered <= {"/v1/tables/{table}/proof", "/v1/tournaments/{tournament}/proof"}  # none before the end
 
 
 def drawing(turn):
