@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import secrets
+import socket
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
@@ -139,9 +140,13 @@ async def open_hall(
     now=None,
     fast_path=FAST_PATH,
     witnesses=(),
+    send_buffer=None,
     **context,
 ):
-    """`context` goes to `RouteContext`: `limits`, `rate_limits`, `open_tables`."""
+    """`context` goes to `RouteContext`: `limits`, `rate_limits`, `open_tables`.
+
+    A small `send_buffer` lets a connection that is not read fill soon. The kernel's own takes megabytes.
+    """
     keys, stop = keys or temporary_keys(), asyncio.Event()
     limits = context.get("limits", Limits()) if context.get("rate_limits", True) else None
     async with (
@@ -149,6 +154,8 @@ async def open_hall(
         Node(store, bus, keys, roles, now=now, limits=limits, witnesses=witnesses) as node,
     ):
         listener = server.listen("127.0.0.1", port)
+        if send_buffer:
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, send_buffer)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         context = RouteContext(
             node.backend, Tokens(keys.token_secret, keys.operator_token), keys.signer.key, url, **context

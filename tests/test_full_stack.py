@@ -7,16 +7,15 @@ import asyncpg
 import httpx
 
 from infra.services import Services
+from meldhall.store.migrations import PROJECTIONS
 from tests.cli.inline import meldhall
-from tests.hall import Visitor
+from tests.hall import Visitor, eventually
 
 
 async def projections(database):
-    names = await database.fetch(
-        "SELECT table_name FROM information_schema.tables WHERE table_schema = current_schema() ORDER BY 1"
-    )
-    kept = [name for (name,) in names if name not in ("events", "schema_version", "settings")]
-    return {name: sorted(map(repr, await database.fetch(f"SELECT * FROM {name}"))) for name in kept}
+    """Those that have rows once all has ended, without the number of the build, which a rebuild changes."""
+    asked = {"heads": "*", "listings": "*", "players": "*", "derived": "key, value"}
+    return {name: sorted(map(repr, await database.fetch(f"SELECT {asked[name]} FROM {name}"))) for name in asked}
 
 
 async def test_a_match_is_played_watched_audited_replayed_and_rebuilt(tmp_path, database_url, broker_url):
@@ -41,8 +40,9 @@ async def test_a_match_is_played_watched_audited_replayed_and_rebuilt(tmp_path, 
 
         database = await asyncpg.connect(database_url)
         try:
+            await eventually(lambda: database.fetch("SELECT * FROM derived"))
             before = await projections(database)
-            await database.execute(f"DROP TABLE {', '.join(before)}")
+            await database.execute(f"DROP TABLE {', '.join(PROJECTIONS)}")
             services.meldhall("rebuild")
             assert all(before.values())
             assert await projections(database) == before

@@ -34,7 +34,7 @@ async def hall(tmp_path):
 
 @pytest.fixture
 async def either_hall(tmp_path, fast_path):
-    async with open_hall(tmp_path, fast_path=fast_path) as hall:
+    async with open_hall(tmp_path, fast_path=fast_path, send_buffer=4096) as hall:
         yield hall
 
 
@@ -70,7 +70,7 @@ async def watch_fitfully(hall, table, kind, random):
 
 async def test_watchers_that_drop_and_resume_get_every_entry_once_while_one_has_stopped_reading(either_hall):
     hall = either_hall
-    created = await hall.create("indian", ["Ann", *BOTS], options={"format": "deals", "max_hands": 60, "max_turns": 15})
+    created = await hall.create("indian", ["Ann", *BOTS], options={"format": "deals", "max_hands": 12, "max_turns": 15})
     table, cut_off = created["id"], await hall.metric("meldhall_watchers_cut_off_total")
     with socket.socket() as stalled:
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
@@ -117,18 +117,18 @@ async def test_a_watcher_that_takes_nothing_costs_a_bounded_buffer_and_is_cut_of
     assert (await hall.view(table))["seq"] >= taken[0] + MOST_FRAMES
 
 
-@pytest.mark.parametrize("kind", ["socket", "feed"])
-async def test_a_long_backlog_comes_in_bounded_frames_of_which_the_last_has_the_view(either_hall, kind):
+async def test_a_long_backlog_comes_in_bounded_frames_of_which_the_last_has_the_view(either_hall):
     hall = either_hall
-    table = (await hall.create("gin", BOTS, options=LONG))["id"]
+    table = (await hall.create("vegas", BOTS, options={"max_hands": 90, "chips": 100_000}))["id"]
     last = await hall.until(table, lambda view: view["status"] == "ended")
-    backlog = []
-    async with aclosing(frames(hall, table, kind, 0)) as feed:
-        while not (backlog and backlog[-1]["view"]):
-            backlog.append(await anext(feed))
-    assert len(backlog) > 1
-    assert max(len(frame["entries"]) for frame in backlog) <= 500
-    assert [entry["seq"] for frame in backlog for entry in frame["entries"]] == list(range(1, last["seq"] + 1))
+    for kind in ("socket", "feed"):
+        backlog = []
+        async with aclosing(frames(hall, table, kind, 0)) as feed:
+            while not (backlog and backlog[-1]["view"]):
+                backlog.append(await anext(feed))
+        assert len(backlog) > 1
+        assert max(len(frame["entries"]) for frame in backlog) <= 500
+        assert [entry["seq"] for frame in backlog for entry in frame["entries"]] == list(range(1, last["seq"] + 1))
 
 
 async def test_a_crowd_that_takes_frames_at_once_is_sent_every_entry_and_let_go_after_the_last(hall):

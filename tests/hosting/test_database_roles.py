@@ -14,7 +14,7 @@ from meldhall.store.migrations import PROJECTIONS
 from meldhall.store.snapshot import read_snapshot
 from tests.cli.running import meldhall
 from tests.hosting.manual import ROOT, example
-from tests.store.appends import append, listing, projection
+from tests.store.appends import append, backed_up, listing, projection
 
 RELEASED = (ROOT / "tests/release/format-1/postgres.sql").read_text("utf-8")
 ROLES = {"owner": "LOGIN", "app": "LOGIN", "reporter": "LOGIN", "anon": "NOLOGIN"}
@@ -57,7 +57,7 @@ async def host(database_url):
 
 
 async def plays(url, stream):
-    store, rows = await open_store(url), []
+    store = await open_store(url)
     try:
         assert await store.append([append(stream, listing=listing(1, "Ann"))]) == {stream}
         assert await store.append([append(stream, 2, listing=listing(1, "Bo"))]) == {stream}
@@ -66,8 +66,7 @@ async def plays(url, stream):
         assert stream in [each.stream for each in await store.search(Search(kind="table", player="Bo", limit=9))]
     finally:
         await store.close()
-    await read_snapshot(url, rows.extend)
-    assert [seq for name, seq, *_ in rows if name == stream] == [1, 2]
+    assert [seq for name, seq, *_ in await backed_up(url) if name == stream] == [1, 2]
 
 
 async def test_default_grants_give_nothing_in_a_new_store_and_other_programs_tables_keep_theirs(host):

@@ -22,7 +22,7 @@ from tests.cli.running import meldhall
 from tests.hosting.manual import example
 from tests.infra.certificates import Certificates
 from tests.infra.relay import Relay
-from tests.store.appends import append
+from tests.store.appends import append, backed_up
 
 
 @asynccontextmanager
@@ -56,11 +56,10 @@ async def test_a_store_and_its_backup_take_the_parameters_that_hosts_hand_out(da
         f"{database_url}?connect_timeout=10&pgbouncer=true&channel_binding=prefer&gssencmode=disable&keepalives=1"
         "&sslcompression=0&sslsni=1&client_encoding=LATIN1&load_balance_hosts=disable&sslrootcert="
     )
-    store, rows = await open_store(url), []
+    store = await open_store(url)
     await store.append([append("a", by="Žofie")])
     await store.close()
-    await read_snapshot(url, rows.extend)
-    assert [entry for _, _, entry, _, _ in rows] == ['{"seq":1,"by":"Žofie"}']
+    assert [entry for _, _, entry, _, _ in await backed_up(url)] == ['{"seq":1,"by":"Žofie"}']
 
 
 @pytest.mark.parametrize(
@@ -193,9 +192,8 @@ async def test_of_two_hosts_the_one_that_takes_writes_is_used_before_and_after_a
                 await open_store(f"{both}?target_session_attrs=standby", writing=True)
 
             await asyncio.to_thread(primary.stop)  # which first sends the standby all that it has
-            rows = []
-            while not rows:
-                await read_snapshot(both, rows.extend)
+            while not await backed_up(both):
+                pass
             with pytest.raises(StoreUnavailable):
                 await store.append([append("a", 2)])
             async with session_at(standby.url) as session:

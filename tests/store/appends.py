@@ -1,6 +1,9 @@
 """Small made-up streams for the stores' tests. The hash of a stream's head is `h` and its seq."""
 
+from collections import defaultdict
+
 from meldhall.store.interface import Append, Projection, Row
+from meldhall.store.snapshot import read_snapshot
 from meldhall.stream.stream_type import Listing
 
 
@@ -19,3 +22,10 @@ def append(stream, first=1, count=1, *, by="a", previous=None, **projected):
 
 def listing(opened_at=1, *players, kind="table", rules="basic", ended=False, summary="{}"):
     return Listing(kind, rules, ended, opened_at, players, summary)
+
+
+async def backed_up(location):
+    """The rows of entries that a backup would hold."""
+    parts = defaultdict(list)
+    await read_snapshot(location, lambda part, rows: parts[part].extend(rows))
+    return parts["entries"]
