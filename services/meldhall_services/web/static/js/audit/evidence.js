@@ -14,8 +14,10 @@ import { panel } from "../ui/panels.js";
 
 const NOT_PROVED = [
   "That the operator did not look at the cards, that players did not collude, or that the times are true.",
+  "That no move was held back, or that a ruling was just. The server can ignore a move and say that the turn timed out.",
   "Who made a move that is not signed, or who holds a key. A signature shows only that the same key played on.",
   "That everyone is shown the same ledger. A witness who is independent of the operator, or your own receipts, guard against a second history.",
+  "That the ledger has every game. The server could leave one out, whose players would get no proof, and a restore loses those since its backup.",
   "That this server’s pages are honest. A page could give away your key or your randomness; a saved copy of the checking page cannot be changed later.",
 ];
 
@@ -69,7 +71,7 @@ export function evidencePanels({ id, api, subject, report }, watch, ledger) {
       "What an audit cannot show",
       h(
         "ul",
-        { class: "points" },
+        { class: "bullets" },
         NOT_PROVED.map((words) => h("li", {}, words)),
       ),
     ),

@@ -80,7 +80,7 @@ function draw(ledger, latest) {
       h(
         "p",
         {},
-        "A witness is another club’s computer, which signs the ledger only if all that it saw before is still there.",
+        "A witness is another club’s computer, which signs the ledger only if all that it saw before is still there. The operator names them, so compare each key with the one that its club gives.",
       ),
       h("ul", { class: "findings plain" }, witnessPoints(ledger)),
     ),

@@ -81,7 +81,8 @@ export function fairnessButton(checks, onclick) {
   const sound = ceremony.entropyUsed && ceremony.signaturesChecked && isSigning(checks) && !unproved;
   const alarming = alarmWords(checks) || (foreign && !carried);
   const tone = alarming ? "bad" : sound ? "good" : ceremony.entropyUsed !== null && "warn";
-  return h("button", { class: ["button quiet square seal", tone], "aria-label": "Fair deal", onclick }, icon("shield"));
+  const mark = icon(alarming ? "shieldAlert" : "shield");
+  return h("button", { class: ["button quiet square seal", tone], "aria-label": "Fair deal", onclick }, mark);
 }
 
 /** @param {Checks} checks */
@@ -93,7 +94,7 @@ function signingFinding(checks) {
   if (ceremony.lacksKey) return finding(false, keyLackingWords(view));
   if (isSigning(checks)) {
     const sofar = counts.signed ? ` (${counted(counts.signed, "move")})` : "";
-    return finding(true, `Your moves are signed with your own key${sofar}, so the server cannot make one up.`);
+    return finding(true, `Your moves are signed with your own key${sofar}, so the server cannot make one up unseen.`);
   }
   if (!ceremony.signaturesChecked) return null; // which says it all
   const why = handedToNoKey
@@ -134,6 +135,8 @@ export function fairnessSheet(checks) {
         { class: "muted small" },
         "One download holds the log, your receipts and, after the match, the ledger’s proof. Drop it on ",
         h("a", { href: "/check" }, "the checking page"),
+        ", which you can ",
+        h("a", { href: "/check?download=1" }, "save"),
         ", or run:",
       ),
       h("pre", {}, `meldhall verify ${bundleName(id)}`),
