@@ -13,7 +13,6 @@ from meldhall.system.clocks import wall_clock
 from tests.hall import open_hall
 from tests.web.browser import HOSTILE_NAME, PHONE, Visits, browser_test
 from tests.web.directing import button, choose, headline, press, rule, shared_link
-from tests.web.players import seat_token
 
 pytestmark = browser_test
 
@@ -75,8 +74,8 @@ async def dealt(hall, phone):
 
 async def resign(hall, phone):
     table = await dealt(hall, phone)
-    token = await seat_token(phone, table, await phone.evaluate("history.state.seat"))
-    (await hall.move(table, token, (await hall.view(table))["seq"], "resign")).raise_for_status()
+    await press(phone, "Menu", "Resign…", "Resign")
+    await hall.until(table, lambda view: view["status"] == "ended")
 
 
 async def go_back(*phones):
