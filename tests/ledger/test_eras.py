@@ -11,7 +11,7 @@ from meldhall.audit import verify
 from meldhall.client import NewEra, follow
 from meldhall_services.runtime.keys import SIGNING_KEY
 from tests.audit.forgery import as_file, public_key
-from tests.ledger.scenes import about, checkpoint, club, command, finish, leaves, proof
+from tests.ledger.scenes import about, checkpoint, club, command, finish, leaves, proof, witnessing
 
 
 async def test_a_restore_keeps_the_backups_leaves_and_tells_who_had_seen_more(home, tmp_path, either_store):
@@ -49,6 +49,8 @@ async def test_a_restore_keeps_the_backups_leaves_and_tells_who_had_seen_more(ho
         notices = []
         [found] = [each async for each in follow(hall.url, 2, origin=kept.origin, wait=False, on_notice=notices.append)]
         assert (found.leaf["stream"], found.origin, [each.code for each in notices]) == (new, now.origin, ["new_era"])
+        assert "has every leaf that has been followed" in notices[0].message
+        assert "or is mistyped" in await command("follow", hall.url, "--from", 1, "--origin", "typo", expect=1)
         said = await command("monitor", hall.url, *monitor, expect=2)
         assert "Of the 3 leaves seen before, it has lost 1" in said
         assert [lost in line for line in said.splitlines() if line.startswith("Lost: leaf 2")] == [True]
@@ -85,7 +87,7 @@ async def test_a_new_key_begins_an_era_and_an_older_game_is_proved_by_naming_bot
         [table] = await finish(old)
         await command("monitor", old.url, *monitor)
         (home / SIGNING_KEY).unlink()
-        await command("keys", "replace", "--home", home)
+        assert "witnesses need the vkey" in await command("keys", "replace", "--home", home)
         async with club(home) as hall:
             facts, log, proved = await about(hall), as_file(await hall.log(table)), await proof(hall, table)
             assert (facts["cause"], facts["inherited"]) == ("new_key", 1)
@@ -121,3 +123,13 @@ async def test_follow_prints_a_line_for_each_leaf(home):
             "leaf": (await leaves(hall))[1],
             "origin": (await about(hall))["origin"],
         }
+
+
+async def test_a_monitor_refuses_a_first_log_without_logs(tmp_path):
+    assert "needs --logs" in await command("monitor", "http://127.0.0.1:1", "--from", 2, "--home", tmp_path, expect=1)
+
+
+async def test_following_another_kind_of_server_questions_the_address(tmp_path):
+    async with witnessing(tmp_path) as witness:
+        said = await command("follow", witness.url, "--once", expect=1)
+    assert f"status 404. Is {witness.url} a Meldhall server's front page?" in said

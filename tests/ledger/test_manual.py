@@ -15,7 +15,7 @@ from meldhall_services.runtime.settings import named_witnesses
 from tests.audit.forgery import as_file
 from tests.cli.running import environment
 from tests.hall import eventually
-from tests.ledger.scenes import about, checkpoint, club, command, finish, proof
+from tests.ledger.scenes import BOT, about, checkpoint, club, command, finish, proof
 
 PAGE = (Path(__file__).parents[2] / "docs/ledger.md").read_text("utf-8")
 [PROJECTION] = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
@@ -28,6 +28,10 @@ async def test_the_projection_is_about_20_lines_and_counts_each_game_once(home, 
     monkeypatch.chdir(tmp_path)
     async with club(home) as hall:
         (script := tmp_path / "wins.py").write_text(PROJECTION.replace(SERVER, hall.url))
+        cancelled = await hall.create("gin", [{"name": "Ann"}, BOT])
+        host = {"Authorization": f"Bearer {cancelled['host']}"}
+        (await hall.http.post(f"/v1/tables/{cancelled['id']}/cancel", headers=host)).raise_for_status()
+        await proof(hall, cancelled["id"])
         for more, wins in ((2, 2), (0, 2), (1, 3)):
             await finish(hall, more)
             await asyncio.to_thread(runpy.run_path, str(script))

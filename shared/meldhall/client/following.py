@@ -37,6 +37,8 @@ async def ledger_facts(server: Server, origin: str | None = None) -> LedgerFacts
             raise Refusal(
                 "no_ledger", f"There is no ledger at {server.url}. Is that the server's front page?"
             ) from None
+        if refusal.code == "bad_answer":
+            raise Refusal(refusal.code, f"{refusal.message}. Is {server.url} a Meldhall server's front page?") from None
         raise
 
 
@@ -68,7 +70,8 @@ async def follow(
             except NewEra as era:
                 if era.inherited < start:
                     raise
-                on_notice(Notice("new_era", f"The ledger has begun a new era, {era.origin}, and lost no leaf so far"))
+                kept = "which has every leaf that has been followed so far"
+                on_notice(Notice("new_era", f"The ledger has begun a new era, {era.origin}, {kept}"))
                 origin = era.origin
 
 

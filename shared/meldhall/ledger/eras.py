@@ -26,6 +26,11 @@ class NewEra(Refusal):
 
     def __init__(self, origin: str, inherited: int) -> None:
         message = f"The ledger has begun a new era, {origin}, which has the first {inherited:,} leaves of the old one"
+        if not inherited:
+            message = (
+                f"The ledger's origin is {origin}, and it has no leaf from the origin that you gave. "
+                "That one was lost in a restore, was empty, is another server's, or is mistyped"
+            )
         super().__init__("new_era", message)
         self.args = origin, inherited  # what a copy, or another process, makes it again from
         self.origin = origin

@@ -58,11 +58,14 @@ def monitor(
 ) -> None:
     """Keep a copy of a ledger, and check that it only grows. Exits 1 at a fault, and 2 after a warning."""
     from meldhall.audit.verifier import trusting
+    from meldhall.stream.refusal import Refusal
     from meldhall_services.cli.ledger import monitor
     from meldhall_services.cli.terminal import failures
     from meldhall_services.runtime import settings
 
     with failures.explained():
+        if start and not logs:
+            raise Refusal("bad_setting", "--from names the first leaf whose log is verified, so it needs --logs")
         trust = trusting(key or (), witnesses=witness or ())
         path = state or monitor.usual_state(settings.Installation(home).home, url)
     raise Exit(failures.run(monitor.run(url, path, trust, start if logs else None, once)))

@@ -36,6 +36,7 @@ async def replace(installation: Installation) -> None:
         "With a new token.key no earlier link or token works, and with a new signing.key a game that goes on is "
         "flagged by its audit. Copy the keys to every machine, start the services, and make a new backup."
     )
+    say("A new signing.key also begins a new era of the ledger. Its witnesses need the vkey that /ledger then shows.")
 
 
 async def restore(installation: Installation, file: str) -> None:
