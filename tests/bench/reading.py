@@ -90,7 +90,8 @@ def _beside_the_peer(rig, url, tables, logs):
 
 def run(rig):
     with rig.database() as url:
-        few = {rules: simulate(rig, url, rules, 20) for rules in GAMES}
+        # A match of Vegas has 65 entries, and 20 of them are verified too soon to be timed well.
+        few = {rules: simulate(rig, url, rules, 200 if rules == "vegas" else 20) for rules in GAMES}
         played = [few["basic"], few["gin"], *(simulate(rig, url, rules, 180) for rules in ("basic", "gin"))]
         tables, logs = [table for ids, _ in played for table in ids], [log for _, log in played]
         small, large = (_joined(logs[:some], rig.home() / "log.jsonl") for some in (2, 4))

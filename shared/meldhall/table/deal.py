@@ -10,7 +10,7 @@ def next_deal(table: Table, link: str) -> tuple[Dealt, Secret]:
     match = table.match
     hand = match.hands + 1
     seed = hand_seed(table.id, hand, link, table.entropies)
-    dealer = match.next_dealer(first_dealer(seed, len(table.seat_states)))
+    dealer = match.next_dealer(first_dealer(seed, len(table.seat_states)) if hand == 1 else 0)
     cards = shuffled_pack(seed, match.pack)
     return Dealt(hand, dealer, *match.face_up(dealer, cards)), {"link": link, "cards": list(cards)}
 
