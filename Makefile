@@ -24,7 +24,8 @@ quick: .venv/dev.installed ## The tests of the pure code, in under a minute and 
 	MELDHALL_TEST_SERVERS=none $(PYTEST) $(QUICK) $(ARGS)
 
 test: .venv/dev.installed ## All but the long tests, on private Postgres and RabbitMQ servers
-	@command -v chromium >/dev/null || $(BIN)/playwright install --only-shell chromium
+	@command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null || \
+		$(BIN)/playwright install --only-shell chromium
 	@$(WITH_NODE) npm test
 	@$(BIN)/python -m compileall -q shared services  # the tests start hundreds of processes
 	@$(WITH_NODE) $(PYTEST) $(ARGS)

@@ -26,7 +26,7 @@ def grown(tmp_path_factory):
     return source
 
 
-@pytest.mark.parametrize("back_end", ["embedded", "full"])
+@pytest.mark.parametrize("back_end", ["embedded", pytest.param("full", marks=pytest.mark.soak)])
 def test_it_is_stored_fed_exported_backed_up_and_verified(grown, back_end, request, tmp_path):
     old = {"home": tmp_path / "old"}
     if back_end == "full":

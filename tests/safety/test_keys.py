@@ -47,6 +47,7 @@ async def test_new_keys_must_be_asked_for_and_the_old_backup_is_kept(server, tab
     assert "other keys than this backup" in server.run("keys", "restore", server.folder / "backup.old-1", status=1)
 
 
+@pytest.mark.soak
 async def test_keys_that_were_made_out_of_the_stores_sight_are_refused_and_never_deleted(server, database_url):
     """As under Compose, when the keys' volume is lost and the database's is not."""
     server.database_url = database_url

@@ -13,7 +13,7 @@ from tests.infra.servers import fresh_database
 from tests.safety.server import OPERATOR
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.soak)])
 def restore(request, server):
     """Restores `backup` into a new store of that kind."""
     with ExitStack() as databases:

@@ -24,7 +24,7 @@ RESTORES = range(RESTORE_EVERY - 1, 250, RESTORE_EVERY)
 
 
 def caught(*symptoms, seeds=range(250), first=0):
-    """Whether one of the seeds of `make test` shows each symptom. The one that does must do so again.
+    """Whether one of the seeds shows each symptom. The one that does must do so again.
 
     `first` only saves time: it is the seed that showed a rare symptom, which `-s` prints. Any change may move it.
     """

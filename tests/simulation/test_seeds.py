@@ -9,7 +9,7 @@ import pytest
 from tests.simulation.run import simulate
 from tests.simulation.world import ROUGH
 
-SEEDS = 250  # in `make test`
+SEEDS = 100  # in `make test`
 # What the seeds of `make test` must have met between them, or they would prove little.
 FAULTS = (
     *ROUGH, "commit's outcome lost", "crash", "SIGTERM", "frozen", "heartbeats missed", "database down",

@@ -16,7 +16,8 @@ from playwright.async_api import Error, async_playwright, expect
 from tests.hall import open_hall
 from tests.web.browser import INSECURE_HOST, Visits
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# The headless shell draws no window, and runs these tests in a third less time.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 CHROMIUM = os.environ.get("MELDHALL_TEST_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
 ABSENT = "The browser tests DID NOT RUN: install Chromium, or set MELDHALL_TEST_CHROMIUM to its program"
 # Chromium draws parts of each window as web pages and keeps spare renderers, which doubles what a test costs.

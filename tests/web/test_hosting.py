@@ -3,6 +3,7 @@
 import re
 from types import SimpleNamespace
 
+import pytest
 from playwright.async_api import expect
 
 from meldhall.system.clocks import wall_clock
@@ -29,6 +30,7 @@ async def hosted(visit, game="Gin Rummy", friends=("Bo",), clock=0):
     return host, host.url.rpartition("/")[2], await shared_link(host)
 
 
+@pytest.mark.soak
 async def test_the_friend_is_told_for_whom_the_deal_waits_and_any_page_of_the_hosts_lets_it_go_on(hall, visit):
     host, table, link = await hosted(visit, clock=3)
     await host.goto("about:blank")

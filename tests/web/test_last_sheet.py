@@ -12,6 +12,7 @@ pytestmark = browser_test
 
 
 @pytest.mark.parametrize(("time_to_sit", "told", "then"), [(300, "30", "closes"), (50, r"1\d|2[0-5]", "waits")])
+@pytest.mark.soak
 async def test_the_last_to_finish_keep_their_sheet_for_a_while_and_sit_in_time(hall, visit, time_to_sit, told, then):
     entrants = ["Ann", {"name": "Bot", "bot": "greedy"}]
     event = await event_of(hall, entrants, rounds=2, settings={"auto_start": True}, waits={"sit": time_to_sit})

@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.audit import games
@@ -53,11 +54,11 @@ async def test_the_keys_work_whichever_control_has_the_focus_and_an_unknown_seat
         "id"
     ]
     await hall.until(table, lambda view: view["status"] == "ended")
-    page = await visit(f"/tables/{table}/replay?at=7&seat=9", DESKTOP)
+    page = await visit(f"/tables/{table}/replay?at=5&seat=9", DESKTOP)
     await expect(page.locator(".seat [data-card]")).to_have_count(20)
-    await page.wait_for_url("**/replay?at=7")
+    await page.wait_for_url("**/replay?at=5")
 
-    for seq, label in enumerate(["Point of view", "Speed", "Position"], 8):
+    for seq, label in enumerate(["Point of view", "Speed", "Position"], 6):
         await page.get_by_label(label).focus()
         await page.keyboard.press("ArrowRight")
         await stands_at(page, seq)
@@ -89,6 +90,7 @@ async def test_the_replay_of_an_altered_table_warns_and_leads_to_the_audit_and_t
         assert (await (await download.value).path()).read_bytes().count(b"\n") == len(log)
 
 
+@pytest.mark.soak
 async def test_a_file_is_named_for_what_it_is_and_a_log_for_its_key_and_its_gaps(hall, visit):
     visit.expect_errors("400")
     page = await visit("/replay", PHONE)

@@ -65,6 +65,7 @@ async def test_a_thousand_players_are_paged_searched_and_shown_in_turn_by_the_pr
     await expect(page.locator(".board tbody tr").last).to_be_in_viewport(ratio=1)
 
 
+@pytest.mark.soak
 async def test_the_overlays_follow_a_player_at_their_own_delay_and_the_standings_from_round_to_round(hall, visit):
     bots = [{"name": name, "bot": "greedy"} for name in ("Ann", "Bo", HOSTILE_NAME, "Di")]
     event = await event_of(hall, bots, pace={"bot": 30})

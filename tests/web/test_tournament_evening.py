@@ -5,6 +5,7 @@ import re
 from types import SimpleNamespace
 
 import openpyxl
+import pytest
 import pytest_asyncio
 from playwright.async_api import expect
 
@@ -89,6 +90,7 @@ async def pair_and_start(console, number):
     await expect(headline(console)).to_contain_text("still playing")
 
 
+@pytest.mark.soak
 async def test_an_evening_is_flagged_with_exactly_its_rulings(club):
     hall, visit, clock = club
     visit.expect_errors("status of 401")  # the lost phone

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.web.browser import PHONE, browser_test
@@ -110,6 +111,7 @@ async def test_a_check_in_that_undoes_a_swap_is_asked_about_first(hall, visit):
     await expect(button(console, "Pair again")).to_be_visible()
 
 
+@pytest.mark.soak
 async def test_a_ruling_that_gets_no_answer_says_so_and_can_be_sent_again(hall, visit):
     visit.expect_errors("ERR_FAILED")
     event = await event_of(hall, FOUR)

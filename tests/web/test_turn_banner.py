@@ -174,10 +174,12 @@ async def test_a_browser_without_abort_signal_timeout_can_play(hall, visit):
 
 
 async def test_no_script_names_a_common_feature_that_safari_15_4_lacks():
+    """Unless it first asks whether the browser has it."""
     newer = re.compile(
         r"AbortSignal\.(timeout|any)\(|\.(toSorted|toReversed|toSpliced|requestSubmit|checkVisibility|showPopover)\("
         r"|\.(groupBy|withResolvers|fromAsync|canParse)\(|\(\?<[=!]|\bstatic \{|DecompressionStream|requestIdleCallback"
     )
-    found = {script.name: newer.search(script.read_text("utf-8")) for script in STATIC_FOLDER.rglob("*.js")}
+    scripts = {script.name: script.read_text("utf-8") for script in STATIC_FOLDER.rglob("*.js")}
+    found = [(name, match[0]) for name, text in scripts.items() for match in newer.finditer(text)]
 
-    assert {name: match[0] for name, match in found.items() if match} == {}
+    assert [(name, feature) for name, feature in found if f"if (!globalThis.{feature})" not in scripts[name]] == []
