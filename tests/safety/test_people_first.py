@@ -37,8 +37,10 @@ async def test_the_operator_can_lift_the_limits(server):
 
 async def test_a_short_request_is_answered_many_times_while_long_replays_are_made(server):
     async with server.serving() as visitor:
-        table = await operators_table(visitor, {"max_hands": 1, "max_turns": 300})
-        await visitor.until(table, lambda view: view["status"] == "ended")
+        entries = 0
+        while entries < 600:  # now and then a random bot ends the hand early
+            table = await operators_table(visitor, {"max_hands": 1, "max_turns": 300})
+            entries = (await visitor.until(table, lambda view: view["status"] == "ended"))["seq"]
         replays = [asyncio.create_task(visitor.http.get(f"/v1/tables/{table}/replay")) for _ in range(20)]
         answered = 0
         while not any(replay.done() for replay in replays):
