@@ -9,6 +9,7 @@ import pytest
 import schemathesis
 from schemathesis.engine import events, from_schema
 
+from meldhall_services.gateway.http.bodies import LARGEST_NUMBER
 from tests.gateway import scenes
 from tests.hall import open_hall
 
@@ -85,6 +86,10 @@ def fuzz(url, document, tokens, operator, seed, phases, examples):
                 case.body = b"Ann\nBo\n" if "/entrants/" in case.path else RECORD
             elif isinstance(case.body, dict):
                 case.body = likely(case.body, chance, list(tokens["table"]))
+        if case.path == "/v1/ledger/feed":  # past the last leaf it would wait for ever, as it should
+            for given, name in (case.query, "from"), (case.headers, "Last-Event-ID"):
+                if re.fullmatch("[0-9]{1,16}", text := str(given.get(name))) and int(text) <= LARGEST_NUMBER:
+                    given[name] = "0"
         if token:
             case.headers["Authorization"] = f"Bearer {token}"
 
