@@ -9,6 +9,7 @@ import pytest
 import schemathesis
 from schemathesis.engine import events, from_schema
 
+from meldhall.throttle.limits import Limits
 from meldhall_services.gateway.http.bodies import LARGEST_NUMBER
 from tests.gateway import scenes
 from tests.hall import open_hall
@@ -86,7 +87,11 @@ def fuzz(url, document, tokens, operator, seed, phases, examples):
                 case.body = b"Ann\nBo\n" if "/entrants/" in case.path else RECORD
             elif isinstance(case.body, dict):
                 case.body = likely(case.body, chance, list(tokens["table"]))
+        if "/entrants/" in case.path and not case.meta.generation.mode.is_positive:
+            token = operator  # these routes look at the token before the file, and a 401 says nothing of the file
         if case.path == "/v1/ledger/feed":  # past the last leaf it would wait for ever, as it should
+            # A changed query is judged anew, and then an unknown name in it counts as a fault, which no route refuses.
+            case.query = {name: case.query[name] for name in ("from", "origin") if name in case.query}
             for given, name in (case.query, "from"), (case.headers, "Last-Event-ID"):
                 if re.fullmatch("[0-9]{1,16}", text := str(given.get(name))) and int(text) <= LARGEST_NUMBER:
                     given[name] = "0"
@@ -125,7 +130,8 @@ async def check(hall, seed, phases, examples):
 @pytest.fixture(params=["sqlite", "postgres"])
 async def hall(request, tmp_path):
     database_url = request.getfixturevalue("database_url") if request.param == "postgres" else None
-    async with open_hall(tmp_path, database_url, rate_limits=False) as hall:
+    roomy = Limits(head=2**20)  # so that the longest queries reach their routes
+    async with open_hall(tmp_path, database_url, rate_limits=False, limits=roomy) as hall:
         yield hall
 
 
