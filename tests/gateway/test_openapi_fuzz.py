@@ -87,8 +87,8 @@ def fuzz(url, document, tokens, operator, seed, phases, examples):
                 case.body = b"Ann\nBo\n" if "/entrants/" in case.path else RECORD
             elif isinstance(case.body, dict):
                 case.body = likely(case.body, chance, list(tokens["table"]))
-        if "/entrants/" in case.path and not case.meta.generation.mode.is_positive:
-            token = operator  # these routes look at the token before the file, and a 401 says nothing of the file
+        if re.search("/entrants/|^/v1/tournaments$", case.path) and not case.meta.generation.mode.is_positive:
+            token = operator  # these routes look at the token first, and a 401 or 403 says nothing of the body
         if case.path == "/v1/ledger/feed":  # past the last leaf it would wait for ever, as it should
             # A changed query is judged anew, and then an unknown name in it counts as a fault, which no route refuses.
             case.query = {name: case.query[name] for name in ("from", "origin") if name in case.query}
@@ -120,6 +120,9 @@ def findings(run):
 
 async def check(hall, seed, phases, examples):
     tokens = {"table": await scenes.tables(hall), "tournament": await scenes.tournaments(hall)}
+    hosted, unclaimed = await hall.create(), await scenes.Evening.open(hall, [{"name": "Ann"}, {"name": "Bo"}])
+    tokens["table"][hosted["id"]] = [hosted["host"]]
+    tokens["tournament"][unclaimed.id] = [link.partition("#")[2] for link in await unclaimed.links()]
     document = (await hall.http.get("/openapi.json")).json()
     found, statuses = await asyncio.to_thread(fuzz, hall.url, document, tokens, hall.operator, seed, phases, examples)
     assert not found, "\n\n".join(found)
