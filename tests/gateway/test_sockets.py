@@ -41,7 +41,7 @@ async def test_a_socket_is_read_no_further_while_its_messages_wait(tmp_path, fas
 
 
 async def test_a_socket_that_stops_reading_is_cut_off_and_what_it_was_sent_has_no_gap(tmp_path, fast_path):
-    async with open_hall(tmp_path, fast_path=fast_path, rate_limits=False, send_buffer=4096) as hall:
+    async with open_hall(tmp_path, fast_path=fast_path, rate_limits=False, send_buffer=65536) as hall:
         seats = ["Ann", {"name": "A", "bot": "random"}, {"name": "B", "bot": "random"}]
         table, tokens = await hall.seated("indian", seats, options={"format": "deals", "max_hands": 1000})
         narrow, cut_off = socket.socket(), await hall.metric("meldhall_watchers_cut_off_total")
@@ -61,5 +61,5 @@ async def test_a_socket_that_stops_reading_is_cut_off_and_what_it_was_sent_has_n
             with pytest.raises(ConnectionClosed):  # noqa: PT012
                 while True:
                     seqs += [entry["seq"] for entry in json.loads(await line.recv())["entries"]]
-        assert len(seqs) > 10
+        assert len(seqs) > 20
         assert seqs == list(range(1, len(seqs) + 1))
