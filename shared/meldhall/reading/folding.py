@@ -2,6 +2,7 @@
 
 from msgspec import json
 
+from meldhall.ledger.leaves import Leaf
 from meldhall.ledger.projections import LedgerProjection
 from meldhall.store.derived import Build
 from meldhall.store.interface import Store
@@ -12,15 +13,18 @@ LEAVES_A_STEP = 200
 async def fold_a_step(store: Store, projection: LedgerProjection) -> bool:
     """Do a little of what the projection needs. False if it needs nothing.
 
-    The build that is served is kept up while a later one is filled, unless it is of another version.
+    The build that is served is kept up while a later one is filled, unless it is of another version. A build heeds
+    the amendments that there were at its start, from its first leaf on, and no others.
     """
     builds = await store.derived.builds(projection.name)
-    if all(build.version < projection.version for build in builds):
-        await store.derived.start(projection.name, projection.version)
+    amendments = await _amendments(store, projection)
+    if not builds or (builds[-1].version, builds[-1].amendments) < (projection.version, len(amendments)):
+        await store.derived.start(projection.name, projection.version, len(amendments))
         return True
     served = max((place for place, build in enumerate(builds) if build.ready), default=0)
     ours = [build for build in builds[served:] if build.version == projection.version]
-    moved = [await _advance(store, projection, build) for build in ours]
+    wanted = [build for build in ours if build.ready or build is ours[-1]]  # one between would never be served
+    moved = [await _advance(store, projection, build, amendments[: build.amendments]) for build in wanted]
     if served:
         await store.derived.remove_before(builds[served])
     return any(moved) or served > 0
@@ -28,22 +32,33 @@ async def fold_a_step(store: Store, projection: LedgerProjection) -> bool:
 
 async def refold(store: Store, projection: LedgerProjection) -> None:
     """Make it anew from the first leaf, while the old rows are served."""
-    build = await store.derived.start(projection.name, projection.version)
+    build = await store.derived.start(projection.name, projection.version, len(await _amendments(store, projection)))
     while await fold_a_step(store, projection):
         oldest = (await store.derived.builds(projection.name))[0]
         if oldest.ready and oldest.number >= build.number:
             return
 
 
-async def _advance(store: Store, projection: LedgerProjection, build: Build) -> bool:
+async def _amendments(store: Store, projection: LedgerProjection) -> list[Leaf]:
+    if not projection.amending:
+        return []
+    leaves = (json.decode(each.leaf) for each in await store.ledger.amendments())
+    return [leaf for leaf in leaves if leaf["type"] == projection.amending.type]
+
+
+async def _advance(store: Store, projection: LedgerProjection, build: Build, amendments: list[Leaf]) -> bool:
     stored = await store.ledger.leaves(build.folded, LEAVES_A_STEP)
     if not stored and build.ready:
         return False
     leaves = {each.index: json.decode(each.leaf) for each in stored}
+    if projection.amending:
+        counts = projection.amending.counted(amendments)
+        leaves = {index: leaf for index, leaf in leaves.items() if counts(leaf)}
     before = await store.derived.rows(build, {key for leaf in leaves.values() for key in projection.reads(leaf)})
-    rows = {key: json.decode(text) for key, text in before.items()}
+    rows = {key: projection.decode(key, text) for key, text in before.items()}
     for index, leaf in leaves.items():
         projection.apply(rows, index, leaf)
-    changed = {key: text for key, value in rows.items() if (text := json.encode(value).decode()) != before.get(key)}
+    texts = {key: None if value is None else json.encode(value).decode() for key, value in rows.items()}
+    changed = {key: text for key, text in texts.items() if text is None or text != before.get(key)}
     await store.derived.advance(build, build.folded + len(stored), changed, ready=len(stored) < LEAVES_A_STEP)
     return True

@@ -4,11 +4,12 @@ A projection has numbered builds, each with rows of its own and a count of the l
 the latest build that is ready, so a new one can be filled beside it.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 from msgspec import Struct
 
-from meldhall.store.sql import Sql
+from meldhall.store.sql import Change, Sql
 
 ROWS_A_REMOVAL = 2_000
 
@@ -18,6 +19,8 @@ _LAST_NUMBER = """
 """
 _ADVANCE = "UPDATE builds SET folded = $4, ready = ready OR $5 WHERE projection = $1 AND build = $2 AND folded = $3"
 _SET = "INSERT INTO derived VALUES ($1, $2, $3, $4) ON CONFLICT (projection, build, key) DO UPDATE SET value = $4"
+_REMOVE = "DELETE FROM derived WHERE projection = $1 AND build = $2 AND key IN ($3)"
+_SERVED_ROWS = f"SELECT key, value FROM derived WHERE projection = $1 AND build = {_SERVED}"
 _REMOVE_SOME = f"""
     DELETE FROM derived WHERE (projection, build, key) IN (
         SELECT projection, build, key FROM derived WHERE projection = $1 AND build < $2
@@ -32,6 +35,12 @@ class Build(Struct, frozen=True, gc=False):
     version: int
     folded: int = 0
     ready: bool = False
+    amendments: int = 0
+
+
+def _build(row: Sequence[Any]) -> Build:
+    projection, number, version, folded, ready, amendments = row
+    return Build(projection, number, version, folded, bool(ready), amendments)
 
 
 class DerivedTables:
@@ -40,29 +49,59 @@ class DerivedTables:
 
     async def page(self, projection: str, after: str, limit: int) -> dict[str, str]:
         """The served rows whose keys are above `after`, in byte order."""
-        query = f"SELECT key, value FROM derived WHERE projection = $1 AND build = {_SERVED} AND key > $2"
-        return dict(await self._sql.fetch(f"{query} ORDER BY key LIMIT $3", projection, after, limit))
+        return dict(
+            await self._sql.fetch(f"{_SERVED_ROWS} AND key > $2 ORDER BY key LIMIT $3", projection, after, limit)
+        )
+
+    async def served(self, projection: str, keys: Collection[str]) -> tuple[Build, dict[str, str]]:
+        """The served build and its rows of these keys, as they were at one moment."""
+        return await self._with_build(projection, [f"{_SERVED_ROWS} AND key IN ($2)"], list(keys))
+
+    async def first_under(self, projection: str, prefixes: Sequence[str], limit: int) -> tuple[Build, dict[str, str]]:
+        """The same for the first `limit` rows under each prefix. Keys must be ASCII."""
+        ranges = [
+            f"{_SERVED_ROWS} AND key >= ${place} AND key < ${place + 1} ORDER BY key LIMIT $2"
+            for place in range(3, 3 + 2 * len(prefixes), 2)
+        ]
+        bounds = [bound for prefix in prefixes for bound in (prefix, f"{prefix}\x7f")]
+        return await self._with_build(projection, ranges, limit, *bounds)
+
+    async def _with_build(
+        self, projection: str, queries: list[str], *arguments: object
+    ) -> tuple[Build, dict[str, str]]:
+        """One statement, so that no commit comes between. The build is the row without a key."""
+        numbers = "build || ' ' || version || ' ' || folded || ' ' || amendments"
+        build = f"SELECT NULL, {numbers} FROM builds WHERE projection = $1 AND build = {_SERVED}"
+        parts = [f"SELECT * FROM ({query}) AS part" for query in queries]
+        rows = dict(await self._sql.fetch(" UNION ALL ".join([*parts, build]), projection, *arguments))
+        number, version, folded, amendments = map(int, rows.pop(None, "0 0 0 0").split())
+        return Build(projection, number, version, folded, number > 0, amendments), rows
 
     async def builds(self, projection: str) -> list[Build]:
         """Oldest first."""
         found = await self._sql.fetch("SELECT * FROM builds WHERE projection = $1 ORDER BY build", projection)
-        return [Build(projection, number, version, folded, bool(ready)) for _, number, version, folded, ready in found]
+        return [_build(row) for row in found]
 
-    async def start(self, projection: str, version: int) -> Build:
+    async def start(self, projection: str, version: int, amendments: int) -> Build:
         """If a rival starts one at the same moment, both have that one."""
         number = 1 + max(last or 0 for (last,) in await self._sql.fetch(_LAST_NUMBER, projection))
-        query = "INSERT INTO builds VALUES ($1, $2, $3, 0, false) ON CONFLICT DO NOTHING"
-        await self._sql.commit([(query, (projection, number, version))])
-        return Build(projection, number, version)
+        query = "INSERT INTO builds VALUES ($1, $2, $3, 0, false, $4) ON CONFLICT DO NOTHING"
+        await self._sql.commit([(query, (projection, number, version, amendments))])
+        return Build(projection, number, version, amendments=amendments)
 
     async def rows(self, build: Build, keys: Collection[str]) -> dict[str, str]:
         query = "SELECT key, value FROM derived WHERE projection = $1 AND build = $2 AND key IN ($3)"
         return dict(await self._sql.fetch(query, build.projection, build.number, list(keys)))
 
-    async def advance(self, build: Build, folded: int, rows: Mapping[str, str], ready: bool) -> bool:
-        """Commit the rows with the new count. False, and nothing is changed, if the build has moved on or is gone."""
+    async def advance(self, build: Build, folded: int, rows: Mapping[str, str | None], ready: bool) -> bool:
+        """Commit the rows with the new count, and remove those that are None.
+
+        False, and nothing is changed, if the build has moved on or is gone.
+        """
         which = build.projection, build.number
-        changes = [(_SET, [(*which, *row) for row in rows.items()])]
+        changes: list[Change] = [(_SET, [(*which, key, text) for key, text in rows.items() if text is not None])]
+        if removed := [key for key, text in rows.items() if text is None]:
+            changes.append((_REMOVE, [(*which, removed)]))
         return await self._sql.commit([(_ADVANCE, (*which, build.folded, folded, ready))], changes)
 
     async def remove_before(self, build: Build) -> None:

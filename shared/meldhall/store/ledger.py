@@ -74,6 +74,11 @@ class LedgerTables:
         found = await self._sql.fetch("SELECT * FROM leaves WHERE stream IN ($1)", list(streams))
         return {row[3]: StoredLeaf(*row) for row in found}
 
+    async def amendments(self) -> list[StoredLeaf]:
+        """The leaves that record an act of the operator, oldest first."""
+        query = "SELECT * FROM leaves WHERE stream > 'moderation/' AND stream < 'moderation0'"
+        return sorted(starmap(StoredLeaf, await self._sql.fetch(query)), key=lambda each: each.index)
+
     async def hashes(self, indexes: Collection[int]) -> dict[int, bytes]:
         return dict(await self._sql.fetch("SELECT place, hashes FROM leaves WHERE place IN ($1)", list(indexes)))
 

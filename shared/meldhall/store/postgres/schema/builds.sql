@@ -4,5 +4,6 @@ CREATE TABLE IF NOT EXISTS builds (
     version    bigint NOT NULL,
     folded     bigint NOT NULL,  -- how many leaves
     ready      boolean NOT NULL,  -- it has caught up once
+    amendments bigint NOT NULL,  -- how many of those leaves it heeds, such as strikes
     PRIMARY KEY (projection, build)
 );

@@ -4,5 +4,6 @@ CREATE TABLE IF NOT EXISTS builds (
     version    INTEGER NOT NULL,
     folded     INTEGER NOT NULL,  -- how many leaves
     ready      INTEGER NOT NULL,  -- it has caught up once
+    amendments INTEGER NOT NULL,  -- how many of those leaves it heeds, such as strikes
     PRIMARY KEY (projection, build)
 ) WITHOUT ROWID;
