@@ -87,6 +87,7 @@ services:
   scoring: {<<: *worker, command: [service, scoring]}
   director: {<<: *worker, command: [service, director]}
   house: {<<: *worker, command: [service, house]}
+  registrar: {<<: *worker, command: [service, registrar]}
 
   postgres:
     image: postgres:18

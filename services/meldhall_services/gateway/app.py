@@ -12,8 +12,9 @@ from meldhall_services.gateway.http.bodies import StrictRequest, refuse_blanks
 from meldhall_services.gateway.pages import render, routes
 from meldhall_services.gateway.pages.check import check_page
 from meldhall_services.gateway.pages.tournaments import tournament_pages
-from meldhall_services.gateway.route_context import SCOPE_KEY, Connection, RouteContext, context_of
+from meldhall_services.gateway.route_context import SCOPE_KEY, Connection, RouteContext, bearer, context_of
 from meldhall_services.gateway.routes import about, audits, holdings, ledger, openapi, qr, replays
+from meldhall_services.gateway.routes.players import accounts, own_games, profiles
 from meldhall_services.gateway.routes.tables import host, play, queries, socket
 from meldhall_services.gateway.routes.tournaments.router import tournaments_router
 
@@ -36,6 +37,9 @@ def build_routes() -> Litestar:
             tournaments_router(),
             *(audits.audit_table, audits.audit_tournament, replays.replay_upload),
             *ledger.ROUTES,
+            *accounts.ROUTES,
+            *own_games.ROUTES,
+            *profiles.ROUTES,
             about.rules,
             about.key,
             openapi.openapi,
@@ -45,7 +49,7 @@ def build_routes() -> Litestar:
             tournament_pages(),
             check_page,
         ],
-        guards=[_within_limits],
+        guards=[_admit],
         cache_control=CacheControlHeader(no_store=True),
     )
     return Litestar(
@@ -74,8 +78,13 @@ class GatewayApp:
         await self.api(scope, receive, send)
 
 
-async def _within_limits(connection: Connection, handler: BaseRouteHandler) -> None:
-    """A socket counts itself once it is open, since only then can it be told why it is refused."""
+async def _admit(connection: Connection, handler: BaseRouteHandler) -> None:
+    """The limit on requests, and the session that a token may have.
+
+    A socket sees to both once it is open, since only then can it be told why it is refused.
+    """
     if isinstance(connection, Request):
         context = context_of(connection)
         context.client_limits.requests.spend(context.client(connection))
+        if (token := bearer(connection)) and (session := context.tokens.session_in(token)):
+            await context.backend.accounts.require_lately_good(session)

@@ -20,6 +20,7 @@ from meldhall.worker.caller import Caller
 from meldhall.worker.messages import Alive, OrderAnswer, read_announcement
 from meldhall.worker.order_sender import OrderSender
 from meldhall.worker.roles import WorkerRole
+from meldhall_services.gateway.accounts import Accounts
 from meldhall_services.gateway.audits import Audits
 from meldhall_services.gateway.feeds.broadcasts import Broadcasts
 from meldhall_services.gateway.feeds.delayed_tournaments import DelayedTournaments
@@ -54,7 +55,8 @@ class Backend:
         self.share = share
         self.caller = Caller(sender)
         self.histories = Histories(store, now, share=share)
-        self.seats = Seats(self.histories)
+        self.accounts = Accounts(store, self.histories)
+        self.seats = Seats(self.histories, self.accounts)
         self.playbacks = Playbacks(store, self.histories, share)
         self.audits = Audits(store, self.histories, now, share)
         self.feeds = Feeds(store, self.histories, now, share)
@@ -113,6 +115,7 @@ class Backend:
                 elif isinstance(announcement, Alive):
                     self.timekeeper.hear(announcement.queue)
                 else:
+                    self.accounts.hear(announcement.stream)
                     self.feeds.hear(announcement)
             except Exception:
                 # Skipping one is safe: an unanswered order is sent again, and a missed entry is read from the store.

@@ -14,6 +14,7 @@ from meldhall.table.state import Invitation, Table
 from meldhall.table.stream_type import TABLE
 from meldhall.tournament.state import Contestant, Tournament
 from meldhall.tournament.stream_type import TOURNAMENT
+from meldhall_services.gateway.accounts import Accounts
 from meldhall_services.gateway.tokens import LINK, Claim
 
 MOST_SEATS = 50_000  # whose tokens are known to be good, so that a move needs no read
@@ -58,11 +59,14 @@ def require_host(table: Table, claim: Claim) -> None:
 class Seats:
     """Checks each seat's token once. If its link is replaced after that, the table itself refuses it."""
 
-    def __init__(self, histories: Histories) -> None:
+    def __init__(self, histories: Histories, accounts: Accounts) -> None:
+        self._accounts = accounts
         self._histories = histories
         self._granted: LRUCache[Claim, bool] = LRUCache(MOST_SEATS)
 
     async def require_granted(self, claim: Claim) -> None:
+        if claim.session:
+            await self._accounts.require_lately_good(claim.session)
         if self._granted.get(claim):
             return
         table = (await self._histories.current(claim.stream)).of(TABLE)

@@ -3,29 +3,38 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from ipaddress import ip_network
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, NamedTuple, cast
 from uuid import UUID, uuid4
 
 from litestar import Request
 from litestar.connection import ASGIConnection
 from litestar.params import HeaderParameter
+from msgspec import Meta, Struct, to_builtins
 
+from meldhall.account.state import Account, Session
+from meldhall.stream.command import command_id
 from meldhall.stream.refusal import Refusal
 from meldhall.throttle.limits import Limits
 from meldhall_services.gateway.backend import Backend
 from meldhall_services.gateway.grants import random_nonce
 from meldhall_services.gateway.http.limits import ClientLimits
 from meldhall_services.gateway.rankings import Rankings
-from meldhall_services.gateway.tokens import OPERATOR, Claim, Tokens
+from meldhall_services.gateway.tokens import ACCOUNT, OPERATOR, Claim, Tokens
 
 Asking = Request[Any, Any, Any]
 Connection = ASGIConnection[Any, Any, Any, Any]
 SCOPE_KEY = "meldhall.context"
 OPTIONAL_TOKEN: list[dict[str, list[str]]] = [{}, {"token": []}]  # for OpenAPI
+Token = Annotated[str, Meta(max_length=200)]
 IdempotencyKey = Annotated[
     UUID | None,
     HeaderParameter(name="Idempotency-Key", description="Send the same one again to get the first answer again"),
 ]
+
+
+class SignedIn(NamedTuple):
+    account: Account
+    session: Session
 
 
 @dataclass
@@ -73,6 +82,15 @@ class RouteContext:
             raise Refusal("wrong_token", f"This needs the {kinds[0]}'s token, not the {claim.kind}'s")
         return claim
 
+    async def signed_in(self, token: str | None) -> SignedIn:
+        """The account whose own token this is, as the store has it now."""
+        claim = self.tokens.read(token) if token else None
+        if claim is None:
+            raise Refusal("no_token", "Sign in, and send the account's token as `Authorization: Bearer …`")
+        if claim.kind != ACCOUNT or not claim.session:
+            raise Refusal("wrong_token", f"This needs an account's token, not the {claim.kind}'s")
+        return SignedIn(await self.backend.accounts.of_session(claim.session), claim.session)
+
 
 def context_of(connection: Connection) -> RouteContext:
     return cast(dict[str, RouteContext], connection.scope)[SCOPE_KEY]
@@ -90,3 +108,10 @@ def bearer(connection: Connection) -> str | None:
 
 def key_or_random(key: UUID | None) -> str:
     return str(key or uuid4())
+
+
+def request_id(asked: Struct, key: str, *later_fields: str) -> str:
+    """A field that was added later counts only if it is set, so that a repeat from before an upgrade is still one."""
+    return command_id(
+        {name: value for name, value in to_builtins(asked).items() if value or name not in later_fields}, key
+    )

@@ -8,6 +8,7 @@ WORKERS = (
     WorkerRole("scoring", essential=True),
     WorkerRole("director", essential=True, polls=True),
     WorkerRole("house", essential=True, may_lag=True),
+    WorkerRole("registrar"),
 )
 
 ROLES = tuple(worker.name for worker in WORKERS)

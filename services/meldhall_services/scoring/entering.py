@@ -3,12 +3,13 @@
 import structlog
 from prometheus_client import Counter
 
-from meldhall.ledger.leaves import leaf_of
+from meldhall.ledger.leaves import Leaf, leaf_of, unlisted_leaf
 from meldhall.log.canonical import jcs
 from meldhall.reading.histories import CachedStream
 from meldhall.reading.ledger import edge_of
 from meldhall.store.ledger import StoredLeaf, Waiting
 from meldhall.stream.history import History
+from meldhall.stream.stream_type import listed_kind
 from meldhall.worker.spec import WorkerContext
 
 STREAMS_A_COMMIT = 100
@@ -26,13 +27,21 @@ async def enter_some(context: WorkerContext) -> int:
     edge = await edge_of(store, await store.ledger.size())
     waiting, leaves = await store.ledger.waiting(STREAMS_A_COMMIT), []
     for each in waiting:
-        if each.needs_leaf and (history := await _ended(context, each)) and history.stream_type:
-            fields = history.stream_type.leaf_fields(history.state)
-            leaf = jcs(leaf_of(history.stream_type.noun, each.stream, history.seq, history.hash, history.at, fields))
+        if each.needs_leaf and (history := await _ended(context, each)):
+            leaf = jcs(_leaf(history))
             leaves.append(StoredLeaf(edge.size, leaf.decode(), edge.add(leaf), each.stream))
     if await store.ledger.append(leaves, [each.stream for each in waiting]):
         LEAVES.inc(len(leaves))
     return len(waiting)
+
+
+def _leaf(history: History) -> Leaf:
+    stream_type, state = history.stream_type, history.state
+    assert stream_type
+    if stream_type.listing(state).kind == listed_kind(stream_type.noun, unlisted=True):
+        return unlisted_leaf(history.stream, history.hash, history.at)
+    fields = stream_type.leaf_fields(state)
+    return leaf_of(stream_type.noun, history.stream, history.seq, history.hash, history.at, fields)
 
 
 async def _ended(context: WorkerContext, waiting: Waiting) -> History | None:

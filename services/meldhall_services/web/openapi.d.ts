@@ -7,6 +7,16 @@ export type paths = Record<string, never>;
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** @description Each seat in play and each tournament that is open, newest first. */
+        AccountHoldings: {
+            now: number;
+            items: components["schemas"]["Holding"][];
+        };
+        /** @description An Ed25519 public key in hex, and the time from which it was the account's. */
+        AccountKey: {
+            key: string;
+            since: number;
+        };
         /** @description To give this answer, read the list again with these choices added. */
         Answer: {
             label: string;
@@ -37,6 +47,12 @@ export interface components {
             qualifying: number;
             bonus_count: number;
             best_bonus_odds: number;
+        };
+        BlockRequest: {
+            /** @description A handle, or an account's id */
+            player: string;
+            /** @default true */
+            blocked: boolean;
         };
         /** @description What all can see of a hand. Nothing here depends on a hidden card. */
         Board: {
@@ -128,6 +144,11 @@ export interface components {
             skip_rows?: string;
             keep_rows?: string;
         };
+        /** @description With `account`, an account's token, the place is that account's and opens on any of its devices. */
+        ClaimRequest: {
+            /** @default null */
+            account: string | null;
+        };
         /** @description `token` is the player's for the whole tournament. Keep it: it is not given out again. */
         Claimed: {
             player: number;
@@ -202,6 +223,8 @@ export interface components {
             min_players: number;
             max_players: number;
             options: components["schemas"]["Option"][];
+            /** @default true */
+            has_ratings: boolean;
         };
         /** @description The player forfeits any match in play, is not paired again and is placed last. */
         Disqualified: {
@@ -219,6 +242,8 @@ export interface components {
             reason: string;
             player: number;
         };
+        /** @description It has been stored. */
+        Done: Record<string, unknown>;
         /**
          * @description `places` and `totals` are those that count, after any correction; `places` is null if there is no result.
          *
@@ -226,7 +251,7 @@ export interface components {
          */
         Ending: {
             /** @enum {unknown} */
-            how: "abandoned" | "annulled" | "cancelled" | "corrected" | "forfeited" | "level" | "no_chips" | "no_show" | "out" | "played" | "resigned" | "time_called" | "timed_out";
+            how: "abandoned" | "annulled" | "called_off" | "cancelled" | "corrected" | "forfeited" | "level" | "no_chips" | "no_show" | "out" | "played" | "resigned" | "time_called" | "timed_out";
             headline: string;
             detail: string | null;
             label: string | null;
@@ -354,6 +379,12 @@ export interface components {
             code: "absent_table" | "cut" | "unchecked_hand" | "unfinished" | "unsupported" | "unvouched";
             message: string;
         };
+        /** @description `sig` is the signature with which the key of the account's seat at that table hands it on to the new key. */
+        HandOver: {
+            table: string;
+            /** @description 64 bytes in lower-case hex */
+            sig: string;
+        };
         /** @description A hand runs from its deal to the entry before the next deal. Its result is null until it is scored. */
         HandSummary: {
             hand: number;
@@ -432,9 +463,11 @@ export interface components {
             invitation?: string;
             link?: string;
         };
-        /** @description The name is public and permanent. */
+        /** @description The name is public and permanent. With `account`, an account's token, the place is that account's. */
         JoinRequest: {
             name: string;
+            /** @default null */
+            account: string | null;
         };
         /** @description The public key in hex, as `meldhall verify --key` takes it. */
         Key: {
@@ -452,6 +485,12 @@ export interface components {
             /** @enum {unknown} */
             origin: "hand_over" | "link_replaced" | "sat";
             entries: number[];
+        };
+        KeyRequest: {
+            /** @description 32 bytes in lower-case hex */
+            login: string;
+            /** @description 32 bytes in lower-case hex */
+            key: string;
         };
         /** @description `next` is the index to ask for next, also when there are no more leaves yet. */
         Leaves: {
@@ -609,6 +648,10 @@ export interface components {
             sig?: string;
             secret?: Record<string, unknown>;
         };
+        LoginRequest: {
+            /** @description 32 bytes in lower-case hex */
+            login: string;
+        };
         /** @description `seat` is set while the player has a match without a result, and only for the token that claimed the link. */
         Me: {
             tournament: components["schemas"]["Overview"];
@@ -632,6 +675,16 @@ export interface components {
             rekey: components["schemas"]["RekeyRequest"] | null;
             /** @default null */
             key: string | null;
+        };
+        Named: {
+            id: string;
+            handle: string;
+        };
+        /** @description `token` is the account's on this device, until that is signed out. */
+        NewSession: {
+            id: string;
+            handle: string;
+            token: string;
         };
         /** @description `offer` is the seq of the pairing on offer, and `starts_at` is set if the round will start by itself. */
         NextRound: {
@@ -767,6 +820,20 @@ export interface components {
             entries: components["schemas"]["Entry"][];
             view: components["schemas"]["Overview"] | null;
         };
+        OwnAccount: {
+            id: string;
+            handle: string;
+            bot: boolean;
+            key: string | null;
+            blocked: components["schemas"]["Named"][];
+        };
+        /** @description Unless it has `sat`, `token` is for sitting. `rekey` goes with the next move, after the secret was replaced. */
+        OwnSeat: {
+            seat: number;
+            token: string;
+            sat: boolean;
+            rekey: components["schemas"]["Rekey"] | null;
+        };
         /** @description Seconds before a house bot's move, and between hands. */
         PaceRequest: {
             /** @default 0 */
@@ -861,14 +928,26 @@ export interface components {
             waits: components["schemas"]["Waits"];
             /** @default false */
             absentees_last: boolean;
+            /** @default false */
+            rated: boolean;
+            /** @default false */
+            unlisted: boolean;
+            /** @default false */
+            server_ratings: boolean;
         };
-        /** @description `player` is a tournament's id for the entrant, and `bot` the name of a house bot. */
+        /**
+         * @description `player` is a tournament's id for the entrant, and `bot` the name of a house bot.
+         *
+         *     `account` is the id of the account that has the seat, or for which it is kept. A guest has none.
+         */
         Player: {
             name: string;
             /** @default null */
             player: string | null;
             /** @default null */
             bot: string | null;
+            account?: string;
+            bot_account?: boolean;
         };
         /** @description `claimed` says whether a device has taken the player's link. */
         PlayerView: {
@@ -882,6 +961,8 @@ export interface components {
             byes: components["schemas"]["ByeToCome"][];
             /** @default null */
             out: components["schemas"]["Out"] | null;
+            /** @default null */
+            account: string | null;
         };
         /** @description As the tournament stands at `seq`. `changes` are those of a ruling, from what to what. */
         Preview: {
@@ -927,6 +1008,15 @@ export interface components {
             retry_after?: number;
             origin?: string;
             inherited?: number;
+        };
+        /** @description `keys` are all with which the account has signed, oldest first. */
+        Profile: {
+            id: string;
+            handle: string;
+            bot: boolean;
+            closed: boolean;
+            created_at: number;
+            keys: components["schemas"]["AccountKey"][];
         };
         /** @description `image` is an SVG as a `data:` address. */
         Qr: {
@@ -998,6 +1088,12 @@ export interface components {
             author: string;
             reason: string;
             player: number;
+        };
+        /** @description The seat's key hands the seat on to `key`, or with null to a device that cannot sign. */
+        Rekey: {
+            key: string | null;
+            /** @description 64 bytes in lower-case hex */
+            sig: string;
         };
         /** @description `sig` is the present key's signature of `["meldhall/1/key",table,seat,hand_overs,key]` as canonical JSON. */
         RekeyRequest: {
@@ -1145,7 +1241,11 @@ export interface components {
             /** @default null */
             bot: ("greedy" | "random" | "strong") | null;
         };
-        /** @description `entropy` says how far the seat's own randomness has gone into the deal. `exit` is how it left, in words. */
+        /**
+         * @description `entropy` says how far the seat's own randomness has gone into the deal. `exit` is how it left, in words.
+         *
+         *     `account` is null for a guest, whatever their name.
+         */
         SeatView: {
             name: string;
             bot: string | null;
@@ -1156,11 +1256,26 @@ export interface components {
             left: boolean;
             /** @default null */
             exit: string | null;
+            /** @default null */
+            account: string | null;
+            /** @default false */
+            bot_account: boolean;
         };
         /** @description `token` shows the seat's cards and makes its moves. Seats count from 0. */
         Seated: {
             seat: number;
             token: string;
+        };
+        /** @description `key` is the new secret's. Each seat in play that signs needs a hand-over to it. */
+        SecretRequest: {
+            /** @description 32 bytes in lower-case hex */
+            login: string;
+            /** @description 32 bytes in lower-case hex */
+            new_login: string;
+            /** @default null */
+            key: string | null;
+            /** @default [] */
+            hand_overs: components["schemas"]["HandOver"][];
         };
         /** @description What the director may change at any time. */
         Settings: {
@@ -1193,6 +1308,26 @@ export interface components {
             /** @default false */
             absent: boolean;
         };
+        /** @description `login` comes from the account's secret, which itself is never sent. */
+        SignInRequest: {
+            handle: string;
+            /** @description 32 bytes in lower-case hex */
+            login: string;
+        };
+        SignOutRequest: {
+            /** @default false */
+            everywhere: boolean;
+        };
+        /** @description The handle is public, and stays in the logs of its games. `key` is the Ed25519 key with which its seats sign. */
+        SignUpRequest: {
+            handle: string;
+            /** @description 32 bytes in lower-case hex */
+            login: string;
+            /** @default null */
+            key: string | null;
+            /** @default false */
+            bot: boolean;
+        };
         /**
          * @description What a seat's next signature depends on.
          *
@@ -1214,12 +1349,18 @@ export interface components {
          *
          *     `key` is an Ed25519 public key, which must then sign every move of the seat. Whoever takes a seat over from another
          *     player gives it with the first move instead.
+         *
+         *     With `account`, an account's token, the seat is that account's and has its handle. A guest may give a `name`.
          */
         SitRequest: {
             /** @default null */
             commitment: string | null;
             /** @default null */
             key: string | null;
+            /** @default null */
+            account: string | null;
+            /** @default null */
+            name: string | null;
         };
         /** @description What all can see of one seat in a hand. */
         Spot: {
@@ -1300,7 +1441,12 @@ export interface components {
             number: number;
             annulled: boolean;
         };
-        /** @description Seats are in clockwise order. Options that are left out have the defaults that `/v1/rules` gives. */
+        /**
+         * @description Seats are in clockwise order. Options that are left out have the defaults that `/v1/rules` gives.
+         *
+         *     A table that is `unlisted` is in no list, search or profile. One that is `rated` needs a clock and the standard
+         *     options, and counts if every seat is taken by another account or a house bot.
+         */
         TableRequest: {
             /**
              * @description A game of `/v1/rules`
@@ -1318,6 +1464,10 @@ export interface components {
             pace: components["schemas"]["PaceRequest"] | null;
             /** @default null */
             waits: components["schemas"]["WaitsRequest"] | null;
+            /** @default false */
+            rated: boolean;
+            /** @default false */
+            unlisted: boolean;
         };
         /** @description A table in a list. `hands` counts those that have been scored. */
         TableSummary: {
@@ -1334,6 +1484,10 @@ export interface components {
             ended_at: number | null;
             /** @default null */
             ending: components["schemas"]["Ending"] | null;
+            /** @default false */
+            rated: boolean;
+            /** @default false */
+            unlisted: boolean;
         };
         /** @description Pass `next` as `before` for the page that follows; it is null on the last. */
         TableSummaryPage: {
@@ -1414,6 +1568,9 @@ export interface components {
          * @description `rounds` is for a Swiss and `cycles` for a round robin; either may end in a knockout among its top `cut`.
          *
          *     `absentees_last` places those who came to no match below all who did. Older verifiers cannot judge such a log.
+         *
+         *     If it is `rated`, each match between accounts counts. If `unlisted`, it and its tables are in no list. With
+         *     `server_ratings`, an account that claims a link or joins is seeded by its rating; older verifiers cannot judge that.
          */
         TournamentRequest: {
             name: string;
@@ -1475,6 +1632,12 @@ export interface components {
             settings: components["schemas"]["FirstSettings"];
             /** @default false */
             absentees_last: boolean;
+            /** @default false */
+            rated: boolean;
+            /** @default false */
+            unlisted: boolean;
+            /** @default false */
+            server_ratings: boolean;
         };
         /** @description A tournament in a list. */
         TournamentSummary: {
@@ -1490,6 +1653,8 @@ export interface components {
             rounds: number;
             winners: string[];
             created_at: number;
+            /** @default false */
+            rated: boolean;
         };
         /** @description Pass `next` as `before` for the page that follows; it is null on the last. */
         TournamentSummaryPage: {
@@ -1572,6 +1737,10 @@ export interface components {
             hash: string | null;
             /** @default null */
             signing: components["schemas"]["Signing"] | null;
+            /** @default false */
+            rated: boolean;
+            /** @default false */
+            unlisted: boolean;
         };
         /** @description The entries since the last frame, and the view after them. Of a long backlog only the last frame has a view. */
         ViewFrame: {

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from meldhall.account.stream_type import ACCOUNT
 from meldhall.log.entry import Entry
 from meldhall.log.features import FEATURES
 from meldhall.stream.history import History
@@ -12,6 +13,7 @@ from meldhall.tournament.stream_type import TOURNAMENT
 STREAM_TYPES: tuple[StreamType[Any], ...] = (
     TABLE,
     TOURNAMENT,
+    ACCOUNT,
 )
 
 KNOWN_FEATURES = (*FEATURES, *(stream_type.feature for stream_type in STREAM_TYPES if stream_type.feature))

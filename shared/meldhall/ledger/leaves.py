@@ -19,6 +19,10 @@ def leaf_of(noun: str, stream: str, seq: int, last_hash: str, at: int, fields: M
     return {"type": noun, "stream": stream, "seq": seq, "hash": last_hash, "at": at, **fields}
 
 
+def unlisted_leaf(stream: str, last_hash: str, at: int) -> Leaf:
+    return {"type": UNLISTED, "tag": tag_of(stream), "hash": last_hash, "at": at}
+
+
 def tag_of(stream: str) -> str:
     return sha256(stream.encode()).hexdigest()
 
@@ -32,6 +36,8 @@ def subject_of(leaf: Leaf) -> str | None:
 
 def difference(given: Leaf, right: Leaf) -> str | None:
     """The first field in which a leaf is not the `right` one for its stream. Unknown fields are passed over."""
+    if given.get("type") == UNLISTED and right.get("rated"):
+        return "type"  # which would keep a rated match out of the ratings
     names = ("hash", "at") if given.get("type") == UNLISTED else right
     return next((name for name in names if name not in given or jcs(given[name]) != jcs(right[name])), None)
 

@@ -5,7 +5,9 @@ its own, which `catalogue` adds to these.
 """
 
 ABSENTEES_LAST = "absentees-last"
+SERVER_RATINGS = "server-ratings"
 
 FEATURES = (
     ABSENTEES_LAST,
+    SERVER_RATINGS,
 )  # fmt: skip

@@ -1,7 +1,8 @@
 """Which names a reader would take for one another, by Unicode's list of confusable characters (UTS #39).
 
 That list is made for web addresses, and alone would confuse Marnie with Mamie, and Ido with Idan in Hebrew. So it is
-applied with the exceptions below. Nothing here is stored or audited, so the rule and its data can change freely.
+applied with the exceptions below. Nothing here is audited, so the rule and its data can change; `rebuild` then lists
+the accounts under their new keys.
 """
 
 import re
@@ -18,6 +19,7 @@ _TOLD_APART = '01mıæÆœŒ`"%'
 # In other scripts, two letters that Unicode lists together are different letters, which those who read it tell apart.
 _SCRIPTS_WITH_DUPLICATES = ("LATIN", "ARABIC")
 _NO_SCRIPT = ("COMMON", "INHERITED")
+_NEARLY_ALIKE = str.maketrans("i1|ı0", "llllo")
 _DOTS = (
     (re.compile("(?<=[ij])\u0307"), ""),  # a dot on the letter's own dot
     (re.compile("ı(?=[\u0300-\u0314])"), "i"),  # an accent takes the dot's place on either
@@ -58,6 +60,12 @@ class TakenNames(Generic[Owner]):
                 if writing is None or writing != looks.writing:
                     return owner
         return None
+
+
+def look_key(name: str) -> str:
+    """One key for all names that are alike, and for some that are only nearly so, such as Ian, Lan and 1an."""
+    outline = _skeleton(name_key(_skeleton(visible(name, ""))))
+    return name_key(outline).translate(_NEARLY_ALIKE).replace("rn", "m")
 
 
 @lru_cache(maxsize=4096)  # each entry to a tournament is compared with all its entrants

@@ -1,4 +1,4 @@
-"""The time of the latest entry of any stream that has not ended. The server's clock must not start before it."""
+"""The time of the latest entry of any game that has not ended. The server's clock must not start before it."""
 
 from contextlib import suppress
 
@@ -8,6 +8,7 @@ from meldhall.catalogue.stream_types import STREAM_TYPES
 from meldhall.log.entry import read_entry
 from meldhall.store.interface import Search, Store, StoreUnavailable
 from meldhall.store.migrations import PROJECTION_MISSING
+from meldhall.stream.stream_type import listed_kind
 
 PAGE = 500
 
@@ -19,9 +20,10 @@ async def latest_time(store: Store) -> tuple[int, str]:
     awaits `rebuild`.
     """
     latest = 0, ""
-    for stream_type in STREAM_TYPES:
+    kinds = (listed_kind(each.noun, unlisted) for each in STREAM_TYPES if each.in_ledger for unlisted in (False, True))
+    for kind in kinds:
         before = None
-        while listed := await _unended(store, stream_type.noun, before):
+        while listed := await _unended(store, kind, before):
             heads = await store.heads([stream for _, stream in listed])
             for stream, [row] in (await store.read({stream: seq - 1 for stream, seq in heads.items()}, 1)).items():
                 with suppress(msgspec.DecodeError, RecursionError):
@@ -30,9 +32,9 @@ async def latest_time(store: Store) -> tuple[int, str]:
     return latest
 
 
-async def _unended(store: Store, stream_type: str, before: tuple[int, str] | None) -> list[tuple[int, str]]:
+async def _unended(store: Store, kind: str, before: tuple[int, str] | None) -> list[tuple[int, str]]:
     try:
-        found = await store.search(Search(kind=stream_type, ended=False, before=before, limit=PAGE))
+        found = await store.search(Search(kind=kind, ended=False, before=before, limit=PAGE))
     except StoreUnavailable as error:
         if str(error) != PROJECTION_MISSING:
             raise

@@ -21,7 +21,7 @@ def projection(history: History, stored: History | None = None) -> Projection:
     unchanged = stored and stored.seq and stream_type.summary(stored.state) == stream_type.summary(state)
     listing = None if unchanged else stream_type.listing(state)
     if debt is None:
-        ended_at = history.at if listing and listing.ended else None
+        ended_at = history.at if listing and listing.ended and stream_type.in_ledger else None
         return Projection(history.stream, history.seq, history.hash, None, None, listing, ended_at)
     due = history.at + GRACE_MS if debt.due is None else debt.due
     return Projection(history.stream, history.seq, history.hash, debt.role, due, listing)

@@ -35,6 +35,7 @@ class Description(Struct, frozen=True):
     min_players: int
     max_players: int
     options: tuple[Option, ...]
+    has_ratings: bool = True
 
 
 def game(name: str, options: Mapping[str, object] = MappingProxyType({}), version: int | None = None) -> Game:
@@ -57,7 +58,9 @@ def options_from_text(name: str, texts: Mapping[str, str]) -> dict[str, Value]:
 
 def catalogue() -> tuple[Description, ...]:
     return tuple(
-        Description(name, of.title, of.summary, of.version, of.min_players, of.max_players, of.offered())
+        Description(
+            name, of.title, of.summary, of.version, of.min_players, of.max_players, of.offered(), of.has_ratings
+        )
         for name, of in GAMES.items()
     )
 

@@ -99,6 +99,7 @@ class Game(ABC):
     min_players: ClassVar[int] = 2
     max_players: ClassVar[int]
     unit: ClassVar[Literal["points", "chips"]] = "points"
+    has_ratings: ClassVar[bool] = True
 
     max_hands = hands_limit(BACKSTOP_HANDS)
     max_turns = number(300, "A hand is void if it would go on after this many discards.")

@@ -35,6 +35,7 @@ class Vegas(Game):
     min_players = 1
     max_players = 6
     unit = "chips"
+    has_ratings = False  # the seats play the house, and not each other
 
     chips = number(1000, "The chips that each player starts with.")
     min_bet = number(1, "The smallest ante or bonus bet. A player with less than twice this sits out.")

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 Exit = Literal["out", "resigned", "timed_out", "forfeited", "no_show"]
-Stop = Literal["time_called", "no_chips", "abandoned", "annulled", "cancelled"]
+Stop = Literal["time_called", "no_chips", "abandoned", "annulled", "cancelled", "called_off"]
 How = Literal["played", "level", "corrected", Exit, Stop]
 
 

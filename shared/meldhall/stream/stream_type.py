@@ -29,10 +29,20 @@ class Debt(Struct, frozen=True, gc=False):
     due: int | None = None
 
 
+def listed_kind(noun: str, unlisted: bool) -> str:
+    """An unlisted stream is of a kind of its own, so that no search for the ordinary kind can find it."""
+    return f"unlisted {noun}" if unlisted else noun
+
+
+def account_key(account: str) -> str:
+    """What an account's streams are found by. No name has such a key, since those have no capitals."""
+    return f"A:{account}"
+
+
 class Listing(Struct, frozen=True, gc=False):
     """A stream's line in the lobby: what it is found by, and the JSON that is shown."""
 
-    kind: str  # the noun of the stream's type
+    kind: str  # from `listed_kind`
     rules: str
     ended: bool
     opened_at: int
@@ -64,6 +74,7 @@ class StreamType(Generic[State]):
     never_exported: tuple[str, ...] = ()  # keys of the first entry's secret, which are looked for in all the others too
     # Once its listing says that it has ended, it gets a leaf in the ledger, to which this adds its own fields.
     leaf_fields: Callable[[State], dict[str, Any]] = lambda _: {}
+    in_ledger: bool = True  # if not, it has no public log either
     clock_keeper: Role | None = None  # the worker that is told of an outage when a commit to such a stream was slow
 
     def event(self, entry: Entry) -> Event:

@@ -3,8 +3,9 @@
 from typing import ClassVar
 
 from msgspec import UNSET
+from msgspec.structs import asdict
 
-from meldhall.log.entry import Hex32
+from meldhall.log.entry import Hex32, StreamId
 from meldhall.log.seat_keys import Hex64, Rekey
 from meldhall.rules.plays import Seat
 from meldhall.stream.command import Command, Order, command_id, order
@@ -33,6 +34,14 @@ class Open(Command, frozen=True, tag="open"):
     nonce: Nonce = UNSET
 
 
+class OpenWithTerms(Open, frozen=True, tag="open_with_terms"):
+    """It has a tag of its own, like `SitWithKey`. `Opened` explains the fields."""
+
+    rated: bool = False
+    unlisted: bool = False
+    needs_all: bool = False
+
+
 class Sit(Command, frozen=True, tag="sit"):
     role: ClassVar[Role] = "dealer"
     seat: Seat
@@ -45,6 +54,15 @@ class SitWithKey(Sit, frozen=True, kw_only=True, tag="sit_with_key"):
     """It has a tag of its own, like `SignedMove`, since an older worker would pass over a new field without a word."""
 
     key: Hex32
+
+
+class SitAs(Sit, frozen=True, tag="sit_as"):
+    """As an account whose session the gateway has checked, or under a name of one's own."""
+
+    key: Hex32 | None = None
+    name: str | None = None
+    account: StreamId | None = None
+    bot_account: bool = False
 
 
 class Reveal(Command, frozen=True, tag="reveal"):
@@ -98,6 +116,12 @@ class TakeOver(Command, frozen=True, tag="take_over"):
     seat: Seat
     generation: int
     nonce: Nonce = UNSET
+
+
+def with_terms(command: Open, *, rated: bool = False, unlisted: bool = False, needs_all: bool = False) -> Open:
+    if not (rated or unlisted or needs_all):
+        return command
+    return OpenWithTerms(**asdict(command), rated=rated, unlisted=unlisted, needs_all=needs_all)
 
 
 def move_order(table: str, move: MakeMove) -> Order[Command]:

@@ -13,7 +13,7 @@ from meldhall.stream.refusal import Refusal
 from meldhall.stream.report import Flag, Randomness, SeatReport
 from meldhall.stream.verifier import Fault
 from meldhall.table.deal import next_deal, next_reshuffle
-from meldhall.table.decide.dealer import require_free_seat, require_good_reveal
+from meldhall.table.decide.dealer import require_free_seat, require_good_reveal, require_right_player
 from meldhall.table.events import Dealt, Reshuffled, Revealed, Sat, SeatingClosed
 from meldhall.table.state import Table
 
@@ -38,6 +38,7 @@ def check_step(table: Table, event: Sat | SeatingClosed | Revealed) -> None:
     try:
         if isinstance(event, Sat):
             require_free_seat(table, event.seat)
+            require_right_player(table, event)
         else:
             require_good_reveal(table, event.seat, event.entropy)
     except Refusal as refusal:

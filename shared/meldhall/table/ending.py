@@ -24,6 +24,7 @@ _STOPS: dict[Stop, tuple[str, str]] = {
     "abandoned": ("Abandoned", "Nobody played for so long that the table was closed."),
     "annulled": ("Annulled", "It has no result."),
     "cancelled": ("Cancelled", "The host cancelled it, so it has no result."),
+    "called_off": ("Called off", "Not everybody came, so it has no result."),
 }
 
 
@@ -57,6 +58,8 @@ def circumstances(table: Table) -> Circumstances:
     stop: Stop | None = None
     if not table.opened.tournament and any(type(r) is events.Annulled and r.author == "host" for r in table.rulings):
         stop = "cancelled"
+    elif table.opened.needs_all and any(type(r) is events.Annulled and r.author == "referee" for r in table.rulings):
+        stop = "called_off"
     elif ruled & {events.Annulled, events.Abandoned}:
         stop = "annulled" if events.Annulled in ruled else "abandoned"
     elif staying and all(map(match.game.sits_out, staying)):
@@ -80,10 +83,10 @@ def ending(
     """An abandoned match has a result only in a tournament, which must have one."""
     exits, stop = facts.exits, facts.stop
     labels = tuple(way and _EXITS[way][0] for way in exits)
-    if stop in ("annulled", "cancelled") or (stop == "abandoned" and not in_tournament):
+    if stop in ("annulled", "cancelled", "called_off") or (stop == "abandoned" and not in_tournament):
         label, why = _STOPS[stop]
         why = "It is played again at a new table." if in_tournament else why
-        return Ending(stop, f"The match was {stop}", why, label, (), None, totals, labels)
+        return Ending(stop, f"The match was {label.lower()}", why, label, (), None, totals, labels)
     winners = tuple(seat for seat, place in enumerate(places) if place == 1 and exits[seat] in (None, "out"))
     gone = {way: [name for name, each in zip(names, exits, strict=True) if each == way] for way in _EXITS}
     sentences = [f"{_listed(gone[way])} {_EXITS[way][1]}." for way in _EXITS if gone[way] and way != "out"]

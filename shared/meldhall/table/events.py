@@ -2,9 +2,9 @@
 
 from typing import Annotated, ClassVar
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
-from meldhall.log.entry import Hex32
+from meldhall.log.entry import Hex32, StreamId
 from meldhall.rules.board import Line
 from meldhall.rules.cards import Card
 from meldhall.rules.plays import PLAYS, Outcome, RefereeEvent, Seat
@@ -15,11 +15,16 @@ Seconds = Annotated[int, Meta(ge=1, le=7 * DAY)]
 
 
 class Player(Struct, frozen=True, gc=False):
-    """`player` is a tournament's id for the entrant, and `bot` the name of a house bot."""
+    """`player` is a tournament's id for the entrant, and `bot` the name of a house bot.
+
+    `account` is the id of the account that has the seat, or for which it is kept. A guest has none.
+    """
 
     name: str
     player: str | None = None
     bot: str | None = None
+    account: StreamId | UnsetType = UNSET
+    bot_account: bool | UnsetType = UNSET
 
 
 class Clock(Struct, frozen=True, gc=False):
@@ -45,6 +50,8 @@ class Waits(Struct, frozen=True, gc=False):
 
 
 class Opened(Event, frozen=True, tag="opened"):
+    """With `needs_all`, the table is called off if seating closes without somebody."""
+
     by: ClassVar[Role] = "dealer"
     has_secret: ClassVar[bool] = True
     format: int
@@ -59,6 +66,9 @@ class Opened(Event, frozen=True, tag="opened"):
     pace: Pace = Pace()
     waits: Waits = Waits()
     nonce: Nonce = UNSET
+    rated: bool | UnsetType = UNSET
+    unlisted: bool | UnsetType = UNSET
+    needs_all: bool | UnsetType = UNSET
 
 
 class Sat(Event, frozen=True, tag="sat"):
@@ -67,6 +77,9 @@ class Sat(Event, frozen=True, tag="sat"):
     commitment: Hex32 | None
     nonce: Nonce = UNSET
     key: Hex32 | UnsetType = UNSET  # with which the seat signs its moves
+    account: StreamId | UnsetType = UNSET
+    bot_account: bool | UnsetType = UNSET
+    own_name: str | UnsetType = field(default=UNSET, name="name")  # in place of the one in `opened`
 
 
 class SeatingClosed(Event, frozen=True, tag="seating_closed"):

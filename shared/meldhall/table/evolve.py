@@ -7,6 +7,7 @@ from meldhall.rules.board import Score
 from meldhall.rules.games import game
 from meldhall.rules.match import Match, start
 from meldhall.rules.plays import Drew, LaidOff, Melded, Play, Resigned, Seat, Took, bare
+from meldhall.rules.ruleset import with_item
 from meldhall.stream.event import Event, Secret
 from meldhall.table import events
 from meldhall.table.signing import after_move, after_replacement
@@ -99,6 +100,7 @@ def _restarted(table: Table) -> Table:
 def _happened(table: Table, event: Event, secret: Secret | None) -> Table:
     match event:
         case events.Sat(seat, commitment, nonce, key):
+            table = _renamed(table, event) if event.account or event.own_name else table
             commitment = None if table.seating_closed else commitment
             seat_state = replace(table.seat_states[seat], sat=True, commitment=commitment, nonce=nonce or "")
             seat_state = replace(seat_state, signing=Signing(key or None, sat_hash=table.hash))
@@ -144,6 +146,8 @@ def _ruled(table: Table, ruling: events.Ruling) -> Table:
             )
             return replace(table, seat_states=seat_states)
         case events.LinkReplaced(seat=seat):
+            if invited := table.seat_states[seat].invited:  # whoever comes next is somebody else
+                table = _with_player(table, seat, invited)
             return replace(table, seat_states=_seated(table, seat, _relinked(table.seat_states[seat], ruling)))
         case _ if table.blind:
             return table if type(ruling) is events.LastHandCalled else replace(table, moved=table.seq)
@@ -159,6 +163,17 @@ def _ruled(table: Table, ruling: events.Ruling) -> Table:
             match = table.match.voided() if table.match.stage in ("move", "reshuffle") else table.match
             return _interrupted(table, match.last_hand())
     raise ValueError(f"{ruling.name()} cannot happen now")
+
+
+def _renamed(table: Table, sat: events.Sat) -> Table:
+    seat, invited = sat.seat, table.opened.seats[sat.seat]
+    player = replace(invited, name=sat.own_name or invited.name, account=sat.account, bot_account=sat.bot_account)
+    table = replace(table, seat_states=_seated(table, seat, replace(table.seat_states[seat], invited=invited)))
+    return _with_player(table, seat, player)
+
+
+def _with_player(table: Table, seat: Seat, player: events.Player) -> Table:
+    return replace(table, opened=replace(table.opened, seats=with_item(table.opened.seats, seat, player)))
 
 
 def _relinked(seat_state: SeatState, ruling: events.LinkReplaced) -> SeatState:

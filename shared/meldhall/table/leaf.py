@@ -2,6 +2,7 @@
 
 from meldhall.ledger.leaves import Leaf
 from meldhall.ledger.projections import LedgerProjection, Rows
+from meldhall.table.rated import account_at, is_rated
 from meldhall.table.state import Table
 
 
@@ -11,9 +12,9 @@ def leaf_fields(table: Table) -> Leaf:
     return {
         "rules": table.opened.rules,
         "places": table.ended.places,
-        "players": [None for _ in seats],
-        "bots": [seat.bot for seat in seats],
-        "rated": False,
+        "players": [account_at(table, seat) for seat in range(len(seats))],
+        "bots": ["account" if each.bot_account and account_at(table, n) else each.bot for n, each in enumerate(seats)],
+        "rated": is_rated(table),
     }
 
 

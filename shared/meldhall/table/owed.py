@@ -23,7 +23,7 @@ def owed(table: Table) -> Debt | None:
         if table.opened.seats[table.awaited[0]].bot:
             return Debt("house", table.at + pace.bot_ms if pace.bot_ms else None)
         return Debt("referee", deadline(table) or idle_deadline(table))
-    if no_shows(table):
+    if no_shows(table) or is_short(table):
         return Debt("referee")
     if not table.awaited:
         return Debt("dealer")
@@ -64,6 +64,11 @@ def abandons_at(table: Table) -> int | None:
 def no_shows(table: Table) -> tuple[int, ...]:
     """The seats that forfeit a tournament's match because seating has closed without them."""
     return table.absent if table.opened.tournament and table.stage == "reveal" else ()
+
+
+def is_short(table: Table) -> bool:
+    """Whether it must be called off, because seating has closed without somebody whom it needs."""
+    return bool(table.opened.needs_all and table.stage == "reveal" and table.absent)
 
 
 def restart(table: Table, moment: Moment) -> tuple[ClockRestarted, ...]:

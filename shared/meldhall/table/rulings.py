@@ -5,6 +5,7 @@ from meldhall.rules.plays import Play
 from meldhall.stream.command import NOT_YET
 from meldhall.stream.refusal import Refusal
 from meldhall.table import events
+from meldhall.table.rated import is_rated
 from meldhall.table.state import Table
 
 STRIKES = 3  # timed-out turns in a row that resign a seat
@@ -45,8 +46,11 @@ def require_fitting(table: Table, ruling: events.Ruling) -> None:
 
 
 def may_cancel(table: Table) -> bool:
-    """Until every person has moved. The deal follows the last seat at once, too soon to see who has taken it."""
-    if table.stage in ("over", "ended") or table.scored:
+    """Until every person has moved. The deal follows the last seat at once, too soon to see who has taken it.
+
+    A rated match cannot be cancelled once it is dealt, or its host would play only the good hands.
+    """
+    if table.stage in ("over", "ended") or table.scored or (table.match.hands and is_rated(table)):
         return False
     people = {seat for seat, player in enumerate(table.opened.seats) if not player.bot}
     return not table.match.hands or bool(people - {play.seat for play in table.plays})

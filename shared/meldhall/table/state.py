@@ -8,7 +8,7 @@ from msgspec import Struct
 from meldhall.rules.match import Match
 from meldhall.rules.plays import Play, Seat
 from meldhall.stream.refusal import Refusal
-from meldhall.table.events import Annulled, HandScored, MatchEnded, Opened, Ruling
+from meldhall.table.events import Annulled, HandScored, MatchEnded, Opened, Player, Ruling
 
 Status = Literal["seating", "playing", "ended"]
 Stage = Literal["sit", "reveal", "deal", "move", "reshuffle", "score", "over", "ended"]
@@ -50,6 +50,7 @@ class SeatState(Struct, frozen=True, gc=False):
     invitation: Invitation = Invitation()
     vacated: bool = False  # the host has turned away whoever sat, and nobody has come since
     signing: Signing = Signing()
+    invited: Player | None = None  # as `opened` had the seat, if its `sat` has changed that
 
     @property
     def occupied(self) -> bool:
@@ -63,7 +64,7 @@ class SeatState(Struct, frozen=True, gc=False):
 
 class Table(Struct, frozen=True, gc=False):
     id: str
-    opened: Opened
+    opened: Opened  # with each seat's name and account as they are now
     opened_at: int
     seq: int
     at: int

@@ -5,12 +5,13 @@ from msgspec import Struct
 
 from meldhall.names.spelling import name_key
 from meldhall.stream.ending import Ending
-from meldhall.stream.stream_type import Listing, PlayedBy, StreamType
+from meldhall.stream.stream_type import Listing, PlayedBy, StreamType, account_key, listed_kind
 from meldhall.table.ending import ending_of
 from meldhall.table.events import EVENTS, Player
 from meldhall.table.evolve import evolve
 from meldhall.table.leaf import leaf_fields
 from meldhall.table.owed import owed
+from meldhall.table.rated import is_rated
 from meldhall.table.state import Status, Table
 from meldhall.table.verifier import TableVerifier
 
@@ -29,6 +30,8 @@ class TableSummary(Struct, frozen=True, gc=False):
     opened_at: int
     ended_at: int | None
     ending: Ending | None = None
+    rated: bool = False
+    unlisted: bool = False
 
 
 def summary(table: Table, correction: Ending | None = None) -> TableSummary:
@@ -45,6 +48,8 @@ def summary(table: Table, correction: Ending | None = None) -> TableSummary:
         opened_at=table.opened_at,
         ended_at=table.at if ended else None,
         ending=correction or ending_of(table),
+        rated=is_rated(table),
+        unlisted=bool(opened.unlisted),
     )
 
 
@@ -61,9 +66,12 @@ def played_by(table: Table) -> PlayedBy | None:
 
 
 def listing(table: Table) -> Listing:
-    players = tuple(dict.fromkeys(name_key(seat.name) for seat in table.opened.seats))
+    opened = table.opened
+    accounts = [account_key(seat.account) for seat in opened.seats if seat.account]
+    players = tuple(dict.fromkeys([*(name_key(seat.name) for seat in opened.seats), *accounts]))
+    kind = listed_kind("table", bool(opened.unlisted))
     shown = msgspec.json.encode(summary(table)).decode()
-    return Listing("table", table.opened.rules, bool(table.ended), table.opened_at, players, shown, played_by(table))
+    return Listing(kind, opened.rules, bool(table.ended), table.opened_at, players, shown, played_by(table))
 
 
 TABLE = StreamType(

@@ -14,6 +14,7 @@ from meldhall.stream.ending import Ending
 from meldhall.table.ending import ending_of, exit_label
 from meldhall.table.events import Ruling
 from meldhall.table.owed import abandons_at, deadline
+from meldhall.table.rated import is_rated
 from meldhall.table.rulings import STRIKES
 from meldhall.table.state import Signing, Stage, Status, Table
 from meldhall.table.visibility import exposed_cards, own_cards
@@ -22,7 +23,10 @@ Contribution = Literal["none", "committed", "revealed"]
 
 
 class SeatView(Struct, frozen=True, gc=False):
-    """`entropy` says how far the seat's own randomness has gone into the deal. `exit` is how it left, in words."""
+    """`entropy` says how far the seat's own randomness has gone into the deal. `exit` is how it left, in words.
+
+    `account` is null for a guest, whatever their name.
+    """
 
     name: str
     bot: str | None
@@ -31,6 +35,8 @@ class SeatView(Struct, frozen=True, gc=False):
     entropy: Contribution
     left: bool
     exit: str | None = None
+    account: str | None = None
+    bot_account: bool = False
 
 
 class ClockView(Struct, frozen=True, gc=False):
@@ -110,6 +116,8 @@ class View(Struct, frozen=True, gc=False):
     traits: Traits = Traits()
     hash: str | None = None  # of entry `seq`; a game record has none
     signing: Signing | None = None  # the viewer's seat's, if it has a key or may give one
+    rated: bool = False  # whether the match counts, as things stand
+    unlisted: bool = False
 
 
 def view(table: Table, seat: Seat | None, now: int, latest: Table | None = None) -> View:
@@ -153,6 +161,8 @@ def public_view(table: Table, now: int, latest: Table | None = None) -> View:
         ending=ending_of(table),
         traits=match.game.traits,
         hash=None if table.typed else table.hash,
+        rated=is_rated(table),
+        unlisted=bool(opened.unlisted),
     )
 
 
@@ -171,7 +181,8 @@ def _seats(table: Table) -> tuple[SeatView, ...]:
         seat_state = table.seat_states[seat]
         entropy: Contribution = "revealed" if seat_state.entropy else "committed" if seat_state.commitment else "none"
         way = exit_label(table, seat) if table.match.has_left(seat) else None
-        seats.append(SeatView(player.name, player.bot, player.player, seat_state.occupied, entropy, bool(way), way))
+        who, account = (player.name, player.bot, player.player), (player.account or None, bool(player.bot_account))
+        seats.append(SeatView(*who, seat_state.occupied, entropy, bool(way), way, *account))
     return tuple(seats)
 
 

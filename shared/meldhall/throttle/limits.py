@@ -16,6 +16,13 @@ class Limits:
     name: int = NAME_LENGTH  # characters
     requests: int = 30_000  # a minute, a client; a move on a socket is one
     tables: int = 1_000  # new ones an hour, a client
+    sign_ups: int = 600  # an hour, a client
+    sign_ins: int = 3_000  # an hour, a client
+    wrong_sign_ins: int = 20  # an hour, a client, for one handle
+    account_changes: int = 300  # an hour, an account
+    seeks: int = 6_000  # an hour, a client, with challenges and rematches
+    challenges: int = 60  # an hour, an account
+    phrases: int = 10  # a minute, a seat
     connections: int = 2_000  # feeds and sockets open at once, a client
     all_connections: int = 20_000  # the same for all clients of one gateway together
     uploads: int = 8  # on their way at once, a client

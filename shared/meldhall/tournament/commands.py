@@ -2,12 +2,13 @@
 
 from typing import ClassVar
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 
+from meldhall.log.entry import StreamId
 from meldhall.stream.command import Command
 from meldhall.stream.event import Nonce, Role
 from meldhall.tournament import events
-from meldhall.tournament.plan import Applicant, Plan, Settings
+from meldhall.tournament.plan import Applicant, Plan, Rating, Settings
 
 
 class ToDirector(Command, frozen=True):
@@ -35,6 +36,13 @@ class Join(ToDirector, frozen=True, tag="join"):
 
     name: str
     nonce: Nonce = UNSET
+
+
+class JoinAs(Join, frozen=True, kw_only=True, tag="join_as"):
+    """It has a tag of its own, since an older worker would pass over a new field without a word."""
+
+    account: StreamId
+    rating: Rating | UnsetType = UNSET
 
 
 class Attend(ToDirector, frozen=True, tag="attend"):

@@ -64,9 +64,13 @@ class Withdrew(TournamentEvent, frozen=True, tag="withdrew"):
 
 
 class LinkClaimed(TournamentEvent, frozen=True, tag="link_claimed"):
+    """`rating` is the account's at that moment, and is there only if the plan seeds by those."""
+
     player: Number
     generation: int
     nonce: Nonce = UNSET
+    account: StreamId | UnsetType = UNSET
+    rating: Rating | UnsetType = UNSET
 
 
 class ByeGranted(TournamentEvent, frozen=True, tag="bye_granted"):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, cast
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from meldhall.log.entry import Entry
@@ -53,8 +54,12 @@ def _happened(tournament: Tournament, event: Event) -> Tournament:
             return _unpaired(_amended(tournament, players, attendance="present"))
         case events.Withdrew(players):
             return _unpaired(_withdrawn(tournament, players))
-        case events.LinkClaimed(player, _, nonce):
-            return _amended(tournament, (player,), claimed=True, claim_nonce=nonce or "")
+        case events.LinkClaimed(player, _, nonce, account, rating):
+            if rating is not UNSET:
+                tournament = _amended(
+                    tournament if tournament.rounds else _unpaired(tournament), (player,), rating=rating
+                )
+            return _amended(tournament, (player,), claimed=True, claim_nonce=nonce or "", account=account or None)
         case events.ByeGranted(player, number, half_points):
             return _regranted(tournament, number, {**tournament.granted, (number, player): half_points})
         case events.ByeCancelled(player, number):
@@ -112,7 +117,7 @@ def _ruled(tournament: Tournament, ruling: events.AnyRuling) -> Tournament:
         case events.LinkReissued(player=player):
             generation = tournament.contestant(player).generation + 1
             tournament = _amended(
-                tournament, (player,), generation=generation, claimed=False, link_nonce=ruling.nonce or ""
+                tournament, (player,), generation=generation, claimed=False, link_nonce=ruling.nonce or "", account=None
             )
             return replace(tournament, seating=tournament.seq)
         case events.CutShort():

@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
-from meldhall.log.features import ABSENTEES_LAST
+from meldhall.log.features import ABSENTEES_LAST, SERVER_RATINGS
 from meldhall.names.spelling import HouseBot
 from meldhall.rules.games import game
 from meldhall.stream.refusal import Refusal
 from meldhall.table.events import DAY, Clock, Pace, Waits
+from meldhall.table.rated import require_ratable
 
 MOST_ENTRANTS = 2_048
 MOST_IN_A_ROUND_ROBIN = 64  # its tables grow with the square of the field
@@ -54,6 +55,9 @@ class Plan(Struct, frozen=True, gc=False, kw_only=True):
     pace: Pace = Pace()
     waits: Waits = Waits(TIME_TO_SIT, TIME_TO_REVEAL)
     absentees_last: bool | UnsetType = UNSET  # left out of the log unless true, since older verifiers lack it
+    rated: bool | UnsetType = UNSET
+    unlisted: bool | UnsetType = UNSET
+    server_ratings: bool | UnsetType = UNSET  # an entrant is seeded by the rating of the account that claims their link
 
 
 class Settings(Struct, frozen=True, gc=False):
@@ -85,10 +89,13 @@ def checked_plan(plan: Plan) -> Plan:
         (plan.cycles > 1 and plan.format != "round-robin", "Only a round robin can be played twice through"),
         (plan.cut is not None and plan.format == "knockout", "A knockout cannot end in another knockout"),
         (len(set(tiebreaks)) < len(tiebreaks), "Each tie-break may be named once"),
+        (plan.server_ratings and not rules.has_ratings, f"{rules.title} has no ratings to seed by"),
     )
     for fault, message in faults:
         if fault:
             raise Refusal("bad_plan", message)
+    if plan.rated:
+        require_ratable(rules, plan.clock, bool(plan.unlisted))
     return replace(
         plan,
         rules=rules.name,
@@ -97,10 +104,15 @@ def checked_plan(plan: Plan) -> Plan:
         rounds=(plan.rounds or USUAL_ROUNDS) if swiss else None,
         tiebreaks=tiebreaks,
         absentees_last=plan.absentees_last or UNSET,
+        rated=plan.rated or UNSET,
+        unlisted=plan.unlisted or UNSET,
+        server_ratings=plan.server_ratings or UNSET,
     )
 
 
 def required_features(plan: Plan) -> tuple[str, ...]:
     """What a verifier must know to judge this plan's games and standings."""
-    own = (ABSENTEES_LAST,) if plan.absentees_last else ()
+    own = [
+        name for name, used in ((ABSENTEES_LAST, plan.absentees_last), (SERVER_RATINGS, plan.server_ratings)) if used
+    ]
     return tuple(sorted({*own, *game(plan.rules, plan.options, plan.rules_version).features}))

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from msgspec import UNSET, UnsetType
+
 from meldhall.stream.event import Event
 from meldhall.stream.refusal import Refusal
 from meldhall.tournament import events, schedule
@@ -28,6 +30,9 @@ def require_fitting(tournament: Tournament, event: Event) -> None:
             contestant = tournament.holder(player, generation)
             if contestant.claimed or contestant.bot:
                 raise Refusal("link_claimed", "This link has been claimed already; the director can replace it")
+            require_new_account(tournament, event.account)
+            if event.rating is not UNSET and not (event.account and tournament.plan.server_ratings):
+                raise Refusal("bad_plan", "This tournament is not seeded by the server's ratings")
         case events.ByeGranted(player, number):
             tournament.contestant(player)
             _require_bye_round(tournament, number)
@@ -57,6 +62,11 @@ def require_fitting(tournament: Tournament, event: Event) -> None:
                 raise Refusal("wrong_standings", "The final standings do not follow from the results")
         case events.Ruling():
             require_fitting_ruling(tournament, event)
+
+
+def require_new_account(tournament: Tournament, account: str | UnsetType) -> None:
+    if account and any(each.account == account for each in tournament.contestants):
+        raise Refusal("account_entered", "Your account has a place in this tournament already")
 
 
 def require_open(tournament: Tournament) -> None:

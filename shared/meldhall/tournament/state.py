@@ -28,6 +28,7 @@ class Contestant(Struct, frozen=True, gc=False):
     claim_nonce: str = ""  # that the tokens of the device which claimed it hold
     penalty: int = 0  # half points
     withdrawals: int = 0
+    account: str | None = None  # that has claimed the link
 
 
 class Round(Struct, frozen=True, dict=True):

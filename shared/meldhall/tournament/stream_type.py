@@ -2,7 +2,7 @@
 
 import msgspec
 
-from meldhall.stream.stream_type import Listing, StreamType
+from meldhall.stream.stream_type import Listing, StreamType, account_key, listed_kind
 from meldhall.tournament.events import EVENTS
 from meldhall.tournament.evolve import evolve
 from meldhall.tournament.owed import owed
@@ -12,9 +12,14 @@ from meldhall.tournament.views.overview import summary
 
 
 def listing(tournament: Tournament) -> Listing:
-    """Players are found by their tables, each of which names its tournament."""
+    """Players are found by their tables, each of which names its tournament. An account finds its own."""
     shown = msgspec.json.encode(summary(tournament)).decode()
-    return Listing("tournament", tournament.plan.rules, bool(tournament.closed), tournament.created_at, (), shown)
+    kind, accounts = listed_kind("tournament", bool(tournament.plan.unlisted)), map(account_key, _accounts(tournament))
+    return Listing(kind, tournament.plan.rules, bool(tournament.closed), tournament.created_at, tuple(accounts), shown)
+
+
+def _accounts(tournament: Tournament) -> list[str]:
+    return [each.account for each in tournament.contestants if each.account]
 
 
 def named_tables(tournament: Tournament) -> list[str]:
@@ -29,7 +34,7 @@ TOURNAMENT = StreamType(
     events=EVENTS,
     evolve=evolve,
     owed=owed,
-    summary=summary,
+    summary=lambda tournament: (summary(tournament), _accounts(tournament)),
     listing=listing,
     verifier=TournamentVerifier,
     feature=None,

@@ -3,7 +3,7 @@
 from msgspec import UNSET
 
 from meldhall.stream.command import Command, Order, command_id, order
-from meldhall.table.commands import Open
+from meldhall.table.commands import Open, with_terms
 from meldhall.table.ending import circumstances
 from meldhall.table.events import NoShow, Player
 from meldhall.table.state import Table
@@ -26,7 +26,8 @@ def opening(tournament: Tournament, players: tuple[int, ...]) -> Open:
     plan = tournament.plan
     contestants = map(tournament.contestant, players)
     seats = tuple(Player(each.name, f"{tournament.id}/{each.player}", each.bot) for each in contestants)
-    return Open(plan.rules, plan.options, seats, plan.clock, plan.pace, plan.waits, tournament.id, plan.rules_version)
+    asked = Open(plan.rules, plan.options, seats, plan.clock, plan.pace, plan.waits, tournament.id, plan.rules_version)
+    return with_terms(asked, rated=bool(plan.rated), unlisted=bool(plan.unlisted))
 
 
 def opening_order(tournament: Tournament, table: str, players: tuple[int, ...]) -> Order[Command]:

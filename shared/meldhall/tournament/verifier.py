@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from msgspec import UNSET
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from meldhall.log.entry import Entry
 from meldhall.stream.event import Event, Secret
@@ -103,9 +103,12 @@ class TournamentVerifier(ParentVerifier):
             self._named[table] = entry.seq
 
     def _require_as_paired(self, fixture: Fixture, table: Table) -> None:
-        asked = opening(self._tournament, fixture.players)
-        for field in asked.__struct_fields__:
-            if field != "opener" and getattr(table.opened, field) != getattr(asked, field):
+        asked, plan = opening(self._tournament, fixture.players), self._tournament.plan
+        wanted = asdict(asked) | {"rated": plan.rated, "unlisted": plan.unlisted, "needs_all": UNSET}
+        seats = (state.invited or player for state, player in zip(table.seat_states, table.opened.seats, strict=True))
+        opened = replace(table.opened, seats=tuple(seats))
+        for field, value in wanted.items():
+            if field != "opener" and getattr(opened, field) != value:
                 raise Fault("wrong_table", f"The table's {field} and the tournament's pairing or plan disagree", 1)
 
     def _require_ordered(self, fixture: Fixture, table: Table) -> None:

@@ -64,7 +64,7 @@ class Worker:
         self._signer = signer
         self._now = now
         self._histories = histories
-        self._read = order_reader(spec.commands)
+        self._read = order_reader(spec.all_commands)
         self._batches: set[asyncio.Future[None]] = set()
         self._tasks = asyncio.TaskGroup()
         self._deferred: Waiting = {}  # the orders for long streams that are being read
@@ -277,7 +277,7 @@ class Worker:
 
     async def _decide(self, cached: CachedStream, orders: list[tuple[int, Order[Command]]], outages: Outages) -> Draft:
         now = self._now()
-        draft = Draft(self._spec, self._signer, cached, now, outages.last_end(now))
+        draft = Draft(self._spec.for_stream(cached.history.stream), self._signer, cached, now, outages.last_end(now))
         for _, order in orders:
             await draft.take(order)
         return draft

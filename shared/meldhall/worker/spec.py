@@ -1,8 +1,8 @@
 """All that the loop needs to know of one worker (`WorkerSpec`), and what that is built from (`WorkerContext`)."""
 
-from collections.abc import Awaitable, Callable, Coroutine
-from dataclasses import dataclass
-from typing import Generic
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic
 
 from meldhall.reading.histories import Histories
 from meldhall.store.interface import Store
@@ -41,3 +41,16 @@ class WorkerSpec(Generic[State]):
     keeps_clocks: bool = False  # after an outage it is woken for each stream whose time is running, though none is due
     cache: Histories | None = None  # in place of the context's
     background: Callable[[], Coroutine[None, None, None]] | None = None  # runs for as long as the worker does
+    # The same role's specs for other types of stream, by what their ids start with. Only their `stream_type`,
+    # `commands`, `decide` and `prepare` count.
+    others: Mapping[str, "WorkerSpec[Any]"] = field(default_factory=dict)
+
+    @property
+    def all_commands(self) -> tuple[type[Command], ...]:
+        return tuple(command for spec in (self, *self.others.values()) for command in spec.commands)
+
+    def for_stream(self, stream: str) -> "WorkerSpec[Any]":
+        for start, other in self.others.items():
+            if stream.startswith(start):
+                return other
+        return self

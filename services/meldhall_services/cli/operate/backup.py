@@ -12,6 +12,7 @@ from meldhall.reading.eras import begin_era
 from meldhall.reading.loading import load, load_ledger
 from meldhall.store.interface import Store
 from meldhall.stream.refusal import Refusal
+from meldhall.stream.stream_type import listed_kind
 from meldhall.system.clocks import wall_clock
 from meldhall.system.disk import replacing
 from meldhall_services.cli.operate.annul import tell_of_era
@@ -85,7 +86,7 @@ async def _load(store: Store, file: BinaryIO, count: int) -> tuple[int, list[str
             if not is_new:
                 raise _not_empty()
             if listing := append.projection.listing:
-                unfinished += listing.kind == "table" and not listing.ended
+                unfinished += listing.kind in (listed_kind("table", True), "table") and not listing.ended
             else:
                 unreadable.append(append.projection.stream)
             advance(len(append.rows))

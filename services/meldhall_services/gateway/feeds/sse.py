@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Annotated, Any, Generic, TypeVar
 
 from litestar import Request
@@ -16,7 +17,7 @@ from meldhall.worker.messages import encode
 from meldhall_services.gateway.feeds.audience import EncodedFrame, Send
 from meldhall_services.gateway.http.errors import problem
 from meldhall_services.gateway.racing import until_first
-from meldhall_services.gateway.route_context import context_of
+from meldhall_services.gateway.route_context import bearer, context_of
 
 MEDIA_TYPE = "text/event-stream"
 LARGEST_SEQ = 2**31 - 1
@@ -35,7 +36,7 @@ class EventStream(ASGIResponse, Generic[Seen]):
     Litestar's own would cost a task group and a re-encoding for each watcher.
     """
 
-    __slots__ = ("_client", "_client_limits", "_relay")
+    __slots__ = ("_client", "_client_limits", "_relay", "_while_signed_in")
     _should_set_content_length = False
 
     def __class_getitem__(cls, view: object) -> object:
@@ -48,6 +49,9 @@ class EventStream(ASGIResponse, Generic[Seen]):
         if context.draining:  # a watcher that was dismissed may be back before the listener has closed
             raise Unanswered("The gateway is shutting down")
         self._relay = relay
+        token = bearer(request)
+        session = context.tokens.session_in(token) if token else None
+        self._while_signed_in = [partial(context.backend.accounts.while_good, session)] if session else []
         self._client_limits = context.client_limits
         self._client = context.client(request)
         self._client_limits.connections.require(self._client)
@@ -62,7 +66,9 @@ class EventStream(ASGIResponse, Generic[Seen]):
         ending = b""
         try:
             with self._client_limits.connections.held(self._client):
-                await until_first(self._relay(send_frame), _disconnect(receive))
+                await until_first(
+                    self._relay(send_frame), _disconnect(receive), *(job() for job in self._while_signed_in)
+                )
         except Exception as error:
             ending = b"event: problem\ndata: %b\n\n" % encode(problem(error))
         with suppress(TimeoutError):

@@ -26,12 +26,13 @@ _CODES = {
     400: (
         *("bad_request", "bad_record", "bad_name", "bad_option", "bad_players", "unknown_rules", "unknown_bot"),
         *("bad_plan", "bad_entrants", "bad_ruling", "bad_result", "bad_penalty", "bad_log", "bad_key"),
+        *("bad_handle", "not_ratable"),
     ),
-    401: ("no_token", "bad_token", "link_replaced"),
+    401: ("no_token", "bad_token", "link_replaced", "wrong_login", "signed_out"),
     403: ("wrong_token",),
     404: (
         *("unknown_table", "unknown_tournament", "unknown_player", "unknown_round", "no_such_entry", "no_such_hand"),
-        "no_such_tile",
+        *("no_such_tile", "no_seat", "unknown_seek"),
     ),
     408: ("too_slow",),
     413: ("too_large", "name_too_long"),
@@ -41,7 +42,7 @@ _STATUS = {code: status for status, codes in _CODES.items() for code in codes}
 _HEADERS = {"key": "Idempotency-Key", "last": "Last-Event-ID", "start": "from"}
 MEANING = {
     400: "Malformed",
-    401: "The token is missing, forged or replaced",
+    401: "The token is missing, forged, replaced or signed out",
     403: "The token is not good for this",
     404: "No such thing",
     409: "Refused; nothing was changed",

@@ -21,9 +21,9 @@ class TooMany(Exception):
 class RateLimit:
     """So many a period for each client, all of which may come at once. A client of None is exempt."""
 
-    def __init__(self, code: str, what: str, count: int, seconds: int, now: Now) -> None:
+    def __init__(self, code: str, what: str, count: int, seconds: int, now: Now, who: str = "address") -> None:
         self._code = code
-        self._message = f"One address may make {count:,} {what}"
+        self._message = f"One {who} may make {count:,} {what}"
         self._bucket = Bucket(count, seconds, now)
 
     def spend(self, client: str | None, cost: int = 1) -> None:
@@ -66,6 +66,16 @@ class ClientLimits:
         self.requests = RateLimit("too_many_requests", "requests a minute", limits.requests, 60, now)
         self.tables = RateLimit("too_many_tables", "new tables an hour", limits.tables, 3600, now)
         self.audited = RateLimit("too_many_audits", "lines a minute of audits and replays", limits.audited, 60, now)
+        self.sign_ups = RateLimit("too_many_sign_ups", "accounts an hour", limits.sign_ups, 3600, now)
+        self.sign_ins = RateLimit("too_many_sign_ins", "sign-ins an hour", limits.sign_ins, 3600, now)
+        wrong = "wrong sign-ins an hour for one handle"
+        self.wrong_sign_ins = RateLimit("too_many_sign_ins", wrong, limits.wrong_sign_ins, 3600, now)
+        self.changes = RateLimit("too_many_changes", "changes an hour", limits.account_changes, 3600, now, "account")
+        self.seeks = RateLimit("too_many_seeks", "seeks an hour", limits.seeks, 3600, now)
+        self.challenges = RateLimit(
+            "too_many_challenges", "challenges an hour", limits.challenges, 3600, now, "account"
+        )
+        self.phrases = RateLimit("too_many_phrases", "remarks a minute", limits.phrases, 60, now, "seat")
         self.connections = ConcurrencyLimit("connections", limits.connections, limits.all_connections)
         self.uploads = ConcurrencyLimit("uploads", limits.uploads, limits.all_uploads)
         self.audits = ConcurrencyLimit("audits", limits.audits, limits.all_audits)

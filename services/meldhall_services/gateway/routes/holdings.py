@@ -17,7 +17,7 @@ from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall.worker.messages import FAILED
 from meldhall_services.gateway.grants import holder_of, invitation_of
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.route_context import Asking, IdempotencyKey, RouteContext, context_of
+from meldhall_services.gateway.route_context import Asking, IdempotencyKey, RouteContext, Token, context_of
 from meldhall_services.gateway.routes.tournaments.players import seat_of
 from meldhall_services.gateway.tokens import INVITATION, PLAYER, SEAT, Claim
 
@@ -35,7 +35,7 @@ class HoldingsRequest(Struct, frozen=True, forbid_unknown_fields=True):
     which clears a page's storage after a week without a visit, but not a cookie that the server set.
     """
 
-    tokens: Annotated[list[Annotated[str, Meta(max_length=200)]], Meta(max_length=MOST_TOKENS)]
+    tokens: Annotated[list[Token], Meta(max_length=MOST_TOKENS)]
     keep: bool = False
 
 
@@ -78,7 +78,7 @@ async def holdings(request: Asking, data: JSONBody[HoldingsRequest], key: Idempo
     cookie = request.cookies.get(COOKIE, "") if keep else ""
     tokens = list(dict.fromkeys([*data.tokens, *filter(None, cookie.split("|")[:MOST_KEPT])]))
     context.client_limits.requests.spend(context.client(request), max(0, len(tokens) - 1))
-    items = [await _holding(context, token) for token in tokens]
+    items = [await holding(context, token) for token in tokens]
     answer = Response(Holdings(context.backend.now(), items))
     kept = "|".join([each.token for each in items if each.token.startswith(f"{PLAYER}.") and not each.over][:MOST_KEPT])
     if keep and kept != cookie:
@@ -87,9 +87,11 @@ async def holdings(request: Asking, data: JSONBody[HoldingsRequest], key: Idempo
     return answer
 
 
-async def _holding(context: RouteContext, token: str) -> Holding:
+async def holding(context: RouteContext, token: str) -> Holding:
     try:
         claim = context.tokens.read(token)
+        if claim.session:
+            await context.backend.accounts.require_lately_good(claim.session)
         if claim.kind == PLAYER:
             return await _of_player(context, claim, token)
         if claim.kind not in (SEAT, INVITATION):
@@ -110,7 +112,7 @@ async def _holding(context: RouteContext, token: str) -> Holding:
 
 async def _of_player(context: RouteContext, claim: Claim, token: str) -> Holding:
     tournament = (await context.backend.histories.current(claim.stream)).of(TOURNAMENT)
-    seat = await seat_of(context, tournament, holder_of(tournament, claim))
+    seat = await seat_of(context, tournament, holder_of(tournament, claim), claim.session)
     if not seat or not seat.open:
         return Holding(token, bool(tournament.closed))
     table = (await context.backend.histories.current(seat.table)).of(TABLE)

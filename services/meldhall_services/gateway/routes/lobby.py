@@ -9,7 +9,7 @@ from msgspec import Struct
 from meldhall.log.entry import STREAM_ID
 from meldhall.names.spelling import name_key
 from meldhall.store.interface import Search
-from meldhall.stream.stream_type import PlayedBy
+from meldhall.stream.stream_type import PlayedBy, account_key
 from meldhall_services.gateway.route_context import RouteContext
 
 Summary = TypeVar("Summary")
@@ -42,15 +42,17 @@ async def find(
     before: Before,
     limit: int,
     played_by: Players = None,
+    account: str | None = None,
 ) -> Page[Summary]:
     if context.on_look:
         await context.on_look()
     opened_at, _, stream = (before or "").partition(".")
+    named = name_key(player.replace("\0", "\ufffd")) if player else None  # Postgres text cannot hold a NUL
     search = Search(
         kind=kind,
         ended=None if status is None else status == "ended",
         rules=rules,
-        player=name_key(player.replace("\0", "\ufffd")) if player else None,  # Postgres text cannot hold a NUL
+        player=account_key(account) if account else named,
         played_by=played_by,
         before=(int(opened_at), stream) if before else None,
         limit=limit + 1,

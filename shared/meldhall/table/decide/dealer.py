@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from meldhall.bots import strategy
 from meldhall.log.entry import FORMAT
@@ -13,14 +14,15 @@ from meldhall.rules.plays import Seat
 from meldhall.stream.command import Command, Decision, Moment
 from meldhall.stream.history import unknown
 from meldhall.stream.refusal import Refusal
-from meldhall.table.commands import Open, Reveal, Sit, SitWithKey
+from meldhall.table.commands import Open, OpenWithTerms, Reveal, Sit, SitAs, SitWithKey
 from meldhall.table.deal import next_deal, next_reshuffle
 from meldhall.table.events import Opened, Revealed, Sat, SeatingClosed
 from meldhall.table.owed import is_due, restart
+from meldhall.table.rated import require_ratable
 from meldhall.table.signing import require_sound_key
 from meldhall.table.state import Table
 
-COMMANDS = (Open, Sit, SitWithKey, Reveal)
+COMMANDS = (Open, OpenWithTerms, Sit, SitWithKey, SitAs, Reveal)
 DrawRoot = Callable[[str], bytes]  # 32 bytes for a new table, which nobody can predict
 
 
@@ -64,6 +66,11 @@ def _open(command: Open, root: str) -> Decision:
         waits=command.waits,
         nonce=command.nonce,
     )
+    if isinstance(command, OpenWithTerms):
+        if command.rated:
+            require_ratable(rules, command.clock, command.unlisted)
+        terms = {"rated": command.rated, "unlisted": command.unlisted, "needs_all": command.needs_all}
+        opened = replace(opened, **{name: True for name, holds in terms.items() if holds})
     bots = (Sat(seat, None) for seat, player in enumerate(command.seats) if player.bot)
     return Decision((opened, *bots), {"root": root} | ({"opener": command.opener} if command.opener else {}))
 
@@ -71,9 +78,21 @@ def _open(command: Open, root: str) -> Decision:
 def _sit(table: Table, command: Sit) -> Sat:
     table.require_holder(command.seat, command.generation)
     require_free_seat(table, command.seat)
-    key = command.key if isinstance(command, SitWithKey) else None
+    key = command.key if isinstance(command, SitWithKey | SitAs) else None
     require_sound_key(key)
-    return Sat(command.seat, None if table.seating_closed else command.commitment, command.nonce, key or UNSET)
+    sat = Sat(command.seat, None if table.seating_closed else command.commitment, command.nonce, key or UNSET)
+    if isinstance(command, SitAs) and not _is_second_seat(table, command):
+        name = command.name if command.name != table.opened.seats[command.seat].name else None
+        account, is_bot = command.account or UNSET, command.bot_account or UNSET
+        sat = replace(sat, account=account, bot_account=is_bot, own_name=name or UNSET)
+    require_right_player(table, sat)
+    return sat
+
+
+def _is_second_seat(table: Table, command: SitAs) -> bool:
+    """Then it is a guest's, as when a phone is passed round."""
+    others = (player for seat, player in enumerate(table.opened.seats) if seat != command.seat)
+    return bool(command.account) and any(player.account == command.account for player in others)
 
 
 def _reveal(table: Table, command: Reveal) -> Revealed:
@@ -87,6 +106,14 @@ def require_free_seat(table: Table, seat: Seat) -> None:
     if table.seat_states[seat].sat:
         raise Refusal("seat_taken", "This seat has been taken already")
     table.require_unfinished()
+
+
+def require_right_player(table: Table, sat: Sat) -> None:
+    player = table.opened.seats[sat.seat]
+    if player.account and sat.account != player.account:
+        raise Refusal("seat_kept", "This seat is kept for another account")
+    if (player.bot and sat.account) or (sat.own_name and (player.bot or player.account or table.opened.tournament)):
+        raise Refusal("seat_named", "This seat's player has been named already")
 
 
 def require_good_reveal(table: Table, seat: Seat, entropy: str) -> None:

@@ -11,7 +11,7 @@ from meldhall.stream.history import unknown
 from meldhall.stream.refusal import Refusal
 from meldhall.table.commands import Cancel, MakeMove, Reinvite, Rule, SignedMove, TakeOver
 from meldhall.table.events import Abandoned, Annulled, ClockRestarted, LinkReplaced, NoShow, Ordered, TimedOut
-from meldhall.table.owed import deadline, is_due, no_shows, restart
+from meldhall.table.owed import deadline, is_due, is_short, no_shows, restart
 from meldhall.table.rulings import forced_play, may_cancel, require_fitting, require_settled
 from meldhall.table.signing import require_fresh, require_own, to_store
 from meldhall.table.state import Table
@@ -94,6 +94,8 @@ def _step_in(table: Table, moment: Moment) -> Event:
         return forced_play(table)
     if absent := no_shows(table):
         return NoShow(seats=absent, author="referee", reason="Did not sit in time")
+    if is_short(table):
+        return Annulled(author="referee", reason="Not everybody came")
     if deadline(table) is not None:
         return TimedOut(table.awaited[0])
     idle = table.opened.waits.idle

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 import msgspec
+from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
 from meldhall.log.entry import FORMAT, GENESIS
@@ -19,7 +20,7 @@ from meldhall.tournament.decide.limits import require_within_limits
 from meldhall.tournament.decide.ruling_timing import RulingWithTables, require_timely
 from meldhall.tournament.decide.scheduled import WakeWithTables, do_scheduled, proposed, started
 from meldhall.tournament.plan import TITLE_LENGTH, Applicant, Settings, checked_plan, required_features
-from meldhall.tournament.preconditions import require_fitting, require_open, require_startable
+from meldhall.tournament.preconditions import require_fitting, require_new_account, require_open, require_startable
 from meldhall.tournament.rulings import require_in_play
 from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Tournament
@@ -30,8 +31,8 @@ OWN_RETURNS = 3  # that a player may make unaided; each change of the field undo
 Reasoned = TypeVar("Reasoned", events.Ruling, commands.Reopen)
 
 COMMANDS = (
-    commands.Create, commands.Configure, commands.Enter, commands.Join, commands.Attend, commands.Start,
-    commands.Close, commands.RecordEvent, commands.Reopen, commands.Propose,
+    commands.Create, commands.Configure, commands.Enter, commands.Join, commands.JoinAs, commands.Attend,
+    commands.Start, commands.Close, commands.RecordEvent, commands.Reopen, commands.Propose,
 )  # fmt: skip
 
 
@@ -49,8 +50,8 @@ def decide(tournament: Tournament | None, command: Command, moment: Moment) -> D
             return _fitting(tournament, _configured(tournament.settings, changes))
         case commands.Enter(applicants, nonce):
             return _fitting(tournament, _entered(tournament, applicants, nonce))
-        case commands.Join(name, nonce):
-            return _join(tournament, name, nonce)
+        case commands.Join():
+            return _join(tournament, command)
         case commands.Attend():
             return _attend(tournament, command)
         case commands.Start():
@@ -94,16 +95,18 @@ def _entered(tournament: Tournament, applicants: Sequence[Applicant], nonce: Non
     return events.Entered(tuple(events.Entrant(n, checked_name(a.name), a.rating, a.bot) for n, a in numbered), nonce)
 
 
-def _join(tournament: Tournament, name: str, nonce: Nonce) -> Decision:
+def _join(tournament: Tournament, command: commands.Join) -> Decision:
     require_open(tournament)
     if not tournament.settings.joining:
         raise Refusal("joining_closed", "This tournament takes entries only through its director")
-    entered = _entered(tournament, [Applicant(name)], nonce)
+    account, rating = (command.account, command.rating) if isinstance(command, commands.JoinAs) else (UNSET, UNSET)
+    require_new_account(tournament, account)
+    entered = _entered(tournament, [Applicant(command.name)], command.nonce)
     require_fitting(tournament, entered)
     require_within_limits(tournament, entered)
     player = entered.entrants[0].player
     arrived = (events.CheckedIn((player,)),) if tournament.plan.check_in else ()
-    return Decision((entered, *arrived, events.LinkClaimed(player, 0, nonce)))
+    return Decision((entered, *arrived, events.LinkClaimed(player, 0, command.nonce, account, rating)))
 
 
 def _attend(tournament: Tournament, command: commands.Attend) -> Decision:

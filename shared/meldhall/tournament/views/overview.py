@@ -66,6 +66,7 @@ class TournamentSummary(Struct, frozen=True, gc=False):
     rounds: int
     winners: tuple[str, ...]
     created_at: int
+    rated: bool = False
 
 
 class ByeToCome(Struct, frozen=True, gc=False):
@@ -84,6 +85,7 @@ class PlayerView(Struct, frozen=True, gc=False):
     claimed: bool
     byes: tuple[ByeToCome, ...]
     out: Out | None = None
+    account: str | None = None
 
 
 def overview(tournament: Tournament, now: int) -> Overview:
@@ -126,13 +128,16 @@ def summary(tournament: Tournament) -> TournamentSummary:
         rounds=schedule.length(tournament),
         winners=_winners(tournament),
         created_at=tournament.created_at,
+        rated=bool(plan.rated),
     )
 
 
 def player_view(tournament: Tournament, each: Contestant, out: Out | None) -> PlayerView:
     numbers = sorted(number for number, player in tournament.granted if player == each.player)
     byes = tuple(ByeToCome(number, tournament.granted[number, each.player] / 2) for number in numbers)
-    return PlayerView(each.player, each.name, each.rating, each.bot, each.attendance, each.claimed, byes, out)
+    return PlayerView(
+        each.player, each.name, each.rating, each.bot, each.attendance, each.claimed, byes, out, each.account
+    )
 
 
 def status(tournament: Tournament) -> Status:

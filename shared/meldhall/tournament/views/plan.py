@@ -32,10 +32,14 @@ class PlanView(Struct, frozen=True, gc=False):
     pace: PaceView
     waits: Waits
     absentees_last: bool = False
+    rated: bool = False
+    unlisted: bool = False
+    server_ratings: bool = False
 
 
 def plan_view(plan: Plan) -> PlanView:
     fields = asdict(plan)
     fields["pace"] = PaceView(plan.pace.bot_ms / 1000, plan.pace.hand_ms / 1000)
-    fields["absentees_last"] = bool(plan.absentees_last)
+    for name in ("absentees_last", "rated", "unlisted", "server_ratings"):
+        fields[name] = bool(fields[name])
     return PlanView(**fields)

@@ -11,7 +11,8 @@ from meldhall.log.entry import Hex32
 from meldhall.names.spelling import HouseBot, checked_name
 from meldhall.rules.games import GAMES
 from meldhall.stream.command import command_id, order
-from meldhall.table.commands import BY_OPERATOR, Open, Reveal, Sit, SitWithKey, TakeOver
+from meldhall.stream.refusal import Refusal
+from meldhall.table.commands import BY_OPERATOR, Open, Reveal, Sit, SitAs, SitWithKey, TakeOver, with_terms
 from meldhall.table.events import Clock, LinkReplaced, Opened, Pace, Player, Sat, Seconds, Waits
 from meldhall.table.stream_type import TABLE
 from meldhall_services.gateway.grants import invitation_of
@@ -20,9 +21,11 @@ from meldhall_services.gateway.route_context import (
     OPTIONAL_TOKEN,
     IdempotencyKey,
     RouteContext,
+    Token,
     bearer,
     context_of,
     key_or_random,
+    request_id,
 )
 from meldhall_services.gateway.routes.tables.seats import MoveRequest, TableId, make_move
 from meldhall_services.gateway.tokens import HOST, INVITATION, OPERATOR, SEAT, Claim
@@ -62,7 +65,11 @@ class WaitsRequest(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class TableRequest(Struct, frozen=True, forbid_unknown_fields=True):
-    """Seats are in clockwise order. Options that are left out have the defaults that `/v1/rules` gives."""
+    """Seats are in clockwise order. Options that are left out have the defaults that `/v1/rules` gives.
+
+    A table that is `unlisted` is in no list, search or profile. One that is `rated` needs a clock and the standard
+    options, and counts if every seat is taken by another account or a house bot.
+    """
 
     rules: Word
     seats: Annotated[list[SeatRequest], Meta(min_length=1, max_length=8)]
@@ -70,6 +77,8 @@ class TableRequest(Struct, frozen=True, forbid_unknown_fields=True):
     clock: ClockRequest | None = None
     pace: PaceRequest | None = None
     waits: WaitsRequest | None = None
+    rated: bool = False
+    unlisted: bool = False
 
 
 class Invited(Struct, frozen=True, omit_defaults=True):
@@ -96,10 +105,14 @@ class SitRequest(Struct, frozen=True, forbid_unknown_fields=True):
 
     `key` is an Ed25519 public key, which must then sign every move of the seat. Whoever takes a seat over from another
     player gives it with the first move instead.
+
+    With `account`, an account's token, the seat is that account's and has its handle. A guest may give a `name`.
     """
 
     commitment: Hex32 | None = None
     key: Hex32 | None = None
+    account: Token | None = None
+    name: str | None = None
 
 
 class Seated(Struct, frozen=True):
@@ -142,7 +155,8 @@ async def open_table(context: RouteContext, asked: TableRequest, key: str, opene
     pace, waits = (asked.pace or PaceRequest()).pace(), asked.waits or WaitsRequest()
     limits = Waits(waits.sit, waits.reveal, context.limits.idle)
     command = Open(asked.rules, asked.options or {}, players, asked.clock, pace, limits, opener=opener)
-    identity = command_id(asked, key)
+    command = with_terms(command, rated=asked.rated, unlisted=asked.unlisted)
+    identity = request_id(asked, key, "rated", "unlisted")
     table = context.tokens.stream_id("t", identity)
     await context.backend.caller.ask(order(table, replace(command, nonce=context.nonce()), identity))
     opened = await context.backend.event_at(TABLE, table, 1)  # a repeat has the nonce of the first time
@@ -166,9 +180,9 @@ async def sit(
 
 async def take_seat(context: RouteContext, claim: Claim, request: SitRequest, key: str) -> Seated:
     """With an invitation, or at a tournament's table with the seat's token, which is then given back as it is."""
-    table, command = claim.stream, Sit(claim.number, request.commitment, claim.generation)
-    if request.key:
-        command = SitWithKey(claim.number, request.commitment, claim.generation, key=request.key)
+    if request.account and not claim.session and claim.kind == INVITATION:
+        claim = replace(claim, session=(await context.signed_in(request.account)).session)
+    table, command = claim.stream, await _sitting(context, claim, request)
     identity = command_id(table, command, key)
     if claim.kind == SEAT:
         await context.backend.seats.require_granted(claim)
@@ -180,7 +194,23 @@ async def take_seat(context: RouteContext, claim: Claim, request: SitRequest, ke
     sat = await context.backend.event_at(TABLE, table, seq)  # a repeat has the nonce of the first time
     assert isinstance(sat, Sat | LinkReplaced)
     generation = sat.generation if isinstance(sat, LinkReplaced) else claim.generation
-    return Seated(claim.number, context.tokens.issue(Claim(SEAT, table, claim.number, generation, sat.nonce or "")))
+    session = claim.session if isinstance(sat, Sat) and sat.account else None
+    seat = Claim(SEAT, table, claim.number, generation, sat.nonce or "", session)
+    return Seated(claim.number, context.tokens.issue(seat))
+
+
+async def _sitting(context: RouteContext, claim: Claim, request: SitRequest) -> Sit:
+    """A tournament's entrant keeps the name that they entered under."""
+    given = claim.number, request.commitment, claim.generation
+    if claim.session:
+        account = await context.backend.accounts.of_session(claim.session)
+        if request.key and account.key not in (None, request.key):
+            raise Refusal("wrong_key", "An account's seat signs with the account's key, and this is another")
+        name = account.handle if claim.kind == INVITATION else None
+        return SitAs(*given, key=request.key, name=name, account=account.id, bot_account=account.bot)
+    if request.name is not None:
+        return SitAs(*given, key=request.key, name=checked_name(request.name, context.limits.name))
+    return SitWithKey(*given, key=request.key) if request.key else Sit(*given)
 
 
 @post("/{table:str}/reveal", status_code=200, summary="Reveal entropy", responses=documented(403, 404, 409))

@@ -57,7 +57,10 @@ class SocketSession:
                 if await context.backend.feeds.relay(history, viewer, hello.after or 0, self._send_frame, offer):
                     await asyncio.Future()  # the table has ended, but a move on its way is still answered
 
-            await until_first(follow(), self._take_moves(hello.token, viewer))
+            jobs = [follow(), self._take_moves(hello.token, viewer)]
+            if hello.token and (session := context.tokens.session_in(hello.token)):
+                jobs.append(context.backend.accounts.while_good(session))
+            await until_first(*jobs)
 
     async def tell(self, error: Exception) -> int:
         found = problem(error)

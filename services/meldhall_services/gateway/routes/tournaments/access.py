@@ -47,8 +47,14 @@ async def direct(connection: Connection, tournament: str, command: Command, key:
     return await send(context_of(connection), tournament, DIRECTOR, command, key)
 
 
-async def send(context: RouteContext, tournament: str, caller: str, command: Command, key: UUID | None) -> Stored:
+async def send(
+    context: RouteContext, tournament: str, caller: str, command: Command, key: UUID | None, rating: int | None = None
+) -> Stored:
+    """`rating` is for a command that claims a link. Like a nonce it is no part of the id, since it may change."""
     identity = command_id(tournament, caller, command, key_or_random(key))
+    if rating is not None:
+        claim = command.event if isinstance(command, RecordEvent) else None
+        command = RecordEvent(replace(claim, rating=rating)) if claim else replace(command, rating=rating)
     return Stored(await context.backend.caller.ask(order(tournament, _with_nonce(context, command), identity)))
 
 

@@ -7,12 +7,19 @@ from litestar.params import JSONBody
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from meldhall.stream.command import command_id, order
+from meldhall.stream.command import order
 from meldhall.table.events import Clock, Seconds, Waits
 from meldhall.tournament import plan
 from meldhall.tournament.commands import Create
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.route_context import IdempotencyKey, RouteContext, bearer, context_of, key_or_random
+from meldhall_services.gateway.route_context import (
+    IdempotencyKey,
+    RouteContext,
+    bearer,
+    context_of,
+    key_or_random,
+    request_id,
+)
 from meldhall_services.gateway.routes.tables.play import ClockRequest, PaceRequest, Word
 from meldhall_services.gateway.routes.tournaments.access import page_link
 from meldhall_services.gateway.tokens import DIRECTOR, OPERATOR, Claim
@@ -33,6 +40,9 @@ class TournamentRequest(Struct, frozen=True, forbid_unknown_fields=True):
     """`rounds` is for a Swiss and `cycles` for a round robin; either may end in a knockout among its top `cut`.
 
     `absentees_last` places those who came to no match below all who did. Older verifiers cannot judge such a log.
+
+    If it is `rated`, each match between accounts counts. If `unlisted`, it and its tables are in no list. With
+    `server_ratings`, an account that claims a link or joins is seeded by its rating; older verifiers cannot judge that.
     """
 
     name: str
@@ -50,6 +60,9 @@ class TournamentRequest(Struct, frozen=True, forbid_unknown_fields=True):
     waits: TimeLimits = TimeLimits()
     settings: FirstSettings = FirstSettings()
     absentees_last: bool = False
+    rated: bool = False
+    unlisted: bool = False
+    server_ratings: bool = False
 
 
 class TournamentCreated(Struct, frozen=True):
@@ -77,7 +90,7 @@ async def open_tournament(context: RouteContext, asked: TournamentRequest, key: 
     fields = asdict(asked)
     fields |= {"options": asked.options or {}, "clock": clock, "pace": asked.pace.pace(), "waits": waits}
     settings = plan.Settings(**asdict(fields.pop("settings")))
-    identity = command_id(asked, key)
+    identity = request_id(asked, key, "rated", "unlisted", "server_ratings")
     tournament = context.tokens.stream_id("e", identity)
     await context.backend.caller.ask(order(tournament, Create(plan.Plan(**fields), settings), identity))
     director = Claim(DIRECTOR, tournament)

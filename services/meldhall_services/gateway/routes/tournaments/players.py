@@ -6,9 +6,11 @@ from uuid import UUID
 
 from litestar import get, post
 from litestar.params import JSONBody, QueryParameter
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
+from meldhall.account.state import Session
 from meldhall.names.spelling import NAME_LENGTH, checked_name
+from meldhall.reading.ratings import ratings_of
 from meldhall.stream.refusal import Refusal
 from meldhall.tournament import commands, events
 from meldhall.tournament.state import Contestant, Tournament
@@ -18,7 +20,15 @@ from meldhall.tournament.views.overview import Overview, PlayerView, overview, p
 from meldhall.tournament.views.rounds import Whereabouts, whereabouts
 from meldhall_services.gateway.grants import holder_of, link_of
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.route_context import Asking, IdempotencyKey, RouteContext, bearer, context_of
+from meldhall_services.gateway.route_context import (
+    Asking,
+    IdempotencyKey,
+    RouteContext,
+    SignedIn,
+    Token,
+    bearer,
+    context_of,
+)
 from meldhall_services.gateway.routes.qr import qr_code
 from meldhall_services.gateway.routes.tables.play import Stored
 from meldhall_services.gateway.routes.tournaments import access
@@ -32,9 +42,16 @@ WithCodes = Annotated[bool, QueryParameter(description=f"With QR codes, and so a
 
 
 class JoinRequest(Struct, frozen=True, forbid_unknown_fields=True):
-    """The name is public and permanent."""
+    """The name is public and permanent. With `account`, an account's token, the place is that account's."""
 
     name: str
+    account: Token | None = None
+
+
+class ClaimRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """With `account`, an account's token, the place is that account's and opens on any of its devices."""
+
+    account: Token | None = None
 
 
 class AttendanceRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -83,33 +100,56 @@ async def join(
     entered = len((await access.current(request, tournament)).contestants)
     async with context.backend.share.turn(client, entered * COMPARING_COST):
         pass  # a thousand at once would keep the director, and in one process everyone, waiting for seconds
-    return await enter_by_name(context, tournament, name, key)
+    return await enter_by_name(context, tournament, name, key, data.account)
 
 
-async def enter_by_name(context: RouteContext, tournament: str, name: str, key: UUID | None) -> Claimed:
+async def enter_by_name(
+    context: RouteContext, tournament: str, name: str, key: UUID | None, account: str | None = None
+) -> Claimed:
+    me = await context.signed_in(account) if account else None
+    command = commands.JoinAs(name, account=me.account.id) if me else commands.Join(name)
+    rating = await _seeding(context, tournament, me)
     return await _claimed(
-        context, tournament, await access.send(context, tournament, "anyone", commands.Join(name), key)
+        context, tournament, await access.send(context, tournament, "anyone", command, key, rating), me
     )
 
 
 @post("/{tournament:str}/claim", status_code=200, summary="Claim a personal link", responses=PROBLEMS)
-async def claim(request: Asking, tournament: TournamentId, key: IdempotencyKey = None) -> Claimed:
+async def claim(
+    request: Asking, tournament: TournamentId, data: JSONBody[ClaimRequest | None] = None, key: IdempotencyKey = None
+) -> Claimed:
     """Send the link's token as bearer. It works once; only a repeat with the same Idempotency-Key is answered again."""
     context = context_of(request)
-    return await claim_link(context, context.require(bearer(request), tournament, LINK), key)
+    return await claim_link(
+        context, context.require(bearer(request), tournament, LINK), key, data.account if data else None
+    )
 
 
-async def claim_link(context: RouteContext, link: Claim, key: UUID | None) -> Claimed:
+async def claim_link(context: RouteContext, link: Claim, key: UUID | None, account: str | None = None) -> Claimed:
     holder_of((await context.backend.histories.current(link.stream)).of(TOURNAMENT), link)
-    command = commands.RecordEvent(events.LinkClaimed(link.number, link.generation))
-    return await _claimed(context, link.stream, await access.send(context, link.stream, LINK, command, key))
+    me = await context.signed_in(account) if account else None
+    command = commands.RecordEvent(
+        events.LinkClaimed(link.number, link.generation, account=me.account.id if me else UNSET)
+    )
+    rating = await _seeding(context, link.stream, me)
+    return await _claimed(context, link.stream, await access.send(context, link.stream, LINK, command, key, rating), me)
 
 
-async def _claimed(context: RouteContext, tournament: str, stored: Stored) -> Claimed:
+async def _seeding(context: RouteContext, tournament: str, me: SignedIn | None) -> int | None:
+    if me is None:
+        return None
+    plan = (await context.backend.histories.current(tournament)).of(TOURNAMENT).plan
+    if not plan.server_ratings:
+        return None
+    rating = (await ratings_of(context.backend.store, plan.rules, [me.account.id])).get(me.account.id)
+    return None if rating is None else max(0, rating)
+
+
+async def _claimed(context: RouteContext, tournament: str, stored: Stored, me: SignedIn | None) -> Claimed:
     """From the entry itself, so that a repeat gets the token of the first time."""
     event = await context.backend.event_at(TOURNAMENT, tournament, stored.seq)
     assert isinstance(event, events.LinkClaimed)
-    claim = Claim(PLAYER, tournament, event.player, event.generation, event.nonce or "")
+    claim = Claim(PLAYER, tournament, event.player, event.generation, event.nonce or "", me.session if me else None)
     return Claimed(event.player, context.tokens.issue(claim))
 
 
@@ -120,7 +160,7 @@ async def me(request: Asking, tournament: TournamentId) -> Me:
     asker = context.require(bearer(request), tournament, PLAYER, LINK)
     state = await access.current(request, tournament)
     contestant = holder_of(state, asker)
-    seat = await seat_of(context, state, contestant) if asker.kind == PLAYER else None
+    seat = await seat_of(context, state, contestant, asker.session) if asker.kind == PLAYER else None
     player = player_view(state, contestant, context.rankings.outs(state).get(contestant.player))
     return Me(overview(state, context.backend.now()), player, whereabouts(state, asker.number), seat)
 
@@ -169,12 +209,16 @@ async def _attend(
     return await access.send(context, tournament, asker.kind, command, key)
 
 
-async def seat_of(context: RouteContext, tournament: Tournament, contestant: Contestant) -> YourSeat | None:
+async def seat_of(
+    context: RouteContext, tournament: Tournament, contestant: Contestant, session: Session | None
+) -> YourSeat | None:
     fixture = tournament.unfinished_of(contestant.player)
     if not fixture:
         return None
     seat = fixture.players.index(contestant.player)
-    token = context.tokens.issue(Claim(SEAT, fixture.table, seat, contestant.generation, contestant.claim_nonce))
+    token = context.tokens.issue(
+        Claim(SEAT, fixture.table, seat, contestant.generation, contestant.claim_nonce, session)
+    )
     is_open = bool(await context.backend.store.heads([fixture.table]))
     return YourSeat(fixture.table, seat, token, f"{context.url}/tables/{fixture.table}#{token}", is_open)
 

@@ -21,11 +21,12 @@ import {
 /** @typedef {{by: string, fields: Fields, isRuling: boolean}} EventShape */
 
 export const FORMAT = 1;
-export const FEATURES = ["absentees-last"];
+export const FEATURES = ["absentees-last", "server-ratings"];
 
 const WEEK = 7 * 86_400;
 const seconds = between(1, WEEK);
 const nonce = orAbsent(bytes(8));
+const ofAccount = { account: orAbsent(streamId), bot_account: orAbsent(truth) };
 const numbers = listOf(whole);
 const cards = listOf(text);
 const groups = listOf(cards);
@@ -47,15 +48,18 @@ const DEALERS = {
     rules: text,
     rules_version: whole,
     options,
-    seats: listOf(having({ name: text, player: optional(text), bot: optional(text) })),
+    seats: listOf(having({ name: text, player: optional(text), bot: optional(text), ...ofAccount })),
     clock: orNull(having({ turn: seconds, bank: orAbsent(between(0, WEEK)) })),
     commitment: bytes(32),
     tournament: orNull(text),
     pace: orAbsent(having({ bot_ms: orAbsent(whole), hand_ms: orAbsent(whole) })),
     waits: orAbsent(having({ sit: optional(seconds), reveal: optional(seconds), idle: orAbsent(seconds) })),
     nonce,
+    rated: orAbsent(truth),
+    unlisted: orAbsent(truth),
+    needs_all: orAbsent(truth),
   },
-  sat: { seat: whole, commitment: orNull(bytes(32)), nonce, key: orAbsent(bytes(32)) },
+  sat: { seat: whole, commitment: orNull(bytes(32)), nonce, key: orAbsent(bytes(32)), ...ofAccount, name: orAbsent(text) },
   seating_closed: {},
   revealed: { seat: whole, entropy: bytes(32) },
   dealt: { hand: whole, dealer: orNull(whole), up: orNull(text), wild: orNull(text) },

@@ -1,0 +1,1 @@
+"""The registrar keeps the accounts."""

@@ -1,0 +1,1 @@
+"""An account as a stream: its commands, events, state and decisions. Internal."""
