@@ -13,7 +13,7 @@ from meldhall_services.gateway.pages import render, routes
 from meldhall_services.gateway.pages.check import check_page
 from meldhall_services.gateway.pages.tournaments import tournament_pages
 from meldhall_services.gateway.route_context import SCOPE_KEY, Connection, RouteContext, bearer, context_of
-from meldhall_services.gateway.routes import about, audits, holdings, ledger, openapi, qr, replays
+from meldhall_services.gateway.routes import about, audits, holdings, ledger, openapi, qr, ratings, replays
 from meldhall_services.gateway.routes.players import accounts, own_games, profiles
 from meldhall_services.gateway.routes.tables import host, play, queries, socket
 from meldhall_services.gateway.routes.tournaments.router import tournaments_router
@@ -40,6 +40,7 @@ def build_routes() -> Litestar:
             *accounts.ROUTES,
             *own_games.ROUTES,
             *profiles.ROUTES,
+            *ratings.ROUTES,
             about.rules,
             about.key,
             openapi.openapi,

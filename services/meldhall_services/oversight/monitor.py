@@ -14,14 +14,15 @@ from meldhall.client.following import ledger_facts
 from meldhall.client.server import Server
 from meldhall.ledger.checkpoints import Checkpoint, read_checkpoint
 from meldhall.ledger.eras import NewEra
-from meldhall.ledger.leaves import read_leaf
+from meldhall.ledger.leaves import Leaf, read_leaf
 from meldhall.ledger.notes import LOG_KEY, LONGEST_NOTE, NoteKey, read_vkey
 from meldhall.ledger.tiles import WIDTH, Tile, read_leaves
 from meldhall.ledger.tree import TreeEdge
-from meldhall.log.entry import STREAM_ID
+from meldhall.log.entry import STREAM_ID, Entry
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.verifier import Fault
 from meldhall.system.clocks import wall_clock
+from meldhall_services.oversight.account_keys import AccountKeys, SeatKey, seat_key_in
 from meldhall_services.oversight.copy import LedgerCopy
 
 LONGEST_TILE = WIDTH * (2**16 + 1)  # bytes
@@ -47,6 +48,7 @@ class Monitor:
         self._copy = copy
         self._trust = trust
         self._tell = tell
+        self._account_keys = AccountKeys(server)
 
     async def catch_up(self) -> Checkpoint:
         """Bring the copy up to the server's latest checkpoint, which is returned. Raises `Caught`."""
@@ -147,7 +149,13 @@ class Monitor:
             self._tell("fault", f"Leaf {index:,}: the server does not give the log of {stream}. {refusal}")
             return
         verifier, own = Verifier(Trust()), None
-        for found in audit_streams(lines_of(io.BytesIO(log)), verifier.trust):
+        taken: list[SeatKey] = []
+
+        def note_key(entry: Entry, secret: object) -> None:
+            if leaf["type"] == "table" and entry.stream == stream and (key := seat_key_in(entry)):
+                taken.append(key)
+
+        for found in audit_streams(lines_of(io.BytesIO(log)), verifier.trust, note_key):
             verifier.add(found)
             own = own or found
         report = verifier.report()
@@ -161,6 +169,14 @@ class Monitor:
         else:
             for gap in report.gaps[:1]:
                 self._tell("warning", f"Leaf {index:,}: the log of {stream} is {report.verdict}. {gap.message}")
+            if not report.gaps:
+                await self._check_keys(index, leaf, taken)
+
+    async def _check_keys(self, index: int, leaf: Leaf, taken: Iterable[SeatKey]) -> None:
+        """The leaf's `players` have been held against the log by now."""
+        for each in taken:
+            if (account := leaf["players"][each.seat]) and (found := await self._account_keys.finding(account, each)):
+                self._tell(found[0], f"Leaf {index:,}: seat {each.seat} of {leaf['stream']} {found[1]}")
 
     async def _checkpoint(self, key: NoteKey, **query: str) -> Checkpoint:
         path = f"/ledger/checkpoint?{urlencode({'origin': key.name, **query})}"

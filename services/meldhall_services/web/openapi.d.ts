@@ -401,6 +401,18 @@ export interface components {
             /** @default null */
             totals: number[] | null;
         };
+        /** @description Of rated matches, from the side of `player`. To finish ahead of the other is a win. */
+        HeadToHead: {
+            games: number;
+            wins: number;
+            draws: number;
+            losses: number;
+            player: components["schemas"]["RatedPlayer"];
+            opponent: components["schemas"]["RatedPlayer"];
+            by_game: {
+                [key: string]: components["schemas"]["Results"];
+            };
+        };
         Health: {
             status: string;
         };
@@ -491,6 +503,25 @@ export interface components {
             login: string;
             /** @description 32 bytes in lower-case hex */
             key: string;
+        };
+        /**
+         * @description It follows from the first `size` leaves and the first `strikes` strikes of the ledger `origin`, at the time `at`.
+         *
+         *     A place needs `matches_wanted` in this week and the `earlier_weeks` before. `left_off` has the ids of the closed and
+         *     suspended accounts that would stand among the `items`.
+         */
+        Leaderboard: {
+            rules: string;
+            /** @enum {unknown} */
+            kind: "bots" | "people";
+            items: components["schemas"]["Ranked"][];
+            left_off: string[];
+            origin: string;
+            size: number;
+            strikes: number;
+            at: number;
+            matches_wanted: number;
+            earlier_weeks: number;
         };
         /** @description `next` is the index to ask for next, also when there are no more leaves yet. */
         Leaves: {
@@ -747,6 +778,17 @@ export interface components {
             player: number;
             text: string;
             plain: boolean;
+        };
+        /** @description The counts are of rated matches in all games, from the side of the profile's player. */
+        Opponent: {
+            id: string;
+            handle: string;
+            bot: boolean;
+            house: boolean;
+            games: number;
+            wins: number;
+            draws: number;
+            losses: number;
         };
         /** @description A number has a minimum and a maximum; a choice has choices, which may be numbers; a switch is true or false. */
         Option: {
@@ -1009,7 +1051,12 @@ export interface components {
             origin?: string;
             inherited?: number;
         };
-        /** @description `keys` are all with which the account has signed, oldest first. */
+        /**
+         * @description `keys` are all with which the account has signed, oldest first.
+         *
+         *     `ratings` and `history` are by game, for those in which it has a rating. A history has at most 100 points, oldest
+         *     first. `opponents` are the ten most played in rated matches.
+         */
         Profile: {
             id: string;
             handle: string;
@@ -1017,6 +1064,13 @@ export interface components {
             closed: boolean;
             created_at: number;
             keys: components["schemas"]["AccountKey"][];
+            ratings: {
+                [key: string]: components["schemas"]["Rating"];
+            };
+            history: {
+                [key: string]: components["schemas"]["RatingPoint"][];
+            };
+            opponents: components["schemas"]["Opponent"][];
         };
         /** @description `image` is an SVG as a `data:` address. */
         Qr: {
@@ -1032,6 +1086,63 @@ export interface components {
             answers: components["schemas"]["Answer"][];
             /** @default true */
             required: boolean;
+        };
+        Ranked: {
+            games: number;
+            wins: number;
+            draws: number;
+            losses: number;
+            rating: number;
+            deviation: number;
+            provisional: boolean;
+            score: number;
+            recent: number;
+            rank: number;
+            id: string;
+            handle: string;
+            bot: boolean;
+            house: boolean;
+        };
+        /** @description A `house` bot has no profile. Its `handle` is its name. */
+        RatedPlayer: {
+            id: string;
+            handle: string;
+            bot: boolean;
+            house: boolean;
+        };
+        /**
+         * @description `score` orders the leaderboard: for a person, the rating that their results against people alone would give.
+         *
+         *     `recent` counts the matches that they have towards a place on it, up to the 10 that it wants.
+         */
+        Rating: {
+            games: number;
+            wins: number;
+            draws: number;
+            losses: number;
+            rating: number;
+            deviation: number;
+            provisional: boolean;
+            score: number;
+            recent: number;
+        };
+        RatingChange: {
+            player: string;
+            before: number;
+            after: number;
+            provisional: boolean;
+        };
+        /** @description `seats` is empty unless the `status` is `rated`. `pending` lasts until a second or two after the match's end. */
+        RatingChanges: {
+            /** @enum {unknown} */
+            status: "pending" | "rated" | "struck" | "unrated";
+            seats: components["schemas"]["RatingChange"][];
+        };
+        /** @description The rating after the player's match of this number. */
+        RatingPoint: {
+            games: number;
+            at: number;
+            rating: number;
         };
         /** @description How a list was read. With a `fault` nobody can be entered, until the list or a choice is changed. */
         Reading: {
@@ -1168,6 +1279,12 @@ export interface components {
             totals: number[] | null;
             /** @default [] */
             absent: number[];
+        };
+        Results: {
+            games: number;
+            wins: number;
+            draws: number;
+            losses: number;
         };
         ResumeOrdered: {
             /** @enum {unknown} */

@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from openskill.models import BradleyTerryFull
 
 START = 1500
-FIRST_SIGMA = 200.0
-BETA = 123.0  # so that 400 points are odds of ten to one, as with Elo
-TAU = 5.0
+FIRST_SIGMA = 125.0
+BETA = 110.0  # a lead of 400 points is then odds of about ten to one, as with Elo
+TAU = 3.0
 DECIMALS = 3  # machines may differ in the last bit of `exp`, and rounding keeps that from growing
 
 
@@ -41,8 +41,9 @@ def rounded_mean(skills: Sequence[Skill]) -> Skill:
     return Skill(round(mu / len(skills), DECIMALS), round(sigma / len(skills), DECIMALS))
 
 
-def _gamma(c: float, seats: int, *_: object) -> float:
-    return 1 / (seats - 1)
+def _gamma(*_: object) -> float:
+    """The library's own is far below 1, which keeps sigma high for long, and ratings then follow the luck."""
+    return 1.0
 
 
 @cache

@@ -69,3 +69,21 @@ def monitor(
         trust = trusting(key or (), witnesses=witness or ())
         path = state or monitor.usual_state(settings.Installation(home).home, url)
     raise Exit(failures.run(monitor.run(url, path, trust, start if logs else None, once)))
+
+
+@app.command(rich_help_panel=PANEL)
+def ratings(
+    url: ServerUrl,
+    as_json: Annotated[bool, Option("--json", help="Print every rating, and the verdict, as one JSON object.")] = False,
+    top: Annotated[int, Option(min=1, metavar="N", help="How many players of each game the tables show.")] = 100,
+    key: flags.TrustedKeys = None,
+    state: Annotated[Path | None, Option(metavar="FILE", help="Keep the ledger here, to fetch less next time.")] = None,
+) -> None:
+    """Recompute a server's ratings from its ledger. Exits 1 if its leaderboards differ."""
+    from meldhall.audit.verifier import trusting
+    from meldhall_services.cli.ledger import ratings
+    from meldhall_services.cli.terminal import failures
+
+    with failures.explained():
+        trust = trusting(key or ())
+    raise Exit(failures.run(ratings.run(url, trust, state, top, as_json)))

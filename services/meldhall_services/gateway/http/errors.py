@@ -32,7 +32,7 @@ _CODES = {
     403: ("wrong_token",),
     404: (
         *("unknown_table", "unknown_tournament", "unknown_player", "unknown_round", "no_such_entry", "no_such_hand"),
-        *("no_such_tile", "no_seat", "unknown_seek"),
+        *("no_such_tile", "no_leaderboard", "no_seat", "unknown_seek"),
     ),
     408: ("too_slow",),
     413: ("too_large", "name_too_long"),

@@ -1,9 +1,6 @@
 """A player's public profile, and their games."""
 
-from typing import Annotated
-
 from litestar import get
-from litestar.params import PathParameter
 from msgspec import Struct
 
 from meldhall.account.state import AccountKey
@@ -11,13 +8,16 @@ from meldhall.table.stream_type import TableSummary
 from meldhall_services.gateway.http.errors import documented
 from meldhall_services.gateway.route_context import Asking, context_of
 from meldhall_services.gateway.routes import lobby
+from meldhall_services.gateway.routes.ratings import Opponent, PlayerPath, Rating, RatingPoint, profile_part
 from meldhall_services.gateway.routes.tables.endings import with_endings
-
-PlayerPath = Annotated[str, PathParameter(max_length=200, description="A handle, or an account's id")]
 
 
 class Profile(Struct, frozen=True):
-    """`keys` are all with which the account has signed, oldest first."""
+    """`keys` are all with which the account has signed, oldest first.
+
+    `ratings` and `history` are by game, for those in which it has a rating. A history has at most 100 points, oldest
+    first. `opponents` are the ten most played in rated matches.
+    """
 
     id: str
     handle: str
@@ -25,12 +25,17 @@ class Profile(Struct, frozen=True):
     closed: bool
     created_at: int
     keys: tuple[AccountKey, ...]
+    ratings: dict[str, Rating]
+    history: dict[str, list[RatingPoint]]
+    opponents: list[Opponent]
 
 
 @get("/v1/players/{handle:str}", summary="A profile", tags=["players"], responses=documented(404))
 async def profile(request: Asking, handle: PlayerPath) -> Profile:
-    account = await context_of(request).backend.accounts.find(handle)
-    return Profile(account.id, account.handle, account.bot, account.closed, account.created_at, account.keys)
+    backend = context_of(request).backend
+    account = await backend.accounts.find(handle)
+    rated = await profile_part(backend, account.id)
+    return Profile(account.id, account.handle, account.bot, account.closed, account.created_at, account.keys, *rated)
 
 
 @get("/v1/players/{handle:str}/games", summary="A player's games", tags=["players"], responses=documented(404))

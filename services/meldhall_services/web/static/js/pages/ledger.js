@@ -12,6 +12,10 @@ import { ago, counted, figure } from "../ui/words.js";
 
 const REFRESH_MS = 10_000;
 const LATEST = 10;
+const UNLINKED = new Map([
+  ["unlisted", "An unlisted game"],
+  ["struck", "A player’s matches were struck from the ratings"],
+]);
 
 /** @param {Ledger} ledger */
 function contents({ size, matches }) {
@@ -35,11 +39,11 @@ function contents({ size, matches }) {
 }
 
 /** @param {{index: number, leaf: Json}} entered */
-function latestRow({ index, leaf: { type, stream, rules, at } }) {
+function latestRow({ index, leaf: { type, stream, rules, rated, at } }) {
   const path = `/${type}s/${encodeURIComponent(stream)}`;
   const listed = type === "table" || type === "tournament";
-  const name = type === "table" ? gameTitle(rules) : "A tournament";
-  const unlinked = type === "unlisted" ? "An unlisted game" : "A note";
+  const name = type === "table" ? `${gameTitle(rules)}${rated ? ", rated" : ""}` : "A tournament";
+  const unlinked = UNLINKED.get(type) ?? "A note";
   return h(
     "tr",
     { key: index },
