@@ -6,13 +6,14 @@ import compileall
 import meldhall
 import meldhall_services
 from meldhall_services.runtime.process import allow_many_connections
-from tests.bench import bots, crowds, flood, ledger, moves, pairing, reading, signed, solver, tenfold
+from tests.bench import bots, crowds, flood, ledger, moves, pairing, ratings, reading, signed, solver, tenfold
 from tests.bench.rig import Rig
 
 PARTS = {
     "moves": moves.run,
     "signed": signed.run,
     "ledger": ledger.run,
+    "ratings": ratings.run,
     "reading": reading.run,
     "watchers": crowds.watchers,
     "idle": crowds.idle,

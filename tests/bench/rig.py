@@ -31,11 +31,16 @@ class Stack:
     services: Services | None = None
     server: Process | None = None  # if it is embedded
 
-    def restart(self):
-        """Milliseconds from the start until it is ready."""
+    def stop(self):
+        """Returns the processes."""
         own = self.services.all if self.services else [self.server]
         for process in own:
             process.stop()
+        return own
+
+    def restart(self):
+        """Milliseconds from the start until it is ready."""
+        own = self.stop()
         began = monotonic()
         for process in own:
             process.start()

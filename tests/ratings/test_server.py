@@ -59,7 +59,7 @@ async def test_a_match_shows_on_its_table_on_both_profiles_and_head_to_head(hall
 
 async def test_a_closed_account_is_left_off_and_the_next_moves_up(hall, monkeypatch):
     monkeypatch.setattr(routes, "FEW_LEFT_OFF", 0)
-    everyone, _ = await season(hall)
+    everyone, leaves = await season(hall)
     order = [each["id"] for each in (await folded(hall))["items"]]
     [first] = [each for each in everyone if each.id == order[0]]
     await first.post("/v1/account/close", {"login": first.login})
@@ -72,7 +72,7 @@ async def test_a_closed_account_is_left_off_and_the_next_moves_up(hall, monkeypa
     assert {each["handle"] for each in bots} == {"Robot", "greedy", "strong"}
     said = await command("ratings", hall.url)
     assert f"as closed or suspended: {first.id}" in said
-    assert "400 rated matches, after 0 strikes" in said
+    assert f"{recomputed(leaves).matches} rated matches, after 0 strikes" in said
     assert "The server's leaderboards agree" in said
 
 

@@ -22,6 +22,8 @@ class SeatKey(NamedTuple):
     seat: int
     key: str | None
     at: int
+    account: str | None = None  # that its `sat` names
+    after_replacement: bool = False
 
 
 class _Signed(Struct):
@@ -36,6 +38,7 @@ class _Data(Struct):
 class _Sat(Struct):
     seat: int
     key: str | None = None
+    account: str | None = None
 
 
 class _ListedKey(Struct):
@@ -51,9 +54,9 @@ def seat_key_in(entry: Entry) -> SeatKey | None:
     """Of an entry of a table that has passed the audit."""
     if entry.type == "sat":
         sat = json.decode(entry.data, type=_Sat)
-        return SeatKey(sat.seat, sat.key, entry.at)
+        return SeatKey(sat.seat, sat.key, entry.at, sat.account)
     if entry.by == "referee" and (data := json.decode(entry.data, type=_Data)).signed and data.seat is not None:
-        return SeatKey(data.seat, data.signed.key, entry.at) if data.signed.key else None
+        return SeatKey(data.seat, data.signed.key, entry.at, after_replacement=True) if data.signed.key else None
     return None
 
 
@@ -73,6 +76,8 @@ class AccountKeys:
         if not known or _explains(known, taken):
             return None
         text = f"signed with {taken.key}, which is not among the keys of its account {account}"
+        if taken.after_replacement:
+            return "warning", f"{text}. Its link had been replaced, so somebody else may have played on"
         if all(each.since > taken.at for each in known):
             return "warning", f"{text}. The server says that the account had none then"
         return "fault", text

@@ -175,7 +175,8 @@ class Monitor:
     async def _check_keys(self, index: int, leaf: Leaf, taken: Iterable[SeatKey]) -> None:
         """The leaf's `players` have been held against the log by now."""
         for each in taken:
-            if (account := leaf["players"][each.seat]) and (found := await self._account_keys.finding(account, each)):
+            account = each.account or leaf["players"][each.seat]
+            if account and (found := await self._account_keys.finding(account, each)):
                 self._tell(found[0], f"Leaf {index:,}: seat {each.seat} of {leaf['stream']} {found[1]}")
 
     async def _checkpoint(self, key: NoteKey, **query: str) -> Checkpoint:
