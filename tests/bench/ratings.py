@@ -1,7 +1,6 @@
 """A profile and a leaderboard with a million rated matches, against the same with a tenth of them; and a refold."""
 
 import asyncio
-import os
 from contextlib import ExitStack
 from hashlib import sha256
 from random import Random
@@ -14,7 +13,7 @@ from meldhall.store.connect import open_store
 from tests.bench.sheet import line
 from tests.ledger.padding import pad
 
-LARGE = int(os.environ.get("MELDHALL_BENCH_MATCHES", 1_000_000))
+LARGE = 1_000_000
 MATCHES_A_PLAYER = 500  # of the ledger; each player is in twice as many, so the players grow tenfold too
 YEARS = 2 * 365 * 86_400_000
 ASKS = 300

@@ -115,7 +115,7 @@ async def test_the_command_a_rebuild_and_a_restore_give_the_same_numbers_after_a
 
 
 async def test_the_command_is_right_while_the_server_lags_and_catches_a_false_board(hall, tmp_path, monkeypatch):
-    async def idle(store, projection):
+    async def idle(*_):
         return False
 
     (ann, bo, cheat, *_), leaves = await season(hall)

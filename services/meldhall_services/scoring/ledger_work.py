@@ -16,7 +16,7 @@ from meldhall_services.scoring.entering import STREAMS_A_COMMIT, enter_some
 
 LOOK_EVERY = 0.5  # seconds; all that has ended meanwhile shares one commit
 FOLD_EVERY = 5.0  # for leaves whose own worker died before it had folded them
-FOLD_COST = 0.002  # seconds of the CPU share that a step counts as
+FOLD_COST = 0.002  # seconds of the CPU share that a step's reads and commit count as
 AFTER_A_FAULT = 30.0
 
 log = structlog.get_logger()
@@ -37,7 +37,8 @@ async def _enter(context: WorkerContext, grown: asyncio.Event) -> None:
 
 async def _fold(context: WorkerContext, grown: asyncio.Event) -> None:
     grown.clear()
-    if any([await fold_a_step(context.store, projection) for projection in LEDGER_PROJECTIONS]):
+    mapper = context.share.mapper("projections")
+    if any([await fold_a_step(context.store, projection, mapper) for projection in LEDGER_PROJECTIONS]):
         async with context.share.turn("projections", FOLD_COST):
             return
     with suppress(TimeoutError):

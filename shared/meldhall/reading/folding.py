@@ -1,16 +1,19 @@
 """Folding the ledger's leaves into its projections. Any number of processes may do it at once."""
 
+from itertools import chain, compress
+
 from msgspec import json
 
 from meldhall.ledger.leaves import Leaf
 from meldhall.ledger.projections import LedgerProjection
 from meldhall.store.derived import Build
 from meldhall.store.interface import Store
+from meldhall.throttle.cpu_share import Mapper, map_at_once
 
 LEAVES_A_STEP = 200
 
 
-async def fold_a_step(store: Store, projection: LedgerProjection) -> bool:
+async def fold_a_step(store: Store, projection: LedgerProjection, mapper: Mapper = map_at_once) -> bool:
     """Do a little of what the projection needs. False if it needs nothing.
 
     The build that is served is kept up while a later one is filled, unless it is of another version. A build heeds
@@ -24,7 +27,7 @@ async def fold_a_step(store: Store, projection: LedgerProjection) -> bool:
     served = max((place for place, build in enumerate(builds) if build.ready), default=0)
     ours = [build for build in builds[served:] if build.version == projection.version]
     wanted = [build for build in ours if build.ready or build is ours[-1]]  # one between would never be served
-    moved = [await _advance(store, projection, build, amendments[: build.amendments]) for build in wanted]
+    moved = [await _advance(store, projection, build, amendments[: build.amendments], mapper) for build in wanted]
     if served:
         await store.derived.remove_before(builds[served])
     return any(moved) or served > 0
@@ -46,19 +49,22 @@ async def _amendments(store: Store, projection: LedgerProjection) -> list[Leaf]:
     return [leaf for leaf in leaves if leaf["type"] == projection.amending.type]
 
 
-async def _advance(store: Store, projection: LedgerProjection, build: Build, amendments: list[Leaf]) -> bool:
+async def _advance(
+    store: Store, projection: LedgerProjection, build: Build, amendments: list[Leaf], mapper: Mapper
+) -> bool:
     stored = await store.ledger.leaves(build.folded, LEAVES_A_STEP)
     if not stored and build.ready:
         return False
     leaves = {each.index: json.decode(each.leaf) for each in stored}
+    indexes = list(leaves)
     if projection.amending:
         counts = projection.amending.counted(amendments)
-        leaves = {index: leaf for index, leaf in leaves.items() if counts(leaf)}
-    before = await store.derived.rows(build, {key for leaf in leaves.values() for key in projection.reads(leaf)})
-    rows = {key: projection.decode(key, text) for key, text in before.items()}
-    for index, leaf in leaves.items():
-        projection.apply(rows, index, leaf)
-    texts = {key: None if value is None else json.encode(value).decode() for key, value in rows.items()}
-    changed = {key: text for key, text in texts.items() if text is None or text != before.get(key)}
+        indexes = list(compress(indexes, await mapper(counts, list(leaves.values()))))
+    keys = await mapper(lambda index: list(projection.reads(leaves[index])), indexes)
+    before = await store.derived.rows(build, set(chain(*keys)))
+    rows = dict(await mapper(lambda key: (key, projection.decode(key, before[key])), list(before)))
+    await mapper(lambda index: projection.apply(rows, index, leaves[index]), indexes)
+    texts = await mapper(lambda key: (key, None if rows[key] is None else json.encode(rows[key]).decode()), list(rows))
+    changed = {key: text for key, text in texts if text is None or text != before.get(key)}
     await store.derived.advance(build, build.folded + len(stored), changed, ready=len(stored) < LEAVES_A_STEP)
     return True
