@@ -38,7 +38,9 @@ type Entry = Omit<Schemas["Entry"], "data"> & { data: Json };
 /** As a page gets it: `follow` holds back a frame until one comes with a view. */
 type Frame<V = View> = Omit<Schemas["ViewFrame"], "entries" | "view"> & { entries: Entry[]; view: V };
 
-type Player = Pick<SeatView, "name" | "bot">;
+/** `fromFile` says that nobody vouches for what a file says of its players' accounts. */
+type Player = Pick<SeatView, "name" | "bot"> &
+  Partial<Pick<SeatView, "account" | "bot_account">> & { fromFile?: boolean };
 
 /** With the token of the tournament's player, if that led to it. */
 type OwnPlace = Place & { player?: string };

@@ -23,6 +23,18 @@ export function save(name, value) {
   return !unsaved.has(name);
 }
 
+/** @param {string} name */
+export function forget(name) {
+  unsaved.delete(name);
+  if (read(PREFIX + name)) localStorage.removeItem(PREFIX + name);
+}
+
+/** Calls the listener when another tab may have changed it. @param {string} name @param {() => void} listener */
+export function onSavedElsewhere(name, listener) {
+  addEventListener("storage", ({ key }) => (key === null || key === PREFIX + name) && listener());
+  addEventListener("pageshow", ({ persisted }) => persisted && listener());
+}
+
 /** The names that match, the latest to be saved first. @param {RegExp} pattern */
 export function savedNames(pattern) {
   const names = [...new Set([...unsaved.keys(), ...storedNames()])].filter((name) => pattern.test(name));

@@ -1,11 +1,12 @@
 /** A seat's part in the fair deal: it checks each entry, keeps receipts, and reveals only once that is safe. */
 
+import { findEntropy } from "../account/seat-secrets.js";
 import { load, save } from "../browser/storage.js";
-import { Problem, post } from "../server/api.js";
+import { Problem, post, uuid } from "../server/api.js";
 import { follows, GENESIS, seatCommitment, signatureHolds } from "./chain.js";
 import { receiptsName } from "./receipts.js";
 import { SeatWatch } from "./seat-watch.js";
-import { fitsLink, meansToMove } from "./signing.js";
+import { fitsOtherDevice, meansToMove } from "./signing.js";
 
 /** @import {HeldSeat} from "./seats.js" */
 
@@ -98,7 +99,9 @@ export class Ceremony {
     this.last = entry;
     if (entry.key) this.keys.add(entry.key);
     if (type === "sat" && data.seat === seat && !this.#closed) {
-      this.#committed = data.commitment === (await seatCommitment(table, seat, entropy));
+      const found = this.held.inherited && (await findEntropy(this.held, data.commitment));
+      if (found) this.held.entropy = found;
+      this.#committed = data.commitment === (await seatCommitment(table, seat, this.held.entropy));
       if (this.#committed) await this.#checkKey(data.key ?? null);
     } else if (type === "seating_closed") {
       this.#closed = true;
@@ -114,7 +117,7 @@ export class Ceremony {
   /** Of a `sat` that has this player's commitment. @param {string | null} key */
   async #checkKey(key) {
     const { inherited, satWith = null } = this.held;
-    this.#ownKey = inherited ? await fitsLink(this.held, key) : key === satWith;
+    this.#ownKey = inherited ? await fitsOtherDevice(this.held, key) : key === satWith;
     if (this.#ownKey || inherited) return;
     this.fault = `The server seated you ${key ? "with a key that is not yours" : "without your key"}, so it could move for you.`;
   }
@@ -123,7 +126,8 @@ export class Ceremony {
   async #reveal() {
     if (this.#revealing) return;
     this.#revealing = true;
-    const { table, token, entropy, key } = this.held;
+    const { table, token, entropy } = this.held;
+    const key = uuid(entropy); // the same on each of the player's devices, so that none is refused for coming second
     try {
       await post(`/v1/tables/${table}/reveal`, { entropy }, { token, key });
     } catch (error) {

@@ -1,4 +1,4 @@
-/** A player's Ed25519 keys. Each is a seed of 32 bytes in hex, and only this module knows where seeds come from. */
+/** A player's Ed25519 keys. Each is a seed of 32 bytes in hex: this browser's, one that devices share, or an account's. */
 
 import { load, save } from "../browser/storage.js";
 import { randomHex } from "../server/api.js";

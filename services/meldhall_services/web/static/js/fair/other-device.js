@@ -1,5 +1,7 @@
 /** Carrying a seat, or a place in a tournament, to another device. The link holds all that the other device needs. */
 
+import { signingSeeds } from "../account/seat-secrets.js";
+import { signedIn } from "../account/session.js";
 import { load, save } from "../browser/storage.js";
 import { get } from "../server/api.js";
 import { publicLink, shareLink } from "../ui/share.js";
@@ -20,7 +22,7 @@ const note =
 export async function offerSeat(held, view) {
   const { table, seat, token = "", entropy } = held;
   markCarried(table, seat);
-  const seed = seedToShare(token);
+  const seed = signingSeeds(held)[0]?.lent ?? seedToShare(token);
   offer(`/tables/${table}`, [token, entropy, seed], await handOverTo(held, view, seed));
 }
 
@@ -81,7 +83,8 @@ function markPlayerCarried(tournament) {
   save(`tournament:${tournament}:carried`, true);
 }
 
-/** Whether the player is known to use a second device, whose unsigned moves are then no cause for alarm. @param {View} view */
-export function isCarried({ id, seat, tournament }) {
+/** Whether the player has an account, or is known to use a second device, whose unsigned moves are then no cause for alarm. @param {View} view */
+export function isCarried({ id, seat, seats, tournament }) {
+  if (seats[Number(seat)].account && seats[Number(seat)].account === signedIn()?.id) return true;
   return Boolean(load(`table:${id}:carried:${seat}`) || (tournament && load(`tournament:${tournament}:carried`)));
 }

@@ -3,7 +3,7 @@
  * to its key. It is kept by token, so that nothing of a replaced link counts for the new one.
  */
 
-import { load, save } from "../browser/storage.js";
+import { forget, load, save } from "../browser/storage.js";
 import { newSeed } from "./keys.js";
 
 /**
@@ -46,4 +46,12 @@ export function keepShared(token, seed, handOver) {
 /** @param {string} token */
 export function noteUnsignedDevice(token) {
   save(nameOf(token), { ...sharedUnder(token), unsigned: true });
+}
+
+/** For a seat that has a new token and the same holder. @param {string} from @param {string} to */
+export function moveShared(from, to) {
+  const shared = load(nameOf(from));
+  if (!shared || from === to) return;
+  save(nameOf(to), shared);
+  forget(nameOf(from));
 }

@@ -1,5 +1,6 @@
 /** Which key this browser uses at a seat: to sit, to sign a move, and to hand the seat on. */
 
+import { signingSeeds } from "../account/seat-secrets.js";
 import { arrivalAt } from "../tournament/player-storage.js";
 import { keepSeed, ownSeed, signerOf } from "./keys.js";
 import { sharedUnder } from "./shared-keys.js";
@@ -9,7 +10,10 @@ import { handOverText, moveText } from "./signed-moves.js";
 /** @import {Signer} from "./keys.js" */
 /** @import {HandOver} from "./shared-keys.js" */
 
-/** `player` is a tournament player's token, if not the one that led to the table. @typedef {{table: string, seat: number, token?: string, player?: string}} Holder */
+/**
+ * `player` is a tournament player's token, if not the one that led to the table.
+ * @typedef {Pick<import("./seats.js").HeldSeat, "table" | "seat" | "token" | "account" | "rekey"> & {player?: string}} Holder
+ */
 /** What goes with a move, and who signs it. @typedef {{signer?: Signer, rekey?: {key: string | null, sig: string}, key?: string}} Means */
 
 /** By seat, every seed that this page has had, so that clearing the storage under it costs no key. @type {Map<string, string[]>} */
@@ -30,10 +34,11 @@ export function sharedAt(holder) {
   };
 }
 
-/** Those shared with other devices come first. None where the browser cannot sign. @param {Holder} holder */
+/** The account's come first, then those shared with other devices. None where the browser cannot sign. @param {Holder} holder */
 export async function signersAt(holder) {
   const name = `${holder.table}:${holder.seat}`;
-  const stored = [...sharedAt(holder).seeds, await ownSeed(holder.table, holder.seat)];
+  const ofAccount = signingSeeds(holder).flatMap(({ own, lent }) => [own, lent]);
+  const stored = [...ofAccount, ...sharedAt(holder).seeds, await ownSeed(holder.table, holder.seat)];
   const seeds = [...new Set([...stored, ...(seedsSeen.get(name) ?? [])])];
   seedsSeen.set(name, seeds);
   return (await Promise.all(seeds.map(signerOf))).filter((signer) => signer !== null);
@@ -41,7 +46,7 @@ export async function signersAt(holder) {
 
 /** For a seat that has no key yet; none if a key would shut out a reload, or the player's other device. @param {Holder} holder */
 export async function newSigner(holder) {
-  return keepSeed() && !sharedAt(holder).unsigned ? (await signersAt(holder))[0] : undefined;
+  return (holder.account || keepSeed()) && !sharedAt(holder).unsigned ? (await signersAt(holder))[0] : undefined;
 }
 
 /** Null if the seat has a key that this browser neither holds nor was handed. @param {Holder} holder @param {View} view @returns {Promise<Means | null>} */
@@ -50,13 +55,29 @@ export async function meansToMove(holder, { signing }) {
     const signer = signing?.may_give_key ? await newSigner(holder) : undefined;
     return { signer, key: signer?.key };
   }
-  const signer = (await signersAt(holder)).find(({ key }) => key === signing.key);
-  if (signer) return { signer };
+  const signers = await signersAt(holder);
+  const signer = signers.find(({ key }) => key === signing.key);
+  if (signer) return (await awayFromPastKey(holder, signer, signing.hand_overs ?? 0)) ?? { signer };
+  const { table, seat, rekey } = holder;
+  const heir = signers.find(({ key }) => key === rekey?.key);
+  if (heir && (await isSignedBy(signing.key, rekey?.sig, handOverText(table, seat, signing.hand_overs ?? 0, heir.key))))
+    return { signer: heir, rekey };
   const handOver = sharedAt(holder).handOvers.find(({ n }) => n === signing.hand_overs);
   if (!handOver) return null;
   const next = await signerOf(handOver.seed);
   if (!next) return { rekey: { key: null, sig: handOver.nullSig } };
   return handOver.sig ? { signer: next, rekey: { key: next.key, sig: handOver.sig } } : null;
+}
+
+/** Null unless the seat still has a key of a secret that was replaced. @param {Holder} holder @param {Signer} signer @param {number} n @returns {Promise<Means | null>} */
+async function awayFromPastKey(holder, signer, n) {
+  const [present] = signingSeeds(holder);
+  const [own, lent] = present ? [await signerOf(present.own), await signerOf(present.lent)] : [];
+  if (!own || signer.key === own.key || signer.key === lent?.key) return null;
+  return {
+    signer: own,
+    rekey: { key: own.key, sig: await signer.sign(handOverText(holder.table, holder.seat, n, own.key)) },
+  };
 }
 
 /** The body of the request. @param {Holder} holder @param {View} view that it answers @param {string} move @param {Means} means */
@@ -79,8 +100,12 @@ export async function handOverTo(holder, { signing }, seed) {
   return { table, n, seed, sig, nullSig: await signer.sign(handOverText(table, seat, n, null)) };
 }
 
-/** Whether this key, or the lack of one, fits the link with which the seat came here. @param {Holder} holder @param {string | null} key */
-export async function fitsLink(holder, key) {
+/** Whether the player's other device can have sat with this key, or with none. @param {Holder} holder @param {string | null} key */
+export async function fitsOtherDevice(holder, key) {
+  if (holder.account) {
+    const signers = await signersAt(holder);
+    return key === null || !signers.length || signers.some((signer) => signer.key === key);
+  }
   const [handOver] = sharedAt(holder).handOvers;
   if (!handOver) return key === null;
   const text = handOverText(holder.table, holder.seat, handOver.n, null);

@@ -1,13 +1,17 @@
 /**
- * How this browser's seats and tournaments stand. It asks now and then, in one request, and holds no connection:
+ * How this browser's seats and tournaments stand, and its account's. It asks now and then, and holds no connection:
  * a browser allows six to a host. The tab that asks tells the others.
  */
 
-import { load, save, savedNames } from "../browser/storage.js";
-import { claimOf } from "../fair/seats.js";
-import { post } from "../server/api.js";
+import { accountSeats, isAccountTournament, keepAccountPlayer } from "../account/belongings.js";
+import { asAccount, onSession, signedIn } from "../account/session.js";
+import { forget, load, save, savedNames } from "../browser/storage.js";
+import { adoptSeat, claimOf } from "../fair/seats.js";
+import { get, post } from "../server/api.js";
 import { keepToken, ownToken } from "../tournament/player-storage.js";
 import { revealInBackground } from "./reveal.js";
+
+/** @typedef {Holdings & {challenges: Json[]}} Answer */
 
 const LOOK_MS = 4_000;
 const DEFERENCE_MS = 1_000; // a tab that was told waits longer, so that the same one goes on asking
@@ -17,8 +21,10 @@ const MOST_TOKENS = 50; // the server's limit; the newest are asked about
 export let places = [];
 /** The server's time of `places`. */
 export let now = 0;
-/** The seat that this page is playing. @type {{table: string, seat: number, busyIn?: string | null} | null} */
-export let attended = null;
+/** Those that wait for the account's answer. @type {Answer["challenges"]} */
+export let challenges = [];
+/** The seat that this page is playing; null while it finds out which. @type {{table: string, seat: number | null, busyIn?: string | null} | null} */
+let attended = null;
 
 const tabs = new BroadcastChannel("meldhall:holdings");
 /** @type {(() => void)[]} */
@@ -26,7 +32,7 @@ const listeners = [];
 let timer = 0;
 let looks = 0;
 
-/** @param {() => void} listener */
+/** Calls the listener when `places` or `challenges` may have changed. @param {() => void} listener */
 export function onHoldings(listener) {
   listeners.push(listener);
 }
@@ -36,6 +42,11 @@ export function setSeatOnPage(seat) {
   const moved = seat?.table !== attended?.table || seat?.seat !== attended?.seat;
   attended = seat;
   if (moved) for (const listener of listeners) listener();
+}
+
+/** @param {string} table @param {number} seat */
+export function isSeatOnPage(table, seat) {
+  return table === attended?.table && seat === (attended.seat ?? seat);
 }
 
 /** The tokens that may still lead to play: those of tournaments, then those of seats. @returns {string[]} */
@@ -60,7 +71,7 @@ function overName(token) {
 /** The page's own feed tells all that there is to know of it. @param {string} token */
 function isOnPage(token) {
   const { stream, number } = claimOf(token);
-  return stream === attended?.busyIn || (stream === attended?.table && number === attended.seat);
+  return stream === attended?.busyIn || isSeatOnPage(stream, number);
 }
 
 /** @param {number} ms */
@@ -69,22 +80,55 @@ function lookIn(ms) {
   timer = setTimeout(look, ms);
 }
 
+/** Of the live tokens, those that are the account's. */
+function accountTokens() {
+  const seats = accountSeats().map(({ token }) => token);
+  return liveTokens().filter((token) => seats.includes(token) || isAccountTournament(claimOf(token).stream));
+}
+
 /** A browser whose storage is new or was cleared asks once with no tokens, for those that the server's cookie kept. */
 async function look() {
   const turn = ++looks;
-  const tokens = liveTokens().slice(0, MOST_TOKENS);
-  if (navigator.onLine && (!tokens.every(isOnPage) || !load("holdings-asked"))) {
-    /** @type {Holdings | null} */
-    const answer = await post("/v1/holdings", { tokens, keep: true }).catch(() => null);
+  const [session, ofAccount] = [signedIn(), accountTokens()];
+  const tokens = liveTokens()
+    .filter((token) => !ofAccount.includes(token))
+    .slice(0, MOST_TOKENS);
+  const isNew = !load("holdings-asked");
+  if (navigator.onLine && (session || isNew || !tokens.every(isOnPage))) {
+    /** @type {(Answer | null)[]} */
+    const [guest, own] = await Promise.all([
+      isNew || tokens.length ? post("/v1/holdings", { tokens, keep: true }) : null,
+      session && asAccount((token) => get("/v1/account/holdings", { token })),
+    ]).catch(() => []);
     if (turn !== looks) return;
-    if (answer) {
-      remember(answer.items);
+    if (guest) remember(guest.items);
+    if (own && session) adopt(own.items, session.id, ofAccount);
+    if (guest || own) {
+      const items = [...(own?.items ?? []), ...(guest?.items ?? [])];
+      const answer = { now: (own ?? guest)?.now ?? now, items, challenges: own?.challenges ?? [] };
       hear(answer);
       tabs.postMessage(answer);
       places.filter(({ token }) => !isOnPage(token)).forEach(revealInBackground);
     }
   }
   lookIn(LOOK_MS);
+}
+
+/**
+ * Hold what the account has in play. A place that this browser has in a tournament as a guest stays in front.
+ * @param {Holding[]} items @param {string} account @param {string[]} earlier its tokens, of which the missing are over
+ */
+function adopt(items, account, earlier) {
+  const tokens = items.flatMap(({ token, place }) => [token, place?.token]);
+  for (const token of earlier) if (!tokens.includes(token)) save(overName(token), token);
+  for (const { token, place } of items) {
+    const { kind, stream } = claimOf(token);
+    const other = ownToken(stream);
+    if (kind === "player" && (!other || isAccountTournament(stream) || !liveTokens().includes(other)))
+      keepAccountPlayer(stream, token);
+    if (place?.sat) adoptSeat(place.token, account);
+    for (const live of [token, place?.token]) if (live) forget(overName(live));
+  }
 }
 
 /** @param {Holding[]} items */
@@ -98,7 +142,7 @@ function remember(items) {
   }
 }
 
-/** @param {Holdings} answer */
+/** @param {Answer} answer */
 function hear(answer) {
   const bySeat = new Map();
   for (const { token, place } of answer.items) {
@@ -107,7 +151,7 @@ function hear(answer) {
     const key = `${place.table.id} ${place.seat}`;
     if (!bySeat.has(key)) bySeat.set(key, { ...place, player: kind === "player" ? token : undefined });
   }
-  [places, now] = [[...bySeat.values()], answer.now];
+  [places, challenges, now] = [[...bySeat.values()], answer.challenges, answer.now];
   for (const listener of listeners) listener();
 }
 
@@ -115,6 +159,11 @@ tabs.onmessage = ({ data }) => {
   hear(data);
   lookIn(LOOK_MS + DEFERENCE_MS * (1 + Math.random()));
 };
+onSession(() => {
+  looks++; // an answer that is on its way is for the earlier session
+  hear({ now, items: [], challenges: [] });
+  lookIn(0);
+});
 // A phone that wakes, or a page that the Back button brings out of the cache, has missed everything.
 document.addEventListener("visibilitychange", () => document.hidden || lookIn(0));
 addEventListener("pageshow", () => lookIn(0));

@@ -1,15 +1,15 @@
-/** On every page: "Your table is ready" or "Your turn", in a banner and in the tab's title. */
+/** On every page: "Your table is ready" or "Your turn", in a banner, in the tab's title and by an alert. */
 
+import { alertForTurn } from "../alerts/turns.js";
 import { load, save } from "../browser/storage.js";
 import { claimOf } from "../fair/seats.js";
-import { gameTitle } from "../server/site.js";
 import { announce } from "../ui/dialogs.js";
 import { h, patch } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { callInTitle } from "../ui/title.js";
-import { duration, listed } from "../ui/words.js";
-import { attended, liveTokens, now, onHoldings, places } from "./holdings.js";
-import { abandonedSoon, callWords, wayTo } from "./turn-words.js";
+import { duration } from "../ui/words.js";
+import { isSeatOnPage, liveTokens, now, onHoldings, places } from "./holdings.js";
+import { abandonedSoon, callWords, tableWords, wayTo } from "./turn-words.js";
 
 const banner = h("aside", { class: "call", "aria-label": "Your table" });
 const dialogs = new MutationObserver(mount);
@@ -29,8 +29,9 @@ function occasion(place) {
 }
 
 function draw() {
-  const wanted = places
-    .filter(({ table, seat }) => table.id !== attended?.table || seat !== attended.seat)
+  const elsewhere = places.filter(({ table, seat }) => !isSeatOnPage(table.id, seat));
+  for (const place of elsewhere) alertForTurn(place, callWords(place));
+  const wanted = elsewhere
     .filter((place) => callWords(place) && load(dismissal(place)) !== occasion(place))
     .sort((a, b) => rank(a) - rank(b));
   const [first] = wanted;
@@ -38,7 +39,7 @@ function draw() {
   callInTitle(words);
   document.documentElement.classList.toggle("called", Boolean(first));
   linkTournament();
-  const call = first ? `${words}: ${about(first)}` : "";
+  const call = first ? `${words}: ${tableWords(first.table, first.seat)}` : "";
   if (call && call !== announced) announce(call);
   announced = call;
   if (!first) {
@@ -58,12 +59,6 @@ function mount() {
   else document.body.prepend(banner);
 }
 
-/** @param {Place} place */
-function about({ table, seat }) {
-  const others = listed(table.seats.filter((_, each) => each !== seat).map(({ name }) => name));
-  return gameTitle(table.rules) + (others && ` with ${others}`);
-}
-
 /** @param {OwnPlace} place @param {number} more */
 function contents(place, more) {
   const { table, abandons_at } = place;
@@ -73,7 +68,7 @@ function contents(place, more) {
   };
   const details = [
     abandonedSoon(abandons_at, now) && `Abandoned in ${duration((Number(abandons_at) - now) / 1000)}`,
-    about(place),
+    tableWords(table, place.seat),
     more && `${more} more waiting`,
   ];
   return [

@@ -2,8 +2,9 @@
 
 import { load, save } from "../browser/storage.js";
 import { seatAddress } from "../fair/seats.js";
-import { site } from "../server/site.js";
+import { gameTitle, site } from "../server/site.js";
 import { goToTable } from "../tournament/player-storage.js";
+import { listed } from "../ui/words.js";
 
 export const READY = "Your table is ready";
 export const TURN = "Your turn";
@@ -13,6 +14,12 @@ export function callWords({ table, seat, sat, stage, awaited, paused }) {
   if (!sat) return READY;
   if (stage === "move" && awaited.includes(seat) && !paused) return TURN;
   return table.status === "playing" && !table.hands && !hasSeenDeal(table.id, seat) ? READY : "";
+}
+
+/** As "Gin Rummy with Bo". @param {{rules: string, seats: Player[]}} table @param {number} seat */
+export function tableWords({ rules, seats }, seat) {
+  const others = listed(seats.filter((_, each) => each !== seat).map(({ name }) => name));
+  return gameTitle(rules) + (others && ` with ${others}`);
 }
 
 /** The properties of a link to the seat. @param {OwnPlace} place */

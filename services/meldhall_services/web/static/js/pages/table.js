@@ -1,5 +1,7 @@
 /** Who is at a table's page: a player with a seat, the holder of an invitation, or a spectator. */
 
+import { findSeat } from "../account/seats.js";
+import { onSession, signedIn } from "../account/session.js";
 import { hideToken, tokenInAddress } from "../browser/address.js";
 import { receiveSeat } from "../fair/other-device.js";
 import { claimOf, knownSeat, ownSeat, seatAddress, takeSeat } from "../fair/seats.js";
@@ -26,6 +28,7 @@ function play(held) {
   setSeatOnPage({ table, seat: held.seat });
   live?.stop();
   live = new LiveTable(root, table, { held });
+  if (held.account) onSession(() => location.reload());
 }
 
 /** @param {string} words */
@@ -35,6 +38,7 @@ function warning(words) {
 
 /** An invitation is used only by a tap, so that a link preview cannot use it up. @param {string} invitation */
 function invite(invitation) {
+  const { number } = claimOf(invitation);
   let refusal = "";
   let useless = "";
   let sitting = false;
@@ -48,7 +52,7 @@ function invite(invitation) {
   };
   /** @param {View} view */
   const welcome = ({ seats, status }) => {
-    const seat = seats[claim.number];
+    const seat = seats[number];
     const own = ownSeat(table);
     const answerLost = knownSeat(invitation) && !refusal;
     const back = own && h("a", { class: "button primary", href: seatAddress(table, own.seat) }, "Back to my seat");
@@ -58,8 +62,8 @@ function invite(invitation) {
       const words = `The seat of ${seat.name} has been taken on another device or browser, so you are watching.`;
       return [warning(`${words} If that was not you, tell the host.`), back];
     }
-    const another = own && own.seat !== claim.number;
-    const label = another ? `Play as ${seat.name} here too` : `Take my seat as ${seat.name}`;
+    const another = own && own.seat !== number;
+    const label = another ? `Play as ${seat.name} here too` : `Take my seat as ${signedIn()?.handle ?? seat.name}`;
     return [
       another && [warning(`You are seated as ${seats[own.seat].name}. This link is for ${seat.name} to open.`), back],
       h("p", { class: "notice bad", role: "alert" }, refusal),
@@ -82,18 +86,37 @@ function turnAway(why) {
   live = new LiveTable(root, table, { welcome: ({ status }) => status !== "ended" && warning(why) });
 }
 
-if (location.pathname.endsWith("/watch")) {
-  live = new LiveTable(root, table, { delay: delayInAddress() });
-} else if (!token || claim.stream !== table) {
-  const held = ownSeat(table);
-  if (held) play(held);
-  else if (token) turnAway(CUT_SHORT);
-  else live = new LiveTable(root, table, {});
-} else if (claim.kind === "seat") {
-  setSeatOnPage({ table, seat: claim.number });
+/** @param {string} token a seat's, with whatever its link carries */
+function receive(token) {
+  setSeatOnPage({ table, seat: claimOf(token).number });
   receiveSeat(token).then(play, (error) => turnAway(`${messageOf(error)}.`));
-} else {
-  const held = knownSeat(token);
-  if (held?.token) play(held);
-  else invite(token);
 }
+
+/** The account's seat is asked for each time: another device may have taken it, or replaced the secret. */
+async function comeWithoutLink() {
+  let held = ownSeat(table);
+  if (signedIn() && (!held || held.account)) {
+    setSeatOnPage({ table, seat: null });
+    const found = await findSeat(table).catch(() => null);
+    if (found && !found.held) return claimOf(found.token).kind === "seat" ? receive(found.token) : invite(found.token);
+    held = found?.held ?? ownSeat(table);
+  }
+  if (held) return play(held);
+  if (token) return turnAway(CUT_SHORT);
+  setSeatOnPage(null);
+  live = new LiveTable(root, table, {});
+}
+
+/** Its seat may be the account's already. @param {string} invitation */
+async function comeInvited(invitation) {
+  const known = knownSeat(invitation);
+  const found = signedIn() && (!known || known.account) ? await findSeat(table).catch(() => null) : null;
+  const held = found?.held?.seat === claim.number ? found.held : knownSeat(invitation);
+  if (held?.token) play(held);
+  else invite(invitation);
+}
+
+if (location.pathname.endsWith("/watch")) live = new LiveTable(root, table, { delay: delayInAddress() });
+else if (!token || claim.stream !== table) comeWithoutLink();
+else if (claim.kind === "seat") receive(token);
+else comeInvited(token);

@@ -117,7 +117,8 @@ export class ReplayViewer {
   #draw(from) {
     if (this.#lifetime.signal.aborted) return;
     const { root, steps } = this;
-    const { entry, view } = steps[steps.length - 1];
+    const { entry, view: seen } = steps[steps.length - 1];
+    const view = this.origin.stored ? seen : unvouched(seen);
     const entries = steps.map((step) => step.entry);
     const narration = narrated([], entries, view);
     if (!["none", ...view.seats.keys()].map(String).includes(this.eyes)) this.eyes = "all";
@@ -130,7 +131,7 @@ export class ReplayViewer {
     withMotion(root, from === entry.seq - 1 ? [entry] : [], () =>
       patch(
         root,
-        bar(this.origin.stored ? view : { ...view, tournament: null }, () => this.#menu(view, scores(), narration)),
+        bar(view, () => this.#menu(view, scores(), narration)),
         h(
           "main",
           { class: "felt" },
@@ -270,4 +271,10 @@ export class ReplayViewer {
       ...(file ? fileItems(file) : links),
     ];
   }
+}
+
+/** A file may claim any tournament, account or rating, and be from any server. @param {View} view @returns {View} */
+function unvouched(view) {
+  const seats = view.seats.map((seat) => ({ ...seat, account: null, fromFile: true }));
+  return { ...view, seats, tournament: null, rated: false };
 }

@@ -59,9 +59,9 @@ export function randomHex(length) {
   return hex(crypto.getRandomValues(new Uint8Array(length)));
 }
 
-/** Browsers withhold `crypto.randomUUID` on plain HTTP. */
-export function uuid() {
-  return randomHex(16).replace(/(.{8})(.{4}).(.{3}).(.{3})/, "$1-$2-4$3-8$4-");
+/** Browsers withhold `crypto.randomUUID` on plain HTTP. @param {string} [from] at least 16 bytes in hex */
+export function uuid(from = randomHex(16)) {
+  return from.slice(0, 32).replace(/(.{8})(.{4}).(.{3}).(.{3})/, "$1-$2-4$3-8$4-");
 }
 
 /** Safari has `AbortSignal.timeout` only from version 16. @param {number} ms */

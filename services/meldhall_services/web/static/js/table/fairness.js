@@ -23,7 +23,13 @@ export const NO_SIGNATURES = crypto.subtle
   : "This page checked no signature, and signs no move: browsers cannot on plain HTTP.";
 
 /** For a browser that has the seat's token and not its key. @param {View} view */
-export function keyLackingWords({ tournament }) {
+export function keyLackingWords({ tournament, seat, seats }) {
+  if (seats[Number(seat)].account) {
+    return (
+      "This browser cannot sign with this seat’s key, so it cannot move. On the device that sat down, open this " +
+      "table’s menu, choose “Play on another device”, then “A link to this seat alone”, and open that link here."
+    );
+  }
   return (
     "This browser does not have the key that signs your moves, so it cannot move. On the device that sat down, " +
     "open this table’s menu, choose “Play on another device” and open that link here." +

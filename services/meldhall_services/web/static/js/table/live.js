@@ -1,5 +1,8 @@
 /** A table in play, on one page: it follows the feed and draws it, for a player or for a spectator. */
 
+import { offerSignIn } from "../account/other-device.js";
+import { openAlerts } from "../alerts/form.js";
+import { alertForTurn } from "../alerts/turns.js";
 import { offerPlayer, offerSeat } from "../fair/other-device.js";
 import { setSeatOnPage } from "../own-seats/holdings.js";
 import { hasSeenDeal, noteDealSeen, READY, TURN } from "../own-seats/turn-words.js";
@@ -108,11 +111,9 @@ export class LiveTable {
   }
 
   /** @param {View} view */
-  #entitle({ id, seat, status, legal, rules, hand_number }) {
-    const dealtIn = seat !== null && status === "playing";
-    if (dealtIn && !document.hidden) noteDealSeen(id, seat);
-    const unseen = dealtIn && hand_number === 1 && !hasSeenDeal(id, seat);
-    setTitle(`${gameTitle(rules)} · Meldhall`, legal.length ? TURN : unseen ? READY : "");
+  #entitle(view) {
+    if (view.seat !== null && view.status === "playing" && !document.hidden) noteDealSeen(view.id, view.seat);
+    setTitle(`${gameTitle(view.rules)} · Meldhall`, callAt(view));
   }
 
   /** @param {View} view */
@@ -139,6 +140,8 @@ export class LiveTable {
     putAwayInvitation(view);
     this.results.hear(frame, !before);
     remindInDialogs(view);
+    if (view.seat !== null)
+      alertForTurn({ table: view, seat: view.seat, seq: view.seq }, callAt(view), !before && !document.hidden);
     const news = before ? narrated([], entries, view, foreign).slice(-8) : [];
     if (news.length) announce(news.map((line) => spoken(line.phrase)).join(". "));
     if (view.legal.length && view.seq !== before?.seq) {
@@ -195,17 +198,25 @@ export class LiveTable {
       ...watchingItems(view.id),
       ["Replay", `/tables/${view.id}/replay`],
       ["Audit", `/tables/${view.id}/audit`],
+      isInPlay(view) && ["Turn alerts", openAlerts],
       isInPlay(view) && ["Play on another device", () => this.#carry(this.view ?? view).catch(toast)],
       ...hostItems(view, this.narration),
       playing && ["Resign…", () => this.#resign(), true],
     ];
   }
 
-  /** In a tournament the player goes whole, with the tables still to come. @param {View} view */
+  /** An account goes whole, and so does a tournament's player, with the tables still to come. @param {View} view */
   async #carry(view) {
     const { held } = this.visitor;
     const player = arrivalAt(view.id)?.token;
     if (!held) return;
+    if (held.account) {
+      const onclick = (/** @type {Json} */ event) => {
+        event.target.closest("dialog").close();
+        offerSeat(held, this.view ?? view).catch(toast);
+      };
+      return offerSignIn(h("button", { class: "button quiet small", onclick }, "A link to this seat alone"));
+    }
     await (view.tournament && player ? offerPlayer(view.tournament, player, held) : offerSeat(held, view));
   }
 
@@ -217,4 +228,10 @@ export class LiveTable {
 /** Whether the viewer has a seat with play still to come. @param {View} view */
 function isInPlay({ seat, seats, status }) {
   return seat !== null && status !== "ended" && !seats[seat].left;
+}
+
+/** What the viewer is wanted for, if anything. @param {View} view */
+function callAt({ id, seat, status, legal, hand_number }) {
+  const unseen = seat !== null && status === "playing" && hand_number === 1 && !hasSeenDeal(id, seat);
+  return legal.length ? TURN : unseen ? READY : "";
 }

@@ -1,5 +1,6 @@
 /** A seat at the table: who it is, how they stand, and their cards, face down or up. */
 
+import { kindOf, markedName } from "../account/names.js";
 import { h } from "../ui/dom.js";
 import { figure } from "../ui/words.js";
 import { back, bySuit, face, wildRank } from "./cards.js";
@@ -55,14 +56,14 @@ function standing(view, seat, open) {
 
 /** @param {View} view @param {number} seat @param {number} [count] of a hand that is face up */
 export function plate(view, seat, count) {
-  const { name, bot } = view.seats[seat];
+  const [player, kind] = [view.seats[seat], kindOf(view.seats, seat)];
   return h(
     "div",
     { class: "who" },
     avatar(view.seats, seat),
     view.board?.dealer === seat &&
       h("span", { class: "dealer", role: "img", "aria-label": "dealer", title: "Dealer" }, "D"),
-    h("span", { class: "name clip", title: name }, name),
+    markedName(player, { newTab: view.seat !== null && view.status !== "ended" }),
     h("b", { class: "total" }, h("span", { class: "unseen" }, "total "), figure(view.totals[seat])),
     h(
       "span",
@@ -71,7 +72,7 @@ export function plate(view, seat, count) {
       h(
         "span",
         { class: "standing" },
-        bot && h("span", { class: "bot" }, "Bot"),
+        kind && h("span", { class: player.bot ? "bot" : "kind" }, kind),
         standing(view, seat, count !== undefined),
       ),
       count !== undefined && h("span", { class: "tally" }, `${countName(view)} `, h("b", {}, count)),

@@ -26,7 +26,7 @@ export function bar(view, menu, extra) {
       "div",
       { class: "titles" },
       h("h1", { class: "clip" }, gameTitle(view.rules)),
-      h("p", { class: "clip" }, progressWords(view)),
+      h("p", { class: "clip" }, view.rated && "Rated · ", progressWords(view)),
     ),
     h("button", { class: "button quiet small", onclick: () => showRules(view) }, "Rules"),
     extra,

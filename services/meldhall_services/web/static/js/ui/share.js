@@ -35,15 +35,15 @@ export function loopbackWarning(link) {
   );
 }
 
-/** @param {{title: string, link: string, note?: string}} shared */
-export function shareLink({ title, link, note }) {
+/** @param {{title: string, link: string, note?: string, more?: Child}} shared */
+export function shareLink({ title, link, note, more }) {
   const src = qrImage(new URL(link).href);
   const code = src && h("img", { class: ["qr", link.length > DENSE && "dense"], src, alt: "The link as a QR code" });
   const field = h("input", { readonly: true, value: link, "aria-label": "Link", onfocus: () => field.select() });
   const send = () => navigator.share({ title, url: link }).catch(() => "the user thought better of it");
   return openDialog({
     title,
-    body: [loopbackWarning(link), code, note && h("p", { class: "muted small" }, note), field],
+    body: [loopbackWarning(link), code, note && h("p", { class: "muted small" }, note), field, more],
     actions: [
       "share" in navigator && h("button", { class: "button", onclick: send }, "Send…"),
       h("button", { class: "button primary", autofocus: true, onclick: () => copy(field) }, "Copy link"),
@@ -52,13 +52,13 @@ export function shareLink({ title, link, note }) {
 }
 
 /** Plain HTTP has no clipboard API, but the old command still copies a selection. @param {HTMLInputElement} field */
-async function copy(field) {
+export async function copy(field) {
   try {
     await navigator.clipboard.writeText(field.value);
     toast("Copied");
   } catch {
     field.select();
-    toast(document.execCommand("copy") ? "Copied" : "The link is selected: copy it from there");
+    toast(document.execCommand("copy") ? "Copied" : "It is selected: copy it from there");
   }
 }
 

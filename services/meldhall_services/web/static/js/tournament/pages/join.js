@@ -1,23 +1,26 @@
 /** Entering through the public link. */
 
+import { onSession, signedIn } from "../../account/session.js";
 import { load, save } from "../../browser/storage.js";
-import { post } from "../../server/api.js";
+import { onHoldings } from "../../own-seats/holdings.js";
 import { messageOf } from "../../ui/dialogs.js";
 import { h } from "../../ui/dom.js";
 import { field } from "../../ui/forms.js";
+import { joinAs } from "../enrolling.js";
 import { banner, heading, link } from "../layout.js";
-import { keepToken, lastingKey, ownToken } from "../player-storage.js";
-import { api, home, id, redraw, show, view } from "../tournament.js";
+import { ownToken } from "../player-storage.js";
+import { home, id, redraw, show, view } from "../tournament.js";
 
 let refusal = "";
 
 /** @param {SubmitEvent} event */
 async function join(event) {
   event.preventDefault();
-  const name = String(new FormData(/** @type {HTMLFormElement} */ (event.currentTarget)).get("name")).trim();
+  const typed = new FormData(/** @type {HTMLFormElement} */ (event.currentTarget)).get("name");
+  const name = signedIn()?.handle ?? String(typed).trim();
   try {
-    keepToken(id, (await post(`${api}/join`, { name }, { key: lastingKey(`join:${id}`) })).token);
-    save("name", name);
+    await joinAs(id, name);
+    if (typed) save("name", name);
     location.replace(`${home}/play`);
   } catch (error) {
     refusal = messageOf(error);
@@ -35,16 +38,21 @@ function page() {
       held: true,
     });
   }
+  const handle = signedIn()?.handle;
   const name = h("input", { name: "name", required: true, autocomplete: "name", value: load("name") });
   return h(
     "form",
     { class: "panel stack", onsubmit: join },
     h("h2", {}, "Join the tournament"),
     view.round > 0 && h("p", { class: "notice" }, "It has begun. The rounds that you have missed score nothing."),
-    field("Your name", name, "It is public, and kept for good. Join in the browser that you will play in."),
+    handle
+      ? h("p", {}, "You join as ", h("b", {}, handle), ", and can play on any device that is signed in.")
+      : field("Your name", name, "It is public, and kept for good. Join in the browser that you will play in."),
     h("p", { class: "notice bad", role: "alert", key: "refusal" }, refusal),
     h("button", { class: "button primary" }, "Join"),
   );
 }
 
+onSession(redraw);
+onHoldings(() => ownToken(id) && redraw());
 show(() => [heading(), page(), link("All standings and pairings", home)]);

@@ -13,13 +13,13 @@ const TICK_MS = 1_000; // longer than a sheet takes to open
 
 const { table = "" } = byId("table").dataset;
 const { tournament } = byId("next-table").dataset;
-const arrival = arrivalAt(table);
 let wait = LOOK_MS;
 let timer = 0;
 let fetching = false;
 
 /** It asks now and then rather than follow the feed, which would hold a second connection all match. */
 async function look() {
+  const arrival = arrivalAt(table);
   if (!arrival || document.hidden) return;
   clearTimeout(timer);
   timer = setTimeout(look, wait);

@@ -1,7 +1,10 @@
 /** A player's one page for the evening: claiming the link, what comes next, and the way to each table. */
 
+import { isAccountTournament } from "../../account/belongings.js";
+import { offerSignIn } from "../../account/other-device.js";
+import { onSession, signedIn } from "../../account/session.js";
 import { hideToken, tokenInAddress } from "../../browser/address.js";
-import { load, save } from "../../browser/storage.js";
+import { load } from "../../browser/storage.js";
 import { offerPlayer, receivePlayer, tokenIn } from "../../fair/other-device.js";
 import { claimOf } from "../../fair/seats.js";
 import { onHoldings } from "../../own-seats/holdings.js";
@@ -10,9 +13,10 @@ import { ask, messageOf, toast } from "../../ui/dialogs.js";
 import { h } from "../../ui/dom.js";
 import { panel } from "../../ui/panels.js";
 import { figure, listed, ordinal } from "../../ui/words.js";
+import { claimLink } from "../enrolling.js";
 import { banner, button, heading, link, timer } from "../layout.js";
 import { namesByNumber, outings, sums } from "../panes/player-card.js";
-import { arrivalAt, goToTable, keepToken, lastingKey, ownToken } from "../player-storage.js";
+import { arrivalAt, goToTable, keepToken, ownToken } from "../player-storage.js";
 import { api, awaiting, home, id, problemOf, read, redraw, refresh, show, view } from "../tournament.js";
 import { points, pointsCounted, progressWords, tablesLeftWords, winnerWords } from "../wording.js";
 
@@ -58,11 +62,7 @@ function keepCarried() {
 async function claim(player) {
   claiming = true;
   try {
-    const key = lastingKey(`${personalLink}`);
-    const claimed = await post(`${api}/claim`, undefined, { token: personalLink, key });
-    token = /** @type {string} */ (claimed.token);
-    save(`claimed:${personalLink}`, token);
-    keepToken(id, token);
+    token = await claimLink(id, `${personalLink}`);
     if (player.attendance === "expected") await attend("check-in", player);
   } catch (error) {
     toast(error);
@@ -92,9 +92,18 @@ function welcome(player) {
       title: "This link is in use elsewhere",
       words:
         "Go back to the device and browser on which you opened it: “Play on another device” there brings you here. " +
-        "If you cannot, ask the director for a new link.",
+        "If you opened it signed in, sign in here too. If you cannot, ask the director for a new link.",
       actions: triedHere && button("It was this one: try again", () => claim(player), "primary"),
       held: true,
+    };
+  }
+  const handle = signedIn()?.handle;
+  if (handle) {
+    return {
+      over: "Welcome",
+      title: player.name,
+      words: `Is that you? Your link will then belong to the account ${handle}, and work wherever that is signed in.`,
+      actions: button("That’s me", () => claim(player), "primary"),
     };
   }
   return {
@@ -247,7 +256,10 @@ function page() {
         { class: "row last" },
         button(
           "Play on another device",
-          () => offerPlayer(id, `${token}`, me.seat?.open ? me.seat : null).catch(toast),
+          () =>
+            isAccountTournament(id)
+              ? offerSignIn()
+              : offerPlayer(id, `${token}`, me.seat?.open ? me.seat : null).catch(toast),
           "quiet small",
         ),
         mayLeave && button("Withdraw from the tournament", () => withdraw(me.player), "quiet small"),
@@ -255,11 +267,12 @@ function page() {
   ];
 }
 
-// The server's cookie may bring back a token that the browser has cleared.
+// The account may bring a token, and the server's cookie one that the browser has cleared.
 onHoldings(() => {
-  if (token || !savedToken() || savedToken() === undone) return;
+  if ((token && !isAccountTournament(id)) || !savedToken() || [token, undone].includes(savedToken())) return;
   token = savedToken();
   refresh();
 });
+onSession(() => location.reload());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 show(() => [heading(), page(), link("All standings and pairings", home)]);
