@@ -3,9 +3,9 @@
 import pytest
 
 from meldhall.ratings.boards import WEEK, recent_matches
-from meldhall.ratings.history import MOST_POINTS, Point, extended
+from meldhall.ratings.history import MOST_POINTS, is_kept, up_to
 from meldhall.ratings.model import START, Skill
-from meldhall.ratings.standing import SETTLED_AFTER, Tally
+from meldhall.ratings.standing import SETTLED_AFTER, Standing, Tally
 from tests.ratings.leaves import MONDAY, match, mixed, recomputed, strike
 
 GOLDEN = {
@@ -130,9 +130,11 @@ def test_bots_have_a_board_of_their_own():
 
 
 def test_a_history_keeps_its_first_and_latest_points_and_evenly_spaced_ones_between():
-    points = []
+    kept = []
     for games in range(1, 900):
-        points = extended(points, Point(games, 0, START))
+        standing = Standing("people", tally=Tally(games))
+        kept = up_to(kept, standing) if is_kept(standing) else kept
+        points = up_to(kept, standing)
         *between, latest = [point.games for point in points]
         assert min(games, MOST_POINTS // 2) <= len(points) <= MOST_POINTS
         assert latest == games

@@ -46,7 +46,8 @@ async def test_rivals_leave_the_rows_that_follow_from_the_leaves(store, rival):
     assert await ratings_of(store, "gin", ["p-0", "p-new"]) == {"p-0": own["gin"].skill.rating}
     career = await career_of(store, "p-0")
     assert career.standings == own
-    assert career.histories["gin"][-1][::2] == (own["gin"].tally.games, own["gin"].skill.rating)
+    assert [point.games for point in career.histories["gin"]] == list(range(1, own["gin"].tally.games + 1))
+    assert career.histories["gin"][-1].rating == own["gin"].skill.rating
     met = Counter(
         other
         for leaf in leaves

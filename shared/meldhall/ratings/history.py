@@ -1,11 +1,13 @@
-"""A rating over time, thinned so that it stays small."""
+"""A rating over time, thinned so that it stays small: every match, or every second, fourth and so on from the first."""
 
-from typing import NamedTuple
+from msgspec import Struct
+
+from meldhall.ratings.standing import Standing
 
 MOST_POINTS = 100
 
 
-class Point(NamedTuple):
+class Point(Struct, frozen=True, gc=False, array_like=True):
     """The rating after the player's match of this number."""
 
     games: int
@@ -13,12 +15,18 @@ class Point(NamedTuple):
     rating: int
 
 
-def extended(points: list[Point], latest: Point) -> list[Point]:
-    """The first match, the latest, and between them every one, or every second, fourth and so on."""
-    step = _step(latest.games)
-    if step > _step(latest.games - 1):
-        return [*(point for point in points if (point.games - 1) % step == 0), latest]
-    return [*(points[:-1] if (latest.games - 2) % step else points), latest]
+def is_kept(standing: Standing) -> bool:
+    """Whether its latest match is one of the history's. Most of a regular's are not, which spares the store."""
+    games = standing.tally.games
+    return (games - 1) % _step(games) == 0
+
+
+def up_to(kept: list[Point], standing: Standing) -> list[Point]:
+    """The points that are still wanted, and then the latest."""
+    games = standing.tally.games
+    step = _step(games)
+    earlier = (point for point in kept if point.games < games and (point.games - 1) % step == 0)
+    return [*earlier, Point(games, standing.at, standing.skill.rating)]
 
 
 def _step(games: int) -> int:

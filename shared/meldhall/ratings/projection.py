@@ -3,7 +3,7 @@
 | key | row |
 | --- | --- |
 | `standing/PLAYER/RULES` | `Standing` |
-| `history/PLAYER/RULES` | `Point`s |
+| `history/PLAYER/RULES` | The `Point`s that are kept |
 | `board/RULES/KIND/WEEK/ORDER` | The `Standing` again, for as long as it belongs there |
 | `pair/PLAYER/PLAYER` | By game, the `Tally` of the one whose id sorts first |
 | `opponents/PLAYER` | The most played, each with the player's `Tally` over all games |
@@ -14,12 +14,13 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from msgspec.json import Decoder
+from msgspec import Raw
+from msgspec.json import Decoder, encode
 
 from meldhall.ledger.leaves import Leaf
 from meldhall.ledger.projections import Amending, LedgerProjection, Rows
 from meldhall.ratings.boards import filed_under, order_of
-from meldhall.ratings.history import Point, extended
+from meldhall.ratings.history import Point, is_kept, up_to
 from meldhall.ratings.model import START
 from meldhall.ratings.results import STRUCK, Kind, Result, result_of, without_struck
 from meldhall.ratings.standing import Standing, Tally, standings_after
@@ -36,9 +37,10 @@ class Change(NamedTuple):
 
 Opponents = list[tuple[str, Tally]]
 
+_POINTS = Decoder(list[Point])
 _DECODERS: dict[str, Decoder[Any]] = {
     "standing": Decoder(Standing),
-    "history": Decoder(list[Point]),
+    "history": Decoder(Raw),  # it is long, and seldom needed
     "board": Decoder(Standing),
     "pair": Decoder(dict[str, Tally]),
     "opponents": Decoder(Opponents),
@@ -70,6 +72,10 @@ def match_key(index: int) -> str:
     return f"match/{index:012}"
 
 
+def points_of(history: Raw | None, standing: Standing) -> list[Point]:
+    return up_to(_POINTS.decode(history) if history else [], standing)
+
+
 def _decode(key: str, text: str) -> Any:
     return _DECODERS[key.partition("/")[0]].decode(text)
 
@@ -95,8 +101,9 @@ def _apply(rows: Rows, index: int, leaf: Leaf) -> None:
         if old:
             _file(rows, rules, player, old, None)
         _file(rows, rules, player, new, new)
-        history = history_key(player, rules)
-        rows[history] = extended(rows.get(history, []), Point(new.tally.games, result.at, new.skill.rating))
+        if is_kept(new):
+            history = history_key(player, rules)
+            rows[history] = Raw(encode(points_of(rows.get(history), new)))
         changes[player] = Change(player, old.skill.rating if old else START, new.skill.rating, new.provisional)
     rows[match_key(index)] = [changes[seat.player] for seat in result.seats]
     _count_pairs(rows, result)

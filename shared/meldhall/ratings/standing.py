@@ -42,6 +42,7 @@ class Standing(Struct, frozen=True, gc=False, array_like=True):
     tally: Tally = Tally()
     score: Skill = Skill()
     recent: tuple[int, ...] = ()
+    at: int = 0  # of the latest match
 
     @property
     def provisional(self) -> bool:
@@ -63,7 +64,7 @@ def standings_after(result: Result, before: Mapping[str, Standing]) -> dict[str,
         best_rival = min(seat.place for seat in result.seats if seat.player != player)
         tally = each.tally.after(players[player].place, best_rival)
         recent = tuple(sorted((*each.recent, result.at))[-RECENT_MATCHES:]) if player in scores else each.recent
-        new[player] = Standing(each.kind, skills[player], tally, scores.get(player, each.score), recent)
+        new[player] = Standing(each.kind, skills[player], tally, scores.get(player, each.score), recent, result.at)
     return new
 
 

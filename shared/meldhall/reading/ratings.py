@@ -14,6 +14,7 @@ from meldhall.ratings.projection import (
     match_key,
     opponents_key,
     pair_key,
+    points_of,
     standing_key,
 )
 from meldhall.ratings.results import Kind
@@ -49,7 +50,7 @@ async def career_of(store: Store, player: str) -> Career:
     _, rows = await _rows(store, [*standings.values(), *histories.values(), opponents_key(player)])
     return Career(
         {rules: rows[key] for rules, key in standings.items() if key in rows},
-        {rules: rows[key] for rules, key in histories.items() if key in rows},
+        {rules: points_of(rows[key], rows[standings[rules]]) for rules, key in histories.items() if key in rows},
         rows.get(opponents_key(player), []),
     )
 

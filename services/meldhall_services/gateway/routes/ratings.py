@@ -135,7 +135,7 @@ async def profile_part(
     named, _ = await _players(backend, [opponent for opponent, _ in career.opponents])
     return (
         {rules: Rating(*_rating_fields(standing, now)) for rules, standing in career.standings.items()},
-        {rules: [RatingPoint(*point) for point in points] for rules, points in career.histories.items()},
+        {rules: [RatingPoint(p.games, p.at, p.rating) for p in points] for rules, points in career.histories.items()},
         [Opponent(*_who(named[each]), *_counts(tally)) for each, tally in career.opponents if each in named],
     )
 
