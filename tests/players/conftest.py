@@ -4,10 +4,11 @@ from contextlib import ExitStack
 import pytest
 import pytest_asyncio
 
+from meldhall_services.gateway.seeking import matchmaker
 from meldhall_services.scoring import ledger_work
 from tests.hall import open_hall
 from tests.infra.servers import fresh_database
-from tests.players.people import Person
+from tests.players.people import Person, ShiftedClock
 
 NUMBERS = itertools.count(2)
 
@@ -17,10 +18,11 @@ async def hall(request, tmp_path_factory):
     """One for each store, which a module's tests share."""
     with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
         patch.setattr(ledger_work, "LOOK_EVERY", 0.02)
+        patch.setattr(matchmaker, "MATCH_EVERY", 0.01)
         url = None
         if request.param == "postgres":
             url = stack.enter_context(fresh_database(request.getfixturevalue("database_server")))
-        async with open_hall(tmp_path_factory.mktemp("hall"), url) as hall:
+        async with open_hall(tmp_path_factory.mktemp("hall"), url, now=ShiftedClock()) as hall:
             yield hall
 
 

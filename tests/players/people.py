@@ -7,9 +7,17 @@ import httpx
 
 from meldhall.ledger.leaves import subject_of, tag_of
 from meldhall.log.signatures import SigningKey
+from meldhall.system.clocks import wall_clock
 from tests.hall import as_bearer, eventually
 
 CLOCK = {"turn": 60, "bank": 60}
+
+
+class ShiftedClock:
+    ahead = 0
+
+    def __call__(self):
+        return wall_clock() + self.ahead
 
 
 def refusal(answer):
@@ -60,6 +68,37 @@ class Person:
         """The seat's token. It brings no randomness, so the deal follows the last seat at once."""
         body = more | ({"account": self.token} if self.token else {})
         return (await self.post(f"/v1/tables/{table}/sit", body, invitation))["token"]
+
+    async def seek(self, rules="gin", **more):
+        body = {"rules": rules, "rated": False} | more | ({} if self.token else {"name": self.handle})
+        return Seek(self, **await self.post("/v1/seeks", body))
+
+
+@dataclass(frozen=True)
+class Seek:
+    person: Person
+    id: str
+    token: str
+
+    async def look(self, wait=0):
+        return await self.person.get(f"/v1/seeks/{self.id}", self.token, wait=wait)
+
+    async def until(self, status):
+        async def look():
+            found = await self.look(wait=20 if status != "waiting" else 0)
+            return found["status"] == status and found
+
+        return await eventually(look)
+
+    async def sit(self):
+        """Its table and the seat's token. The invitation alone carries the account."""
+        found = await self.until("matched")
+        return found["table"], (await self.person.post(f"/v1/tables/{found['table']}/sit", None, found["invitation"]))[
+            "token"
+        ]
+
+    async def cancel(self):
+        return await self.person.post(f"/v1/seeks/{self.id}/cancel", None, self.token)
 
 
 async def seated(hall, people, rules="gin", **more):

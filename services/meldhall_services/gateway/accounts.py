@@ -67,6 +67,16 @@ class Accounts:
                 return
         await self.of_session(session)
 
+    def is_in_use(self, account: Account) -> bool:
+        """Whether its owner could sign in."""
+        return self.is_good(account, Session(account.id, account.epoch, ""))
+
+    def is_good(self, account: Account, session: Session) -> bool:
+        with suppress(Refusal):
+            self._require_good(account, session)
+            return True
+        return False
+
     async def while_good(self, session: Session) -> None:
         """For a connection to wait on. It never returns, and raises `Refusal` once the session has ended."""
         while True:

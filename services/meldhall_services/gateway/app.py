@@ -15,7 +15,7 @@ from meldhall_services.gateway.pages.players import player_pages
 from meldhall_services.gateway.pages.tournaments import tournament_pages
 from meldhall_services.gateway.route_context import SCOPE_KEY, Connection, RouteContext, bearer, context_of
 from meldhall_services.gateway.routes import about, audits, holdings, ledger, openapi, qr, ratings, replays
-from meldhall_services.gateway.routes.players import accounts, own_games, profiles
+from meldhall_services.gateway.routes.players import router as players
 from meldhall_services.gateway.routes.tables import host, play, queries, socket
 from meldhall_services.gateway.routes.tournaments.router import tournaments_router
 
@@ -38,9 +38,7 @@ def build_routes() -> Litestar:
             tournaments_router(),
             *(audits.audit_table, audits.audit_tournament, replays.replay_upload),
             *ledger.ROUTES,
-            *accounts.ROUTES,
-            *own_games.ROUTES,
-            *profiles.ROUTES,
+            *players.ROUTES,
             *ratings.ROUTES,
             about.rules,
             about.key,

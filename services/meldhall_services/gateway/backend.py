@@ -17,7 +17,7 @@ from meldhall.stream.event import Event
 from meldhall.stream.stream_type import Now, StreamType
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.caller import Caller
-from meldhall.worker.messages import Alive, OrderAnswer, read_announcement
+from meldhall.worker.messages import Alive, OrderAnswer, Said, read_announcement
 from meldhall.worker.order_sender import OrderSender
 from meldhall.worker.roles import WorkerRole
 from meldhall_services.gateway.accounts import Accounts
@@ -28,6 +28,8 @@ from meldhall_services.gateway.feeds.live import Feeds
 from meldhall_services.gateway.grants import Seats
 from meldhall_services.gateway.ledger.feed import LedgerFeed
 from meldhall_services.gateway.ledger.publisher import Publisher
+from meldhall_services.gateway.seeking.phrases import Phrases
+from meldhall_services.gateway.seeking.seeks import Seeks
 from meldhall_services.gateway.timekeeper import Timekeeper
 
 SLICE = 64  # announcements read in one pass of the event loop, or a sixteenth of those waiting if that is more
@@ -57,6 +59,8 @@ class Backend:
         self.histories = Histories(store, now, share=share)
         self.accounts = Accounts(store, self.histories)
         self.seats = Seats(self.histories, self.accounts)
+        self.seeks = Seeks(store, self.histories, self.accounts, self.caller, now)
+        self.phrases = Phrases(bus)
         self.playbacks = Playbacks(store, self.histories, share)
         self.audits = Audits(store, self.histories, now, share)
         self.feeds = Feeds(store, self.histories, now, share)
@@ -75,6 +79,7 @@ class Backend:
             tasks.create_task(self.timekeeper.run())
             tasks.create_task(self.feeds.run())
             tasks.create_task(self.ledger_feed.run())
+            tasks.create_task(self.seeks.matchmaker.run())
             if self.ledger.witnesses:
                 from meldhall_services.gateway.ledger.cosigning import Cosigning  # its HTTP client is slow to import
 
@@ -93,6 +98,8 @@ class Backend:
         self.timekeeper.stop()
         self.feeds.close()
         self.ledger_feed.close()
+        self.seeks.close()
+        self.phrases.close()
         self.broadcasts.dismiss()
 
     def _hear(self, messages: list[bytes]) -> None:
@@ -114,6 +121,8 @@ class Backend:
                     self.caller.hear(announcement)
                 elif isinstance(announcement, Alive):
                     self.timekeeper.hear(announcement.queue)
+                elif isinstance(announcement, Said):
+                    self.phrases.hear(announcement)
                 else:
                     self.accounts.hear(announcement.stream)
                     self.feeds.hear(announcement)

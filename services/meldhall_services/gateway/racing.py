@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Awaitable
 
+from litestar.types import Receive
+
 
 async def until_first(*jobs: Awaitable[object]) -> None:
     """Run these until one ends, and raise what it raised."""
@@ -14,3 +16,9 @@ async def until_first(*jobs: Awaitable[object]) -> None:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
     done.pop().result()
+
+
+async def disconnected(receive: Receive) -> None:
+    """Returns when the client of a request has gone."""
+    while (await receive())["type"] != "http.disconnect":
+        pass

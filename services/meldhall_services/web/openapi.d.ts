@@ -7,10 +7,11 @@ export type paths = Record<string, never>;
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
-        /** @description Each seat in play and each tournament that is open, newest first. */
+        /** @description Each seat in play and each tournament that is open, newest first, and the challenges to the account. */
         AccountHoldings: {
             now: number;
             items: components["schemas"]["Holding"][];
+            challenges: components["schemas"]["Challenge"][];
         };
         /** @description An Ed25519 public key in hex, and the time from which it was the account's. */
         AccountKey: {
@@ -70,6 +71,13 @@ export interface components {
             knock_limit?: number;
             house?: number;
             drop_cost?: number;
+        };
+        BotRequest: {
+            /**
+             * @default strong
+             * @enum {unknown}
+             */
+            bot: "greedy" | "random" | "strong";
         };
         /**
          * @description Neighbouring lines meet. A line is null if it is empty or not yet known. The last column is the winner's.
@@ -131,6 +139,43 @@ export interface components {
             points: number;
             requested: boolean;
             again: boolean;
+        };
+        /** @description The name and the account are the challenger's. */
+        Challenge: {
+            name: string;
+            account: string | null;
+            bot: boolean;
+            rating: number | null;
+            rules: string;
+            rated: boolean;
+            seats: number;
+            clock: components["schemas"]["Clock"] | null;
+            since: number;
+            id: string;
+            unlisted: boolean;
+        };
+        /** @description For two seats and the standard options. One that is not rated may be `unlisted`. */
+        ChallengeRequest: {
+            /** @description A handle, or an account's id */
+            player: string;
+            /**
+             * @description A game of `/v1/rules`
+             * @enum {string}
+             */
+            rules: "basic" | "500" | "vegas" | "gin" | "indian";
+            /** @default false */
+            rated: boolean;
+            /** @default null */
+            clock: components["schemas"]["ClockRequest"] | null;
+            /**
+             * @default {
+             *       "bot": 0,
+             *       "hand": 0
+             *     }
+             */
+            pace: components["schemas"]["SeekPace"];
+            /** @default false */
+            unlisted: boolean;
         };
         /** @description What is left out is judged from the list. A column is its letter or heading, and rows are such as `3,7-9`. */
         Choices: {
@@ -764,6 +809,18 @@ export interface components {
             /** @default null */
             reason: string | null;
         };
+        /** @description `name` and `account` are those with which the seat would play. */
+        Offer: {
+            seat: number;
+            rated: boolean;
+            name: string;
+            account: string | null;
+        };
+        /** @description `not_ratable` says why a rematch of this table cannot be rated, if it cannot. */
+        Offers: {
+            offers: components["schemas"]["Offer"][];
+            not_ratable: string | null;
+        };
         OnAir: {
             view: components["schemas"]["Overview"];
             standings: components["schemas"]["Crosstable"];
@@ -935,6 +992,18 @@ export interface components {
             claimed: boolean;
             link: string;
             qr: string | null;
+        };
+        /** @description The words of each phrase. */
+        PhraseList: {
+            /** @enum {unknown} */
+            type: "phrases";
+            phrases: {
+                [key: string]: string;
+            };
+        };
+        PhraseRequest: {
+            /** @enum {unknown} */
+            phrase: "bye" | "good_game" | "good_luck" | "hello" | "oops" | "thanks" | "thinking" | "well_played";
         };
         /** @description A seat at a table that has not ended. `token` is the seat's, or else the invitation that was asked about. */
         Place: {
@@ -1212,6 +1281,19 @@ export interface components {
             /** @description 64 bytes in lower-case hex */
             sig: string;
         };
+        Remark: {
+            /** @enum {unknown} */
+            type: "said";
+            seat: number;
+            phrase: string;
+        };
+        /** @description With `account`, an account's token, a guest who has signed in since plays the rematch as that account. */
+        RematchRequest: {
+            /** @default false */
+            rated: boolean;
+            /** @default null */
+            account: string | null;
+        };
         /** @description `table` is the id of one whose log cannot be replayed. */
         ReopenRequest: {
             table: string;
@@ -1393,6 +1475,55 @@ export interface components {
             key: string | null;
             /** @default [] */
             hand_overs: components["schemas"]["HandOver"][];
+        };
+        /** @description Ask `GET /v1/seeks/{id}` with the `token` until it is matched. */
+        SeekMade: {
+            id: string;
+            token: string;
+        };
+        /** @description Seconds before a house bot's move, and between hands. The table has the longest that any seeker asks for. */
+        SeekPace: {
+            /** @default 0 */
+            bot: number;
+            /** @default 0 */
+            hand: number;
+        };
+        /**
+         * @description It meets seeks of the same `rules`, `rated`, `seats` and `clock`, and the game has its standard options.
+         *
+         *     A guest gives a `name`. With `bots`, a person also meets bots' accounts.
+         */
+        SeekRequest: {
+            /**
+             * @description A game of `/v1/rules`
+             * @enum {string}
+             */
+            rules: "basic" | "500" | "vegas" | "gin" | "indian";
+            /** @default false */
+            rated: boolean;
+            /** @default null */
+            name: string | null;
+            /** @default 2 */
+            seats: number;
+            /** @default null */
+            clock: components["schemas"]["ClockRequest"] | null;
+            /** @default false */
+            bots: boolean;
+            /**
+             * @default {
+             *       "bot": 0,
+             *       "hand": 0
+             *     }
+             */
+            pace: components["schemas"]["SeekPace"];
+        };
+        /** @description Once it is `matched`, send `invitation` to the table's `sit`. `why` says how it has `ended`. */
+        SeekStanding: {
+            /** @enum {unknown} */
+            status: "ended" | "matched" | "waiting";
+            table?: string;
+            invitation?: string;
+            why?: "called_off" | "cancelled" | "declined" | "did_not_come" | "gone" | "replaced";
         };
         /** @description What the director may change at any time. */
         Settings: {
@@ -1882,6 +2013,23 @@ export interface components {
             reason: string;
             table: string;
             hand: number;
+        };
+        /** @description `account` is null for a guest, and `rating` for anyone who has none in this game. */
+        Waiting: {
+            name: string;
+            account: string | null;
+            bot: boolean;
+            rating: number | null;
+            rules: string;
+            rated: boolean;
+            seats: number;
+            clock: components["schemas"]["Clock"] | null;
+            since: number;
+        };
+        /** @description Those who have waited longest. */
+        WaitingList: {
+            now: number;
+            items: components["schemas"]["Waiting"][];
         };
         /** @description Seconds to sit and to reveal (null for as long as the table lasts), and of silence before it is abandoned. */
         Waits: {

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from meldhall.store.derived import DerivedTables
 from meldhall.store.ledger import LedgerTables
+from meldhall.store.seeks import SeekTables
 from meldhall.stream.event import Role
 from meldhall.stream.stream_type import Listing, PlayedBy
 
@@ -90,6 +91,7 @@ class Store(Protocol):
 
     ledger: LedgerTables
     derived: DerivedTables
+    seeks: SeekTables
 
     async def append(self, appends: Sequence[Append]) -> set[str]:
         """Commit, durably and in one transaction, each append whose stream still ends where the append expects.

@@ -46,7 +46,15 @@ class Alive(Struct, frozen=True, gc=False, array_like=True, tag="alive"):
     queue: str
 
 
-Announcement = Committed | OrderAnswer | Alive
+class Said(Struct, frozen=True, gc=False, array_like=True, tag="said"):
+    """A seat's phrase, from the gateway that took it."""
+
+    table: str
+    seat: int
+    phrase: str
+
+
+Announcement = Committed | OrderAnswer | Alive | Said
 
 encode = msgspec.json.Encoder().encode
 read_announcement: Callable[[bytes], Announcement] = msgspec.json.Decoder(Announcement).decode

@@ -16,7 +16,7 @@ from meldhall.worker.caller import Unanswered
 from meldhall.worker.messages import encode
 from meldhall_services.gateway.feeds.audience import EncodedFrame, Send
 from meldhall_services.gateway.http.errors import problem
-from meldhall_services.gateway.racing import until_first
+from meldhall_services.gateway.racing import disconnected, until_first
 from meldhall_services.gateway.route_context import bearer, context_of
 
 MEDIA_TYPE = "text/event-stream"
@@ -67,15 +67,10 @@ class EventStream(ASGIResponse, Generic[Seen]):
         try:
             with self._client_limits.connections.held(self._client):
                 await until_first(
-                    self._relay(send_frame), _disconnect(receive), *(job() for job in self._while_signed_in)
+                    self._relay(send_frame), disconnected(receive), *(job() for job in self._while_signed_in)
                 )
         except Exception as error:
             ending = b"event: problem\ndata: %b\n\n" % encode(problem(error))
         with suppress(TimeoutError):
             async with asyncio.timeout(1):  # a watcher that was cut off is not reading
                 await write(ending, more=False)
-
-
-async def _disconnect(receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass

@@ -22,10 +22,10 @@ from msgspec import Meta, Struct
 
 from meldhall.log.entry import Entry
 from meldhall.table.view import View
+from meldhall.tournament.views.overview import Overview
 from meldhall_services.gateway.feeds import sse
 from meldhall_services.gateway.http import errors as problems
 from meldhall_services.gateway.routes import downloads
-from meldhall_services.gateway.routes.ledger import IndexedLeaf
 from meldhall_services.gateway.routes.tables.seats import MoveRequest
 from meldhall_services.gateway.routes.tables.socket import Hello
 
@@ -167,7 +167,7 @@ def _answer(handler: HTTPRouteHandler) -> Json:
 
 
 def _messages(view: Any) -> Json:
-    return {"anyOf": [_Schema(view if view is IndexedLeaf else Frame[view]), _Schema(problems.Problem)]}
+    return {"anyOf": [_Schema(Frame[view] if view in (View, Overview) else view), _Schema(problems.Problem)]}
 
 
 def _problem(status: int) -> Json:

@@ -17,6 +17,7 @@ from meldhall.store.postgres import sql
 from meldhall.store.postgres.access import guard_tables, stored_version
 from meldhall.store.postgres.pool import UPKEEP_SECONDS, Pool
 from meldhall.store.postgres.shared_sql import PostgresSql
+from meldhall.store.seeks import SeekTables
 from meldhall.stream.event import Role
 
 # Held while the schema or the projections are being rewritten, until the transaction ends.
@@ -27,7 +28,7 @@ class PostgresStore:
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
         shared = PostgresSql(pool)
-        self.ledger, self.derived = LedgerTables(shared), DerivedTables(shared)
+        self.ledger, self.derived, self.seeks = LedgerTables(shared), DerivedTables(shared), SeekTables(shared)
         self._fetch = shared.fetch
 
     @classmethod

@@ -14,6 +14,7 @@ from meldhall.store.interface import Append, ClockSetting, Listed, Overdue, Proj
 from meldhall.store.ledger import LedgerTables
 from meldhall.store.lobby import search_sql
 from meldhall.store.migrations import OF_STREAMS, PROJECTIONS, STORE_ID, orphans_sql, projection_script, upgrade
+from meldhall.store.seeks import SeekTables
 from meldhall.store.sqlite.file import SqliteFile
 from meldhall.store.sqlite.shared_sql import SqliteSql
 from meldhall.stream.event import Role
@@ -50,7 +51,7 @@ class SqliteStore:
         self._file = file
         self._wall = wall
         sql = SqliteSql(file)
-        self.ledger, self.derived = LedgerTables(sql), DerivedTables(sql)
+        self.ledger, self.derived, self.seeks = LedgerTables(sql), DerivedTables(sql), SeekTables(sql)
 
     @classmethod
     async def open(cls, path: Path) -> "SqliteStore":

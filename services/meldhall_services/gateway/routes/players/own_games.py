@@ -15,6 +15,7 @@ from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall_services.gateway.http.errors import documented
 from meldhall_services.gateway.route_context import Asking, RouteContext, SignedIn, bearer, context_of
 from meldhall_services.gateway.routes.holdings import MOST_TOKENS, Holding, Holdings, holding
+from meldhall_services.gateway.routes.players.challenges import Challenge, challenges_to
 from meldhall_services.gateway.routes.tables.seats import TableId
 from meldhall_services.gateway.routes.tournaments.access import TournamentId
 from meldhall_services.gateway.routes.tournaments.players import Claimed
@@ -31,7 +32,9 @@ class OwnSeat(Struct, frozen=True):
 
 
 class AccountHoldings(Holdings, frozen=True):
-    """Each seat in play and each tournament that is open, newest first."""
+    """Each seat in play and each tournament that is open, newest first, and the challenges to the account."""
+
+    challenges: list[Challenge]
 
 
 @get("/v1/account/holdings", summary="One's seats and tournaments", tags=["account"], responses=documented(403))
@@ -40,7 +43,9 @@ async def own_holdings(request: Asking) -> AccountHoldings:
     me = await context.signed_in(bearer(request))
     items = [*await _tables(context, me), *await _tournaments(context, me)]
     context.client_limits.requests.spend(context.client(request), len(items))
-    return AccountHoldings(context.backend.now(), [each for each in items if not each.over])
+    return AccountHoldings(
+        context.backend.now(), [each for each in items if not each.over], await challenges_to(context, me)
+    )
 
 
 @get("/v1/tables/{table:str}/seat", summary="An account's seat", tags=["tables"], responses=documented(403, 404))

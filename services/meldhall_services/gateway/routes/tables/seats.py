@@ -15,11 +15,12 @@ from meldhall.rules.plays import Seat
 from meldhall.stream.ending import Ending
 from meldhall.table.commands import MakeMove, SignedMove, move_order
 from meldhall.table.state import Table
+from meldhall.table.stream_type import TABLE
 from meldhall.table.view import View, public_view, seat_view
 from meldhall_services.gateway import metrics
 from meldhall_services.gateway.feeds.audience import Viewer
 from meldhall_services.gateway.feeds.sse import LARGEST_SEQ
-from meldhall_services.gateway.route_context import RouteContext
+from meldhall_services.gateway.route_context import Asking, RouteContext, bearer, context_of
 from meldhall_services.gateway.tokens import SEAT, Claim
 
 Seq = Annotated[int, Meta(ge=0, le=LARGEST_SEQ)]
@@ -75,6 +76,16 @@ class TableViewer(Viewer):
 
     def is_over(self, table: Table) -> bool:
         return table.ended is not None
+
+
+async def own_seat_at(request: Asking, table: str) -> tuple[Table, Claim]:
+    """For a route that takes only a seat's token, and sends the table no command that would check it."""
+    context = context_of(request)
+    claim = context.require(bearer(request), table, SEAT)
+    await context.backend.seats.require_granted(claim)
+    state = (await context.backend.histories.current(table)).of(TABLE)
+    state.require_holder(claim.number, claim.generation)
+    return state, claim
 
 
 async def make_move(context: RouteContext, seat: Claim, request: MoveRequest) -> int:

@@ -1,0 +1,1 @@
+"""Finding an opponent: seeks, and which of them are seated together. Internal."""
