@@ -51,8 +51,10 @@ class Call:
         assert self.status
 
     async def answer(self):
-        """All of it, or of a feed as far as the first view or leaf."""
-        await self.until(lambda text: self._is_feed and ('"view":{' in text or '"leaf":{' in text))
+        """All of it, or of a feed as far as the first view, leaf or list of phrases."""
+        await self.until(
+            lambda text: self._is_feed and any(f'"{each}":{{' in text for each in ("view", "leaf", "phrases"))
+        )
         await self.close()
         return self.texts
 

@@ -6,6 +6,7 @@ from typer import Exit, Option, Typer
 
 from meldhall_services.cli.audit import commands as audit
 from meldhall_services.cli.ledger import commands as ledger
+from meldhall_services.cli.moderate import commands as moderate
 from meldhall_services.cli.operate import commands as operate
 from meldhall_services.cli.play import commands as play
 
@@ -15,7 +16,7 @@ app = Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in (operate, play, audit, ledger):
+for group in (operate, moderate, play, audit, ledger):
     app.add_typer(group.app)
 
 

@@ -13,18 +13,21 @@ from meldhall.names.handles import ACCOUNT_PREFIX, is_account_id
 from meldhall.reading.histories import Histories
 from meldhall.store.interface import Search, Store, StoreUnavailable
 from meldhall.stream.refusal import Refusal
+from meldhall_services.gateway.moderation import Moderation
 
 MOST_TRUSTED = 50_000
 TRUSTED_FOR = 10  # seconds. It matters only if the announcement of a change is lost
 
 
 class Accounts:
-    def __init__(self, store: Store, histories: Histories) -> None:
+    def __init__(self, store: Store, histories: Histories, moderation: Moderation) -> None:
+        self._moderation = moderation
         self._store = store
         self._histories = histories
         self._trusted: TTLCache[str, Account] = TTLCache(MOST_TRUSTED, TRUSTED_FOR, _time)
         self._changed: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
         self._changes = 0
+        moderation.on_change(lambda _: self._wake_the_suspended())
 
     async def find(self, handle_or_id: str) -> Account:
         """A handle finds its account in any letter case, and so does one that looks like it."""
@@ -97,6 +100,12 @@ class Accounts:
 
     def _require_good(self, account: Account, session: Session) -> None:
         account.require_session(session)
+        if self._moderation.is_suspended(account.id):
+            raise Refusal("suspended", "The operator has suspended this account")
+
+    def _wake_the_suspended(self) -> None:
+        for account in list(filter(self._moderation.is_suspended, self._changed)):
+            self.hear(account)
 
 
 def _time() -> float:

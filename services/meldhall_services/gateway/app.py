@@ -15,6 +15,7 @@ from meldhall_services.gateway.pages.players import player_pages
 from meldhall_services.gateway.pages.tournaments import tournament_pages
 from meldhall_services.gateway.route_context import SCOPE_KEY, Connection, RouteContext, bearer, context_of
 from meldhall_services.gateway.routes import about, audits, holdings, ledger, openapi, qr, ratings, replays
+from meldhall_services.gateway.routes.moderation import acts, reports
 from meldhall_services.gateway.routes.players import router as players
 from meldhall_services.gateway.routes.tables import host, play, queries, socket
 from meldhall_services.gateway.routes.tournaments.router import tournaments_router
@@ -40,6 +41,7 @@ def build_routes() -> Litestar:
             *ledger.ROUTES,
             *players.ROUTES,
             *ratings.ROUTES,
+            *(acts.act, acts.record, reports.report, reports.reports, reports.close),
             about.rules,
             about.key,
             openapi.openapi,

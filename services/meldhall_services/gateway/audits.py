@@ -16,6 +16,7 @@ from meldhall.audit.game_file import replay_json, unpacked_upload
 from meldhall.audit.shares import audit_bytes
 from meldhall.audit.streams import Trust
 from meldhall.audit.verifier import Verifier
+from meldhall.moderation.masks import Masks
 from meldhall.reading.damaged import Damaged, StoredStream, parts_of, stored_stream
 from meldhall.reading.export import export_stream
 from meldhall.reading.histories import Histories
@@ -63,9 +64,11 @@ class Audits:
         async with self._turn:
             return await _aside(partial(unpacked_upload, upload, most))
 
-    async def replay(self, upload: bytes, table: str | None, hand: int, at: int | None, own_key: str) -> bytes:
+    async def replay(
+        self, upload: bytes, table: str | None, hand: int, at: int | None, own_key: str, masks: Masks
+    ) -> bytes:
         async with self._turn:
-            return await _aside(partial(replay_json, upload, table, hand, at, own_key))
+            return await _aside(partial(replay_json, upload, table, hand, at, own_key, masks))
 
     async def _audit(self, whole: StoredStream) -> Report:
         verifier, damaged = Verifier(Trust()), None

@@ -10,6 +10,7 @@ import structlog
 from meldhall.bus.interface import Bus
 from meldhall.ledger.witnessing import Witness
 from meldhall.log.entry import Signer, read_entry
+from meldhall.moderation import acts
 from meldhall.reading.histories import Histories
 from meldhall.reading.playbacks import Playbacks
 from meldhall.store.interface import Store
@@ -28,6 +29,7 @@ from meldhall_services.gateway.feeds.live import Feeds
 from meldhall_services.gateway.grants import Seats
 from meldhall_services.gateway.ledger.feed import LedgerFeed
 from meldhall_services.gateway.ledger.publisher import Publisher
+from meldhall_services.gateway.moderation import Moderation
 from meldhall_services.gateway.seeking.phrases import Phrases
 from meldhall_services.gateway.seeking.seeks import Seeks
 from meldhall_services.gateway.timekeeper import Timekeeper
@@ -57,14 +59,15 @@ class Backend:
         self.share = share
         self.caller = Caller(sender)
         self.histories = Histories(store, now, share=share)
-        self.accounts = Accounts(store, self.histories)
+        self.moderation = Moderation(store)
+        self.accounts = Accounts(store, self.histories, self.moderation)
         self.seats = Seats(self.histories, self.accounts)
         self.seeks = Seeks(store, self.histories, self.accounts, self.caller, now)
         self.phrases = Phrases(bus)
-        self.playbacks = Playbacks(store, self.histories, share)
+        self.playbacks = Playbacks(store, self.histories, share, lambda: self.moderation.masks)
         self.audits = Audits(store, self.histories, now, share)
-        self.feeds = Feeds(store, self.histories, now, share)
-        self.broadcasts = Broadcasts(store, self.playbacks, now, share)
+        self.feeds = Feeds(store, self.histories, now, share, self.moderation)
+        self.broadcasts = Broadcasts(store, self.playbacks, now, share, self.moderation)
         self.delayed_tournaments = DelayedTournaments(store, now, share)
         self.timekeeper = Timekeeper(store, sender, now, workers)
         self.ledger = Publisher(store, signer, now, witnesses)
@@ -77,6 +80,7 @@ class Backend:
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self.timekeeper.run())
+            tasks.create_task(self.moderation.run())
             tasks.create_task(self.feeds.run())
             tasks.create_task(self.ledger_feed.run())
             tasks.create_task(self.seeks.matchmaker.run())
@@ -123,6 +127,8 @@ class Backend:
                     self.timekeeper.hear(announcement.queue)
                 elif isinstance(announcement, Said):
                     self.phrases.hear(announcement)
+                elif announcement.stream == acts.STREAM:
+                    self.moderation.hear()
                 else:
                     self.accounts.hear(announcement.stream)
                     self.feeds.hear(announcement)

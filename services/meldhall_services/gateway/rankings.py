@@ -8,18 +8,20 @@ from meldhall.tournament.views.advancement import Out, outs
 
 MOST_RANKED = 16
 
+Edition = tuple[str, int]  # the hash of a tournament's last entry, and the version of its masks
+
 
 class Rankings:
     def __init__(self) -> None:
-        self._ranked: LRUCache[str, list[Standing]] = LRUCache(MOST_RANKED)  # by the hash of the entry they follow
-        self._outs: LRUCache[str, dict[int, Out]] = LRUCache(MOST_RANKED)
+        self._ranked: LRUCache[Edition, list[Standing]] = LRUCache(MOST_RANKED)
+        self._outs: LRUCache[Edition, dict[int, Out]] = LRUCache(MOST_RANKED)
 
     def of(self, tournament: Tournament) -> list[Standing]:
-        if tournament.hash not in self._ranked:
-            self._ranked[tournament.hash] = standings(tournament)
-        return self._ranked[tournament.hash]
+        if (key := (tournament.hash, tournament.masked)) not in self._ranked:
+            self._ranked[key] = standings(tournament)
+        return self._ranked[key]
 
     def outs(self, tournament: Tournament) -> dict[int, Out]:
-        if tournament.hash not in self._outs:
-            self._outs[tournament.hash] = outs(tournament)
-        return self._outs[tournament.hash]
+        if (key := (tournament.hash, tournament.masked)) not in self._outs:
+            self._outs[key] = outs(tournament)
+        return self._outs[key]

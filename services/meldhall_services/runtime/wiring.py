@@ -91,6 +91,7 @@ class Node:
         await self.sender.count_shards()
         if self._gateway:
             await when_available("database", self.backend.ledger.start)
+            await when_available("database", self.backend.moderation.refresh)
             await self.backend.listen()
         jobs = [self.sender.follow_shards(self._gateway), *(worker.run() for worker in self._workers)]
         jobs += [self._clock.run(self.sender.report_outage_to_all)] if self._clock else []

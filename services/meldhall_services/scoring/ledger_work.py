@@ -13,6 +13,7 @@ from meldhall.store.interface import StoreUnavailable, StoreUnusable
 from meldhall.worker import metrics
 from meldhall.worker.spec import WorkerContext
 from meldhall_services.scoring.entering import STREAMS_A_COMMIT, enter_some
+from meldhall_services.scoring.strikes import Strikes
 
 LOOK_EVERY = 0.5  # seconds; all that has ended meanwhile shares one commit
 FOLD_EVERY = 5.0  # for leaves whose own worker died before it had folded them
@@ -25,12 +26,14 @@ log = structlog.get_logger()
 async def keep_ledger(context: WorkerContext) -> None:
     grown = asyncio.Event()
     async with asyncio.TaskGroup() as tasks:
-        tasks.create_task(_for_ever(partial(_enter, context, grown)))
+        tasks.create_task(_for_ever(partial(_enter, context, Strikes(context.store), grown)))
         tasks.create_task(_for_ever(partial(_fold, context, grown)))
 
 
-async def _enter(context: WorkerContext, grown: asyncio.Event) -> None:
+async def _enter(context: WorkerContext, strikes: Strikes, grown: asyncio.Event) -> None:
     if count := await enter_some(context):
+        grown.set()
+    if await strikes.enter_some():
         grown.set()
     await asyncio.sleep(LOOK_EVERY if count < STREAMS_A_COMMIT else 0)
 

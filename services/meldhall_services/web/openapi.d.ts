@@ -18,6 +18,42 @@ export interface components {
             key: string;
             since: number;
         };
+        /**
+         * @description `subject` is a name to mask or unmask; an id to hide, show or end; or else an account's handle or id.
+         *
+         *     The author and the reason are for the operator alone, except that those of `end` go into the table's public log.
+         */
+        ActRequest: {
+            /** @enum {unknown} */
+            act: "end" | "hide" | "mask" | "reinstate" | "show" | "strike" | "suspend" | "unmask";
+            subject: string;
+            reason: string;
+            /** @default operator */
+            author: string;
+        };
+        /**
+         * @description `subject` is a name, or the id of a table, a tournament or an account, and `about` says which.
+         *
+         *     `stands` is true of an act that imposed something which has not been undone since.
+         */
+        ActView: {
+            seq: number;
+            at: number;
+            /** @enum {unknown} */
+            act: "end" | "hide" | "mask" | "reinstate" | "show" | "strike" | "suspend" | "unmask";
+            subject: string;
+            /** @enum {unknown} */
+            about: "name" | "player" | "table" | "tournament";
+            handle: string | null;
+            author: string;
+            reason: string;
+            stands: boolean;
+        };
+        /** @description Pass `next` as `before` for the page that follows; it is null on the last. */
+        ActViewPage: {
+            items: components["schemas"]["ActView"][];
+            next: string | null;
+        };
         /** @description To give this answer, read the list again with these choices added. */
         Answer: {
             label: string;
@@ -140,6 +176,28 @@ export interface components {
             requested: boolean;
             again: boolean;
         };
+        /**
+         * @description All the reports of one name or player since they were last closed, oldest first, and what is in force.
+         *
+         *     `since` is the time of the first of them, or of the closing. While it is open, `closing` is the one before.
+         */
+        CaseView: {
+            id: string;
+            subject: components["schemas"]["Subject"];
+            open: boolean;
+            since: number;
+            reports: components["schemas"]["FiledReport"][];
+            closing: components["schemas"]["Closing"] | null;
+            places: components["schemas"]["PlaceView"][];
+            masked: boolean;
+            suspended: boolean;
+            struck: boolean;
+        };
+        /** @description Pass `next` as `before` for the page that follows; it is null on the last. */
+        CaseViewPage: {
+            items: components["schemas"]["CaseView"][];
+            next: string | null;
+        };
         /** @description The name and the account are the challenger's. */
         Challenge: {
             name: string;
@@ -224,6 +282,22 @@ export interface components {
             time_outs: number[];
             /** @default 3 */
             most_time_outs: number;
+        };
+        Closing: {
+            at: number;
+            /** @enum {unknown} */
+            outcome: "dismissed" | "settled";
+            author: string;
+            reason: string;
+        };
+        /** @description `report` is the `id` of an item in the list of open reports. */
+        ClosingRequest: {
+            report: string;
+            /** @enum {unknown} */
+            outcome: "dismissed" | "settled";
+            reason: string;
+            /** @default operator */
+            author: string;
         };
         /** @description `time` is the witness's, in seconds since 1970. Unless it is `trusted`, its vkey came with the file. */
         Cosignature: {
@@ -348,6 +422,14 @@ export interface components {
             places: {
                 [key: string]: components["schemas"]["TablePlace"];
             };
+        };
+        /** @description `where` is the id of the table or tournament at which it was seen. */
+        FiledReport: {
+            at: number;
+            /** @enum {unknown} */
+            category: "cheating" | "impersonation" | "offensive_name" | "other" | "stalling";
+            where: string | null;
+            note: string | null;
         };
         /** @description The director may change these at any time. */
         FirstSettings: {
@@ -912,6 +994,7 @@ export interface components {
             cut_short: boolean;
             /** @default null */
             level_rule: string | null;
+            masked?: number;
         };
         /** @description The entries since the last frame, and the view after them. Of a long backlog only the last frame has a view. */
         OverviewFrame: {
@@ -1017,6 +1100,13 @@ export interface components {
             awaited: number[];
             paused: boolean;
             abandons_at: number | null;
+        };
+        /** @description A table or tournament that a report names. */
+        PlaceView: {
+            id: string;
+            /** @enum {unknown} */
+            kind: "table" | "tournament";
+            hidden: boolean;
         };
         /** @description All times are in seconds. `rounds` is null unless it is a Swiss. */
         PlanView: {
@@ -1133,6 +1223,7 @@ export interface components {
             closed: boolean;
             created_at: number;
             keys: components["schemas"]["AccountKey"][];
+            suspended: boolean;
             ratings: {
                 [key: string]: components["schemas"]["Rating"];
             };
@@ -1253,6 +1344,11 @@ export interface components {
             /** @default [] */
             notes: string[];
         };
+        /** @description It says nothing of other reports. */
+        Received: {
+            /** @default true */
+            received: boolean;
+        };
         /** @description Lifts a disqualification. */
         Reinstated: {
             /** @enum {unknown} */
@@ -1335,6 +1431,23 @@ export interface components {
             notes: components["schemas"]["Note"][];
             /** @default null */
             inclusion: components["schemas"]["Inclusion"] | null;
+        };
+        /**
+         * @description Give a `name`, which may be a tournament's, or else a `player`, by handle or id.
+         *
+         *     `where` is the id of the table or tournament at which it was seen. Only the operator reads the `note`.
+         */
+        ReportRequest: {
+            /** @enum {unknown} */
+            category: "cheating" | "impersonation" | "offensive_name" | "other" | "stalling";
+            /** @default null */
+            name: string | null;
+            /** @default null */
+            player: string | null;
+            /** @default null */
+            where: string | null;
+            /** @default null */
+            note: string | null;
         };
         /** @description Stands in place of the recorded result. With null `totals` those on record are kept. */
         ResultCorrected: {
@@ -1668,6 +1781,12 @@ export interface components {
             /** @default [] */
             unsigned_moves: number[];
         };
+        /** @description A name as it was first reported, or an account with its handle. */
+        Subject: {
+            name: string;
+            /** @default null */
+            player: string | null;
+        };
         /** @description The two players who change places in the pairing of that round. */
         SwapRequest: {
             round: number;
@@ -1989,6 +2108,7 @@ export interface components {
             rated: boolean;
             /** @default false */
             unlisted: boolean;
+            masked?: boolean;
         };
         /** @description The entries since the last frame, and the view after them. Of a long backlog only the last frame has a view. */
         ViewFrame: {

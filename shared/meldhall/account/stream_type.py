@@ -15,6 +15,8 @@ from meldhall.stream.verifier import Fault, StreamVerifier
 class AccountVerifier(StreamVerifier):
     """For `verify --store`, since no account's log is given out."""
 
+    must_end = False
+
     def __init__(self, entry: Entry, signed_up: SignedUp) -> None:
         super().__init__()
         self._account = evolve(None, signed_up, entry, None)

@@ -4,9 +4,12 @@ import io
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from msgspec.structs import replace
+
 from meldhall.audit.checked import Checked, checked, require_log, streams_in_log
 from meldhall.audit.streams import Trust
 from meldhall.files.unpacking import unpacked
+from meldhall.moderation.masks import NO_MASKS, Masks, names_at
 from meldhall.record import MAX_BYTES, Illegal, check
 from meldhall.record.unnamed import warnings_of
 from meldhall.stream.ending import Ending
@@ -53,10 +56,10 @@ class GameFile:
         keys = tuple(dict.fromkeys(entry.key for entry, _ in table.entries if entry.key))
         return FileFacts("log", keys, keys == (own_key,), tuple(self._lacks(table, is_all_read)), self.places)
 
-    def correction(self, table: Checked) -> Ending | None:
+    def correction(self, table: Checked, masks: Masks = NO_MASKS) -> Ending | None:
         """Of the table's result, if the file has its tournament's log."""
         tournament = self._tournaments.get(table.history.state.opened.tournament)
-        return correction_at(tournament, table.history.stream) if tournament else None
+        return correction_at(masks.tournament(tournament), table.history.stream) if tournament else None
 
     def no_such_table(self, table: str | None) -> Refusal:
         if table:
@@ -91,21 +94,24 @@ class GameFile:
             yield "The tournament's log stops before the tournament ends"
 
 
-def replay_json(upload: bytes, table: str | None, hand: int, at: int | None, own_key: str | None = None) -> bytes:
+def replay_json(
+    upload: bytes, table: str | None, hand: int, at: int | None, own_key: str | None = None, masks: Masks = NO_MASKS
+) -> bytes:
     """The `Replay` of one hand of the named table, or of the first."""
     file, tables, chosen = GameFile(io.BytesIO(upload)), [], None
     for each in file.tables():
-        tables.append(summary(each.history.state, file.correction(each)))
+        tables.append(summary(masks.table(each.history.state), file.correction(each, masks)))
         if not chosen and table in (None, each.history.stream):
             chosen = each
     if not chosen:
         raise file.no_such_table(table)
     playback = Playback(chosen.history.stream)
     playback.add(chosen.entries[: chosen.seen])
-    playback.correction = file.correction(chosen)
+    playback.correction, playback.shown = file.correction(chosen, masks), masks.table
     hand = playback.hand_at(at) if at else hand
     start, last = playback.stretch(hand)
     facts = file.facts(chosen, own_key, is_all_read=True)
+    facts = replace(facts, warnings=tuple(map(masks.rewording(names_at(playback.table)), facts.warnings)))
     return b"".join(playback.replay_json(hand, chosen.entries[start.seq : last], tuple(tables), facts))
 
 

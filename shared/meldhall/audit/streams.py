@@ -126,7 +126,7 @@ class _StreamAudit:
 
     def close(self) -> Findings:
         found, last = self.found, self.found.last
-        if last and found.verifier and not found.verifier.finished and not found.failure:
+        if last and found.verifier and found.verifier.must_end and not found.verifier.finished and not found.failure:
             noun = found.verifier.report(last).kind
             gaps = [Gap(last.stream, last.seq, "unfinished", f"The log stops before the end of the {noun}")]
             if count := last.seq - self._vouched:

@@ -5,6 +5,8 @@ from typing import Any
 from meldhall.account.stream_type import ACCOUNT
 from meldhall.log.entry import Entry
 from meldhall.log.features import FEATURES
+from meldhall.moderation.reports.stream_type import CASE
+from meldhall.moderation.stream_type import MODERATION
 from meldhall.stream.history import History
 from meldhall.stream.stream_type import StreamType
 from meldhall.table.stream_type import TABLE
@@ -14,6 +16,8 @@ STREAM_TYPES: tuple[StreamType[Any], ...] = (
     TABLE,
     TOURNAMENT,
     ACCOUNT,
+    MODERATION,
+    CASE,
 )
 
 KNOWN_FEATURES = (*FEATURES, *(stream_type.feature for stream_type in STREAM_TYPES if stream_type.feature))

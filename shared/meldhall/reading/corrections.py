@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from meldhall.moderation.masks import NO_MASKS, Masks
 from meldhall.reading.histories import Histories, Unreadable
 from meldhall.stream.ending import Ending
 from meldhall.table.state import Table
@@ -10,9 +11,9 @@ from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall.tournament.views.endings import correction_at
 
 
-async def correction_of(histories: Histories, table: Table) -> Ending | None:
+async def correction_of(histories: Histories, table: Table, masks: Masks = NO_MASKS) -> Ending | None:
     tournament = await tournament_if_any(histories, table.opened.tournament) if table.ended else None
-    return correction_at(tournament, table.id) if tournament else None
+    return correction_at(masks.tournament(tournament), table.id) if tournament else None
 
 
 async def tournament_if_any(histories: Histories, stream: str | None) -> Tournament | None:

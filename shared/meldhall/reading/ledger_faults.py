@@ -9,8 +9,11 @@ from meldhall.ledger.fields import Malformed
 from meldhall.ledger.leaves import read_leaf, subject_of, tag_of
 from meldhall.ledger.tree import TreeEdge
 from meldhall.log.entry import read_entry
+from meldhall.moderation import acts
+from meldhall.moderation.strikes import strike_leaf, strike_seq
 from meldhall.store.interface import Row, Store
 from meldhall.store.ledger import StoredLeaf
+from meldhall.stream.stream_type import UnknownEvent
 
 PAGE = 500
 
@@ -25,8 +28,18 @@ async def ledger_faults(store: Store) -> AsyncIterator[tuple[str | None, str]]:
             if (index := edge.size) != each.index or edge.add(each.leaf.encode()) != each.hashes:
                 yield None, f"Leaf {index:,} is missing, or is not the one that the tree was built with"
                 return
-            if each.stream and not any(_records(each, each.stream, row) for row in ends.get(each.stream, ())):
+            if each.stream and (seq := strike_seq(each.stream)):
+                if not await _records_strike(store, each, seq):
+                    yield acts.STREAM, f"The store does not have the strike that leaf {index:,} records"
+            elif each.stream and not any(_records(each, each.stream, row) for row in ends.get(each.stream, ())):
                 yield each.stream, f"The store does not have the history that leaf {index:,} records"
+
+
+async def _records_strike(store: Store, stored: StoredLeaf, seq: int) -> bool:
+    for row in (await store.read({acts.STREAM: seq - 1}, 1)).get(acts.STREAM, ()):
+        with suppress(Malformed, msgspec.DecodeError, RecursionError, UnknownEvent):
+            return read_leaf(stored.leaf) == strike_leaf(read_entry(row.entry))
+    return False
 
 
 def _records(stored: StoredLeaf, stream: str, last: Row) -> bool:

@@ -1,9 +1,10 @@
 """Earlier points of stored tables, from a small cache of their playbacks. All of it is done within a CPU share."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 
 from cachetools import LRUCache
 
+from meldhall.moderation.masks import Masks
 from meldhall.reading.corrections import correction_of
 from meldhall.reading.histories import Histories
 from meldhall.reading.rows import pages
@@ -16,7 +17,8 @@ MOST_PLAYBACKS = 64
 
 
 class Playbacks:
-    def __init__(self, store: Store, histories: Histories, share: CpuShare) -> None:
+    def __init__(self, store: Store, histories: Histories, share: CpuShare, masks: Callable[[], Masks]) -> None:
+        self._masks = masks
         self._histories = histories
         self._store = store
         self._share = share
@@ -35,7 +37,8 @@ class Playbacks:
     async def catch_up(self, playback: Playback, client: str | None) -> Playback:
         async for rows in pages(self._store, playback.latest.stream, playback.latest.seq):
             await self._share.mapper(client)(lambda row: playback.add(entries_in([row])), rows)
-        playback.correction = await correction_of(self._histories, playback.table)
+        playback.correction = await correction_of(self._histories, playback.table, self._masks())
+        playback.shown = lambda table: self._masks().table(table)
         return playback
 
     async def history_at(self, playback: Playback, seq: int, client: str | None) -> History:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, ClassVar
 
 from meldhall.log.entry import Entry
 from meldhall.stream.event import Event, Secret
@@ -33,6 +33,8 @@ def not_started(refusal: Refusal, what: str) -> Fault | Unsupported:
 
 class StreamVerifier(ABC):
     """It is made from the first entry and its event, and must pickle: streams are audited in several processes."""
+
+    must_end: ClassVar[bool] = True  # if not, the stream is whole after each entry, as an account's is
 
     def __init__(self) -> None:
         self.flags: list[Flag] = []

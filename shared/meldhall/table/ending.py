@@ -103,6 +103,16 @@ def ending(
     return Ending("played", headline, detail, None, winners, places, totals, labels)
 
 
+def renamed(played: Ending, names: Sequence[str], in_tournament: bool) -> Ending:
+    """A table's own ending, told with other names."""
+    if played.places is None:  # it names nobody
+        return played
+    ways = {label: way for way, (label, _) in _EXITS.items()}
+    exits = tuple(ways[label] if label else None for label in played.seats)
+    stop = next((stop for stop in _STOPS if stop == played.how), None)
+    return ending(names, played.places, played.totals, Circumstances(exits, stop), in_tournament)
+
+
 def corrected(
     names: Sequence[str], places: tuple[int, ...], totals: tuple[int, ...], absent: Sequence[bool], played: Ending
 ) -> Ending:

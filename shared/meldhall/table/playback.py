@@ -1,7 +1,7 @@
 """A table's log indexed by hand, so that any point of it is reached by replaying one hand at most."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Literal
 
@@ -80,6 +80,7 @@ class Playback:
     def __init__(self, stream: str) -> None:
         self.latest = History(stream, candidates=(TABLE,))
         self.correction: Ending | None = None  # of the result, by the table's tournament
+        self.shown: Callable[[Table], Table] = lambda table: table  # puts in the operator's masks
         self.hands: list[HandSummary] = []
         self._starts = [self.latest]  # before the first entry, then before each deal but the first
 
@@ -103,7 +104,7 @@ class Playback:
 
     def view(self, table: Table, now: int) -> View:
         """A spectator's, of an earlier point or of the latest."""
-        seen = public_view(table, now, self.table)
+        seen = public_view(self.shown(table), now, self.table)
         return replace(seen, ending=self.correction) if self.correction and table.ended else seen
 
     def hand_at(self, seq: int) -> int:
@@ -129,7 +130,7 @@ class Playback:
         self, hand: int, entries: Entries, tables: tuple[TableSummary, ...] = (), file: FileFacts | None = None
     ) -> Iterator[bytes]:
         """A `Replay` in pieces, each step made only when it is asked for. `entries` are those of the hand's stretch."""
-        latest = self.table
+        latest = self.shown(self.table)
         outline = json.encode(Replay(summary(latest, self.correction), latest.seq, self.hands, hand, [], tables, file))
         before, _, after = outline.partition(b'"steps":[')  # in a name the quotes would be escaped
         steps = (

@@ -87,6 +87,7 @@ class Table(Struct, frozen=True, gc=False):
     link: str | None = None  # secret until the latest hand is scored
     blind: bool = False  # the latest hand's secrets were withheld from this log, so `match` stops before its deal
     typed: bool = False  # it comes from a game record, whose reader has all its cards already
+    masked: int = 0  # in a copy with masked names, the version of the masks
 
     @property
     def stage(self) -> Stage:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from meldhall.rules.board import Arrangement, Board, Exposed, Line, WrongDeclaration
@@ -118,6 +118,7 @@ class View(Struct, frozen=True, gc=False):
     signing: Signing | None = None  # the viewer's seat's, if it has a key or may give one
     rated: bool = False  # whether the match counts, as things stand
     unlisted: bool = False
+    masked: bool | UnsetType = UNSET  # the operator has masked a name here, so show none from the entries
 
 
 def view(table: Table, seat: Seat | None, now: int, latest: Table | None = None) -> View:
@@ -163,6 +164,7 @@ def public_view(table: Table, now: int, latest: Table | None = None) -> View:
         hash=None if table.typed else table.hash,
         rated=is_rated(table),
         unlisted=bool(opened.unlisted),
+        masked=True if table.masked else UNSET,
     )
 
 

@@ -23,6 +23,7 @@ class Limits:
     seeks: int = 6_000  # an hour, a client, with challenges and rematches
     challenges: int = 60  # an hour, an account
     phrases: int = 10  # a minute, a seat
+    reports: int = 600  # an hour, a client
     connections: int = 2_000  # feeds and sockets open at once, a client
     all_connections: int = 20_000  # the same for all clients of one gateway together
     uploads: int = 8  # on their way at once, a client

@@ -109,6 +109,7 @@ class Tournament(Struct, frozen=True, gc=False):
     paused: bool = False
     cut_short: bool = False
     closed: Closed | None = None
+    masked: int = 0  # in a copy with masked names, the version of the masks
 
     @property
     def playing(self) -> Round | None:

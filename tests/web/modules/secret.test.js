@@ -15,7 +15,8 @@ test("drawn secrets differ, use all of Crockford's alphabet, and are read as the
 });
 
 test("a typed secret may have capitals, blanks, and letters in place of 0 and 1", () => {
-  for (const start of ["OI", "ol", "0 L"]) assert.equal(readSecret(` ${start}23 4567-89AB cdefghjk\tmnpq-rstv\n`), SECRET);
+  for (const start of ["OI", "ol", "0 L"])
+    assert.equal(readSecret(` ${start}23 4567-89AB cdefghjk\tmnpq-rstv\n`), SECRET);
 });
 
 test("a mistyped secret is refused with its fault", () => {

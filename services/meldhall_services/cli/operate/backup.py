@@ -67,6 +67,10 @@ async def restore(installation: Installation, file: str) -> None:
             unfinished, unreadable = await _load(store, opened, count)
     made = datetime.fromtimestamp(header.made_at // 1000, UTC)
     say(f"Restored {counted(count, 'entry', 'entries')} and the keys, as of {made:%Y-%m-%d %H:%M:%S} UTC")
+    warn(
+        "All that came later is undone: secrets that were replaced, sign-outs, closed accounts, suspensions, masks and "
+        "the operator's other acts. Tell the players, and repeat the acts."
+    )
     tell_of_era(era)
     for stream in unreadable:
         warn(f"{stream} is restored as it was, but cannot be replayed")

@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec import Raw, Struct
 
+from meldhall.moderation.masks import Masks
 from meldhall.reading.rows import pages
 from meldhall.store.interface import Store
 from meldhall.stream.history import History
@@ -17,6 +18,7 @@ from meldhall.stream.stream_type import Now
 from meldhall.throttle.cpu_share import CpuShare, map_at_once
 from meldhall.worker.messages import encode
 from meldhall_services.gateway import metrics
+from meldhall_services.gateway.moderation import Moderation
 
 MOST_FRAMES = 256  # waiting for one watcher; past that it is cut off, and resumes by seq
 SLICE = 16  # watchers told in one pass of the event loop, so that a crowd does not hold up other tables
@@ -115,8 +117,9 @@ CUT_OFF = Refusal("cut_off", "")
 class Audience:
     """The watchers of one stream, grouped by viewer. `history` is how far they have been told."""
 
-    def __init__(self, history: History, store: Store, now: Now, share: CpuShare) -> None:
+    def __init__(self, history: History, store: Store, now: Now, share: CpuShare, moderation: Moderation) -> None:
         self.history = history
+        self._moderation = moderation
         self._share = share
         self._store = store
         self._now = now
@@ -130,13 +133,19 @@ class Audience:
         """Move on to `history` by these entries, and tell everyone."""
         self.history, public = history, None
         for viewer, watchers in self._watchers.items():
-            public = public or viewer.public_view(history.state, self._now())
+            public = public or self._public_view(viewer, history)
             frame: EncodedFrame | Refusal
             try:
                 frame = _frame(history, entries, viewer, public)
             except Refusal as refusal:
                 frame = refusal
             self._push(watchers, frame)
+
+    def show_masks(self, before: Masks) -> None:
+        """Send the view again, without entries, if the operator's masks have changed it."""
+        state, masks = self.history.state, self._moderation.masks
+        if masks is not before and (masks.state(state) is not state or before.state(state) is not state):
+            self.advance(self.history, ())
 
     def keep_alive(self) -> None:
         for watchers in self._watchers.values():
@@ -173,8 +182,11 @@ class Audience:
             entries = await mapper(lambda row: Raw(row.entry), rows)
             if rows[-1].seq < joined.seq:
                 await send(EncodedFrame.of(rows[-1].seq, entries))
-        await send(frame := _frame(joined, entries, viewer, viewer.public_view(joined.state, self._now())))
+        await send(frame := _frame(joined, entries, viewer, self._public_view(viewer, joined)))
         return frame.last
+
+    def _public_view(self, viewer: Viewer, history: History) -> object:
+        return viewer.public_view(self._moderation.masks.state(history.state), self._now())
 
     def _push(self, watchers: dict[Watcher, None], frame: EncodedFrame | Refusal | None) -> None:
         few = len(watchers) <= SLICE

@@ -10,6 +10,7 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from meldhall.log.entry import Entry, write_entry
+from meldhall.moderation.masks import Masks
 from meldhall.reading.playbacks import Playbacks
 from meldhall.reading.rows import pages
 from meldhall.store.interface import Store, StoreUnavailable
@@ -23,6 +24,7 @@ from meldhall.table.visibility import released
 from meldhall.throttle.cpu_share import ITEM_COST, CpuShare
 from meldhall_services.gateway.feeds.audience import Audience, Send, Viewer
 from meldhall_services.gateway.feeds.live import KEEP_ALIVE_EVERY, require_within
+from meldhall_services.gateway.moderation import Moderation
 
 LOOK_EVERY_MS = 250  # for new entries, while there are none to show
 GATEWAY_SKEW = 2.0  # seconds that a watcher from another gateway may be ahead of this one
@@ -61,7 +63,9 @@ class Source:
 class Broadcast(Viewer):
     """One table at one delay. It is its own `Viewer`, since all who watch it see the same."""
 
-    def __init__(self, source: Source, delay: int, store: Store, now: Now, share: CpuShare) -> None:
+    def __init__(
+        self, source: Source, delay: int, store: Store, now: Now, share: CpuShare, moderation: Moderation
+    ) -> None:
         self._source = source
         self._share = share
         self._playback = source.playback
@@ -71,7 +75,7 @@ class Broadcast(Viewer):
         self._waiting = False
         self._first_deal_at: int | None = None
         self._lags = lags(source.playback, delay * 1000)
-        self.audience = Audience(self._start(), store, now, share)
+        self.audience = Audience(self._start(), store, now, share, moderation)
         self.started = asyncio.Event()
         self.watchers = 0
 
@@ -145,19 +149,21 @@ class Broadcast(Viewer):
 
 
 class Broadcasts:
-    def __init__(self, store: Store, playbacks: Playbacks, now: Now, share: CpuShare) -> None:
+    def __init__(self, store: Store, playbacks: Playbacks, now: Now, share: CpuShare, moderation: Moderation) -> None:
+        self._moderation = moderation
         self._share = share
         self._store = store
         self._playbacks = playbacks
         self._now = now
         self._sources: WeakValueDictionary[str, Source] = WeakValueDictionary()
         self._running: dict[tuple[str, int], tuple[Broadcast, asyncio.Task[None]]] = {}
+        moderation.on_change(self._show_masks)
 
     async def relay(self, playback: Playback, delay: int, after: int, send: Send) -> bool:
         key = playback.latest.stream, delay
         if key not in self._running:
             source = self._sources.setdefault(key[0], Source(playback, self._playbacks))
-            broadcast = Broadcast(source, delay, self._store, self._now, self._share)
+            broadcast = Broadcast(source, delay, self._store, self._now, self._share, self._moderation)
             self._running[key] = broadcast, asyncio.create_task(broadcast.run())
         broadcast, task = self._running[key]
         broadcast.watchers += 1
@@ -176,6 +182,10 @@ class Broadcasts:
     def dismiss(self) -> None:
         for broadcast, _ in self._running.values():
             broadcast.audience.dismiss()
+
+    def _show_masks(self, before: Masks) -> None:
+        for broadcast, _ in self._running.values():
+            broadcast.audience.show_masks(before)
 
 
 async def _wait_for_seq(audience: Audience, after: int) -> None:

@@ -12,6 +12,7 @@ import structlog
 from msgspec import Raw
 
 from meldhall.log.entry import read_entry
+from meldhall.moderation.masks import Masks
 from meldhall.reading.histories import Histories
 from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.stream.history import History
@@ -20,6 +21,7 @@ from meldhall.stream.stream_type import Now
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.messages import Committed
 from meldhall_services.gateway.feeds.audience import Audience, Offer, Send, Viewer
+from meldhall_services.gateway.moderation import Moderation
 
 PAGE = 500
 KEEP_ALIVE_EVERY = 15  # seconds; proxies commonly close a connection after 60 quiet ones
@@ -34,7 +36,8 @@ def require_within(history: History, after: int) -> None:
 
 
 class Feeds:
-    def __init__(self, store: Store, histories: Histories, now: Now, share: CpuShare) -> None:
+    def __init__(self, store: Store, histories: Histories, now: Now, share: CpuShare, moderation: Moderation) -> None:
+        self._moderation = moderation
         self._store = store
         self._share = share
         self._histories = histories
@@ -43,6 +46,7 @@ class Feeds:
         self._behind: dict[str, None] = {}
         self._fell_behind = asyncio.Event()
         self._closed = False
+        moderation.on_change(self._show_masks)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -57,7 +61,9 @@ class Feeds:
         if self._closed:
             return False
         if (audience := self._audiences.get(stream)) is None:
-            audience = self._audiences[stream] = Audience(history, self._store, self._now, self._share)
+            audience = self._audiences[stream] = Audience(
+                history, self._store, self._now, self._share, self._moderation
+            )
             self._mark_behind(stream)  # entries may have been announced while `history` was being read
         try:
             return await audience.relay(viewer, after, send, offer)
@@ -95,6 +101,10 @@ class Feeds:
         self._closed = True
         for audience in self._audiences.values():
             audience.dismiss()
+
+    def _show_masks(self, before: Masks) -> None:
+        for audience in self._audiences.values():
+            audience.show_masks(before)
 
     def _mark_behind(self, stream: str) -> None:
         self._behind[stream] = None

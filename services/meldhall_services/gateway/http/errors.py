@@ -29,13 +29,10 @@ _CODES = {
         *("bad_handle", "not_ratable"),
     ),
     401: ("no_token", "bad_token", "link_replaced", "wrong_login", "signed_out"),
-    403: (
-        "wrong_token",
-        "tables_reserved",
-    ),
+    403: ("wrong_token", "tables_reserved", "suspended"),
     404: (
         *("unknown_table", "unknown_tournament", "unknown_player", "unknown_round", "no_such_entry", "no_such_hand"),
-        *("no_such_tile", "no_leaderboard", "unknown_seek"),
+        *("no_such_tile", "no_leaderboard", "unknown_seek", "unknown_report"),
     ),
     408: ("too_slow",),
     413: ("too_large", "name_too_long"),

@@ -76,6 +76,7 @@ class ClientLimits:
             "too_many_challenges", "challenges an hour", limits.challenges, 3600, now, "account"
         )
         self.phrases = RateLimit("too_many_phrases", "remarks a minute", limits.phrases, 60, now, "seat")
+        self.reports = RateLimit("too_many_reports", "reports an hour", limits.reports, 3600, now)
         self.connections = ConcurrencyLimit("connections", limits.connections, limits.all_connections)
         self.uploads = ConcurrencyLimit("uploads", limits.uploads, limits.all_uploads)
         self.audits = ConcurrencyLimit("audits", limits.audits, limits.all_audits)

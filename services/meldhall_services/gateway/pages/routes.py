@@ -1,4 +1,4 @@
-"""The lobby, a table's pages, the rules and the ledger's page."""
+"""The lobby, a table's pages, the rules, the ledger's page and the operator's."""
 
 from litestar import Response, Router, get
 from litestar.exceptions import NotFoundException
@@ -36,6 +36,11 @@ async def ledger(request: Asking) -> Response[str]:
     return page(request, "ledger.html")
 
 
+@get("/operator")
+async def operator(request: Asking) -> Response[str]:
+    return page(request, "operator.html")
+
+
 @get("/tables/{table:str}")
 async def play(request: Asking, table: TableId) -> Response[str]:
     return await _table_page(request, "table.html", table)
@@ -52,7 +57,9 @@ async def look(request: Asking, table: TableId, part: FromPath[str], delay: Dela
 
 
 def pages() -> Router:
-    return Router("/", route_handlers=[lobby, file_replay, rules, ledger, play, look], include_in_schema=False)
+    return Router(
+        "/", route_handlers=[lobby, file_replay, rules, ledger, operator, play, look], include_in_schema=False
+    )
 
 
 async def _table_page(request: Asking, template: str, table: str) -> Response[str]:

@@ -7,7 +7,9 @@ from typing import Any
 from litestar import get
 
 from meldhall.audit import Report
-from meldhall.reading.damaged import parts_of
+from meldhall.audit.masking import masked_report
+from meldhall.moderation.masks import names_at, names_in
+from meldhall.reading.damaged import Damaged, StoredStream, parts_of
 from meldhall.stream.stream_type import StreamType
 from meldhall.table.stream_type import TABLE
 from meldhall.tournament.stream_type import TOURNAMENT
@@ -45,4 +47,14 @@ async def _report(request: Asking, stream: str, stream_type: StreamType[Any]) ->
             context.client_limits.audited.spend(client, history.seq + USUAL_TABLE * len(parts_of(history)))
             yield
 
-    return await context.backend.audits.report(history, slot())
+    report, masks = await context.backend.audits.report(history, slot()), context.backend.moderation.masks
+    if not masks:
+        return report
+    async with context.backend.share.turn(client):
+        return masked_report(report, masks, _names(history))
+
+
+def _names(history: StoredStream) -> list[str]:
+    if isinstance(history, Damaged):
+        return []
+    return names_at(history.state) if history.stream_type is TABLE else names_in(history.state)

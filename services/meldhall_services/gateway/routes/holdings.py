@@ -106,7 +106,7 @@ async def holding(context: RouteContext, token: str) -> Holding:
         return Holding(token, True, code=refusal.code, detail=refusal.message)
     except Unreadable:  # one such table must not silence the others
         return Holding(token, False, code=FAILED, detail="Its log cannot be read; the operator has been told")
-    place = _place(table, claim.number, token)
+    place = _place(context, table, claim.number, token)
     return Holding(token, place is None, place)
 
 
@@ -116,11 +116,12 @@ async def _of_player(context: RouteContext, claim: Claim, token: str) -> Holding
     if not seat or not seat.open:
         return Holding(token, bool(tournament.closed))
     table = (await context.backend.histories.current(seat.table)).of(TABLE)
-    return Holding(token, False, _place(table, seat.seat, seat.token))
+    return Holding(token, False, _place(context, table, seat.seat, seat.token))
 
 
-def _place(table: Table, seat: int, token: str) -> Place | None:
+def _place(context: RouteContext, table: Table, seat: int, token: str) -> Place | None:
     if table.ended or table.match.has_left(seat):
         return None
     sat, until = table.seat_states[seat].occupied, abandons_at(table)
-    return Place(summary(table), seat, token, sat, table.seq, table.stage, table.awaited, table.paused, until)
+    shown = summary(context.backend.moderation.masks.table(table))
+    return Place(shown, seat, token, sat, table.seq, table.stage, table.awaited, table.paused, until)

@@ -213,9 +213,12 @@ async def changes(request: Asking, table: TableId) -> RatingChanges:
 async def _players(backend: Backend, ids: Collection[str]) -> tuple[dict[str, RatedPlayer], set[str]]:
     """How each is shown, and those who may not be on a leaderboard. Every name in these routes comes from here."""
     accounts = await backend.accounts.several(ids)
-    named = {each.id: RatedPlayer(each.id, each.handle, each.bot, False) for each in accounts.values()}
+    moderation = backend.moderation
+    named = {
+        each.id: RatedPlayer(each.id, moderation.shown(each.handle), each.bot, False) for each in accounts.values()
+    }
     named |= {each: RatedPlayer(each, each.removeprefix(HOUSE), True, True) for each in ids if _is_house(each)}
-    return named, {each.id for each in accounts.values() if each.closed}
+    return named, {each.id for each in accounts.values() if each.closed or moderation.is_suspended(each.id)}
 
 
 def _is_house(player: str) -> bool:

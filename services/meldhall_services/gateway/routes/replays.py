@@ -48,5 +48,6 @@ async def replay_upload(
             context.client_limits.audited.spend(client, UNPACKING)
             file = await context.backend.audits.unpack(body, context.limits.upload)
         context.client_limits.audited.spend(client, max(file.count(b"\n"), file.count(b"\r"), len(file) // USUAL_LINE))
-        encoded = await context.backend.audits.replay(file, table, hand, at, context.key)
+        backend = context.backend
+        encoded = await backend.audits.replay(file, table, hand, at, context.key, backend.moderation.masks)
     return Response(cast(Replay, encoded), media_type=MediaType.JSON)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from meldhall.tournament import schedule
 from meldhall.tournament.knockout import LEVEL_RULE
@@ -51,6 +51,7 @@ class Overview(Struct, frozen=True, gc=False):
     notes: int = 0  # the rulings, and all else that is told beside them
     cut_short: bool = False
     level_rule: str | None = None  # if there is a knockout
+    masked: int | UnsetType = UNSET  # set while the operator has masked a name here, and changes with the masks
 
 
 class TournamentSummary(Struct, frozen=True, gc=False):
@@ -112,6 +113,7 @@ def overview(tournament: Tournament, now: int) -> Overview:
         notes=len(tournament.rulings) + len(tournament.late) + len(tournament.given_up),
         cut_short=tournament.cut_short,
         level_rule=LEVEL_RULE if tournament.plan.cut or tournament.plan.format == "knockout" else None,
+        masked=tournament.masked or UNSET,
     )
 
 

@@ -3,25 +3,21 @@
 import re
 import sys
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from typing import Any, BinaryIO, TypeVar
-from uuid import uuid4
+from contextlib import suppress
+from typing import BinaryIO, TypeVar
 
 import httpx
-import msgspec
 import typer
 
 from meldhall.log.entry import STREAM_ID
 from meldhall.stream.refusal import Refusal
-from meldhall.system.network import lasting_cause
 from meldhall.tournament.views.overview import NextRound, Overview, PlayerView
 from meldhall.tournament.views.preview import Preview
 from meldhall.tournament.views.rounds import FixtureView, RoundView
 from meldhall_services.cli.play.tournament.naming import player_named
+from meldhall_services.cli.remote import Requests, decoded
 from meldhall_services.cli.terminal.output import warn
 
-TRIES = 5  # of a request whose outcome is unknown
 PREVIEWED = ("/rulings", "/start", "/pairing", "/entrants", "/byes", "/check-in", "/withdraw")
 _ADDRESS = re.compile(rf"(?:(https?://[^#?]*)/tournaments/)?({STREAM_ID})(?:/\w*)?(?:#(.*))?")
 
@@ -39,37 +35,37 @@ class Remote:
     def __init__(self, http: httpx.Client, tournament: str | None, may_ask: bool = False) -> None:
         self.asks = may_ask and sys.stdin.isatty() and sys.stdout.isatty()  # a script is told, and never asked
         self.warned: set[str] = set()
-        self._http = http
+        self._requests = Requests(http)
         self._tournament = tournament
 
     def get(self, route: str, shape: type[Shape], **query: object) -> Shape:
-        with self._answer("GET", self._path(route), query=query) as answer:
-            return _decoded(answer, shape)
+        with self._requests.answer("GET", self._path(route), query=query) as answer:
+            return decoded(answer, shape)
 
     def post(self, route: str, body: object = None) -> int:
         """Returns the seq at which it is stored. What it will upset is said first."""
         if route in PREVIEWED:
             self._forewarn(route, body)
-        with self._answer("POST", self._path(route), body) as answer:
-            return _decoded(answer, dict[str, int])["seq"]
+        with self._requests.answer("POST", self._path(route), body) as answer:
+            return decoded(answer, dict[str, int])["seq"]
 
     def preview(self, route: str, body: object) -> Preview:
         """Empty if it is refused: the command will say why itself, and an older server has no previews."""
-        with suppress(Refusal), self._answer("POST", self._path("/preview"), {route[1:]: body}) as answer:
-            return _decoded(answer, Preview)
+        with suppress(Refusal), self._requests.answer("POST", self._path("/preview"), {route[1:]: body}) as answer:
+            return decoded(answer, Preview)
         return Preview(0)
 
     def download(self, route: str, out: BinaryIO, **query: object) -> None:
-        with self._answer("GET", self._path(route), query=query) as answer:
+        with self._requests.answer("GET", self._path(route), query=query) as answer:
             out.writelines(answer.iter_bytes())
 
     def create(self, body: object) -> dict[str, str]:
-        with self._answer("POST", "/v1/tournaments", body) as answer:
-            return _decoded(answer, dict[str, str])
+        with self._requests.answer("POST", "/v1/tournaments", body) as answer:
+            return decoded(answer, dict[str, str])
 
     def find(self, shape: type[Shape]) -> Shape:
-        with self._answer("GET", "/v1/tournaments", query={"limit": 100}) as answer:
-            return _decoded(answer, shape)
+        with self._requests.answer("GET", "/v1/tournaments", query={"limit": 100}) as answer:
+            return decoded(answer, shape)
 
     def overview(self) -> Overview:
         return self.get("", Overview)
@@ -125,39 +121,3 @@ class Remote:
         if not self._tournament:
             raise Refusal("bad_setting", "Name the tournament with --tournament, or set MELDHALL_TOURNAMENT")
         return f"/v1/tournaments/{self._tournament}{route}"
-
-    @contextmanager
-    def _answer(
-        self, method: str, path: str, body: object = None, query: Mapping[str, Any] | None = None
-    ) -> Iterator[httpx.Response]:
-        """A request is sent again under one key while its outcome is unknown, so that it takes effect once."""
-        headers = {"Idempotency-Key": str(uuid4()), "Content-Type": "application/json"}
-        content = None if body is None else msgspec.json.encode(body)
-        params = {name: value for name, value in (query or {}).items() if value}
-        try:
-            for tries_left in reversed(range(TRIES)):
-                with self._http.stream(method, path, content=content, headers=headers, params=params) as answer:
-                    if answer.is_success:
-                        yield answer
-                        return
-                    if answer.status_code != 503 or not tries_left:
-                        problem = _decoded(answer, _Problem)
-                        raise Refusal(problem.code, problem.detail)
-                time.sleep(1)
-        except httpx.HTTPError as error:
-            where = self._http.base_url
-            if cause := lasting_cause(error):
-                raise Refusal("unreachable", f"Cannot reach {where}: {cause}") from None
-            raise Refusal("unreachable", f"No answer from {where} ({error}). Start it, or set --url") from None
-
-
-class _Problem(msgspec.Struct):
-    code: str
-    detail: str
-
-
-def _decoded(answer: httpx.Response, shape: type[Shape]) -> Shape:
-    try:
-        return msgspec.json.decode(answer.read(), type=shape)
-    except msgspec.DecodeError:
-        raise Refusal("unreachable", f"{answer.url} answered {answer.status_code}, but not as Meldhall does") from None

@@ -115,6 +115,7 @@ async def make_account(context: RouteContext, asked: SignUpRequest, key: str) ->
     The search is for accounts from before the installation's keys, or the list of look-alikes, were changed.
     """
     handle = checked_handle(asked.handle)
+    context.backend.moderation.require_unmasked(handle)
     account = context.tokens.stream_id(ACCOUNT_PREFIX, handle_key(handle))
     if (earlier := await context.backend.accounts.find_if_any(handle)) and earlier.id != account:
         raise handle_taken()
@@ -145,7 +146,8 @@ async def own_account(request: Asking) -> OwnAccount:
     context = context_of(request)
     account, _ = await context.signed_in(bearer(request))
     others = await context.backend.accounts.several(account.blocked)
-    blocked = [Named(each, others[each].handle) for each in account.blocked if each in others]
+    shown = context.backend.moderation.shown
+    blocked = [Named(each, shown(others[each].handle)) for each in account.blocked if each in others]
     return OwnAccount(account.id, account.handle, account.bot, account.key, blocked)
 
 

@@ -124,7 +124,7 @@ async def decline(request: Asking, seek: SeekId, key: IdempotencyKey = None) -> 
 async def challenges_to(context: RouteContext, me: SignedIn, limit: int = MOST_SHOWN) -> list[Challenge]:
     seeks = await context.backend.store.seeks.waiting("target", me.account.id, context.backend.now(), MOST_READ)
     heard = [seek for seek in seeks if seek.seeker.account not in me.account.blocked][:limit]
-    return [Challenge(**asdict(waiting(seek)), id=seek.id, unlisted=seek.terms.unlisted) for seek in heard]
+    return [Challenge(**asdict(waiting(context, seek)), id=seek.id, unlisted=seek.terms.unlisted) for seek in heard]
 
 
 async def _challenge_to(context: RouteContext, me: SignedIn, seek: str) -> Seek:

@@ -25,6 +25,7 @@ class Profile(Struct, frozen=True):
     closed: bool
     created_at: int
     keys: tuple[AccountKey, ...]
+    suspended: bool
     ratings: dict[str, Rating]
     history: dict[str, list[RatingPoint]]
     opponents: list[Opponent]
@@ -35,7 +36,8 @@ async def profile(request: Asking, handle: PlayerPath) -> Profile:
     backend = context_of(request).backend
     account = await backend.accounts.find(handle)
     rated = await profile_part(backend, account.id)
-    return Profile(account.id, account.handle, account.bot, account.closed, account.created_at, account.keys, *rated)
+    shown, suspended = backend.moderation.shown(account.handle), backend.moderation.is_suspended(account.id)
+    return Profile(account.id, shown, account.bot, account.closed, account.created_at, account.keys, suspended, *rated)
 
 
 @get("/v1/players/{handle:str}/games", summary="A player's games", tags=["players"], responses=documented(404))
@@ -47,7 +49,7 @@ async def games(
     before: lobby.Before = None,
     limit: lobby.PageSize = 20,
 ) -> lobby.Page[TableSummary]:
-    """Newest first. Those that are unlisted, annulled or not dealt are left out."""
+    """Newest first. Those that are unlisted, hidden, annulled or not dealt are left out."""
     context = context_of(request)
     account = await context.backend.accounts.find(handle)
     page = await lobby.find(context, "table", TableSummary, status, rules, None, before, limit, "people", account.id)

@@ -57,7 +57,7 @@ async def view_offers(request: Asking, table: TableId) -> Offers:
     state, claim = await own_seat_at(request, table)
     blocked = (await context.backend.accounts.of_session(claim.session)).blocked if claim.session else ()
     offers = [
-        Offer(seek.seat, seek.terms.rated, seek.seeker.name, seek.seeker.account)
+        Offer(seek.seat, seek.terms.rated, context.backend.moderation.shown(seek.seeker.name), seek.seeker.account)
         for seek in await _offers_at(context, table)
         if seek.seat is not None and seek.seeker.account not in blocked
     ]

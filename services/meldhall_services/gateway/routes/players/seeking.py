@@ -47,10 +47,12 @@ class Waiting(Struct, frozen=True):
     since: int
 
 
-def waiting(seek: Seek) -> Waiting:
+def waiting(context: RouteContext, seek: Seek) -> Waiting:
     who, terms = seek.seeker, seek.terms
     wanted = terms.rules, terms.rated, len(terms.seats), terms.clock
-    return Waiting(who.name, who.account, who.is_bot, who.rating, *wanted, seek.made_at)
+    return Waiting(
+        context.backend.moderation.shown(who.name), who.account, who.is_bot, who.rating, *wanted, seek.made_at
+    )
 
 
 def admit_seek(request: Asking) -> str:

@@ -107,6 +107,7 @@ async def _guests_name(context: RouteContext, asked: SeekRequest) -> str:
     if asked.name is None:
         raise Refusal("no_token", "Send an account's token, or as a guest a `name`")
     name = checked_name(asked.name, context.limits.name)
+    context.backend.moderation.require_unmasked(name)
     if await context.backend.accounts.find_if_any(name):
         raise Refusal("name_taken", "An account has that name. Sign in if it is yours, or choose another")
     return name
@@ -114,9 +115,10 @@ async def _guests_name(context: RouteContext, asked: SeekRequest) -> str:
 
 @get("/v1/seeks", summary="Who is waiting", tags=["seeks"], responses=documented())
 async def list_seeks(request: Asking) -> WaitingList:
-    backend = context_of(request).backend
+    context = context_of(request)
+    backend = context.backend
     seeks = await backend.store.seeks.waiting("kind", "open", backend.now(), MOST_LISTED)
-    return WaitingList(backend.now(), [waiting(seek) for seek in seeks])
+    return WaitingList(backend.now(), [waiting(context, seek) for seek in seeks])
 
 
 @get("/v1/seeks/{seek:str}", summary="How a seek stands", tags=["seeks"], responses=documented(403))

@@ -14,18 +14,22 @@ from meldhall_services.gateway.backend import Backend
 
 
 async def with_endings(backend: Backend, tables: list[TableSummary]) -> list[TableSummary]:
-    """Each finished table with the ending that counts. One that was given up is left out, as its log can never end."""
-    ids = {each.tournament for each in tables}
-    tournaments = {each: await tournament_if_any(backend.histories, each) for each in ids}
+    """The tables as a list shows them: with masks, and with the ending that counts.
+
+    One that was given up is left out, as its log can never end.
+    """
+    masks, ids = backend.moderation.masks, {each.tournament for each in tables}
+    tournaments = {each: masks.state(await tournament_if_any(backend.histories, each)) for each in ids}
     shown = []
     for table in tables:
         tournament = tournaments.get(table.tournament)
         if tournament and any(each.fixture.table == table.id for each in tournament.given_up):
             continue
         if correction := tournament and correction_at(tournament, table.id):
-            shown.append(replace(table, ending=correction))
+            shown.append(replace(masks.table_summary(table), ending=correction))
         else:
-            shown.append(await _listed_afresh(backend, table) if table.places and not table.ending else table)
+            listed = await _listed_afresh(backend, table) if table.places and not table.ending else table
+            shown.append(masks.table_summary(listed))
     return shown
 
 

@@ -209,7 +209,8 @@ async def _sitting(context: RouteContext, claim: Claim, request: SitRequest) -> 
         name = account.handle if claim.kind == INVITATION else None
         return SitAs(*given, key=request.key, name=name, account=account.id, bot_account=account.bot)
     if request.name is not None:
-        return SitAs(*given, key=request.key, name=checked_name(request.name, context.limits.name))
+        context.backend.moderation.require_unmasked(name := checked_name(request.name, context.limits.name))
+        return SitAs(*given, key=request.key, name=name)
     return SitWithKey(*given, key=request.key) if request.key else Sit(*given)
 
 
@@ -237,7 +238,8 @@ async def move(
 
 
 def invite(context: RouteContext, claim: Claim, player: Player) -> Invited:
+    name = context.backend.moderation.shown(player.name)
     if player.bot:
-        return Invited(player.name)
+        return Invited(name)
     invitation = context.tokens.issue(claim)
-    return Invited(player.name, invitation, f"{context.url}/tables/{claim.stream}#{invitation}")
+    return Invited(name, invitation, f"{context.url}/tables/{claim.stream}#{invitation}")

@@ -54,10 +54,10 @@ async def view_table(request: Request[Any, Any, Any], table: TableId, at: At = N
     backend = context_of(request).backend
     history, viewer = await admit(request, table, bearer(request))
     if at is None:
-        return viewer.view(history.state, backend.now())
+        return viewer.view(backend.moderation.masks.table(history.state), backend.now())
     playback = await _playback(request, history)
     earlier = await backend.playbacks.history_at(playback, at, context_of(request).client(request))
-    return view(earlier.state, viewer.seat, earlier.at, playback.table)
+    return view(backend.moderation.masks.table(earlier.state), viewer.seat, earlier.at, playback.table)
 
 
 @get(
@@ -118,7 +118,7 @@ async def table_record(request: Request[Any, Any, Any], table: TableId) -> Respo
     history, _ = await admit(request, table, None)
     downloads.charge_reading(request, history.seq, downloads.COST)
     backend, client = context_of(request).backend, context_of(request).client(request)
-    record = await export_record(backend.store, history, backend.share.mapper(client))
+    record = await export_record(backend.store, history, backend.share.mapper(client), backend.moderation.masks)
     text = "".join(["".join(lines) async for lines in backend.share.slices(client, record_lines(record))])
     return Response(text, media_type="text/plain", headers=downloads.attachment(f"{table}.rummy"))
 
@@ -131,7 +131,8 @@ async def admit(connection: Connection, table: str, token: str | None) -> tuple[
         await context.backend.seats.require_granted(claim)
     history = await context.backend.histories.current(table)
     viewer.require(history.of(TABLE))
-    return history, replace(viewer, correction=await correction_of(context.backend.histories, history.state))
+    correction = await correction_of(context.backend.histories, history.state, context.backend.moderation.masks)
+    return history, replace(viewer, correction=correction)
 
 
 async def _playback(connection: Connection, history: History) -> Playback:

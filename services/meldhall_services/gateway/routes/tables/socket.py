@@ -96,7 +96,8 @@ class SocketSession:
         backend = self._context.backend
         history = backend.feeds.position(self._table) or await backend.histories.current(self._table)
         if history.seq == self._told:  # else a newer frame is on its way
-            await self._send_frame(EncodedFrame.of(history.seq, (), viewer.view(history.state, backend.now())))
+            seen = viewer.view(backend.moderation.masks.table(history.state), backend.now())
+            await self._send_frame(EncodedFrame.of(history.seq, (), seen))
 
     async def _send_frame(self, frame: EncodedFrame | None) -> None:
         if frame:  # the server's pings keep an idle socket alive

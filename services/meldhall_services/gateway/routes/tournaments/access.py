@@ -7,7 +7,10 @@ from litestar.params import PathParameter, QueryParameter
 from msgspec.structs import replace
 
 from meldhall.log.entry import STREAM_ID
+from meldhall.moderation.masks import names_in
+from meldhall.reading.corrections import tournament_if_any
 from meldhall.stream.command import Command, command_id, order
+from meldhall.stream.refusal import Refusal
 from meldhall.table.state import Table
 from meldhall.tournament.commands import Enter, Join, RecordEvent
 from meldhall.tournament.events import LinkClaimed, LinkReissued
@@ -25,7 +28,10 @@ Limit = Annotated[int, QueryParameter(ge=1, le=MOST_ENTRANTS)]
 
 
 async def current(connection: Connection, tournament: str) -> Tournament:
-    return (await context_of(connection).backend.histories.current(tournament)).of(TOURNAMENT)
+    """As it is shown, with the operator's masks."""
+    backend = context_of(connection).backend
+    state = (await backend.histories.current(tournament)).of(TOURNAMENT)
+    return backend.moderation.masks.tournament(state)
 
 
 async def open_tables(connection: Connection, tournament: Tournament) -> tuple[dict[str, Table], set[str]]:
@@ -55,7 +61,13 @@ async def send(
     if rating is not None:
         claim = command.event if isinstance(command, RecordEvent) else None
         command = RecordEvent(replace(claim, rating=rating)) if claim else replace(command, rating=rating)
-    return Stored(await context.backend.caller.ask(order(tournament, _with_nonce(context, command), identity)))
+    backend = context.backend
+    try:
+        return Stored(await backend.caller.ask(order(tournament, _with_nonce(context, command), identity)))
+    except Refusal as refusal:  # the director knows nothing of masks, and may name a player
+        if backend.moderation.masks and (state := await tournament_if_any(backend.histories, tournament)):
+            raise Refusal(refusal.code, backend.moderation.masks.rewording(names_in(state))(refusal.message)) from None
+        raise
 
 
 def _with_nonce(context: RouteContext, command: Command) -> Command:

@@ -28,6 +28,7 @@ async def delayed_standings(
     delayed = context.backend.delayed_tournaments
     unread = 0 if delayed.reached(tournament, delay) else latest.seq
     downloads.charge_reading(request, unread + min(limit, len(latest.contestants)))
-    state = await delayed.on_air(latest, delay, context.client(request))
+    on_air = await delayed.on_air(latest, delay, context.client(request))
+    state = context.backend.moderation.masks.tournament(on_air)
     ranked = await in_one_turn(request, lambda: context.rankings.of(state))  # each delay may need a ranking of its own
     return OnAir(overview(state, context.backend.now()), await crosstable_of(request, state, ranked[:limit]))

@@ -96,6 +96,7 @@ async def join(
     """Only while the setting `joining` is on. A repeat with the same Idempotency-Key gets the same token."""
     context = context_of(request)
     name = checked_name(data.name, min(context.limits.name, NAME_LENGTH))
+    context.backend.moderation.require_unmasked(name)
     context.client_limits.tables.spend(client := context.client(request))
     entered = len((await access.current(request, tournament)).contestants)
     async with context.backend.share.turn(client, entered * COMPARING_COST):

@@ -72,7 +72,9 @@ async def find_tournaments(
     before: lobby.Before = None,
     limit: lobby.PageSize = 20,
 ) -> lobby.Page[TournamentSummary]:
-    return await lobby.find(context_of(request), "tournament", TournamentSummary, status, rules, None, before, limit)
+    context = context_of(request)
+    page = await lobby.find(context, "tournament", TournamentSummary, status, rules, None, before, limit)
+    return lobby.Page(list(map(context.backend.moderation.masks.tournament_summary, page.items)), page.next)
 
 
 @get("/{tournament:str}", summary="The view", responses=PROBLEMS)

@@ -4,6 +4,7 @@ import { offerSignIn } from "../account/other-device.js";
 import { openAlerts } from "../alerts/form.js";
 import { alertForTurn } from "../alerts/turns.js";
 import { offerPlayer, offerSeat } from "../fair/other-device.js";
+import { reportItem } from "../moderation/report.js";
 import { setSeatOnPage } from "../own-seats/holdings.js";
 import { hasSeenDeal, noteDealSeen, READY, TURN } from "../own-seats/turn-words.js";
 import { follow } from "../server/feed.js";
@@ -21,7 +22,7 @@ import { felt } from "./felt.js";
 import { hostItems, putAwayInvitation } from "./hosting.js";
 import { withMotion } from "./motion.js";
 import { MoveSender } from "./move-sender.js";
-import { narrated, narrationList } from "./narration.js";
+import { narrated, narrationList, stillFit } from "./narration.js";
 import { PlayerPanel } from "./player-panel.js";
 import { remindInDialogs, timeOutNotice } from "./reminders.js";
 import { endingButtons, Results } from "./results.js";
@@ -132,7 +133,7 @@ export class LiveTable {
       setSeatOnPage({ table: view.id, seat: view.seat, busyIn: isInPlay(view) ? view.tournament : null });
     this.shield?.hear(frame);
     const foreign = this.shield?.sentMoves.foreign;
-    this.narration = narrated(this.narration, entries, view, foreign);
+    this.narration = narrated(stillFit(this.narration, before, view), entries, view, foreign);
     this.sender?.follow(view);
     if (this.sender) this.panel ??= new PlayerPanel(this.root, view, this.sender, () => this.draw());
     this.panel?.follow(view);
@@ -201,6 +202,7 @@ export class LiveTable {
       isInPlay(view) && ["Turn alerts", openAlerts],
       isInPlay(view) && ["Play on another device", () => this.#carry(this.view ?? view).catch(toast)],
       ...hostItems(view, this.narration),
+      reportItem(view),
       playing && ["Resign…", () => this.#resign(), true],
     ];
   }

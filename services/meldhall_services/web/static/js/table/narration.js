@@ -98,11 +98,20 @@ export function narrated(narration, entries, view, unsent) {
     } else if (type === "match_ended") {
       lines.push({ seq, seat: null, phrase: [[endingWords(view), view.ending?.detail].filter(Boolean).join(". ")] });
     } else if (type in NEWS) {
-      const why = data.reason ? ` (${data.author}: ${data.reason})` : "";
+      const why = data.reason && !view.masked ? ` (${data.author}: ${data.reason})` : "";
       lines.push({ seq, seat: null, phrase: [NEWS[type](data, name) + why] });
     }
   }
   return lines.slice(-MOST_LINES);
+}
+
+/**
+ * The narration so far, or none if the operator has just masked a name that it may hold.
+ * @param {NarrationLine[]} narration @param {View | null | undefined} before @param {View} view
+ */
+export function stillFit(narration, before, view) {
+  const isRenamed = !before?.masked || view.seats.some(({ name }, seat) => name !== before.seats[seat].name);
+  return view.masked && isRenamed ? [] : narration;
 }
 
 /** The newest line first. @param {NarrationLine[]} narration */

@@ -8,7 +8,7 @@ import { written } from "./cards.js";
 import { startClocks } from "./clocks.js";
 import { middle } from "./middle.js";
 import { withMotion } from "./motion.js";
-import { narrated } from "./narration.js";
+import { narrated, stillFit } from "./narration.js";
 import { briefSheet, scoreSheet } from "./score-sheet.js";
 import { abreast, seatBox } from "./seats.js";
 import { progressWords, waitingWords } from "./status.js";
@@ -22,11 +22,14 @@ const LEAST_SCALE = 40; // percent
 export function mountOverlay(root, table, delay, onEnd) {
   /** @type {import("./narration.js").NarrationLine[]} */
   let narration = [];
+  /** @type {View | null} */
+  let before = null;
   const feed = follow(feedPath(table, delay), {
     /** @param {Frame} frame */
     onFrame({ entries, view }) {
       startClocks(view);
-      narration = narrated(narration, entries, view);
+      narration = narrated(stillFit(narration, before, view), entries, view);
+      before = view;
       withMotion(root, entries, () => patch(root, scene(view, narration.at(-1)?.phrase ?? [])));
       fitResult(root);
       if (view.status === "ended") onEnd?.();

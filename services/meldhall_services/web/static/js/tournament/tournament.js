@@ -14,7 +14,7 @@ export const id = location.pathname.split("/")[2];
 export const home = `/tournaments/${id}`;
 export const api = `/v1${home}`;
 
-/** @typedef {{value?: Json, problem?: Problem, asking?: boolean, at: number, seq: number, turn: string}} Reading */
+/** @typedef {{value?: Json, problem?: Problem, asking?: boolean, at: number, seq: number, turn: string, masked?: number}} Reading */
 
 /** Set before the first drawing. @type {Overview} */
 export let view;
@@ -90,10 +90,11 @@ export async function refresh() {
 export function read(route, { token, every, enough, body } = {}) {
   const reading = readings.get(route) ?? { at: -Infinity, seq: 0, turn: "" };
   readings.set(route, reading);
-  const turn = [view.seating, view.status, view.next?.status, view.next?.offer, view.notes, orders].join();
+  const turn = [view.seating, view.status, view.next?.status, view.next?.offer, view.notes, view.masked, orders].join();
   const stale = every || reading.seq !== view.seq || reading.problem?.passing || reading.problem?.status === 500;
   const wait = reading.at + (every ?? LEAST_GAP_MS + view.players * GAP_MS_A_PLAYER) - performance.now();
-  if (reading.asking || (reading.value && enough?.(reading.value))) return reading.value;
+  if (reading.asking || (reading.value && reading.masked === view.masked && enough?.(reading.value)))
+    return reading.value;
   if (reading.turn !== turn || (stale && wait <= 0)) fetchInto(reading, route, { token, body }, turn);
   else if (stale && !document.hidden) redrawIn(wait);
   return reading.value;
@@ -117,7 +118,7 @@ export function awaiting(route) {
 
 /** @param {Reading} reading @param {string} route @param {{token?: string, body?: object}} request @param {string} turn */
 async function fetchInto(reading, route, { token, body }, turn) {
-  Object.assign(reading, { asking: true, seq: view.seq, turn });
+  Object.assign(reading, { asking: true, seq: view.seq, turn, masked: view.masked });
   try {
     reading.value = await (body ? post(api + route, body, { token }) : get(api + route, { token }));
     reading.problem = undefined;
@@ -139,6 +140,7 @@ async function look() {
 /** @param {Overview} fresh */
 function hear(fresh) {
   if (view && fresh.seq < view.seq) return;
+  if (view) document.title = document.title.replace(view.plan.name, () => fresh.plan.name);
   view = fresh;
   skew = performance.now() - fresh.now;
   redrawIn(REDRAW_MS);

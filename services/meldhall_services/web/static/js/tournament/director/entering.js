@@ -3,11 +3,12 @@
 import { get, Problem, post } from "../../server/api.js";
 import { toast } from "../../ui/dialogs.js";
 import { h, patch } from "../../ui/dom.js";
+import { openForm } from "../../ui/form-dialog.js";
 import { field, select } from "../../ui/forms.js";
 import { counted } from "../../ui/words.js";
 import { api, view } from "../tournament.js";
 import { readingOf } from "./list-reading.js";
-import { openForm, order, token } from "./orders.js";
+import { order, token } from "./orders.js";
 import { showLink } from "./sharing.js";
 
 /** @import {Choices, Listed, Reading} from "./list-reading.js" */

@@ -2,15 +2,14 @@
 
 import { hideToken, tokenInAddress } from "../../browser/address.js";
 import { load, save } from "../../browser/storage.js";
-import { get, Problem, post, uuid } from "../../server/api.js";
+import { get, Problem, post } from "../../server/api.js";
 import { ask, messageOf, openDialog, toast } from "../../ui/dialogs.js";
 import { byId, h } from "../../ui/dom.js";
+import { STILL_TRYING, unlessPrompt } from "../../ui/form-dialog.js";
 import { banner, link } from "../layout.js";
 import { api, home, id, refresh } from "../tournament.js";
 
 const PAST_EVERYONE = 2_048;
-const PATIENCE_MS = 1_500;
-const STILL_TRYING = "The server has not answered yet. Still trying…";
 /** The routes, besides that of rulings, whose commands may upset something. */
 const PREVIEWED = ["start", "pairing", "entrants", "byes", "check-in", "withdraw"];
 
@@ -91,12 +90,6 @@ export async function order(route, body, key) {
   return true;
 }
 
-/** Call `tell` if the server is slow, but not while it is the director who is being waited for. @param {() => void} tell */
-function unlessPrompt(tell) {
-  const open = document.querySelectorAll("dialog").length;
-  return setTimeout(() => document.querySelectorAll("dialog").length <= open && tell(), PATIENCE_MS);
-}
-
 /** An order from a button, which says so if it fails or is slow. @param {string} route @param {unknown} [body] */
 export async function told(route, body) {
   const slow = unlessPrompt(() => toast(STILL_TRYING));
@@ -112,42 +105,6 @@ export async function tapped(route, body) {
   const sent = await told(route, body);
   busy = false;
   return sent;
-}
-
-/**
- * A form in a dialog, which stays open with the reason if `submit` fails, or if it returns false.
- * @param {{title: string, body: Child, yes: string, danger?: boolean, submit: (key: string) => Promise<unknown>}} form
- */
-export function openForm({ title, body, yes, danger, submit }) {
-  const key = uuid();
-  const refusal = h("p", { class: "notice bad", role: "alert" });
-  const send = h("button", { class: ["button", danger ? "danger" : "primary"], form: key }, yes);
-  /** @param {string} words */
-  function say(words) {
-    if (!dialog.open) return toast(`${title}: ${words}`);
-    refusal.textContent = words;
-    refusal.scrollIntoView({ block: "center" }); // at the edge, the buttons would cover it
-  }
-  /** @param {Event} event */
-  async function onsubmit(event) {
-    event.preventDefault();
-    if (send.ariaDisabled) return;
-    send.ariaDisabled = "true";
-    refusal.textContent = "";
-    const slow = unlessPrompt(() => say(STILL_TRYING));
-    try {
-      if ((await submit(key)) !== false) dialog.close();
-      refusal.textContent = "";
-    } catch (error) {
-      say(messageOf(error));
-    }
-    clearTimeout(slow);
-    send.ariaDisabled = null;
-  }
-  const form = h("form", { id: key, class: "stack", onsubmit }, body, refusal);
-  const cancel = h("button", { class: "button", onclick: () => dialog.close() }, "Cancel");
-  const dialog = openDialog({ title, body: form, actions: [cancel, send] });
-  return { form, send };
 }
 
 /** @typedef {[label: string, meaning: string, act: () => unknown]} Choice */

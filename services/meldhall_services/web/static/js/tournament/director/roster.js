@@ -3,6 +3,7 @@
 import { get } from "../../server/api.js";
 import { ask, toast } from "../../ui/dialogs.js";
 import { h } from "../../ui/dom.js";
+import { openForm } from "../../ui/form-dialog.js";
 import { field, select } from "../../ui/forms.js";
 import { counted, figure } from "../../ui/words.js";
 import { badge, button, nothing, openTab, switcher } from "../layout.js";
@@ -10,7 +11,7 @@ import { PagedList } from "../paged-list.js";
 import { api, awaiting, read, view } from "../tournament.js";
 import { points, someNames } from "../wording.js";
 import { enterBots, enterOne, importList, mayEnter } from "./entering.js";
-import { openChoices, openForm, order, tapped, told } from "./orders.js";
+import { openChoices, order, tapped, told } from "./orders.js";
 import { disqualify, penalise, reinstate, replaceLink } from "./rulings.js";
 import { showJoinLink, showLink } from "./sharing.js";
 

@@ -3,12 +3,13 @@
 import { load, save } from "../../browser/storage.js";
 import { toast } from "../../ui/dialogs.js";
 import { h, patch } from "../../ui/dom.js";
+import { openForm } from "../../ui/form-dialog.js";
 import { checkField, field, select } from "../../ui/forms.js";
 import { figure, ordinal } from "../../ui/words.js";
 import { button } from "../layout.js";
 import { view } from "../tournament.js";
 import { duration, pointsCounted } from "../wording.js";
-import { fetchPreview, openForm, order, previewWarning } from "./orders.js";
+import { fetchPreview, order, previewWarning } from "./orders.js";
 import { showLink } from "./sharing.js";
 
 const ABSENT = 0; // in place of a rank

@@ -3,13 +3,14 @@
 import { get } from "../../server/api.js";
 import { toast } from "../../ui/dialogs.js";
 import { h } from "../../ui/dom.js";
+import { openForm } from "../../ui/form-dialog.js";
 import { checkField, field } from "../../ui/forms.js";
 import { panel } from "../../ui/panels.js";
 import { loopbackWarning, shareLink } from "../../ui/share.js";
 import { button, link } from "../layout.js";
 import { api, home, view } from "../tournament.js";
 import { duration } from "../wording.js";
-import { addresses, openForm, order, token } from "./orders.js";
+import { addresses, order, token } from "./orders.js";
 
 /** @param {Named} someone */
 export async function showLink({ player, name }) {

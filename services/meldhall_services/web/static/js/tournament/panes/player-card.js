@@ -1,5 +1,6 @@
 /** One player's card: each round, and each tie-break as the sum that it is. */
 
+import { openReport } from "../../moderation/report.js";
 import { get } from "../../server/api.js";
 import { openDialog, toast } from "../../ui/dialogs.js";
 import { h } from "../../ui/dom.js";
@@ -12,7 +13,7 @@ export function tableAddress(table, finished) {
   return table && `/tables/${table}/${finished ? "replay" : "watch"}`;
 }
 
-/** Names never change, so they are read again only when someone has entered. @param {Named[]} players */
+/** They are read again only when someone has entered, or the masks have changed. @param {Named[]} players */
 export function namesByNumber(players = read("/players", { enough: ({ length }) => length >= view.players }) ?? []) {
   return new Map(players.map(({ player, name }) => [player, name]));
 }
@@ -48,7 +49,14 @@ export async function openCard(player, name) {
       ? `${ordinal(place)} of ${table.players}, with ${pointsCounted(score)}.`
       : "No round has been played yet.";
     const body = [h("p", {}, summary), view.round > 0 && [outings(table, namesByNumber(players)), sums(table)]];
-    if (!document.querySelector("dialog")) openDialog({ title: name, body });
+    if (document.querySelector("dialog")) return;
+    const { bot, account } = players[player - 1];
+    const onclick = () => {
+      dialog.close();
+      openReport({ name, player: account }, view.id);
+    };
+    const report = !bot && h("div", {}, h("button", { class: "button small", onclick }, "Report this player"));
+    const dialog = openDialog({ title: name, body: [body, report] });
   } catch (error) {
     toast(error);
   }

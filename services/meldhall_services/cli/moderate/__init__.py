@@ -1,0 +1,1 @@
+"""`meldhall moderate`: the operator's reports and acts, on a running server."""

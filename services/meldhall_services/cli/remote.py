@@ -1,0 +1,92 @@
+"""Reaching a running server from a command: the settings that lead to it, and requests that take effect once."""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+from uuid import uuid4
+
+import httpx
+import msgspec
+
+from meldhall.stream.refusal import Refusal
+from meldhall.system import network
+from meldhall.system.network import lasting_cause
+from meldhall_services.cli import flags
+from meldhall_services.runtime.keys import load_operator_token
+from meldhall_services.runtime.settings import Installation
+
+SECONDS = 30.0  # to wait for a server or a proxy
+TRIES = 5  # of a request whose outcome is unknown
+
+Shape = TypeVar("Shape")
+
+
+@dataclass(frozen=True)
+class OwnServer:
+    """The server's own settings, so that a shell in which it was started finds it."""
+
+    url: Annotated[str | None, flags.setting("url", "The server.", show_default="by --host and --port")] = None
+    host: Annotated[str, flags.setting("host", "The server's address.")] = "127.0.0.1"
+    port: Annotated[int, flags.setting("port", "The server's port.", min=0, max=65535)] = 8400
+    operator_token: flags.OperatorToken = None
+    home: flags.Home = None
+
+    def address(self) -> str:
+        return self.url or f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}"
+
+    def token(self) -> str:
+        return self.operator_token or load_operator_token(Installation(self.home).home)
+
+
+def client_for(server: str, token: str | None) -> httpx.Client:
+    if token and not (token.isascii() and token.isprintable()):
+        raise Refusal("bad_setting", "The token holds characters that no token has; copy the link again")
+    try:
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        transport = network.Transport(network.Route.to(httpx.URL(server)), SECONDS)
+        return httpx.Client(base_url=server, headers=headers, timeout=SECONDS, transport=transport)
+    except httpx.InvalidURL as error:
+        raise Refusal("bad_setting", f"{server!r} is no address: {error}") from None
+
+
+class Requests:
+    def __init__(self, http: httpx.Client) -> None:
+        self._http = http
+
+    @contextmanager
+    def answer(
+        self, method: str, path: str, body: object = None, query: Mapping[str, Any] | None = None
+    ) -> Iterator[httpx.Response]:
+        """A request is sent again under one key while its outcome is unknown, so that it takes effect once."""
+        headers = {"Idempotency-Key": str(uuid4()), "Content-Type": "application/json"}
+        content = None if body is None else msgspec.json.encode(body)
+        params = {name: value for name, value in (query or {}).items() if value}
+        try:
+            for tries_left in reversed(range(TRIES)):
+                with self._http.stream(method, path, content=content, headers=headers, params=params) as answer:
+                    if answer.is_success:
+                        yield answer
+                        return
+                    if answer.status_code != 503 or not tries_left:
+                        problem = decoded(answer, _Problem)
+                        raise Refusal(problem.code, problem.detail)
+                time.sleep(1)
+        except httpx.HTTPError as error:
+            where = self._http.base_url
+            if cause := lasting_cause(error):
+                raise Refusal("unreachable", f"Cannot reach {where}: {cause}") from None
+            raise Refusal("unreachable", f"No answer from {where} ({error}). Start it, or set --url") from None
+
+
+class _Problem(msgspec.Struct):
+    code: str
+    detail: str
+
+
+def decoded(answer: httpx.Response, shape: type[Shape]) -> Shape:
+    try:
+        return msgspec.json.decode(answer.read(), type=shape)
+    except msgspec.DecodeError:
+        raise Refusal("unreachable", f"{answer.url} answered {answer.status_code}, but not as Meldhall does") from None

@@ -1,0 +1,1 @@
+"""Reports, and the operator's routes for keeping order."""

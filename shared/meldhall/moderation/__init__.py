@@ -1,0 +1,1 @@
+"""Keeping order: the operator's acts, the masks that follow from them, and reports. Internal."""

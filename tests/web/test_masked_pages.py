@@ -1,0 +1,38 @@
+"""Every page, drawn in a browser, is searched for a masked name. Entries still hold it, so a script could print it."""
+
+import re
+
+import pytest
+
+from meldhall_services.gateway.app import GatewayApp
+from tests.hall import open_hall
+from tests.moderation.operating import Operator
+from tests.moderation.scene import AUTHOR, MASKED, NAME, TITLE, questions, scene
+from tests.web.browser import Visits, browser_test
+
+pytestmark = [browser_test, pytest.mark.soak, pytest.mark.timeout(900)]
+
+NO_PAGE = re.compile(r"^/(v1/|healthz|readyz|metrics|openapi|operator|check)")
+IS_DRAWN = "!/Loading…|Verifying|Checking|Reading/.test(document.body.innerText) && document.body.innerText.length > 20"
+
+
+async def test_no_page_prints_a_masked_name(browser, tmp_path):
+    async with open_hall(tmp_path, rate_limits=False) as hall:
+        values, account = await scene(hall)
+        for name in NAME, TITLE, AUTHOR:
+            await Operator(hall).mask(name)
+        visits, showing = Visits(browser, hall.url), set()
+        page = await visits("/")
+        for route, _, path, _, tokens in questions(GatewayApp(hall.context), values, account):
+            if NO_PAGE.match(route) or not (await hall.http.get(path)).is_success:
+                continue
+            token = {"direct": 0, "sheet": 0, "play": -3}.get(path.rpartition("/")[2])
+            await page.goto(f"{path}#{tokens[token]}" if token is not None else path)
+            await page.wait_for_function(f"() => {IS_DRAWN}")
+            await page.wait_for_load_state("load")
+            shown = await page.content()
+            assert not (leak := re.search(f".{{0,80}}(?i:{MASKED.pattern})", shown)), (path, leak[0])
+            showing |= {re.sub(r"\b[tep]-[\w-]+", "ID", path)} if "Masked " in shown else set()
+        await visits.close()
+    print(sorted(showing))
+    assert {"/tables/ID/replay", "/tables/ID/audit", "/tournaments/ID", "/players/ID"} <= showing
