@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from uuid import UUID
 
 import msgspec
 
@@ -10,6 +11,8 @@ from meldhall.stream.command import Order
 from meldhall.stream.refusal import Refusal
 from meldhall.worker.caller import Unanswered
 from meldhall_services.gateway.feeds.live import require_within
+from meldhall_services.gateway.route_context import RouteContext
+from meldhall_services.gateway.tokens import Tokens
 
 RETRY = 0.1  # seconds
 
@@ -78,6 +81,25 @@ class Clients:
             except (StoreUnavailable, Disconnected):
                 pass
             await asyncio.sleep(RETRY)
+
+    async def call(self, route):
+        """What `route(context, key)` answers, asked with one key until there is an answer. None if it is refused."""
+        world = self._world
+        key, tokens = (
+            UUID(int=world.random.getrandbits(128)),
+            Tokens(world.keys.token_secret, world.keys.operator_token),
+        )
+
+        def nonce():
+            return world.random.randbytes(8).hex()
+
+        while True:
+            try:
+                return await self.visit(lambda backend: route(RouteContext(backend, tokens, "", "", nonce=nonce), key))
+            except Refusal:
+                return None
+            except (Unanswered, Disconnected, StoreUnavailable):
+                await asyncio.sleep(RETRY)
 
     async def visit(self, request):
         gateway = await self._world.gateway()

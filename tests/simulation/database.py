@@ -22,6 +22,14 @@ class Database:
         self.db.create_function(
             "note", 2, lambda *entry: self.stored_at.update({entry: asyncio.get_running_loop().time()})
         )
+        self.placed = []  # each time that a seek was given a seat: the seek, the table and the true time
+        self.db.create_function(
+            "note_seat", 2, lambda *seat: self.placed.append((*seat, asyncio.get_running_loop().time()))
+        )
+        self.db.execute(
+            "CREATE TEMP TRIGGER placed AFTER UPDATE OF placed_at ON seeks WHEN new.placed_at IS NOT NULL "
+            "BEGIN SELECT note_seat(new.id, new.placed_at); END"
+        )
         self.db.execute("CREATE TEMP TRIGGER noted AFTER INSERT ON events BEGIN SELECT note(new.stream, new.seq); END")
         self.db.execute("CREATE TEMP TRIGGER entered AFTER INSERT ON leaves BEGIN SELECT note(new.stream, 'leaf'); END")
 

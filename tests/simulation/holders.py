@@ -2,26 +2,21 @@
 
 import asyncio
 from dataclasses import dataclass
-from uuid import UUID
 
 from msgspec.structs import replace
 
 from meldhall.log.entry import read_entry
 from meldhall.reading.eras import begin_era
-from meldhall.store.interface import StoreUnavailable
-from meldhall.stream.refusal import Refusal
 from meldhall.table.events import Annulled
 from meldhall.tournament import commands, events
 from meldhall.tournament.plan import Applicant
 from meldhall.tournament.stream_type import TOURNAMENT
-from meldhall.worker.caller import Unanswered
 from meldhall_services.cli.operate.annul import annul_table
 from meldhall_services.gateway.grants import holder_of, link_of
-from meldhall_services.gateway.route_context import RouteContext
 from meldhall_services.gateway.routes.tables import play
 from meldhall_services.gateway.routes.tournaments import access, create, players
 from meldhall_services.gateway.tokens import DIRECTOR, LINK, PLAYER, SEAT, Tokens
-from tests.simulation.clients import RETRY, Clients, Disconnected
+from tests.simulation.clients import Clients
 from tests.simulation.invariants import read_logs
 from tests.simulation.weather import STORM, Weather
 
@@ -67,8 +62,8 @@ class Holders:
     async def live_through_restores(self):
         """The same backup may be restored twice, and what was lost is then done again by other people."""
         random = self._random
-        self._cup = (await self._ask(lambda context, key: create.open_tournament(context, CUP, str(key)))).id
-        self._table = await self._ask(lambda context, key: play.open_table(context, TABLE, str(key)))
+        self._cup = (await self.clients.call(lambda context, key: create.open_tournament(context, CUP, str(key)))).id
+        self._table = await self.clients.call(lambda context, key: play.open_table(context, TABLE, str(key)))
         backup, _ = await asyncio.gather(self._back_up(random.uniform(0, STORM / 2)), self._storm())
         for _ in range(random.randint(1, 2)):
             await self._restore(backup)
@@ -103,7 +98,7 @@ class Holders:
 
     async def _leave_a_table(self):
         """Nobody plays, so its clocks soon end it, and there is a leaf that a restore may keep or lose."""
-        await self._ask(lambda context, key: play.open_table(context, UNATTENDED, str(key)))
+        await self.clients.call(lambda context, key: play.open_table(context, UNATTENDED, str(key)))
 
     async def _act(self):
         acts = [self._join, self._join, self._enter, self._claim, self._claim, self._reissue, self._sit, self._start]
@@ -111,25 +106,8 @@ class Holders:
             await asyncio.sleep(self._random.random())
             await act()
 
-    async def _ask(self, request):
-        """What a route answers, asked with one key until there is an answer. None if it is refused."""
-        key = UUID(int=self._random.getrandbits(128))
-
-        def nonce():
-            return self._random.randbytes(8).hex()
-
-        while True:
-            try:
-                return await self.clients.visit(
-                    lambda backend: request(RouteContext(backend, self._tokens, "", "", nonce=nonce), key)
-                )
-            except Refusal:
-                return None
-            except (Unanswered, Disconnected, StoreUnavailable):
-                await asyncio.sleep(RETRY)
-
     async def _direct(self, command):
-        return await self._ask(lambda context, key: access.send(context, self._cup, DIRECTOR, command, key))
+        return await self.clients.call(lambda context, key: access.send(context, self._cup, DIRECTOR, command, key))
 
     def _name(self):
         self._names += 1
@@ -152,7 +130,7 @@ class Holders:
 
     async def _join(self):
         name = self._name()
-        if joined := await self._ask(lambda context, key: players.enter_by_name(context, self._cup, name, key)):
+        if joined := await self.clients.call(lambda context, key: players.enter_by_name(context, self._cup, name, key)):
             await self._given_to_claimant(joined.token, joined.player)
 
     async def _enter(self):
@@ -174,12 +152,12 @@ class Holders:
         """With any link that was ever given out, a lost one too."""
         if links := [claim for claim in map(self._tokens.read, self._grants) if claim.kind == LINK]:
             link = self._random.choice(links[-3:])
-            if claimed := await self._ask(lambda context, key: players.claim_link(context, link, key)):
+            if claimed := await self.clients.call(lambda context, key: players.claim_link(context, link, key)):
                 await self._given_to_claimant(claimed.token, claimed.player)
 
     async def _sit(self):
         invitation = self._tokens.read(self._random.choice(self._table.seats).invitation)
-        if seated := await self._ask(
+        if seated := await self.clients.call(
             lambda context, key: play.take_seat(context, invitation, play.SitRequest(), str(key))
         ):
             await self._given(seated.token, self._table.id, lambda e: e.name() == "sat" and e.seat == seated.seat)
@@ -189,8 +167,8 @@ class Holders:
         await asyncio.sleep(1)
         tournament = (await self._log(self._cup)).last.state
         for each in tournament.contestants:
-            seat = each.claimed and await self._ask(
-                lambda context, _, each=each: players.seat_of(context, tournament, each)
+            seat = each.claimed and await self.clients.call(
+                lambda context, _, each=each: players.seat_of(context, tournament, each, None)
             )
             if seat and seat.open:
                 await self._given_to_claimant(seat.token, each.player)
@@ -205,7 +183,7 @@ class Holders:
                 isinstance(event, events.LinkReissued) and event.player == grant.player
                 for event in log.events[grant.seq :]
             )
-            works = await self._ask(lambda context, _, claim=claim: self._works(context, claim))
+            works = await self.clients.call(lambda context, _, claim=claim: self._works(context, claim))
             self._world.tally["token kept" if kept else "token lost"] += 1
             if claim.stream in logs and bool(works) != (kept and not replaced):
                 self._world.complaints.append(f"a token {'works' if works else 'is refused'} wrongly: {token}, {grant}")

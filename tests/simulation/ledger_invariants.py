@@ -6,6 +6,7 @@ from hashlib import sha256
 
 from msgspec import json
 
+from meldhall.catalogue.projections import LEDGER_PROJECTIONS
 from meldhall.reading.ledger import root_of
 from meldhall.table.leaf import MATCHES
 from meldhall.table.stream_type import TABLE
@@ -19,9 +20,10 @@ async def settled(world, follower):
     """Returns once the leaves, their projection and the follower have caught up, or have had the time to."""
     store, until = world.database.store, world.time() + SETTLE_WITHIN
     while world.time() < until:
-        size, builds = await store.ledger.size(), await store.derived.builds(MATCHES.name)
+        size, builds = await store.ledger.size(), [await store.derived.builds(each.name) for each in LEDGER_PROJECTIONS]
+        folded = all(each and each[-1].folded == size and each[-1].ready for each in builds)
         origins = [era.origin for era in await store.ledger.eras()]
-        caught_up = builds and builds[-1].folded == size <= len(follower.seen) and [follower.origin] == origins[-1:]
+        caught_up = folded and size <= len(follower.seen) and [follower.origin] == origins[-1:]
         if caught_up and not await store.ledger.waiting(1):
             return
         await asyncio.sleep(0.1)
@@ -56,13 +58,16 @@ def _leaf_of(log):
     if log.last.stream_type is not TABLE:
         return leaf
     opened, ended = json.decode(log.entries[0].data), json.decode(last.data)
+    sats = {event["seat"]: event for event in (json.decode(each.data) for each in log.entries if each.type == "sat")}
+    players = [sats.get(seat, {}).get("account") for seat in range(len(opened["seats"]))]
+    types = {entry.type for entry in log.entries}
     return leaf | {
         "type": "table",
         "rules": opened["rules"],
         "places": ended.get("places"),
-        "players": [None] * len(opened["seats"]),
+        "players": players,
         "bots": [seat.get("bot") for seat in opened["seats"]],
-        "rated": False,
+        "rated": opened.get("rated", False) and "dealt" in types and "annulled" not in types,
     }
 
 

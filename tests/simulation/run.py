@@ -11,12 +11,14 @@ from tests.simulation import invariants, ledger_invariants
 from tests.simulation.follower import Follower
 from tests.simulation.holders import Holders
 from tests.simulation.people import People
+from tests.simulation.regulars import Regulars
 from tests.simulation.virtual_time import VirtualLoop
 from tests.simulation.weather import Weather
 from tests.simulation.world import World
 
 TIME_TO_END = 120  # seconds, once the faults have passed
 RESTORE_EVERY = 8  # seeds, of which one is about tokens and restores
+WITH_ACCOUNTS = 100_000  # the first of the seeds that are about accounts, seeks and ratings
 
 
 @dataclass
@@ -48,7 +50,11 @@ async def _run(seed, lines):
     follower = Follower(world)
     try:
         async with asyncio.timeout(None) as limit, asyncio.TaskGroup() as tasks:
-            if seed % RESTORE_EVERY == RESTORE_EVERY - 1:
+            if seed >= WITH_ACCOUNTS:
+                people = Regulars(world, tasks)
+                people.arrive()
+                await Weather(world).run()
+            elif seed % RESTORE_EVERY == RESTORE_EVERY - 1:
                 people = Holders(world, follower)
                 await people.live_through_restores()
             else:
@@ -69,8 +75,10 @@ async def _run(seed, lines):
 
 
 async def _judge(seed, world, people, follower, errors):
-    logs, clients = await invariants.read_logs(world.database.store), people.clients
+    every_log, clients = await invariants.read_logs(world.database.store), people.clients
+    logs = {stream: log for stream, log in every_log.items() if log.last.stream_type.in_ledger}
     violations = [
+        *(await people.violations(every_log) if isinstance(people, Regulars) else ()),
         *invariants.answered_is_stored_once(logs, clients),
         *invariants.refused_is_not_stored(logs, clients),
         *invariants.refusals_were_right(logs, clients),
@@ -80,7 +88,7 @@ async def _judge(seed, world, people, follower, errors):
         *invariants.no_prompt_player_ran_out_of_time(logs, () if world.rough else people.prompt),
         *invariants.time_ran_at_its_own_speed(logs, world),
         *await invariants.logs_that_do_not_verify(logs, world.database.store, world.keys.signer.key),
-        *invariants.projections_are_true(logs, world.database),
+        *invariants.projections_are_true(every_log, world.database),
         *invariants.no_secret_crossed_the_broker(logs, world.broker),
         *await ledger_invariants.violations(logs, world, follower),
         *(f"an error was logged: {error}" for error in errors),

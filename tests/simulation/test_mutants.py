@@ -2,9 +2,11 @@
 
 import asyncio
 
+from msgspec import json
 from msgspec.structs import replace
 
 from meldhall.ledger.tree import TreeEdge
+from meldhall.store import seeks
 from meldhall.store.derived import DerivedTables
 from meldhall.store.ledger import LedgerTables
 from meldhall.worker.draft import Draft
@@ -15,12 +17,14 @@ from meldhall.worker.server_clock import ServerClock
 from meldhall_services.gateway.feeds.live import Feeds
 from meldhall_services.gateway.grants import Seats
 from meldhall_services.gateway.ledger.feed import LedgerFeed
+from meldhall_services.gateway.routes.players import accounts
 from meldhall_services.gateway.tokens import Tokens
 from meldhall_services.scoring import entering
-from tests.simulation.run import RESTORE_EVERY, simulate
+from tests.simulation.run import RESTORE_EVERY, WITH_ACCOUNTS, simulate
 from tests.simulation.world import EPOCH
 
 RESTORES = range(RESTORE_EVERY - 1, 250, RESTORE_EVERY)
+ACCOUNTS = range(WITH_ACCOUNTS, WITH_ACCOUNTS + 100)
 
 
 def caught(*symptoms, seeds=range(250), first=0):
@@ -179,3 +183,28 @@ def test_a_ledger_feed_that_resumes_in_the_wrong_place_is_caught(monkeypatch):
 def test_keeping_quiet_about_a_new_era_is_caught(monkeypatch):
     monkeypatch.setattr("meldhall_services.gateway.ledger.publisher.require_present", lambda eras, origin: None)
     assert caught("the follower saw", "the follower was not told", seeds=RESTORES)
+
+
+def test_trusting_the_search_for_a_handle_is_caught(monkeypatch):
+    monkeypatch.setattr(accounts, "handle_key", lambda handle: handle)
+    assert caught("one handle has 2 accounts", seeds=ACCOUNTS)
+
+
+def test_seating_seeks_that_a_rival_has_seated_is_caught(monkeypatch):
+    async def regardless(tables, _, placements):
+        rows = [(seek, each.table, json.encode(each).decode()) for seek, each in placements.items()]
+        return await tables._sql.commit([], [(seeks._PLACE.partition(" AND ")[0], rows)])
+
+    monkeypatch.setattr(seeks.SeekTables, "place", regardless)
+    assert caught("was seated twice", seeds=ACCOUNTS)
+
+
+def test_committing_ratings_without_their_position_is_caught(monkeypatch):
+    advance = DerivedTables.advance
+
+    async def rows_first(tables, build, folded, rows, ready):
+        await advance(tables, build, build.folded, rows, False)
+        return await advance(tables, build, folded, {}, ready)
+
+    monkeypatch.setattr(DerivedTables, "advance", rows_first)
+    assert caught("and was rated for", seeds=ACCOUNTS)

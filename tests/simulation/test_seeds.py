@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.simulation.run import simulate
+from tests.simulation.run import WITH_ACCOUNTS, simulate
 from tests.simulation.world import ROUGH
 
 SEEDS = 100  # in `make test`
@@ -49,6 +49,19 @@ def test_those_seeds_meet_every_kind_of_fault_and_entry():
 @pytest.mark.parametrize("thousand", range(1, 11))
 def test_every_promise_is_kept_on_a_thousand_more_seeds(thousand):
     run_all(range(thousand * 1000, (thousand + 1) * 1000))
+
+
+def test_no_handle_is_shared_no_seek_seated_twice_and_no_match_rated_twice():
+    outcomes = [simulate(WITH_ACCOUNTS + seed) for seed in range(10)]
+    assert not [str(outcome) for outcome in outcomes if outcome.violations]
+    met = {name for outcome in outcomes for name, count in outcome.tally.items() if count}
+    assert met >= {"crash", "commit's outcome lost", "commit after its error", "seek played", "seek called off"}
+
+
+@pytest.mark.soak
+@pytest.mark.timeout(900)
+def test_nor_on_a_thousand_more_seeds():
+    run_all(range(WITH_ACCOUNTS + 10, WITH_ACCOUNTS + 1010))
 
 
 def test_a_seed_replays_exactly_in_any_process(pytestconfig):

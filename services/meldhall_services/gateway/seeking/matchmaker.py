@@ -1,9 +1,9 @@
 """Seating the waiting seeks. Every gateway does it while seeks are being asked about there, and one commit wins."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from math import inf
-from weakref import WeakValueDictionary
 
 import structlog
 from cachetools import LRUCache
@@ -35,7 +35,7 @@ class Matchmaker:
         self._accounts = accounts
         self._now = now
         self._known: LRUCache[str, Account] = LRUCache(MOST_WAITING)  # as they were when last read
-        self._changed: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
+        self._watched: dict[asyncio.Event, str] = {}
         self._asked: set[str] = set()
         self._stirred = asyncio.Event()
         self._busy_until = self._kept = self._swept = -inf
@@ -50,9 +50,14 @@ class Matchmaker:
         self._busy_until = _time() + LIFETIME
         self._stirred.set()
 
-    def change_of(self, seek: str) -> asyncio.Event:
-        """It is set when the seek may no longer be waiting. While somebody holds it, the seek is being asked about."""
-        return self._changed.setdefault(seek, asyncio.Event())
+    @contextmanager
+    def watching(self, seek: str) -> Iterator[asyncio.Event]:
+        """The event is set when the seek may no longer be waiting. Meanwhile it counts as being asked about."""
+        self._watched[changed := asyncio.Event()] = seek
+        try:
+            yield changed
+        finally:
+            del self._watched[changed]
 
     def wake_all(self) -> None:
         self._wake(set())
@@ -86,7 +91,7 @@ class Matchmaker:
                 await self._stirred.wait()
 
     async def _keep(self) -> None:
-        if _time() >= self._kept + KEEP_EVERY and (asked := self._asked | set(self._changed)):
+        if _time() >= self._kept + KEEP_EVERY and (asked := self._asked | set(self._watched.values())):
             self._asked, self._kept = set(), _time()
             await self._seeks.keep(sorted(asked), self._now())
 
@@ -121,9 +126,8 @@ class Matchmaker:
         )
 
     def _wake(self, still_waiting: set[str]) -> None:
-        for seek, changed in list(self._changed.items()):
+        for changed, seek in self._watched.items():
             if seek not in still_waiting:
-                del self._changed[seek]
                 changed.set()
 
 

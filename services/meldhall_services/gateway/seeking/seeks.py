@@ -49,7 +49,6 @@ class Seeks:
         loop = asyncio.get_running_loop()
         until = loop.time() + seconds
         while True:
-            changed = self.matchmaker.change_of(seek)
             stored = await self._seeks.one(seek)
             if stored and stored.placement and await self._was_called_off(stored.seek, stored.placement):
                 continue
@@ -58,7 +57,7 @@ class Seeks:
             self.matchmaker.asked_about(seek)
             if loop.time() >= until or self._closed:
                 return stored
-            with suppress(TimeoutError):
+            with suppress(TimeoutError), self.matchmaker.watching(seek) as changed:
                 async with asyncio.timeout_at(until):
                     await changed.wait()
 

@@ -150,11 +150,14 @@ async def take_bots(
 ) -> SeekStanding:
     """They fill the other seats, unless it has just been matched. A rated seek stays rated."""
     context = context_of(request)
-    claim = context.require(bearer(request), seek, SEEK)
-    if stored := await context.backend.seeks.follow(seek):
+    return await with_bots(context, context.require(bearer(request), seek, SEEK), data.bot)
+
+
+async def with_bots(context: RouteContext, claim: Claim, bot: HouseBot) -> SeekStanding:
+    if stored := await context.backend.seeks.follow(claim.stream):
         if stored.seek.kind != "open":
             raise Refusal("not_open", "A challenge or a rematch is for its own players")
-        await context.backend.seeks.fill_with_bots(stored.seek, data.bot)
+        await context.backend.seeks.fill_with_bots(stored.seek, bot)
     return await standing(context, claim)
 
 
