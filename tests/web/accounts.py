@@ -4,6 +4,7 @@ import json
 import secrets
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from textwrap import wrap
 
 from playwright.async_api import expect
 
@@ -20,6 +21,12 @@ def derived(label, secret):
 
 def key_of(secret):
     return SigningKey(derived("signing-key", secret))
+
+
+def keep_private(visit, secret):
+    """The test fails if any browser sends the secret, in either spelling, or the seed of its key."""
+    bare = secret.replace("-", "")
+    visit.private += [bare, "-".join(wrap(bare, 4)), derived("signing-key", secret).hex()]
 
 
 def new_handle(start):
@@ -44,6 +51,7 @@ class Member(Person):
 
     async def visit(self, hall, visit, path, device=PHONE, host="127.0.0.1", **settings):
         """In a new browser, which has a session of its own."""
+        keep_private(visit, self.secret)
         token, origin = (await self.other_device()).token, hall.url.replace("127.0.0.1", host)
         session = {"id": self.id, "handle": self.handle, "token": token, "secret": self.secret}
         saved = [{"name": "meldhall:account", "value": json.dumps({"at": 0, "value": session})}]

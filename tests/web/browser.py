@@ -13,7 +13,7 @@ DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 INSECURE_HOST = "club.test"  # the browser resolves it to the test's own server, and takes it for a plain HTTP site
 HOSTILE_NAME = "<img src=x onerror=alert(1)>"
 
-_TOKEN = re.compile(r"\b(invitation|seat|player|link|director)\.[a-z]+-[a-z0-9]+\.\d+\.")
+_TOKEN = re.compile(r"\b(invitation|seat|player|link|director|account)\.[a-z]+-[a-z0-9]+\.\d+\.")
 _TOO_WIDE = """(width) => [document.documentElement, ...document.querySelectorAll("dialog, .felt, .middle, .side")]
     .filter((box) => box.scrollWidth > Math.min(box.clientWidth, width) + 1)
     .map((box) => `${box.tagName}.${box.className}`)"""
@@ -25,14 +25,19 @@ async def require_no_sideways_scrolling(page):
 
 
 class Visits:
-    """`expect_errors` takes a pattern for what a test makes the browser log, such as a refused request."""
+    """`expect_errors` takes a pattern for what a test makes the browser log, such as a refused request.
+
+    `private` is for texts that no request and no socket may hold.
+    """
 
     def __init__(self, browser, url):
         self._browser = browser
         self._url = url
         self._contexts = []
         self._expected = []
+        self._sent = []
         self.faults = []
+        self.private = []
 
     async def __call__(self, path, device=DESKTOP, **settings):
         """Motion is reduced unless a test asks for it, so that nothing is tapped in flight."""
@@ -44,9 +49,11 @@ class Visits:
         context.on("dialog", lambda dialog: self.faults.append(f"A script ran: {dialog.message}"))
         context.on("request", lambda request: self._require_no_token(request.url))
         context.on("request", self._require_own_spelling)
+        context.on("request", self._note_request)
         self._contexts.append(context)
         page = await context.new_page()
         page.on("websocket", lambda socket: self._require_no_token(socket.url))
+        page.on("websocket", lambda socket: socket.on("framesent", lambda frame: self._sent.append(f"{frame}")))
         await page.goto(path)
         return page
 
@@ -59,10 +66,14 @@ class Visits:
                 await require_no_sideways_scrolling(page)
         faults = [fault for fault in self.faults if not any(re.search(known, fault) for known in self._expected)]
         assert not faults, faults
+        assert not [sent for sent in self._sent if any(text in sent for text in self.private)]
 
     async def close(self):
         for context in self._contexts:
             await context.close()
+
+    def _note_request(self, request):
+        self._sent.append(f"{request.url.partition('#')[0]} {request.headers} {request.post_data_buffer}")
 
     def _require_no_error(self, message):
         """A page asks for a proof until there is one, and the browser logs each refusal."""

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.players.people import refusal
-from tests.web.accounts import Member, derived, key_of, look_now, new_handle, own_link, stored
+from tests.web.accounts import Member, keep_private, key_of, look_now, new_handle, own_link, stored
 from tests.web.browser import DESKTOP, INSECURE_HOST, PHONE, browser_test
 from tests.web.directing import button, press, shared_link
 
@@ -24,16 +24,12 @@ async def keys(hall, handle):
 
 
 async def test_an_account_made_on_plain_http_gets_its_key_from_the_device_that_scans_its_code(hall, visit):
-    handle, sent = new_handle("Zoë"), []
-
-    def note(request):
-        sent.append(f"{request.url} {request.headers} {request.post_data}")
-
+    handle = new_handle("Zoë")
     phone = await visit(f"{hall.url.replace('127.0.0.1', INSECURE_HOST)}/account?new", PHONE)
-    phone.on("request", note)
     assert await phone.evaluate("crypto.subtle") is None
     await phone.locator("[autocomplete=username]").fill(handle)
     secret = await phone.locator("[type=password][autocomplete=new-password]").input_value()
+    keep_private(visit, secret)
     assert await phone.evaluate("[...new FormData(document.forms[0])]") == []
     await press(phone, "Make my account")
     await expect(own_link(phone)).to_have_text(handle)
@@ -41,7 +37,6 @@ async def test_an_account_made_on_plain_http_gets_its_key_from_the_device_that_s
 
     await press(phone, "Sign in another device")
     laptop = await visit((await shared_link(phone)).replace(INSECURE_HOST, "127.0.0.1"), DESKTOP)
-    laptop.on("request", note)
     await expect(laptop.get_by_role("dialog")).to_contain_text(f"Sign in as {handle}?")
     assert laptop.url == f"{hall.url}/account"
     assert "meldhall:account" not in json.loads(await stored(laptop))
@@ -49,16 +44,13 @@ async def test_an_account_made_on_plain_http_gets_its_key_from_the_device_that_s
 
     await expect(laptop.get_by_text("Nobody. A player’s profile")).to_be_visible()
     assert await keys(hall, handle) == [key_of(secret).key]
-    everything = "".join(sent)
-    assert derived("login", secret).hex() in everything
-    for private in (secret, secret.replace("-", ""), derived("signing-key", secret).hex()):
-        assert private not in everything
 
 
 @pytest.mark.soak
 async def test_the_forms_say_what_is_wrong_and_a_typed_secret_signs_in_every_tab(hall, visit):
     visit.expect_errors("status of 40[019]")
     ann = await Member.join(hall)
+    keep_private(visit, ann.secret)
     page = await visit("/account?new", PHONE)
     other_tab = await page.context.new_page()
     await other_tab.goto("/rules")

@@ -1,20 +1,23 @@
 """An account's seats and tournaments open on each of its devices, which sign alike."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
-from tests.web.accounts import Member, look_now, own_link, stored
+from tests.web.accounts import Member, keep_private, look_now, own_link, stored
 from tests.web.browser import DESKTOP, INSECURE_HOST, PHONE, browser_test
-from tests.web.directing import event_of, headline, press, shared_link
+from tests.web.directing import button, event_of, headline, press, shared_link
 from tests.web.players import choice
 from tests.web.shield import move, shows_tone, signers
 
 pytestmark = browser_test
 
 
-async def replace_secret(page):
+async def replace_secret(visit, page):
     await press(page, "Replace my secret")
     secret = await page.get_by_label("Your new secret").input_value()
+    keep_private(visit, secret)
     await press(page, "Replace the secret")
     await expect(page.locator("dialog")).to_have_count(0)
     return secret
@@ -71,7 +74,7 @@ async def test_a_seat_goes_on_after_the_secret_is_replaced_on_a_device_that_neve
     ann = await Member.join(hall)
     phone, table = await ann.betting(hall, visit)
     await move(phone, "bet")
-    secret = await replace_secret(await ann.visit(hall, visit, "/account", DESKTOP))
+    secret = await replace_secret(visit, await ann.visit(hall, visit, "/account", DESKTOP))
     await look_now(phone)
     await expect(phone.get_by_role("dialog")).to_contain_text("signed out")
 
@@ -95,8 +98,8 @@ async def test_a_replacement_whose_answer_is_lost_locks_nobody_out_even_twice_in
 
     await page.route("**/v1/account/secret", lose_answer, times=1)
     await page.goto("/account")
-    await replace_secret(page)
-    secret = await replace_secret(page)
+    await replace_secret(visit, page)
+    secret = await replace_secret(visit, page)
 
     await page.goto(f"/tables/{table}")
     await move(page, "bet")
@@ -169,3 +172,48 @@ async def test_a_place_in_a_tournament_belongs_to_the_account_until_the_device_s
     await expect(own_link(phone)).to_have_text("Sign in")
     await expect(phone.locator("#own-tournament")).to_be_hidden()
     assert not [kind for kind in ("player.", "seat.t-") if kind in await stored(phone)]
+
+
+@pytest.mark.soak
+async def test_a_seat_that_is_kept_for_the_account_is_taken_on_one_device_while_another_waits(hall, visit):
+    ann, bo = await Member.join(hall), await Member.join(hall, "Bo")
+    challenge = await bo.post("/v1/challenges", {"player": ann.id, "rules": "gin", "rated": True})
+    await ann.post(f"/v1/challenges/{challenge['id']}/accept")
+    matched = await bo.get(f"/v1/seeks/{challenge['id']}", challenge["token"], wait=20)
+    table = matched["table"]
+    laptop = await ann.visit(hall, visit, f"/tables/{table}", DESKTOP)
+    await expect(button(laptop, f"Take my seat as {ann.handle}")).to_be_visible()
+    phone = await ann.visit(hall, visit, "/rules")
+
+    await phone.get_by_role("link", name="Your table is ready").click()
+    await press(phone, f"Take my seat as {ann.handle}")
+    await expect(laptop.get_by_text("You", exact=True)).to_be_visible()
+    await bo.sit(table, matched["invitation"])
+
+    for page in (phone, laptop):
+        await shows_tone(page, "good")
+        await expect(page.locator(".titles")).to_contain_text("Rated · Hand 1")
+
+
+@pytest.mark.soak
+async def test_a_seat_that_is_taken_over_or_is_a_second_one_is_a_guests_and_outlasts_signing_out(hall, visit):
+    ann = await Member.join(hall)
+    created = await hall.create("basic", ["Host", "Bo", "Cy", "Di"])
+    table, seats = created["id"], created["seats"]
+    (await hall.post(table, "sit", seats[1]["invitation"], {})).raise_for_status()
+    anew = (await hall.post(table, "invitations", created["host"], {"seat": 1})).json()
+    page = await ann.visit(hall, visit, anew["link"])
+    for link in (None, seats[0]["link"], seats[2]["link"]):
+        if link:
+            await page.goto("/rules")
+            await page.goto(link)
+        await page.get_by_role("button", name=re.compile("Take my seat|here too")).click()
+        await expect(page.get_by_text("You", exact=True)).to_be_visible()
+    assert [seat["account"] for seat in (await hall.view(table))["seats"]] == [ann.id, None, None, None]
+
+    await page.goto("/account")
+    await press(page, "Sign out", "Sign out")
+    await expect(own_link(page)).to_have_text("Sign in")
+
+    kept = await stored(page)
+    assert [f"seat.{table}.{seat}." in kept for seat in range(3)] == [False, True, True]

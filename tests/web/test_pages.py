@@ -6,6 +6,7 @@ import pytest
 
 from meldhall.rules import GAMES
 from meldhall_services.gateway.pages.rulebook import rulebook
+from tests.web.accounts import Member
 from tests.web.browser import browser_test
 
 BROWSER = {"Accept": "text/html,*/*"}
@@ -15,7 +16,8 @@ BROWSER = {"Accept": "text/html,*/*"}
 async def test_every_page_has_a_strict_policy_and_loads_only_files_that_are_served(hall):
     table = (await hall.create())["id"]
     parts = ("", "/watch", "/replay", "/overlay?delay=30", "/audit")
-    for path in ("/", "/rules", "/replay", "/ledger", *(f"/tables/{table}{part}" for part in parts)):
+    of_players = ("/account", "/leaderboard", f"/players/{(await Member.join(hall)).handle}")
+    for path in ("/", "/rules", "/replay", "/ledger", *of_players, *(f"/tables/{table}{part}" for part in parts)):
         page = (await hall.http.get(path, headers=BROWSER)).raise_for_status()
         policy = page.headers["Content-Security-Policy"]
         assert policy.startswith("default-src 'none'")
@@ -25,7 +27,16 @@ async def test_every_page_has_a_strict_policy_and_loads_only_files_that_are_serv
 
 
 @browser_test
-@pytest.mark.parametrize("path", ["/nowhere", "/tables/t-nosuchtable", "/tables/t-nosuchtable/nothing"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/nowhere",
+        "/tables/t-nosuchtable",
+        "/tables/t-nosuchtable/nothing",
+        "/players/no one",
+        "/leaderboard?game=vegas",
+    ],
+)
 async def test_an_unknown_page_is_a_page_that_leads_to_the_lobby(hall, path):
     page = await hall.http.get(path, headers=BROWSER)
 

@@ -1,9 +1,13 @@
 """The account's page, a player's profile and the leaderboards."""
 
 from litestar import Response, Router, get
+from litestar.params import FromQuery
 
+from meldhall.ratings.results import Kind
 from meldhall_services.gateway.pages.render import page
-from meldhall_services.gateway.route_context import Asking
+from meldhall_services.gateway.route_context import Asking, context_of
+from meldhall_services.gateway.routes.ledger import matches_by_game
+from meldhall_services.gateway.routes.ratings import RATED_GAMES, PlayerPath, require_leaderboard
 
 
 @get("/account")
@@ -11,5 +15,23 @@ async def account(request: Asking) -> Response[str]:
     return page(request, "account.html")
 
 
+@get("/players/{handle:str}")
+async def profile(request: Asking, handle: PlayerPath) -> Response[str]:
+    """The page has only the id, and reads the handle from the API, which masks it if need be."""
+    return page(request, "profile.html", player=(await context_of(request).backend.accounts.find(handle)).id)
+
+
+@get("/leaderboard")
+async def leaderboard(
+    request: Asking, game: FromQuery[str | None] = None, kind: FromQuery[Kind] = "people"
+) -> Response[str]:
+    """Unless a game is named, it is that of the most played."""
+    if game is None:
+        matches = await matches_by_game(context_of(request).backend.store)
+        game = max(RATED_GAMES, key=lambda rules: matches.get(rules, 0))
+    require_leaderboard(game)
+    return page(request, "leaderboard.html", game=game, kind=kind)
+
+
 def player_pages() -> Router:
-    return Router("/", route_handlers=[account], include_in_schema=False)
+    return Router("/", route_handlers=[account, profile, leaderboard], include_in_schema=False)

@@ -12,6 +12,7 @@ from meldhall.ledger.eras import Cause, Era
 from meldhall.ledger.tiles import tile_at
 from meldhall.reading.damaged import stored_type
 from meldhall.reading.ledger import tile_bytes
+from meldhall.store.interface import Store
 from meldhall.stream.history import unknown
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.stream_type import StreamType
@@ -94,9 +95,12 @@ async def about(request: Asking, origin: Origin = None) -> Ledger:
         LedgerWitness(key.name, str(key), max((size for size in cosigned if str(key) in cosigned[size]), default=None))
         for key in (witness.key for witness in backend.ledger.witnesses)
     ]
-    counts = await backend.store.derived.page(MATCHES.name, "", MOST_GAMES)
-    matches = {rules: json.decode(count) for rules, count in counts.items()}
-    return Ledger(*present, [LedgerEra(*each) for each in earlier], witnesses, matches)
+    return Ledger(*present, [LedgerEra(*each) for each in earlier], witnesses, await matches_by_game(backend.store))
+
+
+async def matches_by_game(store: Store) -> dict[str, int]:
+    counts = await store.derived.page(MATCHES.name, "", MOST_GAMES)
+    return {rules: json.decode(count) for rules, count in counts.items()}
 
 
 def _era_fields(era: Era, size: int) -> tuple[str, str, int, int, int, Cause]:

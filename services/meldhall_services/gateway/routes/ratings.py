@@ -24,6 +24,7 @@ from meldhall_services.gateway.routes.downloads import charge_reading
 from meldhall_services.gateway.routes.ledger import Origin
 from meldhall_services.gateway.routes.tables.seats import TableId
 
+RATED_GAMES = tuple(name for name, game in GAMES.items() if game.has_ratings)
 MOST_RANKED = 100
 FEW_LEFT_OFF = 10
 MOST_LEFT_OFF = 1_000  # past this many, a leaderboard is shorter than was asked
@@ -166,8 +167,7 @@ async def leaderboard(
 ) -> Leaderboard:
     """The best first, by `score`."""
     backend = context_of(request).backend
-    if rules not in (rated := [name for name, game in GAMES.items() if game.has_ratings]):
-        raise Refusal("no_leaderboard", f"The games that have a leaderboard are {', '.join(rated)}")
+    require_leaderboard(rules)
     now = backend.now()
     for spare in (FEW_LEFT_OFF, MOST_LEFT_OFF):
         board = await ratings.board_of(backend.store, rules, kind, now, limit + spare)
@@ -208,6 +208,11 @@ async def changes(request: Asking, table: TableId) -> RatingChanges:
     if made is None:
         return RatingChanges("pending", [])
     return RatingChanges("rated" if made else "struck", [RatingChange(*each) for each in made])
+
+
+def require_leaderboard(rules: str) -> None:
+    if rules not in RATED_GAMES:
+        raise Refusal("no_leaderboard", f"The games that have a leaderboard are {', '.join(RATED_GAMES)}")
 
 
 async def _players(backend: Backend, ids: Collection[str]) -> tuple[dict[str, RatedPlayer], set[str]]:

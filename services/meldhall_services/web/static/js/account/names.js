@@ -30,12 +30,15 @@ export function markedName({ name, account }, { link = true, newTab = false } = 
   return h(link ? "a" : "span", link ? { ...props, href, target: newTab && "_blank" } : props, icon("account"), name);
 }
 
-/** For a list of seats: the marked name, and whether it is a guest or a bot's account. @param {Player[]} seats @param {number} seat @param {Parameters<typeof markedName>[1]} [options] */
+/**
+ * For a list of seats: the marked name, and whether it is a guest or a bot's account. With `house`, a house bot is tagged too.
+ * @param {Player[]} seats @param {number} seat @param {Parameters<typeof markedName>[1] & {house?: boolean}} [options]
+ */
 export function seatName(seats, seat, options) {
-  const kind = !seats[seat].bot && kindOf(seats, seat);
+  const kind = (!seats[seat].bot || options?.house) && kindOf(seats, seat);
   return h(
     "span",
-    { class: "name named" },
+    { class: "name tagged" },
     markedName(seats[seat], options),
     kind && h("span", { class: "badge" }, kind),
   );

@@ -51,6 +51,7 @@ export function keepSession({ id, handle, token, secret, next }) {
 export function forgetSession(ended) {
   forgetBelongings();
   if (ended) save(ENDED, ended);
+  else forget(ENDED);
   forget(NAME);
   tell();
 }

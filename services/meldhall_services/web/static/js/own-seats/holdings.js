@@ -11,7 +11,7 @@ import { get, post } from "../server/api.js";
 import { keepToken, ownToken } from "../tournament/player-storage.js";
 import { revealInBackground } from "./reveal.js";
 
-/** @typedef {Holdings & {challenges: Json[]}} Answer */
+/** @typedef {Schemas["AccountHoldings"]} Answer */
 
 const LOOK_MS = 4_000;
 const DEFERENCE_MS = 1_000; // a tab that was told waits longer, so that the same one goes on asking

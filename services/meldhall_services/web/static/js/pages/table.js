@@ -42,6 +42,7 @@ function invite(invitation) {
   let refusal = "";
   let useless = "";
   let sitting = false;
+  let followed = false;
   const sit = () => {
     if (sitting) return;
     sitting = true;
@@ -57,6 +58,14 @@ function invite(invitation) {
     const answerLost = knownSeat(invitation) && !refusal;
     const back = own && h("a", { class: "button primary", href: seatAddress(table, own.seat) }, "Back to my seat");
     if (status === "ended") return null;
+    if (seat?.sat && seat.account === signedIn()?.id && !sitting && !followed) {
+      followed = true; // the account has just sat down on another device
+      findSeat(table).then(
+        (found) => found?.held && play(found.held),
+        () => "a reload tries again",
+      );
+      return null;
+    }
     if (useless || !seat) return [warning(useless || CUT_SHORT), back];
     if (seat.sat && !answerLost) {
       const words = `The seat of ${seat.name} has been taken on another device or browser, so you are watching.`;
@@ -116,6 +125,7 @@ async function comeInvited(invitation) {
   else invite(invitation);
 }
 
+onSession(() => live?.draw());
 if (location.pathname.endsWith("/watch")) live = new LiveTable(root, table, { delay: delayInAddress() });
 else if (!token || claim.stream !== table) comeWithoutLink();
 else if (claim.kind === "seat") receive(token);

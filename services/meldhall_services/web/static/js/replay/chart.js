@@ -2,6 +2,7 @@
 
 import { initialOf } from "../table/seats.js";
 import { svg } from "../ui/dom.js";
+import { roundMarks } from "../ui/scale.js";
 import { figure } from "../ui/words.js";
 
 const BOX = { width: 280, height: 170, left: 36, right: 262, top: 12, bottom: 148 };
@@ -49,13 +50,4 @@ export function chart(hands, view, jump) {
     grid,
     lines,
   );
-}
-
-/** A few round numbers that span these. @param {number} low @param {number} high */
-function roundMarks(low, high) {
-  const rough = Math.max((high - low) / 4, 1);
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
-  const [first, last] = [Math.floor(low / step), Math.ceil(high / step)];
-  return Array.from({ length: Math.max(last - first, 1) + 1 }, (_, index) => (first + index) * step || 0);
 }

@@ -58,5 +58,10 @@ export function ago(at) {
   if (minutes < 1) return "just now";
   if (minutes < 60) return `${minutes} min ago`;
   if (minutes < 24 * 60) return `${Math.floor(minutes / 60)} h ago`;
+  return day(at);
+}
+
+/** As "4 Jan 2027". @param {number} at milliseconds since 1970 */
+export function day(at) {
   return new Date(at).toLocaleDateString("en-GB", { dateStyle: "medium" });
 }

@@ -1,5 +1,6 @@
 /** One player's card: each round, and each tie-break as the sum that it is. */
 
+import { profilePath } from "../../account/names.js";
 import { openReport } from "../../moderation/report.js";
 import { get } from "../../server/api.js";
 import { openDialog, toast } from "../../ui/dialogs.js";
@@ -55,7 +56,10 @@ export async function openCard(player, name) {
       dialog.close();
       openReport({ name, player: account }, view.id);
     };
-    const report = !bot && h("div", {}, h("button", { class: "button small", onclick }, "Report this player"));
+    const profile = account && h("a", { class: "button small", href: profilePath(account) }, "Profile");
+    const report =
+      !bot &&
+      h("div", { class: "row" }, profile, h("button", { class: "button small", onclick }, "Report this player"));
     const dialog = openDialog({ title: name, body: [body, report] });
   } catch (error) {
     toast(error);
