@@ -29,6 +29,7 @@ def test_on_drawn_results(seats):
 
 @pytest.mark.soak
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize("rules", ["gin", "500"])
-def test_on_real_matches_of_house_bots_and_blends_of_them(rules):
-    judge(list(played("held out", 3_000, rules)), BLENDS)
+@pytest.mark.parametrize(("rules", "unordered"), [("gin", ()), ("500", ("hasty",))], ids=["gin", "500"])
+def test_on_real_matches_of_house_bots_and_blends_of_them(rules, unordered):
+    """In 500 Rum `hasty` wins as often as `greedy`, so those two have no order to find."""
+    judge(list(played("held out", 3_000, rules)), [name for name in BLENDS if name not in unordered])
