@@ -6,7 +6,7 @@ import compileall
 import meldhall
 import meldhall_services
 from meldhall_services.runtime.process import allow_many_connections
-from tests.bench import bots, crowds, flood, ledger, moves, pairing, ratings, reading, signed, solver, tenfold
+from tests.bench import bots, crowds, flood, ledger, masks, moves, pairing, ratings, reading, signed, solver, tenfold
 from tests.bench.rig import Rig
 
 PARTS = {
@@ -21,6 +21,7 @@ PARTS = {
     "flood": flood.run,
     "tenfold": tenfold.run,
     "solver": lambda _: solver.main(),
+    "masks": lambda _: masks.main(),
     "pairing": lambda _: pairing.main(),
     "bots": lambda _: bots.main(),
 }

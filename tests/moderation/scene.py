@@ -20,6 +20,12 @@ UNMASKED = re.compile(r"/log$|^/v1/moderation/|^/static/")
 QUERIES = {"/follow": ["number=1"], "/v1/tables": ["", "player=Ann", f"player={NAME}"], "/{table}": ["", "at=1"]}
 
 
+def leak_in(text):
+    """The first masked name in it, with the words around, or None."""
+    found = MASKED.search(text)
+    return found and text[max(0, found.start() - 60) : found.end() + 20]
+
+
 async def scene(hall):
     """The values for each part of a path, each with the tokens to try there."""
     troll, ann = await Person.sign_up(hall.http, NAME), await Person.sign_up(hall.http, "Ann")

@@ -8,7 +8,7 @@ from meldhall_services.gateway.app import GatewayApp
 from tests.gateway.probing import Call
 from tests.hall import open_hall
 from tests.moderation.operating import Operator
-from tests.moderation.scene import AUTHOR, MASKED, NAME, TITLE, questions, scene
+from tests.moderation.scene import AUTHOR, NAME, TITLE, leak_in, questions, scene
 
 
 def without_entries(text):
@@ -50,13 +50,8 @@ async def test_no_route_or_page_shows_a_masked_name_that_it_showed_before(tmp_pa
         await asyncio.gather(*map(Operator(hall).mask, (NAME, TITLE, AUTHOR)))
         after = await sweep(hall, values, accounts)
         log = await hall.http.get(f"/v1/tables/{next(iter(values['table']))}/log")
-    leaks = {
-        route: found[0]
-        for route, text in after.items()
-        if (found := re.search(f".{{0,60}}(?i:{MASKED.pattern})", text))
-    }
-    assert leaks == {}
-    showing = {route for route, text in before.items() if MASKED.search(text)}
+    assert {route: leak for route, text in after.items() if (leak := leak_in(text))} == {}
+    showing = {route for route, text in before.items() if leak_in(text)}
     assert showing == {route for route, text in after.items() if "Masked " in text}
     assert len(showing) >= 35, sorted(showing)
     assert NAME in log.text

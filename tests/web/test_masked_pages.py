@@ -7,7 +7,7 @@ import pytest
 from meldhall_services.gateway.app import GatewayApp
 from tests.hall import open_hall
 from tests.moderation.operating import Operator
-from tests.moderation.scene import AUTHOR, MASKED, NAME, TITLE, questions, scene
+from tests.moderation.scene import AUTHOR, NAME, TITLE, leak_in, questions, scene
 from tests.web.browser import Visits, browser_test
 
 pytestmark = [browser_test, pytest.mark.soak, pytest.mark.timeout(900)]
@@ -31,8 +31,7 @@ async def test_no_page_prints_a_masked_name(browser, tmp_path):
             await page.wait_for_function(f"() => {IS_DRAWN}")
             await page.wait_for_load_state("load")
             shown = await page.content()
-            assert not (leak := re.search(f".{{0,80}}(?i:{MASKED.pattern})", shown)), (path, leak[0])
+            assert leak_in(shown) is None, path
             showing |= {re.sub(r"\b[tep]-[\w-]+", "ID", path)} if "Masked " in shown else set()
         await visits.close()
-    print(sorted(showing))
     assert {"/tables/ID/replay", "/tables/ID/audit", "/tournaments/ID", "/players/ID"} <= showing

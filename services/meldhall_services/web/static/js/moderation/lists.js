@@ -69,8 +69,8 @@ export function reportCard(report, reload) {
       h(
         "span",
         { class: "row" },
-        offer(hidden ? "show" : "hide", place, `The ${kind} ${place}`),
-        kind === "table" && offer("end", place, `The table ${place}`, "End"),
+        offer(hidden ? "show" : "hide", place, `The ${kind} ${place}`, hidden ? "List it again" : "Hide it"),
+        kind === "table" && offer("end", place, `The table ${place}`, "End it"),
       ),
     ),
   );
