@@ -87,7 +87,10 @@ class Moderation:
         if self.sanctions.masked != before.masked:
             self.masks = Masks(self.sanctions.masked, before.version + 1)
         for listener in self._listeners:
-            listener(before)
+            try:
+                listener(before)
+            except Exception:
+                log.exception("Open connections could not be told of an act")
 
 
 def _after(history: History, row: Row) -> History:

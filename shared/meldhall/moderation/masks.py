@@ -5,6 +5,7 @@ Whatever holds no masked name is given back as the same object, at the cost of o
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -18,7 +19,7 @@ from meldhall.tournament.events import AnyRuling
 from meldhall.tournament.state import GivenUp, Tournament
 from meldhall.tournament.views.overview import TournamentSummary
 
-MOST_REMEMBERED = 50_000  # names whose look-alike key need not be found again
+_key = lru_cache(maxsize=30_000)(handle_key)  # room for the names at all the tables that a gateway holds
 
 Reword = Callable[[str], str]
 Signed = TypeVar("Signed", bound=Ruling | AnyRuling | GivenUp)
@@ -31,26 +32,14 @@ class Masks:
     def __init__(self, masked: Mapping[str, int], version: int) -> None:
         self.masked = masked
         self.version = version
-        self._labels: dict[str, str | None] = {}
 
     def __bool__(self) -> bool:
         return bool(self.masked)
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Masks, (self.masked, self.version)
-
     def label(self, name: str) -> str | None:
         """What stands for the name, if it is masked. Each mask has its own, so that players can be told apart."""
-        if not self.masked:
-            return None
-        try:
-            return self._labels[name]
-        except KeyError:
-            if len(self._labels) >= MOST_REMEMBERED:
-                self._labels.clear()
-            seq = self.masked.get(handle_key(name))
-            label = self._labels[name] = f"Masked {seq}" if seq else None
-            return label
+        seq = self.masked.get(_key(name)) if self.masked else None
+        return f"Masked {seq}" if seq else None
 
     def shown(self, name: str) -> str:
         return self.label(name) or name
@@ -107,7 +96,7 @@ class Masks:
 
     def table_summary(self, summary: TableSummary) -> TableSummary:
         """With its table's own ending. Take a correction from the masked tournament."""
-        if not self._any_seat(summary.seats):
+        if not self.masked or not self._any_seat(summary.seats):
             return summary
         seats = self._seats(summary.seats)
         ending = summary.ending and renamed(summary.ending, [seat.name for seat in seats], bool(summary.tournament))
@@ -121,7 +110,7 @@ class Masks:
 
     def _any_seat(self, seats: tuple[Player, ...]) -> bool:
         for seat in seats:  # noqa: SIM110  (every move pays for this, and a generator costs twice as much)
-            if self.label(seat.name):
+            if _key(seat.name) in self.masked:
                 return True
         return False
 
