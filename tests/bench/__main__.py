@@ -6,7 +6,7 @@ import compileall
 import meldhall
 import meldhall_services
 from meldhall_services.runtime.process import allow_many_connections
-from tests.bench import bots, crowds, flood, ledger, masks, moves, pairing, ratings, reading, signed, solver, tenfold
+from tests.bench import bots, crowds, flood, ledger, masks, moves, pairing, ratings, reading, seeks, signed, solver, tenfold
 from tests.bench.rig import Rig
 
 PARTS = {
@@ -14,6 +14,7 @@ PARTS = {
     "signed": signed.run,
     "ledger": ledger.run,
     "ratings": ratings.run,
+    "seeks": seeks.run,
     "reading": reading.run,
     "watchers": crowds.watchers,
     "idle": crowds.idle,

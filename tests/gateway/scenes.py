@@ -1,7 +1,11 @@
 """Tables and tournaments at every stage, with the tokens that belong to them, for tests that try every route."""
 
+import secrets
+from typing import NamedTuple
+
 from meldhall.rules import GAMES
 from tests.hall import as_bearer, eventually
+from tests.players.people import CLOCK, Person, Seek, resign, seated
 
 BOTS = [{"name": "Greedy", "bot": "greedy"}, {"name": "Random", "bot": "random"}]
 SHORT = {"max_hands": 2, "max_turns": 6}
@@ -35,6 +39,34 @@ async def tournaments(hall):
     )
     await closed.until("closed")
     return {each.id: [each.director] * 3 + await each.player_tokens() for each in (entering, playing, closed)}
+
+
+async def account(hall):
+    """One that has played a rated match, has a seat in play, and is challenged; and a seek that nobody will meet."""
+    ann, bo = [await Person.sign_up(hall.http, f"{name} {secrets.token_hex(4)}", signs=True) for name in ("Ann", "Bo")]
+    rated, tokens = await seated(hall, [ann, bo], rated=True, clock=CLOCK)
+    await resign(hall, rated, tokens[0])
+    await eventually(lambda: _is_rated(hall, ann))
+    await seated(hall, [ann, bo])
+    challenge = await bo.post("/v1/challenges", {"player": ann.id, "rules": "gin"})
+    return Regular(ann, bo, rated, tokens[0], await ann.seek("indian", seats=6), challenge["id"])
+
+
+async def _is_rated(hall, person):
+    return (await person.get(f"/v1/players/{person.id}"))["ratings"]
+
+
+class Regular(NamedTuple):
+    person: Person
+    opponent: Person
+    table: str
+    seat: str
+    seek: Seek
+    challenge: str
+
+    @property
+    def path_parts(self):
+        return {"handle": self.person.id, "opponent": self.opponent.id, "rules": "gin", "seek": self.seek.id}
 
 
 class Evening:

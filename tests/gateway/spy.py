@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 
 from meldhall.catalogue.stream_types import empty_history
 from meldhall.log.shuffle import earlier_link
@@ -70,11 +71,13 @@ class Spy:
     hand's. An answer that is the same as before the first deal, such as a page with examples, is passed over.
     """
 
-    def __init__(self, hall, app, table, seats, others, tournament=None):
+    def __init__(self, hall, app, table, seats, others, regular, tournament=None):
         self.app, self.truth, self.leaks = app, Truth(table), []
-        self._hall, self._seats, self._ids = hall, seats, {"table": table, "tournament": tournament}
+        self._hall, self._seats, self._regular = hall, seats, regular
+        self._ids = {"table": table, "tournament": tournament, **regular.path_parts}
         self._askers = {**dict(enumerate(seats)), "spectator": None, "operator": hall.operator, **others}
-        self._harmless = {asker: set() for asker in self._askers}
+        self._askers |= {"account": regular.person.token}
+        self._harmless = defaultdict(set)
         self._judged = set()
         self.answered, self.asked, self.shown_own = set(), set(), set()
         self._feeds = []
@@ -106,7 +109,7 @@ class Spy:
         for route, method, path, query in questions(self.app, self._ids, values):
             if query.startswith("after") and not route.endswith("{table}/feed"):
                 continue  # the others have not got that far
-            for asker, token in self._askers.items() if "{" in route else [("operator", self._hall.operator)]:
+            for asker, token in self._who_asks(method, route):
                 call = Call(self.app, method, path, query, token, log if route == "/v1/replays" else b"{}")
                 texts = await call.answer()
                 self.asked.add((method, route))
@@ -120,6 +123,14 @@ class Spy:
                 self._judge(seat, move, "\n".join(await call.answer()), seq)
                 assert call.status == 409, call.texts
         assert (await self.settle(lambda table: True)).seq == seq
+
+    def _who_asks(self, method, route):
+        """Everyone about the table or its tournament, and about anything else one who is let in."""
+        if "{table}" in route or "{tournament}" in route:
+            return self._askers.items()
+        if method == "GET" and route.startswith(("/v1/account", "/v1/seeks/")):
+            return [("account", (self._regular.seek if "{seek}" in route else self._regular.person).token)]
+        return [("operator", self._hall.operator)]
 
     async def _read_feeds(self, seq):
         for asker, route, call in self._feeds:
@@ -143,7 +154,9 @@ class Spy:
                 yield move
 
     def _judge(self, asker, what, text, seq):
-        theirs = [token for seat, token in enumerate(self._seats) if asker not in (seat, ("player", seat))]
+        theirs = [
+            token for seat, token in enumerate(self._seats) if asker not in (seat, ("player", seat), seat or "account")
+        ]
         if any(secret in text for secret in (*self.truth.hidden_links, *theirs)):
             self.leaks.append(f"{asker} at {seq}, {what}: a link or another's token")
         if (asker, text) in self._judged:

@@ -31,8 +31,14 @@ async def document(hall):
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def tokens(hall):
-    return {"table": await scenes.tables(hall), "tournament": await scenes.tournaments(hall)}
+async def regular(hall):
+    return await scenes.account(hall)
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def tokens(hall, regular):
+    tables = await scenes.tables(hall) | {regular.table: [regular.seat]}
+    return {"table": tables, "tournament": await scenes.tournaments(hall)}
 
 
 def operations(document):
@@ -70,7 +76,8 @@ async def test_every_post_takes_an_idempotency_key(document):
     assert keyed == list(posts)
 
 
-async def test_every_answer_to_a_get_is_as_described_at_every_stage(hall, document, tokens):
+async def test_every_answer_to_a_get_is_as_described_at_every_stage(hall, document, tokens, regular):
+    others = [regular.person.token, regular.seek.token, hall.operator]
     for method, path, operation in operations(document):
         if method != "get":
             continue
@@ -81,9 +88,9 @@ async def test_every_answer_to_a_get_is_as_described_at_every_stage(hall, docume
         )
         kind = next((kind for kind in tokens if f"{{{kind}}}" in path), None)
         for stream, known in tokens[kind].items() if kind else [(None, [None])]:
-            address = path.format(table=stream, tournament=stream, **OTHER_PARTS)
+            address = path.format(table=stream, tournament=stream, **OTHER_PARTS, **regular.path_parts)
             address += "?number=1" * path.endswith("/follow")
-            for token in dict.fromkeys(known if "security" in operation else [None]):
+            for token in dict.fromkeys(known + others if "security" in operation else [None]):
                 async with hall.http.stream("GET", address, headers=as_bearer(token)) as answer:
                     assert str(answer.status_code) in operation["responses"], address
                     if answer.is_success:
@@ -114,8 +121,8 @@ async def test_a_sockets_messages_are_as_described(hall, document, tokens):
             assert answer[field]
 
 
-async def test_a_get_needs_a_token_exactly_where_the_document_says(hall, document, tokens):
-    ids = {kind: next(iter(known)) for kind, known in tokens.items()}
+async def test_a_get_needs_a_token_exactly_where_the_document_says(hall, document, tokens, regular):
+    ids = {kind: next(iter(known)) for kind, known in tokens.items()} | regular.path_parts
     for method, path, operation in operations(document):
         if method == "get":
             async with hall.http.stream("GET", path.format(**ids, **OTHER_PARTS)) as answer:

@@ -3,8 +3,10 @@
 import asyncio
 import re
 from collections import defaultdict
+from dataclasses import replace
 from random import Random
 
+import httpx
 import pytest
 import schemathesis
 from schemathesis.engine import events, from_schema
@@ -13,6 +15,7 @@ from meldhall.throttle.limits import Limits
 from meldhall_services.gateway.http.bodies import LARGEST_NUMBER
 from tests.gateway import scenes
 from tests.hall import open_hall
+from tests.moderation.operating import Operator, report
 
 RECORD = b"rules: vegas\nplayers: Ann\nhand\nAnn: 2c 3c 9h\nhouse: 5d 9s Kh\nAnn bet 1\nAnn fold\n"
 REFUSED = ["400", "404", "405", "413"]
@@ -51,7 +54,25 @@ def likely(body, chance, tables):
     }
 
 
-def fuzz(url, document, tokens, operator, seed, phases, examples):
+def as_a_player(case, chance, url, regular, report):
+    """Fills in what the routes of accounts need. Returns the token for this one, if it has its own."""
+    person, is_valid = regular.person, case.meta.generation.mode.is_positive
+    real = regular.path_parts | ({"seek": regular.challenge} if "/challenges/" in case.path else {})
+    if is_valid:
+        case.path_parameters |= {name: real[name] for name in case.path_parameters if name in real}
+    if re.fullmatch("/v1/account/(sign-out|secret|key|close)", case.path):  # which would spoil it for the others
+        made = {"handle": f"Spare {chance.getrandbits(60)}", "login": person.login}
+        person = replace(person, token=httpx.post(f"{url}/v1/players", json=made, trust_env=False).json()["token"])
+    if is_valid and isinstance(case.body, dict):
+        real = {"login": person.login, "account": person.token, "handle": person.handle, "report": report}
+        real |= {"player": regular.opponent.id} if isinstance(case.body.get("player"), str) else {}
+        case.body |= {name: real[name] for name in case.body if name in real}
+    if case.path.startswith("/v1/seeks/"):
+        return regular.seek.token
+    return person.token if re.match(r"/v1/(account|challenges|seeks)|.*/(seat|player)$", case.path) else None
+
+
+def fuzz(url, document, tokens, operator, players, seed, phases, examples):
     """What Schemathesis found, and the statuses that each operation answered with."""
     config = schemathesis.Config.from_dict(
         {
@@ -87,6 +108,8 @@ def fuzz(url, document, tokens, operator, seed, phases, examples):
                 case.body = b"Ann\nBo\n" if "/entrants/" in case.path else RECORD
             elif isinstance(case.body, dict):
                 case.body = likely(case.body, chance, list(tokens["table"]))
+        if chance.random() < 0.9 or not case.meta.generation.mode.is_positive:
+            token = as_a_player(case, chance, url, *players) or token
         if re.search("/entrants/|^/v1/tournaments$", case.path) and not case.meta.generation.mode.is_positive:
             token = operator  # these routes look at the token first, and a 401 or 403 says nothing of the body
         if case.path == "/v1/ledger/feed":  # past the last leaf it would wait for ever, as it should
@@ -123,8 +146,15 @@ async def check(hall, seed, phases, examples):
     hosted, unclaimed = await hall.create(), await scenes.Evening.open(hall, [{"name": "Ann"}, {"name": "Bo"}])
     tokens["table"][hosted["id"]] = [hosted["host"]]
     tokens["tournament"][unclaimed.id] = [link.partition("#")[2] for link in await unclaimed.links()]
+    regular = await scenes.account(hall)
+    await regular.seek.cancel()  # or each `wait` would be waited out
+    tokens["table"][regular.table] = [regular.seat]
+    await report(hall, name="Reported")
+    players = regular, (await Operator(hall).case_of("Reported"))["id"]
     document = (await hall.http.get("/openapi.json")).json()
-    found, statuses = await asyncio.to_thread(fuzz, hall.url, document, tokens, hall.operator, seed, phases, examples)
+    found, statuses = await asyncio.to_thread(
+        fuzz, hall.url, document, tokens, hall.operator, players, seed, phases, examples
+    )
     assert not found, "\n\n".join(found)
     assert len(statuses) == sum(map(len, document["paths"].values())) - 1
     return statuses

@@ -14,6 +14,7 @@ from meldhall.log.shuffle import seat_commitment
 from meldhall.rules import GAMES
 from meldhall.system.clocks import wall_clock
 from meldhall_services.gateway.app import GatewayApp, build_routes
+from tests.gateway import scenes
 from tests.gateway.scenes import Evening
 from tests.gateway.spy import Spy
 from tests.hall import as_bearer, eventually, open_hall
@@ -36,6 +37,7 @@ class Clock:
 async def hall(tmp_path_factory):
     async with open_hall(tmp_path_factory.mktemp("hall"), now=Clock(), rate_limits=False) as hall:
         await finish(hall)  # so that the ledger's routes have something to say
+        hall.regular = await scenes.account(hall)
         yield hall
 
 
@@ -75,9 +77,10 @@ async def spying(hall, app, rules, seats=2, setting=among_friends, **options):
     _, (stranger, _) = await hall.seated()
     tokens = []
     for seat, entry in enumerate(entries):
-        sat = await hall.post(table, "sit", entry, {"commitment": seat_commitment(table, seat, ENTROPY)})
+        account = {} if seat else {"account": hall.regular.person.token}  # whose own routes then speak of this table
+        sat = await hall.post(table, "sit", entry, {"commitment": seat_commitment(table, seat, ENTROPY)} | account)
         tokens.append(sat.json()["token"])
-    spy = Spy(hall, app, table, tokens, others | {"another table": stranger}, tournament)
+    spy = Spy(hall, app, table, tokens, others | {"another table": stranger}, hall.regular, tournament)
     spy.listen()
     try:
         await spy.settle(lambda table: table.stage == "reveal")
