@@ -66,6 +66,13 @@ async def test_a_seek_that_is_sent_again_is_one_seek_and_can_be_cancelled(hall):
     assert await waiting(hall) == []
 
 
+async def test_an_account_has_a_limit_on_seeks_at_once(hall, sign_up):
+    ann = await sign_up()
+    answers = await asyncio.gather(*(ann.send("/v1/seeks", {"rules": "500"}) for _ in range(22)))
+    assert sorted(map(refusal, answers)) == [*[(201, None)] * 20, *[(409, "too_many_waiting")] * 2]
+    await hall.node.store.seeks.end([each.json()["id"] for each in answers if each.is_success], "cancelled")
+
+
 async def test_a_block_or_a_sign_out_counts_for_a_seek_that_is_waiting(hall, sign_up):
     ann, bo, cy, di = [await sign_up(name) for name in ("Ann", "Bo", "Cy", "Di")]
     await cy.seek()

@@ -13,6 +13,7 @@ from meldhall.names.handles import ACCOUNT_PREFIX, is_account_id
 from meldhall.reading.histories import Histories
 from meldhall.store.interface import Search, Store, StoreUnavailable
 from meldhall.stream.refusal import Refusal
+from meldhall_services.gateway.batching import batched_histories
 from meldhall_services.gateway.moderation import Moderation
 
 MOST_TRUSTED = 50_000
@@ -24,6 +25,7 @@ class Accounts:
         self._moderation = moderation
         self._store = store
         self._histories = histories
+        self._current = batched_histories(histories)
         self._trusted: TTLCache[str, Account] = TTLCache(MOST_TRUSTED, TRUSTED_FOR, _time)
         self._changed: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
         self._changes = 0
@@ -53,7 +55,7 @@ class Accounts:
 
     async def of_session(self, session: Session) -> Account:
         """The account as the store has it now. This is the one check of a session."""
-        changes, history = self._changes, await self._histories.current(session.account)
+        changes, history = self._changes, await self._current(session.account)
         if history.stream_type is not ACCOUNT:  # a restore has lost it
             raise signed_out()
         account = history.of(ACCOUNT)

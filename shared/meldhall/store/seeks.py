@@ -1,6 +1,7 @@
 """The seeks in the store, where every gateway sees them. They are neither entries nor derived from any."""
 
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from typing import Literal
 
 from msgspec import Struct, json
@@ -32,16 +33,25 @@ class SeekTables:
     def __init__(self, sql: Sql) -> None:
         self._sql = sql
 
-    async def add(self, seek: Seek) -> bool:
-        """False, and nothing is changed, if there is one with its id."""
-        row = seek.id, seek.kind, seek.pool, seek.seeker.account, seek.target, seek.made_at, _text(seek)
-        return await self._sql.commit([(_ADD, row)])
+    async def add(self, seeks: Iterable[Seek]) -> None:
+        """One whose id is there already is passed over."""
+        rows = [(s.id, s.kind, s.pool, s.seeker.account, s.target, s.made_at, _text(s)) for s in seeks]
+        await self._sql.commit([_IN_TURN], [(_ADD, rows)])
 
-    async def one(self, seek: str) -> StoredSeek | None:
-        query = "SELECT seek, status, placement, why FROM seeks WHERE id = $1"
-        for text, status, placement, why in await self._sql.fetch(query, seek):
-            return StoredSeek(_read_seek(text), status, _read_placement(placement) if placement else None, why)
-        return None
+    async def several(self, ids: Collection[str]) -> dict[str, StoredSeek]:
+        found = await self._sql.fetch("SELECT id, seek, status, placement, why FROM seeks WHERE id IN ($1)", list(ids))
+        return {
+            seek: StoredSeek(_read_seek(text), status, _read_placement(placement) if placement else None, why)
+            for seek, text, status, placement, why in found
+        }
+
+    async def waiting_of(self, accounts: Collection[str], now: int) -> defaultdict[str, set[str]]:
+        """The ids of each one's waiting seeks."""
+        query = f"SELECT owner, id FROM seeks WHERE {_WAITING} AND owner IN ($1) AND asked_at > $2"
+        found = defaultdict(set)
+        for owner, seek in await self._sql.fetch(query, list(accounts), now - LIFETIME_MS):
+            found[owner].add(seek)
+        return found
 
     async def waiting(
         self, column: Literal["kind", "pool", "owner", "target"], value: str, now: int, limit: int

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from meldhall.names.spelling import HouseBot
 from meldhall.reading.histories import Histories
+from meldhall.reading.ratings import ratings_of
 from meldhall.seeks.seating import placements
 from meldhall.seeks.seek import Placement, Seek, Why
 from meldhall.store.interface import Store
@@ -19,6 +20,7 @@ from meldhall.table.events import Player
 from meldhall.table.stream_type import TABLE
 from meldhall.worker.caller import Caller, Unanswered
 from meldhall_services.gateway.accounts import Accounts
+from meldhall_services.gateway.batching import Batched, batched_histories
 from meldhall_services.gateway.seeking.matchmaker import MOST_WAITING, Matchmaker
 
 MOST_AN_ACCOUNT = 20  # waiting at once
@@ -27,7 +29,11 @@ MOST_AN_ACCOUNT = 20  # waiting at once
 class Seeks:
     def __init__(self, store: Store, histories: Histories, accounts: Accounts, caller: Caller, now: Now) -> None:
         self._seeks = store.seeks
-        self._histories = histories
+        self._store = store
+        self._table = batched_histories(histories)
+        self._add = Batched(self._add_all)
+        self.stored = Batched(self._read_all)
+        self.rating = Batched(self._ratings)
         self._caller = caller
         self._now = now
         self._closed = False
@@ -37,11 +43,7 @@ class Seeks:
         """A repeat changes nothing."""
         if self.matchmaker.waiting >= MOST_WAITING:
             raise Unanswered(f"This server takes {MOST_WAITING:,} seeks at once")
-        if account := seek.seeker.account:
-            own = await self._seeks.waiting("owner", account, self._now(), MOST_AN_ACCOUNT)
-            if len(own) >= MOST_AN_ACCOUNT and all(each.id != seek.id for each in own):
-                raise Refusal("too_many_waiting", f"An account may have {MOST_AN_ACCOUNT} seeks waiting at once")
-        await self._seeks.add(seek)
+        await self._add(seek)
         self.matchmaker.stir()
 
     async def follow(self, seek: str, seconds: float = 0) -> StoredSeek | None:
@@ -49,7 +51,7 @@ class Seeks:
         loop = asyncio.get_running_loop()
         until = loop.time() + seconds
         while True:
-            stored = await self._seeks.one(seek)
+            stored = await self.stored(seek)
             if stored and stored.placement and await self._was_called_off(stored.seek, stored.placement):
                 continue
             if not stored or stored.status != "waiting":
@@ -76,9 +78,32 @@ class Seeks:
         self._closed = True
         self.matchmaker.wake_all()
 
+    async def _add_all(self, seeks: list[Seek]) -> list[Refusal | None]:
+        waiting = await self._seeks.waiting_of([s.seeker.account for s in seeks if s.seeker.account], self._now())
+        refusals: list[Refusal | None] = []
+        for seek in seeks:
+            own = waiting[seek.seeker.account] if seek.seeker.account else set()
+            if seek.id not in own and len(own) >= MOST_AN_ACCOUNT:
+                refusals.append(Refusal("too_many_waiting", f"An account may have {MOST_AN_ACCOUNT} seeks at once"))
+            else:
+                own.add(seek.id)
+                refusals.append(None)
+        await self._seeks.add(seek for seek, refusal in zip(seeks, refusals, strict=True) if not refusal)
+        return refusals
+
+    async def _read_all(self, ids: list[str]) -> list[StoredSeek | None]:
+        return list(map((await self._seeks.several(ids)).get, ids))
+
+    async def _ratings(self, asked: list[tuple[str, str]]) -> list[int | None]:
+        """Of each game and account."""
+        found = {}
+        for rules in dict.fromkeys(rules for rules, _ in asked):
+            found[rules] = await ratings_of(self._store, rules, [account for game, account in asked if game == rules])
+        return [found[rules].get(account) for rules, account in asked]
+
     async def _was_called_off(self, seek: Seek, placement: Placement) -> bool:
         """Opens the table if nobody has. If it was called off, an open seek whose owner came waits again."""
-        history = await self._histories.current(placement.table)
+        history = await self._table(placement.table)
         if not history.seq:
             await self._caller.ask(order(placement.table, placement.opening, command_id(placement.table, "open")))
             return False

@@ -99,7 +99,7 @@ async def accept(request: Asking, seek: SeekId, key: IdempotencyKey = None) -> S
     backend, me = context.backend, await context.signed_in(bearer(request))
     theirs = await _challenge_to(context, me, seek)
     own = context.tokens.stream_id("s", command_id(seek, "accept"))
-    if not await backend.store.seeks.one(own):
+    if not await backend.seeks.stored(own):
         if all(each.id != seek for each in await challenges_to(context, me, MOST_READ)):
             raise Refusal("challenge_over", "That challenge has been withdrawn")
         seeker = await seeker_of(context, me, theirs.terms.rules, admit_seek(request))
@@ -128,7 +128,7 @@ async def challenges_to(context: RouteContext, me: SignedIn, limit: int = MOST_S
 
 
 async def _challenge_to(context: RouteContext, me: SignedIn, seek: str) -> Seek:
-    stored = await context.backend.store.seeks.one(seek)
+    stored = await context.backend.seeks.stored(seek)
     if not stored or stored.seek.target != me.account.id:
         raise Refusal("unknown_seek", "There is no such challenge to you")
     return stored.seek

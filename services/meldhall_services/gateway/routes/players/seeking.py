@@ -7,7 +7,6 @@ from msgspec import Meta, Struct
 
 from meldhall.account.state import Session
 from meldhall.log.entry import STREAM_ID
-from meldhall.reading.ratings import ratings_of
 from meldhall.seeks.seek import Seek, Seeker
 from meldhall.stream.refusal import Refusal
 from meldhall.table.commands import BY_OPERATOR
@@ -66,7 +65,7 @@ def admit_seek(request: Asking) -> str:
 
 async def seeker_of(context: RouteContext, me: SignedIn, rules: str, opener: str) -> Seeker:
     account = me.account
-    rating = (await ratings_of(context.backend.store, rules, [account.id])).get(account.id)
+    rating = await context.backend.seeks.rating((rules, account.id))
     return Seeker(account.handle, me.session, account.bot, rating, opener)
 
 
