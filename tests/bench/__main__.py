@@ -6,7 +6,21 @@ import compileall
 import meldhall
 import meldhall_services
 from meldhall_services.runtime.process import allow_many_connections
-from tests.bench import bots, crowds, flood, ledger, masks, moves, pairing, ratings, reading, seeks, signed, solver, tenfold
+from tests.bench import (
+    bots,
+    crowds,
+    flood,
+    ledger,
+    masks,
+    moves,
+    pairing,
+    ratings,
+    reading,
+    seeks,
+    signed,
+    solver,
+    tenfold,
+)
 from tests.bench.rig import Rig
 
 PARTS = {
