@@ -9,12 +9,18 @@ from typer.main import get_command
 
 from meldhall_services.cli.main import app
 from meldhall_services.cli.moderate.main import app as moderate_app
+from meldhall_services.cli.play.account.main import app as account_app
 from meldhall_services.cli.play.tournament.main import app as tournament_app
 from tests.hall import open_hall
 from tests.release.python_surface import python_lines
 
 HERE = Path(__file__).parent
-APPS = {"meldhall": app, "meldhall tournament": tournament_app, "meldhall moderate": moderate_app}
+APPS = {
+    "meldhall": app,
+    "meldhall account": account_app,
+    "meldhall tournament": tournament_app,
+    "meldhall moderate": moderate_app,
+}
 
 
 def command_lines(path="meldhall", command=None):

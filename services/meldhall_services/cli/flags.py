@@ -77,6 +77,18 @@ class Serving:
     log_level: LogLevel = "info"
 
 
+@dataclass(frozen=True)
+class ServerAddress:
+    """A running server, by its own settings, so that a shell in which it was started finds it."""
+
+    url: Annotated[str | None, setting("url", "The server.", show_default="by --host and --port")] = None
+    host: Annotated[str, setting("host", "The server's address.")] = "127.0.0.1"
+    port: Annotated[int, setting("port", "The server's port.", min=0, max=65535)] = 8400
+
+    def address(self) -> str:
+        return self.url or f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}"
+
+
 def taking(group: type, at: int = 0) -> Callable[[Run], Run]:
     """For a command whose parameter `at` is this dataclass of flags. Typer sees its fields in that one's place."""
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 from uuid import uuid4
 
 import httpx
@@ -24,17 +24,9 @@ Shape = TypeVar("Shape")
 
 
 @dataclass(frozen=True)
-class OwnServer:
-    """The server's own settings, so that a shell in which it was started finds it."""
-
-    url: Annotated[str | None, flags.setting("url", "The server.", show_default="by --host and --port")] = None
-    host: Annotated[str, flags.setting("host", "The server's address.")] = "127.0.0.1"
-    port: Annotated[int, flags.setting("port", "The server's port.", min=0, max=65535)] = 8400
+class OwnServer(flags.ServerAddress):
     operator_token: flags.OperatorToken = None
     home: flags.Home = None
-
-    def address(self) -> str:
-        return self.url or f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}"
 
     def token(self) -> str:
         return self.operator_token or load_operator_token(Installation(self.home).home)

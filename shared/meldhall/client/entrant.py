@@ -6,6 +6,7 @@ from contextlib import aclosing
 from msgspec import Struct
 from msgspec.structs import replace
 
+from meldhall.client.account import token_at
 from meldhall.client.chain import Chain
 from meldhall.client.links import Link
 from meldhall.client.saved import Saved
@@ -68,6 +69,9 @@ class TournamentPlayer:
         link, holder = self._link, self._link.holder()
         if holder.role == "player":
             return link.token
+        if account := self._player.account:  # which finds its place again without a file
+            body = {"account": token_at(self._server, account)}
+            return (await self._server.post(f"{self._path}/claim", body, _Claimed, link.token)).token
         saved = Saved(self._player.folder, f"{link.stream}.{holder.number}.{holder.generation}", link.url)
         if not saved.kept.token or not await self._still_holds(saved.kept.token):
             claimed = await self._server.post(f"{self._path}/claim", None, _Claimed, link.token, saved.kept.key)
@@ -86,15 +90,16 @@ class TournamentPlayer:
 
     async def _play_at(self, place: _Place) -> View:
         seat, attempts = SeatPlayer(self._player, place.table, place.seat), Attempts(self._server)
+        account = self._player.account
         while True:
             try:
-                await seat.sit_by_token(place.token)
+                token = await (seat.sit_as(account, place.token) if account else seat.sit_by_token(place.token))
             except Refusal as refusal:
                 if refusal.code != "unknown_table":  # a table opens a moment after its round starts
                     raise
                 await attempts.failed(refusal)
             else:
-                return await seat.play(place.token)
+                return await seat.play(token)
 
     async def _next_seating(self, known: Overview) -> Overview:
         """Follows the tournament's log until somebody may have a new table, or it is over."""

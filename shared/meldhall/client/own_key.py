@@ -1,5 +1,7 @@
 """The seat's own key: signing its moves, and checking that each one in the log was signed."""
 
+from collections.abc import Sequence
+
 from meldhall.log.entry import GENESIS, Entry
 from meldhall.log.seat_keys import Rekey, hand_over_message, move_message
 from meldhall.log.signatures import SigningKey, is_signed_by
@@ -14,12 +16,18 @@ from meldhall.table.state import Signing
 class OwnKey:
     """It goes by the entries that the client has checked and never by a view, so it signs no other history."""
 
-    def __init__(self, table: str, seat: int, seed: str, hand_over: str | None = None) -> None:
-        """`hand_over` is the signature by which another device hands the seat on to the key of `seed`."""
+    def __init__(
+        self, table: str, seat: int, seed: str, hand_over: str | None = None, spare: Sequence[str] = ()
+    ) -> None:
+        """`hand_over` is the signature by which another device hands the seat on to the key of `seed`.
+
+        The key of a `spare` seed signs only while it is the seat's.
+        """
         self.id, self.seq, self.hash, self.moved = table, 0, GENESIS, 0
         self._seat = seat
         self._signer = SigningKey(bytes.fromhex(seed))
-        self._hand_over = hand_over
+        self._signers = {each.key: each for each in (self._signer, *map(SigningKey, map(bytes.fromhex, spare)))}
+        self.hand_over = hand_over
         self._signing = Signing()
         self._earlier: list[str] = []
 
@@ -27,30 +35,33 @@ class OwnKey:
     def key(self) -> str:
         return self._signer.key
 
+    def has(self, key: str) -> bool:
+        return key in self._signers
+
     def is_vouched_for_by(self, key: str | None) -> bool:
         """Whether that key has handed the seat on to this one, as the log stands."""
         message = hand_over_message(self.id, self._seat, self._signing.hand_overs, self.key)
-        return bool(key and self._hand_over and is_signed_by(key, self._hand_over, message))
+        return bool(key and self.hand_over and is_signed_by(key, self.hand_over, message))
 
     def request(self, move: str) -> dict[str, object]:
         """The move in answer to the last entry. It has no `sig` if the seat has no key and may not be given one."""
-        signing = self._signing
+        signing, signer = self._signing, self._signer
         request: dict[str, object] = {"after": self.seq, "move": move}
         if signing.may_give_key:
             request["key"] = self.key
         elif not signing.key:
             return request
-        elif signing.key != self.key:
-            if not (self._hand_over and self.is_vouched_for_by(signing.key)):
+        elif self.has(signing.key):
+            signer = self._signers[signing.key]
+        else:
+            if not (self.hand_over and self.is_vouched_for_by(signing.key)):
                 raise Refusal(
                     "other_key",
                     f"Another key signs for this seat at {self.id}. Ask the device that has it for a new link",
                 )
-            request["rekey"] = Rekey(self.key, self._hand_over)
+            request["rekey"] = Rekey(self.key, self.hand_over)
         digest = signing.sat_hash if move == "resign" else self.hash
-        return request | {
-            "sig": self._signer.sign_bytes(move_message(self.id, self._seat, self.seq, digest or "", move))
-        }
+        return request | {"sig": signer.sign_bytes(move_message(self.id, self._seat, self.seq, digest or "", move))}
 
     def objection(self, play: Play) -> str | None:
         """Why this play of the seat's, which is the next entry and which no time-out forced, is forged."""

@@ -1,5 +1,6 @@
 """What the client keeps on disk: the secrets with which it resumes, and its receipts."""
 
+import os
 import secrets
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,6 +8,7 @@ from uuid import uuid4
 
 import msgspec
 from msgspec import Struct, field
+from platformdirs import user_data_path
 
 from meldhall.log.entry import Entry, Hex32, read_entry, write_entry
 from meldhall.stream.refusal import Refusal
@@ -29,6 +31,7 @@ class Kept(Struct):
     sent: Sent | None = None
     seed: Hex32 = field(default_factory=lambda: secrets.token_hex(32))  # of the key that signs the seat's moves
     sits_with_key: bool = False  # not at an older server, nor from an older client's file: a repeat must be the same
+    sat_key: str | None = None  # that it sat with as an account, which may have had another secret then
 
 
 class Saved:
@@ -50,7 +53,7 @@ class Saved:
             )
 
     def save(self) -> None:
-        _write(self._path, msgspec.json.encode(self.kept))
+        write_private(self._path, msgspec.json.encode(self.kept))
 
 
 class Receipts:
@@ -72,7 +75,7 @@ class Receipts:
 
     def keep(self, entries: Iterable[Entry]) -> None:
         if self._add(entries):
-            _write(self.path, b"".join(write_entry(entry) + b"\n" for entry in self.entries))
+            write_private(self.path, b"".join(write_entry(entry) + b"\n" for entry in self.entries))
 
     def _add(self, entries: Iterable[Entry]) -> bool:
         added = False
@@ -83,7 +86,16 @@ class Receipts:
         return added
 
 
-def _write(path: Path, content: bytes) -> None:
+def seats_folder(given: str | os.PathLike[str] | None) -> Path:
+    return Path(given) if given else user_data_path("meldhall", appauthor=False) / "seats"
+
+
+def saved_token(folder: Path, name: str, url: str) -> str | None:
+    """It makes no file where there is none."""
+    return Saved(folder, name, url).kept.token if (folder / f"{name}.json").exists() else None
+
+
+def write_private(path: Path, content: bytes) -> None:
     """Mode 600, and whole or not at all, even if the machine stops."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with replacing(path, private=True) as file:

@@ -11,6 +11,8 @@ from threading import Thread
 from msgspec import Struct
 
 from meldhall.bots import Strategy, Turn
+from meldhall.client.account import Account, own_seat, token_at
+from meldhall.client.account_secret import draw_entropy, seeds_at
 from meldhall.client.chain import Chain, Frame
 from meldhall.client.links import Carried, generation_of
 from meldhall.client.own_key import OwnKey
@@ -34,6 +36,7 @@ class PlaySettings:
     key: str | None
     on_frame: Callable[[Frame[View]], None] | None
     carried: Carried
+    account: Account | None = None
 
 
 class _Seated(Struct):
@@ -48,12 +51,17 @@ class SeatPlayer:
         self._player = player
         self._table = table
         self._saved = Saved(player.folder, f"{table}.{seat}", server.url)
-        self._key = OwnKey(table, seat, *self._take_carried(player.carried))
-        self._checks = SeatChecks(table, seat, self._saved.kept, server.warn, self._key)
+        self._seat = seat
+        kept, secret = self._saved.kept, player.account.secret if player.account else None
+        if secret:
+            own, lent = seeds_at(secret, table, seat)
+            self._key = OwnKey(table, seat, own, spare=(lent, kept.seed))
+        else:
+            self._key = OwnKey(table, seat, *self._take_carried(player.carried))
+        self._checks = SeatChecks(table, seat, kept, server.warn, self._key, secret)
         self._chain = Chain(table, View, player.key, server.warn, player.receipts.entries)
         self._news = asyncio.Event()
         self._may_reveal = asyncio.Event()
-        self._takes_over = False
         self._view: View  # the latest, once there has been news
 
     async def sit_by_invitation(self, invitation: str) -> str:
@@ -71,8 +79,30 @@ class SeatPlayer:
         except Refusal as refusal:
             if refusal.code not in ("seat_taken", "match_over"):
                 raise
-            self._takes_over = True
+            self._checks.takes_over = True
         return token
+
+    async def sit_as(self, account: Account, invitation: str) -> str:
+        """The seat's token, whichever of the account's devices sits. The invitation is needed if none has."""
+        kept, own = self._saved.kept, await own_seat(self._server, account, self._table)
+        if not (own and own.sat):
+            if not kept.sat_key and not kept.token:
+                kept.entropy = draw_entropy(account.secret, self._table, self._seat)
+            kept.sat_key = self._key.key
+            self._saved.save()
+            try:
+                return await (self._sit(own.token) if own else self.sit_by_invitation(invitation))
+            except Refusal as refusal:
+                if refusal.code not in ("seat_taken", "match_over"):
+                    raise
+                if not (own := await own_seat(self._server, account, self._table)):
+                    raise
+                if not own.sat and not own.token.startswith("seat."):  # a tournament's is good all the same
+                    raise
+                kept.sat_key = None
+        self._checks.takes_over = not kept.sat_key
+        self._key.hand_over = own.rekey.sig if own.rekey else None
+        return own.token
 
     async def play(self, token: str) -> View:
         """The last view of the match."""
@@ -104,10 +134,12 @@ class SeatPlayer:
     async def _sit(self, token: str) -> str:
         kept = self._saved.kept
         body = {"commitment": self._checks.commitment} | ({"key": self._key.key} if kept.sits_with_key else {})
+        if account := self._player.account:
+            body["account"] = token_at(self._server, account)
         try:
             return (await self._server.post(f"/tables/{self._table}/sit", body, _Seated, token, kept.key)).token
         except Refusal as refusal:
-            if refusal.code != "bad_request" or not kept.sits_with_key:
+            if refusal.code != "bad_request" or not kept.sits_with_key or account:
                 raise
         kept.sits_with_key = False  # an older server refuses a field that it does not know
         self._saved.save()
@@ -129,7 +161,7 @@ class SeatPlayer:
 
     def _see(self, frame: Frame[View]) -> None:
         kept = self._saved.kept
-        if self._takes_over and not kept.sent:  # the moves so far were another device's to make
+        if self._checks.takes_over and not kept.sent:  # the moves so far were another device's to make
             kept.sent = Sent(frame.seq, None)
         self._player.receipts.keep(frame.entries)
         for entry in frame.entries:
@@ -149,7 +181,7 @@ class SeatPlayer:
             if self._view.legal and self._view.seq > answered and (move := await self._choose()):
                 answered = self._view.seq
                 request = self._key.request(move)
-                if "sig" not in request and not self._takes_over:
+                if "sig" not in request and not self._checks.takes_over:
                     self._checks.warn_of_key()
                 await socket.move(request)
 

@@ -5,6 +5,7 @@ from random import Random
 import msgspec
 
 from meldhall.bots import Turn
+from meldhall.client.account_secret import AccountSecret, find_entropy
 from meldhall.client.chain import BrokenLog
 from meldhall.client.notices import Notice, Warn
 from meldhall.client.own_key import OwnKey
@@ -25,12 +26,17 @@ from meldhall.table.view import View
 class SeatChecks:
     """After a restart it reads the log from the start again."""
 
-    def __init__(self, table: str, seat: int, kept: Kept, warn: Warn, key: OwnKey) -> None:
+    def __init__(
+        self, table: str, seat: int, kept: Kept, warn: Warn, key: OwnKey, secret: AccountSecret | None = None
+    ) -> None:
+        """`secret` is the account's, if the seat is played as one."""
         self._table = table
         self._seat = seat
         self._kept = kept
         self._warn = warn
         self._key = key
+        self._secret = secret
+        self.takes_over = False  # another device has sat
         self._has_warned_of_key = False
         self._game: Game | None = None
         self._plays: list[Play] = []
@@ -72,6 +78,8 @@ class SeatChecks:
             case events.Opened():
                 self._game = game(event.rules, event.options, event.rules_version)
             case events.Sat(self._seat, commitment) if not self._closed:
+                if commitment and self.takes_over:
+                    self._adopt_entropy(commitment)
                 self._committed = commitment == self.commitment
                 if self._committed and not self._is_own(event.key or None):
                     self._committed = False
@@ -101,7 +109,14 @@ class SeatChecks:
     def _is_own(self, key: str | None) -> bool:
         if key is None:
             return not self._kept.sits_with_key
-        return key == self._key.key or self._key.is_vouched_for_by(key)
+        if self._secret:  # its hand-overs come from the server, and so vouch for nothing
+            return self._key.has(key) or key == self._kept.sat_key
+        return self._key.has(key) or self._key.is_vouched_for_by(key)
+
+    def _adopt_entropy(self, commitment: str) -> None:
+        """The account's other device may be one that cannot sign."""
+        if self._secret and (found := find_entropy(self._secret, self._table, self._seat, commitment)):
+            self._kept.entropy, self._kept.sits_with_key = found, False
 
     def _see_own(self, play: Play, entry: Entry) -> None:
         sent, move = self._kept.sent, move_of(play)
@@ -113,6 +128,8 @@ class SeatChecks:
         elif why := self._key.objection(play):
             said = f"Entry {entry.seq} of {self._table} is `{write_move(move)}` by this seat, and is forged. {why}"
             self._warn(Notice("forged_move", said))
+        elif self._secret and play.signed_move:  # by any of the account's devices
+            pass
         elif self._is_news(entry) and not (asked and moves.may_become(asked, move)):
             said = f"Entry {entry.seq} of {self._table} is `{write_move(move)}` by this seat, which did not send it"
             self._warn(Notice("foreign_move", said))

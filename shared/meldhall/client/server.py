@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
 from time import monotonic
 from typing import TypeVar
+from urllib.parse import quote
 from uuid import uuid4
 
 import httpx
@@ -86,17 +87,11 @@ class Attempts:
 
 class Server:
     def __init__(self, url: str, patience: float, warn: Warn) -> None:
-        self.url = url.rstrip("/")
+        self.url = checked_url(url)
         self.patience = patience
         self.warn = warn
-        try:
-            address = httpx.URL(self.url)
-        except httpx.InvalidURL as error:
-            raise Refusal("bad_link", f"The server's address cannot be read: {error}") from None
-        if address.scheme not in ("http", "https") or not address.host or not 0 < (address.port or 80) < 2**16:
-            raise Refusal("bad_link", "A server's address looks like http://HOST:PORT")
         self.has_answered = False
-        self.route = Route.to(address)
+        self.route = Route.to(httpx.URL(self.url))
         self._http = httpx.AsyncClient(
             base_url=f"{self.url}/v1",
             timeout=httpx.Timeout(_CONNECTING, read=SILENCE),
@@ -109,6 +104,11 @@ class Server:
     async def get(self, path: str, shape: type[Answer], token: str | None = None) -> Answer:
         return decoded(await self._ask(self._http.build_request("GET", path, headers=_bearer(token))), shape)
 
+    async def find(self, path: str, shape: type[Answer], token: str | None = None) -> Answer | None:
+        """For a route that may answer null."""
+        answer = await self._ask(self._http.build_request("GET", path, headers=_bearer(token)))
+        return None if answer.strip() == b"null" else decoded(answer, shape)
+
     async def download(self, path: str, most: int) -> bytes:
         """Refuses an answer of more than `most` bytes."""
         return await self._ask(self._http.build_request("GET", path), most)
@@ -118,7 +118,10 @@ class Server:
     ) -> Answer:
         """Every attempt has the same Idempotency-Key, so the request takes effect once."""
         headers = _bearer(token) | {"Idempotency-Key": key or str(uuid4()), "Content-Type": "application/json"}
-        request = self._http.build_request("POST", path, content=msgspec.json.encode(body), headers=headers)
+        try:
+            request = self._http.build_request("POST", path, content=msgspec.json.encode(body), headers=headers)
+        except UnicodeEncodeError:
+            raise Refusal("bad_request", "The request holds text that is not valid Unicode") from None
         return decoded(await self._ask(request), shape)
 
     async def feed(self, path: str, position: Callable[[], int | None]) -> AsyncGenerator[bytes, None]:
@@ -158,11 +161,27 @@ class Server:
             await attempts.failed(why)
 
 
+def checked_url(url: str) -> str:
+    """Without a slash at its end."""
+    try:
+        address = httpx.URL(url := url.rstrip("/"))
+    except (httpx.InvalidURL, UnicodeError) as error:
+        raise Refusal("bad_link", f"The server's address cannot be read: {error}") from None
+    if address.scheme not in ("http", "https") or not address.host or not 0 < (address.port or 80) < 2**16:
+        raise Refusal("bad_link", "A server's address looks like http://HOST:PORT")
+    return url
+
+
 def decoded(text: bytes, shape: type[Answer]) -> Answer:
     try:
         return msgspec.json.decode(text, type=shape)
     except (ValueError, RecursionError) as error:
         raise Refusal("bad_answer", f"The server's answer cannot be read: {error}") from None
+
+
+def in_path(text: str) -> str:
+    """A user's text as one part of an address. Dots alone would be read as a way up."""
+    return quote(text, safe="", errors="replace").replace(".", "%2E")
 
 
 def problem_in(message: bytes) -> ServerProblem | None:

@@ -50,6 +50,8 @@ async def create_table(
     *,
     options: Mapping[str, int | bool | str] | None = None,
     clock: Clock | None = None,
+    rated: bool = False,
+    unlisted: bool = False,
     token: str | None = None,
     patience: float = PATIENCE,
 ) -> NewTable:
@@ -60,7 +62,8 @@ async def create_table(
         else {"name": seat.name or f"{seat.strategy.title()} bot", "bot": seat.strategy}
         for seat in seats
     ]
-    body = {"rules": rules, "seats": asked, "options": dict(options or {}), "clock": clock}
+    body: dict[str, object] = {"rules": rules, "seats": asked, "options": dict(options or {}), "clock": clock}
+    body |= {name: True for name, holds in (("rated", rated), ("unlisted", unlisted)) if holds}  # for older servers
     async with aclosing(Server(url, patience, log_notice)) as server:
         created = await server.post("/tables", body, _Created, token)
     invitations = tuple(seat.link for seat in created.seats if seat.link)

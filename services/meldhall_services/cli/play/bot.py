@@ -3,18 +3,25 @@
 from pathlib import Path
 
 from meldhall.client import Frame, View, play
+from meldhall.client.links import Link
 from meldhall.tournament.views.overview import Overview, PlayerView
+from meldhall_services.cli.play.account.kept import AccountFile
 from meldhall_services.cli.play.strategies import load_strategy
 from meldhall_services.cli.play.watch import Commentary, show_notice
 from meldhall_services.cli.terminal.output import say
+from meldhall_services.runtime.settings import Installation
 
 
-async def run(link: str, strategy: str, home: Path, key: str | None, patience: int, verbose: bool) -> None:
+async def run(
+    link: str, strategy: str, home: Path | None, key: str | None, patience: int, verbose: bool, as_account: bool
+) -> None:
+    account = await AccountFile(Link.read(link).url, home).bots_account(patience) if as_account else None
     show = Commentary().show if verbose else _Progress().show
     report = await play(
         link,
         load_strategy(strategy),
-        folder=home / "seats",
+        account=account,
+        folder=Installation(home).home / "seats",
         key=key,
         patience=patience,
         on_frame=show,

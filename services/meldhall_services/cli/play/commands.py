@@ -1,16 +1,23 @@
 """The flags and help of these commands. Each imports what it needs only when it runs, so that all start quickly."""
 
 from contextlib import nullcontext
+from math import inf
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from typer import Argument, BadParameter, Context, Option, Typer
 
 from meldhall_services.cli import flags
 
 PANEL = "Play"
+_ONLY_WITH_SEEK = ("games", "casual", "seats", "turn", "bank", "house_bot_after", "house_bot", "url", "host", "port")
 
 app = Typer()
+_group = app.command(
+    rich_help_panel=PANEL,
+    add_help_option=False,
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True, "allow_interspersed_args": False},
+)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -54,11 +61,7 @@ def simulate(
             failures.run(simulate.simulate_tables(installation, opening, bots, tables, seed, file, as_json))
 
 
-@app.command(
-    rich_help_panel=PANEL,
-    add_help_option=False,
-    context_settings={"allow_extra_args": True, "ignore_unknown_options": True, "allow_interspersed_args": False},
-)
+@_group
 def tournament(context: Context) -> None:
     """Direct a tournament: entrants, rounds, rulings and standings."""
     from meldhall_services.cli.play.tournament.main import app
@@ -66,21 +69,92 @@ def tournament(context: Context) -> None:
     app(context.args, prog_name=context.command_path)
 
 
+@_group
+def account(context: Context) -> None:
+    """Make an account for yourself or a bot, sign in and out, or replace its secret."""
+    from meldhall_services.cli.play.account.main import app
+
+    app(context.args, prog_name=context.command_path)
+
+
 @app.command(rich_help_panel=PANEL)
+@flags.taking(flags.ServerAddress)
+def player(
+    server: flags.ServerAddress,
+    handle: Annotated[str, Argument(metavar="HANDLE", help="Or an account's id.")],
+    games: Annotated[int, Option(min=0, metavar="N", help="How many of the latest games to list.")] = 10,
+    as_json: flags.Json = False,
+) -> None:
+    """Show a player's ratings and games."""
+    from meldhall_services.cli.play import player
+    from meldhall_services.cli.terminal import failures
+
+    failures.run(player.run(server.address(), handle, games, as_json))
+
+
+def _seeking(*names: str, **more: Any) -> Any:
+    return Option(*names, rich_help_panel="Seeking", **more)
+
+
+@app.command(rich_help_panel=PANEL)
+@flags.taking(flags.ServerAddress)
 def bot(
-    link: Annotated[str, Argument(help="An invitation to a table, or a personal link to a tournament.")],
+    server: flags.ServerAddress,
+    context: Context,
+    link: Annotated[
+        str | None,
+        Argument(help="An invitation to a table, or a personal link to a tournament. With --seek, a server."),
+    ] = None,
     strategy: Annotated[str, Option(metavar="NAME|MODULE:FUNCTION", help="random, greedy, or your own.")] = "strong",
     key: flags.TrustedKey = None,
-    patience: Annotated[int, Option(min=0, help="Seconds to wait for a server that is out of reach.")] = 300,
+    patience: Annotated[
+        int,
+        Option(
+            min=0, help="Seconds to wait for a server that is out of reach.", show_default="300; no end with --seek"
+        ),
+    ] = 300,
     verbose: Annotated[bool, Option("--verbose", help="Show every move.")] = False,
     home: flags.Home = None,
+    as_account: Annotated[bool, Option("--account", help="Play the link as the bot's account at that server.")] = False,
+    seek: Annotated[str | None, _seeking(metavar="GAME", help="Find games as the bot's account: gin, 500 …")] = None,
+    games: Annotated[int | None, _seeking(min=1, metavar="N", help="Stop after so many.", show_default="never")] = None,
+    casual: Annotated[bool, _seeking("--casual", help="Games that are not rated.")] = False,
+    seats: Annotated[int, _seeking(min=2, max=8, help="At each table.")] = 2,
+    turn: Annotated[int, _seeking(min=1, metavar="SECONDS", help="For a turn. Only equal clocks meet.")] = 45,
+    bank: Annotated[int, _seeking(min=0, metavar="SECONDS", help="In a match, for longer turns.")] = 120,
+    house_bot_after: Annotated[
+        int | None, _seeking(min=0, metavar="SECONDS", help="Then play a house bot.", show_default="never")
+    ] = None,
+    house_bot: Annotated[Literal["random", "greedy", "strong"], _seeking(help="Which one.")] = "strong",
 ) -> None:
-    """Play a seat, or a whole tournament. Run it again with the same link to resume."""
-    from meldhall_services.cli.play import bot
+    """Play a seat or a whole tournament, or seek one game after another. Run it again to resume."""
+    from meldhall.client import Clock
+    from meldhall_services.cli.play import bot, seeker
+    from meldhall_services.cli.play.account.kept import AccountFile
+    from meldhall_services.cli.play.strategies import load_strategy
     from meldhall_services.cli.terminal import failures
     from meldhall_services.runtime import settings
 
-    failures.run(bot.run(link, strategy, settings.Installation(home).home, key, patience, verbose))
+    def is_given(name: str) -> bool:
+        source = context.get_parameter_source(name)
+        return source is not None and source.name == "COMMANDLINE"
+
+    if seek is None:
+        if link is None:
+            raise BadParameter("Give a LINK to play, or --seek GAME")
+        if stray := next(filter(is_given, _ONLY_WITH_SEEK), None):
+            raise BadParameter(f"--{stray.replace('_', '-')} goes with --seek")
+        failures.run(bot.run(link, strategy, home, key, patience, verbose, as_account))
+        return
+    if link and ("#" in link or "/tables/" in link or "/tournaments/" in link):
+        raise BadParameter("--seek takes a server's address, and no link to a table or tournament")
+    with failures.explained():
+        file, folder = AccountFile(link or server.address(), home), settings.Installation(home).home / "seats"
+        playing = seeker.Playing(
+            load_strategy(strategy), folder, key, patience if is_given("patience") else inf, verbose
+        )
+    wanted = seeker.Wanted(seek, not casual, seats, Clock(turn, bank), games, house_bot_after, house_bot)
+    failures.run(seeker.run(file, wanted, playing))
 
 
 @app.command(rich_help_panel=PANEL)

@@ -69,6 +69,11 @@ def create(
     absentees_last: Annotated[
         bool, Option("--absentees-last", help="Place those who come to no match below all who do.")
     ] = False,
+    rated: Annotated[bool, Option("--rated", help="Matches between accounts count towards their ratings.")] = False,
+    unlisted: Annotated[bool, Option("--unlisted", help="Keep it and its tables out of every list.")] = False,
+    server_ratings: Annotated[
+        bool, Option("--server-ratings", help="Seed accounts by their ratings on this server.")
+    ] = False,
     turn: Annotated[int, _seconds("For a turn; 0 for no clock.")] = plan.USUAL_CLOCK.turn,
     bank: Annotated[int, _seconds("In a match, for longer turns.")] = plan.USUAL_CLOCK.bank,
     sit: Annotated[int, _seconds("To sit, after which a player forfeits.", 1)] = plan.TIME_TO_SIT,
@@ -77,6 +82,12 @@ def create(
     as_json: flags.Json = False,
 ) -> None:
     """Create a tournament. Needs the operator's token."""
+    switches = {
+        "absentees_last": absentees_last,
+        "rated": rated,
+        "unlisted": unlisted,
+        "server_ratings": server_ratings,
+    }
     created = remote.create(
         {
             "name": name,
@@ -92,7 +103,7 @@ def create(
             "clock": {"turn": turn, "bank": bank} if turn else None,
             "pace": {"bot": bot_pace, "hand": hand_pace},
             "waits": {"sit": sit},
-            **({"absentees_last": True} if absentees_last else {}),  # an older server refuses the field
+            **{switch: True for switch, is_on in switches.items() if is_on},  # an older server refuses the fields
         }
     )
     if as_json:

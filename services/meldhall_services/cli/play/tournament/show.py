@@ -69,6 +69,9 @@ def grid(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 def overview(seen: Overview) -> None:
     plan = seen.plan
     say(f"{plan.name}: {plan.format}, {plan.rules}, {seen.present:,} of {seen.players:,} players present")
+    terms = {"rated": plan.rated, "unlisted": plan.unlisted, "seeded by the server's ratings": plan.server_ratings}
+    if held := [term for term, holds in terms.items() if holds]:
+        say(f"It is {' and '.join(held)}")
     if seen.status == "playing":
         say(f"Round {seen.round} of {seen.rounds}: {seen.tables_left:,} of {seen.tables:,} tables still in play")
     elif seen.next and seen.next.starts_at:
