@@ -1,6 +1,8 @@
 import pytest
 import pytest_asyncio
 
+from meldhall_services.gateway.seeking import matchmaker
+from meldhall_services.scoring import ledger_work
 from tests.hall import open_hall
 
 
@@ -14,3 +16,9 @@ async def hall(tmp_path_factory):
 @pytest.fixture
 def folder(tmp_path):
     return tmp_path / "seats"
+
+
+@pytest.fixture
+def quick_matching(monkeypatch):
+    monkeypatch.setattr(ledger_work, "LOOK_EVERY", 0.02)
+    monkeypatch.setattr(matchmaker, "MATCH_EVERY", 0.01)

@@ -24,7 +24,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "bots.md").read_text("utf-8")
-BOT, CLIENT, PLAIN_HTTP, SIGNED_HTTP = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+BOT, CLIENT, SEEKER, PLAIN_HTTP, SIGNED_HTTP = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 SCRIPT, *COMMANDS = re.search(r"```sh\n(.*?)```", PAGE, re.DOTALL)[1].splitlines()
 
 
@@ -63,6 +63,7 @@ async def test_the_bot_is_under_20_lines_and_plays_a_match(hall, run):
 
 async def test_the_other_examples_play_their_matches(run):
     assert re.search(r"\d+ match_ended\n$", await run(CLIENT))
+    assert re.fullmatch(r"Keep this: [\w-]{34}\n.+ won the match\n", await run(SEEKER))
     assert re.search(r"Totals \[\d+, \d+\]\n$", await run(PLAIN_HTTP))
     assert re.search(r"Totals \[\d+, \d+\]\n$", await run(SIGNED_HTTP))
 
@@ -101,7 +102,11 @@ async def test_the_tables_list_what_there_is(hall):
 
     paths = (await hall.http.get("/openapi.json")).json()["paths"]
     routes = {f"{method.upper()} {path}" for path in paths for method in paths[path] if path.startswith("/v1/")}
-    assert first_cells("route") == {route for route in routes if "/tournaments" not in route}
+    assert first_cells("route") <= routes
+    manual = re.sub(r"{\w+}", "{}", "".join(page.read_text("utf-8") for page in DOCS.glob("*.md")))
+    named = set(re.findall(r"(?m)(?:`|^)([A-Z]+) +(/v1/[^`?\s]+)", manual))
+    asked = {tuple(re.sub(r"{\w+}", "{}", route).split()) for route in routes if "/tournaments" not in route}
+    assert asked - named == set()
     assert first_cells("field") == set(View.__struct_fields__)
     assert first_cells("notice") == set(get_args(Notice.__annotations__["code"]))
     limits = re.findall(r"(?m)^\| `(\w+)` \| ([\d,]+) \|", PAGE)

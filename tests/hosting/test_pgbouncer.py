@@ -20,7 +20,7 @@ pytestmark = [pytest.mark.soak, pytest.mark.timeout(600)]
 AS_IN_THE_MANUAL = example("ini").removeprefix("[pgbouncer]\n")
 
 
-def test_in_session_mode_the_six_services_run_and_a_game_is_played_backed_up_and_verified(
+def test_in_session_mode_all_services_run_and_a_game_is_played_backed_up_and_verified(
     server_folder, database_url, broker_url, tmp_path
 ):
     with (

@@ -35,6 +35,8 @@ class OwnServer(flags.ServerAddress):
 def client_for(server: str, token: str | None) -> httpx.Client:
     if token and not (token.isascii() and token.isprintable()):
         raise Refusal("bad_setting", "The token holds characters that no token has; copy the link again")
+    if not server.lower().startswith(("http://", "https://")):
+        raise Refusal("bad_setting", f"{server!r} is no address: one looks like http://HOST:PORT")
     try:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         transport = network.Transport(network.Route.to(httpx.URL(server)), SECONDS)

@@ -1,6 +1,8 @@
 """Recomputing a server's ratings from its signed ledger, and holding its leaderboards against them."""
 
-from collections.abc import Iterator, Sequence
+import asyncio
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice, zip_longest
 from typing import NamedTuple, get_args
 from urllib.parse import urlencode
@@ -8,7 +10,7 @@ from urllib.parse import urlencode
 from msgspec import Struct, json
 
 from meldhall.audit.streams import Trust
-from meldhall.client.server import Server
+from meldhall.client.server import Server, in_path
 from meldhall.ledger.checkpoints import Checkpoint
 from meldhall.ledger.leaves import Leaf
 from meldhall.ratings.recomputed import Recomputed
@@ -21,6 +23,7 @@ from meldhall_services.oversight.copy import LedgerCopy
 from meldhall_services.oversight.monitor import Monitor, Tell
 
 BOARD_LENGTH = 100
+ASKED_AT_ONCE = 8
 MOST_SKEW = 86_400_000  # ms between a board's time and this machine's, past which it is remarked on
 
 
@@ -38,6 +41,10 @@ class Place(Struct, frozen=True):
 
 
 class _Named(Place, frozen=True):
+    handle: str
+
+
+class _Profile(Struct):
     handle: str
 
 
@@ -94,6 +101,19 @@ async def check_ratings(server: Server, copy: LedgerCopy, trust: Trust, tell: Te
     _remark(possible, checkpoint.size, [index for index, _ in strikes], tell)
     handles = {item.id: item.handle for board in boards for item in board.items}
     return Checked(checkpoint, ratings, len(strikes), handles, differences)
+
+
+async def handles_of(server: Server, players: Collection[str]) -> dict[str, str]:
+    """From their profiles. A house bot has none, and is left out."""
+    handles, left = {}, iter(players)
+
+    async def ask() -> None:
+        for player in left:
+            with suppress(Refusal):
+                handles[player] = (await server.get(f"/players/{in_path(player)}", _Profile)).handle
+
+    await asyncio.gather(*(ask() for _ in range(ASKED_AT_ONCE)))
+    return handles
 
 
 async def _boards(server: Server) -> list[ServedBoard]:

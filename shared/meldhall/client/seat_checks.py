@@ -37,6 +37,7 @@ class SeatChecks:
         self._key = key
         self._secret = secret
         self.takes_over = False  # another device has sat
+        self._revealed_elsewhere = False
         self._has_warned_of_key = False
         self._game: Game | None = None
         self._plays: list[Play] = []
@@ -88,9 +89,13 @@ class SeatChecks:
                 self._closed = True
             case events.Revealed(self._seat, entropy) if self._committed and self._closed:
                 self._revealed = entropy == self._kept.entropy
+            case events.Revealed(self._seat):
+                self._revealed_elsewhere = self.takes_over
             case events.Dealt():
                 if not self._dealt and not self._revealed:
                     said = f"The cards at {self._table} are dealt without this seat's entropy, on the server's word"
+                    if self._revealed_elsewhere:
+                        said = f"Another device sat at {self._table}, so this one cannot check the entropy of the seat"
                     self._warn(Notice("entropy_left_out", said))
                 self._plays, self._dealt, self._timed_out, self.changed = [], True, False, entry.seq
             case events.Forfeited():

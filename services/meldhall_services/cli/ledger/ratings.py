@@ -16,7 +16,7 @@ from meldhall_services.cli.terminal.output import console, counted, plain, say, 
 from meldhall_services.cli.terminal.progress import progress
 from meldhall_services.oversight.copy import open_copy
 from meldhall_services.oversight.monitor import Level
-from meldhall_services.oversight.ratings import Checked, check_ratings
+from meldhall_services.oversight.ratings import BOARD_LENGTH, Checked, check_ratings, handles_of
 
 _COUNTS = ("deviation", "games", "wins", "draws", "losses", "score")
 
@@ -30,6 +30,10 @@ async def run(url: str, trust: Trust, state: Path | None, top: int, as_json: boo
             copy = stack.enter_context(open_copy(path))
             with progress("Recomputing the ratings"):
                 checked = await check_ratings(server, copy, trust, lambda level, text: remarks.update({text: level}))
+                if not as_json:
+                    shown = (_rows(checked, rules)[: min(top, BOARD_LENGTH)] for rules in checked.ratings.standings)
+                    unnamed = {row["id"] for rows in shown for row in rows if not row["handle"]}
+                    checked.handles.update(await handles_of(server, unnamed))
     if as_json:
         print(json.dumps(_report(checked, list(remarks))))
     else:

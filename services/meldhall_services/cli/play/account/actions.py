@@ -141,5 +141,10 @@ def _described(account: Account) -> str:
 
 
 def _occupied(file: AccountFile, kept: Kept) -> Refusal:
+    if not kept.token:
+        again, forget = file.command("create", kept.handle, *["--bot"] * kept.bot), file.command("sign-out")
+        return Refusal(
+            "signed_in", f"The making of {kept.handle} was cut short. Finish it with {again}, or run {forget}"
+        )
     way_out = f"Give another --home to have both, or first run {file.command('sign-out')}"
     return Refusal("signed_in", f"This home has the account {kept.handle} at {file.url}. {way_out}")
