@@ -7,6 +7,7 @@ from litestar.routes import HTTPRoute, WebSocketRoute
 
 from meldhall_services.gateway.pages.routes import TABLE_PAGES
 from meldhall_services.gateway.pages.tournaments import PARTS
+from tests.director.real_cards import RECORD
 from tests.gateway.scenes import BOTS, SHORT, Evening
 from tests.hall import eventually
 from tests.players.people import CLOCK, Person, resign, seated
@@ -56,6 +57,14 @@ async def scene(hall):
     await closed.direct("close", None)
     await in_play.direct("rulings", {"type": "pause_ordered", **signed})
 
+    cards = await Evening.open(
+        hall, [{"name": NAME}, {"name": "Ann"}], rules="gin", options={}, play="cards", deadline={"days": 7}
+    )
+    await cards.direct("start", {"round": 1})
+    await cards.direct("deadline", {"round": 1, "until": None, "author": AUTHOR})
+    record = RECORD.replace('"player 3"', "ann").replace("1", NAME.lower()) + f"# {NAME} knocked"
+    await cards.direct("results", {"round": 1, "table": 1, "record": record, "author": AUTHOR})
+
     async def is_paused():
         return (await hall.http.get(f"/v1/tables/{paused['table']}")).json().get("paused_at")
 
@@ -65,12 +74,17 @@ async def scene(hall):
     tables = {ended: [ended_tokens[1]], playing: [tokens[0]], scored: [], corrected["table"]: [], paused["table"]: []}
     return {
         "table": tables,
-        "tournament": {closed.id: [closed.director], in_play.id: [in_play.director, player]},
+        "tournament": {
+            closed.id: [closed.director],
+            in_play.id: [in_play.director, player],
+            cards.id: [cards.director],
+        },
         "handle": {troll.id: [], NAME: [], ann.id: []},
         "opponent": {troll.id: []},
         "seek": {seek.id: [seek.token]},
         "rules": {"gin": []},
         "number": {1: []},
+        "table_number": {1: []},
         "tile": {"entries/000.p/1": []},
         "part": {part: [] for part in (*TABLE_PAGES, *PARTS)},
     }, [ann.token, blocker.token]

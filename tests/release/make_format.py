@@ -34,6 +34,7 @@ from meldhall_services.runtime.keys import FILES, load_keys, restore_keys
 from meldhall_services.runtime.settings import Installation
 from meldhall_services.runtime.wiring import Node, connected
 from meldhall_services.runtime.workers import ROLES
+from tests.audit.forged_results import mixed_week
 from tests.hall import eventually
 
 GREEDY = strategy("greedy")
@@ -247,6 +248,7 @@ def make(folder):
     restore_keys(installation.home, {name: sha256(name.encode()).hexdigest() for name in FILES})
     for name, content in asyncio.run(play_all(installation)).items():
         (folder / name).write_bytes(content)
+    (folder / "week.jsonl").write_bytes(mixed_week())
     asyncio.run(backup(installation, str(file)))
     for journal in installation.home.glob("*.sqlite-*"):  # empty, and left by the backup's reading
         journal.unlink()

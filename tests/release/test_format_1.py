@@ -45,6 +45,11 @@ def test_every_type_of_event_is_in_a_kept_log():
     assert events_in(KEPT.parent.glob("format-*/*.jsonl")) == EVERY_EVENT
 
 
+def test_the_kept_log_of_a_week_with_real_cards_verifies():
+    report = verify((KEPT.parent / "format-real-cards" / "week.jsonl").read_bytes())
+    assert (report.failure, report.gaps, report.streams[0].results.reported) == (None, [], 3)
+
+
 def test_a_kept_folder_is_never_made_again(tmp_path):
     with pytest.raises(SystemExit, match="there already"):
         make(tmp_path)

@@ -44,7 +44,7 @@ class TableReader:
 
     async def _read(self, tournament: Tournament) -> dict[str, History]:
         tables = self._tables
-        cached = [tables.get(each.table) for each in tournament.unfinished if not tables.is_set_aside(each.table)]
+        cached = [tables.get(each.table) for each in tournament.online if not tables.is_set_aside(each.table)]
         unreadable = await tables.catch_up(cached)
         found = {each.history.stream: each.history for each in cached if each.history.stream not in unreadable}
         for table, history in found.items():

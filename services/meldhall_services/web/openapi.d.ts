@@ -59,6 +59,12 @@ export interface components {
             label: string;
             choices: components["schemas"]["Choices"];
         };
+        /** @description `report` is the `seq` of the report that the player has seen. */
+        AnswerRequest: {
+            round: number;
+            table: number;
+            report: number;
+        };
         /** @description Someone to be entered. `bot` names the house bot that plays for them. */
         Applicant: {
             name: string;
@@ -76,6 +82,13 @@ export interface components {
         /** @description Players by their numbers. */
         AttendanceRequest: {
             players: number[];
+        };
+        /** @description `visits` are the player's latest, oldest first. They are at the table while the last one's `until` is ahead. */
+        AttendanceView: {
+            player: number;
+            first_came: number | null;
+            visits: components["schemas"]["VisitView"][];
+            forfeited: boolean;
         };
         /** @description The house plays on a count of `qualifying` or less. A bonus bet wins on `bonus_count` or less. */
         BettingRules: {
@@ -328,6 +341,22 @@ export interface components {
             author: string;
             reason: string;
         };
+        /** @description Each round has so many `days`. Then the director decides its unplayed matches, or `attendance` does. */
+        Deadline: {
+            days: number;
+            /**
+             * @default director
+             * @enum {unknown}
+             */
+            rule: "attendance" | "director";
+        };
+        /** @description `until` is in milliseconds since 1970, or null for now. */
+        DeadlineRequest: {
+            round: number;
+            until: number | null;
+            /** @default director */
+            author: string;
+        };
         /** @description A valid declaration has at least `runs` runs, of which `pure_runs` have no wild card standing in. */
         DeclarationRules: {
             runs: number;
@@ -442,7 +471,11 @@ export interface components {
             /** @default 0 */
             intermission: number;
         };
-        /** @description `table` is null until the round starts. `rematches` are the pairs here who met in an earlier Swiss round. */
+        /**
+         * @description `table` is null until the round starts. `rematches` are the pairs here who met in an earlier Swiss round.
+         *
+         *     Unless the match is `online`, `table` serves only for rulings: there is no table of that id to look at.
+         */
         FixtureView: {
             round: number;
             number: number;
@@ -463,6 +496,12 @@ export interface components {
             ][];
             /** @default null */
             ending: components["schemas"]["Ending"] | null;
+            /** @default true */
+            online: boolean;
+            /** @default null */
+            source: ("online" | "record" | "reported") | null;
+            /** @default null */
+            scorecard: components["schemas"]["ScorecardView"] | null;
         };
         /** @description Something that a person should see. A ruling's flag also has its author and reason. */
         Flag: {
@@ -511,6 +550,15 @@ export interface components {
             table: string;
             /** @description 64 bytes in lower-case hex */
             sig: string;
+        };
+        /** @description `points` are by seat; null strikes out the last hand. Other points for a hand that has some need `replace`. */
+        HandRequest: {
+            round: number;
+            table: number;
+            hand: number;
+            points: number[] | null;
+            /** @default false */
+            replace: boolean;
         };
         /** @description A hand runs from its deal to the entry before the next deal. Its result is null until it is scored. */
         HandSummary: {
@@ -775,11 +823,12 @@ export interface components {
          * @description The table has waited `since` that time, and the awaited players' time is up at `deadline`.
          *
          *     An `unreadable` table's log cannot be replayed. Nothing is known of it, so its stage is `opening`.
+         *     At stage `unopened` there is no table online, and the `scorecard` says how the match stands.
          */
         LiveTable: {
             number: number;
             table: string;
-            stage: "opening" | ("deal" | "ended" | "move" | "over" | "reshuffle" | "reveal" | "score" | "sit");
+            stage: ("opening" | "unopened") | ("deal" | "ended" | "move" | "over" | "reshuffle" | "reveal" | "score" | "sit");
             seats: components["schemas"]["LiveSeat"][];
             /** @default 0 */
             hand_number: number;
@@ -791,6 +840,8 @@ export interface components {
             deadline: number | null;
             /** @default false */
             unreadable: boolean;
+            /** @default null */
+            scorecard: components["schemas"]["ScorecardView"] | null;
         };
         /** @description A line of a log. The `secret` of a deal or reshuffle is there once its hand has been scored. */
         LogEntry: {
@@ -810,7 +861,7 @@ export interface components {
             /** @description 32 bytes in lower-case hex */
             login: string;
         };
-        /** @description `seat` is set while the player has a match without a result, and only for the token that claimed the link. */
+        /** @description `seat` is set while the player has a match in play online, and only for the token that claimed the link. */
         Me: {
             tournament: components["schemas"]["Overview"];
             player: components["schemas"]["PlayerView"];
@@ -855,7 +906,8 @@ export interface components {
             starts_at: number | null;
         };
         /**
-         * @description A ruling told once, with what it changed; or a late entry, which is no flag and has no part in the verdict.
+         * @description A ruling told once, with what it changed; or else something that is no flag and has no part in the verdict:
+         *     a late entry, a moved deadline, or a result that no table gave, with whose word it is.
          *
          *     `carried_out` has the table and seq of each entry that a tournament's ruling led to.
          */
@@ -863,7 +915,7 @@ export interface components {
             stream: string;
             seq: number;
             /** @enum {unknown} */
-            code: "late_entry" | "ruling";
+            code: "deadline" | "late_entry" | "result" | "ruling";
             message: string;
             /** @default [] */
             changes: string[];
@@ -877,12 +929,12 @@ export interface components {
                 number
             ][];
         };
-        /** @description `changes` say what it changed, from what to what. A late entry is no ruling, and has no author or reason. */
+        /** @description `changes` say what it changed, from what to what. Only a ruling has a reason. */
         NoteView: {
             seq: number;
             at: number;
             /** @enum {unknown} */
-            code: "late_entry" | "ruling";
+            code: "deadline" | "late_entry" | "result" | "ruling";
             text: string;
             /** @default [] */
             changes: string[];
@@ -995,6 +1047,10 @@ export interface components {
             /** @default null */
             level_rule: string | null;
             masked?: number;
+            /** @default null */
+            deadline: number | null;
+            /** @default 0 */
+            disputes: number;
         };
         /** @description The entries since the last frame, and the view after them. Of a long backlog only the last frame has a view. */
         OverviewFrame: {
@@ -1127,6 +1183,13 @@ export interface components {
             clock: components["schemas"]["Clock"] | null;
             pace: components["schemas"]["PaceView"];
             waits: components["schemas"]["Waits"];
+            /**
+             * @default online
+             * @enum {unknown}
+             */
+            play: "cards" | "either" | "online";
+            /** @default null */
+            deadline: components["schemas"]["Deadline"] | null;
             /** @default false */
             absentees_last: boolean;
             /** @default false */
@@ -1135,6 +1198,34 @@ export interface components {
             unlisted: boolean;
             /** @default false */
             server_ratings: boolean;
+        };
+        /**
+         * @description Seats are in clockwise order. Options that are left out have the defaults that `/v1/rules` gives.
+         *
+         *     A table that is `unlisted` is in no list, search or profile. One that is `rated` needs a clock and the standard
+         *     options, and counts if every seat is taken by another account or a house bot.
+         */
+        PlayTableRequest: {
+            /**
+             * @description A game of `/v1/rules`
+             * @enum {string}
+             */
+            rules: "basic" | "500" | "vegas" | "gin" | "indian";
+            seats: components["schemas"]["SeatRequest"][];
+            /** @default null */
+            options: {
+                [key: string]: number | boolean | string;
+            } | null;
+            /** @default null */
+            clock: components["schemas"]["ClockRequest"] | null;
+            /** @default null */
+            pace: components["schemas"]["PaceRequest"] | null;
+            /** @default null */
+            waits: components["schemas"]["WaitsRequest"] | null;
+            /** @default false */
+            rated: boolean;
+            /** @default false */
+            unlisted: boolean;
         };
         /**
          * @description `player` is a tournament's id for the entrant, and `bot` the name of a house bot.
@@ -1449,6 +1540,16 @@ export interface components {
             /** @default null */
             note: string | null;
         };
+        /** @description Another player confirms or disputes it by its `seq`. With `record`, a game record bears it out. */
+        ReportView: {
+            seq: number;
+            at: number;
+            player: number;
+            totals: number[];
+            places: number[];
+            absent: number[];
+            record: boolean;
+        };
         /** @description Stands in place of the recorded result. With null `totals` those on record are kept. */
         ResultCorrected: {
             /** @enum {unknown} */
@@ -1475,11 +1576,45 @@ export interface components {
             /** @default [] */
             absent: number[];
         };
+        /** @description How many results were refereed `online`, refereed from a typed `record`, and only `reported`. */
+        ResultCounts: {
+            /** @default 0 */
+            online: number;
+            /** @default 0 */
+            record: number;
+            /** @default 0 */
+            reported: number;
+        };
+        /** @description As a player's report. With `replace` it takes the place of the table's result, until the next round starts. */
+        ResultRequest: {
+            round: number;
+            table: number;
+            /** @default null */
+            totals: number[] | null;
+            /** @default null */
+            places: number[] | null;
+            /** @default [] */
+            absent: number[];
+            /** @default null */
+            record: string | null;
+            /**
+             * @description Who enters it; public and permanent
+             * @default director
+             */
+            author: string;
+            /** @default false */
+            replace: boolean;
+        };
         Results: {
             games: number;
             wins: number;
             draws: number;
             losses: number;
+        };
+        /** @description `table` is its number in that round. */
+        ResultsTableRequest: {
+            round: number;
+            table: number;
         };
         ResumeOrdered: {
             /** @enum {unknown} */
@@ -1514,6 +1649,8 @@ export interface components {
             time_called: boolean;
             tables: components["schemas"]["FixtureView"][];
             byes: components["schemas"]["ByeView"][];
+            /** @default null */
+            deadline: number | null;
         };
         RuledView: {
             seq: number;
@@ -1529,6 +1666,23 @@ export interface components {
             author: string;
             reason: string;
         };
+        /**
+         * @description `totals` and `places` are by seat, and `absent` has players' numbers. A `record` is the game as text.
+         *
+         *     Left out, the totals are those of the record or the running score, and the places follow from them.
+         */
+        ScoreRequest: {
+            round: number;
+            table: number;
+            /** @default null */
+            totals: number[] | null;
+            /** @default null */
+            places: number[] | null;
+            /** @default [] */
+            absent: number[];
+            /** @default null */
+            record: string | null;
+        };
         ScoreView: {
             hand: number;
             /** @enum {unknown} */
@@ -1540,6 +1694,25 @@ export interface components {
             wild: string | null;
             /** @default [] */
             wrong_declarations: components["schemas"]["WrongDeclaration"][];
+        };
+        /**
+         * @description `attendance`, each of the `hands`, and the `totals` and `places` that those come to are by seat.
+         *
+         *     `decided` says that by the rules those hands end the match. `reports` has each player's latest.
+         */
+        ScorecardView: {
+            /** @enum {unknown} */
+            status: "disputed" | "finished" | "online" | "reported" | "scoring" | "waiting";
+            real_cards: boolean;
+            opens_online: boolean;
+            attendance: components["schemas"]["AttendanceView"][];
+            hands: number[][];
+            totals: number[];
+            places: number[];
+            decided: boolean;
+            reports: components["schemas"]["ReportView"][];
+            disputers: number[];
+            settled: components["schemas"]["SettledView"] | null;
         };
         /** @description Only a seat whose `randomness` is `revealed` knows that nobody chose the cards, in any hand of the match. */
         SeatReport: {
@@ -1655,6 +1828,19 @@ export interface components {
             auto_start?: boolean;
             auto_close?: boolean;
             intermission?: number;
+        };
+        /** @description How the match got its result, also as a sentence. `replaced` counts the results that it had before. */
+        SettledView: {
+            seq: number;
+            at: number;
+            /** @enum {unknown} */
+            way: "confirmed" | "deadline" | "entered" | "forfeit";
+            text: string;
+            reporter: number | null;
+            confirmer: number | null;
+            author: string | null;
+            record: boolean;
+            replaced: number;
         };
         /** @description A seat. `total`, `place` and the `points` for the standings are null until there is a result. */
         SideView: {
@@ -1780,6 +1966,8 @@ export interface components {
             seat_keys: components["schemas"]["KeyReport"][];
             /** @default [] */
             unsigned_moves: number[];
+            /** @default null */
+            results: components["schemas"]["ResultCounts"] | null;
         };
         /** @description A name as it was first reported, or an account with its handle. */
         Subject: {
@@ -1808,33 +1996,10 @@ export interface components {
             number: number;
             annulled: boolean;
         };
-        /**
-         * @description Seats are in clockwise order. Options that are left out have the defaults that `/v1/rules` gives.
-         *
-         *     A table that is `unlisted` is in no list, search or profile. One that is `rated` needs a clock and the standard
-         *     options, and counts if every seat is taken by another account or a house bot.
-         */
-        TableRequest: {
-            /**
-             * @description A game of `/v1/rules`
-             * @enum {string}
-             */
-            rules: "basic" | "500" | "vegas" | "gin" | "indian";
-            seats: components["schemas"]["SeatRequest"][];
-            /** @default null */
-            options: {
-                [key: string]: number | boolean | string;
-            } | null;
-            /** @default null */
-            clock: components["schemas"]["ClockRequest"] | null;
-            /** @default null */
-            pace: components["schemas"]["PaceRequest"] | null;
-            /** @default null */
-            waits: components["schemas"]["WaitsRequest"] | null;
-            /** @default false */
-            rated: boolean;
-            /** @default false */
-            unlisted: boolean;
+        /** @description `table` is the match as it stands, at `seq` or later. */
+        TableStored: {
+            seq: number;
+            table: components["schemas"]["FixtureView"];
         };
         /** @description A table in a list. `hands` counts those that have been scored. */
         TableSummary: {
@@ -1936,6 +2101,9 @@ export interface components {
          *
          *     `absentees_last` places those who came to no match below all who did. Older verifiers cannot judge such a log.
          *
+         *     `play` says whether matches are played online, with real `cards`, or `either` way. With `either` or a `deadline`, a
+         *     table opens online when all its players have arrived. Older verifiers can judge none of these.
+         *
          *     If it is `rated`, each match between accounts counts. If `unlisted`, it and its tables are in no list. With
          *     `server_ratings`, an account that claims a link or joins is seeded by its rating; older verifiers cannot judge that.
          */
@@ -1997,6 +2165,10 @@ export interface components {
              *     }
              */
             settings: components["schemas"]["FirstSettings"];
+            /** @default null */
+            play: ("cards" | "either" | "online") | null;
+            /** @default null */
+            deadline: components["schemas"]["Deadline"] | null;
             /** @default false */
             absentees_last: boolean;
             /** @default false */
@@ -2115,6 +2287,10 @@ export interface components {
             seq: number;
             entries: components["schemas"]["Entry"][];
             view: components["schemas"]["View"] | null;
+        };
+        VisitView: {
+            since: number;
+            until: number;
         };
         /** @description Voids that hand, if it is still in play when the order reaches the table. */
         VoidOrdered: {

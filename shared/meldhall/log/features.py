@@ -5,9 +5,13 @@ its own, which `catalogue` adds to these.
 """
 
 ABSENTEES_LAST = "absentees-last"
+REAL_CARDS = "real-cards"
+ROUND_DEADLINES = "round-deadlines"
 SERVER_RATINGS = "server-ratings"
 
 FEATURES = (
     ABSENTEES_LAST,
+    REAL_CARDS,
+    ROUND_DEADLINES,
     SERVER_RATINGS,
 )  # fmt: skip

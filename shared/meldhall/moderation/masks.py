@@ -91,6 +91,7 @@ class Masks:
             ),
             rulings=tuple(replace(each, ruling=self.signed(each.ruling, reword)) for each in tournament.rulings),
             given_up=tuple(self.signed(each, reword) for each in tournament.given_up),
+            authors=tuple(map(self.shown, tournament.authors)),
             masked=self.version,
         )
 
@@ -130,7 +131,7 @@ def names_at(table: Table) -> list[str]:
 
 def names_in(tournament: Tournament) -> list[str]:
     entrants = (each.name for each in tournament.contestants)
-    return [tournament.plan.name, *entrants, *(ruling.author for ruling in _signed_in(tournament))]
+    return [tournament.plan.name, *entrants, *tournament.authors, *(ruling.author for ruling in _signed_in(tournament))]
 
 
 def _signed_in(tournament: Tournament) -> list[AnyRuling | GivenUp]:

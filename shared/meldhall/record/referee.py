@@ -32,6 +32,7 @@ class Legal(Struct, frozen=True):
     winners: tuple[Seat, ...]  # none until the match is over
     to_move: Seat | None
     unnamed: tuple[UnnamedCard, ...] = ()
+    places: tuple[int, ...] = ()  # as the match stands
 
 
 class Illegal(Struct, frozen=True):
@@ -100,7 +101,7 @@ class _Referee:
         match = self.match
         record = replace(self.head, steps=tuple(self.steps))
         over, unnamed = match.stage == "over", (*self.counted_unnamed, *self.held_unnamed)
-        return Legal(record, tuple(self.hands), tuple(match.totals), over, match.winners, match.to_move, unnamed)
+        return Legal(record, tuple(self.hands), match.totals, over, match.winners, match.to_move, unnamed, match.places)
 
     def _section(self) -> list[RecordLine]:
         """The lines of a head or a deal: all up to the next hand or readable move."""

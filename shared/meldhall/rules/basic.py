@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from meldhall.rules.board import Score
 from meldhall.rules.cards import ACE_LOW, Values, less
+from meldhall.rules.limits import ScoreLimits
 from meldhall.rules.melding import MeldingGame, MeldingHand, cards_of
 from meldhall.rules.melds import WHOLE_PACK, mask_of, melds_within, open_ends
 from meldhall.rules.moves import LayOff, Meld
@@ -49,6 +50,10 @@ class Basic(MeldingGame):
 
     def is_decided(self, totals: Sequence[int]) -> bool:
         return has_sole_leader(totals, self.target, lowest_wins=self.lowest_wins)
+
+    def score_limits(self, players: int) -> ScoreLimits:
+        doubled = 2 * self.values.of(self.pack(players))
+        return ScoreLimits(0, doubled, one_scorer=not self.lowest_wins, one_blank=True)
 
     def hand_size(self, players: int) -> int:
         return 10 if players == 2 else 7 if players <= 4 else 6

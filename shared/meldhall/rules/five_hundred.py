@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from meldhall.rules.board import Arrangement, Board, Score, Spot
 from meldhall.rules.cards import ACE_LOW, PACK, Cards, Values, less
+from meldhall.rules.limits import ScoreLimits
 from meldhall.rules.melding import MeldingGame, MeldingHand, cards_of
 from meldhall.rules.melds import BIT, lay_offs, mask_of, melds_within, threes_with
 from meldhall.rules.moves import Draw, LayOff, Meld, Move, Pass, Take
@@ -37,6 +38,10 @@ class FiveHundred(MeldingGame):
 
     def pack(self, players: int) -> Cards:
         return PACK * 2 if players >= 5 else PACK
+
+    def score_limits(self, players: int) -> ScoreLimits:
+        every_card = self.values.of(self.pack(players))
+        return ScoreLimits(-every_card, every_card)
 
     def hand_size(self, players: int) -> int:
         return 13 if players == 2 else 7

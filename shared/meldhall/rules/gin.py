@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from meldhall.rules.board import Arrangement, Board, Line, Score
 from meldhall.rules.cards import ACE_LOW, Card, Cards, in_pack_order, less
+from meldhall.rules.limits import ScoreLimits
 from meldhall.rules.melds import BIT, lay_offs, mask_of, melds_within, require_melds
 from meldhall.rules.moves import Draw, Knock, Move, Pass, Take
 from meldhall.rules.options import choice, number, switch
@@ -52,6 +53,17 @@ class Gin(PileGame[GinHand]):
 
     def is_decided(self, totals: Sequence[int]) -> bool:
         return has_sole_leader(totals, self.target)
+
+    def score_limits(self, players: int) -> ScoreLimits:
+        most = 100 + max(self.gin_bonus, self.undercut_bonus, self.big_gin)  # ten cards of deadwood
+        return ScoreLimits(0, most, one_scorer=True)
+
+    def impossible(self, totals: Sequence[int]) -> str | None:
+        if min(totals) >= self.target:
+            return f"the match ends when one player reaches {self.target:,}, so both cannot have"
+        if max(totals) >= self.target + self.score_limits(2).most:
+            return f"the match ends at {self.target:,}, and no hand leads from below that to {max(totals):,}"
+        return super().impossible(totals)
 
     def hand_size(self, players: int) -> int:
         return 10

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from meldhall.rules.board import Arrangement, Board, Line, Score, Spot
 from meldhall.rules.cards import JOKER, PACK, Card, Cards, less
+from meldhall.rules.limits import ScoreLimits
 from meldhall.rules.moves import Declare, Draw, Drop, Move, Take
 from meldhall.rules.options import OtherDefault, choice
 from meldhall.rules.plays import Declared, Dropped, Play, Seat, Sequel
@@ -62,6 +63,11 @@ class Indian(PileGame[IndianHand]):
 
     def pack(self, players: int) -> Cards:
         return (*PACK, *PACK, JOKER, JOKER)
+
+    def score_limits(self, players: int) -> ScoreLimits:
+        if self.format == "pool":
+            return ScoreLimits(0, FULL_COUNT, one_blank=True)
+        return ScoreLimits(-FULL_COUNT, FULL_COUNT * (players - 1), zero_sum=True)
 
     def hand_size(self, players: int) -> int:
         return 13

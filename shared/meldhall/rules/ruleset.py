@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from meldhall.rules.board import Arrangement, Board, Exposed, Line, Phase, Score
 from meldhall.rules.cards import PACK, Cards, quoted
+from meldhall.rules.limits import ScoreLimits
 from meldhall.rules.moves import Move
 from meldhall.rules.options import Option, OtherDefault, Setting, Value, number
 from meldhall.rules.plays import Groups, Outcome, Play, Seat, Sequel
@@ -171,6 +172,13 @@ class Game(ABC):
     def is_decided(self, totals: Sequence[int]) -> bool:
         """Do these totals, of the players still in it, end the match?"""
         return False
+
+    @abstractmethod
+    def score_limits(self, players: int) -> ScoreLimits: ...
+
+    def impossible(self, totals: Sequence[int]) -> str | None:
+        """Why no match can stand at these totals, if that is so. It need not have been played to its end."""
+        return self.score_limits(len(totals)).fault([total - self.first_total for total in totals], self.max_hands)
 
     # The deal
 

@@ -1,12 +1,13 @@
 """Vegas Three Card Rummy: each player bets that three cards will count less than the house's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from msgspec.structs import replace
 
 from meldhall.rules.board import Arrangement, Board, Exposed, Line, Score, Spot
 from meldhall.rules.cards import ACE_LOW, RANKS, Cards, in_pack_order
+from meldhall.rules.limits import ScoreLimits
 from meldhall.rules.melds import as_meld
 from meldhall.rules.moves import Bet, Fold, Move, Raise
 from meldhall.rules.notation import write_move
@@ -61,6 +62,13 @@ class Vegas(Game):
 
     def sits_out(self, total: int) -> bool:
         return total < 2 * self.min_bet
+
+    def score_limits(self, players: int) -> ScoreLimits:
+        best = sum(showdown_odds(0, QUALIFYING)) + BEST_BONUS_ODDS
+        return ScoreLimits(-3 * self.max_bet, best * self.max_bet)  # the worst loses ante, raise and bonus bet
+
+    def impossible(self, totals: Sequence[int]) -> str | None:
+        return "nobody has fewer than 0 chips" if min(totals) < 0 else super().impossible(totals)
 
     def dealer_after(self, last: tuple[Hand, Score] | None, first: Seat, seats: Seats) -> None:
         return None

@@ -33,14 +33,15 @@ class Flag(Struct, frozen=True, gc=False):
 
 
 class Note(Struct, frozen=True, gc=False):
-    """A ruling told once, with what it changed; or a late entry, which is no flag and has no part in the verdict.
+    """A ruling told once, with what it changed; or else something that is no flag and has no part in the verdict:
+    a late entry, a moved deadline, or a result that no table gave, with whose word it is.
 
     `carried_out` has the table and seq of each entry that a tournament's ruling led to.
     """
 
     stream: str
     seq: int
-    code: Literal["ruling", "late_entry"]
+    code: Literal["ruling", "late_entry", "deadline", "result"]
     message: str
     changes: tuple[str, ...] = ()
     author: str | None = None
@@ -76,6 +77,14 @@ class KeyReport(Struct, frozen=True, gc=False):
     entries: tuple[int, ...]
 
 
+class ResultCounts(Struct, frozen=True, gc=False):
+    """How many results were refereed `online`, refereed from a typed `record`, and only `reported`."""
+
+    online: int = 0
+    record: int = 0
+    reported: int = 0
+
+
 class StreamReport(Struct, frozen=True, gc=False):
     """One table or tournament. `hash` is that of its last entry, and `hands` counts the scored ones."""
 
@@ -90,3 +99,4 @@ class StreamReport(Struct, frozen=True, gc=False):
     ending: Ending | None = None  # of a table; with its tournament in the same log, after any correction
     seat_keys: tuple[KeyReport, ...] = ()  # in the order in which they came
     unsigned_moves: tuple[int, ...] = ()  # how many, by seat; those that a time-out forced are not counted
+    results: ResultCounts | None = None  # of a tournament

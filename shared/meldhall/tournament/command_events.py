@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from meldhall.stream.event import Event
 from meldhall.table.events import Paused
 from meldhall.tournament import events
-from meldhall.tournament.fixture import Fixture, Result
+from meldhall.tournament.fixture import Fixture, Result, Source
 from meldhall.tournament.schedule import next_format
 from meldhall.tournament.scores import outing_at
 from meldhall.tournament.state import Tournament
@@ -48,7 +48,9 @@ def own_pauses(tournament: Tournament) -> list[tuple[Fixture, str]]:
 
 def corrected(fixture: Fixture, ruling: events.ResultCorrected) -> Fixture:
     assert fixture.result
-    return replace(fixture, result=Result(ruling.totals or fixture.result.totals, ruling.places, ruling.absent, True))
+    totals = ruling.totals or fixture.result.totals
+    source: Source = "online" if fixture.online else "reported"  # a game record does not bear the new result out
+    return replace(fixture, result=Result(totals, ruling.places, ruling.absent, True, source))
 
 
 def _changes_scores(tournament: Tournament, ruling: events.Ruling) -> bool:

@@ -81,6 +81,51 @@ class Reopen(ToDirector, frozen=True, tag="reopen"):
     reason: events.Reason
 
 
+class ForTable(ToDirector, frozen=True, kw_only=True):
+    """`table` is a number in that round. A player asks with their link's `generation`; the director is no player."""
+
+    round: events.Number
+    table: events.Number
+    player: events.Number | None = None
+    generation: int = 0
+
+
+class Arrive(ForTable, frozen=True, kw_only=True, tag="arrive"):
+    """Say that the player is `here`, or no longer."""
+
+    here: bool
+
+
+class NoteHand(ForTable, frozen=True, kw_only=True, tag="note_hand"):
+    hand: events.HandNumber
+    points: events.Totals | None
+    replace: bool = False
+
+
+class GiveResult(ForTable, frozen=True, kw_only=True, tag="give_result"):
+    """A player's report, or the director's entry. What is null follows from the rest."""
+
+    totals: events.Totals | None = None
+    places: events.Places | None = None
+    absent: events.Players = ()
+    record: events.RecordText | None = None
+    author: events.RulingAuthor = "director"
+    replace: bool = False
+
+
+class AnswerReport(ForTable, frozen=True, kw_only=True, tag="answer_report"):
+    report: int
+    agrees: bool
+
+
+class MoveDeadline(ToDirector, frozen=True, tag="move_deadline"):
+    """With null for `until`, the deadline is now."""
+
+    round: events.Number
+    until: events.Time | None
+    author: events.RulingAuthor
+
+
 class Propose(ToDirector, frozen=True, tag="propose"):
     """A pairing that was computed elsewhere, from the tournament as it has stood since entry `basis`."""
 

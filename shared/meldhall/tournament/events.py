@@ -1,23 +1,28 @@
 """The events of a tournament. All are the director's, so all are signed."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from meldhall.log.entry import Hex32, StreamId
 from meldhall.names.spelling import NAME_LENGTH
+from meldhall.rules.ruleset import MOST_HANDS
 from meldhall.stream.event import Event, Nonce, Role
 from meldhall.table.ending import Circumstances
 from meldhall.table.events import Seconds
 from meldhall.tournament.plan import MOST_ENTRANTS, MOST_SEATS, Plan, Rating, Settings
 
 REASON_LENGTH = 500
+RECORD_LENGTH = 50_000  # characters
 
 Number = Annotated[int, Meta(ge=1, le=MOST_ENTRANTS)]  # of a player or a round, from 1
 ByeWorth = Annotated[int, Meta(ge=0, le=2)]  # half points
 Players = Annotated[tuple[Number, ...], Meta(max_length=MOST_ENTRANTS)]
 Places = Annotated[tuple[Annotated[int, Meta(ge=1, le=MOST_SEATS)], ...], Meta(max_length=MOST_SEATS)]
 Totals = Annotated[tuple[Annotated[int, Meta(ge=-(10**15), le=10**15)], ...], Meta(max_length=MOST_SEATS)]
+RecordText = Annotated[str, Meta(min_length=1, max_length=RECORD_LENGTH)]
+HandNumber = Annotated[int, Meta(ge=1, le=MOST_HANDS)]
+Time = Annotated[int, Meta(ge=0, le=10**14)]  # milliseconds since 1970
 RulingAuthor = Annotated[str, Meta(max_length=NAME_LENGTH)]
 Reason = Annotated[str, Meta(max_length=REASON_LENGTH)]
 
@@ -125,7 +130,7 @@ class Seating(Struct, frozen=True, gc=False):
 
 
 class RoundStarted(TournamentEvent, frozen=True, tag="round_started"):
-    """Names each table before it opens. Tables are numbered from 1 in this order."""
+    """Names each table before it opens, if it ever does. Tables are numbered from 1 in this order."""
 
     round: Number
     rules: str
@@ -158,6 +163,85 @@ class TableReopened(TournamentEvent, frozen=True, tag="table_reopened"):
     new_table: StreamId
     author: RulingAuthor | UnsetType = UNSET
     reason: Reason | UnsetType = UNSET
+
+
+class AtTable(TournamentEvent, frozen=True, kw_only=True):
+    """Of a match whose table has not been opened online."""
+
+    table: StreamId
+
+
+class Arrived(AtTable, frozen=True, kw_only=True, tag="arrived"):
+    """The player is there and ready to play, and counts as being so `until` that time."""
+
+    player: Number
+    until: Time
+
+
+class SteppedAway(AtTable, frozen=True, kw_only=True, tag="stepped_away"):
+    player: Number
+
+
+class TableOpened(AtTable, frozen=True, kw_only=True, tag="table_opened"):
+    """All its players are there, so the match is played online."""
+
+
+class HandNoted(AtTable, frozen=True, kw_only=True, tag="hand_noted"):
+    """The next line of the running score, or one in place of an earlier line. Null `points` strike the last out.
+
+    `player` is null for the director.
+    """
+
+    player: Number | None
+    hand: HandNumber
+    points: Totals | None
+
+
+class StatedResult(AtTable, frozen=True, kw_only=True):
+    """`totals` and `places` are by seat, and `absent` names players. A `record` is the game as text."""
+
+    totals: Totals
+    places: Places
+    absent: Players
+    record: RecordText | UnsetType = UNSET
+
+
+class ResultReported(StatedResult, frozen=True, kw_only=True, tag="result_reported"):
+    """A player's word, in place of any earlier one of theirs. It counts once another confirms it."""
+
+    player: Number
+
+
+class ResultConfirmed(StatedResult, frozen=True, kw_only=True, tag="result_confirmed"):
+    """The player agrees with the report at seq `report`, and repeats it. That is the table's result."""
+
+    player: Number
+    report: int
+
+
+class ResultDisputed(AtTable, frozen=True, kw_only=True, tag="result_disputed"):
+    """The player does not agree with the report at seq `report`."""
+
+    player: Number
+    report: int
+
+
+class ResultEntered(StatedResult, frozen=True, kw_only=True, tag="result_entered"):
+    """The director's word, which needs no confirming. Until the next round starts it may replace an earlier result."""
+
+    author: RulingAuthor
+
+
+class ResultDecided(StatedResult, frozen=True, kw_only=True, tag="result_decided"):
+    """Nobody played: the plan's rule for the `deadline` gives this result, or all but one player `forfeit`."""
+
+    cause: Literal["deadline", "forfeit"]
+
+
+class DeadlineMoved(TournamentEvent, frozen=True, tag="deadline_moved"):
+    round: Number
+    until: Time
+    author: RulingAuthor
 
 
 class RoundEnded(TournamentEvent, frozen=True, tag="round_ended"):
@@ -273,4 +357,6 @@ AnyRuling = (
 EVENTS: tuple[type[Event], ...] = (
     Created, Configured, Entered, CheckedIn, Withdrew, LinkClaimed, ByeGranted, ByeCancelled, PairingAsked, Paired,
     Swapped, RoundStarted, ResultRecorded, TableReopened, RoundEnded, Closed, *AnyRuling.__args__,
+    Arrived, SteppedAway, TableOpened, HandNoted, ResultReported, ResultConfirmed, ResultDisputed, ResultEntered,
+    ResultDecided, DeadlineMoved,
 )  # fmt: skip

@@ -8,11 +8,13 @@ from msgspec.structs import replace
 
 from meldhall.log.entry import Entry
 from meldhall.stream.event import Event, Secret
+from meldhall.table.events import DAY
 from meldhall.tournament import events
 from meldhall.tournament.command_events import corrected
 from meldhall.tournament.fixture import Fixture, Result
+from meldhall.tournament.reporting.evolve import fixture_after
 from meldhall.tournament.schedule import length, requested_byes
-from meldhall.tournament.state import Contestant, GivenUp, LateArrival, Offer, Round, Ruled, Tournament
+from meldhall.tournament.state import Contestant, DeadlineMove, GivenUp, LateArrival, Offer, Round, Ruled, Tournament
 from meldhall.tournament.table_rulings import carried_over, ordered, reached
 
 
@@ -83,15 +85,38 @@ def _happened(tournament: Tournament, event: Event) -> Tournament:
         case events.TableReopened(table=table, new_table=new_table):
             fixture = tournament.fixture(table)
             moved = replace(fixture, table=new_table, orders=carried_over(fixture), annulled=(*fixture.annulled, table))
+            if not tournament.plan.opens_at_once:  # its players must arrive again
+                visits = (replace(each, until=min(each.until, tournament.at)) for each in fixture.scorecard.visits)
+                moved = replace(moved, online=False, scorecard=replace(fixture.scorecard, visits=tuple(visits)))
             if event.author:
                 given_up = GivenUp(tournament.seq, tournament.at, fixture, event.author, event.reason or "")
                 tournament = replace(tournament, given_up=(*tournament.given_up, given_up))
             return replace(_with(tournament, [moved]), seating=tournament.seq)
+        case events.AtTable():
+            return _at_table(tournament, event)
+        case events.DeadlineMoved(number, until, author):
+            tournament, was = _signed(tournament, author), tournament.rounds[-1].deadline or 0
+            move = DeadlineMove(tournament.seq, tournament.at, number, was, until, tournament.authors.index(author))
+            return _latest_round(replace(tournament, deadline_moves=(*tournament.deadline_moves, move)), deadline=until)
         case events.RoundEnded():
             return _latest_round(tournament, ended_at=tournament.at)
         case events.Closed():
             return replace(tournament, closed=event, seating=tournament.seq)
     raise ValueError(f"{event.name()} cannot happen now")
+
+
+def _at_table(tournament: Tournament, event: events.AtTable) -> Tournament:
+    if isinstance(event, events.ResultEntered):
+        tournament = _signed(tournament, event.author)
+    tournament = _with(tournament, [fixture_after(tournament, event)])
+    if isinstance(event, events.TableOpened):
+        return replace(tournament, seating=tournament.seq)
+    # A result that is replaced once its round has ended changes who should meet whom.
+    return tournament if tournament.playing else _unpaired(tournament)
+
+
+def _signed(tournament: Tournament, author: str) -> Tournament:
+    return replace(tournament, authors=tuple(dict.fromkeys((*tournament.authors, author))))
 
 
 def _ruled(tournament: Tournament, ruling: events.AnyRuling) -> Tournament:
@@ -126,15 +151,19 @@ def _ruled(tournament: Tournament, ruling: events.AnyRuling) -> Tournament:
 
 
 def _started(tournament: Tournament, event: events.RoundStarted, pairing: events.Pairing) -> Tournament:
-    number = event.round
+    number, plan = event.round, tournament.plan
     round_ = Round(
         number=number,
         format="knockout" if pairing.bracket else tournament.plan.format,
-        fixtures=tuple(Fixture(number, n, each.table, each.players) for n, each in enumerate(event.tables, 1)),
+        fixtures=tuple(
+            Fixture(number, n, each.table, each.players, online=plan.opens_at_once)
+            for n, each in enumerate(event.tables, 1)
+        ),
         pairing=pairing,
         granted=requested_byes(tournament),
         departed=frozenset(c.player for c in tournament.contestants if c.attendance in ("withdrawn", "disqualified")),
         started_at=tournament.at,
+        deadline=tournament.at + plan.deadline.days * DAY * 1000 if plan.deadline else None,
     )
     granted = {key: half for key, half in tournament.granted.items() if key[0] > number}
     rounds = (*tournament.rounds, round_)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
-from meldhall.log.features import ABSENTEES_LAST, SERVER_RATINGS
+from meldhall.log.features import ABSENTEES_LAST, REAL_CARDS, ROUND_DEADLINES, SERVER_RATINGS
 from meldhall.names.spelling import HouseBot
 from meldhall.rules.games import game
 from meldhall.stream.refusal import Refusal
@@ -16,10 +16,13 @@ MOST_ENTRANTS = 2_048
 MOST_IN_A_ROUND_ROBIN = 64  # its tables grow with the square of the field
 MOST_ROUNDS = 30  # of a Swiss
 MOST_SEATS = 6
+MOST_DAYS = 90  # for a round
 HIGHEST_RATING = 1_000_000
 TITLE_LENGTH = 100
 
 Format = Literal["swiss", "round-robin", "knockout"]
+Play = Literal["online", "cards", "either"]
+DeadlineRule = Literal["director", "attendance"]
 TieBreak = Literal["buchholz", "buchholz-cut1", "sonneborn-berger", "spread", "head-to-head"]
 Rating = Annotated[int, Meta(ge=0, le=HIGHEST_RATING)]
 Seats = Annotated[int, Meta(ge=2, le=MOST_SEATS)]
@@ -35,6 +38,13 @@ USUAL_TIEBREAKS: dict[Format, tuple[TieBreak, ...]] = {
     "round-robin": ("head-to-head", "sonneborn-berger", "spread"),
     "knockout": (),
 }
+
+
+class Deadline(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
+    """Each round has so many `days`. Then the director decides its unplayed matches, or `attendance` does."""
+
+    days: Annotated[int, Meta(ge=1, le=MOST_DAYS)]
+    rule: DeadlineRule = "director"
 
 
 class Plan(Struct, frozen=True, gc=False, kw_only=True):
@@ -54,10 +64,17 @@ class Plan(Struct, frozen=True, gc=False, kw_only=True):
     clock: Clock | None = USUAL_CLOCK
     pace: Pace = Pace()
     waits: Waits = Waits(TIME_TO_SIT, TIME_TO_REVEAL)
+    play: Play | UnsetType = UNSET  # left out of the log if it is "online"
+    deadline: Deadline | UnsetType = UNSET
     absentees_last: bool | UnsetType = UNSET  # left out of the log unless true, since older verifiers lack it
     rated: bool | UnsetType = UNSET
     unlisted: bool | UnsetType = UNSET
     server_ratings: bool | UnsetType = UNSET  # an entrant is seeded by the rating of the account that claims their link
+
+    @property
+    def opens_at_once(self) -> bool:
+        """Whether every match is played online, at a table that opens when its round starts."""
+        return self.play in (UNSET, "online") and not self.deadline
 
 
 class Settings(Struct, frozen=True, gc=False):
@@ -89,6 +106,7 @@ def checked_plan(plan: Plan) -> Plan:
         (plan.cycles > 1 and plan.format != "round-robin", "Only a round robin can be played twice through"),
         (plan.cut is not None and plan.format == "knockout", "A knockout cannot end in another knockout"),
         (len(set(tiebreaks)) < len(tiebreaks), "Each tie-break may be named once"),
+        (plan.rated and plan.play == "cards", "Only matches that are played online can be rated"),
         (plan.server_ratings and not rules.has_ratings, f"{rules.title} has no ratings to seed by"),
     )
     for fault, message in faults:
@@ -103,6 +121,8 @@ def checked_plan(plan: Plan) -> Plan:
         options=dict(rules.options),
         rounds=(plan.rounds or USUAL_ROUNDS) if swiss else None,
         tiebreaks=tiebreaks,
+        clock=None if plan.play == "cards" else plan.clock,
+        play=UNSET if plan.play == "online" else plan.play,
         absentees_last=plan.absentees_last or UNSET,
         rated=plan.rated or UNSET,
         unlisted=plan.unlisted or UNSET,
@@ -112,7 +132,11 @@ def checked_plan(plan: Plan) -> Plan:
 
 def required_features(plan: Plan) -> tuple[str, ...]:
     """What a verifier must know to judge this plan's games and standings."""
-    own = [
-        name for name, used in ((ABSENTEES_LAST, plan.absentees_last), (SERVER_RATINGS, plan.server_ratings)) if used
-    ]
+    uses = {
+        ABSENTEES_LAST: plan.absentees_last,
+        REAL_CARDS: plan.play,
+        ROUND_DEADLINES: plan.deadline,
+        SERVER_RATINGS: plan.server_ratings,
+    }
+    own = [name for name, used in uses.items() if used]
     return tuple(sorted({*own, *game(plan.rules, plan.options, plan.rules_version).features}))

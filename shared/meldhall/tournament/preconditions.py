@@ -8,8 +8,10 @@ from msgspec import UNSET, UnsetType
 from meldhall.stream.event import Event
 from meldhall.stream.refusal import Refusal
 from meldhall.tournament import events, schedule
+from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.knockout import survivors
 from meldhall.tournament.pairing.bracket import depth
+from meldhall.tournament.reporting.preconditions import require_fitting_at_table, require_movable_deadline
 from meldhall.tournament.rulings import require_fitting_ruling, require_in_play, require_result_shape
 from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Tournament
@@ -48,9 +50,13 @@ def require_fitting(tournament: Tournament, event: Event) -> None:
         case events.RoundStarted():
             _require_as_paired(tournament, event)
         case events.ResultRecorded(table=table):
-            require_result_shape(require_in_play(tournament, table), event)
+            require_result_shape(require_online(tournament, table), event)
         case events.TableReopened(table=table):
-            require_in_play(tournament, table)
+            require_online(tournament, table)
+        case events.AtTable():
+            require_fitting_at_table(tournament, event)
+        case events.DeadlineMoved(number):
+            require_movable_deadline(tournament, number)
         case events.RoundEnded(number):
             if not tournament.playing or tournament.playing.number != number or tournament.unfinished:
                 raise Refusal("round_not_over", f"Round {number} is not one whose every table has a result")
@@ -74,6 +80,13 @@ def require_open(tournament: Tournament) -> None:
         raise Refusal("tournament_closed", "The tournament is closed")
 
 
+def require_online(tournament: Tournament, table: str) -> Fixture:
+    fixture = require_in_play(tournament, table)
+    if not fixture.online:
+        raise Refusal("not_online", f"Table {fixture.number} has not been opened online")
+    return fixture
+
+
 def require_startable(tournament: Tournament, number: int) -> None:
     _require_next(tournament, number)
     if tournament.paused:
@@ -88,6 +101,8 @@ def _require_enterable(tournament: Tournament, entrants: Sequence[events.Entrant
     for number, entrant in enumerate(entrants, entered + 1):
         if entrant.player != number:
             raise Refusal("wrong_number", f"{entrant.name} is the entrant with number {number}")
+        if entrant.bot and tournament.plan.play == "cards":
+            raise Refusal("bad_entrants", f"{entrant.name} is a house bot, and cannot play with real cards")
 
 
 def _require_bye_round(tournament: Tournament, number: int) -> None:

@@ -1,5 +1,7 @@
 """When a ruling makes sense in a tournament."""
 
+from collections.abc import Sequence
+
 from meldhall.stream.refusal import Refusal
 from meldhall.tournament import events
 from meldhall.tournament.fixture import Fixture
@@ -14,8 +16,11 @@ def require_fitting_ruling(tournament: Tournament, ruling: events.Ruling) -> Non
             _require_change_of_pause(tournament, ruling)
         case events.TimeGranted():
             _require_seated(tournament, ruling.table, ruling.player)
+            if not reached(tournament, ruling):
+                raise Refusal("no_clock", "Only a match that is being played online has a clock")
         case events.VoidOrdered():
-            require_in_play(tournament, ruling.table)
+            if not require_in_play(tournament, ruling.table).online:
+                raise Refusal("no_hand", "No hand is being played online at that table")
         case events.ForfeitOrdered():
             _require_seated(tournament, ruling.table, ruling.player)
         case events.Penalised():
@@ -32,6 +37,8 @@ def require_fitting_ruling(tournament: Tournament, ruling: events.Ruling) -> Non
         case events.TimeCalled():
             if not tournament.playing or tournament.playing.number != ruling.round:
                 raise Refusal("not_in_play", f"Round {ruling.round} is not in play")
+            if ruling.at_once and not tournament.online:
+                raise Refusal("no_change", "No table is open online, so none can be ended at once")
             if not reached(tournament, ruling):
                 raise Refusal("no_change", f"Time has been called in round {ruling.round} already")
         case events.LinkReissued() if tournament.contestant(ruling.player).bot:
@@ -47,11 +54,17 @@ def require_in_play(tournament: Tournament, table: str) -> Fixture:
     return fixture
 
 
-def require_result_shape(fixture: Fixture, result: events.ResultRecorded | events.ResultCorrected) -> None:
+def require_result_shape(
+    fixture: Fixture, result: events.ResultRecorded | events.ResultCorrected | events.StatedResult
+) -> None:
     seats = len(fixture.players)
     if len(result.places) != seats or (result.totals is not None and len(result.totals) != seats):
         raise Refusal("bad_result", f"Give one place, and one total if any, for each of the table's {seats} seats")
-    if not set(result.absent) <= set(fixture.players) or len(set(result.absent)) < len(result.absent):
+    require_absentees(fixture, result.absent)
+
+
+def require_absentees(fixture: Fixture, absent: Sequence[int]) -> None:
+    if not set(absent) <= set(fixture.players) or len(set(absent)) < len(absent):
         raise Refusal("bad_result", "Only that table's players can have been absent from it, each once")
 
 
@@ -75,7 +88,12 @@ def _require_seated(tournament: Tournament, table: str | None, player: int | Non
 
 def _require_correctable(fixture: Fixture, ruling: events.ResultCorrected) -> None:
     if not fixture.result:
-        raise Refusal("no_result", f"Table {fixture.number} is still in play; a forfeit or a call of time ends it")
+        ending = "a forfeit or a call of time ends it" if fixture.online else "enter its result instead"
+        raise Refusal("no_result", f"Table {fixture.number} is still in play; {ending}")
     require_result_shape(fixture, ruling)
-    if any(place != 1 + sum(other < place for other in ruling.places) for place in ruling.places):
+    require_ranking(ruling.places)
+
+
+def require_ranking(places: Sequence[int]) -> None:
+    if any(place != 1 + sum(other < place for other in places) for place in places):
         raise Refusal("bad_result", "Places count from 1, and level players share one, as in 1, 1, 3")

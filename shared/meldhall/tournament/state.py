@@ -41,6 +41,7 @@ class Round(Struct, frozen=True, dict=True):
     started_at: int
     ended_at: int | None = None
     time_called: bool = False
+    deadline: int | None = None
 
     @cached_property
     def outings(self) -> dict[int, Outing]:
@@ -86,6 +87,15 @@ class GivenUp(Struct, frozen=True, gc=False):
     reason: str
 
 
+class DeadlineMove(Struct, frozen=True, gc=False):
+    seq: int
+    at: int
+    round: int
+    was: int
+    until: int
+    author: int  # an index into the tournament's `authors`
+
+
 class Tournament(Struct, frozen=True, gc=False):
     id: str
     plan: Plan
@@ -105,6 +115,8 @@ class Tournament(Struct, frozen=True, gc=False):
     rulings: tuple[Ruled, ...] = ()
     late: tuple[LateArrival, ...] = ()
     given_up: tuple[GivenUp, ...] = ()
+    deadline_moves: tuple[DeadlineMove, ...] = ()
+    authors: tuple[str, ...] = ()  # who have entered a result or moved a deadline, each once
     undone: Swaps = ()  # swaps for the next round that were lost when it was paired afresh
     paused: bool = False
     cut_short: bool = False
@@ -119,6 +131,11 @@ class Tournament(Struct, frozen=True, gc=False):
     @property
     def unfinished(self) -> tuple[Fixture, ...]:
         return tuple(fixture for fixture in self.playing.fixtures if not fixture.result) if self.playing else ()
+
+    @property
+    def online(self) -> tuple[Fixture, ...]:
+        """The unfinished matches that have a table's stream."""
+        return tuple(fixture for fixture in self.unfinished if fixture.online)
 
     @property
     def main_rounds(self) -> tuple[Round, ...]:
@@ -150,6 +167,14 @@ class Tournament(Struct, frozen=True, gc=False):
                 if fixture.table == table:
                     return fixture
         raise Refusal("no_such_table", "That is not one of this tournament's tables")
+
+    def numbered(self, round_: int, number: int) -> Fixture:
+        if not 1 <= round_ <= len(self.rounds):
+            raise Refusal("not_in_play", f"Round {round_} has not started")
+        fixtures = self.rounds[round_ - 1].fixtures
+        if not 1 <= number <= len(fixtures):
+            raise Refusal("no_such_table", f"Round {round_} has no table {number}; it has {len(fixtures):,}")
+        return fixtures[number - 1]
 
     def unfinished_of(self, player: int) -> Fixture | None:
         fixtures = self.playing.fixtures if self.playing else ()

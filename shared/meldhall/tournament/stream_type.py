@@ -23,10 +23,11 @@ def _accounts(tournament: Tournament) -> list[str]:
 
 
 def named_tables(tournament: Tournament) -> list[str]:
-    """Those that belong in its log, which a table that was given up does not."""
+    """Those that belong in its log, which a table that was given up or never opened does not."""
     given_up = {each.fixture.table for each in tournament.given_up}
     fixtures = (fixture for round_ in tournament.rounds for fixture in round_.fixtures)
-    return [table for fixture in fixtures for table in (*fixture.annulled, fixture.table) if table not in given_up]
+    named = (table for fixture in fixtures for table in (*fixture.annulled, *[fixture.table] * fixture.online))
+    return [table for table in named if table not in given_up]
 
 
 TOURNAMENT = StreamType(

@@ -27,14 +27,18 @@ def reached(tournament: Tournament, ruling: events.AnyRuling) -> list[Fixture]:
             return [fixture for fixture in where(ruling.table) if not fixture.paused]
         case events.ResumeOrdered():
             return [fixture for fixture in where(ruling.table) if fixture.paused]
-        case events.TimeGranted() | events.ForfeitOrdered():
+        case events.TimeGranted():
+            return [fixture for fixture in where(ruling.table, ruling.player) if fixture.online]
+        case events.ForfeitOrdered():
             return where(ruling.table, ruling.player)
         case events.VoidOrdered():
             return where(ruling.table)
-        case events.Disqualified() | events.LinkReissued():
+        case events.Disqualified():
             return where(None, ruling.player)
+        case events.LinkReissued():
+            return [fixture for fixture in where(None, ruling.player) if fixture.online]
         case events.TimeCalled():
-            return [f for f in where(None) if not is_called(f)]
+            return [f for f in where(None) if not is_called(f) and (f.online or not ruling.at_once)]
     return []
 
 

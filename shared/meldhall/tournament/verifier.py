@@ -1,5 +1,6 @@
 """The audit of a tournament: each entry by the director's own checks, and each table against what is said of it."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from msgspec import UNSET
@@ -8,7 +9,7 @@ from msgspec.structs import asdict, replace
 from meldhall.log.entry import Entry
 from meldhall.stream.event import Event, Secret
 from meldhall.stream.refusal import Refusal
-from meldhall.stream.report import Flag, Note, StreamReport
+from meldhall.stream.report import Flag, Note, ResultCounts, StreamReport
 from meldhall.stream.verifier import Fault, ParentVerifier, StreamVerifier, not_started
 from meldhall.table.events import Annulled, Ordered
 from meldhall.table.state import Table
@@ -18,10 +19,12 @@ from meldhall.tournament.evolve import evolve
 from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.plan import checked_plan, required_features
 from meldhall.tournament.preconditions import require_fitting
+from meldhall.tournament.reporting.preconditions import require_on_time
 from meldhall.tournament.tables import opening, outcome
 from meldhall.tournament.views.endings import correction_at
 from meldhall.tournament.views.notes import given_up_note, notes
 from meldhall.tournament.views.rulings import sentence
+from meldhall.tournament.views.scorecards import result_notes
 
 Outcome = events.ResultRecorded | events.TableReopened
 
@@ -40,7 +43,8 @@ class TournamentVerifier(ParentVerifier):
         if created.requires != required_features(created.plan):
             raise Fault("bad_data", "`requires` must name the features that the plan uses, and no others")
         self._tournament = evolve(None, created, entry, None)
-        self._named: dict[str, int] = {}  # each table, with the seq that named it
+        self._ids = {entry.stream}
+        self._named: dict[str, int] = {}  # each table that was opened, with the seq that said so
         self._recorded: dict[str, tuple[int, Outcome, Fixture]] = {}  # with the fixture as it was until then
         self._admitted: set[str] = set()
 
@@ -51,12 +55,15 @@ class TournamentVerifier(ParentVerifier):
     def take(self, entry: Entry, event: Event, secret: Secret | None) -> None:
         try:
             require_fitting(self._tournament, event)
+            require_on_time(self._tournament, event, entry.at)
         except Refusal as refusal:
             raise Fault("bad_ruling" if isinstance(event, events.Ruling) else "bad_tournament", str(refusal)) from None
         if isinstance(event, events.RoundStarted):
             self._name(entry, (seating.table for seating in event.tables))
         if isinstance(event, events.TableReopened):
             self._name(entry, [event.new_table])
+        if isinstance(event, events.TableOpened):
+            self._named[event.table] = entry.seq
         if isinstance(event, Outcome):
             self._recorded[event.table] = entry.seq, event, self._tournament.fixture(event.table)
         self._tournament = tournament = evolve(self._tournament, event, entry, secret)
@@ -68,8 +75,8 @@ class TournamentVerifier(ParentVerifier):
             self.flags.append(Flag(entry.stream, entry.seq, "ruling", note.text, note.author, note.reason))
 
     def notes(self) -> Iterable[Note]:
-        stream = self._tournament.id
-        return (Note(stream, n.seq, n.code, n.text, n.changes, n.author, n.reason) for n in notes(self._tournament))
+        stream, told = self._tournament.id, [*notes(self._tournament), *result_notes(self._tournament)]
+        return (Note(stream, n.seq, n.code, n.text, n.changes, n.author, n.reason) for n in told)
 
     def admit(self, part: StreamVerifier, last: Entry) -> None:
         if not isinstance(part, TableVerifier):
@@ -94,13 +101,18 @@ class TournamentVerifier(ParentVerifier):
         return ((seq, table) for table, seq in self._named.items() if table not in self._admitted)
 
     def report(self, last: Entry) -> StreamReport:
-        return StreamReport(last.stream, "tournament", self._tournament.plan.name, last.seq, last.hash, self.finished)
+        fixtures = (fixture for round_ in self._tournament.rounds for fixture in round_.fixtures)
+        sources = Counter[str](fixture.result.source for fixture in fixtures if fixture.result)
+        title, counts = self._tournament.plan.name, ResultCounts(**sources)
+        return StreamReport(last.stream, "tournament", title, last.seq, last.hash, self.finished, results=counts)
 
     def _name(self, entry: Entry, tables: Iterable[str]) -> None:
         for table in tables:
-            if table in self._named or table == entry.stream:
+            if table in self._ids:
                 raise Fault("bad_tournament", f"The id {table} is in use already")
-            self._named[table] = entry.seq
+            self._ids.add(table)
+            if self._tournament.plan.opens_at_once:
+                self._named[table] = entry.seq
 
     def _require_as_paired(self, fixture: Fixture, table: Table) -> None:
         asked, plan = opening(self._tournament, fixture.players), self._tournament.plan

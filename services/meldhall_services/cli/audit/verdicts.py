@@ -55,6 +55,8 @@ def show_report(file: str, report: Report) -> None:
         _say(f"  … and {counted(more, 'more table')}. Any player whose randomness is missing from a deal is flagged.")
     _show_notes("Rulings", [note for note in report.notes if note.code == "ruling"])
     _show_notes("Late entries", [note for note in report.notes if note.code == "late_entry"])
+    _show_notes("Deadlines", [note for note in report.notes if note.code == "deadline"])
+    _show_notes("Results that no table gave", [note for note in report.notes if note.code == "result"])
     _show_notes("Other flags", [flag for flag in report.flags if flag.code != "ruling"])
     _show_notes("Not checked", report.gaps[:MOST_SHOWN])
     if len(report.gaps) > MOST_SHOWN:
@@ -96,6 +98,9 @@ def _show_stream(stream: StreamReport) -> None:
         _say(plain(f"    {stream.ending}"))
     if stream.kind == "tournament":
         _say(f"    {'Final' if stream.finished else 'Latest'} hash {stream.hash}")
+        if (results := stream.results) and (results.record or results.reported):
+            refereed = f"{results.online:,} refereed online, {results.record:,} refereed from a game record"
+            _say(f"    Results: {refereed}, {results.reported:,} only reported")
     elif any(seat.randomness != "not_dealt" for seat in stream.seats):
         _say(plain(f"    Randomness in every deal: {', '.join(['the server', *_names(stream, 'revealed')])}"))
         for randomness, heading in _NO_RANDOMNESS.items():

@@ -17,11 +17,18 @@ from meldhall.stream.refusal import Refusal
 from meldhall.tournament import commands, events
 from meldhall.tournament.command_events import attendance_change, entries_for
 from meldhall.tournament.decide.limits import require_within_limits
+from meldhall.tournament.decide.reporting import event_for, moved_deadline
 from meldhall.tournament.decide.ruling_timing import RulingWithTables, require_timely
 from meldhall.tournament.decide.scheduled import WakeWithTables, do_scheduled, proposed, started
 from meldhall.tournament.plan import TITLE_LENGTH, Applicant, Settings, checked_plan, required_features
-from meldhall.tournament.preconditions import require_fitting, require_new_account, require_open, require_startable
-from meldhall.tournament.rulings import require_in_play
+from meldhall.tournament.preconditions import (
+    require_fitting,
+    require_new_account,
+    require_online,
+    require_open,
+    require_startable,
+)
+from meldhall.tournament.reporting.preconditions import require_on_time
 from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.tables import next_table_id, opening_order
@@ -33,6 +40,7 @@ Reasoned = TypeVar("Reasoned", events.Ruling, commands.Reopen)
 COMMANDS = (
     commands.Create, commands.Configure, commands.Enter, commands.Join, commands.JoinAs, commands.Attend,
     commands.Start, commands.Close, commands.RecordEvent, commands.Reopen, commands.Propose,
+    commands.Arrive, commands.NoteHand, commands.GiveResult, commands.AnswerReport, commands.MoveDeadline,
 )  # fmt: skip
 
 
@@ -68,6 +76,13 @@ def decide(tournament: Tournament | None, command: Command, moment: Moment) -> D
             return decision
         case commands.RecordEvent(event):
             return _fitting(tournament, event)
+        case commands.ForTable():
+            said = event_for(tournament, command, moment.now)
+            return _fitting(tournament, said) if said else Decision()
+        case commands.MoveDeadline():
+            decision = _fitting(tournament, moved := moved_deadline(command, moment.now))
+            require_on_time(tournament, moved, moment.now)
+            return decision
         case commands.Propose():
             return proposed(tournament, command)
     return do_scheduled(tournament, command.tables if isinstance(command, WakeWithTables) else {}, moment.now)
@@ -142,12 +157,13 @@ def _ruled(tournament: Tournament, ruling: events.Ruling) -> Decision:
 
 def _reopen(tournament: Tournament, command: commands.Reopen, is_readable: bool) -> Decision:
     require_open(tournament)
-    fixture, command = require_in_play(tournament, command.table), _tidied(command)
+    fixture, command = require_online(tournament, command.table), _tidied(command)
     if is_readable:
         raise Refusal("table_is_sound", f"The log of table {fixture.number} can be replayed, so its match goes on")
     again = next_table_id(tournament.id, fixture)
     event = events.TableReopened(fixture.table, 0, GENESIS, again, command.author, command.reason)
-    return Decision((event,), orders=(opening_order(tournament, again, fixture.players),))
+    orders = (opening_order(tournament, again, fixture.players),) if tournament.plan.opens_at_once else ()
+    return Decision((event,), orders=orders)
 
 
 def _tidied(ruling: Reasoned) -> Reasoned:

@@ -6,10 +6,16 @@ from meldhall.names.likeness import TakenNames
 from meldhall.stream.event import Event
 from meldhall.stream.refusal import Refusal
 from meldhall.tournament import events
+from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.plan import MOST_ENTRANTS, MOST_IN_A_ROUND_ROBIN
+from meldhall.tournament.reporting.outcomes import game_of
 from meldhall.tournament.state import Tournament
 
 MOST_RULINGS = 5_000
+MOST_REPORTS = 10  # by one player at one table
+MOST_RESULTS = 20  # that one table is given
+MOST_NOTES = 1_200  # arrivals, leavings and hands, by one person at one table
+MOST_DEADLINE_MOVES = 1_000
 
 
 def require_within_limits(tournament: Tournament, event: Event) -> None:
@@ -17,10 +23,49 @@ def require_within_limits(tournament: Tournament, event: Event) -> None:
         case events.Entered(entrants):
             _require_room(tournament, entrants)
             _require_new_names(tournament, entrants)
+        case events.AtTable():
+            fixture = tournament.fixture(event.table)
+            _require_room_at(fixture, event)
+            _require_possible(tournament, fixture, event)
+        case events.DeadlineMoved() if len(tournament.deadline_moves) >= MOST_DEADLINE_MOVES:
+            raise Refusal("too_many_changes", f"Deadlines can be moved at most {MOST_DEADLINE_MOVES:,} times")
         case events.CutShort() | events.ResumeOrdered():
             pass  # a tournament can always be brought to its end
         case events.Ruling() if len(tournament.rulings) >= MOST_RULINGS:
             raise Refusal("too_many_rulings", f"A tournament takes at most {MOST_RULINGS:,} rulings")
+
+
+def _require_room_at(fixture: Fixture, event: events.AtTable) -> None:
+    card, advice = fixture.scorecard, "the director can enter the result"
+    match event:
+        case events.Arrived() | events.SteppedAway() | events.HandNoted():
+            used, most, what = card.writers.count(event.player), MOST_NOTES, "arrivals and hands from one person"
+        case events.ResultReported():
+            used = sum(report.player == event.player for report in card.reports)
+            most, what = MOST_REPORTS, "reports from one player"
+        case events.ResultEntered():
+            used, most, what, advice = len(card.settled), MOST_RESULTS, "results", "a ruling can correct it"
+        case _:
+            return
+    if used >= most:
+        raise Refusal("too_many_changes", f"A table takes at most {most:,} {what}; {advice}")
+
+
+def _require_possible(tournament: Tournament, fixture: Fixture, event: events.AtTable) -> None:
+    rules, why = game_of(tournament.plan), None
+    match event:
+        case events.HandNoted(hand=hand) if hand > rules.max_hands:
+            why = f"a match here has at most {rules.max_hands:,} hand{'s' * (rules.max_hands > 1)}"
+        case events.HandNoted(points=points) if points:
+            why = rules.score_limits(len(points)).fault(points, 1)
+        case events.ResultReported() | events.ResultEntered() if not event.record:
+            seats = list(zip(fixture.players, event.totals, event.places, strict=True))
+            came = [(total, place) for player, total, place in seats if player not in event.absent]
+            if any(place <= own for player, _, place in seats if player in event.absent for _, own in came):
+                raise Refusal("bad_result", "Those who were absent are placed below all who came")
+            why = rules.impossible([total for total, _ in came]) if len(came) > 1 else None
+    if why:
+        raise Refusal("impossible_score", f"That is not possible in {rules.title}: {why}")
 
 
 def _require_room(tournament: Tournament, entrants: Sequence[events.Entrant]) -> None:

@@ -15,6 +15,7 @@ from meldhall.tournament.fixture import Fixture
 from meldhall.tournament.owed import next_task
 from meldhall.tournament.pairing.swiss import pair_swiss
 from meldhall.tournament.preconditions import require_fitting
+from meldhall.tournament.reporting import waiting
 from meldhall.tournament.standings import final_places
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.tables import opening_order, outcome, table_id
@@ -29,6 +30,9 @@ class WakeWithTables(Command, frozen=True, tag="look"):
 
 
 def do_scheduled(tournament: Tournament, tables: Mapping[str, History], now: int) -> Decision:
+    if settled := waiting.due(tournament, now):
+        opened = (tournament.fixture(each.table) for each in settled if isinstance(each, events.TableOpened))
+        return Decision(tuple(settled), orders=tuple(opening_order(tournament, f.table, f.players) for f in opened))
     task, due = next_task(tournament) or (None, None)
     if task == "look":
         return _look_after(tournament, tables)
@@ -70,7 +74,8 @@ def started(tournament: Tournament, pairing: events.Pairing) -> Decision:
         for n, players in enumerate(pairing.tables, 1)
     )
     event = events.RoundStarted(number, tournament.plan.rules, tables, pairing.byes)
-    return Decision((event,), orders=tuple(opening_order(tournament, each.table, each.players) for each in tables))
+    opened = tables if tournament.plan.opens_at_once else ()
+    return Decision((event,), orders=tuple(opening_order(tournament, each.table, each.players) for each in opened))
 
 
 def _paired(tournament: Tournament, pairing: events.Pairing) -> Decision:
@@ -83,14 +88,14 @@ def _look_after(tournament: Tournament, tables: Mapping[str, History]) -> Decisi
     """Open the tables that are absent, record those that have ended, and give the others their rulings."""
     recorded: list[Event] = []
     orders: list[Order[Command]] = []
-    for fixture in tournament.unfinished:
+    for fixture in tournament.online:
         if (history := tables.get(fixture.table)) is None:
             continue
         if not history.seq:
             orders.append(opening_order(tournament, fixture.table, fixture.players))
         elif (table := history.of(TABLE)).ended:
             recorded.append(event := outcome(fixture, table, history.hash))
-            if isinstance(event, events.TableReopened):
+            if isinstance(event, events.TableReopened) and tournament.plan.opens_at_once:
                 orders.append(opening_order(tournament, event.new_table, fixture.players))
         else:
             orders += _rulings_due(tournament, fixture, table)

@@ -52,6 +52,8 @@ class Overview(Struct, frozen=True, gc=False):
     cut_short: bool = False
     level_rule: str | None = None  # if there is a knockout
     masked: int | UnsetType = UNSET  # set while the operator has masked a name here, and changes with the masks
+    deadline: int | None = None  # of the round in play
+    disputes: int = 0  # tables whose players disagree, and so wait for the director
 
 
 class TournamentSummary(Struct, frozen=True, gc=False):
@@ -110,10 +112,15 @@ def overview(tournament: Tournament, now: int) -> Overview:
         winners=_winners(tournament),
         hash=tournament.hash,
         key=tournament.key,
-        notes=len(tournament.rulings) + len(tournament.late) + len(tournament.given_up),
+        notes=len(tournament.rulings)
+        + len(tournament.late)
+        + len(tournament.given_up)
+        + len(tournament.deadline_moves),
         cut_short=tournament.cut_short,
         level_rule=LEVEL_RULE if tournament.plan.cut or tournament.plan.format == "knockout" else None,
         masked=tournament.masked or UNSET,
+        deadline=tournament.playing.deadline if tournament.playing else None,
+        disputes=sum(not fixture.online and fixture.scorecard.is_disputed for fixture in tournament.unfinished),
     )
 
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from meldhall.table.events import Clock, Waits
-from meldhall.tournament.plan import Format, Plan, TieBreak
+from meldhall.tournament.plan import Deadline, Format, Plan, Play, TieBreak
 
 
 class PaceView(Struct, frozen=True, gc=False):
@@ -31,6 +31,8 @@ class PlanView(Struct, frozen=True, gc=False):
     clock: Clock | None
     pace: PaceView
     waits: Waits
+    play: Play = "online"
+    deadline: Deadline | None = None
     absentees_last: bool = False
     rated: bool = False
     unlisted: bool = False
@@ -39,6 +41,7 @@ class PlanView(Struct, frozen=True, gc=False):
 
 def plan_view(plan: Plan) -> PlanView:
     fields = asdict(plan)
+    fields |= {"play": plan.play or "online", "deadline": plan.deadline or None}
     fields["pace"] = PaceView(plan.pace.bot_ms / 1000, plan.pace.hand_ms / 1000)
     for name in ("absentees_last", "rated", "unlisted", "server_ratings"):
         fields[name] = bool(fields[name])

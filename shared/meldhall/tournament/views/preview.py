@@ -140,6 +140,7 @@ def _of_ruling(before: Tournament, ruling: events.Ruling, tables: Mapping[str, T
             awaited = [
                 player
                 for fixture in reached(before, ruling)
+                if fixture.online
                 for seat, player in enumerate(fixture.players)
                 if not before.contestant(player).bot
                 and (fixture.table not in tables or seat in tables[fixture.table].absent)
@@ -159,7 +160,8 @@ def _of_field(tournament: Tournament, number: int) -> Iterator[Upset]:
         who = listed(map(tournament.name, expected), last=", ")
         yield Upset("not_checked_in", f"Not checked in, and so {left}: {who}", drawing)
     seatable = schedule.available(tournament)
-    if unlinked := [each.player for each in still_in if each.player in seatable and not each.claimed and not each.bot]:
+    unlinked = [each.player for each in still_in if each.player in seatable and not each.claimed and not each.bot]
+    if unlinked and tournament.plan.play != "cards":
         have = "have" if len(unlinked) > 1 else "has"
         yield Upset("no_link", f"{names(tournament, unlinked)} {have} not opened their link")
     if drawing and tournament.settings.joining:

@@ -10,12 +10,13 @@ from meldhall.stream.ending import Ending
 from meldhall.stream.refusal import Refusal
 from meldhall.tournament import schedule
 from meldhall.tournament.events import Pairing
-from meldhall.tournament.fixture import Fixture
+from meldhall.tournament.fixture import Fixture, Source
 from meldhall.tournament.plan import Format
 from meldhall.tournament.scores import decimal, outing_at
 from meldhall.tournament.state import Round, Tournament
 from meldhall.tournament.views.advancement import Onward, onward
 from meldhall.tournament.views.endings import fixture_ending
+from meldhall.tournament.views.scorecards import ScorecardView, scorecard_view
 
 
 class SideView(Struct, frozen=True, gc=False):
@@ -30,7 +31,10 @@ class SideView(Struct, frozen=True, gc=False):
 
 
 class FixtureView(Struct, frozen=True, gc=False):
-    """`table` is null until the round starts. `rematches` are the pairs here who met in an earlier Swiss round."""
+    """`table` is null until the round starts. `rematches` are the pairs here who met in an earlier Swiss round.
+
+    Unless the match is `online`, `table` serves only for rulings: there is no table of that id to look at.
+    """
 
     round: int
     number: int
@@ -42,6 +46,9 @@ class FixtureView(Struct, frozen=True, gc=False):
     onward: Onward | None = None
     rematches: tuple[tuple[int, int], ...] = ()
     ending: Ending | None = None
+    online: bool = True
+    source: Source | None = None  # of the result
+    scorecard: ScorecardView | None = None
 
 
 class ByeView(Struct, frozen=True, gc=False):
@@ -64,6 +71,7 @@ class RoundView(Struct, frozen=True, gc=False):
     time_called: bool
     tables: tuple[FixtureView, ...]
     byes: tuple[ByeView, ...]
+    deadline: int | None = None
 
 
 class Whereabouts(Struct, frozen=True, gc=False):
@@ -82,7 +90,7 @@ def round_view(tournament: Tournament, number: int) -> RoundView:
     if number != len(tournament.rounds) + 1 or not offer or not format_:
         raise Refusal("unknown_round", f"Round {number} has not been paired")
     met = schedule.opponents(tournament.rounds) if format_ == "swiss" else {}
-    tables = tuple(fixture_view(tournament, fixture, met) for fixture in _offered(number, offer.pairing))
+    tables = tuple(fixture_view(tournament, fixture, met) for fixture in _offered(tournament, number, offer.pairing))
     return RoundView(number, format_, "offered", offer.seq, None, None, False, tables, _byes(tournament, number))
 
 
@@ -106,6 +114,9 @@ def fixture_view(
         onward=onward(tournament, fixture),
         rematches=tuple((a, b) for a, b in combinations(fixture.players, 2) if met and b in met.get(a, ())),
         ending=fixture_ending(tournament, fixture),
+        online=fixture.online,
+        source=result.source if result else None,
+        scorecard=scorecard_view(tournament, fixture),
     )
 
 
@@ -114,7 +125,7 @@ def whereabouts(tournament: Tournament, player: int) -> Whereabouts | None:
     number, offer = len(tournament.rounds) + bool(tournament.offer), tournament.offer
     if not number:
         return None
-    fixtures = _offered(number, offer.pairing) if offer else tournament.rounds[-1].fixtures
+    fixtures = _offered(tournament, number, offer.pairing) if offer else tournament.rounds[-1].fixtures
     if fixture := next((each for each in fixtures if player in each.players), None):
         return Whereabouts(number, bool(offer), fixture_view(tournament, fixture), None)
     bye = next((each for each in _byes(tournament, number) if each.player == player), None)
@@ -133,6 +144,7 @@ def _started(tournament: Tournament, round_: Round) -> RoundView:
         time_called=round_.time_called,
         tables=tuple(fixture_view(tournament, fixture, met) for fixture in round_.fixtures),
         byes=_byes(tournament, round_.number),
+        deadline=round_.deadline,
     )
 
 
@@ -145,8 +157,9 @@ def _side(tournament: Tournament, fixture: Fixture, seat: int) -> SideView:
     return SideView(player, name, result.totals[seat], result.places[seat], points, player in result.absent)
 
 
-def _offered(number: int, pairing: Pairing) -> Iterable[Fixture]:
-    return (Fixture(number, n, "", players) for n, players in enumerate(pairing.tables, 1))
+def _offered(tournament: Tournament, number: int, pairing: Pairing) -> Iterable[Fixture]:
+    online = tournament.plan.opens_at_once
+    return (Fixture(number, n, "", players, online=online) for n, players in enumerate(pairing.tables, 1))
 
 
 def _byes(tournament: Tournament, number: int) -> tuple[ByeView, ...]:

@@ -41,9 +41,10 @@ def _seats(round_: RoundView) -> Iterator[list[Cell]]:
         for seat, side in enumerate(table.seats):
             others = " / ".join(other.name for other in table.seats if other is not side)
             notes = {"in play": not table.finished, "absent": side.absent, "corrected": table.corrected}
+            notes |= {"reported": table.source == "reported", "game record": table.source == "record"}
             note = ", ".join(text for text, holds in notes.items() if holds)
             who: list[Cell] = [round_.round, table.number, seat, side.player, side.name, others]
-            yield [*who, side.total, side.place, side.points, note, table.table]
+            yield [*who, side.total, side.place, side.points, note, table.table if table.online else None]
     for bye in round_.byes:
         note = "requested bye" if bye.requested else "bye"
         yield [round_.round, None, None, bye.player, bye.name, f"({note})", None, None, bye.points, note, None]

@@ -37,8 +37,8 @@ async def current(connection: Connection, tournament: str) -> Tournament:
 async def open_tables(connection: Connection, tournament: Tournament) -> tuple[dict[str, Table], set[str]]:
     """The round's tables that are open and have no result, by id; and the ids of those that cannot be replayed."""
     histories = context_of(connection).backend.histories
-    unreadable = {each.table for each in tournament.unfinished if histories.is_set_aside(each.table)}
-    held = [histories.get(each.table) for each in tournament.unfinished if each.table not in unreadable]
+    unreadable = {each.table for each in tournament.online if histories.is_set_aside(each.table)}
+    held = [histories.get(each.table) for each in tournament.online if each.table not in unreadable]
     unreadable |= await histories.catch_up(held)
     read = (each.history for each in held if each.history.stream not in unreadable)
     return {history.stream: history.state for history in read if history.seq}, unreadable

@@ -4,11 +4,11 @@ from typing import Annotated, Any, Literal
 
 from litestar import Request, post
 from litestar.params import JSONBody
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct
 from msgspec.structs import asdict
 
 from meldhall.stream.command import order
-from meldhall.table.events import Clock, Seconds, Waits
+from meldhall.table.events import DAY, Clock, Seconds, Waits
 from meldhall.tournament import plan
 from meldhall.tournament.commands import Create
 from meldhall_services.gateway.http.errors import documented
@@ -41,6 +41,9 @@ class TournamentRequest(Struct, frozen=True, forbid_unknown_fields=True):
 
     `absentees_last` places those who came to no match below all who did. Older verifiers cannot judge such a log.
 
+    `play` says whether matches are played online, with real `cards`, or `either` way. With `either` or a `deadline`, a
+    table opens online when all its players have arrived. Older verifiers can judge none of these.
+
     If it is `rated`, each match between accounts counts. If `unlisted`, it and its tables are in no list. With
     `server_ratings`, an account that claims a link or joins is seeded by its rating; older verifiers cannot judge that.
     """
@@ -59,6 +62,8 @@ class TournamentRequest(Struct, frozen=True, forbid_unknown_fields=True):
     pace: PaceRequest = PaceRequest()
     waits: TimeLimits = TimeLimits()
     settings: FirstSettings = FirstSettings()
+    play: plan.Play | None = None
+    deadline: plan.Deadline | None = None
     absentees_last: bool = False
     rated: bool = False
     unlisted: bool = False
@@ -85,12 +90,14 @@ async def create_tournament(
 
 
 async def open_tournament(context: RouteContext, asked: TournamentRequest, key: str) -> TournamentCreated:
-    waits = Waits(asked.waits.sit, asked.waits.reveal, context.limits.idle)
+    to_play = min(asked.deadline.days, 7) * DAY if asked.deadline else 0  # a match may rest as long as its round lasts
+    waits = Waits(asked.waits.sit, asked.waits.reveal, max(context.limits.idle, to_play))
     clock = asked.clock and Clock(asked.clock.turn, asked.clock.bank)
     fields = asdict(asked)
     fields |= {"options": asked.options or {}, "clock": clock, "pace": asked.pace.pace(), "waits": waits}
+    fields |= {"play": asked.play or UNSET, "deadline": asked.deadline or UNSET}
     settings = plan.Settings(**asdict(fields.pop("settings")))
-    identity = request_id(asked, key, "rated", "unlisted", "server_ratings")
+    identity = request_id(asked, key, "play", "deadline", "rated", "unlisted", "server_ratings")
     tournament = context.tokens.stream_id("e", identity)
     await context.backend.caller.ask(order(tournament, Create(plan.Plan(**fields), settings), identity))
     director = Claim(DIRECTOR, tournament)

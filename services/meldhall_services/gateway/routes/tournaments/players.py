@@ -81,7 +81,7 @@ class YourSeat(Struct, frozen=True):
 
 
 class Me(Struct, frozen=True):
-    """`seat` is set while the player has a match without a result, and only for the token that claimed the link."""
+    """`seat` is set while the player has a match in play online, and only for the token that claimed the link."""
 
     tournament: Overview
     player: PlayerView
@@ -214,7 +214,7 @@ async def seat_of(
     context: RouteContext, tournament: Tournament, contestant: Contestant, session: Session | None
 ) -> YourSeat | None:
     fixture = tournament.unfinished_of(contestant.player)
-    if not fixture:
+    if not fixture or not fixture.online:
         return None
     seat = fixture.players.index(contestant.player)
     token = context.tokens.issue(

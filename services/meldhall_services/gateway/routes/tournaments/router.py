@@ -2,7 +2,7 @@
 
 from litestar import Router
 
-from meldhall_services.gateway.routes.tournaments import broadcast, create, direct, lists, players, queries
+from meldhall_services.gateway.routes.tournaments import broadcast, create, direct, lists, players, queries, results
 from meldhall_services.gateway.routes.tournaments import preview as foresee
 
 
@@ -26,6 +26,7 @@ def tournaments_router() -> Router:
             ),
             *(queries.tournament_log, queries.standings_csv, queries.pairings_csv, queries.results_csv),
             broadcast.delayed_standings,
+            *results.ROUTES,
         ],
         tags=["tournaments"],
     )

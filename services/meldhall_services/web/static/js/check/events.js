@@ -21,7 +21,7 @@ import {
 /** @typedef {{by: string, fields: Fields, isRuling: boolean}} EventShape */
 
 export const FORMAT = 1;
-export const FEATURES = ["absentees-last", "server-ratings"];
+export const FEATURES = ["absentees-last", "real-cards", "round-deadlines", "server-ratings"];
 
 const WEEK = 7 * 86_400;
 const seconds = between(1, WEEK);
@@ -132,6 +132,8 @@ export const TABLE_EVENTS = new Map([
   ...written("referee", TABLE_RULINGS, { seat: orNull(whole), author: text, reason: text, cites: optional(whole) }),
 ]);
 
+const STATED = { table: streamId, totals: numbers, places: numbers, absent: numbers };
+
 /** Only the fields that this page reads. */
 const DIRECTORS = {
   created: { plan: having({ name: text, rules: text, rules_version: optional(whole), options: orAbsent(options) }) },
@@ -148,6 +150,16 @@ const DIRECTORS = {
   round_started: { tables: listOf(having({ table: streamId, players: numbers })) },
   result_recorded: { table: streamId, seq: whole, hash: bytes(32), totals: numbers, places: numbers },
   table_reopened: { table: streamId, seq: whole, hash: bytes(32), new_table: streamId, author: orAbsent(text) },
+  arrived: {},
+  stepped_away: {},
+  table_opened: { table: streamId },
+  hand_noted: {},
+  result_reported: { ...STATED, player: whole },
+  result_confirmed: { ...STATED, player: whole, report: whole },
+  result_disputed: {},
+  result_entered: STATED,
+  result_decided: STATED,
+  deadline_moved: {},
   round_ended: {},
   closed: {},
 };

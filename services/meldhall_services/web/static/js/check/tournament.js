@@ -19,6 +19,10 @@ export class TournamentCheck {
   #entrants = new Map();
   /** By id. `end` is the entry that recorded how it ended. @type {Map<string, {seq: number, players: number[], end?: Entry, met?: true}>} */
   #tables = new Map();
+  /** The players of each table that has not been opened online, by id. @type {Map<string, number[]>} */
+  #unopened = new Map();
+  /** By seq. @type {Map<number, Json>} */
+  #reports = new Map();
 
   /** @param {Entry} first */
   constructor({ stream, data: { plan } }) {
@@ -40,6 +44,11 @@ export class TournamentCheck {
       named.end = entry;
       if (type === "table_reopened") this.#name(data.new_table, seq, named.players);
     }
+    if (type === "table_opened") {
+      this.#tables.set(data.table, { seq, players: this.#playersAt(data) });
+      this.#unopened.delete(data.table);
+    }
+    if (["result_reported", "result_confirmed", "result_entered", "result_decided"].includes(type)) this.#state(entry);
     if (TOURNAMENT_EVENTS.get(type)?.isRuling || (type === "table_reopened" && data.author)) {
       this.flags.push(rulingNote(entry, this.#entrants.get(data.player)?.name));
     }
@@ -83,8 +92,32 @@ export class TournamentCheck {
 
   /** @param {string} table @param {number} seq @param {number[]} players */
   #name(table, seq, players) {
-    if (this.#tables.has(table) || table === this.id) throw new Fault("bad_tournament", `The id ${table} is in use.`);
-    this.#tables.set(table, { seq, players });
+    const isTaken = this.#tables.has(table) || this.#unopened.has(table) || table === this.id;
+    if (isTaken) throw new Fault("bad_tournament", `The id ${table} is in use.`);
+    if (this.plan.play || this.plan.deadline) this.#unopened.set(table, players);
+    else this.#tables.set(table, { seq, players });
+  }
+
+  /** @param {Json} data */
+  #playersAt({ table }) {
+    const players = this.#unopened.get(table);
+    if (!players) throw new Fault("bad_tournament", `No table ${table} is waiting for its players.`);
+    return players;
+  }
+
+  /** A result that no table gave. Its game record needs the rules, and is not judged. @param {Entry} entry */
+  #state({ seq, type, data }) {
+    const players = this.#playersAt(data);
+    if (type !== "result_reported" && type !== "result_confirmed") return;
+    if (!players.includes(data.player)) throw new Fault("bad_tournament", "That player is not at that table.");
+    if (type === "result_reported") {
+      this.#reports.set(seq, data);
+      return;
+    }
+    const report = this.#reports.get(data.report);
+    if (!report || report.player === data.player || !alike(report, data, ["table", "totals", "places", "absent"])) {
+      throw new Fault("bad_tournament", "The result that is confirmed is not one that another player reported.");
+    }
   }
 
   /** @param {Json} opened @param {number[]} players */

@@ -102,7 +102,7 @@ function remarkPoint({ stream, seq, code, message, author, reason, changes = [],
   const [reached] = carried_out;
   const replayable = stream !== tournament && !("damaged" in root.dataset);
   return finding(
-    code === "late_entry",
+    ["late_entry", "deadline", "result"].includes(code),
     placeOf(stream),
     `${messageOf(message)}. `,
     changes.map((change) => `${change}. `),
@@ -120,6 +120,7 @@ function draw(report) {
   const [tone, title, meaning] = watch?.fault ? UNPROVED : VERDICTS[verdict];
   const rulingsFirst = [...notes, ...flags.filter(({ code }) => code !== "ruling")];
   const remarks = [...(failure ? [failure] : []), ...rulingsFirst, ...gaps];
+  const reported = streams.reduce((sum, { results }) => sum + (results?.reported ?? 0), 0);
   const seats = failure ? [] : seatPoints(streams);
   const signers = failure ? [] : signingPoints(streams, Boolean(table), placeOf);
   patch(
@@ -133,6 +134,7 @@ function draw(report) {
         {},
         h("h2", {}, title),
         h("p", {}, meaning, tournament && tone === "good" && " The standings follow from the results."),
+        !failure && reported > 0 && h("p", {}, `Only reported, and not refereed: ${counted(reported, "result")}.`),
         h(
           "p",
           { class: "small" },
