@@ -18,6 +18,7 @@ import pytest
 from meldhall.tournament.events import AnyRuling
 from tests.cli.inline import meldhall
 from tests.cli.running import serving
+from tests.director.real_cards import RECORD
 from tests.hall import as_bearer
 from tests.release.released import TODAY, environment
 from tests.tournament.test_entrants import FIVE, SAMPLES
@@ -76,6 +77,20 @@ def terminal(server, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(SAMPLES[0], "entrants.csv")
     return Terminal(server)
+
+
+def test_the_evening_with_real_cards_in_the_docs(terminal):
+    page = (Path(__file__).parents[2] / "docs" / "real-cards.md").read_text("utf-8")
+    said = "".join(map(terminal.run, re.search(r"```sh\n(.*?)```", page, re.DOTALL)[1].splitlines()))
+    assert "Zoë Martin 104, Priya Nair 16. Zoë Martin won the match. Entered by Dee; not refereed." in said
+    assert "Its deadline is in 10 days" in said
+    assert "its players: nobody has come" in said
+    Path("game.rummy").write_text(RECORD.replace('"player 3"', "Priya").replace("1", "Zoë"), "utf-16")
+    assert "Martin 72, Priya Nair 0" in terminal("report 1 --record game.rummy --replace")
+    terminal("log --out log.jsonl")
+    assert "0 refereed online, 1 refereed from a game record, 1 only reported" in terminal.run(
+        "meldhall verify log.jsonl"
+    )
 
 
 def test_the_evening_in_the_docs(terminal):

@@ -6,7 +6,7 @@ import itertools
 import pytest
 
 from infra.services import MELDHALL
-from meldhall.client import Refusal, play
+from meldhall.client import Refusal, enter_result, play, report_result
 from tests.cli.running import environment
 from tests.client.meddling import GREEDY, Meddler, codes, verdict
 from tests.hall import as_bearer, eventually
@@ -119,3 +119,25 @@ async def test_a_replaced_link_stops_one_bot_and_its_seat_goes_to_another(hall, 
     with pytest.raises(Refusal) as refused:
         await play(bo, GREEDY, folder=tmp_path / "other")
     assert refused.value.code in ("link_claimed", "tournament_closed")
+
+
+async def test_bots_arrive_at_tables_that_wait_for_them(hall, folder):
+    contest = Contest(hall)
+    links = await contest.open(play="either", deadline={"days": 7})
+    await contest.direct("/start", {"round": 1})
+    reports = await asyncio.gather(*(play(link, GREEDY, folder=folder) for link in links))
+    await contest.until(lambda view: view["status"] == "closed")
+    assert ([len(report.tables) for report in reports], await verdict(hall, contest.path, *reports)) == (
+        [2, 2],
+        "verified",
+    )
+
+
+async def test_players_report_and_the_director_settles_it(hall, folder):
+    contest = Contest(hall)
+    ann, bo = await contest.open(house=0, play="cards")
+    await contest.direct("/start", {"round": 1})
+    await report_result(ann, 1, 1, [1100, 900], folder=folder)
+    assert (await report_result(bo, 1, 1, [900, 1100], folder=folder)).scorecard.status == "disputed"
+    director = (await hall.http.get(f"/v1/{contest.path}/links", headers=as_bearer(hall.operator))).json()["console"]
+    assert [seat.place for seat in (await enter_result(director, 1, 1, [950, 1100])).seats] == [2, 1]

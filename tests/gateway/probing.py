@@ -79,7 +79,8 @@ def questions(app, ids, values):
     `ids` fills the paths. A route whose id is None is left out, and one with an id that is not there fails.
     """
     fillings = [
-        ids | {"part": part, "number": 1, "file_path": "none", "tile": "entries/000.p/1"} for part in TABLE_PAGES
+        ids | {"part": part, "number": 1, "table_number": 1, "file_path": "none", "tile": "entries/000.p/1"}
+        for part in TABLE_PAGES
     ]
     for route in app.api.routes:
         if any(fillings[0][name] is None for name in route.path_parameters):

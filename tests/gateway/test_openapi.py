@@ -16,7 +16,7 @@ from tests.hall import as_bearer, open_hall
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 GIN = '"rules":"gin","seats":[{"name":"Ann"},{"name":"Bo"}]'
-OTHER_PARTS = {"number": 1, "tile": "entries/000.p/1"}
+OTHER_PARTS = {"number": 1, "table_number": 1, "tile": "entries/000.p/1"}
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")

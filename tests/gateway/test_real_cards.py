@@ -2,12 +2,24 @@
 
 import asyncio
 
+import pytest
+import pytest_asyncio
+
 from meldhall.audit import verify
 from tests.director.real_cards import RECORD
 from tests.gateway.tournaments import Organiser
+from tests.hall import open_hall
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 NAMES = [f"Player {n}" for n in range(1, 5)]
 AT_1, AT_2 = {"round": 1, "table": 1}, {"round": 1, "table": 2}
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def hall(tmp_path_factory):
+    async with open_hall(tmp_path_factory.mktemp("hall")) as hall:
+        yield hall
 
 
 async def started(hall, **plan):
@@ -41,7 +53,7 @@ async def test_an_evening_with_real_cards_ends_in_a_log_that_verifies_without_a_
 
     entered = await event.post("results", AT_1 | {"record": RECORD, "author": "Dee"})
     assert entered["table"]["source"] == "record"
-    assert '"Player 1" knock Kd' in (await event.send("GET", "rounds/1/tables/1/record")).text
+    assert '"Player 1" knock Kd' in (await event.get("rounds/1/tables/1/record"))["text"]
     await event.post("close")
     report = verify(await event.log())
     assert (report.verdict, report.tables, len(report.notes)) == ("verified", 0, 2)

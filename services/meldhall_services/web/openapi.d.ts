@@ -1996,6 +1996,10 @@ export interface components {
             number: number;
             annulled: boolean;
         };
+        /** @description `text` is null if the match has no game record. */
+        TableRecord: {
+            text: string | null;
+        };
         /** @description `table` is the match as it stands, at `seq` or later. */
         TableStored: {
             seq: number;

@@ -9,6 +9,7 @@ from meldhall.client.notices import Notice
 from meldhall.client.phrases import send_phrase
 from meldhall.client.players import Profile, read_games, read_leaderboard, read_profile, send_report
 from meldhall.client.playing import Report, play
+from meldhall.client.results import enter_result, report_result
 from meldhall.client.seeking import accept, challenge, rematch, seek
 from meldhall.client.server import Unreachable
 from meldhall.client.table_socket import IllegalMove
@@ -19,6 +20,7 @@ from meldhall.stream.refusal import Refusal
 from meldhall.table.events import Clock
 from meldhall.table.view import View
 from meldhall.tournament.views.overview import Overview, PlayerView
+from meldhall.tournament.views.rounds import FixtureView
 
 __all__ = [
     "Account",
@@ -27,6 +29,7 @@ __all__ = [
     "Challenge",
     "Clock",
     "Entry",
+    "FixtureView",
     "Followed",
     "Frame",
     "HouseBot",
@@ -47,6 +50,7 @@ __all__ = [
     "cancel_table",
     "challenge",
     "create_table",
+    "enter_result",
     "follow",
     "play",
     "read_games",
@@ -54,6 +58,7 @@ __all__ = [
     "read_profile",
     "rematch",
     "replace_invitation",
+    "report_result",
     "seek",
     "send_phrase",
     "send_report",

@@ -1,25 +1,29 @@
 """Playing a whole tournament from a personal link."""
 
+import asyncio
 from collections.abc import Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from meldhall.client.account import token_at
+from meldhall.client.account import Account, token_at
 from meldhall.client.chain import Chain
 from meldhall.client.links import Link
 from meldhall.client.saved import Saved
 from meldhall.client.seat import PlaySettings, SeatPlayer
-from meldhall.client.server import Attempts
+from meldhall.client.server import Attempts, Server
 from meldhall.log.entry import StreamId
 from meldhall.stream.refusal import Refusal
 from meldhall.table.view import View
 from meldhall.tournament.views.overview import Overview, PlayerView
+from meldhall.tournament.views.rounds import Whereabouts
 
 OnWait = Callable[[Overview, PlayerView], None]
 
 _OVER = ("finished", "closed")
+ARRIVE_EVERY = 300.0  # seconds; an arrival holds for twice that
 
 
 class _Claimed(Struct):
@@ -36,6 +40,7 @@ class _Me(Struct):
     tournament: Overview
     player: PlayerView
     seat: _Place | None
+    whereabouts: Whereabouts | None = None
 
 
 class TournamentPlayer:
@@ -49,7 +54,7 @@ class TournamentPlayer:
 
     async def play(self) -> list[View]:
         """The last view of each table, once the last round has been played."""
-        token = await self._claim()
+        token = await claimed_token(self._server, self._link, self._player.folder, self._player.account)
         played: dict[str, View] = {}
         while True:
             me = await self._server.get(f"{self._path}/me", _Me, token)
@@ -61,31 +66,23 @@ class TournamentPlayer:
                 me.player = replace(me.player, attendance="present")
             if self._on_wait and me.tournament.status not in _OVER:
                 self._on_wait(me.tournament, me.player)
-            if (await self._next_seating(me.tournament)).status in _OVER:
-                return list(played.values())
+            with suppress(TimeoutError):
+                async with asyncio.timeout(ARRIVE_EVERY if await self._arrive(me, token) else None):
+                    if (await self._next_seating(me.tournament)).status in _OVER:
+                        return list(played.values())
 
-    async def _claim(self) -> str:
-        """The file is for one link, since the director may replace it with another. A restore may undo its claim."""
-        link, holder = self._link, self._link.holder()
-        if holder.role == "player":
-            return link.token
-        if account := self._player.account:  # which finds its place again without a file
-            body = {"account": token_at(self._server, account)}
-            return (await self._server.post(f"{self._path}/claim", body, _Claimed, link.token)).token
-        saved = Saved(self._player.folder, f"{link.stream}.{holder.number}.{holder.generation}", link.url)
-        if not saved.kept.token or not await self._still_holds(saved.kept.token):
-            claimed = await self._server.post(f"{self._path}/claim", None, _Claimed, link.token, saved.kept.key)
-            saved.kept.token = claimed.token
-            saved.save()
-        return saved.kept.token
-
-    async def _still_holds(self, token: str) -> bool:
-        try:
-            await self._server.get(f"{self._path}/me", _Me, token)
-        except Refusal as refusal:
-            if refusal.code != "link_replaced":
-                raise
+    async def _arrive(self, me: _Me, token: str) -> bool:
+        """Whether the player's table is one that opens once all have arrived."""
+        table = me.whereabouts and me.whereabouts.table
+        if not table or not table.scorecard or table.scorecard.status != "waiting" or not table.scorecard.opens_online:
             return False
+        try:
+            await self._server.post(
+                f"{self._path}/arrive", {"round": table.round, "table": table.number}, object, token
+            )
+        except Refusal as refusal:
+            if refusal.code not in ("not_in_play", "played_online", "real_cards", "forfeited"):  # overtaken by events
+                raise
         return True
 
     async def _play_at(self, place: _Place) -> View:
@@ -109,3 +106,28 @@ class TournamentPlayer:
                     self._player.receipts.keep(frame.entries)
                     if frame.view.seating != known.seating or frame.view.status in _OVER:
                         return frame.view
+
+
+async def claimed_token(server: Server, link: Link, folder: Path, account: Account | None = None) -> str:
+    """The file is for one link, since the director may replace it with another. A restore may undo its claim."""
+    holder, path = link.holder(), f"/tournaments/{link.stream}"
+    if holder.role == "player":
+        return link.token
+    if account:  # which finds its place again without a file
+        return (await server.post(f"{path}/claim", {"account": token_at(server, account)}, _Claimed, link.token)).token
+    saved = Saved(folder, f"{link.stream}.{holder.number}.{holder.generation}", link.url)
+    if not saved.kept.token or not await _still_holds(server, path, saved.kept.token):
+        claimed = await server.post(f"{path}/claim", None, _Claimed, link.token, saved.kept.key)
+        saved.kept.token = claimed.token
+        saved.save()
+    return saved.kept.token
+
+
+async def _still_holds(server: Server, path: str, token: str) -> bool:
+    try:
+        await server.get(f"{path}/me", _Me, token)
+    except Refusal as refusal:
+        if refusal.code != "link_replaced":
+            raise
+        return False
+    return True

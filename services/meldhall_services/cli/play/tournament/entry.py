@@ -74,6 +74,11 @@ def create(
     server_ratings: Annotated[
         bool, Option("--server-ratings", help="Seed accounts by their ratings on this server.")
     ] = False,
+    play: Annotated[plan.Play, Option(help="Online, with real cards, or either way.")] = "online",
+    days: Annotated[int | None, Option(min=1, max=plan.MOST_DAYS, help="Each round's deadline.")] = None,
+    at_deadline: Annotated[
+        plan.DeadlineRule, Option(help="What decides a match that is unplayed by then.")
+    ] = "director",
     turn: Annotated[int, _seconds("For a turn; 0 for no clock.")] = plan.USUAL_CLOCK.turn,
     bank: Annotated[int, _seconds("In a match, for longer turns.")] = plan.USUAL_CLOCK.bank,
     sit: Annotated[int, _seconds("To sit, after which a player forfeits.", 1)] = plan.TIME_TO_SIT,
@@ -88,6 +93,8 @@ def create(
         "unlisted": unlisted,
         "server_ratings": server_ratings,
     }
+    if at_deadline != "director" and not days:
+        raise Refusal("bad_setting", "--at-deadline needs a deadline: give --days")
     created = remote.create(
         {
             "name": name,
@@ -103,6 +110,8 @@ def create(
             "clock": {"turn": turn, "bank": bank} if turn else None,
             "pace": {"bot": bot_pace, "hand": hand_pace},
             "waits": {"sit": sit},
+            **({"play": play} if play != "online" else {}),
+            **({"deadline": {"days": days, "rule": at_deadline}} if days else {}),
             **{switch: True for switch, is_on in switches.items() if is_on},  # an older server refuses the fields
         }
     )

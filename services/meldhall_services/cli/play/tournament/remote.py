@@ -46,8 +46,11 @@ class Remote:
         """Returns the seq at which it is stored. What it will upset is said first."""
         if route in PREVIEWED:
             self._forewarn(route, body)
+        return self.ask(route, body, dict[str, int])["seq"]
+
+    def ask(self, route: str, body: object, shape: type[Shape]) -> Shape:
         with self._requests.answer("POST", self._path(route), body) as answer:
-            return decoded(answer, dict[str, int])["seq"]
+            return decoded(answer, shape)
 
     def preview(self, route: str, body: object) -> Preview:
         """Empty if it is refused: the command will say why itself, and an older server has no previews."""

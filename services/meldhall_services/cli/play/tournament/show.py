@@ -16,6 +16,8 @@ from meldhall.tournament.views.live import LiveRound, LiveTable
 from meldhall.tournament.views.notes import NoteView
 from meldhall.tournament.views.overview import Overview, PlayerView, TournamentSummary
 from meldhall.tournament.views.rounds import FixtureView, RoundView, SideView
+from meldhall.tournament.views.scorecards import ScorecardView
+from meldhall.tournament.views.words import span
 from meldhall_services.cli.terminal.output import console, plain, say
 
 MOST_NAMED = 5  # players in one sentence
@@ -74,6 +76,9 @@ def overview(seen: Overview) -> None:
         say(f"It is {' and '.join(held)}")
     if seen.status == "playing":
         say(f"Round {seen.round} of {seen.rounds}: {seen.tables_left:,} of {seen.tables:,} tables still in play")
+        if seen.deadline:
+            ahead = seen.deadline - seen.now
+            say(f"Its deadline is in {span(ahead)}" if ahead > 0 else f"Its deadline passed {span(-ahead)} ago")
     elif seen.next and seen.next.starts_at:
         say(f"Round {seen.next.round} of {seen.rounds} starts in {_span(seen.next.starts_at - seen.now)}")
     elif seen.next:
@@ -125,8 +130,9 @@ def results(seen: RoundView) -> None:
         stop = ending.label if ending and ending.label not in ending.seats and not table.corrected else None
         notes = {"in play": not table.finished, "absent": side.absent, "corrected": table.corrected}
         notes |= {way.lower(): bool(way) and not side.absent, (stop or "").lower(): bool(stop)}
+        notes |= {"reported": table.source == "reported", "game record": table.source == "record"}
         note = ", ".join(text for text, holds in notes.items() if holds)
-        number, stream = (table.number, table.table) if is_first else (None, None)
+        number, stream = (table.number, table.table if table.online else None) if is_first else (None, None)
         return [number, side.name, side.total, side.place, side.points, note, stream]
 
     _heading(seen)
@@ -241,11 +247,30 @@ def _notes(table: FixtureView) -> str:
 def _waiting(table: LiveTable, now: int) -> str:
     if table.unreadable:
         return f"you: its log cannot be replayed, and `reopen {table.number}` starts the match again"
+    if table.scorecard:
+        return "paused" if table.paused else _unopened(table, table.scorecard, now)
     awaited = ", ".join(seat.name for seat in table.seats if seat.awaited)
     if table.paused or not awaited or table.since is None:
         return "paused" if table.paused else "the next hand" if table.stage == "deal" else ""
     left = f", {_span(table.deadline - now)} left" if table.deadline else ""
     return f"{awaited} {_AWAITED[table.stage]} ({_span(now - table.since)}{left})"
+
+
+def _unopened(table: LiveTable, card: ScorecardView, now: int) -> str:
+    name = {seat.player: seat.name for seat in table.seats}
+    reports = [f"{name[each.player]} reports {' to '.join(map(str, each.totals))}" for each in card.reports]
+    if card.status == "disputed":
+        return "you: " + "; ".join([*reports, *(f"{name[player]} disputes it" for player in card.disputers)])
+    if card.status == "reported":
+        return f"a confirmation: {reports[0]}"
+    if card.status == "scoring" or not (card.opens_online or table.deadline):
+        return "the result"
+    came = [
+        f"{name[each.player]} " + ("is here" if now < until else f"was here {span(now - until)} ago")
+        for each in card.attendance
+        for until in [visit.until for visit in each.visits[-1:]]
+    ]
+    return f"its players: {'; '.join(came) or 'nobody has come'}"
 
 
 def _span(ms: int) -> str:

@@ -3,14 +3,13 @@
 from typing import Annotated
 from uuid import UUID
 
-from litestar import Response, get, post
+from litestar import get, post
 from litestar.params import JSONBody, PathParameter
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from meldhall.record.referee import check, read_record
 from meldhall.record.write import write_record
-from meldhall.stream.refusal import Refusal
 from meldhall.tournament import commands, events
 from meldhall.tournament.plan import MOST_ENTRANTS
 from meldhall.tournament.reporting.records import players_named
@@ -83,6 +82,12 @@ class TableStored(Struct, frozen=True):
 
     seq: int
     table: FixtureView
+
+
+class TableRecord(Struct, frozen=True):
+    """`text` is null if the match has no game record."""
+
+    text: str | None
 
 
 def _route(name: str, summary: str) -> post:
@@ -172,18 +177,15 @@ async def one_table(request: Asking, tournament: TournamentId, number: Number, t
 @get(
     "/{tournament:str}/rounds/{number:int}/tables/{table_number:int}/record",
     summary="The game record of a match with real cards",
-    media_type="text/plain",
     responses=documented(404, 409),
 )
-async def table_record(
-    request: Asking, tournament: TournamentId, number: Number, table_number: Number
-) -> Response[str]:
+async def table_record(request: Asking, tournament: TournamentId, number: Number, table_number: Number) -> TableRecord:
     """That of its result, or until then of its latest report with one. It is written afresh, without comments."""
     backend, state = context_of(request).backend, await access.current(request, tournament)
     card = state.numbered(number, table_number).scorecard
     seq = card.settled[-1].record if card.settled else max((r.seq for r in card.standing if r.has_record), default=None)
     if not seq:
-        raise Refusal("no_record", f"Table {table_number} of round {number} has no game record")
+        return TableRecord(None)
     event = await backend.event_at(TOURNAMENT, tournament, seq)
     assert isinstance(event, events.StatedResult)
     real = (await backend.histories.current(tournament)).of(TOURNAMENT)
@@ -193,7 +195,7 @@ async def table_record(
         players = players_named(real, real.numbered(number, table_number), event.absent, record.players)
         return write_record(replace(record, players=tuple(map(state.name, players))))
 
-    return Response(await in_one_turn(request, written), media_type="text/plain")
+    return TableRecord(await in_one_turn(request, written))
 
 
 def _player(request: Asking, tournament: str) -> Claim:
