@@ -9,7 +9,7 @@ from meldhall.log.shuffle import seat_commitment
 from meldhall.rules import write_move
 from meldhall.stream.command import Moment, Wake
 from meldhall.stream.sealing import seal
-from meldhall.table.commands import MakeMove, Open, Reveal, Rule, Sit
+from meldhall.table.commands import MakeMove, Open, OpenWithTerms, Reveal, Rule, Sit
 from meldhall.table.decide import dealer, house, referee, scoring
 from meldhall.table.events import Player
 from meldhall.table.owed import owed
@@ -35,7 +35,7 @@ class Felt:
             "house": partial(house.decide, "salt"),
         }
         players = tuple(seat if isinstance(seat, Player) else Player(seat) for seat in seats)
-        self.do(Open(rules, options or {}, players, **settings))
+        self.do((OpenWithTerms if "rated" in settings else Open)(rules, options or {}, players, **settings))
 
     @property
     def table(self):

@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from meldhall.catalogue.stream_types import KNOWN_FEATURES
+from meldhall.catalogue.stream_types import KNOWN_FEATURES, STREAM_TYPES
 from meldhall.rules import GAMES
 from meldhall.table import events
 from meldhall.table.stream_type import TABLE
@@ -108,7 +108,8 @@ def test_a_bundle_whose_fields_were_put_in_another_order_is_still_one():
 def test_the_page_knows_every_event_feature_and_game():
     names = "(m) => [[...m.TABLE_EVENTS.keys()], [...m.TOURNAMENT_EVENTS.keys()], m.FEATURES]"
     known = [{event.name() for event in each.events} for each in (TABLE, TOURNAMENT)]
-    assert [set(each) for each in run("check/events.js", names, None)] == [*known, set(KNOWN_FEATURES)]
+    private = {each.feature for each in STREAM_TYPES if not each.in_ledger}  # no route gives out their logs
+    assert [set(each) for each in run("check/events.js", names, None)] == [*known, set(KNOWN_FEATURES) - private]
     found = run("check/games.js", "(m) => Object.entries(m.GAMES).map(([name, g]) => [name, g.title, g.players])", None)
     assert sorted(found) == sorted([name, g.title, [g.min_players, g.max_players]] for name, g in GAMES.items())
 

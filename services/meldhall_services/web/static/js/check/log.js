@@ -42,7 +42,7 @@ class LogCheck {
   #bundle = null;
   /** @type {Set<string>} */
   #keys = new Set();
-  /** The ends of each stream that has been read, by its id. @type {Map<string, {first: Entry, last: Entry, finished?: boolean}>} */
+  /** Each stream that has been read, by its id, with the `fields` for its leaf. @type {Map<string, {fields: Json, last: Entry, finished?: boolean}>} */
   #seen = new Map();
   /** @type {TournamentCheck | null} */
   #tournament = null;
@@ -156,7 +156,8 @@ class LogCheck {
     if (!first || !last) return;
     try {
       if (this.#seen.has(last.stream)) throw new Fault("repeated_stream", "The file has this game already.", 1);
-      this.#seen.set(last.stream, { first, last, finished: content?.finished });
+      const fields = content instanceof TableCheck ? content.leaf.fields() : content ? { type: "tournament" } : {};
+      this.#seen.set(last.stream, { fields, last, finished: content?.finished });
       this.#count(checked, last);
       if (content && !this.#report.failure) this.#relate(content, last);
     } catch (error) {
@@ -242,12 +243,12 @@ class LogCheck {
 
   /** The stream that the leaf tells truly; null if it may be one that this page cannot read. @param {Json} leaf @param {boolean} isAllRead */
   async #requireSubject(leaf, isAllRead) {
-    for (const [stream, { first, last, finished }] of this.#seen) {
+    for (const [stream, { fields, last, finished }] of this.#seen) {
       if (!(await isAbout(leaf, stream))) continue;
       try {
         if (finished === false)
           throw new Fault("wrong_leaf", "The ledger says that this has ended, and the log stops early.");
-        await requireLeafOf(leaf, finished ? first : null, last);
+        await requireLeafOf(leaf, fields, last);
       } catch (error) {
         throw error instanceof Fault ? Object.assign(error, { stream }) : error;
       }

@@ -4,6 +4,7 @@ import { seatCommitment } from "../fair/chain.js";
 import { Fault, quoted } from "../fair/fault.js";
 import { VERBS } from "../fair/move-text.js";
 import { SignedMoves } from "../fair/signed-moves.js";
+import { TableLeaf } from "../fair/table-leaf.js";
 import { Deals } from "./deals.js";
 import { TABLE_EVENTS } from "./events.js";
 import { gameOf, JOKER, PACK } from "./games.js";
@@ -35,7 +36,8 @@ export class TableCheck {
   #due = null;
 
   /** @param {Entry} first */
-  constructor({ data: opened }) {
+  constructor(first) {
+    const opened = first.data;
     const game = gameOf(opened);
     const [fewest, most] = game.players;
     if (opened.seats.length < fewest || opened.seats.length > most) {
@@ -43,6 +45,7 @@ export class TableCheck {
     }
     if (opened.requires.length) throw new Fault("bad_data", "The table requires a feature that no table uses.");
     this.opened = opened;
+    this.leaf = new TableLeaf(first);
     this.title = game.title;
     this.deals = new Deals(game, opened);
     /** @type {(SeatReport & {sat: boolean, commitment: string | null, entropy: string | null})[]} */
@@ -71,6 +74,7 @@ export class TableCheck {
     if (judgement) this.#play(entry, judgement);
     else if (isRuling) this.#ruling(entry);
     else await this.#step(entry);
+    this.leaf.take(entry);
     if (this.#blind) {
       const named = NAMING_CARDS.flatMap((name) => (name in fields ? [data[name] ?? []].flat(2) : []));
       const unreal = named.find((card) => card !== JOKER && !PACK.includes(card));

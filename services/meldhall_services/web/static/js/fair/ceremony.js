@@ -7,6 +7,7 @@ import { follows, GENESIS, seatCommitment, signatureHolds } from "./chain.js";
 import { receiptsName } from "./receipts.js";
 import { SeatWatch } from "./seat-watch.js";
 import { fitsOtherDevice, meansToMove } from "./signing.js";
+import { TableLeaf } from "./table-leaf.js";
 
 /** @import {HeldSeat} from "./seats.js" */
 
@@ -20,8 +21,8 @@ export class Ceremony {
   signs = false;
   /** Whether the seat has play to come, and a key that this browser cannot use. */
   lacksKey = false;
-  /** Of the entries that hold. @type {Entry | undefined} */
-  first;
+  /** Of the entries that hold. @type {TableLeaf | undefined} */
+  leaf;
   /** @type {Entry | undefined} */
   last;
   /** The server's keys that signed them. @type {Set<string>} */
@@ -95,7 +96,8 @@ export class Ceremony {
     const { table, seat, entropy } = this.held;
     const { type, data } = entry;
     await this.moves.take(entry);
-    this.first ??= entry;
+    this.leaf ??= new TableLeaf(entry);
+    this.leaf.take(entry);
     this.last = entry;
     if (entry.key) this.keys.add(entry.key);
     if (type === "sat" && data.seat === seat && !this.#closed) {

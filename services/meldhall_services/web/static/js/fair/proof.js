@@ -113,27 +113,17 @@ export async function isAbout(leaf, stream) {
 /**
  * Throws the `Fault` `wrong_leaf` unless the leaf tells this finished stream as it is.
  * @param {Record<string, Json>} leaf
- * @param {Entry | null} first the stream's first entry, or null if the stream was not understood @param {Entry} last
+ * @param {Record<string, Json>} fields those that the stream's type adds, or none if the stream was not understood
+ * @param {Entry} last
  */
-export async function requireLeafOf(leaf, first, last) {
-  if (!(await isAbout(leaf, last.stream))) throw new Fault("wrong_leaf", "The proof is of another game.");
-  for (const [field, right] of Object.entries(leafFields(leaf.type === "unlisted", first, last))) {
+export async function requireLeafOf(leaf, fields, { stream, seq, hash, at }) {
+  if (!(await isAbout(leaf, stream))) throw new Fault("wrong_leaf", "The proof is of another game.");
+  const mayHide = leaf.type === "unlisted" && !fields.rated; // which would keep a rated match out of the ratings
+  for (const [field, right] of Object.entries(mayHide ? { hash, at } : { ...fields, seq, hash, at })) {
     if (canonical(leaf[field]) !== canonical(right)) {
       throw new Fault("wrong_leaf", `The ledger has this game with another “${field}” than the log has.`);
     }
   }
-}
-
-/** @param {boolean} unlisted @param {Entry | null} first @param {Entry} last */
-function leafFields(unlisted, first, { seq, hash, at, data: ended }) {
-  if (unlisted) return { hash, at };
-  if (!first) return { seq, hash, at };
-  const { type, data: opened } = first;
-  if (type !== "opened") return { type: "tournament", seq, hash, at };
-  /** @type {Player[]} */
-  const seats = opened.seats;
-  const [players, bots] = [seats.map(() => null), seats.map((seat) => seat.bot ?? null)];
-  return { type: "table", seq, hash, at, rules: opened.rules, places: ended.places, players, bots, rated: false };
 }
 
 /** @param {Bytes} bytes */

@@ -81,9 +81,9 @@ export class Shield {
 
   /** Once the page has checked the log to its end. */
   #lookInLedger() {
-    const { first, last, keys, held } = this.ceremony;
-    if (!first || last?.type !== "match_ended") return undefined;
-    const requireLeaf = (/** @type {Json} */ leaf) => requireLeafOf(leaf, first, last);
+    const { leaf: told, last, keys, held } = this.ceremony;
+    if (!told || last?.type !== "match_ended") return undefined;
+    const requireLeaf = (/** @type {Json} */ leaf) => requireLeafOf(leaf, told.fields(), last);
     return new ProofWatch({ api: `/v1/tables/${held.table}`, keys: [...keys], requireLeaf }, () => this.#heed());
   }
 }
