@@ -1933,6 +1933,8 @@ export interface components {
             rounds: components["schemas"]["OutingView"][];
             /** @default false */
             absentee: boolean;
+            /** @default null */
+            account: string | null;
         };
         /** @description With `offer`, the round starts only if that is still the pairing on offer. */
         StartRequest: {

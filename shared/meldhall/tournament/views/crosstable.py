@@ -42,6 +42,7 @@ class StandingView(Struct, frozen=True, gc=False):
     tiebreaks: tuple[TallyView, ...]
     rounds: tuple[OutingView, ...]
     absentee: bool = False
+    account: str | None = None
 
 
 class Crosstable(Struct, frozen=True, gc=False):
@@ -73,6 +74,7 @@ def standing_view(standing: Standing) -> StandingView:
         tiebreaks=tuple(map(_tally, standing.tiebreaks)),
         rounds=tuple(_outing(each.player, outing) for outing in standing.outings),
         absentee=standing.absentee,
+        account=each.account,
     )
 
 

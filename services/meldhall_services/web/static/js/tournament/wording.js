@@ -93,7 +93,8 @@ export function planWords({ plan, players }) {
   const cut = plan.cut && (plan.cut === 2 ? "then a final" : `then a knockout of ${plan.cut}`);
   const length = plan.rounds ? counted(plan.rounds, "round") : plan.cycles > 1 && "twice through";
   const format = [FORMATS[plan.format], length, cut].filter(Boolean).join(", ");
-  return `${gameTitle(plan.rules)} · ${format} · ${counted(players, "player")}`;
+  const marks = [plan.rated && "Rated", plan.server_ratings && "Seeded by rating", plan.unlisted && "Unlisted"];
+  return [gameTitle(plan.rules), format, counted(players, "player"), ...marks].filter(Boolean).join(" · ");
 }
 
 /** @param {Pick<Overview, "status" | "round" | "rounds"> & {cut_short?: boolean}} view */

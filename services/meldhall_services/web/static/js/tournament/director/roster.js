@@ -1,5 +1,6 @@
 /** The entrants: who is here, who has their link, and all that can be done about one of them. */
 
+import { markedName } from "../../account/names.js";
 import { get } from "../../server/api.js";
 import { ask, toast } from "../../ui/dialogs.js";
 import { h } from "../../ui/dom.js";
@@ -121,7 +122,7 @@ function line(each) {
   return h(
     "li",
     { key: player },
-    h("div", { class: "whom" }, h("b", {}, name), badges(each)),
+    h("div", { class: "whom" }, h("b", {}, each.account ? markedName(each, { newTab: true }) : name), badges(each)),
     GROUPS.expected[1](each) && action("Check in", `Check in ${name}`, () => attend("check-in", each)),
     action("Manage", `Manage ${name}`, () => manage(each)),
   );

@@ -77,15 +77,27 @@ const clock = select(
   0,
 );
 const sit = numbers([60, 120, 300, 600, 1800], duration, 300);
-const [checkIn, joining, absenteesLast] = [true, false, true].map((checked) =>
-  h("input", { type: "checkbox", checked }),
+const [checkIn, joining, absenteesLast, rated, unlisted, serverRatings] = [true, false, true, false, false, false].map(
+  (checked) => h("input", { type: "checkbox", checked }),
 );
 /** @type {[string, string][]} */
 const tiebreakChoices = Object.entries(TIEBREAKS).map(([value, { name }]) => [value, name]);
 const tiebreaks = tiebreakChoices.map(() => select([["", "None"], ...tiebreakChoices], ""));
 const operator = h("input", { type: "password", required: true, autocomplete: "off" });
 const operatorField = field("Operator’s token", operator, "The server prints a link that holds it when it starts.");
-const houseRules = h("div");
+const houseRules = h("fieldset", { class: "plain" });
+const ratingFields = [
+  checkField(
+    "Rated",
+    rated,
+    "Matches between signed-in players count for their ratings. They are listed, and played to their full length with a clock and no house rules.",
+  ),
+  checkField(
+    "Seed by the server’s ratings",
+    serverRatings,
+    "Whoever claims their link or joins while signed in is seeded by their account’s rating.",
+  ),
+];
 const refusal = h("p", { class: "notice bad", role: "alert" });
 const create = h("button", { class: "button primary" }, "Create the tournament");
 
@@ -99,6 +111,7 @@ const particular = [
 
 /** @type {ReturnType<typeof optionFields>} */
 let options;
+let unratedHands = hands.value;
 
 function showGame() {
   const game = site.games[rules.selectedIndex];
@@ -107,6 +120,21 @@ function showGame() {
   const sizes = Array.from({ length: Math.min(game.max_players, MOST_SEATS) - 1 }, (_, n) => n + 2);
   seats.replaceChildren(...numbers(sizes, (size) => (size > 2 ? `Up to ${size}` : "2"), 2).options);
   seats.value = "2";
+  for (const element of ratingFields) element.hidden = !game.has_ratings;
+  if (!game.has_ratings) rated.checked = serverRatings.checked = false;
+  showRated();
+}
+
+/** A rated match is listed, and has a clock and the standard options, of which its length is one. */
+function showRated() {
+  const { checked } = rated;
+  if (checked !== hands.disabled) {
+    if (checked) unratedHands = hands.value;
+    hands.value = checked ? "0" : unratedHands;
+  }
+  hands.disabled = houseRules.disabled = houseRules.hidden = clock.options[CLOCKS.length - 1].disabled = checked;
+  if (checked && !CLOCKS[clock.selectedIndex][1]) clock.selectedIndex = 0;
+  unlisted.checked &&= !checked;
 }
 
 function showFormat() {
@@ -123,7 +151,7 @@ function plan() {
     name: name.value.trim(),
     format: format.value,
     rules: rules.value,
-    options: { ...options.changed(), max_hands: Number(hands.value) || undefined },
+    options: rated.checked ? {} : { ...options.changed(), max_hands: Number(hands.value) || undefined },
     seats: size,
     rounds: swiss ? Number(rounds.value) : null,
     cycles: format.value === "round-robin" ? Number(cycles.value) : 1,
@@ -131,12 +159,21 @@ function plan() {
     tiebreaks: [...new Set(tiebreaks.map(({ value }) => value).filter(Boolean))],
     check_in: checkIn.checked,
     absentees_last: absenteesLast.checked,
+    rated: rated.checked,
+    unlisted: unlisted.checked,
+    server_ratings: serverRatings.checked,
     clock: CLOCKS[Number(clock.value)][1],
     pace: paceFor(size),
     waits: { sit: Number(sit.value) },
     settings: { joining: joining.checked },
   };
 }
+
+rated.onchange = showRated;
+unlisted.onchange = () => {
+  rated.checked &&= !unlisted.checked;
+  showRated();
+};
 
 form.onsubmit = async (event) => {
   event.preventDefault();
@@ -178,6 +215,11 @@ form.append(
       { class: "fields" },
       particular.map(([element]) => element),
     ),
+  ),
+  panel(
+    "On this server",
+    ratingFields,
+    checkField("Unlisted", unlisted, "It and its tables are in no list, search or profile: only a link leads there."),
   ),
   panel(
     "Each match",

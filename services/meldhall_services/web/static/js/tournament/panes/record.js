@@ -82,7 +82,7 @@ export function downloads() {
 }
 
 export function terms() {
-  const { rules, options, clock, waits, seats, tiebreaks, absentees_last } = view.plan;
+  const { rules, options, clock, waits, seats, tiebreaks, absentees_last, rated, unlisted, server_ratings } = view.plan;
   return panel(
     "How it is played",
     factList([
@@ -96,6 +96,15 @@ export function terms() {
         `${seats > 2 ? "Up to " : ""}${seats} seats. Whoever has not sat after ${duration(waits.sit ?? 0)} forfeits.`,
       ],
       ["Tie-breaks, in order", tiebreaks.map((name) => TIEBREAKS[name].name).join(", ") || "None"],
+      rated && [
+        "Rated",
+        "A match counts for ratings if each of its players is a house bot or claimed their link signed in.",
+      ],
+      server_ratings && [
+        "Seeding",
+        "An account is seeded by the rating that it had on this server when it claimed its link.",
+      ],
+      unlisted && ["Unlisted", "It and its tables are in no list, search or profile."],
       absentees_last && ["Absentees", "Those who come to no match are placed below all who do."],
       view.level_rule !== null && ["A level match", view.level_rule],
     ]),

@@ -1,6 +1,8 @@
 /** The standings and the crosstable, which are two ways of showing the same rows. */
 
+import { profilePath } from "../../account/names.js";
 import { h } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
 import { labelled } from "../../ui/words.js";
 import { badge, nothing } from "../layout.js";
 import { PagedList } from "../paged-list.js";
@@ -109,11 +111,17 @@ function tiebreakHead(name, spare) {
 }
 
 /** @param {Standing} row */
-function nameCell({ player, name, attendance, penalty, absentee }) {
+function nameCell({ player, name, attendance, penalty, absentee, account }) {
   return h(
     "th",
     { scope: "row", class: "whom" },
     h("button", { class: "name", onclick: () => openCard(player, name) }, name),
+    account &&
+      h(
+        "a",
+        { class: "profile", href: profilePath(account), "aria-label": `Profile of ${name}`, title: "Profile" },
+        icon("account"),
+      ),
     (attendance === "withdrawn" || attendance === "disqualified") && badge(labelled(attendance)),
     absentee && badge("Absent"),
     penalty > 0 && badge(`Penalty ${points(penalty)}`, "bad"),
