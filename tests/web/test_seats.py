@@ -171,7 +171,7 @@ async def test_a_player_left_out_of_the_deal_is_warned(hall, visit):
 
 
 async def test_a_lost_connection_is_regained_with_what_was_missed(hall, visit):
-    visit.expect_errors("ERR_CONNECTION")
+    visit.expect_errors("ERR_CONNECTION|ERR_INCOMPLETE_CHUNKED_ENCODING")  # the feed of phrases is cut too
     table, tokens, view = await position(hall, "basic", may("discard"))
     async with Relay(hall.url) as relay:
         page = await visit(f"{relay.url.replace('@', '')}/tables/{table}#{tokens[1 - view['seat']]}", PHONE)

@@ -46,10 +46,10 @@ export function welcome(lasts) {
 
 /**
  * Resolves to the session once the player has signed up or in, or to null if they close the dialog.
- * @param {{why?: string, handle?: string}} [offer] a sentence on what the account is for, and a handle to suggest
+ * @param {{why?: string, handle?: string, way?: "up" | "in"}} [offer] what the account is for, a handle to suggest, and the first form
  * @returns {Promise<import("./session.js").Session | null>}
  */
-export function openSignUp({ why, handle } = {}) {
+export function openSignUp({ why, handle, way: first = "up" } = {}) {
   if (signedIn()) return Promise.resolve(signedIn());
   const forms = { up: signUpForm(handle), in: signInForm() };
   /** @param {"up" | "in"} way @returns {import("../ui/dialogs.js").Contents} */
@@ -65,7 +65,7 @@ export function openSignUp({ why, handle } = {}) {
       body: [why && h("p", {}, why), h("div", { key: way }, forms[way]), other],
     };
   };
-  const dialog = openDialog(contents("up"));
+  const dialog = openDialog(contents(first));
   onSession(() => signedIn() && dialog.close());
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(signedIn())));
 }

@@ -17,6 +17,7 @@ import { newSigner } from "./signing.js";
  * @property {string} entropy
  * @property {string} key the Idempotency-Key with which it sits
  * @property {string} [satWith] the public key that this browser gave on sitting down
+ * @property {string} [name] that it gave on sitting down, which a repeat must give too
  * @property {string} [token] absent until the server's answer has come
  * @property {boolean} [inherited] another device sat down
  * @property {string} [account] the id of the account through which this browser has it
@@ -59,8 +60,9 @@ export function knownSeat(token) {
 /**
  * Sit with an invitation or a seat's token, as the account if one is signed in. Doing so again is harmless.
  * @param {string} token @param {string} [entropy] that of a seat which is carried here
+ * @param {string} [name] a guest's own, in place of the one that the host gave; empty for none
  */
-export async function takeSeat(token, entropy) {
+export async function takeSeat(token, entropy, name) {
   const { kind, stream: table, number: seat } = claimOf(token);
   /** A seat's token is good without sitting again. @type {View | null} */
   const view = kind === "seat" ? await get(`/v1/tables/${table}`, { token }) : null;
@@ -72,6 +74,7 @@ export async function takeSeat(token, entropy) {
   entropy ??= drawEntropy({ table, seat, account }) ?? randomHex(32);
   const held = known ?? { table, seat, entropy, key: uuid(), satWith: signer?.key, account };
   if (!known) startRecord(held);
+  if (name !== undefined) held.name = name || undefined;
   if (view && (view.seats[seat].sat || view.status === "ended")) {
     held.inherited ??= !known;
     held.token = token;
@@ -101,8 +104,8 @@ function accountFor(seats, seat, kind) {
 }
 
 /** @param {HeldSeat} held @param {string} token */
-async function sit({ table, seat, entropy, satWith, key, account }, token) {
-  const request = { commitment: await seatCommitment(table, seat, entropy), key: satWith };
+async function sit({ table, seat, entropy, satWith, key, account, name }, token) {
+  const request = { commitment: await seatCommitment(table, seat, entropy), key: satWith, name };
   /** @param {string} [session] */
   const send = (session) => post(`/v1/tables/${table}/sit`, { ...request, account: session }, { token, key });
   return account ? asAccount(send) : send();

@@ -3,16 +3,16 @@
 import { alertForTurn } from "../alerts/turns.js";
 import { load, save } from "../browser/storage.js";
 import { claimOf } from "../fair/seats.js";
+import { Banner } from "../ui/banner.js";
 import { announce } from "../ui/dialogs.js";
-import { h, patch } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { callInTitle } from "../ui/title.js";
 import { duration } from "../ui/words.js";
 import { isSeatOnPage, liveTokens, now, onHoldings, places } from "./holdings.js";
 import { abandonedSoon, callWords, tableWords, wayTo } from "./turn-words.js";
 
-const banner = h("aside", { class: "call", "aria-label": "Your table" });
-const dialogs = new MutationObserver(mount);
+const banner = new Banner(h("aside", { class: "call", "aria-label": "Your table" }), "called");
 let announced = "";
 
 /** @param {Place} place */
@@ -37,26 +37,11 @@ function draw() {
   const [first] = wanted;
   const words = first ? callWords(first) : "";
   callInTitle(words);
-  document.documentElement.classList.toggle("called", Boolean(first));
   linkTournament();
   const call = first ? `${words}: ${tableWords(first.table, first.seat)}` : "";
   if (call && call !== announced) announce(call);
   announced = call;
-  if (!first) {
-    dialogs.disconnect();
-    return banner.remove();
-  }
-  patch(banner, contents(first, wanted.length - 1));
-  mount();
-  dialogs.observe(document.body, { childList: true, subtree: true, attributeFilter: ["open"] });
-}
-
-/** All that is outside an open dialog is out of reach, so the banner goes inside. */
-function mount() {
-  const dialog = [...document.querySelectorAll("dialog[open]")].at(-1);
-  if (banner.parentNode === (dialog ?? document.body)) return;
-  if (dialog) dialog.append(banner);
-  else document.body.prepend(banner);
+  banner.show(first && contents(first, wanted.length - 1));
 }
 
 /** @param {OwnPlace} place @param {number} more */

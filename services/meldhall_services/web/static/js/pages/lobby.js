@@ -1,5 +1,6 @@
 /** The lobby: starting a game, and finding one to watch or replay. */
 
+import { seatName } from "../account/names.js";
 import { now, onHoldings, places } from "../own-seats/holdings.js";
 import { abandonedSoon, callWords, wayTo } from "../own-seats/turn-words.js";
 import { get } from "../server/api.js";
@@ -100,7 +101,7 @@ function listing(table, own = places.find((place) => place.table.id === table.id
       h(
         "div",
         { class: ["row apart", ending?.winners.includes(seat) && "won"] },
-        h("span", { class: "clip" }, seats[seat].name),
+        seatName(seats, seat, { link: false }),
         h("span", {}, figure(totals[seat])),
       ),
     ),
@@ -109,6 +110,7 @@ function listing(table, own = places.find((place) => place.table.id === table.id
       "div",
       { class: "muted small" },
       ending?.label && [h("span", { class: "badge warn", title: ending.detail }, ending.label), " "],
+      table.rated && "Rated · ",
       progress,
       own && !ended && waitWords(own),
       ended_at && ` · ${ago(ended_at)}`,

@@ -2,7 +2,9 @@
 
 import { findSeat } from "../account/seats.js";
 import { onSession, signedIn } from "../account/session.js";
+import { openSignUp } from "../account/sign-up.js";
 import { hideToken, tokenInAddress } from "../browser/address.js";
+import { load, save } from "../browser/storage.js";
 import { receiveSeat } from "../fair/other-device.js";
 import { claimOf, knownSeat, ownSeat, seatAddress, takeSeat } from "../fair/seats.js";
 import { refusalOf, setSeatOnPage } from "../own-seats/holdings.js";
@@ -10,8 +12,12 @@ import { delayInAddress } from "../table/broadcast.js";
 import { LiveTable } from "../table/live.js";
 import { messageOf } from "../ui/dialogs.js";
 import { byId, h } from "../ui/dom.js";
+import { field } from "../ui/forms.js";
 
 const CUT_SHORT = "This link was cut short on its way to you. Ask for it again, and open the whole of it.";
+
+/** The name of a seat whose host gave none. */
+const UNNAMED = /^Player \d$/;
 
 const root = byId("table");
 const table = root.dataset.table ?? "";
@@ -43,16 +49,23 @@ function invite(invitation) {
   let useless = "";
   let sitting = false;
   let followed = false;
-  const sit = () => {
+  /** What a guest has typed, if they have. @type {string | undefined} */
+  let typed;
+  /** @param {string} [name] */
+  const sit = (name) => {
     if (sitting) return;
     sitting = true;
-    takeSeat(invitation).then(play, (error) => {
+    const seated = (/** @type {import("../fair/seats.js").HeldSeat} */ held) => {
+      if (name) save("name", name);
+      play(held);
+    };
+    takeSeat(invitation, undefined, name).then(seated, (error) => {
       [sitting, refusal] = [false, messageOf(error)];
       live.draw();
     });
   };
   /** @param {View} view */
-  const welcome = ({ seats, status }) => {
+  const welcome = ({ seats, status, rated }) => {
     const seat = seats[number];
     const own = ownSeat(table);
     const answerLost = knownSeat(invitation) && !refusal;
@@ -72,13 +85,33 @@ function invite(invitation) {
       return [warning(`${words} If that was not you, tell the host.`), back];
     }
     const another = own && own.seat !== number;
-    const label = another ? `Play as ${seat.name} here too` : `Take my seat as ${signedIn()?.handle ?? seat.name}`;
+    // Whoever takes over a seat from somebody who has sat keeps that player's name.
+    const mayName = status === "seating" && !signedIn() && !another && !seat.sat && seat.entropy === "none";
+    const text = typed ?? (UNNAMED.test(seat.name) ? (load("name") ?? "") : "");
+    const name = mayName ? text.trim() : undefined;
+    const label = another
+      ? `Play as ${seat.name} here too`
+      : `Take my seat as ${signedIn()?.handle ?? (name || seat.name)}`;
+    const oninput = (/** @type {Json} */ event) => {
+      typed = event.currentTarget.value;
+      live.draw();
+    };
+    const onkeydown = (/** @type {KeyboardEvent} */ { key, isComposing }) =>
+      void (key === "Enter" && !isComposing && sit(name));
+    const input = h("input", { value: text, placeholder: seat.name, autocomplete: "nickname", oninput, onkeydown });
     return [
       another && [warning(`You are seated as ${seats[own.seat].name}. This link is for ${seat.name} to open.`), back],
+      mayName && field("Your name", input),
       h("p", { class: "notice bad", role: "alert" }, refusal),
-      h("button", { class: ["button", !another && "primary"], onclick: sit }, h("span", { class: "clip" }, label)),
+      h(
+        "button",
+        { class: ["button", !another && "primary"], onclick: () => sit(name) },
+        h("span", { class: "clip" }, label),
+      ),
+      rated && mayName && h("button", { class: "button", onclick: () => openSignUp() }, "Sign up or in, to play rated"),
     ];
   };
+  onSession(() => live.draw());
   live = new LiveTable(root, table, { welcome });
   refusalOf(invitation).then(
     (words) => {

@@ -4,6 +4,8 @@ import { BLOCKING, setBlocked } from "../account/blocks.js";
 import { signedIn } from "../account/session.js";
 import { openSignUp } from "../account/sign-up.js";
 import { openReport } from "../moderation/report.js";
+import { openChallenge } from "../seeking/challenge.js";
+import { site } from "../server/site.js";
 import { ask, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 
@@ -16,6 +18,10 @@ export function profileActions({ id, handle, closed }, blocked, changed) {
     if (blocked || (await ask(question))) await setBlocked(id, !blocked).then(changed, toast);
   };
   return [
+    site.open_tables &&
+      !closed &&
+      !blocked &&
+      h("button", { class: "button small primary", onclick: () => openChallenge({ id, handle }) }, "Challenge"),
     (blocked || !closed) && h("button", { class: "button small", onclick: block }, blocked ? "Unblock" : "Block"),
     h("button", { class: "button small", onclick: () => openReport({ name: handle, player: id }) }, "Report"),
   ];

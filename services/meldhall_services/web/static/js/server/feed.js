@@ -2,7 +2,7 @@
 
 import { bearer, Problem } from "./api.js";
 
-const SILENCE_MS = 40_000; // a script cannot see a socket's pings, so a quiet connection is simply opened anew
+export const SILENCE_MS = 40_000; // a script cannot see a socket's pings, so a quiet connection is simply opened anew
 const LONGEST_WAIT_MS = 5_000;
 const LAST_ENTRIES = ["match_ended", "closed"];
 
@@ -130,7 +130,7 @@ function readSocket(path, token, after, signal, hear) {
 }
 
 /** `EventSource` can send no token, and tells no refusal from an outage. @type {Reader} */
-async function readEvents(path, token, after, signal, hear) {
+export async function readEvents(path, token, after, signal, hear) {
   const response = await fetch(path, { signal, headers: { ...bearer(token), "Last-Event-ID": String(after) } });
   if (!response.ok || !response.body) throw await Problem.of(response);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();

@@ -11,6 +11,7 @@ import { abreast, seatBox } from "./seats.js";
  * @property {(seat: number | null) => boolean} [sees] whose exposed cards are shown; null is the house
  * @property {import("./middle.js").MiddleActions} [actions]
  * @property {import("./narration.js").NarrationLine[]} [narration]
+ * @property {import("../seeking/phrases.js").Phrases} [phrases] their control goes beside the latest move
  */
 
 /** A `tight` table gives the middle the room of the others' card backs and of the hand's spare rows. @type {[scale: number, tight: boolean][]} */
@@ -34,7 +35,7 @@ export function squeeze(root) {
 }
 
 /** @param {View} view @param {FeltOptions} options */
-export function felt(view, { near = view.seat, sees = () => true, actions, narration = [] }) {
+export function felt(view, { near = view.seat, sees = () => true, actions, narration = [], phrases }) {
   const count = view.seats.length;
   const clockwise = view.seats.map((_, index) => (index + (near === null ? 0 : near + 1)) % count);
   const far = clockwise.slice(0, near === null ? Math.floor(count / 2) : -1);
@@ -63,10 +64,11 @@ export function felt(view, { near = view.seat, sees = () => true, actions, narra
       seats.map((seat) => seatBox(view, seat, view.exposed && sees(seat) ? view.exposed.hands[seat] : null)),
     );
 
+  const ticker = h("p", { class: "ticker" }, h("span", {}, written(latest?.phrase ?? [])));
   return [
     edge(far, "far"),
     middle(view, view.exposed && sees(null) ? view.exposed.house : null, actions),
-    h("p", { class: "ticker" }, h("span", {}, written(latest?.phrase ?? []))),
+    phrases?.draw(phrases.ownWords() || ticker) ?? ticker,
     edge(close, "near"),
   ];
 }

@@ -71,7 +71,7 @@ export async function cancelTable({ id }) {
 }
 
 /** After the deal a seat cannot change hands, since its cards have been seen. @param {View} view */
-async function startAgain({ id, rules, options, seats, seat, clock }) {
+async function startAgain({ id, rules, options, seats, seat, clock, rated, unlisted }) {
   const body = "This table is cancelled, and you get one like it with new invitations for everyone.";
   if (!(await ask({ title: "Start again?", body, yes: "Start again", no: "Play on", danger: true }))) return;
   const request = {
@@ -80,6 +80,8 @@ async function startAgain({ id, rules, options, seats, seat, clock }) {
     seats: seats.map(({ name, bot }) => ({ name, bot })),
     clock: clock && { turn: clock.turn, bank: clock.bank },
     pace: paceFor(seats.length),
+    rated,
+    unlisted,
   };
   try {
     await cancel(id);

@@ -7,6 +7,7 @@ import { offerPlayer, offerSeat } from "../fair/other-device.js";
 import { reportItem } from "../moderation/report.js";
 import { setSeatOnPage } from "../own-seats/holdings.js";
 import { hasSeenDeal, noteDealSeen, READY, TURN } from "../own-seats/turn-words.js";
+import { hasCompany, Phrases } from "../seeking/phrases.js";
 import { follow } from "../server/feed.js";
 import { gameTitle } from "../server/site.js";
 import { arrivalAt } from "../tournament/player-storage.js";
@@ -25,7 +26,7 @@ import { MoveSender } from "./move-sender.js";
 import { narrated, narrationList, stillFit } from "./narration.js";
 import { PlayerPanel } from "./player-panel.js";
 import { remindInDialogs, timeOutNotice } from "./reminders.js";
-import { endingButtons, Results } from "./results.js";
+import { Results } from "./results.js";
 import { standings } from "./score-sheet.js";
 import { Shield } from "./shield.js";
 import { spectatorPanel, watchingItems } from "./spectator-panel.js";
@@ -48,7 +49,6 @@ export class LiveTable {
   panel;
   /** @type {import("./narration.js").NarrationLine[]} */
   narration = [];
-  results = new Results();
   connected = true;
   refusal = "";
   handWidth = 0;
@@ -61,6 +61,7 @@ export class LiveTable {
     const { held, delay = null } = visitor;
     this.root = root;
     this.visitor = visitor;
+    this.results = new Results(held?.token, () => this.draw());
     this.shield = held && new Shield(held, () => this.draw());
     this.feed = follow(feedPath(table, delay), {
       token: held?.token,
@@ -137,9 +138,13 @@ export class LiveTable {
     this.sender?.follow(view);
     if (this.sender) this.panel ??= new PlayerPanel(this.root, view, this.sender, () => this.draw());
     this.panel?.follow(view);
+    const { results } = this;
+    results.follow(view);
+    if (results.token && hasCompany(view))
+      results.phrases ??= new Phrases(view, results.token, () => results.refresh());
     this.draw(entries);
     putAwayInvitation(view);
-    this.results.hear(frame, !before);
+    results.hear(frame, !before);
     remindInDialogs(view);
     if (view.seat !== null)
       alertForTurn({ table: view, seat: view.seat, seq: view.seq }, callAt(view), !before && !document.hidden);
@@ -157,7 +162,7 @@ export class LiveTable {
   #page(view) {
     const { panel, shield, narration } = this;
     const welcome = this.visitor.welcome?.(view);
-    const ending = view.status === "ended" && endingButtons(view);
+    const ending = view.status === "ended" && this.results.endingButtons(view);
     const paused = view.paused_at !== null && !ending;
     const notices = [
       this.refusal && h("p", { class: "notice bad", role: "alert" }, this.refusal),
@@ -170,7 +175,7 @@ export class LiveTable {
     const table =
       view.board || ending
         ? [
-            felt(view, { actions: panel?.actions, narration }),
+            felt(view, { actions: panel?.actions, narration, phrases: this.results.phrases }),
             panel?.draw(this.handWidth, ending) ?? spectatorPanel(view, welcome || ending),
           ]
         : view.broadcast

@@ -1,13 +1,15 @@
 /** The form that opens a table: who plays, the clock, and the game's options. */
 
+import { signedIn } from "../account/session.js";
 import { load, save } from "../browser/storage.js";
 import { uuid } from "../server/api.js";
 import { site } from "../server/site.js";
 import { messageOf, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { field, optionFields, select } from "../ui/forms.js";
+import { checkField, field, optionFields, select } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
 import { duration } from "../ui/words.js";
+import { clockChoice } from "./clock-choices.js";
 import { openTable } from "./hosting.js";
 import { paceFor } from "./pace.js";
 
@@ -18,16 +20,8 @@ const KINDS = [
   ["greedy", "Casual bot"],
   ["random", "Random bot"],
 ];
+const RATED_HINT = "Listed, with a clock and no house rules. It counts if every friend is signed in too.";
 const BOT_NAMES = ["Ada", "Basil", "Cleo", "Dmitri", "Esme", "Felix", "Greta", "Hugo"];
-
-/** @type {[label: string, clock: {turn: number, bank: number} | null][]} */
-const CLOCKS = [
-  ["No clock", null],
-  ["Quick: 20 s a turn, 1 min spare", { turn: 20, bank: 60 }],
-  ["Steady: 45 s a turn, 2 min spare", { turn: 45, bank: 120 }],
-  ["Relaxed: 2 min a turn, 5 min spare", { turn: 120, bank: 300 }],
-  ["By post: a day a turn", { turn: 86_400, bank: 0 }],
-];
 
 /** The other seats, as rows that can be added and removed. */
 class Company {
@@ -41,13 +35,14 @@ class Company {
     "Add a player",
   );
 
-  /** @param {Game} game @param {string} kind @param {HTMLInputElement} own the host's name */
-  constructor(game, kind, own) {
+  /** @param {Game} game @param {string} kind @param {HTMLInputElement} own the host's name @param {() => void} onChange */
+  constructor(game, kind, own, onChange) {
     this.own = own;
     own.addEventListener("input", () => this.#label());
     this.game = game;
     this.kind = kind;
     if (game.min_players > 1 || kind === "friend") this.add();
+    this.onChange = onChange;
   }
 
   add() {
@@ -83,35 +78,54 @@ class Company {
       row.lastElementChild?.toggleAttribute("hidden", this.seats.length < this.game.min_players);
     });
     this.adder.hidden = this.seats.length + 1 >= this.game.max_players;
+    this.onChange?.();
   }
 }
 
 /** @param {Game} game @param {string} against the kind of the first opponent */
 export function openNewTable(game, against) {
-  const name = h("input", { value: load("name"), placeholder: "Guest", autocomplete: "nickname" });
-  const company = new Company(game, against, name);
-  const clock = select(
-    CLOCKS.map(([label], index) => [index, label]),
-    0,
-  );
+  const handle = signedIn()?.handle;
+  const name = h("input", { value: handle ?? load("name"), placeholder: "Guest", autocomplete: "nickname" });
+  const company = new Company(game, against, name, showTerms);
+  const clock = clockChoice(null);
+  const rated = h("input", { type: "checkbox", onchange: showTerms });
+  const unlisted = h("input", { type: "checkbox", onchange: chooseUnlisted });
+  /** Until the host chooses, a table is unlisted if a friend is invited. @type {boolean | undefined} */
+  let wantsUnlisted;
   const options = optionFields(game);
-  const more = h("details", {}, h("summary", {}, "House rules"), options.element);
+  const houseRules = h("fieldset", { class: "plain" }, options.element);
+  const more = h("details", {}, h("summary", {}, "House rules"), houseRules);
   const operator = h("input", { type: "password", required: true, autocomplete: "off" });
   const refusal = h("p", { class: "notice bad", role: "alert" });
   const label = against === "friend" ? "Open the table" : "Deal";
   const start = h("button", { class: "button primary", form: "new-table", autofocus: true }, label);
   const key = uuid();
 
+  /** A rated game is listed, and has a clock and the standard options. */
+  function showTerms() {
+    unlisted.checked = !rated.checked && (wantsUnlisted ?? company.players().some(({ bot }) => !bot));
+    clock.require(rated.checked);
+    more.hidden = houseRules.disabled = rated.checked;
+  }
+
+  function chooseUnlisted() {
+    wantsUnlisted = unlisted.checked;
+    rated.checked &&= !wantsUnlisted;
+    showTerms();
+  }
+
   /** @param {Event} event */
   async function submit(event) {
     event.preventDefault();
     start.disabled = true;
-    save("name", name.value.trim());
+    if (!handle) save("name", name.value.trim());
     const request = {
       rules: game.name,
       seats: [{ name: name.value.trim() || name.placeholder }, ...company.players()],
-      options: options.changed(),
-      clock: CLOCKS[Number(clock.value)][1],
+      options: rated.checked ? {} : options.changed(),
+      clock: clock.chosen(),
+      rated: rated.checked,
+      unlisted: unlisted.checked,
       pace: paceFor(company.seats.length + 1),
     };
     try {
@@ -128,7 +142,7 @@ export function openNewTable(game, against) {
   const form = h(
     "form",
     { id: "new-table", class: "stack", onsubmit: submit },
-    field("Your name", name, "Names and games are public, and kept for good."),
+    !handle && field("Your name", name, "Names and games are kept for good."),
     h(
       "div",
       { class: "field", role: "group", "aria-label": "Other players" },
@@ -136,11 +150,14 @@ export function openNewTable(game, against) {
       company.list,
     ),
     h("div", { class: "row" }, company.adder),
-    field("Clock", clock, `With none, the table is abandoned after ${duration(site.idle)} without a move.`),
+    field("Clock", clock.control, `With none, the table is abandoned after ${duration(site.idle)} without a move.`),
+    checkField("Unlisted", unlisted, "In no list, search or profile: only a link leads to it."),
+    handle && game.has_ratings && checkField("Rated", rated, RATED_HINT),
     more,
     !site.open_tables && field("Operator’s token", operator, "On this server only the operator opens tables."),
     refusal,
   );
+  showTerms();
   form.addEventListener("invalid", (event) => (more.open ||= more.contains(/** @type {Node} */ (event.target))), true);
   const dialog = openDialog({ title: game.title, body: form, actions: start });
 }

@@ -1,27 +1,52 @@
 /** Showing the score sheet when a hand ends, and what may follow a match. */
 
-import { takeSeat } from "../fair/seats.js";
-import { post, uuid } from "../server/api.js";
+import { onSession, signedIn } from "../account/session.js";
+import { openSignUp } from "../account/sign-up.js";
+import { load, save } from "../browser/storage.js";
+import { Rematch } from "../seeking/rematch.js";
 import { site } from "../server/site.js";
-import { fillDialog, openDialog, toast } from "../ui/dialogs.js";
+import { fillDialog, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { paceFor } from "./pace.js";
+import { RatingChanges } from "./rating-changes.js";
+import { remindInDialogs } from "./reminders.js";
 import { scoreSheet } from "./score-sheet.js";
 import { wayBack } from "./top-bar.js";
 
 const LAST_MOVE_MS = 700; // time to see how the hand ended
+const ACCOUNT_OFFERED = "account-offered";
 
 export class Results {
+  /** @type {import("../seeking/phrases.js").Phrases | undefined} */
+  phrases;
   /** @type {HTMLDialogElement | undefined} */
   #dialog;
   /** @type {View | undefined} */
   #view;
+  /** @type {Rematch | undefined} */
+  #rematch;
+  /** @type {RatingChanges | undefined} */
+  #ratings;
+  #offersAccount = false;
   #timer = 0;
+
+  /** @param {string | undefined} token the viewer's seat's @param {() => void} redraw draws the table */
+  constructor(token, redraw) {
+    this.token = token;
+    this.redraw = redraw;
+    onSession(() => this.refresh());
+  }
+
+  /** Call it before the table is drawn. @param {View} view */
+  follow(view) {
+    this.#view = view;
+    if (view.status !== "ended") return;
+    if (view.rated) this.#ratings ??= new RatingChanges(view.id, () => this.refresh());
+    if (this.token && site.open_tables) this.#rematch ??= new Rematch(view, this.token, () => this.refresh());
+  }
 
   /** @param {Frame} frame @param {boolean} first whether the page has only just opened */
   hear({ entries, view }, first) {
     const types = entries.map((entry) => entry.type);
-    this.#view = view;
     const between = view.score?.hand === view.hand_number || view.status === "ended";
     if (view.seat === null && !between && types.includes("dealt")) return this.#putAway(); // it would hide the play
     if (this.#dialog?.open) {
@@ -36,6 +61,26 @@ export class Results {
     if (this.#view && !this.#dialog?.open) this.#dialog = openDialog(this.#contents(this.#view));
   }
 
+  /** Draw the table and the sheet again, after news that does not come by the table's feed. */
+  refresh() {
+    this.redraw();
+    if (!this.#view || !this.#dialog?.open) return;
+    fillDialog(this.#dialog, this.#contents(this.#view));
+    remindInDialogs(this.#view);
+  }
+
+  /** @param {View} view of a match that has ended */
+  endingButtons(view, autofocus = false) {
+    const { href, label } = wayBack(view);
+    const leads = !this.#rematch || Boolean(view.tournament);
+    return [
+      this.#rematch?.draw(autofocus && !leads),
+      h("a", { class: "button", href: `/tables/${view.id}/replay` }, "Replay"),
+      h("a", { class: "button", href: `/tables/${view.id}/audit` }, "Audit"),
+      h("a", { class: ["button", leads && "primary"], autofocus: autofocus && leads, href }, label),
+    ];
+  }
+
   #putAway() {
     clearTimeout(this.#timer);
     this.#dialog?.close();
@@ -43,46 +88,28 @@ export class Results {
 
   /** @param {View} view */
   #contents(view) {
+    const { phrases } = this;
+    const wide = view.seats.length > 3;
+    if (view.status === "ended") {
+      const afterwards = [this.#ratings?.draw(view), this.#accountOffer(view), phrases?.draw(phrases.spoken())];
+      return { ...scoreSheet(view, afterwards), wide, actions: this.endingButtons(view, true) };
+    }
     const label = view.legal.length ? "Your turn: back to the table" : "Back to the table";
-    const onward = h(
-      "button",
-      { class: "button primary", autofocus: true, onclick: () => this.#dialog?.close() },
-      label,
-    );
-    const sheet = scoreSheet(view);
-    return {
-      ...sheet,
-      wide: view.seats.length > 3,
-      actions: view.status === "ended" ? endingButtons(view, true) : onward,
-    };
+    const onward = { class: "button primary", autofocus: true, onclick: () => this.#dialog?.close() };
+    return { ...scoreSheet(view, phrases?.spoken()), wide, actions: h("button", onward, label) };
   }
-}
 
-const rematchKey = uuid();
-
-/** @param {View} view */
-export function endingButtons(view, autofocus = false) {
-  const { href, label } = wayBack(view);
-  const alone = view.seat !== null && view.seats.every(({ bot }, seat) => bot || seat === view.seat);
-  return [
-    h("a", { class: "button", href: `/tables/${view.id}/replay` }, "Replay"),
-    h("a", { class: "button", href: `/tables/${view.id}/audit` }, "Audit"),
-    alone && !view.tournament && site.open_tables
-      ? h("button", { class: "button primary", autofocus, onclick: () => playAgain(view).catch(toast) }, "Play again")
-      : h("a", { class: "button primary", autofocus, href }, label),
-  ];
-}
-
-/** The same table anew, against the same bots. @param {View} view */
-async function playAgain({ rules, options, seats, seat, clock }) {
-  const request = {
-    rules,
-    options,
-    seats: seats.map(({ name, bot }) => ({ name, bot })),
-    clock: clock && { turn: clock.turn, bank: clock.bank },
-    pace: paceFor(seats.length),
-  };
-  const created = await post("/v1/tables", request, { key: rematchKey });
-  await takeSeat(created.seats[seat ?? 0].invitation);
-  location.assign(`/tables/${created.id}`);
+  /** A guest gets it after one match in this browser, and never again. @param {View} view */
+  #accountOffer({ seat, hand_number }) {
+    if (signedIn() || seat === null || !hand_number) return null;
+    this.#offersAccount ||= !load(ACCOUNT_OFFERED);
+    if (!this.#offersAccount) return null;
+    save(ACCOUNT_OFFERED, true);
+    return h(
+      "div",
+      { class: "notice account-offer", key: "account" },
+      h("p", {}, "With an account you get a rating, and your games follow you. No email is needed."),
+      h("button", { class: "button small", onclick: () => openSignUp() }, "Sign up"),
+    );
+  }
 }

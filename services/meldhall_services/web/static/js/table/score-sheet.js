@@ -1,5 +1,6 @@
 /** The score sheet: how a hand's points came about, and how the match stands. */
 
+import { seatName } from "../account/names.js";
 import { h } from "../ui/dom.js";
 import { figure, labelled, ordinal, signed } from "../ui/words.js";
 import { rankText, run, wildRank } from "./cards.js";
@@ -7,8 +8,8 @@ import { endingWords, namer, outcomeWords } from "./narration.js";
 import { avatar } from "./seats.js";
 import { countName } from "./status.js";
 
-/** The latest hand's sheet, with the final places once the match is over. @param {View} view */
-export function scoreSheet(view) {
+/** The latest hand's sheet, with the final places once the match is over. @param {View} view @param {Child} [news] to show before the hand */
+export function scoreSheet(view, news) {
   const { score, places } = view;
   const name = namer(view);
   const outcome = score && outcomeWords(score.outcome, score.winner === null ? "" : name(score.winner));
@@ -18,6 +19,7 @@ export function scoreSheet(view) {
     body: [
       endingDetail(view),
       (places || !lines.length) && standings(view),
+      news,
       score && h("p", { class: "muted small" }, `Hand ${score.hand}`, places && `: ${outcome}`, wilds(view), aim(view)),
       score?.outcome === "void" && h("p", { class: "muted" }, "Nobody scores in a void hand."),
       score &&
@@ -41,6 +43,11 @@ export function briefSheet(view) {
     standings(view, score?.points),
     score?.wrong_declarations.map(({ seat, reason }) => h("p", {}, `${name(seat)} declared wrongly. ${reason}`)),
   ];
+}
+
+/** A profile opens beside a game that the viewer is still playing. @param {View} view @param {number} seat */
+export function nameAt(view, seat) {
+  return seatName(view.seats, seat, { newTab: view.seat !== null && view.status !== "ended" });
 }
 
 /** The winner first, or the house, which like no winner is null; then the viewer. @param {View} view @param {Line} line */
@@ -88,7 +95,7 @@ function sheetLine(view, score, line) {
       "header",
       {},
       seat !== null && avatar(view.seats, seat),
-      h("h3", { class: "clip" }, seat === null ? "The house" : view.seats[seat].name),
+      h("h3", { class: "clip" }, seat === null ? "The house" : nameAt(view, seat)),
       seat === null
         ? betting && h("span", { class: "muted small" }, count <= betting.qualifying ? "qualifies" : "does not qualify")
         : [
@@ -126,7 +133,7 @@ export function standings(view, points) {
       { class: ending?.winners.includes(seat) && "won" },
       places && seats.length > 1 && h("span", { class: "rank muted small" }, ordinal(places[seat])),
       avatar(seats, seat),
-      h("span", { class: "name clip" }, seats[seat].name),
+      nameAt(view, seat),
       exits[seat] && h("span", { class: "badge" }, exits[seat]),
       points && h("span", { class: "badge good" }, signed(points[seat])),
       h("b", { class: "rank number" }, figure(totals[seat])),

@@ -1,6 +1,7 @@
 /** A seat at the table: who it is, how they stand, and their cards, face down or up. */
 
 import { kindOf, markedName } from "../account/names.js";
+import { remarks } from "../seeking/remarks.js";
 import { h } from "../ui/dom.js";
 import { figure } from "../ui/words.js";
 import { back, bySuit, face, wildRank } from "./cards.js";
@@ -69,12 +70,14 @@ export function plate(view, seat, count) {
       "span",
       { class: "state" },
       clock(view, seat),
-      h(
-        "span",
-        { class: "standing" },
-        kind && h("span", { class: player.bot ? "bot" : "kind" }, kind),
-        standing(view, seat, count !== undefined),
-      ),
+      remarks.has(seat) && seat !== view.seat
+        ? h("span", { class: "said", key: "said" }, remarks.get(seat))
+        : h(
+            "span",
+            { class: "standing" },
+            kind && h("span", { class: player.bot ? "bot" : "kind" }, kind),
+            standing(view, seat, count !== undefined),
+          ),
       count !== undefined && h("span", { class: "tally" }, `${countName(view)} `, h("b", {}, count)),
     ),
     isToMove(view, seat) && h("span", { class: "unseen" }, "to move"),

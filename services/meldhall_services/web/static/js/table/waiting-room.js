@@ -4,8 +4,10 @@ import { houseRules, site } from "../server/site.js";
 import { h } from "../ui/dom.js";
 import { loopbackWarning, publicLink } from "../ui/share.js";
 import { duration } from "../ui/words.js";
+import { clockWords } from "./clock-choices.js";
 import { clock } from "./clocks.js";
 import { cancelTable, hostToken, invitations, replaceInvitation, showInvitation } from "./hosting.js";
+import { nameAt } from "./score-sheet.js";
 import { avatar } from "./seats.js";
 import { waitingWords } from "./status.js";
 
@@ -13,7 +15,7 @@ import { waitingWords } from "./status.js";
 export function waitingRoom(view, invitation) {
   const invited = invitation ? [] : invitations(view.id);
   const hosting = !invitation && hostToken(view.id) && view.status === "seating";
-  const rows = view.seats.map(({ name, bot, sat }, seat) => {
+  const rows = view.seats.map(({ name, bot, sat, account }, seat) => {
     const state = bot ? "Bot" : seat === view.seat ? "You" : sat ? "Seated" : "Expected";
     const replace = {
       class: "button small quiet",
@@ -30,7 +32,7 @@ export function waitingRoom(view, invitation) {
       "li",
       {},
       avatar(view.seats, seat),
-      h("span", { class: "name clip" }, name),
+      sat || account ? nameAt(view, seat) : h("span", { class: "name clip" }, name),
       clock(view, seat),
       hosting && !bot && seat !== view.seat && h("button", replace, "Replace"),
       !sat && invited[seat]?.invitation
@@ -46,6 +48,8 @@ export function waitingRoom(view, invitation) {
     h("h2", {}, invitation ? "You are invited" : inviting ? "Invite your players" : "Taking seats"),
     h("ul", { class: "standings plain" }, rows),
     h("p", { class: "terms small" }, terms(view)),
+    view.rated && h("p", { class: "small" }, "Rated, if everybody sits down signed in to an account."),
+    view.unlisted && h("p", { class: "small" }, "Unlisted: only those who have a link can find this game."),
     invitation || h("p", { class: "muted small" }, waitingWords(view), " ", explanation(view)),
     inviting && loopbackWarning(publicLink("/")),
     hosting && h("div", { class: "row" }, cancel),
@@ -55,7 +59,7 @@ export function waitingRoom(view, invitation) {
 /** @param {View} view */
 function terms({ clock, rules, options }) {
   const time = clock
-    ? `Clock: ${duration(clock.turn)} a turn${clock.bank ? `, ${duration(clock.bank)} spare` : ""}`
+    ? `Clock: ${clockWords(clock)}`
     : `No clock, but the table is abandoned after ${duration(site.idle)} without a move`;
   return [time, houseRules(rules, options)].filter(Boolean).join(" · ");
 }

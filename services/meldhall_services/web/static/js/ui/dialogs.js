@@ -5,17 +5,22 @@ import { icon } from "./icons.js";
 
 const TOAST_MS = 4_500;
 
-/** @typedef {{title: string, body: Child, actions?: Child, wide?: boolean}} Contents */
+/** @typedef {{title: string, body: Child, actions?: Child, wide?: boolean, stays?: boolean}} Contents */
 
-/** A modal dialog, which Escape, its cross or a tap outside closes. @param {Contents} contents */
+/**
+ * A modal dialog, which Escape, its cross or a tap outside closes. One that `stays` is not closed by a tap outside,
+ * nor by the second half of the double tap that opened it.
+ * @param {Contents} contents
+ */
 export function openDialog(contents) {
   const dialog = h("dialog", { class: contents.wide && "wide" });
   dialog.addEventListener("close", () => dialog.remove());
   dialog.addEventListener("pointerdown", (event) => {
     const box = dialog.getBoundingClientRect();
     const outside = event.x < box.left || event.x > box.right || event.y < box.top || event.y > box.bottom;
-    dialog.onclick = outside && event.target === dialog ? () => dialog.close() : null;
+    dialog.onclick = outside && event.target === dialog && !contents.stays ? () => dialog.close() : null;
   });
+  if (contents.stays) dialog.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
   fillDialog(dialog, contents);
   document.body.append(dialog);
   dialog.showModal();
