@@ -87,6 +87,8 @@ def test_the_evening_with_real_cards_in_the_docs(terminal):
     assert "its players: nobody has come" in said
     Path("game.rummy").write_text(RECORD.replace('"player 3"', "Priya").replace("1", "Zoë"), "utf-16")
     assert "Martin 72, Priya Nair 0" in terminal("report 1 --record game.rummy --replace")
+    terminal("cut-short --reason 'Closing time'")
+    terminal("close")
     terminal("log --out log.jsonl")
     assert "0 refereed online, 1 refereed from a game record, 1 only reported" in terminal.run(
         "meldhall verify log.jsonl"

@@ -6,7 +6,9 @@ import msgspec
 import pytest
 
 from meldhall.audit import verify
+from meldhall.tournament.plan import Deadline
 from tests.director import test_command_events as cases
+from tests.director.real_cards import CardEvening
 from tests.release.released import released
 from tests.tournament.evening import STREAM
 
@@ -56,6 +58,15 @@ def test_the_release_gives_the_same_verdict_and_flags(case, tmp_path):
 
 def test_the_release_calls_a_log_with_absentees_last_unsupported(tmp_path):
     judged_by_the_release(cases.with_an_absentee(absentees_last=True), tmp_path, "unsupported")
+
+
+@pytest.mark.parametrize("plan", [{"play": "cards"}, {"play": "either"}, {"play": "online", "deadline": Deadline(7)}])
+def test_the_release_calls_a_log_with_real_cards_or_a_deadline_unsupported(tmp_path, plan):
+    evening = CardEvening(**plan)
+    evening.says(None, 104, 61)
+    evening.arrive(2, 2)
+    evening.arrive(4, 2)
+    judged_by_the_release(evening, tmp_path, "unsupported")
 
 
 def test_the_release_calls_a_log_incomplete_whose_table_was_given_up(tmp_path):

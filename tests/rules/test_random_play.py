@@ -57,6 +57,12 @@ def answer(match, seat, move):
         return refusal.code, refusal.message
 
 
+def test_no_score_that_was_played_is_called_impossible(histories):
+    for _, score, match in every_step(histories, Score):
+        assert match.game.score_limits(len(score.points)).fault(score.points, 1) is None, (match.game, score)
+        assert match.game.impossible(match.totals) is None, (match.game, match.totals)
+
+
 def test_random_play_reaches_every_outcome(histories, seed):
     reached = {score.outcome for _, score, _ in every_step(histories, Score)}
     expected = OUTCOMES[histories[0][0][0].game.name]

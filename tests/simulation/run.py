@@ -8,6 +8,7 @@ from hashlib import sha256
 from structlog.testing import capture_logs
 
 from tests.simulation import invariants, ledger_invariants
+from tests.simulation.card_players import CardPlayers
 from tests.simulation.follower import Follower
 from tests.simulation.holders import Holders
 from tests.simulation.people import People
@@ -19,6 +20,7 @@ from tests.simulation.world import World
 TIME_TO_END = 120  # seconds, once the faults have passed
 RESTORE_EVERY = 8  # seeds, of which one is about tokens and restores
 WITH_ACCOUNTS = 100_000  # the first of the seeds that are about accounts, seeks and ratings
+WITH_REAL_CARDS = 200_000  # the same for real cards and deadlines
 
 
 @dataclass
@@ -51,7 +53,7 @@ async def _run(seed, lines):
     try:
         async with asyncio.timeout(None) as limit, asyncio.TaskGroup() as tasks:
             if seed >= WITH_ACCOUNTS:
-                people = Regulars(world, tasks)
+                people = (CardPlayers if seed >= WITH_REAL_CARDS else Regulars)(world, tasks)
                 people.arrive()
                 await Weather(world).run()
             elif seed % RESTORE_EVERY == RESTORE_EVERY - 1:
@@ -78,7 +80,7 @@ async def _judge(seed, world, people, follower, errors):
     every_log, clients = await invariants.read_logs(world.database.store), people.clients
     logs = {stream: log for stream, log in every_log.items() if log.last.stream_type.in_ledger}
     violations = [
-        *(await people.violations(every_log) if isinstance(people, Regulars) else ()),
+        *(await people.violations(every_log) if isinstance(people, Regulars | CardPlayers) else ()),
         *invariants.answered_is_stored_once(logs, clients),
         *invariants.refused_is_not_stored(logs, clients),
         *invariants.refusals_were_right(logs, clients),

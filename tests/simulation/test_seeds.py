@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.simulation.run import WITH_ACCOUNTS, simulate
+from tests.simulation.run import WITH_ACCOUNTS, WITH_REAL_CARDS, simulate
 from tests.simulation.world import ROUGH
 
 SEEDS = 100  # in `make test`
@@ -62,6 +62,19 @@ def test_no_handle_is_shared_no_seek_seated_twice_and_no_match_rated_twice():
 @pytest.mark.timeout(900)
 def test_nor_on_a_thousand_more_seeds():
     run_all(range(WITH_ACCOUNTS + 10, WITH_ACCOUNTS + 1010))
+
+
+def test_no_report_is_lost_and_no_table_gets_two_results():
+    outcomes = [simulate(WITH_REAL_CARDS + seed) for seed in range(8)]
+    assert not [str(outcome) for outcome in outcomes if outcome.violations]
+    met = {name for outcome in outcomes for name, count in outcome.tally.items() if count}
+    assert met >= {"crash", "table_opened", "result_confirmed", "result_disputed", "result_entered", "result_decided"}
+
+
+@pytest.mark.soak
+@pytest.mark.timeout(900)
+def test_nor_on_five_hundred_more_seeds_with_real_cards():
+    run_all(range(WITH_REAL_CARDS + 8, WITH_REAL_CARDS + 508))
 
 
 def test_a_seed_replays_exactly_in_any_process(pytestconfig):

@@ -16,6 +16,7 @@ from meldhall.tournament.stream_type import TOURNAMENT
 from tests.audit import fuzz, games, signed_games
 from tests.audit.files import PACKINGS
 from tests.audit.forged_moves import NEEDING_RULES
+from tests.audit.forged_results import FORGERIES, mixed_week
 from tests.audit.forgery import as_file, entries_of, find, resigned
 from tests.ledger.test_verify import bundle_of
 from tests.table.signed_felt import SignedFelt
@@ -80,6 +81,15 @@ def test_every_named_tampering_gets_the_commands_verdict(modules, codes, tmp_pat
 def test_the_kept_logs_of_the_release_get_the_commands_verdict():
     cases = [Case(file.name, file.read_bytes()) for file in (ROOT / "tests/release/format-1").glob("*.jsonl")]
     assert {case.by_command()[0] for case in cases} == {"verified", "flagged"}
+    assert not differences(cases)
+
+
+def test_the_page_passes_real_cards_and_fails_a_confirmation_that_nobody_could_give():
+    cases = [Case("genuine", genuine := mixed_week())]
+    for name in (name for name in FORGERIES if "confirmed" in name or "report" in name):
+        log = entries_of(genuine)
+        cases.append(Case(name, as_file(resigned(FORGERIES[name][0](log) or log))))
+    assert [case.by_command()[0] for case in cases] == ["flagged", *["bad_tournament"] * 6]
     assert not differences(cases)
 
 

@@ -50,7 +50,7 @@ class Scorecard(Struct, frozen=True, gc=False):
     reports: tuple[Reported, ...] = ()  # all that were made
     disputers: tuple[int, ...] = ()  # who have disputed a report, and made none of their own since
     settled: tuple[Settled, ...] = ()  # the last one counts
-    writers: tuple[int | None, ...] = ()  # for each arrival, leaving and hand, its player; None for the director
+    writers: tuple[int | None, ...] = ()  # for each hand and each stepping away, its player; None for the director
 
     @property
     def standing(self) -> tuple[Reported, ...]:

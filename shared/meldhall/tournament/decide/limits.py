@@ -14,7 +14,7 @@ from meldhall.tournament.state import Tournament
 MOST_RULINGS = 5_000
 MOST_REPORTS = 10  # by one player at one table
 MOST_RESULTS = 20  # that one table is given
-MOST_NOTES = 1_200  # arrivals, leavings and hands, by one person at one table
+MOST_NOTES = 1_200  # hands and steppings away, by one person at one table. Time itself limits arrivals
 MOST_DEADLINE_MOVES = 1_000
 
 
@@ -38,8 +38,8 @@ def require_within_limits(tournament: Tournament, event: Event) -> None:
 def _require_room_at(fixture: Fixture, event: events.AtTable) -> None:
     card, advice = fixture.scorecard, "the director can enter the result"
     match event:
-        case events.Arrived() | events.SteppedAway() | events.HandNoted():
-            used, most, what = card.writers.count(event.player), MOST_NOTES, "arrivals and hands from one person"
+        case events.SteppedAway() | events.HandNoted():
+            used, most, what = card.writers.count(event.player), MOST_NOTES, "hands and steppings away from one person"
         case events.ResultReported():
             used = sum(report.player == event.player for report in card.reports)
             most, what = MOST_REPORTS, "reports from one player"

@@ -19,7 +19,7 @@ def fixture_after(tournament: Tournament, event: events.AtTable) -> Fixture:
         case events.Arrived(player=player, until=until):
             card = _staying(card, player, tournament.at, until)
         case events.SteppedAway(player=player):
-            card = _staying(card, player, tournament.at, tournament.at)
+            card = replace(_staying(card, player, tournament.at, tournament.at), writers=(*card.writers, player))
         case events.HandNoted(hand=hand, points=points):
             hands = (*card.hands[: hand - 1], *([] if points is None else [points]), *card.hands[hand:])
             card = replace(card, hands=hands, writers=(*card.writers, event.player))
@@ -49,7 +49,7 @@ def _staying(card: Scorecard, player: int, now: int, until: int) -> Scorecard:
         visits = tuple(replace(each, until=until) if each is last else each for each in card.visits)
     else:
         visits = (*card.visits, Visit(player, now, until))
-    return replace(card, visits=visits, writers=(*card.writers, player))
+    return replace(card, visits=visits)
 
 
 def _settled(tournament: Tournament, card: Scorecard, event: events.StatedResult) -> Settled:
