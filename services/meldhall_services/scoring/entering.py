@@ -46,12 +46,16 @@ def _leaf(history: History) -> Leaf:
 
 async def _ended(context: WorkerContext, waiting: Waiting) -> History | None:
     """A table that this process has just ended is in its cache. Any other stream is replayed outside that."""
-    if (history := context.cache.get(waiting.stream).history).hash == waiting.hash:
+    history = context.cache.get(waiting.stream).history
+    # A stream whose first entry is damaged has the hash of an empty one, and so does one that is not in the cache.
+    if history.hash == waiting.hash and _has_ended(history):
         return history
     cached, histories = CachedStream(waiting.stream), context.new_cache()
-    unreadable = not await histories.read_the_rest(cached)
-    history = cached.history
-    if unreadable or not history.stream_type or not history.stream_type.listing(history.state).ended:
+    if not await histories.read_the_rest(cached) or not _has_ended(cached.history):
         log.error("A damaged stream gets no leaf until it is mended and `rebuild` is run", stream=waiting.stream)
         return None
-    return history
+    return cached.history
+
+
+def _has_ended(history: History) -> bool:
+    return history.stream_type is not None and history.stream_type.listing(history.state).ended
