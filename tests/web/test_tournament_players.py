@@ -1,5 +1,7 @@
 """A player's link and the public way in."""
 
+import asyncio
+
 from playwright.async_api import expect
 
 from tests.web.browser import HOSTILE_NAME, INSECURE_HOST, PHONE, browser_test
@@ -47,7 +49,13 @@ async def test_a_phone_that_slept_through_the_start_is_taken_to_its_table_once(h
 
     await phone.wait_for_url(f"**/tables/{fixture['table']}")
     await hall.until(fixture["table"], lambda view: any(seat["sat"] for seat in view["seats"]))
+    standings = asyncio.Queue()
+    await phone.route("**/standings?*", lambda route: standings.put_nowait(route), times=1)
     await phone.go_back()
     await expect(phone.locator(".banner .over")).to_contain_text(HOSTILE_NAME)
+    onward = phone.get_by_role("link", name="All standings and pairings")
+    await expect(onward).to_have_count(0)  # the player's standing would push it from under a finger
+    await (await standings.get()).continue_()
+    await expect(onward).to_be_visible()
     await press(phone, "Back to your table")
     await phone.wait_for_url(f"**/tables/{fixture['table']}")

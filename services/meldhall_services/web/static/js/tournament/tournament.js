@@ -105,6 +105,11 @@ export function problemOf(route) {
   return readings.get(route)?.problem;
 }
 
+/** Whether a route that was read has yet to answer for the first time. What is drawn below it would then move. */
+export function isLoading() {
+  return [...readings.values()].some(({ value, problem }) => !value && !problem);
+}
+
 /** A time of the server's by this device's clock. @param {number} at */
 export function localTime(at) {
   return at + skew;

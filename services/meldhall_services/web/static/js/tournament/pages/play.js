@@ -17,7 +17,7 @@ import { claimLink } from "../enrolling.js";
 import { banner, button, heading, link, timer } from "../layout.js";
 import { namesByNumber, outings, sums } from "../panes/player-card.js";
 import { arrivalAt, goToTable, keepToken, ownToken } from "../player-storage.js";
-import { api, awaiting, home, id, problemOf, read, redraw, refresh, show, view } from "../tournament.js";
+import { api, awaiting, home, id, isLoading, problemOf, read, redraw, refresh, show, view } from "../tournament.js";
 import { points, pointsCounted, progressWords, tablesLeftWords, winnerWords } from "../wording.js";
 
 /** @typedef {import("../layout.js").Banner} Banner */
@@ -275,4 +275,4 @@ onHoldings(() => {
 });
 onSession(() => location.reload());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
-show(() => [heading(), page(), link("All standings and pairings", home)]);
+show(() => [heading(), page(), !isLoading() && link("All standings and pairings", home)]);
