@@ -12,6 +12,7 @@ import pytest
 from infra.services import MELDHALL
 from meldhall.audit.report import Verdict
 from meldhall.catalogue.stream_types import STREAM_TYPES
+from meldhall.moderation.acts import Act
 from meldhall.rules.plays import Outcome, Play
 from meldhall.stream.report import FailureCode, FlagCode
 from meldhall.table.events import Ruling
@@ -29,7 +30,9 @@ SHARED = {
     Play: "seat then signed_move rekey",
     Ruling: "seat author reason cites",
     DirectorsRuling: "author reason",
+    Act: "author reason",
 }  # said in prose
+HEADINGS = {"account": "## An account's events", "moderation": "## The operator's acts"}
 
 
 def blocks(page, language):
@@ -79,11 +82,11 @@ def test_the_second_verifier_passes_an_honest_log_and_catches_a_stacked_pack(tmp
 
 @pytest.mark.parametrize("kind", STREAM_TYPES, ids=lambda kind: kind.noun)
 def test_every_event_is_listed_with_exactly_its_fields(kind):
-    listed = rows(FORMAT.split(f"## A {kind.noun}'s events")[1].split("\n## ")[0])
+    listed = rows(FORMAT.split(HEADINGS.get(kind.noun, f"## A {kind.noun}'s events"))[1].split("\n## ")[0])
     for event in kind.events:
         shared = " ".join(names for parent, names in SHARED.items() if issubclass(event, parent)).split()
         fields = [field for field in msgspec.structs.fields(event) if field.name not in shared]
-        expected = {f"`{field.name}`" + "?" * (not field.required and field.name != "seat") for field in fields}
+        expected = {f"`{field.encode_name}`" + "?" * (not field.required and field.name != "seat") for field in fields}
         assert set(listed[event.name()].replace(",", " ").split()) == expected, event.name()
 
 

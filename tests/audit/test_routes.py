@@ -7,6 +7,7 @@ import pytest
 
 from meldhall.audit import verify
 from meldhall.audit.game_file import replay_json
+from meldhall.moderation.masks import NO_MASKS
 from meldhall.stream.refusal import Refusal
 from meldhall.table.playback import LONGEST_REPLAY
 from meldhall.throttle.limits import Limits
@@ -97,7 +98,7 @@ async def test_when_the_side_process_dies_the_request_may_be_sent_again(hall):
             return os._exit, (1,)
 
     with pytest.raises(Unanswered):
-        await hall.context.backend.audits.replay(Fatal(), None, 1, None, hall.context.key)
+        await hall.context.backend.audits.replay(Fatal(), None, 1, None, hall.context.key, NO_MASKS)
     assert (await hall.http.post("/v1/replays", content=RECORD)).status_code == 200
 
 

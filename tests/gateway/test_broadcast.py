@@ -40,11 +40,15 @@ class Studio:
     def feed(self, delay, after=None):
         return aclosing(self.hall.frames(f"/v1/tables/{self.table}/broadcast?delay={delay}", after=after))
 
+    def new_broadcasts(self, store):
+        backend = self.hall.node.backend
+        return type(backend.broadcasts)(store, backend.playbacks, self.watch, backend.share, backend.moderation)
+
     async def on_air(self, seconds, delay):
         """What a page that opens at this time shows, asked of a gateway that has never shown it."""
         self.watch.seconds = seconds
         backend = self.hall.node.backend
-        broadcasts, shown = type(backend.broadcasts)(backend.store, backend.playbacks, self.watch, backend.share), []
+        broadcasts, shown = self.new_broadcasts(backend.store), []
 
         async def first(frame):
             shown.append(json.loads(frame.json))
@@ -108,7 +112,7 @@ async def test_a_broadcast_that_fails_lets_its_watchers_go(studio):
             raise ValueError("a fault in the program")
 
     backend = studio.hall.node.backend
-    broadcasts = type(backend.broadcasts)(Broken(), backend.playbacks, studio.watch, backend.share)
+    broadcasts = studio.new_broadcasts(Broken())
     assert await broadcasts.relay(await backend.playbacks.current(studio.table, None), 0, 0, None) is False
 
 

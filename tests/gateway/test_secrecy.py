@@ -163,4 +163,5 @@ async def test_new_routes_that_leak_are_found(hall):
         for name in leaks:
             spy.app.api.register(leaking(name))
         await spy.ask_everything()
-    assert Counter(re.search(r"/(\w+)\?", leak)[1] for leak in spy.leaks) == dict.fromkeys(leaks, 6)
+    askers = 7  # two seats, an invitation, another table's seat, an account, the operator and a spectator
+    assert Counter(re.search(r"/(\w+)\?", leak)[1] for leak in spy.leaks) == dict.fromkeys(leaks, askers)
