@@ -26,6 +26,7 @@ from meldhall_services.scoring import ledger_work
 from tests.cli.inline import meldhall
 from tests.cli.running import environment
 from tests.client.meddling import Meddler, Ponderer
+from tests.gateway.tournaments import Organiser
 from tests.hall import eventually, open_hall
 from tests.players.people import Person
 
@@ -72,15 +73,23 @@ async def waiting(hall):
 
 
 @asynccontextmanager
-async def seeking(file, folder, strategy=resign, games=None, house_bot_after=None):
+async def seeking(file, folder, strategy=resign, games=None):
     """The task of a bot that seeks rated gin."""
-    wanted = seeker.Wanted("gin", True, 2, CLOCK, games, house_bot_after, "greedy")
+    wanted = seeker.Wanted("gin", True, 2, CLOCK, games, None, "greedy")
     task = asyncio.create_task(seeker.Seeker(file, wanted, seeker.Playing(strategy, folder, None, inf, False)).run())
     try:
         yield task
     finally:
         task.cancel()
         await asyncio.gather(task, return_exceptions=True)
+
+
+async def meet_it(hall, handle):
+    """Another bot's account seeks, sits, and leaves the first move of the hand to the one under test."""
+    person = await Person.sign_up(hall.http, handle, bot=True)
+    table, token = await (await person.seek(rated=True)).sit()
+    if (view := await hall.until(table, lambda view: view["hand_number"], token))["legal"]:
+        (await hall.move(table, token, view["seq"], "pass")).raise_for_status()
 
 
 async def bots_file(hall, home):
@@ -161,7 +170,7 @@ async def test_the_manuals_bot_plays_rated_games_until_a_signal_withdraws_its_se
         assert (await bot.stdout.readline()).startswith(b"Robo seeks rated gin")
         ann = await client.sign_up(hall.url, "Ann", AccountSecret.draw())
         link = await client.seek(hall.url, "gin", account=ann, rated=True, bots=True)
-        await client.play(link, lambda turn: turn.legal[0], account=ann, folder=tmp_path / "ann")
+        await client.play(link, lambda turn: "pass", account=ann, folder=tmp_path / "ann")
         assert (await bot.stdout.readline()).startswith(b"Lost (resigned) against Ann, 0 to 0. Rating 1467? (-33).")
         await eventually(lambda: waiting(hall))
     finally:
@@ -178,24 +187,18 @@ async def test_a_bot_goes_on_through_restarts_while_it_seeks_and_in_mid_hand_and
         thinking(turn)
         return "resign"
 
-    async def play_against_it(hall, handle):
-        person = await Person.sign_up(hall.http, handle, bot=True)
-        table, token = await (await person.seek(rated=True)).sit()
-        if (view := await hall.until(table, lambda view: view["stage"] == "move", token))["legal"]:
-            await hall.move(table, token, view["seq"], "pass")
-
     async with open_hall(**served) as hall:
         file = await bots_file(hall, tmp_path / "home")
     async with seeking(file, tmp_path / "seats", think_and_resign, games=2) as bot:
         async with open_hall(**served) as hall:
             await eventually(lambda: waiting(hall))
         async with open_hall(**served) as hall:
-            await play_against_it(hall, "Tin")
+            await meet_it(hall, "Tin")
             await thinking.thinking()
         async with open_hall(**served) as hall:
             await actions.replace_secret(file, force=False)
             thinking.go_on.set()
-            await play_against_it(hall, "Zinc")
+            await meet_it(hall, "Zinc")
             await bot
             assert (await client.read_profile(hall.url, "Robo")).ratings["gin"].losses == 2
 
@@ -206,7 +209,7 @@ async def test_a_bot_takes_only_challenges_on_its_terms_and_stops_when_it_is_sig
         with pytest.raises(Refusal, match="declined"):
             await client.challenge(ann, "Robo", "gin", clock=Clock(1, 0))
         link = await client.challenge(ann, "Robo", "gin", rated=True)
-        [view] = (await client.play(link, lambda turn: turn.legal[0], account=ann, folder=tmp_path / "ann")).tables
+        [view] = (await client.play(link, lambda turn: "pass", account=ann, folder=tmp_path / "ann")).tables
         assert view.ending.winners == (view.seat,)
         await file.stored()[0].sign_out(everywhere=True)
         with pytest.raises(Refusal, match="account sign-in Robo"):
@@ -216,11 +219,23 @@ async def test_a_bot_takes_only_challenges_on_its_terms_and_stops_when_it_is_sig
 async def test_a_game_to_which_the_other_does_not_come_is_not_counted(hall, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(seating, "TIME_TO_SIT", 1)
     file, absent = await bots_file(hall, tmp_path / "home"), await Person.sign_up(hall.http, "Absent", bot=True)
-    await absent.seek(rated=True)
-    async with seeking(file, tmp_path / "seats", games=1, house_bot_after=1) as bot:
+    async with seeking(file, tmp_path / "seats", games=1) as bot:
+        table = (await (await absent.seek(rated=True)).until("matched"))["table"]
+        await hall.until(table, lambda view: view["ending"])
+        monkeypatch.setattr(seating, "TIME_TO_SIT", 20)
+        await meet_it(hall, "Tin")
         await bot
     *_, called_off, played = capsys.readouterr().out.splitlines()
-    assert ("called off" in called_off, played.startswith("Lost (resigned) against Greedy")) == (True, True)
+    assert ("called off" in called_off, played.startswith("Lost (resigned) against Tin")) == (True, True)
+
+
+async def test_a_bot_plays_a_tournament_as_its_account(hall, run):
+    await run(CREATE)
+    director = await Organiser.create(hall.http, hall.operator, ["Entrant"], bots=1, rounds=1)
+    link = f"{hall.url}/tournaments/{director.created['id']}/play#{await director.link_token(1)}"
+    await director.post("start", {"round": 1})
+    assert "Entrant takes place" in await run(f"bot {link} --account --strategy greedy", url=None)
+    assert re.search("Won|Lost|Drew", await run(PLAYER))
 
 
 @pytest.mark.parametrize(

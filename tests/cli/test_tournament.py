@@ -116,6 +116,15 @@ def test_the_evening_in_the_docs(terminal):
         assert next(csv.DictReader(sheet))["name"] == terminal.get()["winners"][0] == "Priya Nair"
 
 
+@pytest.mark.parametrize("flags", ["--rated --server-ratings", "--unlisted"])
+def test_a_tournament_may_be_rated_seeded_by_the_server_or_unlisted(terminal, flags):
+    terminal(f"create Cup --rules gin {flags}")
+    plan = terminal.get()["plan"]
+    for name in "rated", "server_ratings", "unlisted":
+        assert plan.get(name, False) == (name.replace("_", "-") in flags)
+    assert re.search("It is (rated and seeded by the server's ratings|unlisted)\n", terminal("status"))
+
+
 def test_the_simulation_in_the_docs(terminal):
     assert "swiss.jsonl: verified" in "".join(map(terminal.run, BLOCKS[-1]))
 
