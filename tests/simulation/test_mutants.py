@@ -81,7 +81,7 @@ def test_trusting_a_stale_cache_is_caught(monkeypatch):
 
 def test_overlooking_an_outage_is_caught(monkeypatch):
     monkeypatch.setattr(Outages, "last_end", lambda outages, now: 0)
-    assert caught("an outage cost a player their time", first=236)
+    assert caught("an outage cost a player their time", first=74)
 
 
 def test_a_feed_that_relies_on_the_broker_is_caught(monkeypatch):
@@ -171,7 +171,8 @@ def test_folding_leaves_apart_from_the_position_is_caught(monkeypatch):
         )
 
     monkeypatch.setattr(DerivedTables, "advance", in_two_commits)
-    assert caught("the count of matches", first=13)
+    assert caught("the count of matches", first=67)
+    assert caught("and was rated for", seeds=ACCOUNTS, first=WITH_ACCOUNTS + 11)
 
 
 def test_a_ledger_feed_that_resumes_in_the_wrong_place_is_caught(monkeypatch):
@@ -182,7 +183,7 @@ def test_a_ledger_feed_that_resumes_in_the_wrong_place_is_caught(monkeypatch):
 
 def test_keeping_quiet_about_a_new_era_is_caught(monkeypatch):
     monkeypatch.setattr("meldhall_services.gateway.ledger.publisher.require_present", lambda eras, origin: None)
-    assert caught("the follower saw", "the follower was not told", seeds=RESTORES)
+    assert caught("the follower saw", "the follower was not told", seeds=RESTORES, first=39)
 
 
 def test_trusting_the_search_for_a_handle_is_caught(monkeypatch):
@@ -196,15 +197,4 @@ def test_seating_seeks_that_a_rival_has_seated_is_caught(monkeypatch):
         return await tables._sql.commit([], [(seeks._PLACE.partition(" AND ")[0], rows)])
 
     monkeypatch.setattr(seeks.SeekTables, "place", regardless)
-    assert caught("was seated twice", seeds=ACCOUNTS)
-
-
-def test_committing_ratings_without_their_position_is_caught(monkeypatch):
-    advance = DerivedTables.advance
-
-    async def rows_first(tables, build, folded, rows, ready):
-        await advance(tables, build, build.folded, rows, False)
-        return await advance(tables, build, folded, {}, ready)
-
-    monkeypatch.setattr(DerivedTables, "advance", rows_first)
-    assert caught("and was rated for", seeds=ACCOUNTS)
+    assert caught("was seated twice", seeds=ACCOUNTS, first=WITH_ACCOUNTS + 1)
