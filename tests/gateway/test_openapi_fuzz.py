@@ -72,6 +72,16 @@ def as_a_player(case, chance, url, regular, report):
     return person.token if re.match(r"/v1/(account|challenges|seeks)|.*/(seat|player)$", case.path) else None
 
 
+def subject_of(act, chance, url):
+    """One of its own for each act of the operator's, which would spoil any other."""
+    name = f"Spare {chance.getrandbits(60)}"
+    if act in ("hide", "show", "end"):
+        made = {"rules": "gin", "seats": [{"name": name}] * 2}
+        return httpx.post(f"{url}/v1/tables", json=made, trust_env=False).json()["id"]
+    httpx.post(f"{url}/v1/players", json={"handle": name, "login": "ab" * 32}, trust_env=False).raise_for_status()
+    return name
+
+
 def fuzz(url, document, tokens, operator, players, seed, phases, examples):
     """What Schemathesis found, and the statuses that each operation answered with."""
     config = schemathesis.Config.from_dict(
@@ -108,6 +118,8 @@ def fuzz(url, document, tokens, operator, players, seed, phases, examples):
                 case.body = b"Ann\nBo\n" if "/entrants/" in case.path else RECORD
             elif isinstance(case.body, dict):
                 case.body = likely(case.body, chance, list(tokens["table"]))
+                if case.path == "/v1/moderation/acts":
+                    case.body["subject"] = subject_of(case.body["act"], chance, url)
         if chance.random() < 0.9 or not case.meta.generation.mode.is_positive:
             token = as_a_player(case, chance, url, *players) or token
         if re.search("/entrants/|^/v1/tournaments$", case.path) and not case.meta.generation.mode.is_positive:
