@@ -8,6 +8,9 @@ from meldhall.audit import verify
 from meldhall.stream.report import ResultCounts
 from tests.audit.forged_results import FORGERIES, mixed_week
 from tests.audit.forgery import as_file, entries_of, failure_of, find, resigned, without
+from tests.cli.inline import meldhall
+from tests.director.real_cards import CardEvening
+from tests.tournament.evening import STREAM
 
 
 @pytest.fixture(scope="module")
@@ -47,3 +50,8 @@ def test_a_forgery_fails_at_the_entry_that_cannot_follow(genuine, name):
 def test_a_table_that_was_opened_must_be_in_the_log(genuine):
     tables = [entry for entry in genuine if entry["stream"] != genuine[0]["stream"]]
     assert [gap.code for gap in verify(as_file(without(genuine, *tables))).gaps] == ["absent_table"]
+
+
+def test_replaying_an_evening_with_real_cards_says_why_there_is_no_table(tmp_path):
+    (log := tmp_path / "evening.jsonl").write_bytes(b"".join(CardEvening().log()[STREAM]))
+    assert "none of its matches has been played online" in meldhall("replay", log, expect=1).output

@@ -7,6 +7,7 @@ import pytest
 
 from meldhall.bots import strategy
 from meldhall.client import play
+from tests.director.real_cards import RECORD
 from tests.gateway.tournaments import Organiser
 from tests.hall import as_bearer, eventually
 from tests.infra.servers import fresh_database
@@ -121,3 +122,27 @@ async def test_a_bot_whose_claim_was_undone_claims_its_link_again(server):
 
 def _text(path):
     return path.read_text() if path.suffix == ".json" else ""
+
+
+@pytest.mark.soak
+async def test_a_dispute_and_its_record_outlast_a_kill_a_restore_and_a_rebuild(server, restore):
+    at, record = {"round": 1, "table": 1}, RECORD.replace("player 3", "player 2") + "# Zoë\u2028 \U0001f0a1"
+    async with server.serving() as visitor:
+        plan = {"rules": "gin", "options": {}, "rounds": 1, "play": "either", "deadline": {"days": 7}}
+        cup = await Organiser.create(visitor.http, OPERATOR, ["Player 1", "Player 2"], **plan)
+        one, two = await cup.claimed(1), await cup.claimed(2)
+        await cup.post("start", {"round": 1})
+        await cup.post("arrive", at, one)
+        reported = await cup.post("report", at | {"record": record}, one)
+        before = await cup.post("report", at | {"totals": [27, 0]}, two)
+    server.run("backup", server.folder / "backup")
+    restore()
+    server.run("annul")
+    server.run("rebuild")
+    async with server.serving() as visitor:
+        cup.http = visitor.http
+        assert await cup.get("rounds/1/tables/1") == before["table"]
+        assert (await cup.post("confirm", at | {"report": reported["seq"]}, two))["table"]["source"] == "record"
+        await cup.post("close")
+        (server.folder / "log.jsonl").write_bytes(await cup.log())
+    assert "log.jsonl: verified" in server.run("verify", server.folder / "log.jsonl")

@@ -65,6 +65,8 @@ class GameFile:
         if table:
             return Refusal("unknown_table", f"The file has no table {table}")
         why = "it was cut short" if self._is_cut or self.places else "no round had started when it was saved"
+        if not self._is_cut and not self.places and any(each.rounds for each in self._tournaments.values()):
+            why = "none of its matches has been played online"
         return Refusal("unknown_table", f"This is a tournament's log, but it has no table to replay: {why}")
 
     def _record(self) -> Checked:
@@ -128,5 +130,5 @@ def _places(tournament: Tournament) -> dict[str, TablePlace]:
         table: TablePlace(fixture.round, fixture.number, annulled=table != fixture.table)
         for round_ in tournament.rounds
         for fixture in round_.fixtures
-        for table in (*fixture.annulled, fixture.table)
+        for table in fixture.streams
     }

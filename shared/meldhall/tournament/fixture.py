@@ -38,6 +38,11 @@ class Fixture(Struct, frozen=True, gc=False):
     scorecard: Scorecard = Scorecard()
 
     @property
+    def streams(self) -> tuple[str, ...]:
+        """The tables that have been opened for it."""
+        return (*self.annulled, self.table) if self.online else self.annulled
+
+    @property
     def forfeited(self) -> tuple[int, ...]:
         """The players who have been ordered to, while the match has no result."""
         seats = {order.seat for order in self.orders if isinstance(order, Forfeited)}

@@ -26,8 +26,7 @@ def named_tables(tournament: Tournament) -> list[str]:
     """Those that belong in its log, which a table that was given up or never opened does not."""
     given_up = {each.fixture.table for each in tournament.given_up}
     fixtures = (fixture for round_ in tournament.rounds for fixture in round_.fixtures)
-    named = (table for fixture in fixtures for table in (*fixture.annulled, *[fixture.table] * fixture.online))
-    return [table for table in named if table not in given_up]
+    return [table for fixture in fixtures for table in fixture.streams if table not in given_up]
 
 
 TOURNAMENT = StreamType(

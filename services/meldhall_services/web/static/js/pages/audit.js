@@ -114,13 +114,24 @@ function remarkPoint({ stream, seq, code, message, author, reason, changes = [],
   );
 }
 
+/** What the verdict does not vouch for. @param {Report["streams"]} streams */
+function realCards(streams) {
+  /** @param {"record" | "reported"} source */
+  const count = (source) => streams.reduce((sum, { results }) => sum + (results?.[source] ?? 0), 0);
+  const [record, reported] = [count("record"), count("reported")];
+  const others = `${counted(record, "result")} refereed from a typed record, and ${figure(reported)} only reported`;
+  return (
+    record + reported > 0 &&
+    h("p", {}, `Shuffles can be checked only in matches played online. Not played online: ${others}.`)
+  );
+}
+
 /** @param {Report} report */
 function draw(report) {
   const { verdict, entries, hands, tables, flags, notes, gaps, failure, streams } = report;
   const [tone, title, meaning] = watch?.fault ? UNPROVED : VERDICTS[verdict];
   const rulingsFirst = [...notes, ...flags.filter(({ code }) => code !== "ruling")];
   const remarks = [...(failure ? [failure] : []), ...rulingsFirst, ...gaps];
-  const reported = streams.reduce((sum, { results }) => sum + (results?.reported ?? 0), 0);
   const seats = failure ? [] : seatPoints(streams);
   const signers = failure ? [] : signingPoints(streams, Boolean(table), placeOf);
   patch(
@@ -134,7 +145,7 @@ function draw(report) {
         {},
         h("h2", {}, title),
         h("p", {}, meaning, tournament && tone === "good" && " The standings follow from the results."),
-        !failure && reported > 0 && h("p", {}, `Only reported, and not refereed: ${counted(reported, "result")}.`),
+        !failure && realCards(streams),
         h(
           "p",
           { class: "small" },
