@@ -1,4 +1,4 @@
-"""The pages and `verify` agree on what the ledger must say of a table with accounts."""
+"""The pages and `verify` agree on who sat at a table, and on what the ledger must say of them."""
 
 from meldhall.ledger.leaves import leaf_of, unlisted_leaf
 from meldhall.table import events
@@ -10,6 +10,7 @@ from tests.audit.games import exported
 from tests.ledger.test_verify import proof_of
 from tests.table.felt import Felt
 from tests.web.checking import Case, by_page
+from tests.web.node import run
 
 ANN, BO = {"account": "a-ann"}, {"account": "a-bo"}
 
@@ -56,3 +57,9 @@ def test_the_page_takes_a_true_leaf_and_no_other():
     assert [outcome[0] for outcome, lie in zip(outcomes, wrong, strict=True) if lie] == ["wrong_leaf"] * sum(wrong)
     # Nobody brought randomness, which is flagged.
     assert {outcome[0] for outcome, lie in zip(outcomes, wrong, strict=True) if not lie} == {"flagged"}
+
+
+def test_the_page_calls_a_player_by_the_name_with_which_they_sat():
+    log = as_file(exported(ended({"name": "Cy"}, {}, rated=False))).decode()
+    names = "async (m, log) => (await m.checkLog(new Blob([log]))).streams[0].seats.map((seat) => seat.name)"
+    assert run("check/log.js", names, log) == ["Cy", "Bo"]

@@ -75,6 +75,7 @@ export class TableCheck {
     else if (isRuling) this.#ruling(entry);
     else await this.#step(entry);
     this.leaf.take(entry);
+    if (type === "link_replaced" && !this.deals.hand) this.seats[data.seat].name = this.opened.seats[data.seat].name;
     if (this.#blind) {
       const named = NAMING_CARDS.flatMap((name) => (name in fields ? [data[name] ?? []].flat(2) : []));
       const unreal = named.find((card) => card !== JOKER && !PACK.includes(card));
@@ -129,14 +130,15 @@ export class TableCheck {
     return this.#due === step || this.#due === "any";
   }
 
-  /** @param {{seat: number, commitment: string | null, key?: string}} sat */
-  #sit({ seat: number, commitment, key }) {
+  /** @param {{seat: number, commitment: string | null, key?: string, name?: string}} sat */
+  #sit({ seat: number, commitment, key, name }) {
     const seat = this.seats[number];
     if (seat.sat) throw outOfPlace(`${quoted(seat.name)} has sat down already.`);
     if (seat.bot !== null && (commitment || key)) {
       throw new Fault("bad_data", "A house bot sits without a commitment and without a key.");
     }
     Object.assign(seat, { sat: true, commitment: this.#closed ? null : commitment, keys: key ? [key] : [] });
+    if (name) seat.name = name;
   }
 
   /** @param {Entry} entry */
