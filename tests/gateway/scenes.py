@@ -4,6 +4,7 @@ import secrets
 from typing import NamedTuple
 
 from meldhall.rules import GAMES
+from tests.clubs.secretary import Secretary
 from tests.hall import as_bearer, eventually
 from tests.players.people import CLOCK, Person, Seek, resign, seated
 
@@ -41,7 +42,7 @@ async def tournaments(hall):
     return {each.id: [each.director] * 3 + await each.player_tokens() for each in (entering, playing, closed)}
 
 
-async def account(hall):
+async def account(hall, with_club=False):
     """One that has played a rated match, has a seat in play, and is challenged; and a seek that nobody will meet."""
     ann, bo = [await Person.sign_up(hall.http, f"{name} {secrets.token_hex(4)}", signs=True) for name in ("Ann", "Bo")]
     rated, tokens = await seated(hall, [ann, bo], rated=True, clock=CLOCK)
@@ -49,7 +50,32 @@ async def account(hall):
     await eventually(lambda: _is_rated(hall, ann))
     await seated(hall, [ann, bo])
     challenge = await bo.post("/v1/challenges", {"player": ann.id, "rules": "gin"})
-    return Regular(ann, bo, rated, tokens[0], await ann.seek("indian", seats=6), challenge["id"])
+    return Regular(
+        ann,
+        bo,
+        rated,
+        tokens[0],
+        await ann.seek("indian", seats=6),
+        challenge["id"],
+        await club(hall, ann) if with_club else None,
+    )
+
+
+async def club(hall, person, names=("Ann", "Bo"), title="Evening", secretary="Sam"):
+    """One with an event counted and one to come. The person has claimed the first member's link."""
+    made = await Secretary.found(hall, names, title, secretary)
+    season = await made.season(title)
+    counted = await made.evening(season, [*names, "Guest"], name=title)
+    member = (await made.post("claim", {"account": person.token}, await made.link(1)))["token"]
+    return Club(made, season, counted, (await made.event(season, name=title))["id"], member)
+
+
+class Club(NamedTuple):
+    secretary: Secretary
+    season: str
+    counted: str
+    coming: str
+    member: str
 
 
 async def _is_rated(hall, person):
@@ -63,10 +89,14 @@ class Regular(NamedTuple):
     seat: str
     seek: Seek
     challenge: str
+    club: Club | None
 
     @property
     def path_parts(self):
-        return {"handle": self.person.id, "opponent": self.opponent.id, "rules": "gin", "seek": self.seek.id}
+        own = {"handle": self.person.id, "opponent": self.opponent.id, "rules": "gin", "seek": self.seek.id}
+        return own | (
+            {"club": self.club.secretary.id, "season": self.club.season, "event": self.club.coming} if self.club else {}
+        )
 
 
 class Evening:

@@ -130,6 +130,10 @@ class Spy:
             return self._askers.items()
         if method == "GET" and route.startswith(("/v1/account", "/v1/seeks/")):
             return [("account", (self._regular.seek if "{seek}" in route else self._regular.person).token)]
+        if "{club}" in route or "{season}" in route:
+            return [("account", self._regular.club.member if route.endswith("/me") else self._hall.operator)] * (
+                method == "GET"
+            )
         return [("operator", self._hall.operator)]
 
     async def _read_feeds(self, seq):

@@ -67,6 +67,10 @@ def as_a_player(case, chance, url, regular, report):
         real = {"login": person.login, "account": person.token, "handle": person.handle, "report": report}
         real |= {"player": regular.opponent.id} if isinstance(case.body.get("player"), str) else {}
         case.body |= {name: real[name] for name in case.body if name in real}
+    if case.path.startswith("/v1/clubs/"):
+        if is_valid and "number" in case.path_parameters:
+            case.path_parameters["number"] = 2
+        return regular.club.member if case.path.endswith(("/me", "/claim", "/play")) else regular.club.secretary.token
     if case.path.startswith("/v1/seeks/"):
         return regular.seek.token
     return person.token if re.match(r"/v1/(account|challenges|seeks)|.*/(seat|player)$", case.path) else None
@@ -115,14 +119,17 @@ def fuzz(url, document, tokens, operator, players, seed, phases, examples):
                 token = chance.choice([*known[stream] * 3, token, chance.choice(list(known.values()))[0]])
         if case.meta.generation.mode.is_positive and chance.random() < 0.8:
             if case.media_type == "application/octet-stream":
-                case.body = b"Ann\nBo\n" if "/entrants/" in case.path else RECORD
+                case.body = b"Ann\nBo\n" if re.search("/entrants/|/members/", case.path) else RECORD
             elif isinstance(case.body, dict):
                 case.body = likely(case.body, chance, list(tokens["table"]))
                 if case.path == "/v1/moderation/acts":
                     case.body["subject"] = subject_of(case.body["act"], chance, url)
         if chance.random() < 0.9 or not case.meta.generation.mode.is_positive:
             token = as_a_player(case, chance, url, *players) or token
-        if re.search("/entrants/|^/v1/tournaments$", case.path) and not case.meta.generation.mode.is_positive:
+        if (
+            re.search("/entrants/|/members/reading|^/v1/tournaments$", case.path)
+            and not case.meta.generation.mode.is_positive
+        ):
             token = operator  # these routes look at the token first, and a 401 or 403 says nothing of the body
         if case.path == "/v1/ledger/feed":  # past the last leaf it would wait for ever, as it should
             # A changed query is judged anew, and then an unknown name in it counts as a fault, which no route refuses.
@@ -158,7 +165,7 @@ async def check(hall, seed, phases, examples):
     hosted, unclaimed = await hall.create(), await scenes.Evening.open(hall, [{"name": "Ann"}, {"name": "Bo"}])
     tokens["table"][hosted["id"]] = [hosted["host"]]
     tokens["tournament"][unclaimed.id] = [link.partition("#")[2] for link in await unclaimed.links()]
-    regular = await scenes.account(hall)
+    regular = await scenes.account(hall, with_club=True)
     await regular.seek.cancel()  # or each `wait` would be waited out
     tokens["table"][regular.table] = [regular.seat]
     await report(hall, name="Reported")

@@ -37,7 +37,7 @@ class Clock:
 async def hall(tmp_path_factory):
     async with open_hall(tmp_path_factory.mktemp("hall"), now=Clock(), rate_limits=False) as hall:
         await finish(hall)  # so that the ledger's routes have something to say
-        hall.regular = await scenes.account(hall)
+        hall.regular = await scenes.account(hall, with_club=True)
         yield hall
 
 
@@ -105,7 +105,9 @@ async def play_a_hand_and_deal_the_next(hall, spy, tokens, choose):
     assert spy.leaks == []
     assert spy.shown_own == set(range(len(tokens)))
     unanswered = {route for method, route in spy.asked - spy.answered if method != "POST" and route.startswith("/v1")}
-    assert unanswered <= {"/v1/tables/{table}/proof", "/v1/tournaments/{tournament}/proof"}  # none before the end
+    assert unanswered <= {
+        f"/v1/{kind}s/{{{kind}}}/proof" for kind in ("table", "tournament", "season")
+    }  # none before the end
 
 
 def drawing(turn):

@@ -8,7 +8,7 @@ from litestar.routes import HTTPRoute, WebSocketRoute
 from meldhall_services.gateway.pages.routes import TABLE_PAGES
 from meldhall_services.gateway.pages.tournaments import PARTS
 from tests.director.real_cards import RECORD
-from tests.gateway.scenes import BOTS, SHORT, Evening
+from tests.gateway.scenes import BOTS, SHORT, Evening, club
 from tests.hall import eventually
 from tests.players.people import CLOCK, Person, resign, seated
 from tests.ratings.leaves import enter, match
@@ -65,6 +65,9 @@ async def scene(hall):
     record = RECORD.replace('"player 3"', "ann").replace("1", NAME.lower()) + f"# {NAME} knocked"
     await cards.direct("results", {"round": 1, "table": 1, "record": record, "author": AUTHOR})
 
+    of_club = await club(hall, ann, (NAME, "Bo"), TITLE, AUTHOR)
+    await of_club.secretary.post(f"events/{of_club.coming}/drop", {"reason": TITLE})
+
     async def is_paused():
         return (await hall.http.get(f"/v1/tables/{paused['table']}")).json().get("paused_at")
 
@@ -82,6 +85,8 @@ async def scene(hall):
         "handle": {troll.id: [], NAME: [], ann.id: []},
         "opponent": {troll.id: []},
         "seek": {seek.id: [seek.token]},
+        "club": {of_club.secretary.id: [of_club.secretary.token, of_club.member]},
+        "season": {of_club.season: []},
         "rules": {"gin": []},
         "number": {1: []},
         "table_number": {1: []},

@@ -28,6 +28,7 @@ KEY = "d75a980182b10ab7d54bfed3c964073a0ee172f3daa62325af021a68f707511a"
 CLOSING = {"report": "r-a", "outcome": "dismissed", "reason": "Mine"}
 EARLIER = re.compile(
     r" /(healthz|readyz|metrics|openapi.json|v1/(rules|key|qr|holdings|replays|ledger.*|tournaments(?!.*/player$).*))$"
+    r"| /v1/(clubs|seasons|account/clubs)"  # which the tests of clubs try
     r"| /v1/tables(/{table})?$"
     r"|{table}/(sit|reveal|moves|cancel|invitations|feed|socket|broadcast|replay|log|record|audit|proof)$"
 )

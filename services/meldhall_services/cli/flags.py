@@ -33,6 +33,7 @@ RateLimits = Annotated[
 ]
 LimitChanges = Annotated[list[str] | None, setting("limits", "Change a limit.", metavar="NAME=NUMBER")]
 TableCreators = Annotated[Literal["anyone", "operator"], setting("table-creators", "Who may create tables.")]
+ClubFounders = Annotated[Literal["operator", "accounts", "anyone"], setting("club-founders", "Who may found a club.")]
 TrustedProxies = Annotated[str, setting("trusted-proxies", "Networks whose X-Forwarded-For is believed, by commas.")]
 Witnesses = Annotated[list[str] | None, setting("witnesses", "A witness of the ledger.", metavar="VKEY@URL")]
 MetricsPort = Annotated[int | None, setting("metrics-port", "Where a worker serves /metrics.", min=1, max=65535)]
@@ -72,6 +73,7 @@ class Serving:
     rate_limits: RateLimits = "on"
     limits: LimitChanges = None
     table_creators: TableCreators = "anyone"
+    club_founders: ClubFounders = "operator"
     trusted_proxies: TrustedProxies = ""
     witnesses: Witnesses = None
     log_level: LogLevel = "info"

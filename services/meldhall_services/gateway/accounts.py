@@ -47,11 +47,8 @@ class Accounts:
 
     async def several(self, ids: Collection[str]) -> dict[str, Account]:
         """As the store has them now. An id that is no account's, or whose log cannot be read, is left out."""
-        histories = self._histories
-        held = [histories.get(each) for each in set(ids) if is_account_id(each) and not histories.is_set_aside(each)]
-        unreadable = await histories.catch_up(held)
-        found = (each.history for each in held if each.history.stream not in unreadable)
-        return {history.stream: history.state for history in found if history.stream_type is ACCOUNT}
+        found = await self._histories.several(filter(is_account_id, set(ids)))
+        return {id_: history.state for id_, history in found.items() if history.stream_type is ACCOUNT}
 
     async def of_session(self, session: Session) -> Account:
         """The account as the store has it now. This is the one check of a session."""

@@ -15,10 +15,13 @@ from meldhall_services.gateway.pages.players import player_pages
 from meldhall_services.gateway.pages.tournaments import tournament_pages
 from meldhall_services.gateway.route_context import SCOPE_KEY, Connection, RouteContext, bearer, context_of
 from meldhall_services.gateway.routes import about, audits, holdings, ledger, openapi, qr, ratings, replays
+from meldhall_services.gateway.routes.clubs.access import require_still_secretary
+from meldhall_services.gateway.routes.clubs.router import clubs_router
 from meldhall_services.gateway.routes.moderation import acts, reports
 from meldhall_services.gateway.routes.players import router as players
 from meldhall_services.gateway.routes.tables import host, play, queries, socket
 from meldhall_services.gateway.routes.tournaments.router import tournaments_router
+from meldhall_services.gateway.tokens import DIRECTOR
 
 
 def build_routes() -> Litestar:
@@ -37,6 +40,7 @@ def build_routes() -> Litestar:
         route_handlers=[
             tables,
             tournaments_router(),
+            clubs_router(),
             *(audits.audit_table, audits.audit_tournament, replays.replay_upload),
             *ledger.ROUTES,
             *players.ROUTES,
@@ -82,7 +86,7 @@ class GatewayApp:
 
 
 async def _admit(connection: Connection, handler: BaseRouteHandler) -> None:
-    """The limit on requests, and the session that a token may have.
+    """The limit on requests, and the session or the secretary that a token may depend on.
 
     A socket sees to both once it is open, since only then can it be told why it is refused.
     """
@@ -91,3 +95,5 @@ async def _admit(connection: Connection, handler: BaseRouteHandler) -> None:
         context.client_limits.requests.spend(context.client(connection))
         if (token := bearer(connection)) and (session := context.tokens.session_in(token)):
             await context.backend.accounts.require_lately_good(session)
+        if token and token.startswith(f"{DIRECTOR}."):
+            await require_still_secretary(context, token)

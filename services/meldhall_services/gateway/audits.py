@@ -17,7 +17,7 @@ from meldhall.audit.shares import audit_bytes
 from meldhall.audit.streams import Trust
 from meldhall.audit.verifier import Verifier
 from meldhall.moderation.masks import Masks
-from meldhall.reading.damaged import Damaged, StoredStream, parts_of, stored_stream
+from meldhall.reading.damaged import Damaged, StoredStream, with_parts
 from meldhall.reading.export import export_stream
 from meldhall.reading.histories import Histories
 from meldhall.store.interface import Store
@@ -72,9 +72,8 @@ class Audits:
 
     async def _audit(self, whole: StoredStream) -> Report:
         verifier, damaged = Verifier(Trust()), None
-        for stream in (None, *parts_of(whole)):
+        async for history in with_parts(self._store, self._histories, whole):
             async with self._turn:
-                history = await stored_stream(self._store, self._histories, stream) if stream else whole
                 damaged = history if isinstance(history, Damaged) else damaged
                 log = b"".join([chunk async for chunk in export_stream(self._store, history, self._mapper)])
                 verifier.add_all(await _aside(partial(audit_bytes, log, verifier.trust)))

@@ -23,6 +23,7 @@ from meldhall.worker.order_sender import OrderSender
 from meldhall.worker.roles import WorkerRole
 from meldhall_services.gateway.accounts import Accounts
 from meldhall_services.gateway.audits import Audits
+from meldhall_services.gateway.clubs import Clubs
 from meldhall_services.gateway.feeds.broadcasts import Broadcasts
 from meldhall_services.gateway.feeds.delayed_tournaments import DelayedTournaments
 from meldhall_services.gateway.feeds.live import Feeds
@@ -63,6 +64,7 @@ class Backend:
         self.accounts = Accounts(store, self.histories, self.moderation)
         self.seats = Seats(self.histories, self.accounts)
         self.seeks = Seeks(store, self.histories, self.accounts, self.caller, now)
+        self.clubs = Clubs(self.histories, self.caller, share)
         self.phrases = Phrases(bus)
         self.playbacks = Playbacks(store, self.histories, share, lambda: self.moderation.masks)
         self.audits = Audits(store, self.histories, now, share)

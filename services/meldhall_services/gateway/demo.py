@@ -1,4 +1,4 @@
-"""Bot games and a bot tournament for a newcomer to watch. They start only while someone is looking."""
+"""Bot games, a bot tournament and a club for a newcomer to look at. They start only while someone is looking."""
 
 import asyncio
 from itertools import cycle
@@ -7,6 +7,7 @@ from meldhall.rules.games import GAMES
 from meldhall.table.stream_type import TABLE
 from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall_services.gateway.route_context import RouteContext, key_or_random
+from meldhall_services.gateway.routes.clubs.demo import make_demo_club
 from meldhall_services.gateway.routes.tables.play import PaceRequest, SeatRequest, TableRequest, open_table
 from meldhall_services.gateway.routes.tournaments.demo import start_demo_tournament
 
@@ -21,11 +22,15 @@ class Demo:
         self._games = cycle(sorted(GAMES, key=lambda name: name != "gin"))
         self._tables: list[str] = []
         self._tournament: str | None = None
+        self._has_club = False
         self._looking = asyncio.Lock()
 
     async def look(self) -> None:
         """Replace the games, and the tournament, that have ended."""
         async with self._looking:
+            if not self._has_club:
+                await make_demo_club(self._context)
+                self._has_club = True
             histories = self._context.backend.histories
             self._tables = [table for table in self._tables if not (await histories.current(table)).of(TABLE).ended]
             while len(self._tables) < TABLES:

@@ -8,6 +8,8 @@ import secrets
 
 from cachetools import LRUCache
 
+from meldhall.club.events import Office
+from meldhall.club.state import Club, Person
 from meldhall.reading.histories import Histories
 from meldhall.stream.refusal import Refusal
 from meldhall.table.state import Invitation, Table
@@ -38,6 +40,20 @@ def holder_of(tournament: Tournament, claim: Claim, player: int | None = None) -
     if claim.nonce != given:
         raise _lost()
     return contestant
+
+
+def person_of(club: Club, office: Office, claim: Claim) -> Person:
+    """The member or secretary whose link or token this is. A secretary's token for an event is checked here too."""
+    if claim.number > len(club.people(office)) or claim.generation > club.person(office, claim.number).generation:
+        raise _lost()
+    person = club.holder(office, claim.number, claim.generation)
+    if claim.nonce != person.nonce:
+        raise _lost()
+    if person.account and person.account != (claim.session and claim.session.account):
+        raise Refusal(
+            "link_claimed", "An account has claimed this link: sign in to it, or ask a secretary for a new link"
+        )
+    return person
 
 
 def invitation_of(table: Table, claim: Claim) -> Invitation:

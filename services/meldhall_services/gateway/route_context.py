@@ -14,7 +14,7 @@ from msgspec import Meta, Struct, to_builtins
 from meldhall.account.state import Account, Session
 from meldhall.stream.command import command_id
 from meldhall.stream.refusal import Refusal
-from meldhall.throttle.limits import Limits
+from meldhall.throttle.limits import Founders, Limits
 from meldhall_services.gateway.backend import Backend
 from meldhall_services.gateway.grants import random_nonce
 from meldhall_services.gateway.http.limits import ClientLimits
@@ -46,6 +46,7 @@ class RouteContext:
     limits: Limits = field(default_factory=Limits)
     rate_limits: bool = True
     open_tables: bool = True  # whether anyone may create a table, or the operator alone
+    club_founders: Founders = "operator"
     on_look: Callable[[], Awaitable[None]] | None = None  # called when someone looks at the lobby
     nonce: Callable[[], str] = random_nonce
     draining: bool = False

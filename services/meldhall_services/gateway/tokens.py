@@ -33,6 +33,8 @@ LINK = "link"  # printed on the sheet; good only for claiming
 PLAYER = "player"  # held by the device that claimed the link
 ACCOUNT = "account"
 SEEK = "seek"
+MEMBER = "member"
+SECRETARY = "secretary"
 
 SEAL_LENGTH = 24  # characters, which are 144 bits
 

@@ -28,7 +28,7 @@ from meldhall_services.oversight.copy import LedgerCopy
 LONGEST_TILE = WIDTH * (2**16 + 1)  # bytes
 LONGEST_LOG = 1024**3
 MOST_LAG_MINUTES = 10
-WITH_LOGS = ("table", "tournament")
+WITH_LOGS = ("table", "tournament", "season")
 
 # A `fault` is the server's wrongdoing or damage. A `warning` may have an honest cause, such as a restore.
 Level = Literal["note", "warning", "fault"]

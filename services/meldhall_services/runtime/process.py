@@ -83,6 +83,7 @@ async def _gateway(node: Node, settings: ServerSettings, stop: asyncio.Event, on
         settings.limits,
         settings.rate_limits,
         settings.open_tables,
+        settings.club_founders,
     )
     if settings.demo:
         context.on_look = Demo(context).look

@@ -13,7 +13,7 @@ from meldhall.ledger.witnessing import Witness
 from meldhall.rules import options_from_text
 from meldhall.stream.refusal import Refusal
 from meldhall.table.events import DAY
-from meldhall.throttle.limits import Limits
+from meldhall.throttle.limits import Founders, Limits
 
 SQLITE_FILE = "meldhall.sqlite"  # its journals have this name and an ending
 LARGEST_LIMITS = {"idle": 7 * DAY, "name": 1_000, "bot_share": 100, "reading_share": 100}
@@ -56,6 +56,7 @@ class ServerSettings:
     trusted_proxies: str
     demo: bool
     witnesses: tuple[Witness, ...] = ()
+    club_founders: Founders = "operator"
 
 
 def game_options(rules: str, texts: Iterable[str]) -> dict[str, int | bool | str]:

@@ -18,6 +18,14 @@ export interface components {
             key: string;
             since: number;
         };
+        /** @description `account` is an account's token. */
+        AccountRequest: {
+            account: string;
+        };
+        AccountsNamed: {
+            id: string;
+            handle: string;
+        };
         /**
          * @description `subject` is a name to mask or unmask; an id to hide, show or end; or else an account's handle or id.
          *
@@ -43,7 +51,7 @@ export interface components {
             act: "end" | "hide" | "mask" | "reinstate" | "show" | "strike" | "suspend" | "unmask";
             subject: string;
             /** @enum {unknown} */
-            about: "name" | "player" | "table" | "tournament";
+            about: "club" | "name" | "player" | "table" | "tournament";
             handle: string | null;
             author: string;
             reason: string;
@@ -312,6 +320,65 @@ export interface components {
             /** @default operator */
             author: string;
         };
+        /** @description `token` is the first secretary's, `console` the address of their page, and `page` the public one. */
+        ClubCreated: {
+            id: string;
+            token: string;
+            console: string;
+            page: string;
+        };
+        /** @description The club whose event it is, and its `number` in a `season`. A friendly has neither of those. */
+        ClubEvent: {
+            id: string;
+            season: string | null;
+            number: number | null;
+        };
+        /** @description `link` is null for somebody who has left. `claimed` says that it is good only with their account. */
+        ClubLink: {
+            number: number;
+            name: string;
+            claimed: boolean;
+            link: string | null;
+            qr: string | null;
+        };
+        /** @description `people` counts all of that office. `loopback` warns that these links work only on the server's machine. */
+        ClubLinks: {
+            people: number;
+            loopback: boolean;
+            links: components["schemas"]["ClubLink"][];
+        };
+        /** @description Both names are public. `secretary` is that of the first. */
+        ClubRequest: {
+            name: string;
+            secretary: string;
+        };
+        ClubSummary: {
+            id: string;
+            name: string;
+            founded_at: number;
+            members: number;
+        };
+        /** @description Pass `next` as `before` for the page that follows; it is null on the last. */
+        ClubSummaryPage: {
+            items: components["schemas"]["ClubSummary"][];
+            next: string | null;
+        };
+        /** @description `seasons` are newest first. `games` are those in which members have ratings, the one with most first. */
+        ClubView: {
+            id: string;
+            name: string;
+            founded_at: number;
+            members: number;
+            events: number;
+            secretaries: components["schemas"]["ViewsNamed"][];
+            seasons: components["schemas"]["SeasonSummary"][];
+            games: string[];
+        };
+        Column: {
+            id: string;
+            number: number;
+            name: string;
+        };
         /** @description `time` is the witness's, in seconds since 1970. Unless it is `trusted`, its vkey came with the file. */
         Cosignature: {
             name: string;
@@ -392,6 +459,10 @@ export interface components {
         };
         /** @description It has been stored. */
         Done: Record<string, unknown>;
+        /** @description The reason is public. */
+        DropRequest: {
+            reason: string;
+        };
         /**
          * @description `places` and `totals` are those that count, after any correction; `places` is null if there is no result.
          *
@@ -425,6 +496,124 @@ export interface components {
             key?: string;
             sig?: string;
         };
+        /** @description A page of the `total`, newest first. */
+        EventList: {
+            total: number;
+            items: components["schemas"]["EventSummary"][];
+        };
+        /** @description Unless it `counts`, it is not among the member's best. */
+        EventPoints: {
+            place: number;
+            points: number;
+            counts: boolean;
+        };
+        /**
+         * @description A tournament of the club's. Without a `season` it is a friendly, which counts for nothing.
+         *
+         *     `members` are entered at once; null means all. If it is `open`, any other member may enter themselves.
+         */
+        EventRequest: {
+            name: string;
+            /** @enum {unknown} */
+            format: "knockout" | "round-robin" | "swiss";
+            /**
+             * @description A game of `/v1/rules`
+             * @enum {string}
+             */
+            rules: "basic" | "500" | "vegas" | "gin" | "indian";
+            /** @default null */
+            options: {
+                [key: string]: number | boolean | string;
+            } | null;
+            /** @default 2 */
+            seats: number;
+            /** @default null */
+            rounds: number | null;
+            /**
+             * @default 1
+             * @enum {unknown}
+             */
+            cycles: 1 | 2;
+            /** @default null */
+            cut: number | null;
+            /** @default null */
+            tiebreaks: ("buchholz" | "buchholz-cut1" | "head-to-head" | "sonneborn-berger" | "spread")[] | null;
+            /** @default false */
+            check_in: boolean;
+            /**
+             * @default {
+             *       "turn": 60,
+             *       "bank": 120
+             *     }
+             */
+            clock: components["schemas"]["ClockRequest"] | null;
+            /**
+             * @default {
+             *       "bot": 0,
+             *       "hand": 0
+             *     }
+             */
+            pace: components["schemas"]["PaceRequest"];
+            /**
+             * @default {
+             *       "sit": 300,
+             *       "reveal": 60
+             *     }
+             */
+            waits: components["schemas"]["TimeLimits"];
+            /**
+             * @default {
+             *       "joining": false,
+             *       "auto_start": false,
+             *       "auto_close": false,
+             *       "intermission": 0
+             *     }
+             */
+            settings: components["schemas"]["FirstSettings"];
+            /** @default null */
+            play: ("cards" | "either" | "online") | null;
+            /** @default null */
+            deadline: components["schemas"]["Deadline"] | null;
+            /** @default false */
+            absentees_last: boolean;
+            /** @default false */
+            rated: boolean;
+            /** @default false */
+            unlisted: boolean;
+            /** @default false */
+            server_ratings: boolean;
+            /** @default null */
+            season: string | null;
+            /** @default null */
+            members: number[] | null;
+            /** @default true */
+            open: boolean;
+        };
+        /**
+         * @description `id` is its tournament's. `players` counts the entrants, and once it is counted those who came.
+         *
+         *     If it is `open`, members may enter themselves. `console` is given to a secretary alone.
+         */
+        EventSummary: {
+            id: string;
+            name: string;
+            season: string | null;
+            number: number | null;
+            rules: string;
+            /** @enum {unknown} */
+            format: "knockout" | "round-robin" | "swiss";
+            /** @enum {unknown} */
+            play: "cards" | "either" | "online";
+            open: boolean;
+            planned_at: number;
+            /** @enum {unknown} */
+            status: "closed" | "dropped" | "entering" | "playing";
+            players: number;
+            winners: string[];
+            dropped_because: string | null;
+            /** @default null */
+            console: string | null;
+        };
         /** @description The hidden cards of a hand, for when it has been scored. */
         Exposed: {
             hands: string[][];
@@ -436,7 +625,7 @@ export interface components {
             stream: string | null;
             seq: number | null;
             /** @enum {unknown} */
-            code: "bad_data" | "bad_hash" | "bad_link" | "bad_proof" | "bad_receipt" | "bad_reveal" | "bad_ruling" | "bad_shuffle" | "bad_signature" | "bad_time" | "bad_timeout" | "bad_tournament" | "forged_move" | "illegal_move" | "malformed" | "missing_secret" | "missing_signature" | "no_entries" | "out_of_order" | "out_of_place" | "receipt" | "repeated_stream" | "stray_secret" | "stray_signature" | "unreadable" | "unreplayable" | "untrusted_key" | "unwitnessed" | "wrong_author" | "wrong_leaf" | "wrong_result" | "wrong_score" | "wrong_table";
+            code: "bad_data" | "bad_hash" | "bad_link" | "bad_proof" | "bad_receipt" | "bad_reveal" | "bad_ruling" | "bad_season" | "bad_shuffle" | "bad_signature" | "bad_time" | "bad_timeout" | "bad_tournament" | "forged_move" | "illegal_move" | "malformed" | "missing_secret" | "missing_signature" | "no_entries" | "out_of_order" | "out_of_place" | "receipt" | "repeated_stream" | "stray_secret" | "stray_signature" | "unreadable" | "unreplayable" | "untrusted_key" | "unwitnessed" | "wrong_author" | "wrong_event" | "wrong_leaf" | "wrong_result" | "wrong_score" | "wrong_table";
             message: string;
             /** @default null */
             line: number | null;
@@ -542,8 +731,13 @@ export interface components {
             stream: string | null;
             seq: number | null;
             /** @enum {unknown} */
-            code: "absent_table" | "cut" | "unchecked_hand" | "unfinished" | "unsupported" | "unvouched";
+            code: "absent_event" | "absent_table" | "cut" | "unchecked_hand" | "unfinished" | "unsupported" | "unvouched";
             message: string;
+        };
+        /** @description The event's `player`, who was entered as a guest, is the club's `member`. */
+        GuestRequest: {
+            player: number;
+            member: number;
         };
         /** @description `sig` is the signature with which the key of the account's seat at that table hands it on to the new key. */
         HandOver: {
@@ -576,18 +770,6 @@ export interface components {
             /** @default null */
             totals: number[] | null;
         };
-        /** @description Of rated matches, from the side of `player`. To finish ahead of the other is a win. */
-        HeadToHead: {
-            games: number;
-            wins: number;
-            draws: number;
-            losses: number;
-            player: components["schemas"]["RatedPlayer"];
-            opponent: components["schemas"]["RatedPlayer"];
-            by_game: {
-                [key: string]: components["schemas"]["Results"];
-            };
-        };
         Health: {
             status: string;
         };
@@ -597,6 +779,20 @@ export interface components {
             token: string | null;
             /** @default null */
             after: number | null;
+        };
+        /** @description `place` is among the `field` who came. `rating` is the member's in that game afterwards. */
+        HistoryLine: {
+            event: string;
+            name: string;
+            season: string;
+            at: number;
+            rules: string;
+            place: number;
+            field: number;
+            points: number;
+            counts: boolean;
+            rating: number | null;
+            matches: components["schemas"]["MatchLine"][];
         };
         /** @description `over` says that the token leads to no more play. If it is refused, `code` and `detail` are the problem's. */
         Holding: {
@@ -861,12 +1057,67 @@ export interface components {
             /** @description 32 bytes in lower-case hex */
             login: string;
         };
+        MatchLine: {
+            round: number;
+            place: number;
+            total: number;
+            shared: boolean;
+            /** @enum {unknown} */
+            source: "online" | "record" | "reported";
+            opponents: components["schemas"]["ViewsOpponent"][];
+        };
         /** @description `seat` is set while the player has a match in play online, and only for the token that claimed the link. */
         Me: {
             tournament: components["schemas"]["Overview"];
             player: components["schemas"]["PlayerView"];
             whereabouts: components["schemas"]["Whereabouts"] | null;
             seat: components["schemas"]["YourSeat"] | null;
+        };
+        /** @description `rating` is the one that they were listed with. */
+        MemberLine: {
+            number: number;
+            name: string;
+            rating: number | null;
+            left: boolean;
+        };
+        /** @description A page of the `total`, by number. It has those who have left too. */
+        MemberList: {
+            total: number;
+            items: components["schemas"]["MemberLine"][];
+        };
+        /** @description `history` is a page of their `events`, newest first, and `head_to_head` one of their `opponents`, by matches. */
+        MemberView: {
+            number: number;
+            name: string;
+            left: boolean;
+            ratings: components["schemas"]["RatingLine"][];
+            seasons: components["schemas"]["SeasonPlace"][];
+            events: number;
+            history: components["schemas"]["HistoryLine"][];
+            opponents: number;
+            head_to_head: components["schemas"]["ViewsHeadToHead"][];
+        };
+        /** @description With `skip_known`, a name that the club has already is passed over, and not refused. */
+        MembersRequest: {
+            members: components["schemas"]["Newcomer"][];
+            /** @default false */
+            skip_known: boolean;
+        };
+        /** @description `token` is this person's at the club. If they are `claimed`, it is for this device's sign-in alone. */
+        Membership: {
+            club: string;
+            club_name: string;
+            /** @enum {unknown} */
+            office: "member" | "secretary";
+            number: number;
+            name: string;
+            claimed: boolean;
+            token: string;
+        };
+        /** @description The member `keep` gets the results of `merge`, whose link stops working. */
+        MergeRequest: {
+            keep: number;
+            merge: number;
         };
         /**
          * @description `after` is the seq of the view that the move answers; `move` is in record notation, such as `discard 5h`.
@@ -885,15 +1136,21 @@ export interface components {
             /** @default null */
             key: string | null;
         };
-        Named: {
-            id: string;
-            handle: string;
+        /** @description The name is public. */
+        NameRequest: {
+            name: string;
         };
         /** @description `token` is the account's on this device, until that is signed out. */
         NewSession: {
             id: string;
             handle: string;
             token: string;
+        };
+        /** @description `rating` seeds them in the club's events. */
+        Newcomer: {
+            name: string;
+            /** @default null */
+            rating: number | null;
         };
         /** @description `offer` is the seq of the pairing on offer, and `starts_at` is set if the round will start by itself. */
         NextRound: {
@@ -907,7 +1164,7 @@ export interface components {
         };
         /**
          * @description A ruling told once, with what it changed; or else something that is no flag and has no part in the verdict:
-         *     a late entry, a moved deadline, or a result that no table gave, with whose word it is.
+         *     a late entry, a moved deadline, a renamed member, or a result that no table gave, with whose word it is.
          *
          *     `carried_out` has the table and seq of each entry that a tournament's ruling led to.
          */
@@ -915,7 +1172,7 @@ export interface components {
             stream: string;
             seq: number;
             /** @enum {unknown} */
-            code: "deadline" | "late_entry" | "result" | "ruling";
+            code: "deadline" | "late_entry" | "renamed" | "result" | "ruling";
             message: string;
             /** @default [] */
             changes: string[];
@@ -969,17 +1226,6 @@ export interface components {
             player: number;
             text: string;
             plain: boolean;
-        };
-        /** @description The counts are of rated matches in all games, from the side of the profile's player. */
-        Opponent: {
-            id: string;
-            handle: string;
-            bot: boolean;
-            house: boolean;
-            games: number;
-            wins: number;
-            draws: number;
-            losses: number;
         };
         /** @description A number has a minimum and a maximum; a choice has choices, which may be numbers; a switch is true or false. */
         Option: {
@@ -1063,7 +1309,7 @@ export interface components {
             handle: string;
             bot: boolean;
             key: string | null;
-            blocked: components["schemas"]["Named"][];
+            blocked: components["schemas"]["AccountsNamed"][];
         };
         /** @description Unless it has `sat`, `token` is for sitting. `rekey` goes with the next move, after the secret was replaced. */
         OwnSeat: {
@@ -1157,12 +1403,17 @@ export interface components {
             paused: boolean;
             abandons_at: number | null;
         };
-        /** @description A table or tournament that a report names. */
+        /** @description A table, tournament or club that a report names. */
         PlaceView: {
             id: string;
             /** @enum {unknown} */
-            kind: "table" | "tournament";
+            kind: "club" | "table" | "tournament";
             hidden: boolean;
+        };
+        Placing: {
+            place: number;
+            name: string;
+            points: number;
         };
         /** @description All times are in seconds. `rounds` is null unless it is a Swiss. */
         PlanView: {
@@ -1198,6 +1449,8 @@ export interface components {
             unlisted: boolean;
             /** @default false */
             server_ratings: boolean;
+            /** @default null */
+            club: components["schemas"]["ClubEvent"] | null;
         };
         /**
          * @description Seats are in clockwise order. Options that are left out have the defaults that `/v1/rules` gives.
@@ -1255,6 +1508,8 @@ export interface components {
             out: components["schemas"]["Out"] | null;
             /** @default null */
             account: string | null;
+            /** @default null */
+            member: number | null;
         };
         /** @description As the tournament stands at `seq`. `changes` are those of a ruling, from what to what. */
         Preview: {
@@ -1321,7 +1576,7 @@ export interface components {
             history: {
                 [key: string]: components["schemas"]["RatingPoint"][];
             };
-            opponents: components["schemas"]["Opponent"][];
+            opponents: components["schemas"]["RatingsOpponent"][];
         };
         /** @description `image` is an SVG as a `data:` address. */
         Qr: {
@@ -1389,11 +1644,47 @@ export interface components {
             status: "pending" | "rated" | "struck" | "unrated";
             seats: components["schemas"]["RatingChange"][];
         };
+        RatingLine: {
+            rules: string;
+            member: number;
+            name: string;
+            rating: number;
+            deviation: number;
+            matches: number;
+        };
+        /** @description A page of the `total`, best first. */
+        RatingList: {
+            total: number;
+            items: components["schemas"]["RatingLine"][];
+        };
         /** @description The rating after the player's match of this number. */
         RatingPoint: {
             games: number;
             at: number;
             rating: number;
+        };
+        /** @description Of rated matches, from the side of `player`. To finish ahead of the other is a win. */
+        RatingsHeadToHead: {
+            games: number;
+            wins: number;
+            draws: number;
+            losses: number;
+            player: components["schemas"]["RatedPlayer"];
+            opponent: components["schemas"]["RatedPlayer"];
+            by_game: {
+                [key: string]: components["schemas"]["Results"];
+            };
+        };
+        /** @description The counts are of rated matches in all games, from the side of the profile's player. */
+        RatingsOpponent: {
+            id: string;
+            handle: string;
+            bot: boolean;
+            house: boolean;
+            games: number;
+            wins: number;
+            draws: number;
+            losses: number;
         };
         /** @description How a list was read. With a `fault` nobody can be entered, until the list or a choice is changed. */
         Reading: {
@@ -1714,6 +2005,103 @@ export interface components {
             disputers: number[];
             settled: components["schemas"]["SettledView"] | null;
         };
+        /**
+         * @description What an event is worth to each member who came to it.
+         *
+         *     By `place`, `places` has the points from first place down; if it is empty, last has 1 and each above it 1 more.
+         *     By `match`, a win is worth `win`. `coming` is added either way. With `best`, only a member's best so many count.
+         */
+        Scoring: {
+            /**
+             * @default place
+             * @enum {unknown}
+             */
+            by: "match" | "place";
+            /** @default [] */
+            places: number[];
+            /** @default 1 */
+            win: number;
+            /** @default 0 */
+            coming: number;
+            /** @default null */
+            best: number | null;
+        };
+        /**
+         * @description By `place`, `places` has the points from first place down; if it is empty, last has 1 and each above it 1 more.
+         *
+         *     By `match`, a win is worth `win`. `coming` is added either way. With `best`, only a member's best so many count.
+         */
+        ScoringRequest: {
+            /**
+             * @default place
+             * @enum {unknown}
+             */
+            by: "match" | "place";
+            /** @default [] */
+            places: number[];
+            /** @default 1 */
+            win: number;
+            /** @default 0 */
+            coming: number;
+            /** @default null */
+            best: number | null;
+        };
+        SeasonCreated: {
+            id: string;
+            page: string;
+        };
+        SeasonPlace: {
+            id: string;
+            name: string;
+            ended: boolean;
+            place: number;
+            points: number;
+        };
+        /** @description Neither can be changed later. */
+        SeasonRequest: {
+            name: string;
+            /**
+             * @default {
+             *       "by": "place",
+             *       "places": [],
+             *       "win": 1,
+             *       "coming": 0,
+             *       "best": null
+             *     }
+             */
+            scoring: components["schemas"]["ScoringRequest"];
+        };
+        /** @description `came` counts their events. `latest` follows the table's `columns`, with null for one that they missed. */
+        SeasonRow: {
+            place: number;
+            member: number;
+            name: string;
+            points: number;
+            came: number;
+            latest: (components["schemas"]["EventPoints"] | null)[];
+        };
+        SeasonSummary: {
+            id: string;
+            name: string;
+            events: number;
+            ended: boolean;
+        };
+        /** @description Of its `events`, `counted` have closed and `awaited` have not; any others were dropped. `members` have come. */
+        SeasonView: {
+            id: string;
+            name: string;
+            club: string;
+            club_name: string;
+            scoring: components["schemas"]["Scoring"];
+            opened_at: number;
+            ended: boolean;
+            events: number;
+            counted: number;
+            awaited: number;
+            columns: components["schemas"]["Column"][];
+            members: number;
+            rows: components["schemas"]["SeasonRow"][];
+        };
         /** @description Only a seat whose `randomness` is `revealed` knows that nobody chose the cards, in any hand of the match. */
         SeatReport: {
             name: string;
@@ -1950,7 +2338,7 @@ export interface components {
         Stored: {
             seq: number;
         };
-        /** @description One table or tournament. `hash` is that of its last entry, and `hands` counts the scored ones. */
+        /** @description One table, tournament or season. `hash` is that of its last entry, and `hands` counts the scored ones. */
         StreamReport: {
             id: string;
             kind: string;
@@ -1970,6 +2358,8 @@ export interface components {
             unsigned_moves: number[];
             /** @default null */
             results: components["schemas"]["ResultCounts"] | null;
+            /** @default [] */
+            standings: components["schemas"]["Placing"][];
         };
         /** @description A name as it was first reported, or an account with its handle. */
         Subject: {
@@ -2293,6 +2683,22 @@ export interface components {
             seq: number;
             entries: components["schemas"]["Entry"][];
             view: components["schemas"]["View"] | null;
+        };
+        ViewsHeadToHead: {
+            member: number;
+            name: string;
+            won: number;
+            drawn: number;
+            lost: number;
+        };
+        ViewsNamed: {
+            number: number;
+            name: string;
+        };
+        ViewsOpponent: {
+            member: number | null;
+            name: string;
+            total: number;
         };
         VisitView: {
             since: number;

@@ -50,6 +50,7 @@ def _stream(stream: StreamReport, masks: Masks, reword: Reword) -> StreamReport:
     return replace(
         stream,
         title=reword(stream.title),
+        standings=tuple(replace(each, name=masks.shown(each.name)) for each in stream.standings),
         seats=tuple(replace(seat, name=masks.shown(seat.name)) for seat in stream.seats),
         ending=ending
         and replace(ending, headline=reword(ending.headline), detail=ending.detail and reword(ending.detail)),

@@ -2,6 +2,7 @@
 
 import dataclasses
 import io
+import math
 import re
 from collections.abc import Collection, Iterable, Iterator
 from hashlib import sha256
@@ -81,7 +82,7 @@ class Verifier:
         self._unsupported = False
         self._failure: Failure | None = None
         self._streams: list[StreamReport] = []
-        self._parent: tuple[str, ParentVerifier] | None = None  # the latest stream that has parts
+        self._parents: list[tuple[str, ParentVerifier]] = []  # those whose parts may follow, the innermost last
         self._inclusion = InclusionCheck(trust, Bundle())
 
     @property
@@ -129,7 +130,7 @@ class Verifier:
 
     def report(self, elsewhere: Collection[Receipt] = ()) -> Report:
         """The receipts in `elsewhere` are for streams that other files hold."""
-        self._leave_parent()
+        self._leave_parents()
         failure = self._failure or self._lack(elsewhere)
         inclusion, flags = None, self._flags
         try:
@@ -176,28 +177,33 @@ class Verifier:
             self._hands += stream.hands
             self._tables += stream.kind == "table"
             if len(self._streams) < MOST_LISTED:
-                self._streams.append(self._parent[1].amended(stream) if self._parent else stream)
+                self._streams.append(self._parents[-1][1].amended(stream) if self._parents else stream)
 
     def _relate(self, verifier: StreamVerifier | None, last: Entry) -> None:
         if verifier is None:
             return
         if isinstance(verifier, ParentVerifier):
-            self._leave_parent()
-            self._parent = last.stream, verifier
-            return
-        name, parent = self._parent or (None, None)
+            self._leave_parents(verifier.depth)
+        name, parent = self._parents[-1] if self._parents else (None, None)
         if parent:
             parent.admit(verifier, last)
         if verifier.owner not in (None, name) and verifier.owner in self.seen and not self._unsupported:
+            if isinstance(verifier, ParentVerifier):
+                raise Fault(
+                    "wrong_event", "An event stands among those of the season that it names, and this does not", 1
+                )
             raise Fault(
                 "wrong_table", "A table stands among those of the tournament that it names, and this does not", 1
             )
+        if isinstance(verifier, ParentVerifier):
+            self._parents.append((last.stream, verifier))
 
-    def _leave_parent(self) -> None:
-        if self._parent and not self._failure and not self._unsupported:
-            name, parent = self._parent
-            self._note(Gap(name, seq, "absent_table", f"Table {table} is absent") for seq, table in parent.absent())
-        self._parent = None
+    def _leave_parents(self, depth: float = math.inf) -> None:
+        """Those that cannot have a part of this depth."""
+        while self._parents and self._parents[-1][1].depth <= depth:
+            _, parent = self._parents.pop()
+            if not self._failure and not self._unsupported:
+                self._note(parent.absent())
 
     def _note(self, gaps: Iterable[Gap]) -> None:
         for gap in gaps:

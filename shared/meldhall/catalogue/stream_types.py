@@ -3,10 +3,12 @@
 from typing import Any
 
 from meldhall.account.stream_type import ACCOUNT
+from meldhall.club.stream_type import CLUB
 from meldhall.log.entry import Entry
 from meldhall.log.features import FEATURES
 from meldhall.moderation.reports.stream_type import CASE
 from meldhall.moderation.stream_type import MODERATION
+from meldhall.season.stream_type import SEASON
 from meldhall.stream.history import History
 from meldhall.stream.stream_type import StreamType
 from meldhall.table.stream_type import TABLE
@@ -18,6 +20,8 @@ STREAM_TYPES: tuple[StreamType[Any], ...] = (
     ACCOUNT,
     MODERATION,
     CASE,
+    CLUB,
+    SEASON,
 )
 
 KNOWN_FEATURES = (*FEATURES, *(stream_type.feature for stream_type in STREAM_TYPES if stream_type.feature))

@@ -1,1 +1,1 @@
-"""Telling what somebody's file is, and opening it. Internal."""
+"""Telling what somebody's file is, opening it, and writing sheets. Internal."""

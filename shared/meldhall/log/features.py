@@ -5,12 +5,14 @@ its own, which `catalogue` adds to these.
 """
 
 ABSENTEES_LAST = "absentees-last"
+CLUBS = "clubs"
 REAL_CARDS = "real-cards"
 ROUND_DEADLINES = "round-deadlines"
 SERVER_RATINGS = "server-ratings"
 
 FEATURES = (
     ABSENTEES_LAST,
+    CLUBS,
     REAL_CARDS,
     ROUND_DEADLINES,
     SERVER_RATINGS,

@@ -6,9 +6,7 @@ from msgspec import Meta
 
 from meldhall.log.entry import StreamId
 from meldhall.names.handles import ACCOUNT_ID
-from meldhall.names.spelling import checked_name
 from meldhall.stream.event import Event, Role
-from meldhall.stream.refusal import Refusal
 from meldhall.tournament.events import Reason, RulingAuthor
 
 STREAM = "moderation"
@@ -44,13 +42,13 @@ class NameUnmasked(Act, frozen=True, kw_only=True, tag="name_unmasked"):
 
 
 class StreamHidden(Act, frozen=True, kw_only=True, tag="stream_hidden"):
-    """The table, or the tournament with its tables, is in no list. Its link still opens it."""
+    """The table, the club, or the tournament with its tables, is in no list. Its link still opens it."""
 
     stream: StreamId
 
 
 class StreamShown(Act, frozen=True, kw_only=True, tag="stream_shown"):
-    """The table or tournament is listed again."""
+    """The table, club or tournament is listed again."""
 
     stream: StreamId
 
@@ -83,11 +81,3 @@ AnyAct = (
     NameMasked | NameUnmasked | StreamHidden | StreamShown | TableEnded | AccountSuspended | AccountReinstated
     | GamesStruck
 )  # fmt: skip
-
-
-def checked_words(what: str, text: str, longest: int) -> str:
-    """Text as plain as a name. A refusal calls it `what`, such as "The reason"."""
-    try:
-        return checked_name(text, longest)
-    except Refusal as refusal:
-        raise Refusal("bad_request", refusal.message.replace("A name", what)) from None

@@ -13,7 +13,8 @@ from meldhall.moderation.state import Sanctions
 from meldhall.names.handles import handle_key
 
 Verb = Literal["mask", "unmask", "hide", "show", "end", "suspend", "reinstate", "strike"]
-About = Literal["name", "table", "tournament", "player"]
+Place = Literal["table", "tournament", "club"]
+About = Literal["name", Place, "player"]
 
 # Each verb's event, and the field of that which holds its subject.
 ACTS: dict[Verb, tuple[Any, str]] = {
@@ -48,10 +49,10 @@ class ActView(Struct, frozen=True, gc=False):
 
 
 class PlaceView(Struct, frozen=True, gc=False):
-    """A table or tournament that a report names."""
+    """A table, tournament or club that a report names."""
 
     id: str
-    kind: Literal["table", "tournament"]
+    kind: Place
     hidden: bool
 
 
@@ -79,20 +80,20 @@ def subject_of(act: acts.AnyAct) -> str:
 
 
 def act_view(
-    entry: Entry, act: acts.AnyAct, sanctions: Sanctions, tournaments: set[str], handles: Mapping[str, str]
+    entry: Entry, act: acts.AnyAct, sanctions: Sanctions, kinds: Mapping[str, Place], handles: Mapping[str, str]
 ) -> ActView:
-    """`tournaments` has the ids that are a tournament's and not a table's."""
+    """`kinds` has the ids that are not a table's."""
     verb, subject = _VERBS[type(act)], subject_of(act)
-    place: About = "tournament" if subject in tournaments else "table"
+    place: About = kinds.get(subject, "table")
     about = _ABOUT.get(ACTS[verb][1], place)
     handle = handles.get(subject) if about == "player" else None
     stands = sanctions.stands(act, entry.seq)
     return ActView(entry.seq, entry.at, verb, subject, about, handle, act.author, act.reason, stands)
 
 
-def case_view(case: Case, sanctions: Sanctions, tournaments: set[str]) -> CaseView:
+def case_view(case: Case, sanctions: Sanctions, kinds: Mapping[str, Place]) -> CaseView:
     places = tuple(
-        PlaceView(where, "tournament" if where in tournaments else "table", where in sanctions.hidden)
+        PlaceView(where, kinds.get(where, "table"), where in sanctions.hidden)
         for where in dict.fromkeys(report.where for report in case.reports)
         if where
     )

@@ -26,6 +26,14 @@ def checked_name(text: str, longest: int = NAME_LENGTH) -> str:
     return name
 
 
+def checked_words(what: str, text: str, longest: int) -> str:
+    """Text as plain as a name. A refusal calls it `what`, such as "The reason"."""
+    try:
+        return checked_name(text, longest)
+    except Refusal as refusal:
+        raise Refusal("bad_request", refusal.message.replace("A name", what)) from None
+
+
 def plain_text(text: str, longest: int) -> str:
     """`checked_name` for a name that a log holds already, and which may therefore be blank."""
     name = " ".join(unicodedata.normalize("NFC", text).split())

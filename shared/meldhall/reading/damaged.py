@@ -1,6 +1,6 @@
 """What can be learnt of a stream that cannot be replayed: its type, length and parts, enough to export and audit it."""
 
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -48,6 +48,27 @@ def parts_of(stream: StoredStream) -> tuple[str, ...]:
     if isinstance(stream, Damaged):
         return stream.parts
     return tuple(stream.stream_type.parts(stream.state)) if stream.stream_type else ()
+
+
+async def with_parts(store: Store, histories: Histories, stream: StoredStream) -> AsyncIterator[StoredStream]:
+    """The stream and all that is exported with it, in order. A damaged one's parts include those of its parts."""
+    yield stream
+    for part in parts_of(stream):
+        found = await stored_stream(store, histories, part)
+        if _is_nested(stream):
+            async for each in with_parts(store, histories, found):
+                yield each
+        else:
+            yield found
+
+
+async def parents_in(store: Store, histories: Histories, stream: StoredStream) -> list[StoredStream]:
+    """Those of its parts that can have parts of their own."""
+    return [await stored_stream(store, histories, part) for part in parts_of(stream)] if _is_nested(stream) else []
+
+
+def _is_nested(stream: StoredStream) -> bool:
+    return isinstance(stream, History) and bool(stream.stream_type and stream.stream_type.parts_have_parts)
 
 
 async def stored_type(store: Store, stream: str) -> StreamType[Any] | None:

@@ -7,7 +7,7 @@ from itertools import pairwise
 import msgspec
 
 from meldhall.log.entry import follows, read_entry
-from meldhall.reading.damaged import StoredStream, parts_of, stored_stream, types_of
+from meldhall.reading.damaged import StoredStream, types_of, with_parts
 from meldhall.reading.histories import Histories
 from meldhall.reading.rows import PAGE, pages
 from meldhall.store.interface import Row, Store
@@ -22,10 +22,8 @@ async def export_log(
     store: Store, histories: Histories, stream: StoredStream, mapper: Mapper = map_at_once
 ) -> AsyncIterator[bytes]:
     """JSON Lines up to the head of `stream`, followed by the streams that belong to it."""
-    async for chunk in export_stream(store, stream, mapper):
-        yield chunk
-    for part in parts_of(stream):
-        async for chunk in export_stream(store, await stored_stream(store, histories, part), mapper):
+    async for each in with_parts(store, histories, stream):
+        async for chunk in export_stream(store, each, mapper):
             yield chunk
 
 

@@ -70,6 +70,12 @@ class Histories:
             raise Unreadable(stream)
         return cached.history
 
+    async def several(self, streams: Iterable[str]) -> dict[str, History]:
+        """As the store has them now, without those that cannot be replayed. One that is absent has no entries."""
+        held = [self.get(stream) for stream in streams if not self.is_set_aside(stream)]
+        unreadable = await self.catch_up(held)
+        return {each.history.stream: each.history for each in held if each.history.stream not in unreadable}
+
     def get(self, stream: str) -> CachedStream:
         return self._cached.get(stream) or CachedStream(stream)
 

@@ -18,14 +18,21 @@ async def stored_logs(store: Store, now: Now) -> AsyncIterator[tuple[str, bytes]
         if stream in covered:
             covered.remove(stream)
             continue
-        log = await _log(store, stream)
-        cached = CachedStream(stream)
-        if _may_have_parts(log.partition(b"\n")[0]) and not await Histories(store, now).catch_up([cached]):
-            log = await _log(store, stream, cached.history.seq)  # it may have gone on, and must name no other tables
-        yield stream, log
-        for part in cached.history.stream_type.parts(cached.history.state) if cached.history.stream_type else ():
-            covered.add(part)
-            yield stream, await _log(store, part)
+        async for part, log in _with_parts(store, now, stream):
+            if part != stream:
+                covered.add(part)
+            yield stream, log
+
+
+async def _with_parts(store: Store, now: Now, stream: str) -> AsyncIterator[tuple[str, bytes]]:
+    log = await _log(store, stream)
+    cached = CachedStream(stream)
+    if _may_have_parts(log.partition(b"\n")[0]) and not await Histories(store, now).catch_up([cached]):
+        log = await _log(store, stream, cached.history.seq)  # it may have gone on, and must name no other parts
+    yield stream, log
+    for part in cached.history.stream_type.parts(cached.history.state) if cached.history.stream_type else ():
+        async for each in _with_parts(store, now, part):
+            yield each
 
 
 def _may_have_parts(first: bytes) -> bool:

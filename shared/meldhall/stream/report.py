@@ -7,13 +7,13 @@ from msgspec import Struct
 from meldhall.stream.ending import Ending
 
 FlagCode = Literal["ruling", "no_entropy", "missing_reveal", "key_changed"]
-GapCode = Literal["unfinished", "cut", "absent_table", "unvouched", "unchecked_hand", "unsupported"]
+GapCode = Literal["unfinished", "cut", "absent_table", "absent_event", "unvouched", "unchecked_hand", "unsupported"]
 FailureCode = Literal[
     "unreadable", "no_entries", "malformed", "bad_data", "out_of_order", "bad_hash", "bad_time", "wrong_author",
     "missing_signature", "stray_signature", "bad_signature", "untrusted_key", "stray_secret", "missing_secret",
     "out_of_place", "bad_reveal", "bad_link", "bad_shuffle", "illegal_move", "bad_timeout", "bad_ruling",
     "wrong_score", "wrong_result", "bad_tournament", "wrong_table", "repeated_stream", "receipt", "bad_receipt",
-    "unreplayable", "forged_move", "bad_proof", "wrong_leaf", "unwitnessed",
+    "unreplayable", "forged_move", "bad_proof", "wrong_leaf", "unwitnessed", "bad_season", "wrong_event",
 ]  # fmt: skip
 
 
@@ -34,14 +34,14 @@ class Flag(Struct, frozen=True, gc=False):
 
 class Note(Struct, frozen=True, gc=False):
     """A ruling told once, with what it changed; or else something that is no flag and has no part in the verdict:
-    a late entry, a moved deadline, or a result that no table gave, with whose word it is.
+    a late entry, a moved deadline, a renamed member, or a result that no table gave, with whose word it is.
 
     `carried_out` has the table and seq of each entry that a tournament's ruling led to.
     """
 
     stream: str
     seq: int
-    code: Literal["ruling", "late_entry", "deadline", "result"]
+    code: Literal["ruling", "late_entry", "deadline", "result", "renamed"]
     message: str
     changes: tuple[str, ...] = ()
     author: str | None = None
@@ -85,8 +85,14 @@ class ResultCounts(Struct, frozen=True, gc=False):
     reported: int = 0
 
 
+class Placing(Struct, frozen=True, gc=False):
+    place: int
+    name: str
+    points: float
+
+
 class StreamReport(Struct, frozen=True, gc=False):
-    """One table or tournament. `hash` is that of its last entry, and `hands` counts the scored ones."""
+    """One table, tournament or season. `hash` is that of its last entry, and `hands` counts the scored ones."""
 
     id: str
     kind: str
@@ -100,3 +106,4 @@ class StreamReport(Struct, frozen=True, gc=False):
     seat_keys: tuple[KeyReport, ...] = ()  # in the order in which they came
     unsigned_moves: tuple[int, ...] = ()  # how many, by seat; those that a time-out forced are not counted
     results: ResultCounts | None = None  # of a tournament
+    standings: tuple[Placing, ...] = ()  # of a season, as the audit works them out

@@ -71,6 +71,7 @@ class StreamType(Generic[State]):
     feature: str | None
     parts: Callable[[State], Iterable[str]] = lambda _: ()  # the streams that are exported with it
     part_prefix: str | None = None  # follows this stream's id in theirs, by which they are found if it is damaged
+    parts_have_parts: bool = False
     never_exported: tuple[str, ...] = ()  # keys of the first entry's secret, which are looked for in all the others too
     # Once its listing says that it has ended, it gets a leaf in the ledger, to which this adds its own fields.
     leaf_fields: Callable[[State], dict[str, Any]] = lambda _: {}

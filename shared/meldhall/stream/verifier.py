@@ -73,6 +73,8 @@ class StreamVerifier(ABC):
 class ParentVerifier(StreamVerifier):
     """The verifier of a stream whose parts follow it in the file, as a tournament's tables do."""
 
+    depth: ClassVar[int] = 1  # 2 if its parts have parts
+
     @abstractmethod
     def admit(self, part: StreamVerifier, last: Entry) -> None:
         """Check that a later stream, which has passed its own audit, agrees with this one. Raises `Fault`.
@@ -85,5 +87,5 @@ class ParentVerifier(StreamVerifier):
         return part
 
     @abstractmethod
-    def absent(self) -> Iterable[tuple[int, str]]:
-        """Each part that was named and never admitted, with the seq that named it."""
+    def absent(self) -> Iterable[Gap]:
+        """Each part that was named and never admitted, at the seq that named it."""

@@ -1,8 +1,11 @@
 """Every limit that an operator can change, with its default."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from meldhall.names.spelling import NAME_LENGTH
+
+Founders = Literal["operator", "accounts", "anyone"]  # who may found a club
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,9 @@ class Limits:
     challenges: int = 60  # an hour, an account
     phrases: int = 10  # a minute, a seat
     reports: int = 600  # an hour, a client
+    clubs: int = 10  # new ones an hour, a client
+    club_changes: int = 3_000  # an hour, a club
+    club_events: int = 60  # new ones a day, a club
     connections: int = 2_000  # feeds and sockets open at once, a client
     all_connections: int = 20_000  # the same for all clients of one gateway together
     uploads: int = 8  # on their way at once, a client

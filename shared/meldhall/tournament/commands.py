@@ -8,7 +8,7 @@ from meldhall.log.entry import StreamId
 from meldhall.stream.command import Command
 from meldhall.stream.event import Nonce, Role
 from meldhall.tournament import events
-from meldhall.tournament.plan import Applicant, Plan, Rating, Settings
+from meldhall.tournament.plan import Applicant, MemberNumber, Plan, Rating, Settings
 
 
 class ToDirector(Command, frozen=True):
@@ -20,6 +20,16 @@ class Create(ToDirector, frozen=True, tag="create"):
     settings: Settings = Settings()
 
 
+class CreateForClub(ToDirector, frozen=True, tag="create_for_club"):
+    """Create it and enter these members, in one step."""
+
+    plan: Plan
+    settings: Settings
+    applicants: tuple[Applicant, ...]
+    members: tuple[MemberNumber, ...]
+    nonce: Nonce = UNSET
+
+
 class Configure(ToDirector, frozen=True, tag="configure"):
     """The settings to change, by name."""
 
@@ -29,6 +39,12 @@ class Configure(ToDirector, frozen=True, tag="configure"):
 class Enter(ToDirector, frozen=True, tag="enter"):
     applicants: tuple[Applicant, ...]
     nonce: Nonce = UNSET
+
+
+class EnterMembers(Enter, frozen=True, kw_only=True, tag="enter_members"):
+    """`members` has each applicant's number in the club, or null for a guest."""
+
+    members: tuple[MemberNumber | None, ...]
 
 
 class Join(ToDirector, frozen=True, tag="join"):

@@ -10,7 +10,7 @@ from meldhall.rules.ruleset import MOST_HANDS
 from meldhall.stream.event import Event, Nonce, Role
 from meldhall.table.ending import Circumstances
 from meldhall.table.events import Seconds
-from meldhall.tournament.plan import MOST_ENTRANTS, MOST_SEATS, Plan, Rating, Settings
+from meldhall.tournament.plan import MOST_ENTRANTS, MOST_SEATS, MemberNumber, Plan, Rating, Settings
 
 REASON_LENGTH = 500
 RECORD_LENGTH = 50_000  # characters
@@ -43,12 +43,13 @@ class Configured(TournamentEvent, frozen=True, tag="configured"):
 
 
 class Entrant(Struct, frozen=True, gc=False):
-    """`player` is the entrant's number, given in order of entry."""
+    """`player` is the entrant's number, given in order of entry. In a club's event, a guest has no `member`."""
 
     player: Number
     name: str
     rating: Rating | None
     bot: str | None
+    member: MemberNumber | UnsetType = UNSET
 
 
 class Entered(TournamentEvent, frozen=True, tag="entered"):

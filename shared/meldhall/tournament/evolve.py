@@ -45,6 +45,7 @@ def _happened(tournament: Tournament, event: Event) -> Tournament:
                     e.bot,
                     "expected" if waits and not e.bot else "present",
                     link_nonce=nonce or "",
+                    member=e.member or None,
                 )
                 for e in entrants
             )

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
-from meldhall.log.features import ABSENTEES_LAST, REAL_CARDS, ROUND_DEADLINES, SERVER_RATINGS
+from meldhall.log.entry import StreamId
+from meldhall.log.features import ABSENTEES_LAST, CLUBS, REAL_CARDS, ROUND_DEADLINES, SERVER_RATINGS
 from meldhall.names.spelling import HouseBot
 from meldhall.rules.games import game
 from meldhall.stream.refusal import Refusal
@@ -16,6 +17,7 @@ MOST_ENTRANTS = 2_048
 MOST_IN_A_ROUND_ROBIN = 64  # its tables grow with the square of the field
 MOST_ROUNDS = 30  # of a Swiss
 MOST_SEATS = 6
+MOST_MEMBERS = 2_000  # of a club, in all its time
 MOST_DAYS = 90  # for a round
 HIGHEST_RATING = 1_000_000
 TITLE_LENGTH = 100
@@ -25,6 +27,7 @@ Play = Literal["online", "cards", "either"]
 DeadlineRule = Literal["director", "attendance"]
 TieBreak = Literal["buchholz", "buchholz-cut1", "sonneborn-berger", "spread", "head-to-head"]
 Rating = Annotated[int, Meta(ge=0, le=HIGHEST_RATING)]
+MemberNumber = Annotated[int, Meta(ge=1, le=MOST_MEMBERS)]
 Seats = Annotated[int, Meta(ge=2, le=MOST_SEATS)]
 Rounds = Annotated[int, Meta(ge=1, le=MOST_ROUNDS)]
 Cut = Annotated[int, Meta(ge=2, le=MOST_ENTRANTS)]
@@ -45,6 +48,14 @@ class Deadline(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
 
     days: Annotated[int, Meta(ge=1, le=MOST_DAYS)]
     rule: DeadlineRule = "director"
+
+
+class ClubEvent(Struct, frozen=True, gc=False):
+    """The club whose event it is, and its `number` in a `season`. A friendly has neither of those."""
+
+    id: StreamId
+    season: StreamId | None
+    number: int | None
 
 
 class Plan(Struct, frozen=True, gc=False, kw_only=True):
@@ -70,6 +81,7 @@ class Plan(Struct, frozen=True, gc=False, kw_only=True):
     rated: bool | UnsetType = UNSET
     unlisted: bool | UnsetType = UNSET
     server_ratings: bool | UnsetType = UNSET  # an entrant is seeded by the rating of the account that claims their link
+    club: ClubEvent | UnsetType = UNSET
 
     @property
     def opens_at_once(self) -> bool:
@@ -107,6 +119,7 @@ def checked_plan(plan: Plan) -> Plan:
         (plan.cut is not None and plan.format == "knockout", "A knockout cannot end in another knockout"),
         (len(set(tiebreaks)) < len(tiebreaks), "Each tie-break may be named once"),
         (plan.rated and plan.play == "cards", "Only matches that are played online can be rated"),
+        (plan.club and plan.unlisted, "A club's events are on its page, so they cannot be unlisted"),
         (plan.server_ratings and not rules.has_ratings, f"{rules.title} has no ratings to seed by"),
     )
     for fault, message in faults:
@@ -134,6 +147,7 @@ def required_features(plan: Plan) -> tuple[str, ...]:
     """What a verifier must know to judge this plan's games and standings."""
     uses = {
         ABSENTEES_LAST: plan.absentees_last,
+        CLUBS: plan.club,
         REAL_CARDS: plan.play,
         ROUND_DEADLINES: plan.deadline,
         SERVER_RATINGS: plan.server_ratings,

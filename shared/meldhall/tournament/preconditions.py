@@ -103,6 +103,13 @@ def _require_enterable(tournament: Tournament, entrants: Sequence[events.Entrant
             raise Refusal("wrong_number", f"{entrant.name} is the entrant with number {number}")
         if entrant.bot and tournament.plan.play == "cards":
             raise Refusal("bad_entrants", f"{entrant.name} is a house bot, and cannot play with real cards")
+    members = {each.member for each in tournament.contestants}
+    for entrant in (each for each in entrants if each.member):
+        if not tournament.plan.club or entrant.bot:
+            raise Refusal("bad_entrants", "Only a person in a club's event can be entered as a member")
+        if entrant.member in members:
+            raise Refusal("name_taken", f"{entrant.name} has entered already")
+        members.add(entrant.member or None)
 
 
 def _require_bye_round(tournament: Tournament, number: int) -> None:

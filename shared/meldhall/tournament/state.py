@@ -29,6 +29,7 @@ class Contestant(Struct, frozen=True, gc=False):
     penalty: int = 0  # half points
     withdrawals: int = 0
     account: str | None = None  # that has claimed the link
+    member: int | None = None  # their number in the club whose event it is
 
 
 class Round(Struct, frozen=True, dict=True):

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from meldhall.log.entry import Entry
 from meldhall.stream.event import Event, Secret
 from meldhall.stream.refusal import Refusal
-from meldhall.stream.report import Flag, Note, ResultCounts, StreamReport
+from meldhall.stream.report import Flag, Gap, Note, ResultCounts, StreamReport
 from meldhall.stream.verifier import Fault, ParentVerifier, StreamVerifier, not_started
 from meldhall.table.events import Annulled, Ordered
 from meldhall.table.state import Table
@@ -42,7 +42,7 @@ class TournamentVerifier(ParentVerifier):
             )
         if created.requires != required_features(created.plan):
             raise Fault("bad_data", "`requires` must name the features that the plan uses, and no others")
-        self._tournament = evolve(None, created, entry, None)
+        self.tournament = evolve(None, created, entry, None)
         self._ids = {entry.stream}
         self._named: dict[str, int] = {}  # each table that was opened, with the seq that said so
         self._recorded: dict[str, tuple[int, Outcome, Fixture]] = {}  # with the fixture as it was until then
@@ -50,12 +50,12 @@ class TournamentVerifier(ParentVerifier):
 
     @property
     def finished(self) -> bool:
-        return self._tournament.closed is not None
+        return self.tournament.closed is not None
 
     def take(self, entry: Entry, event: Event, secret: Secret | None) -> None:
         try:
-            require_fitting(self._tournament, event)
-            require_on_time(self._tournament, event, entry.at)
+            require_fitting(self.tournament, event)
+            require_on_time(self.tournament, event, entry.at)
         except Refusal as refusal:
             raise Fault("bad_ruling" if isinstance(event, events.Ruling) else "bad_tournament", str(refusal)) from None
         if isinstance(event, events.RoundStarted):
@@ -65,8 +65,8 @@ class TournamentVerifier(ParentVerifier):
         if isinstance(event, events.TableOpened):
             self._named[event.table] = entry.seq
         if isinstance(event, Outcome):
-            self._recorded[event.table] = entry.seq, event, self._tournament.fixture(event.table)
-        self._tournament = tournament = evolve(self._tournament, event, entry, secret)
+            self._recorded[event.table] = entry.seq, event, self.tournament.fixture(event.table)
+        self.tournament = tournament = evolve(self.tournament, event, entry, secret)
         if isinstance(event, events.Ruling):
             words = sentence(tournament, tournament.rulings[-1])
             self.flags.append(Flag(entry.stream, entry.seq, "ruling", words, event.author, event.reason))
@@ -75,7 +75,7 @@ class TournamentVerifier(ParentVerifier):
             self.flags.append(Flag(entry.stream, entry.seq, "ruling", note.text, note.author, note.reason))
 
     def notes(self) -> Iterable[Note]:
-        stream, told = self._tournament.id, [*notes(self._tournament), *result_notes(self._tournament)]
+        stream, told = self.tournament.id, [*notes(self.tournament), *result_notes(self.tournament)]
         return (Note(stream, n.seq, n.code, n.text, n.changes, n.author, n.reason) for n in told)
 
     def admit(self, part: StreamVerifier, last: Entry) -> None:
@@ -83,27 +83,33 @@ class TournamentVerifier(ParentVerifier):
             return
         table = part.table
         if table.id not in self._named:
-            if part.owner == self._tournament.id:
+            if part.owner == self.tournament.id:
                 raise Fault("wrong_table", "The table claims a tournament that never named it", 1)
             return
         self._admitted.add(table.id)
         recorded = self._recorded.get(table.id)
-        fixture = recorded[2] if recorded else self._tournament.fixture(table.id)
+        fixture = recorded[2] if recorded else self.tournament.fixture(table.id)
         self._require_as_paired(fixture, table)
         self._require_ordered(fixture, table)
-        if recorded and not any(each.fixture.table == table.id for each in self._tournament.given_up):
+        if recorded and not any(each.fixture.table == table.id for each in self.tournament.given_up):
             self._require_as_recorded(*recorded, table, last)
 
     def amended(self, part: StreamReport) -> StreamReport:
-        return replace(part, ending=correction_at(self._tournament, part.id) or part.ending)
+        return replace(part, ending=correction_at(self.tournament, part.id) or part.ending)
 
-    def absent(self) -> Iterable[tuple[int, str]]:
-        return ((seq, table) for table, seq in self._named.items() if table not in self._admitted)
+    def absent(self) -> Iterable[Gap]:
+        absent = (each for each in self._named.items() if each[0] not in self._admitted)
+        return (Gap(self.tournament.id, seq, "absent_table", f"Table {table} is absent") for table, seq in absent)
+
+    @property
+    def owner(self) -> str | None:
+        club = self.tournament.plan.club
+        return club.season if club else None
 
     def report(self, last: Entry) -> StreamReport:
-        fixtures = (fixture for round_ in self._tournament.rounds for fixture in round_.fixtures)
+        fixtures = (fixture for round_ in self.tournament.rounds for fixture in round_.fixtures)
         sources = Counter[str](fixture.result.source for fixture in fixtures if fixture.result)
-        title, counts = self._tournament.plan.name, ResultCounts(**sources)
+        title, counts = self.tournament.plan.name, ResultCounts(**sources)
         return StreamReport(last.stream, "tournament", title, last.seq, last.hash, self.finished, results=counts)
 
     def _name(self, entry: Entry, tables: Iterable[str]) -> None:
@@ -111,11 +117,11 @@ class TournamentVerifier(ParentVerifier):
             if table in self._ids:
                 raise Fault("bad_tournament", f"The id {table} is in use already")
             self._ids.add(table)
-            if self._tournament.plan.opens_at_once:
+            if self.tournament.plan.opens_at_once:
                 self._named[table] = entry.seq
 
     def _require_as_paired(self, fixture: Fixture, table: Table) -> None:
-        asked, plan = opening(self._tournament, fixture.players), self._tournament.plan
+        asked, plan = opening(self.tournament, fixture.players), self.tournament.plan
         wanted = asdict(asked) | {"rated": plan.rated, "unlisted": plan.unlisted, "needs_all": UNSET}
         seats = (state.invited or player for state, player in zip(table.seat_states, table.opened.seats, strict=True))
         opened = replace(table.opened, seats=tuple(seats))
@@ -127,7 +133,7 @@ class TournamentVerifier(ParentVerifier):
         """Only the operator's annulment comes from outside. A table in play may be ahead of its tournament's log."""
         unused = set(fixture.orders)
         for ruling in table.rulings:
-            ahead = table.id not in self._recorded and (ruling.cites or 0) > self._tournament.seq
+            ahead = table.id not in self._recorded and (ruling.cites or 0) > self.tournament.seq
             if not isinstance(ruling, Ordered) or isinstance(ruling, Annulled) or ahead:
                 continue
             if ruling not in unused:
@@ -145,4 +151,4 @@ class TournamentVerifier(ParentVerifier):
             right = right if recorded.circumstances else replace(right, circumstances=UNSET)  # they may be left out
         if recorded != right:
             message = f"The recorded result is not how table {table.id} ended"
-            raise Fault("wrong_result", message, seq, self._tournament.id)
+            raise Fault("wrong_result", message, seq, self.tournament.id)

@@ -59,7 +59,7 @@ def _passing(doing: str, file: BinaryIO, trust: Trust) -> Iterator[Checked]:
 def _require_listable(history: History) -> None:
     assert history.stream_type
     if not history.stream_type.in_ledger:  # a stranger's file must not bring accounts, or acts of the operator
-        raise Refusal("bad_log", f"{history.stream} is no table or tournament, so it cannot be imported")
+        raise Refusal("bad_log", f"{history.stream} is no table, tournament or season, so it cannot be imported")
     for name in history.stream_type.listing(history.state).players:
         try:
             plain_text(name, LONGEST_NAME)

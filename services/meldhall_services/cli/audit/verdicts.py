@@ -47,14 +47,18 @@ def show_report(file: str, report: Report) -> None:
     _show_keys(report.keys, report.keys_checked)
     if report.inclusion:
         _show_inclusion(report.inclusion)
+    seasons = [stream for stream in report.streams if stream.kind == "season"][:MOST_SHOWN]
     tournaments = [stream for stream in report.streams if stream.kind == "tournament"][:MOST_SHOWN]
     tables = [stream for stream in report.streams if stream.kind == "table"][:MOST_SHOWN]
-    for stream in (*tournaments, *tables):
+    for stream in (*seasons, *tournaments, *tables):
         _show_stream(stream)
+    if more := sum(stream.kind == "tournament" for stream in report.streams) - len(tournaments):
+        _say(f"  … and {counted(more, 'more tournament')}")
     if more := report.tables - len(tables):
         _say(f"  … and {counted(more, 'more table')}. Any player whose randomness is missing from a deal is flagged.")
     _show_notes("Rulings", [note for note in report.notes if note.code == "ruling"])
     _show_notes("Late entries", [note for note in report.notes if note.code == "late_entry"])
+    _show_notes("Members renamed", [note for note in report.notes if note.code == "renamed"])
     _show_notes("Deadlines", [note for note in report.notes if note.code == "deadline"])
     _show_notes("Results that no table gave", [note for note in report.notes if note.code == "result"])
     _show_notes("Other flags", [flag for flag in report.flags if flag.code != "ruling"])
@@ -96,8 +100,12 @@ def _show_stream(stream: StreamReport) -> None:
     _say(Text.assemble("  ", (f"{stream.kind.title()} {stream.id}", "bold"), f": {plain(stream.title)}"))
     if stream.ending:
         _say(plain(f"    {stream.ending}"))
-    if stream.kind == "tournament":
+    if stream.kind != "table":
         _say(f"    {'Final' if stream.finished else 'Latest'} hash {stream.hash}")
+        if stream.standings:
+            _say(f"    The table, worked out from its events{'' if stream.finished else ' so far'}:")
+        for each in stream.standings:
+            _say(plain(f"    {each.place:>5}  {each.points:>9.2f}  {each.name}"))
         if (results := stream.results) and (results.record or results.reported):
             refereed = f"{results.online:,} refereed online, {results.record:,} refereed from a game record"
             _say(f"    Results: {refereed}, {results.reported:,} only reported")

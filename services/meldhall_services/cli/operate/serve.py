@@ -60,6 +60,7 @@ def _settings(flags: Serving, demo: bool = False, lan: bool = False) -> tuple[In
         rate_limits=flags.rate_limits == "on",
         limits=changed_limits(flags.limits or ()),
         open_tables=flags.table_creators == "anyone",
+        club_founders=flags.club_founders,
         trusted_proxies=trusted_networks(flags.trusted_proxies),
         demo=demo,
         witnesses=named_witnesses(flags.witnesses or ()),

@@ -26,13 +26,14 @@ _CODES = {
     400: (
         *("bad_request", "bad_record", "bad_name", "bad_option", "bad_players", "unknown_rules", "unknown_bot"),
         *("bad_plan", "bad_entrants", "bad_ruling", "bad_result", "bad_penalty", "bad_log", "bad_key"),
-        *("bad_handle", "not_ratable", "impossible_score", "bad_deadline"),
+        *("bad_handle", "not_ratable", "bad_scoring", "impossible_score", "bad_deadline"),
     ),
     401: ("no_token", "bad_token", "link_replaced", "wrong_login", "signed_out"),
-    403: ("wrong_token", "tables_reserved", "suspended", "not_at_table"),
+    403: ("wrong_token", "tables_reserved", "clubs_reserved", "suspended", "not_at_table"),
     404: (
         *("unknown_table", "unknown_tournament", "unknown_player", "unknown_round", "no_such_entry", "no_such_hand"),
-        *("no_such_tile", "no_leaderboard", "unknown_seek", "unknown_report"),
+        *("no_such_tile", "no_leaderboard", "unknown_seek", "unknown_report", "no_record"),
+        *("unknown_club", "unknown_season", "unknown_event", "unknown_member"),
     ),
     408: ("too_slow",),
     413: ("too_large", "name_too_long"),

@@ -1,10 +1,14 @@
-"""Logs as downloads."""
+"""Logs and sheets as downloads."""
 
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from litestar import Response
 from litestar.response import Stream
 
-from meldhall.reading.damaged import StoredStream, parts_of, stored_stream
+from meldhall.files.sheets import Cell, line
+from meldhall.reading.damaged import StoredStream, parents_in, parts_of, stored_stream
 from meldhall.reading.export import export_log
 from meldhall.stream.stream_type import StreamType
 from meldhall_services.gateway.route_context import Connection, context_of
@@ -33,9 +37,28 @@ async def as_stored(connection: Connection, stream: str, kind: StreamType[Any]) 
     return await stored_stream(backend.store, backend.histories, stream, kind)
 
 
+async def with_events(connection: Connection, stream: StoredStream) -> list[StoredStream]:
+    """The stream, and if it is a season its events too."""
+    backend = context_of(connection).backend
+    return [stream, *await parents_in(backend.store, backend.histories, stream)]
+
+
+async def sheet_download(connection: Connection, name: str, rows: Iterable[Sequence[Cell]]) -> Response[bytes]:
+    context = context_of(connection)
+    charge_reading(connection, 0, COST)
+    lines = [
+        each
+        async for made in context.backend.share.slices(context.client(connection), map(line, rows))
+        for each in made
+    ]
+    return Response(BOM_UTF8 + b"".join(lines), media_type="text/csv", headers=attachment(f"{name}.csv"))
+
+
 async def log_download(connection: Connection, stream: str, kind: StreamType[Any]) -> Stream:
     context, history = context_of(connection), await as_stored(connection, stream, kind)
-    charge_reading(connection, history.seq, COST + len(parts_of(history)) // TABLES_A_REQUEST)
+    heads = await with_events(connection, history)
+    tables = sum(len(parts_of(each)) for each in heads)
+    charge_reading(connection, sum(each.seq for each in heads), COST + tables // TABLES_A_REQUEST)
     lines = export_log(
         context.backend.store,
         context.backend.histories,

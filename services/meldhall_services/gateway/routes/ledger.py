@@ -161,24 +161,24 @@ async def feed(
     )
 
 
-_as_proof = partial(
+as_proof = partial(
     get, summary="Proof that it is in the ledger", media_type="text/plain", responses=documented(404, 409)
 )
 
 
-@_as_proof("/v1/tables/{table:str}/proof", tags=["tables"])
+@as_proof("/v1/tables/{table:str}/proof", tags=["tables"])
 async def table_proof(request: Asking, table: TableId) -> str:
     """As C2SP's `tlog-proof`, with the leaf as `extra`."""
-    return await _proof(request, table, TABLE)
+    return await proof_of(request, table, TABLE)
 
 
-@_as_proof("/v1/tournaments/{tournament:str}/proof", tags=["tournaments"])
+@as_proof("/v1/tournaments/{tournament:str}/proof", tags=["tournaments"])
 async def tournament_proof(request: Asking, tournament: TournamentId) -> str:
     """As C2SP's `tlog-proof`, with the leaf as `extra`. Its log's hashes cover those of its tables."""
-    return await _proof(request, tournament, TOURNAMENT)
+    return await proof_of(request, tournament, TOURNAMENT)
 
 
-async def _proof(request: Asking, stream: str, stream_type: StreamType[Any]) -> str:
+async def proof_of(request: Asking, stream: str, stream_type: StreamType[Any]) -> str:
     backend = context_of(request).backend
     if await stored_type(backend.store, stream) is not stream_type:
         raise unknown(stream_type.noun)

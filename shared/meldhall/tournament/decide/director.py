@@ -1,6 +1,7 @@
 """The director: enters players, pairs and starts rounds, records results, and passes rulings on to the tables."""
 
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import TypeVar
 
 import msgspec
@@ -40,22 +41,23 @@ Reasoned = TypeVar("Reasoned", events.Ruling, commands.Reopen)
 COMMANDS = (
     commands.Create, commands.Configure, commands.Enter, commands.Join, commands.JoinAs, commands.Attend,
     commands.Start, commands.Close, commands.RecordEvent, commands.Reopen, commands.Propose,
+    commands.CreateForClub, commands.EnterMembers,
     commands.Arrive, commands.NoteHand, commands.GiveResult, commands.AnswerReport, commands.MoveDeadline,
 )  # fmt: skip
 
 
 def decide(tournament: Tournament | None, command: Command, moment: Moment) -> Decision:
     if tournament is None:
-        if not isinstance(command, commands.Create):
+        if not isinstance(command, commands.Create | commands.CreateForClub):
             raise unknown("tournament")
-        plan = replace(checked_plan(command.plan), name=checked_name(command.plan.name, TITLE_LENGTH))
-        game(plan.rules, plan.options).require_playable()
-        return Decision((events.Created(FORMAT, required_features(plan), plan, command.settings),))
+        return _created(command, moment)
     match command:
-        case commands.Create():
+        case commands.Create() | commands.CreateForClub():
             raise Refusal("tournament_exists", "That tournament has been created already")
         case commands.Configure(changes):
             return _fitting(tournament, _configured(tournament.settings, changes))
+        case commands.EnterMembers(applicants, nonce):
+            return _fitting(tournament, _entered(tournament, applicants, nonce, command.members))
         case commands.Enter(applicants, nonce):
             return _fitting(tournament, _entered(tournament, applicants, nonce))
         case commands.Join():
@@ -88,6 +90,17 @@ def decide(tournament: Tournament | None, command: Command, moment: Moment) -> D
     return do_scheduled(tournament, command.tables if isinstance(command, WakeWithTables) else {}, moment.now)
 
 
+def _created(command: commands.Create | commands.CreateForClub, moment: Moment) -> Decision:
+    plan = replace(checked_plan(command.plan), name=checked_name(command.plan.name, TITLE_LENGTH))
+    game(plan.rules, plan.options).require_playable()
+    created = events.Created(FORMAT, required_features(plan), plan, command.settings)
+    if isinstance(command, commands.Create) or not command.applicants:
+        return Decision((created,))
+    empty = Tournament(moment.stream, plan, command.settings, moment.now, 1, moment.now, GENESIS, None, granted={})
+    entered = _entered(empty, command.applicants, command.nonce, command.members)
+    return Decision((created, *_fitting(empty, entered).events))
+
+
 def _fitting(tournament: Tournament, event: Event) -> Decision:
     require_fitting(tournament, event)
     require_within_limits(tournament, event)
@@ -103,11 +116,16 @@ def _configured(settings: Settings, changes: Mapping[str, bool | int]) -> events
         raise Refusal("bad_setting", str(error)) from None
 
 
-def _entered(tournament: Tournament, applicants: Sequence[Applicant], nonce: Nonce) -> events.Entered:
+def _entered(
+    tournament: Tournament, applicants: Sequence[Applicant], nonce: Nonce, members: Sequence[int | None] = ()
+) -> events.Entered:
     if not applicants:
         raise Refusal("no_entrants", "There is nobody to enter")
-    numbered = enumerate(applicants, len(tournament.contestants) + 1)
-    return events.Entered(tuple(events.Entrant(n, checked_name(a.name), a.rating, a.bot) for n, a in numbered), nonce)
+    numbered = enumerate(zip_longest(applicants, members), len(tournament.contestants) + 1)
+    entrants = (
+        events.Entrant(n, checked_name(a.name), a.rating, a.bot, member or UNSET) for n, (a, member) in numbered
+    )
+    return events.Entered(tuple(entrants), nonce)
 
 
 def _join(tournament: Tournament, command: commands.Join) -> Decision:

@@ -12,6 +12,7 @@ from meldhall.tournament.reporting.outcomes import game_of
 from meldhall.tournament.state import Tournament
 
 MOST_RULINGS = 5_000
+MOST_CLUB_BOTS = 8  # in one event, since the operator did not ask for it
 MOST_REPORTS = 10  # by one player at one table
 MOST_RESULTS = 20  # that one table is given
 MOST_NOTES = 1_200  # hands and steppings away, by one person at one table. Time itself limits arrivals
@@ -73,6 +74,9 @@ def _require_room(tournament: Tournament, entrants: Sequence[events.Entrant]) ->
     most = MOST_IN_A_ROUND_ROBIN if format_ == "round-robin" else MOST_ENTRANTS
     if entered + len(entrants) > most:
         raise Refusal("tournament_full", f"A {format_} takes {most:,} entrants, and {entered:,} have entered")
+    bots = sum(bool(each.bot) for each in tournament.contestants) + sum(bool(each.bot) for each in entrants)
+    if tournament.plan.club and bots > MOST_CLUB_BOTS:
+        raise Refusal("tournament_full", f"A club's event takes {MOST_CLUB_BOTS} house bots")
 
 
 def _require_new_names(tournament: Tournament, entrants: Sequence[events.Entrant]) -> None:

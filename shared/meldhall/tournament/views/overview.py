@@ -89,6 +89,7 @@ class PlayerView(Struct, frozen=True, gc=False):
     byes: tuple[ByeToCome, ...]
     out: Out | None = None
     account: str | None = None
+    member: int | None = None
 
 
 def overview(tournament: Tournament, now: int) -> Overview:
@@ -145,7 +146,16 @@ def player_view(tournament: Tournament, each: Contestant, out: Out | None) -> Pl
     numbers = sorted(number for number, player in tournament.granted if player == each.player)
     byes = tuple(ByeToCome(number, tournament.granted[number, each.player] / 2) for number in numbers)
     return PlayerView(
-        each.player, each.name, each.rating, each.bot, each.attendance, each.claimed, byes, out, each.account
+        each.player,
+        each.name,
+        each.rating,
+        each.bot,
+        each.attendance,
+        each.claimed,
+        byes,
+        out,
+        each.account,
+        each.member,
     )
 
 

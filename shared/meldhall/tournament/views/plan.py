@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from meldhall.table.events import Clock, Waits
-from meldhall.tournament.plan import Deadline, Format, Plan, Play, TieBreak
+from meldhall.tournament.plan import ClubEvent, Deadline, Format, Plan, Play, TieBreak
 
 
 class PaceView(Struct, frozen=True, gc=False):
@@ -37,11 +37,12 @@ class PlanView(Struct, frozen=True, gc=False):
     rated: bool = False
     unlisted: bool = False
     server_ratings: bool = False
+    club: ClubEvent | None = None
 
 
 def plan_view(plan: Plan) -> PlanView:
     fields = asdict(plan)
-    fields |= {"play": plan.play or "online", "deadline": plan.deadline or None}
+    fields |= {"play": plan.play or "online", "deadline": plan.deadline or None, "club": plan.club or None}
     fields["pace"] = PaceView(plan.pace.bot_ms / 1000, plan.pace.hand_ms / 1000)
     for name in ("absentees_last", "rated", "unlisted", "server_ratings"):
         fields[name] = bool(fields[name])

@@ -1,14 +1,10 @@
 """Standings, pairings and results as CSV for a spreadsheet."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator, Sequence
 
+from meldhall.files.sheets import Cell, sheet
 from meldhall.tournament.views.crosstable import Crosstable
 from meldhall.tournament.views.rounds import RoundView
-
-Cell = str | int | float | None
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def standings_csv(table: Crosstable) -> bytes:
@@ -51,13 +47,4 @@ def _seats(round_: RoundView) -> Iterator[list[Cell]]:
 
 
 def _csv(head: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
-    """With a BOM, without which Excel misreads UTF-8. Text is quoted, so that a `;` in it starts no new cell."""
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows([head, *([_cell(cell) for cell in row] for row in rows)])
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _cell(cell: Cell) -> Cell:
-    if isinstance(cell, float):
-        return int(cell) if cell.is_integer() else round(cell, 4)
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    return sheet([head, *rows])

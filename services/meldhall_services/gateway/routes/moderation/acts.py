@@ -14,7 +14,7 @@ from meldhall.moderation import acts
 from meldhall.moderation.decide import RecordAct
 from meldhall.moderation.stream_type import MODERATION
 from meldhall.moderation.views import ACTS, ActView, Verb, act_view, subject_of
-from meldhall.names.spelling import NAME_LENGTH
+from meldhall.names.spelling import NAME_LENGTH, checked_words
 from meldhall.stream.command import command_id, order
 from meldhall.stream.history import unknown
 from meldhall.stream.stream_type import UnknownEvent
@@ -27,7 +27,7 @@ from meldhall_services.gateway.feeds.sse import LARGEST_SEQ
 from meldhall_services.gateway.http.errors import documented
 from meldhall_services.gateway.route_context import Asking, IdempotencyKey, bearer, context_of, key_or_random
 from meldhall_services.gateway.routes import lobby
-from meldhall_services.gateway.routes.moderation.subjects import require_game, tournaments_among
+from meldhall_services.gateway.routes.moderation.subjects import kinds_of, require_game
 from meldhall_services.gateway.seeking.matchmaker import MOST_WAITING
 from meldhall_services.gateway.tokens import OPERATOR
 
@@ -78,14 +78,12 @@ async def record(request: Asking, before: BeforeSeq = None, limit: lobby.PageSiz
 
 
 def checked_signature(author: str, reason: str) -> tuple[str, str]:
-    return acts.checked_words("The author", author, NAME_LENGTH), acts.checked_words(
-        "The reason", reason, REASON_LENGTH
-    )
+    return checked_words("The author", author, NAME_LENGTH), checked_words("The reason", reason, REASON_LENGTH)
 
 
 async def _subject(backend: Backend, field: str, text: str) -> str:
     if field == "text":
-        return acts.checked_words("A name", text, acts.MASK_LENGTH)
+        return checked_words("A name", text, acts.MASK_LENGTH)
     if field == "player":
         return (await backend.accounts.find(text)).id
     await require_game(backend.store, text)
@@ -121,7 +119,7 @@ async def _views(backend: Backend, after: int, limit: int) -> list[ActView]:
             if isinstance(event := MODERATION.event(entry), acts.AnyAct):
                 found.append((entry, event))
     streams = [subject_of(each) for _, each in found if hasattr(each, "stream")]
-    tournaments = await tournaments_among(backend.store, streams)
+    kinds = await kinds_of(backend.store, streams)
     accounts = await backend.accounts.several([subject_of(each) for _, each in found if hasattr(each, "player")])
     handles = {account.id: account.handle for account in accounts.values()}
-    return [act_view(entry, each, backend.moderation.sanctions, tournaments, handles) for entry, each in found]
+    return [act_view(entry, each, backend.moderation.sanctions, kinds, handles) for entry, each in found]

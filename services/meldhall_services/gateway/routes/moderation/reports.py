@@ -7,11 +7,12 @@ from litestar.params import JSONBody, QueryParameter
 from msgspec import Struct
 
 from meldhall.log.entry import StreamId
-from meldhall.moderation.acts import MASK_LENGTH, MaskedText, checked_words
+from meldhall.moderation.acts import MASK_LENGTH, MaskedText
 from meldhall.moderation.reports import case
 from meldhall.moderation.reports.stream_type import CASE
 from meldhall.moderation.views import CaseView, case_view
 from meldhall.names.handles import handle_key
+from meldhall.names.spelling import checked_words
 from meldhall.stream.command import command_id, order
 from meldhall.stream.refusal import Refusal
 from meldhall.tournament.events import Reason, RulingAuthor
@@ -20,7 +21,7 @@ from meldhall_services.gateway.http.errors import documented
 from meldhall_services.gateway.route_context import Asking, IdempotencyKey, bearer, context_of, key_or_random
 from meldhall_services.gateway.routes import lobby
 from meldhall_services.gateway.routes.moderation.acts import checked_signature
-from meldhall_services.gateway.routes.moderation.subjects import require_game, tournaments_among
+from meldhall_services.gateway.routes.moderation.subjects import kinds_of, require_game
 from meldhall_services.gateway.tokens import OPERATOR
 
 PATH = "/v1/moderation/reports"
@@ -116,5 +117,5 @@ async def _subject(backend: Backend, asked: ReportRequest) -> case.Subject:
 async def _views(backend: Backend, cases: list[case.Case]) -> list[CaseView]:
     await backend.moderation.refresh()
     places = (report.where for each in cases for report in each.reports if report.where)
-    tournaments = await tournaments_among(backend.store, places)
-    return [case_view(each, backend.moderation.sanctions, tournaments) for each in cases]
+    kinds = await kinds_of(backend.store, places)
+    return [case_view(each, backend.moderation.sanctions, kinds) for each in cases]

@@ -1,24 +1,36 @@
-"""Finding the tables and tournaments that reports and acts name. A damaged one is found too."""
+"""Finding the tables, tournaments and clubs that reports and acts name. A damaged one is found too."""
 
 import re
 from collections.abc import Iterable
 
+from meldhall.club.events import ClubFounded
+from meldhall.club.stream_type import CLUB
 from meldhall.log.entry import STREAM_ID
+from meldhall.moderation.views import Place
 from meldhall.reading.damaged import stored_type
 from meldhall.store.interface import Store
+from meldhall.stream.event import Event
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.sealing import is_entry_of
 from meldhall.table.stream_type import TABLE
 from meldhall.tournament.events import Created
 from meldhall.tournament.stream_type import TOURNAMENT
 
+_STARTS: dict[Place, type[Event]] = {"tournament": Created, "club": ClubFounded}
+
 
 async def require_game(store: Store, stream: str) -> None:
-    if not re.fullmatch(STREAM_ID, stream) or await stored_type(store, stream) not in (TABLE, TOURNAMENT):
-        raise Refusal("unknown_table", "There is no table or tournament with that id")
+    if not re.fullmatch(STREAM_ID, stream) or await stored_type(store, stream) not in (TABLE, TOURNAMENT, CLUB):
+        raise Refusal("unknown_table", "There is no table, tournament or club with that id")
 
 
-async def tournaments_among(store: Store, streams: Iterable[str]) -> set[str]:
+async def kinds_of(store: Store, streams: Iterable[str]) -> dict[str, Place]:
+    """Of those that are not tables."""
     asked = dict.fromkeys(streams, 0)
     firsts = await store.read(asked, 1) if asked else {}
-    return {stream for stream, [first] in firsts.items() if is_entry_of(first.entry, Created)}
+    return {
+        stream: kind
+        for stream, [first] in firsts.items()
+        for kind, event in _STARTS.items()
+        if is_entry_of(first.entry, event)
+    }

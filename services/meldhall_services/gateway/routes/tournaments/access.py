@@ -6,6 +6,8 @@ from uuid import UUID
 from litestar.params import PathParameter, QueryParameter
 from msgspec.structs import replace
 
+from meldhall.club.state import Club
+from meldhall.club.stream_type import CLUB
 from meldhall.log.entry import STREAM_ID
 from meldhall.moderation.masks import names_in
 from meldhall.reading.corrections import tournament_if_any
@@ -42,6 +44,14 @@ async def open_tables(connection: Connection, tournament: Tournament) -> tuple[d
     unreadable |= await histories.catch_up(held)
     read = (each.history for each in held if each.history.stream not in unreadable)
     return {history.stream: history.state for history in read if history.seq}, unreadable
+
+
+async def club_of(context: RouteContext, tournament: Tournament) -> Club | None:
+    """An event that was imported has none here."""
+    if not tournament.plan.club:
+        return None
+    history = await context.backend.histories.current(tournament.plan.club.id)
+    return history.of(CLUB) if history.stream_type is CLUB else None
 
 
 def require_director(connection: Connection, tournament: str) -> None:

@@ -90,16 +90,23 @@ async def create_tournament(
 
 
 async def open_tournament(context: RouteContext, asked: TournamentRequest, key: str) -> TournamentCreated:
+    identity = request_id(asked, key, "play", "deadline", "rated", "unlisted", "server_ratings")
+    tournament = context.tokens.stream_id("e", identity)
+    await context.backend.caller.ask(order(tournament, Create(*planned(context, asked)), identity))
+    return created(context, Claim(DIRECTOR, tournament))
+
+
+def planned(context: RouteContext, asked: TournamentRequest) -> tuple[plan.Plan, plan.Settings]:
     to_play = min(asked.deadline.days, 7) * DAY if asked.deadline else 0  # a match may rest as long as its round lasts
     waits = Waits(asked.waits.sit, asked.waits.reveal, max(context.limits.idle, to_play))
     clock = asked.clock and Clock(asked.clock.turn, asked.clock.bank)
-    fields = asdict(asked)
+    fields = {name: getattr(asked, name) for name in TournamentRequest.__struct_fields__}
     fields |= {"options": asked.options or {}, "clock": clock, "pace": asked.pace.pace(), "waits": waits}
     fields |= {"play": asked.play or UNSET, "deadline": asked.deadline or UNSET}
     settings = plan.Settings(**asdict(fields.pop("settings")))
-    identity = request_id(asked, key, "play", "deadline", "rated", "unlisted", "server_ratings")
-    tournament = context.tokens.stream_id("e", identity)
-    await context.backend.caller.ask(order(tournament, Create(plan.Plan(**fields), settings), identity))
-    director = Claim(DIRECTOR, tournament)
-    page = f"{context.url}/tournaments/{tournament}"
-    return TournamentCreated(tournament, context.tokens.issue(director), page_link(context, "direct", director), page)
+    return plan.Plan(**fields), settings
+
+
+def created(context: RouteContext, director: Claim) -> TournamentCreated:
+    page, console = f"{context.url}/tournaments/{director.stream}", page_link(context, "direct", director)
+    return TournamentCreated(director.stream, context.tokens.issue(director), console, page)

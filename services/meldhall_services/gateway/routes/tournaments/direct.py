@@ -10,6 +10,7 @@ from litestar.params import JSONBody
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict, replace
 
+from meldhall.club.entries import entry
 from meldhall.log.entry import StreamId
 from meldhall.names.spelling import NAME_LENGTH, checked_name
 from meldhall.table.events import DAY
@@ -20,7 +21,7 @@ from meldhall_services.gateway.http.errors import documented
 from meldhall_services.gateway.route_context import Asking, IdempotencyKey, context_of
 from meldhall_services.gateway.routes.tables.play import Stored
 from meldhall_services.gateway.routes.tables.seats import Seq
-from meldhall_services.gateway.routes.tournaments.access import TournamentId, direct, require_director
+from meldhall_services.gateway.routes.tournaments.access import TournamentId, club_of, current, direct, require_director
 
 PROBLEMS = documented(403, 404, 409, 413)
 
@@ -122,11 +123,15 @@ async def settings(
 async def enter(
     request: Asking, tournament: TournamentId, data: JSONBody[EntrantsRequest], key: IdempotencyKey = None
 ) -> Stored:
-    """All are entered or none. Once a Swiss has begun, they are late entries and miss the rounds so far."""
+    """All are entered or none. Once a Swiss has begun, they are late entries and miss the rounds so far.
+
+    In a club's event, whoever has a member's name is entered as that member, and anybody else as a guest.
+    """
     require_director(request, tournament)
     longest = min(context_of(request).limits.name, NAME_LENGTH)
     applicants = tuple(replace(each, name=checked_name(each.name, longest)) for each in data.entrants)
-    return await direct(request, tournament, commands.Enter(applicants), key)
+    club = await club_of(context_of(request), await current(request, tournament))
+    return await direct(request, tournament, entry(club, applicants) if club else commands.Enter(applicants), key)
 
 
 @post("/{tournament:str}/byes", status_code=200, summary="Grant a requested bye, or take it back", responses=PROBLEMS)

@@ -44,7 +44,7 @@ def _choices(
     )
 
 
-_ROUTE: dict[str, Any] = {
+LIST_ROUTE: dict[str, Any] = {
     "status_code": 200,
     "responses": documented(403, 404, 413),
     "request_max_body_size": Limits.upload,
@@ -52,7 +52,7 @@ _ROUTE: dict[str, Any] = {
 }
 
 
-@post("/{tournament:str}/entrants/preview", summary="Read a list of entrants", **_ROUTE)
+@post("/{tournament:str}/entrants/preview", summary="Read a list of entrants", **LIST_ROUTE)
 async def preview(
     request: Asking,
     tournament: TournamentId,
@@ -68,7 +68,7 @@ async def preview(
     return [Previewed(each.name, each.rating) for each in await asyncio.to_thread(read_entrants, body, choices)]
 
 
-@post("/{tournament:str}/entrants/reading", summary="Read a list of entrants, and say how", **_ROUTE)
+@post("/{tournament:str}/entrants/reading", summary="Read a list of entrants, and say how", **LIST_ROUTE)
 async def read_list(
     request: Asking,
     tournament: TournamentId,

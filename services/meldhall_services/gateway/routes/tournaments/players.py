@@ -7,6 +7,7 @@ from uuid import UUID
 from litestar import get, post
 from litestar.params import JSONBody, QueryParameter
 from msgspec import UNSET, Struct
+from msgspec.structs import replace
 
 from meldhall.account.state import Session
 from meldhall.names.spelling import NAME_LENGTH, checked_name
@@ -98,9 +99,12 @@ async def join(
     name = checked_name(data.name, min(context.limits.name, NAME_LENGTH))
     context.backend.moderation.require_unmasked(name)
     context.client_limits.tables.spend(client := context.client(request))
-    entered = len((await access.current(request, tournament)).contestants)
-    async with context.backend.share.turn(client, entered * COMPARING_COST):
-        pass  # a thousand at once would keep the director, and in one process everyone, waiting for seconds
+    state = await access.current(request, tournament)
+    club = await access.club_of(context, state)
+    # The director's work is counted too: a thousand at once would keep it, and in one process everyone, waiting.
+    async with context.backend.share.turn(client, len(state.contestants) * COMPARING_COST):
+        if club and club.names("member").like(name):
+            raise Refusal("name_taken", "That is a member's name. Members enter by their own link to the club")
     return await enter_by_name(context, tournament, name, key, data.account)
 
 
@@ -128,7 +132,10 @@ async def claim(
 
 async def claim_link(context: RouteContext, link: Claim, key: UUID | None, account: str | None = None) -> Claimed:
     holder_of((await context.backend.histories.current(link.stream)).of(TOURNAMENT), link)
-    me = await context.signed_in(account) if account else None
+    return await claim_for(context, link, key, await context.signed_in(account) if account else None)
+
+
+async def claim_for(context: RouteContext, link: Claim, key: UUID | None, me: SignedIn | None) -> Claimed:
     command = commands.RecordEvent(
         events.LinkClaimed(link.number, link.generation, account=me.account.id if me else UNSET)
     )
@@ -234,7 +241,12 @@ async def _links(request: Asking, tournament: str, people: list[Contestant], off
     for each in people[offset : offset + CODES_A_PAGE if qr else None]:
         link = page_link(context, "play", link_of(tournament, each))
         shown.append(PersonalLink(each.player, each.name, each.claimed, link, await code(link)))
-    page, console = f"{context.url}/tournaments/{tournament}", page_link(context, "direct", Claim(DIRECTOR, tournament))
+    asker = context.require(bearer(request), tournament, DIRECTOR, OPERATOR.kind)  # a secretary's stays a secretary's
+    console = page_link(context, "direct", replace(asker, kind=DIRECTOR, stream=tournament))
+    page = f"{context.url}/tournaments/{tournament}"
+    return Links(console, page, f"{page}/join", await code(f"{page}/join"), is_loopback(context), len(people), shown)
+
+
+def is_loopback(context: RouteContext) -> bool:
     host = urlsplit(context.url).hostname or ""
-    loopback = host in ("localhost", "::1") or host.startswith("127.")
-    return Links(console, page, f"{page}/join", await code(f"{page}/join"), loopback, len(people), shown)
+    return host in ("localhost", "::1") or host.startswith("127.")

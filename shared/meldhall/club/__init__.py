@@ -1,0 +1,1 @@
+"""A club: its members, secretaries, seasons and events, as a private stream."""
