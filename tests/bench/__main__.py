@@ -8,6 +8,7 @@ import meldhall_services
 from meldhall_services.runtime.process import allow_many_connections
 from tests.bench import (
     bots,
+    clubs,
     crowds,
     flood,
     ledger,
@@ -29,6 +30,7 @@ PARTS = {
     "ledger": ledger.run,
     "ratings": ratings.run,
     "seeks": seeks.run,
+    "clubs": lambda _: clubs.main(),
     "reading": reading.run,
     "watchers": crowds.watchers,
     "idle": crowds.idle,
