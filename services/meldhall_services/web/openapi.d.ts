@@ -770,6 +770,18 @@ export interface components {
             /** @default null */
             totals: number[] | null;
         };
+        /** @description Of rated matches, from the side of `player`. To finish ahead of the other is a win. */
+        HeadToHead: {
+            games: number;
+            wins: number;
+            draws: number;
+            losses: number;
+            player: components["schemas"]["RatedPlayer"];
+            opponent: components["schemas"]["RatedPlayer"];
+            by_game: {
+                [key: string]: components["schemas"]["Results"];
+            };
+        };
         Health: {
             status: string;
         };
@@ -1095,7 +1107,7 @@ export interface components {
             events: number;
             history: components["schemas"]["HistoryLine"][];
             opponents: number;
-            head_to_head: components["schemas"]["ViewsHeadToHead"][];
+            head_to_head: components["schemas"]["OpponentRecord"][];
         };
         /** @description With `skip_known`, a name that the club has already is passed over, and not refused. */
         MembersRequest: {
@@ -1226,6 +1238,13 @@ export interface components {
             player: number;
             text: string;
             plain: boolean;
+        };
+        OpponentRecord: {
+            member: number;
+            name: string;
+            won: number;
+            drawn: number;
+            lost: number;
         };
         /** @description A number has a minimum and a maximum; a choice has choices, which may be numbers; a switch is true or false. */
         Option: {
@@ -1662,18 +1681,6 @@ export interface components {
             games: number;
             at: number;
             rating: number;
-        };
-        /** @description Of rated matches, from the side of `player`. To finish ahead of the other is a win. */
-        RatingsHeadToHead: {
-            games: number;
-            wins: number;
-            draws: number;
-            losses: number;
-            player: components["schemas"]["RatedPlayer"];
-            opponent: components["schemas"]["RatedPlayer"];
-            by_game: {
-                [key: string]: components["schemas"]["Results"];
-            };
         };
         /** @description The counts are of rated matches in all games, from the side of the profile's player. */
         RatingsOpponent: {
@@ -2683,13 +2690,6 @@ export interface components {
             seq: number;
             entries: components["schemas"]["Entry"][];
             view: components["schemas"]["View"] | null;
-        };
-        ViewsHeadToHead: {
-            member: number;
-            name: string;
-            won: number;
-            drawn: number;
-            lost: number;
         };
         ViewsNamed: {
             number: number;

@@ -115,7 +115,7 @@ class HistoryLine(Struct, frozen=True, gc=False):
     matches: list[MatchLine]
 
 
-class HeadToHead(Struct, frozen=True, gc=False):
+class OpponentRecord(Struct, frozen=True, gc=False):
     member: int
     name: str
     won: int
@@ -142,7 +142,7 @@ class MemberView(Struct, frozen=True, gc=False):
     events: int
     history: list[HistoryLine]
     opponents: int
-    head_to_head: list[HeadToHead]
+    head_to_head: list[OpponentRecord]
 
 
 def club_view(club: Club, members: int, results: Results, shown: Shown) -> ClubView:
@@ -218,7 +218,7 @@ def member_view(
     records = []
     for other, matches in met.most_common()[opponents] if met else ():
         won, lost = results.beat[number][other], results.beat[other][number]
-        records.append(HeadToHead(other, shown(club.member(other).name), won, matches - won - lost, lost))
+        records.append(OpponentRecord(other, shown(club.member(other).name), won, matches - won - lost, lost))
     return MemberView(
         number=number,
         name=shown(member.name),

@@ -31,7 +31,7 @@ def _finish(standing: Standing, place: int) -> Finish:
 
 def _meetings(tournament: Tournament) -> Iterator[Meeting]:
     for fixture in (fixture for round_ in tournament.rounds for fixture in round_.fixtures):
-        if result := fixture.result:
+        if (result := fixture.result) and not result.unplayed:
             seats = zip(fixture.players, result.places, result.totals, strict=True)
             came = [seat for seat in seats if seat[0] not in result.absent]
             if len(came) > 1:
