@@ -9,6 +9,33 @@ const MOST_NAMES = 4;
 /** @type {Record<Format, string>} */
 export const FORMATS = { swiss: "Swiss", "round-robin": "Round robin", knockout: "Knockout" };
 
+/** @type {Record<string, {name: string, meaning: string}>} */
+export const PLAYS = {
+  online: { name: "Online", meaning: "The server deals, and referees every move." },
+  cards: {
+    name: "With real cards",
+    meaning: "One player reports the score and another confirms it, or the director enters it. There is no clock.",
+  },
+  either: {
+    name: "Online or with real cards",
+    meaning:
+      "Each table chooses. It opens online when all its players ask for that, and otherwise they report a score.",
+  },
+};
+
+/** @type {Record<string, {name: string, meaning: string}>} */
+export const DEADLINE_RULES = {
+  director: {
+    name: "The director decides",
+    meaning: "The director decides any match that has not been played by then.",
+  },
+  attendance: {
+    name: "Whoever came wins",
+    meaning:
+      "If a match has not begun by then, whoever came to it at any time beats whoever did not. Those who came are level, and if nobody did, all lose.",
+  },
+};
+
 /** @type {Record<string, {name: string, short: string, meaning: string}>} */
 export const TIEBREAKS = {
   "buchholz-cut1": { name: "Buchholz cut 1", short: "BH−1", meaning: "Buchholz without its lowest term." },

@@ -9,10 +9,11 @@ import { byId, h } from "../../ui/dom.js";
 import { checkField, field, optionFields, select } from "../../ui/forms.js";
 import { panel } from "../../ui/panels.js";
 import { counted } from "../../ui/words.js";
-import { duration, FORMATS, TIEBREAKS } from "../wording.js";
+import { DEADLINE_RULES, duration, FORMATS, PLAYS, TIEBREAKS } from "../wording.js";
 
 const MOST_SEATS = 6;
 const USUAL_HANDS = 3;
+const MOST_DAYS = 90;
 
 /** @type {Record<Format, string>} */
 const MEANINGS = {
@@ -59,6 +60,21 @@ const rules = select(
 );
 const format = select(Object.entries(FORMATS), "swiss", { onchange: showFormat });
 const formatField = field("Format", format, MEANINGS.swiss);
+const play = select(
+  Object.entries(PLAYS).map(([value, { name }]) => [value, name]),
+  "online",
+  { onchange: showPlay },
+);
+const playField = field("Played", play, PLAYS.online.meaning);
+const timed = h("input", { type: "checkbox", onchange: showPlay });
+const days = h("input", { type: "number", inputmode: "numeric", required: true, min: 1, max: MOST_DAYS, value: 7 });
+const deadlineRule = select(
+  Object.entries(DEADLINE_RULES).map(([value, { name }]) => [value, name]),
+  "director",
+  { onchange: showPlay },
+);
+const ruleField = field("At the deadline", deadlineRule, DEADLINE_RULES.director.meaning);
+const deadlineFields = h("div", { class: "fields" }, field("Days for a round", days), ruleField);
 const rounds = h("input", { type: "number", inputmode: "numeric", required: true, min: 1, max: 30, value: 4 });
 const seats = h("select");
 const cycles = numbers([1, 2], (times) => (times > 1 ? "Twice" : "Once"), 1);
@@ -77,6 +93,7 @@ const clock = select(
   0,
 );
 const sit = numbers([60, 120, 300, 600, 1800], duration, 300);
+const onlineFields = [field("Clock", clock), field("Time to sit", sit, "Whoever has not sat by then forfeits.")];
 const [checkIn, joining, absenteesLast, rated, unlisted, serverRatings] = [true, false, true, false, false, false].map(
   (checked) => h("input", { type: "checkbox", checked }),
 );
@@ -120,9 +137,28 @@ function showGame() {
   const sizes = Array.from({ length: Math.min(game.max_players, MOST_SEATS) - 1 }, (_, n) => n + 2);
   seats.replaceChildren(...numbers(sizes, (size) => (size > 2 ? `Up to ${size}` : "2"), 2).options);
   seats.value = "2";
-  for (const element of ratingFields) element.hidden = !game.has_ratings;
-  if (!game.has_ratings) rated.checked = serverRatings.checked = false;
+  showPlay();
+}
+
+/** Real cards have no clock and no time to sit, and only what is played online can be rated. */
+function showPlay() {
+  const cards = play.value === "cards";
+  explain(playField, PLAYS[play.value].meaning);
+  explain(ruleField, DEADLINE_RULES[deadlineRule.value].meaning);
+  deadlineFields.hidden = days.disabled = !timed.checked;
+  for (const element of onlineFields) element.hidden = cards;
+  const { has_ratings } = site.games[rules.selectedIndex];
+  const [ratedField, seedingField] = ratingFields;
+  ratedField.hidden = !has_ratings || cards;
+  seedingField.hidden = !has_ratings;
+  rated.checked &&= !ratedField.hidden;
+  serverRatings.checked &&= has_ratings;
   showRated();
+}
+
+/** @param {HTMLElement} labelled a field with a hint @param {string} hint */
+function explain(labelled, hint) {
+  /** @type {Element} */ (labelled.lastElementChild).textContent = hint;
 }
 
 /** A rated match is listed, and has a clock and the standard options, of which its length is one. */
@@ -138,7 +174,7 @@ function showRated() {
 }
 
 function showFormat() {
-  /** @type {Element} */ (formatField.lastElementChild).textContent = MEANINGS[/** @type {Format} */ (format.value)];
+  explain(formatField, MEANINGS[/** @type {Format} */ (format.value)]);
   for (const [element, formats] of particular) element.hidden = !formats.includes(format.value);
   rounds.disabled = format.value !== "swiss";
   for (const [index, choice] of tiebreaks.entries()) choice.value = usualTiebreaks[format.value][index] ?? "";
@@ -157,6 +193,8 @@ function plan() {
     cycles: format.value === "round-robin" ? Number(cycles.value) : 1,
     cut: (format.value !== "knockout" && Number(cut.value)) || null,
     tiebreaks: [...new Set(tiebreaks.map(({ value }) => value).filter(Boolean))],
+    play: play.value,
+    deadline: timed.checked ? { days: Number(days.value), rule: deadlineRule.value } : undefined,
     check_in: checkIn.checked,
     absentees_last: absenteesLast.checked,
     rated: rated.checked,
@@ -217,19 +255,23 @@ form.append(
     ),
   ),
   panel(
+    "Where and when",
+    playField,
+    checkField(
+      "Give each round a deadline",
+      timed,
+      "Players have some days to meet, and start when they are all there.",
+    ),
+    deadlineFields,
+  ),
+  panel(
     "On this server",
     ratingFields,
     checkField("Unlisted", unlisted, "It and its tables are in no list, search or profile: only a link leads there."),
   ),
   panel(
     "Each match",
-    h(
-      "div",
-      { class: "fields" },
-      field("Length", hands, "A limit keeps the tables in step."),
-      field("Clock", clock),
-      field("Time to sit", sit, "Whoever has not sat by then forfeits."),
-    ),
+    h("div", { class: "fields" }, field("Length", hands, "A limit keeps the tables in step."), onlineFields),
   ),
   panel(
     "At the door",
