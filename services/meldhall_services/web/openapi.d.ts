@@ -22,10 +22,6 @@ export interface components {
         AccountRequest: {
             account: string;
         };
-        AccountsNamed: {
-            id: string;
-            handle: string;
-        };
         /**
          * @description `subject` is a name to mask or unmask; an id to hide, show or end; or else an account's handle or id.
          *
@@ -370,7 +366,7 @@ export interface components {
             founded_at: number;
             members: number;
             events: number;
-            secretaries: components["schemas"]["ViewsNamed"][];
+            secretaries: components["schemas"]["SecretaryLine"][];
             seasons: components["schemas"]["SeasonSummary"][];
             games: string[];
         };
@@ -1152,6 +1148,10 @@ export interface components {
         NameRequest: {
             name: string;
         };
+        Named: {
+            id: string;
+            handle: string;
+        };
         /** @description `token` is the account's on this device, until that is signed out. */
         NewSession: {
             id: string;
@@ -1328,7 +1328,7 @@ export interface components {
             handle: string;
             bot: boolean;
             key: string | null;
-            blocked: components["schemas"]["AccountsNamed"][];
+            blocked: components["schemas"]["Named"][];
         };
         /** @description Unless it has `sat`, `token` is for sitting. `rekey` goes with the next move, after the secret was replaced. */
         OwnSeat: {
@@ -2157,6 +2157,10 @@ export interface components {
             /** @default [] */
             hand_overs: components["schemas"]["HandOver"][];
         };
+        SecretaryLine: {
+            number: number;
+            name: string;
+        };
         /** @description Ask `GET /v1/seeks/{id}` with the `token` until it is matched. */
         SeekMade: {
             id: string;
@@ -2690,10 +2694,6 @@ export interface components {
             seq: number;
             entries: components["schemas"]["Entry"][];
             view: components["schemas"]["View"] | null;
-        };
-        ViewsNamed: {
-            number: number;
-            name: string;
         };
         ViewsOpponent: {
             member: number | null;

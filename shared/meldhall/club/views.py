@@ -19,7 +19,7 @@ Tables = Mapping[str, SeasonTable]  # by season
 EventStatus = Literal["entering", "playing", "closed", "dropped"]
 
 
-class Named(Struct, frozen=True, gc=False):
+class SecretaryLine(Struct, frozen=True, gc=False):
     number: int
     name: str
 
@@ -39,7 +39,7 @@ class ClubView(Struct, frozen=True, gc=False):
     founded_at: int
     members: int
     events: int
-    secretaries: list[Named]
+    secretaries: list[SecretaryLine]
     seasons: list[SeasonSummary]
     games: list[str]
 
@@ -150,7 +150,7 @@ def club_view(club: Club, members: int, results: Results, shown: Shown) -> ClubV
         SeasonSummary(id_, shown(each.announced.title), len(each.events), each.ended)
         for id_, each in reversed(list(club.seasons.items()))
     ]
-    secretaries = [Named(each.number, shown(each.name)) for each in club.present("secretary")]
+    secretaries = [SecretaryLine(each.number, shown(each.name)) for each in club.present("secretary")]
     games = results.games()
     return ClubView(club.id, shown(club.name), club.founded_at, members, len(club.events), secretaries, seasons, games)
 
