@@ -10,6 +10,7 @@ import pytest
 
 from meldhall.catalogue.stream_types import KNOWN_FEATURES, STREAM_TYPES
 from meldhall.rules import GAMES
+from meldhall.season.stream_type import SEASON
 from meldhall.table import events
 from meldhall.table.stream_type import TABLE
 from meldhall.tournament.stream_type import TOURNAMENT
@@ -116,8 +117,8 @@ def test_a_bundle_whose_fields_were_put_in_another_order_is_still_one():
 
 
 def test_the_page_knows_every_event_feature_and_game():
-    names = "(m) => [[...m.TABLE_EVENTS.keys()], [...m.TOURNAMENT_EVENTS.keys()], m.FEATURES]"
-    known = [{event.name() for event in each.events} for each in (TABLE, TOURNAMENT)]
+    names = "(m) => [...[m.TABLE_EVENTS, m.TOURNAMENT_EVENTS, m.SEASON_EVENTS].map((e) => [...e.keys()]), m.FEATURES]"
+    known = [{event.name() for event in each.events} for each in (TABLE, TOURNAMENT, SEASON)]
     private = {each.feature for each in STREAM_TYPES if not each.in_ledger}  # no route gives out their logs
     assert [set(each) for each in run("check/events.js", names, None)] == [*known, set(KNOWN_FEATURES) - private]
     found = run("check/games.js", "(m) => Object.entries(m.GAMES).map(([name, g]) => [name, g.title, g.players])", None)

@@ -21,7 +21,7 @@ import {
 /** @typedef {{by: string, fields: Fields, isRuling: boolean}} EventShape */
 
 export const FORMAT = 1;
-export const FEATURES = ["absentees-last", "real-cards", "round-deadlines", "server-ratings"];
+export const FEATURES = ["absentees-last", "clubs", "real-cards", "round-deadlines", "seasons", "server-ratings"];
 
 const WEEK = 7 * 86_400;
 const seconds = between(1, WEEK);
@@ -39,7 +39,7 @@ const OUTCOMES = "out rummy stock_out knock gin big_gin undercut declared last_s
 
 /** @param {string} by @param {Record<string, Fields>} events @param {Fields} [shared] @returns {[string, EventShape][]} */
 function written(by, events, shared = {}) {
-  const isRuling = "reason" in shared;
+  const isRuling = "author" in shared;
   return Object.entries(events).map(([type, own]) => [type, { by, fields: { ...shared, ...own }, isRuling }]);
 }
 
@@ -161,7 +161,7 @@ const DIRECTORS = {
   result_decided: STATED,
   deadline_moved: {},
   round_ended: {},
-  closed: {},
+  closed: { standings: listOf(having({ player: whole, place: whole })) },
 };
 
 const DIRECTORS_RULINGS = {
@@ -184,9 +184,46 @@ export const TOURNAMENT_EVENTS = new Map([
   ...written("director", DIRECTORS_RULINGS, { author: text, reason: text }),
 ]);
 
-export const AUTHORS = ["dealer", "referee", "scoring", "director"];
+const member = between(1, 2_000);
+const points = between(0, 10_000);
+const FINISH = {
+  player: between(1),
+  member: orNull(member),
+  name: text,
+  place: between(1),
+  wins: matching(/^-?\d{1,12}(\/[1-9]\d{0,11})?$/),
+  disqualified: truth,
+};
+const SCORING = {
+  by: orAbsent(oneOf("place", "match")),
+  places: orAbsent(listOf(points)),
+  win: orAbsent(between(1, 10_000)),
+  coming: orAbsent(points),
+  best: optional(between(1, 500)),
+};
+
+const REGISTRARS = {
+  season_opened: { club: streamId, club_name: text, title: text, scoring: having(SCORING) },
+  event_added: { event: streamId, title: text, rules: text },
+  event_counted: { event: streamId, seq: whole, hash: bytes(32), finishes: listOf(having(FINISH)) },
+  member_named: { member, called: text },
+  season_closed: { standings: listOf(having({ member, place: whole, hundredths: whole })) },
+};
+
+const SECRETARIES_RULINGS = {
+  event_dropped: { event: streamId, reason: text },
+  members_merged: { kept: member, merged: member },
+  guest_counted: { event: streamId, player: between(1), member },
+};
+
+export const SEASON_EVENTS = new Map([
+  ...written("registrar", REGISTRARS),
+  ...written("registrar", SECRETARIES_RULINGS, { author: text }),
+]);
+
+export const AUTHORS = ["dealer", "referee", "scoring", "director", "registrar"];
 
 /** @param {Entry} entry */
 export function isKnown({ type, v }) {
-  return v === 1 && (TABLE_EVENTS.has(type) || TOURNAMENT_EVENTS.has(type));
+  return v === 1 && [TABLE_EVENTS, TOURNAMENT_EVENTS, SEASON_EVENTS].some((events) => events.has(type));
 }

@@ -7,6 +7,11 @@ import { counted, figure, listed } from "../ui/words.js";
 
 /** @import {Report, SeatReport} from "./report.js" */
 
+const SEASON_CHECKED =
+  "Each event in the file is the one that the season named and counted, with the same players in the same order. This page added up the table from those results.";
+const SEASON_LEFT =
+  "Who came to each event, how many matches they won and who was disqualified are taken from the season’s own entries. The same command works those out again.";
+
 /** @param {string} topic @param {Child[]} words */
 const headed = (topic, ...words) => [h("b", {}, `${topic}. `), words];
 /** @param {{name: string}[]} people */
@@ -24,6 +29,7 @@ export function checks(report) {
   const receipts = `The record agrees with the ${counted(counts.receipts, "receipt")} that a player kept during play.`;
   return [
     counts.entries > 0 && headed("The record", chain),
+    report.streams[0]?.noun === "season" && headed("The season", SEASON_CHECKED),
     counts.packs > 0 && headed("The shuffles", shuffles(report)),
     ...(signaturesChecked
       ? [
@@ -40,7 +46,7 @@ export function checks(report) {
 export function limits(report, name) {
   const { counts, keysNamed, signaturesChecked, inclusion } = report;
   const command = h("code", {}, `meldhall verify ${/^\w[\w.-]*$/.test(name) ? name : "FILE"}`);
-  const standings = report.streams[0]?.noun === "tournament" ? ", nor the pairings and standings" : "";
+  const standings = counts.tournaments ? ", nor a tournament’s pairings and standings" : "";
   const unsigned = `${counted(counts.unsigned, "move")}${ofSeats(report, (seat) => !seat.bot && seat.unsigned)}`;
   const forced = `The server played ${counted(counts.forced, "move")} for players, saying that their time had run out.`;
   return [
@@ -49,6 +55,12 @@ export function limits(report, name) {
       `This page does not check that the moves were legal, that the match ended when it should, or that the clocks and scores are right${standings}. `,
       ["Anyone with Meldhall installed can, with ", command],
     ),
+    report.streams[0]?.noun === "season" && headed("What the table rests on", SEASON_LEFT),
+    counts.stated > 0 &&
+      headed(
+        "Results that were not played online",
+        `For ${counted(counts.stated, "result")} this page has only the word of the players or the director, or a deadline’s rule. The command says whose.`,
+      ),
     !signaturesChecked &&
       headed(
         "Signatures",
@@ -106,7 +118,7 @@ function signedMoves(report) {
 function inLedger({ inclusion, streams }) {
   if (!inclusion) return [];
   const { index, size, stream, witnesses, trusted } = inclusion;
-  const subject = streams[0]?.stream === stream && streams[0].noun === "tournament" ? "This tournament" : "This game";
+  const subject = streams[0]?.stream === stream && !streams[0].seats.length ? `This ${streams[0].noun}` : "This game";
   const place = `number ${figure(Number(index) + 1)} of ${figure(Number(size))}`;
   const yours = witnesses.filter(({ key }) => trusted.includes(key));
   return [

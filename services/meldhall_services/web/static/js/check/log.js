@@ -8,6 +8,7 @@ import { linesOf } from "./contents.js";
 import { asEntry, isCut, newerFormat, readEntry, textOf } from "./entries.js";
 import { Receipts } from "./receipts.js";
 import { MOST_LISTED, noCounts } from "./report.js";
+import { SeasonCheck } from "./season.js";
 import { StreamCheck } from "./stream.js";
 import { TableCheck } from "./table.js";
 import { TournamentCheck } from "./tournament.js";
@@ -46,6 +47,8 @@ class LogCheck {
   #seen = new Map();
   /** @type {TournamentCheck | null} */
   #tournament = null;
+  /** @type {SeasonCheck | null} */
+  #season = null;
   #stream;
   #unsupported = false;
   #stopped = false;
@@ -73,7 +76,7 @@ class LogCheck {
       this.#report.failure = asNote(error, null, null);
     }
     this.#closeStream();
-    this.#leaveTournament();
+    this.#leave(Infinity);
   }
 
   async conclude() {
@@ -156,7 +159,7 @@ class LogCheck {
     if (!first || !last) return;
     try {
       if (this.#seen.has(last.stream)) throw new Fault("repeated_stream", "The file has this game already.", 1);
-      const fields = content instanceof TableCheck ? content.leaf.fields() : content ? { type: "tournament" } : {};
+      const fields = content instanceof TableCheck ? content.leaf.fields() : content ? { type: content.noun } : {};
       this.#seen.set(last.stream, { fields, last, finished: content?.finished });
       this.#count(checked, last);
       if (content && !this.#report.failure) this.#relate(content, last);
@@ -183,7 +186,13 @@ class LogCheck {
     const table = content instanceof TableCheck ? content : null;
     if (hasUnchecked || table?.hasUnchecked) report.signaturesChecked = false;
     if (content && report.streams.length < MOST_LISTED) {
-      report.streams.push({ stream, noun: content.noun, title: content.title, hash, seats: table?.seats ?? [] });
+      const standings = content instanceof SeasonCheck ? content.standings() : [];
+      const { noun, title } = content;
+      report.streams.push({ stream, noun, title, hash, seats: table?.seats ?? [], standings });
+    }
+    if (content instanceof TournamentCheck) {
+      counts.tournaments++;
+      counts.stated += content.stated.size;
     }
     if (!table) return;
     counts.tables++;
@@ -197,22 +206,29 @@ class LogCheck {
     }
   }
 
-  /** @param {TableCheck | TournamentCheck} content @param {Entry} last */
+  /** @param {import("./stream.js").Content} content @param {Entry} last */
   #relate(content, last) {
-    if (content instanceof TournamentCheck) {
-      this.#leaveTournament();
-      this.#tournament = content;
-      return;
+    this.#leave(content.depth);
+    const parent = this.#tournament ?? this.#season;
+    if (this.#tournament && content instanceof TableCheck) this.#tournament.admit(content, last);
+    else this.#season?.admit(content, last);
+    if (content.owner && content.owner !== parent?.id && this.#seen.has(content.owner) && !this.#unsupported) {
+      throw content instanceof TableCheck
+        ? new Fault("wrong_table", "The table stands apart from those of the tournament that it names.", 1)
+        : new Fault("wrong_event", "The event stands apart from those of the season that it names.", 1);
     }
-    this.#tournament?.admit(content, last);
-    const { tournament } = content.opened;
-    if (tournament !== this.#tournament?.id && this.#seen.has(tournament) && !this.#unsupported) {
-      throw new Fault("wrong_table", "The table stands apart from those of the tournament that it names.", 1);
-    }
+    if (content instanceof TournamentCheck) this.#tournament = content;
+    if (content instanceof SeasonCheck) this.#season = content;
   }
 
-  #leaveTournament() {
-    if (this.#tournament && !this.#report.failure && !this.#unsupported) this.#noteGaps(this.#tournament.absent());
+  /** The tournament and the season, if they cannot have a part of this depth. @param {number} depth */
+  #leave(depth) {
+    for (const parent of [this.#tournament, this.#season]) {
+      if (!parent || parent.depth > depth) continue;
+      if (!this.#report.failure && !this.#unsupported) this.#noteGaps(parent.absent());
+      if (parent === this.#season) this.#season = null;
+      else this.#tournament = null;
+    }
   }
 
   /** @param {boolean} isAllRead */

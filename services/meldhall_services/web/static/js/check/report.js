@@ -16,7 +16,7 @@ import { quoted } from "../fair/fault.js";
  * @property {number} unvouchedKeys those of them that came with a replaced link
  */
 
-/** @typedef {{stream: string, noun: string, title: string, hash: string, seats: SeatReport[]}} StreamReport */
+/** @typedef {{stream: string, noun: string, title: string, hash: string, seats: SeatReport[], standings: Schemas["Placing"][]}} StreamReport */
 
 /**
  * The verdict `unchecked` is this page's own: nothing fails, and the browser cannot check signatures. The counts stop
@@ -38,7 +38,7 @@ import { quoted } from "../fair/fault.js";
 export const MOST_LISTED = 1_000;
 
 export function noCounts() {
-  const file = { entries: 0, signatures: 0, tables: 0, flags: 0, gaps: 0, receipts: 0 };
+  const file = { entries: 0, signatures: 0, tables: 0, tournaments: 0, stated: 0, flags: 0, gaps: 0, receipts: 0 };
   const deals = { packs: 0, stocks: 0, contributors: 0, doubtfulSeats: 0 };
   return { ...file, ...deals, signed: 0, unsigned: 0, byBots: 0, forced: 0, unvouchedKeys: 0 };
 }

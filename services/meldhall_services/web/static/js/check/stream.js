@@ -2,7 +2,8 @@
 
 import { follows, GENESIS, signatureHolds } from "../fair/chain.js";
 import { Fault, quoted } from "../fair/fault.js";
-import { AUTHORS, FEATURES, FORMAT, isKnown, TABLE_EVENTS, TOURNAMENT_EVENTS } from "./events.js";
+import { AUTHORS, FEATURES, FORMAT, isKnown, SEASON_EVENTS, TABLE_EVENTS, TOURNAMENT_EVENTS } from "./events.js";
+import { SeasonCheck } from "./season.js";
 import { listOf, misfit, oneOf } from "./shapes.js";
 import { TableCheck } from "./table.js";
 import { TournamentCheck } from "./tournament.js";
@@ -11,14 +12,22 @@ import { TournamentCheck } from "./tournament.js";
 /** @import {Receipts} from "./receipts.js" */
 /** @import {Note} from "./report.js" */
 
+/** @typedef {TableCheck | TournamentCheck | SeasonCheck} Content */
+
 const WITH_SECRETS = ["dealt", "reshuffled"];
+/** By the type of a stream's first entry. @type {[type: string, events: typeof TABLE_EVENTS, check: new (first: LoggedEntry) => Content][]} */
+const STARTS = [
+  ["opened", TABLE_EVENTS, TableCheck],
+  ["created", TOURNAMENT_EVENTS, TournamentCheck],
+  ["season_opened", SEASON_EVENTS, SeasonCheck],
+];
 
 export class StreamCheck {
   /** @type {Entry | null} */
   first = null;
   /** The last entry that was found to hold. @type {Entry | null} */
   last = null;
-  /** Null unless every event was understood. @type {TableCheck | TournamentCheck | null} */
+  /** Null unless every event was understood. @type {Content | null} */
   content = null;
   /** Each with the seq of its first signature. @type {Map<string, number>} */
   keys = new Map();
@@ -119,15 +128,14 @@ export class StreamCheck {
     const { type, v, by, data, secret } = entry;
     if (content?.finished) throw new Fault("out_of_place", `Nothing may follow the end of a ${content.noun}.`);
     if (!isKnown(entry)) throw new Fault("unsupported", `This page knows no event ${quoted(type)} of version ${v}.`);
-    const events =
-      content?.events ?? (type === "opened" ? TABLE_EVENTS : type === "created" ? TOURNAMENT_EVENTS : null);
-    const shape = events?.get(type);
+    const [, events, Check] = STARTS.find(([first]) => first === type) ?? [];
+    const shape = (content?.events ?? events)?.get(type);
     if (!shape) throw new Fault("out_of_place", `An entry of the type ${type} cannot stand here.`);
     if (by !== shape.by) throw new Fault("wrong_author", `${type} is written by ${shape.by}, and not by ${by}.`);
     const field = misfit(data, shape.fields);
     if (field) throw new Fault("bad_data", `In this ${type}, “${field}” is missing or has the wrong form.`);
     if (secret && !WITH_SECRETS.includes(type)) throw new Fault("stray_secret", `No secret belongs on ${type}.`);
     if (content) await content.take(entry);
-    else this.content = type === "opened" ? new TableCheck(entry) : new TournamentCheck(entry);
+    else if (Check) this.content = new Check(entry);
   }
 }

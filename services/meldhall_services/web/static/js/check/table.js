@@ -17,6 +17,7 @@ const NAMING_CARDS = ["card", "cards", "took", "melds", "groups", "up", "wild"];
 const VOIDING = ["hand_voided", "abandoned", "annulled"];
 
 export class TableCheck {
+  depth = 0;
   noun = "table";
   events = TABLE_EVENTS;
   finished = false;
@@ -58,6 +59,11 @@ export class TableCheck {
   /** The cards of the hand in play are withheld, so the order of its entries is not judged. */
   get #blind() {
     return this.deals.withheldAt !== null;
+  }
+
+  /** The tournament that it names. @returns {string | null} */
+  get owner() {
+    return this.opened.tournament;
   }
 
   /** @param {LoggedEntry} entry whose author and shape are right */

@@ -11,16 +11,19 @@ import { rulingNote } from "./report.js";
 
 export class TournamentCheck {
   noun = "tournament";
+  depth = 1;
   events = TOURNAMENT_EVENTS;
   finished = false;
   /** @type {Note[]} */
   flags = [];
-  /** @type {Map<number, {name: string, bot: string | null}>} */
-  #entrants = new Map();
+  /** @type {Map<number, {name: string, bot: string | null, member?: number}>} */
+  entrants = new Map();
   /** By id. `end` is the entry that recorded how it ended. @type {Map<string, {seq: number, players: number[], end?: Entry, met?: true}>} */
   #tables = new Map();
   /** The players of each table that has not been opened online, by id. @type {Map<string, number[]>} */
   #unopened = new Map();
+  /** The tables whose result somebody stated, and no referee gave. @type {Set<string>} */
+  stated = new Set();
   /** By seq. @type {Map<number, Json>} */
   #reports = new Map();
 
@@ -29,6 +32,8 @@ export class TournamentCheck {
     gameOf(plan);
     this.id = stream;
     this.plan = plan;
+    /** The season that it names. @type {string | null} */
+    this.owner = plan.club?.season ?? null;
     /** @type {string} */
     this.title = plan.name;
   }
@@ -36,7 +41,7 @@ export class TournamentCheck {
   /** @param {Entry} entry whose author and shape are right */
   async take(entry) {
     const { seq, type, data } = entry;
-    if (type === "entered") for (const entrant of data.entrants) this.#entrants.set(entrant.player, entrant);
+    if (type === "entered") for (const entrant of data.entrants) this.entrants.set(entrant.player, entrant);
     if (type === "round_started") for (const { table, players } of data.tables) this.#name(table, seq, players);
     if (type === "result_recorded" || type === "table_reopened") {
       const named = this.#tables.get(data.table);
@@ -50,7 +55,7 @@ export class TournamentCheck {
     }
     if (["result_reported", "result_confirmed", "result_entered", "result_decided"].includes(type)) this.#state(entry);
     if (TOURNAMENT_EVENTS.get(type)?.isRuling || (type === "table_reopened" && data.author)) {
-      this.flags.push(rulingNote(entry, this.#entrants.get(data.player)?.name));
+      this.flags.push(rulingNote(entry, this.entrants.get(data.player)?.name));
     }
     this.finished = type === "closed";
   }
@@ -108,6 +113,7 @@ export class TournamentCheck {
   /** A result that no table gave. Its game record needs the rules, and is not judged. @param {Entry} entry */
   #state({ seq, type, data }) {
     const players = this.#playersAt(data);
+    if (type !== "result_reported") this.stated.add(data.table);
     if (type !== "result_reported" && type !== "result_confirmed") return;
     if (!players.includes(data.player)) throw new Fault("bad_tournament", "That player is not at that table.");
     if (type === "result_reported") {
@@ -123,7 +129,7 @@ export class TournamentCheck {
   /** @param {Json} opened @param {number[]} players */
   #requireAsPaired(opened, players) {
     const seated = players.every((number, seat) => {
-      const paired = { ...this.#entrants.get(number), player: `${this.id}/${number}` };
+      const paired = { ...this.entrants.get(number), player: `${this.id}/${number}` };
       return alike(paired, opened.seats[seat] ?? {}, ["name", "player", "bot"]);
     });
     const planned = alike({ ...this.plan, tournament: this.id }, opened, ["rules", "options", "tournament"]);

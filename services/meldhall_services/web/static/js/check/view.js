@@ -3,6 +3,7 @@
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { finding, panel } from "../ui/panels.js";
+import { placings } from "../ui/placings.js";
 import { counted, figure, listed } from "../ui/words.js";
 import { checks, limits } from "./findings.js";
 
@@ -42,7 +43,9 @@ const MEANINGS = [
   ["bad_proof", "The proof that the game is in the server’s ledger is damaged or false."],
   ["wrong_leaf", "The record is not the one in the server’s ledger."],
   ["unwitnessed", "A witness that you trust has not vouched for it."],
-  ["wrong_table wrong_result bad_tournament", "The tournament and its tables do not agree."],
+  ["wrong_table bad_tournament", "The tournament and its tables do not agree."],
+  ["wrong_result", "A result is not the one that was played."],
+  ["wrong_event bad_season", "The season and its events do not agree."],
   ["malformed no_entries unreadable", "The file is damaged, so a part of it cannot be read."],
 ];
 
@@ -64,6 +67,7 @@ export function reportView(report, name) {
     verdictBox(tone, title, h("p", {}, said, verdict !== "unsupported" && ` ${RULES_LEFT}`), about),
     notes.length > 0 && panel("To note", list(notes, counts.flags + counts.gaps)),
     verdict !== "unsupported" && [
+      streams[0]?.standings.length > 0 && panel("The table, as this page adds it up", placings(streams[0].standings)),
       panel("What was checked", list(checks(report))),
       panel("What was not checked", list(limits(report, name))),
       details(report),
@@ -86,7 +90,8 @@ function list(points, count = 0) {
 }
 
 /** @param {Report} report */
-function subjectOf({ streams: [first], counts: { tables } }) {
+function subjectOf({ streams: [first], counts: { tables, tournaments } }) {
+  if (first.noun === "season") return [h("bdi", {}, short(first.title)), `, with ${counted(tournaments, "event")}`];
   if (first.noun === "tournament") return [h("bdi", {}, short(first.title)), `, with ${counted(tables, "table")}`];
   return tables > 1 ? counted(tables, "game") : tableName(first);
 }
