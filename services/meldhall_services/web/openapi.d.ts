@@ -149,7 +149,7 @@ export interface components {
             note: string | null;
         };
         /**
-         * @description `table` is where the player plays in this column's round, and `total` what they scored there.
+         * @description `table` is where the player plays online in this column's round, and `total` what they scored there.
          *
          *     `mark` is a word to show in place of the total, such as "No-show" or "Disqualified".
          */
@@ -1274,7 +1274,11 @@ export interface components {
             code: "knocked_out" | "missed_cut" | "not_drawn";
             text: string;
         };
-        /** @description One player's round. `number` is the table's, and `opponents` are player numbers. */
+        /**
+         * @description One player's round. `number` is the table's, and `opponents` are player numbers.
+         *
+         *     `table` is null unless there is one online to look at.
+         */
         OutingView: {
             /** @enum {unknown} */
             how: "bye" | "forfeit_win" | "missed" | "no_show" | "played" | "playing" | "requested_bye";
@@ -2011,6 +2015,8 @@ export interface components {
             reports: components["schemas"]["ReportView"][];
             disputers: number[];
             settled: components["schemas"]["SettledView"] | null;
+            below_zero: boolean;
+            time_called: boolean;
         };
         /**
          * @description What an event is worth to each member who came to it.

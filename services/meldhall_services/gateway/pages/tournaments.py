@@ -17,7 +17,7 @@ from meldhall_services.gateway.routes.tables.queries import Delay
 from meldhall_services.gateway.routes.tournaments.access import PlayerNumber, TournamentId, current
 from meldhall_services.gateway.routes.tournaments.queries import TableNumber
 
-PARTS = ("direct", "sheet", "play", "join", "audit")
+PARTS = ("direct", "sheet", "slips", "play", "join", "audit")
 Slides = Annotated[Literal["standings", "pairings"] | None, QueryParameter()]
 Rows = Annotated[int, QueryParameter(ge=1, le=20)]
 

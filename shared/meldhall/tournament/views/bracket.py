@@ -12,7 +12,7 @@ from meldhall.tournament.views.words import names
 
 
 class BracketLine(Struct, frozen=True, gc=False):
-    """`table` is where the player plays in this column's round, and `total` what they scored there.
+    """`table` is where the player plays online in this column's round, and `total` what they scored there.
 
     `mark` is a word to show in place of the total, such as "No-show" or "Disqualified".
     """
@@ -78,4 +78,6 @@ def _line(tournament: Tournament, player: int, seed: int, round_: Round | None, 
     mark = "No-show" if result and player in result.absent else None
     if not fixture and (player in round_.departed if round_ else contestant.attendance != "present"):
         mark = "Disqualified" if contestant.attendance == "disqualified" else "Withdrawn"
-    return BracketLine(player, contestant.name, seed, fixture.table if fixture else None, total, mark)
+    return BracketLine(
+        player, contestant.name, seed, fixture.table if fixture and fixture.online else None, total, mark
+    )

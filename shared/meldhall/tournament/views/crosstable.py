@@ -12,7 +12,10 @@ from meldhall.tournament.tiebreaks import Tally
 
 
 class OutingView(Struct, frozen=True, gc=False):
-    """One player's round. `number` is the table's, and `opponents` are player numbers."""
+    """One player's round. `number` is the table's, and `opponents` are player numbers.
+
+    `table` is null unless there is one online to look at.
+    """
 
     how: How
     points: float
@@ -87,4 +90,5 @@ def _outing(player: int, outing: Outing) -> OutingView:
     if not (fixture := outing.fixture):
         return OutingView(outing.how, decimal(outing.points), None, None, ())
     others = tuple([other for other in fixture.players if other != player])
-    return OutingView(outing.how, decimal(outing.points), fixture.table, fixture.number, others)
+    table = fixture.table if fixture.online else None
+    return OutingView(outing.how, decimal(outing.points), table, fixture.number, others)

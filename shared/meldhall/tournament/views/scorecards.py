@@ -75,6 +75,8 @@ class ScorecardView(Struct, frozen=True, gc=False):
     reports: tuple[ReportView, ...]
     disputers: tuple[int, ...]
     settled: SettledView | None
+    below_zero: bool  # whether a hand of this game can score less than 0
+    time_called: bool
 
 
 def scorecard_view(tournament: Tournament, fixture: Fixture) -> ScorecardView | None:
@@ -100,6 +102,8 @@ def scorecard_view(tournament: Tournament, fixture: Fixture) -> ScorecardView | 
         ),
         disputers=card.disputers,
         settled=_settled(tournament, fixture) if card.settled else None,
+        below_zero=rules.score_limits(len(fixture.players)).least < 0,
+        time_called=tournament.rounds[fixture.round - 1].time_called,
     )
 
 

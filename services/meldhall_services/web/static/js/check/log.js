@@ -58,7 +58,7 @@ class LogCheck {
     this.trust = { keys, receipts, proof, witnesses };
     this.#stream = new StreamCheck(keys, this.#receipts);
     this.#report = {
-      ...{ verdict: "failed", failure: null, flags: [], gaps: [], streams: [], keys: [], inclusion: null },
+      ...{ verdict: "failed", failure: null, flags: [], gaps: [], results: [], streams: [], keys: [], inclusion: null },
       ...{ keysNamed: keys.length > 0, signaturesChecked: true, counts: noCounts() },
     };
   }
@@ -193,6 +193,10 @@ class LogCheck {
     if (content instanceof TournamentCheck) {
       counts.tournaments++;
       counts.stated += content.stated.size;
+    }
+    if (content instanceof TournamentCheck) {
+      counts.results += content.results.size;
+      report.results.push(...[...content.results.values()].slice(0, MOST_LISTED - report.results.length));
     }
     if (!table) return;
     counts.tables++;

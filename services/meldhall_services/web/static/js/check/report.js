@@ -26,6 +26,7 @@ import { quoted } from "../fair/fault.js";
  * @property {Note | null} failure
  * @property {Note[]} flags
  * @property {Note[]} gaps
+ * @property {Note[]} results those that no table gave
  * @property {StreamReport[]} streams
  * @property {string[]} keys that signed entries
  * @property {boolean} keysNamed whether keys to trust were given
@@ -38,7 +39,17 @@ import { quoted } from "../fair/fault.js";
 export const MOST_LISTED = 1_000;
 
 export function noCounts() {
-  const file = { entries: 0, signatures: 0, tables: 0, tournaments: 0, stated: 0, flags: 0, gaps: 0, receipts: 0 };
+  const file = {
+    entries: 0,
+    signatures: 0,
+    tables: 0,
+    tournaments: 0,
+    stated: 0,
+    flags: 0,
+    gaps: 0,
+    results: 0,
+    receipts: 0,
+  };
   const deals = { packs: 0, stocks: 0, contributors: 0, doubtfulSeats: 0 };
   return { ...file, ...deals, signed: 0, unsigned: 0, byBots: 0, forced: 0, unvouchedKeys: 0 };
 }

@@ -1,7 +1,7 @@
 /** What ties a tournament to its tables. Its pairings, rulings and standings need the rules, and are not judged. */
 
 import { canonical } from "../fair/chain.js";
-import { Fault } from "../fair/fault.js";
+import { Fault, quoted } from "../fair/fault.js";
 import { TOURNAMENT_EVENTS } from "./events.js";
 import { gameOf } from "./games.js";
 import { rulingNote } from "./report.js";
@@ -16,6 +16,11 @@ export class TournamentCheck {
   finished = false;
   /** @type {Note[]} */
   flags = [];
+  /** The last result of each match that no table gave, by id. @type {Map<string, Note>} */
+  results = new Map();
+  #round = 0;
+  /** As "Round 1, table 2", by id. @type {Map<string, string>} */
+  #places = new Map();
   /** @type {Map<number, {name: string, bot: string | null, member?: number}>} */
   entrants = new Map();
   /** By id. `end` is the entry that recorded how it ended. @type {Map<string, {seq: number, players: number[], end?: Entry, met?: true}>} */
@@ -42,12 +47,21 @@ export class TournamentCheck {
   async take(entry) {
     const { seq, type, data } = entry;
     if (type === "entered") for (const entrant of data.entrants) this.entrants.set(entrant.player, entrant);
-    if (type === "round_started") for (const { table, players } of data.tables) this.#name(table, seq, players);
+    if (type === "round_started") {
+      this.#round++;
+      for (const [index, { table, players }] of data.tables.entries()) {
+        this.#name(table, seq, players);
+        this.#places.set(table, `Round ${this.#round}, table ${index + 1}`);
+      }
+    }
     if (type === "result_recorded" || type === "table_reopened") {
       const named = this.#tables.get(data.table);
       if (!named || named.end) throw new Fault("bad_tournament", `No table ${data.table} is in play.`);
       named.end = entry;
-      if (type === "table_reopened") this.#name(data.new_table, seq, named.players);
+      if (type === "table_reopened") {
+        this.#name(data.new_table, seq, named.players);
+        this.#places.set(data.new_table, `${this.#places.get(data.table)}`);
+      }
     }
     if (type === "table_opened") {
       this.#tables.set(data.table, { seq, players: this.#playersAt(data) });
@@ -111,8 +125,10 @@ export class TournamentCheck {
   }
 
   /** A result that no table gave. Its game record needs the rules, and is not judged. @param {Entry} entry */
-  #state({ seq, type, data }) {
+  #state(entry) {
+    const { seq, type, data } = entry;
     const players = this.#playersAt(data);
+    if (type !== "result_reported") this.#noteResult(entry, players);
     if (type !== "result_reported") this.stated.add(data.table);
     if (type !== "result_reported" && type !== "result_confirmed") return;
     if (!players.includes(data.player)) throw new Fault("bad_tournament", "That player is not at that table.");
@@ -124,6 +140,26 @@ export class TournamentCheck {
     if (!report || report.player === data.player || !alike(report, data, ["table", "totals", "places", "absent"])) {
       throw new Fault("bad_tournament", "The result that is confirmed is not one that another player reported.");
     }
+  }
+
+  /** @param {Entry} entry @param {number[]} players */
+  #noteResult({ seq, type, data }, players) {
+    const name = (/** @type {number} */ player) => quoted(this.entrants.get(player)?.name ?? "");
+    const report = type === "result_confirmed" && this.#reports.get(data.report);
+    const score = players.map(
+      (player, seat) => `${name(player)} ${data.absent.includes(player) ? "absent" : data.totals[seat]}`,
+    );
+    let whose = `Not played, and decided ${data.cause === "forfeit" ? "by a forfeit" : "at the deadline"}`;
+    if (report) whose = `Reported by ${name(report.player)} and confirmed by ${name(data.player)}`;
+    if (type === "result_entered") whose = `Entered by ${quoted(data.author)}`;
+    const record = Boolean(data.record || report?.record);
+    const message = [
+      `${this.#places.get(data.table)}: ${score.join(", ")}. ${whose}.`,
+      record && "It has a game record, which this page does not referee.",
+      this.results.has(data.table) && "It replaces an earlier result.",
+    ];
+    const code = record ? "record" : "reported";
+    this.results.set(data.table, { stream: this.id, seq, code, message: message.filter(Boolean).join(" ") });
   }
 
   /** @param {Json} opened @param {number[]} players */

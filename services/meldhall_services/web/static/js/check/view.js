@@ -2,7 +2,7 @@
 
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { finding, panel } from "../ui/panels.js";
+import { finding, panel, pending } from "../ui/panels.js";
 import { placings } from "../ui/placings.js";
 import { counted, figure, listed } from "../ui/words.js";
 import { checks, limits } from "./findings.js";
@@ -68,11 +68,20 @@ export function reportView(report, name) {
     notes.length > 0 && panel("To note", list(notes, counts.flags + counts.gaps)),
     verdict !== "unsupported" && [
       streams[0]?.standings.length > 0 && panel("The table, as this page adds it up", placings(streams[0].standings)),
+      counts.results > 0 && resultsPanel(report),
       panel("What was checked", list(checks(report))),
       panel("What was not checked", list(limits(report, name))),
       details(report),
     ],
   ];
+}
+
+/** @param {Report} report */
+function resultsPanel(report) {
+  const points = report.results.map((note) => pending(note.message, " ", placeOf(note, report)));
+  const words =
+    "The server saw no cards in these matches. Without a game record, a result is only the word of those named.";
+  return panel("Results that were not played online", h("p", {}, words), list(points, report.counts.results));
 }
 
 /** @param {string} tone @param {string} title @param {Child[]} body */

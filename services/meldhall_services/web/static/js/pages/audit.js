@@ -6,7 +6,7 @@ import { get } from "../server/api.js";
 import { messageOf } from "../ui/dialogs.js";
 import { byId, h, patch } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { finding, panel } from "../ui/panels.js";
+import { finding, panel, pending } from "../ui/panels.js";
 import { counted, figure } from "../ui/words.js";
 
 /** @typedef {Schemas["Report"]} Report */
@@ -53,6 +53,8 @@ const VERDICTS = {
   unsupported: ["warn", "Cannot be checked here", "A newer program wrote this log."],
   failed: ["bad", "Failed", `This log does not hold together. Do not trust the ${subject}.`],
 };
+
+const ONLY_IN_PART = "Nothing was changed, added or left out. A result that was only reported is somebody’s word.";
 
 const UNPROVED = [
   "bad",
@@ -102,7 +104,7 @@ function remarkPoint({ stream, seq, code, message, author, reason, changes = [],
   const [reached] = carried_out;
   const replayable = stream !== tournament && !("damaged" in root.dataset);
   return finding(
-    ["late_entry", "deadline", "result"].includes(code),
+    ["late_entry", "deadline"].includes(code),
     placeOf(stream),
     `${messageOf(message)}. `,
     changes.map((change) => `${change}. `),
@@ -126,12 +128,25 @@ function realCards(streams) {
   );
 }
 
+/** Each with whose word it is, and what was said against it. @param {Remark[]} results */
+function resultsPanel(results) {
+  const points = results.map(({ message, changes = [] }) =>
+    pending([message, ...changes].map((words) => `${messageOf(words)}. `)),
+  );
+  return results.length > 0 && panel("Results that were not played online", findings(points));
+}
+
 /** @param {Report} report */
 function draw(report) {
   const { verdict, entries, hands, tables, flags, notes, gaps, failure, streams } = report;
   const [tone, title, meaning] = watch?.fault ? UNPROVED : VERDICTS[verdict];
-  const rulingsFirst = [...notes, ...flags.filter(({ code }) => code !== "ruling")];
+  const rulingsFirst = [
+    ...notes.filter(({ code }) => code !== "result"),
+    ...flags.filter(({ code }) => code !== "ruling"),
+  ];
   const remarks = [...(failure ? [failure] : []), ...rulingsFirst, ...gaps];
+  const results = notes.filter(({ code }) => code === "result");
+  const vouched = tone === "good" && results.length ? ONLY_IN_PART : meaning;
   const seats = failure ? [] : seatPoints(streams);
   const signers = failure ? [] : signingPoints(streams, Boolean(table), placeOf);
   patch(
@@ -144,7 +159,7 @@ function draw(report) {
         "div",
         {},
         h("h2", {}, title),
-        h("p", {}, meaning, tournament && tone === "good" && " The standings follow from the results."),
+        h("p", {}, vouched, tournament && tone === "good" && " The standings follow from the results."),
         !failure && realCards(streams),
         h(
           "p",
@@ -157,6 +172,7 @@ function draw(report) {
     ),
     ending && !failure && panel("The result", h("p", {}, h("b", {}, `${ending.headline}. `), ending.detail)),
     remarks.length > 0 && panel("To note", findings(remarks.map((remark) => remarkPoint(remark, remark === failure)))),
+    resultsPanel(results),
     seats.length > 0 && panel("Whose randomness is in the deal", findings(seats)),
     signers.length > 0 && panel("Who signed their moves", findings(signers)),
     evidencePanels({ id, api, subject, report }, watch, watch?.ledger ?? ledger),

@@ -14,7 +14,7 @@ export const id = location.pathname.split("/")[2];
 export const home = `/tournaments/${id}`;
 export const api = `/v1${home}`;
 
-/** @typedef {{value?: Json, problem?: Problem, asking?: boolean, at: number, seq: number, turn: string, masked?: number}} Reading */
+/** @typedef {{value?: Json, problem?: Problem, asking?: boolean, at: number, seq: number, turn: string, masked?: number, amended?: boolean}} Reading */
 
 /** Set before the first drawing. @type {Overview} */
 export let view;
@@ -100,6 +100,18 @@ export function read(route, { token, every, enough, body } = {}) {
   return reading.value;
 }
 
+/**
+ * Put what a command answered into the last reading of a route. An answer that is on its way may be older, and is dropped.
+ * @param {string} route @param {(value: Json) => unknown} change
+ */
+export function amend(route, change) {
+  const reading = readings.get(route);
+  if (!reading?.value) return;
+  change(reading.value);
+  Object.assign(reading, { amended: true, turn: "" });
+  redrawIn(0);
+}
+
 /** Why the last `read` of this route failed, if it did. @param {string} route */
 export function problemOf(route) {
   return readings.get(route)?.problem;
@@ -115,6 +127,10 @@ export function localTime(at) {
   return at + skew;
 }
 
+export function serverNow() {
+  return performance.now() - skew;
+}
+
 /** What stands in for an answer that has not come. @param {string} route */
 export function awaiting(route) {
   const problem = problemOf(route);
@@ -123,9 +139,10 @@ export function awaiting(route) {
 
 /** @param {Reading} reading @param {string} route @param {{token?: string, body?: object}} request @param {string} turn */
 async function fetchInto(reading, route, { token, body }, turn) {
-  Object.assign(reading, { asking: true, seq: view.seq, turn, masked: view.masked });
+  Object.assign(reading, { asking: true, amended: false, seq: view.seq, turn, masked: view.masked });
   try {
-    reading.value = await (body ? post(api + route, body, { token }) : get(api + route, { token }));
+    const value = await (body ? post(api + route, body, { token }) : get(api + route, { token }));
+    if (!reading.amended) reading.value = value;
     reading.problem = undefined;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;

@@ -120,7 +120,12 @@ export function planWords({ plan, players }) {
   const cut = plan.cut && (plan.cut === 2 ? "then a final" : `then a knockout of ${plan.cut}`);
   const length = plan.rounds ? counted(plan.rounds, "round") : plan.cycles > 1 && "twice through";
   const format = [FORMATS[plan.format], length, cut].filter(Boolean).join(", ");
-  const marks = [plan.rated && "Rated", plan.server_ratings && "Seeded by rating", plan.unlisted && "Unlisted"];
+  const marks = [
+    plan.play !== "online" && PLAYS[plan.play].name,
+    plan.rated && "Rated",
+    plan.server_ratings && "Seeded by rating",
+    plan.unlisted && "Unlisted",
+  ];
   return [gameTitle(plan.rules), format, counted(players, "player"), ...marks].filter(Boolean).join(" · ");
 }
 
@@ -136,8 +141,8 @@ export function progressWords({ status, round, rounds, cut_short }) {
 }
 
 /** @param {Overview} view */
-export function tablesLeftWords({ tables, tables_left }) {
-  return `${figure(tables_left)} of ${counted(tables, "table")} still playing`;
+export function tablesLeftWords({ tables, tables_left, plan }) {
+  return `${figure(tables_left)} of ${counted(tables, "table")} still ${plan.deadline ? "to finish" : "playing"}`;
 }
 
 /** The name of a knockout round with so many lines in its bracket. @param {number} lines */

@@ -7,10 +7,13 @@ import { counted } from "../../ui/words.js";
 import { button, link, openTab, timer } from "../layout.js";
 import { liveTables } from "../panes/pairings.js";
 import { logLink } from "../panes/record.js";
+import { deadlineWords, hasScorecards } from "../real-cards/words.js";
 import { home, id, read, view } from "../tournament.js";
 import { duration, progressWords, roundName, someNames, tablesLeftWords, winnerWords } from "../wording.js";
+import { moveDeadline } from "./deadline.js";
 import { importList, mayEnter } from "./entering.js";
 import { tapped, token } from "./orders.js";
+import { slipsLink } from "./results.js";
 import { members, showGroup } from "./roster.js";
 import { addTime, callTime, cutShort, pause, resume } from "./rulings.js";
 import { sheetLink, showJoinLink } from "./sharing.js";
@@ -100,16 +103,20 @@ function beforeRound({ round: number, status, starts_at }) {
   if (round) {
     /** The second half of a double click on "Pair" lands here. @param {MouseEvent} event */
     const start = ({ detail }) =>
-      detail > 1 || tapped("start", { round: number, offer: round.offer }).then((sent) => sent && openTab("tables"));
+      detail > 1 ||
+      tapped("start", { round: number, offer: round.offer }).then(
+        (sent) => sent && openTab(view.plan.play === "cards" ? "results" : "tables"),
+      );
     return {
       title: `${roundName(round, view)} is paired`,
       words: starts_at
         ? ["It starts by itself in ", timer(starts_at), "."]
-        : `${counted(round.tables.length, "table")}. Once it starts, players have ${duration(view.plan.waits.sit ?? 0)} to sit.`,
+        : `${counted(round.tables.length, "table")}. ${onceStarted()}`,
       notes,
       actions: [
         button(`Start round ${number}`, start, "primary"),
         round.format === "swiss" && button("Pair again", () => tapped("pairing", { round: number })),
+        view.plan.play !== "online" && slipsLink(),
       ],
     };
   }
@@ -120,7 +127,10 @@ function beforeRound({ round: number, status, starts_at }) {
     waitingForLinks && !load(`tournament:${id}:printed`) && !members("all").some(({ claimed }) => claimed);
   const pairButton = button(`Pair round ${number}`, pair, printFirst ? "" : "primary");
   if (printFirst) {
-    const words = "Each player needs their own QR code. It leads them to every table of the evening.";
+    const words =
+      view.plan.play === "cards"
+        ? "With their own QR code, players see their table and report their scores. Without, you enter the results."
+        : "Each player needs their own QR code. It leads them to every table of the evening.";
     return { title: "Hand out the links", words, actions: [printButton("primary"), pairButton] };
   }
   return {
@@ -129,6 +139,13 @@ function beforeRound({ round: number, status, starts_at }) {
     notes,
     actions: [pairButton, waitingForLinks && printButton("")],
   };
+}
+
+function onceStarted() {
+  const { deadline, waits } = view.plan;
+  if (deadline) return `Once it starts, players have ${counted(deadline.days, "day")} to play.`;
+  if (hasScorecards()) return "Once it starts, scores can be reported and entered.";
+  return `Once it starts, players have ${duration(waits.sit ?? 0)} to sit.`;
 }
 
 /** @returns {Banner} */
@@ -147,21 +164,28 @@ function inPlay() {
     openTab("tables");
   };
   read("/players"); // so that stepping in at a table knows who has opened their link
+  const online = !hasScorecards() || tables.some(({ stage }) => stage !== "unopened");
+  const ends = hasScorecards() ? "The round ends when every table has a result." : "The round ends by itself.";
   return {
     title: tablesLeftWords(view),
     words: [
-      round?.started_at && ["Playing for ", timer(round.started_at, true), ". "],
-      called ? "Time has been called: these are the last hands." : "The round ends by itself.",
+      deadlineWords() ?? (round?.started_at && ["Playing for ", timer(round.started_at, true), "."]),
+      " ",
+      called ? "Time has been called: these are the last hands." : !view.deadline && ends,
     ],
     notes: [
+      view.disputes > 0 &&
+        note(`${counted(view.disputes, "result is", "results are")} disputed, for you to decide.`, () =>
+          openTab("results"),
+        ),
       damaged.length > 0 && note(`Table ${someNames(damaged)} cannot be loaded, and holds up the round.`, showHeld),
       late.length > 0 && note(`Waiting for ${someNames(late)}.`, showHeld),
       paused.length > 0 && note(`Paused: table ${someNames(paused)}.`, showHeld),
     ],
     actions: [
-      button("Pause all", () => pause()),
-      button("Add time", () => addTime()),
-      !called && button("Call time", callTime),
+      view.deadline !== null && button("Move the deadline", moveDeadline),
+      online && [button("Pause all", () => pause()), button("Add time", () => addTime())],
+      !called && (online || !view.deadline) && button("Call time", () => callTime(online)),
     ],
   };
 }

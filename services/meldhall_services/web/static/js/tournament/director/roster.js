@@ -57,7 +57,7 @@ export const roster = {
     const adding = [
       button(view.round ? "Late entry" : "Add a player", enterOne, "small"),
       button("Import a list", importList, "small"),
-      button("Add bots", enterBots, "small"),
+      view.plan.play !== "cards" && button("Add bots", enterBots, "small"),
       button(view.settings.joining ? "Join link" : "Let players join", showJoinLink, "small"),
     ];
     const tools = mayEnter() && h("div", { class: "row adding", key: "adding" }, adding);

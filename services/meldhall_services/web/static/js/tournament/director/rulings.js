@@ -75,10 +75,19 @@ function rule({ title, effect, yes, reasons, event, fields, danger, afterwards, 
 const where = (fixture) => (fixture ? `table ${fixture.number}` : "every table");
 
 /** @param {Fixture} [fixture] */
+function pauseWords(fixture) {
+  if (view.plan.play === "cards")
+    return view.plan.deadline ? "The deadline decides nothing" : "Players are told to wait";
+  return fixture?.online === false
+    ? "It does not open online, and no deadline decides it,"
+    : "The clocks stop and nobody can move";
+}
+
+/** @param {Fixture} [fixture] */
 export function pause(fixture) {
   rule({
     title: `Pause ${where(fixture)}`,
-    effect: `The clocks stop and nobody can move${fixture ? "" : ", and no round starts,"} until you resume.`,
+    effect: `${pauseWords(fixture)}${fixture ? "" : ", and no round starts,"} until you resume.`,
     yes: "Pause",
     reasons: ["A break", "Network trouble", "A dispute"],
     event: () => ({ type: "pause_ordered", table: fixture?.table }),
@@ -145,17 +154,18 @@ export function forfeit(fixture, { player, name }) {
   });
 }
 
-export function callTime() {
+/** @param {boolean} online whether any table is open online */
+export function callTime(online) {
   const { round } = view;
   const atOnce = h("input", { type: "checkbox" });
   rule({
     title: `Call time in round ${round}`,
-    effect: "Each table finishes its hand, and its match ends as it stands.",
-    fields: checkField(
-      "Do not wait for anyone to sit",
-      atOnce,
-      "Otherwise a table that has not been dealt plays one hand.",
-    ),
+    effect: online
+      ? "Each table finishes its hand, and its match ends as it stands."
+      : "The players’ pages say that this hand is the last. Each table still reports its result.",
+    fields:
+      online &&
+      checkField("Do not wait for anyone to sit", atOnce, "Otherwise a table that has not been dealt plays one hand."),
     yes: "Call time",
     reasons: ["The round’s time is up"],
     event: () => ({ type: "time_called", round, at_once: atOnce.checked || undefined }),

@@ -4,7 +4,9 @@ import { h } from "../../ui/dom.js";
 import { figure } from "../../ui/words.js";
 import { button, switcher, timer } from "../layout.js";
 import { liveTables, roundSheet } from "../panes/pairings.js";
+import { cardOf } from "../real-cards/words.js";
 import { localTime, read, redraw, view } from "../tournament.js";
+import { isEnterable, openEntry } from "./entry.js";
 import { openChoices, tapped } from "./orders.js";
 import { addTime, correct, forfeit, pause, reopen, replaceLink, resume, voidHand } from "./rulings.js";
 import { showLink } from "./sharing.js";
@@ -31,6 +33,7 @@ export const tablesPane = {
     const liveOf = (/** @type {Fixture} */ fixture) => (fixture.finished ? undefined : live.get(fixture.table ?? ""));
     /** @param {Fixture} fixture */
     const urgent = (fixture) => {
+      if (cardOf(fixture)?.status === "disputed") return true;
       const table = liveOf(fixture);
       return Boolean(table && (table.unreadable || (table.paused && !view.paused) || lateSeats(table).length));
     };
@@ -96,7 +99,7 @@ function swapButton({ player, name }, { round, offer }) {
 /** @param {Side} side @param {LiveFixture | undefined} table */
 function seatState({ player }, table) {
   const seat = table?.seats.find((each) => each.player === player);
-  if (!table || !seat) return null;
+  if (!table || !seat || table.stage === "unopened") return null;
   const { stage, since, deadline, paused } = table;
   const running = (/** @type {Child} */ words) => !paused && words;
   /** @type {Child} */
@@ -113,7 +116,9 @@ function seatState({ player }, table) {
 function tableButton(fixture) {
   const unreadable = liveTables().get(fixture.table ?? "")?.unreadable;
   const [label, act] = fixture.finished
-    ? ["Correct", correct]
+    ? isEnterable(fixture)
+      ? ["Change", openEntry]
+      : ["Correct", correct]
     : unreadable
       ? ["Start again", reopen]
       : ["Step in", stepIn];
@@ -139,11 +144,16 @@ function stepIn(fixture) {
   /** @type {import("./orders.js").Choice[]} */
   const forfeits = seats.map((seat) => [`Forfeit ${seat.name}`, "They lose this match.", () => forfeit(fixture, seat)]);
   const hand = table?.stage === "move" ? table.hand_number : 0;
+  const card = cardOf(fixture);
+  const mayPause =
+    !card || (card.status === "waiting" && (card.opens_online || view.plan.deadline?.rule === "attendance"));
+  const held = card ? "It does not open online, and no deadline decides it." : "The clocks stop at this table.";
   openChoices(`Table ${fixture.number}`, null, [
+    isEnterable(fixture) && ["Enter the result", "Totals, absentees or a game record.", () => openEntry(fixture)],
     fixture.paused
       ? ["Resume", "Play goes on.", () => resume(fixture)]
-      : ["Pause", "The clocks stop at this table.", () => pause(fixture)],
-    ["Add time", "To sit, or on the clocks.", () => addTime(fixture)],
+      : mayPause && ["Pause", held, () => pause(fixture)],
+    !card && ["Add time", "To sit, or on the clocks.", () => addTime(fixture)],
     hand > 0 && [`Void hand ${hand}`, "It scores nothing.", () => voidHand(fixture, hand)],
     ...links,
     ...forfeits,

@@ -4,6 +4,7 @@ import { h } from "../../ui/dom.js";
 import { panel } from "../../ui/panels.js";
 import { nextStep } from "../director/next-step.js";
 import { admitted } from "../director/orders.js";
+import { resultsPane } from "../director/results.js";
 import { roster } from "../director/roster.js";
 import { cutShort, pause } from "../director/rulings.js";
 import { settings, sharing } from "../director/sharing.js";
@@ -13,6 +14,7 @@ import { latestRound } from "../panes/pairings.js";
 import { downloads, proof, rulings, terms } from "../panes/record.js";
 import { screens } from "../panes/screens.js";
 import { standings } from "../panes/standings.js";
+import { hasScorecards } from "../real-cards/words.js";
 import { home, show, view } from "../tournament.js";
 
 /** @type {Pane} */
@@ -39,6 +41,7 @@ const more = {
 
 function usualTab() {
   if (view.status === "finished" || view.status === "closed") return "standings";
+  if (view.status === "playing" && view.plan.play === "cards") return "results";
   return latestRound() ? "tables" : "players";
 }
 
@@ -49,6 +52,9 @@ if (await admitted()) {
       link("Projector", `${home}/projector`, "small spare", { target: "_blank" }),
     ),
     banner(nextStep()),
-    tabbed({ tables: tablesPane, players: roster, standings, rulings, more }, usualTab()),
+    tabbed(
+      { tables: tablesPane, results: hasScorecards() && resultsPane, players: roster, standings, rulings, more },
+      usualTab(),
+    ),
   ]);
 }

@@ -4,6 +4,7 @@ import { delayInAddress } from "../../table/broadcast.js";
 import { mountOverlay } from "../../table/overlay.js";
 import { byId, h } from "../../ui/dom.js";
 import { liveTables } from "../panes/pairings.js";
+import { scoreboard } from "../real-cards/scoreboard.js";
 import { read, redrawIn, show, view } from "../tournament.js";
 import { progressWords } from "../wording.js";
 
@@ -15,12 +16,18 @@ let shown = { fixture: /** @type {Fixture | null} */ (null), stop() {}, leavesAt
 /** @param {Fixture} fixture */
 function moveTo(fixture) {
   const table = /** @type {string} */ (fixture.table);
-  if (table === shown.fixture?.table) return;
-  if (performance.now() < shown.leavesAt) return redrawIn(Math.min(RESULT_MS, shown.leavesAt - performance.now()));
+  const same = table === shown.fixture?.table;
+  if (same && fixture.online === shown.fixture?.online) return;
+  if (!same && performance.now() < shown.leavesAt)
+    return redrawIn(Math.min(RESULT_MS, shown.leavesAt - performance.now()));
   if (!fixture.finished && (liveTables().get(table)?.stage ?? "opening") === "opening") return;
   shown.stop();
-  const onEnd = () => (shown.leavesAt = Math.min(shown.leavesAt, performance.now() + RESULT_MS));
-  shown = { fixture, leavesAt: Infinity, stop: mountOverlay(byId("overlay"), table, delayInAddress(), onEnd) };
+  const stop = fixture.online ? mountOverlay(byId("overlay"), table, delayInAddress(), onEnd) : () => {};
+  shown = { fixture, leavesAt: Infinity, stop };
+}
+
+function onEnd() {
+  shown.leavesAt = Math.min(shown.leavesAt, performance.now() + RESULT_MS);
 }
 
 function draw() {
@@ -29,7 +36,10 @@ function draw() {
   if (latest) moveTo(latest);
   const { fixture } = shown;
   const where = fixture ? `Round ${fixture.round} · Table ${fixture.number}` : progressWords(view);
-  return h("p", { class: "plate" }, h("b", { class: "clip" }, view.plan.name), " ", h("span", {}, where));
+  return [
+    h("p", { class: "plate" }, h("b", { class: "clip" }, view.plan.name), " ", h("span", {}, where)),
+    fixture && !fixture.online && scoreboard(fixture, delayInAddress() ?? 0, onEnd),
+  ];
 }
 
 show(draw, { poll: true });

@@ -17,6 +17,8 @@ import { claimLink } from "../enrolling.js";
 import { banner, button, heading, link, timer } from "../layout.js";
 import { namesByNumber, outings, sums } from "../panes/player-card.js";
 import { arrivalAt, goToTable, keepToken, ownToken } from "../player-storage.js";
+import { sittingOf, tableBanner, tablePanels } from "../real-cards/own-table.js";
+import { hasScorecards } from "../real-cards/words.js";
 import { api, awaiting, home, id, isLoading, problemOf, read, redraw, refresh, show, view } from "../tournament.js";
 import { points, pointsCounted, progressWords, tablesLeftWords, winnerWords } from "../wording.js";
 
@@ -120,19 +122,22 @@ function against({ seats }, { player }) {
 }
 
 /** @param {Fixture} fixture @param {Entrant} player */
-function resultTitle({ seats }, { player }) {
+function resultTitle({ seats, online }, { player }) {
   const own = /** @type {Side} */ (seats.find((side) => side.player === player));
-  if (own.absent) return "You did not sit in time";
+  if (own.absent) return online ? "You did not sit in time" : "You are down as absent";
   if (seats.length > 2) return `You came ${ordinal(own.place ?? 0)} of ${seats.length}`;
   return own.points === 1 ? "You won" : own.points ? "You drew" : "You lost";
 }
 
 /** @param {Me} me @param {Crosstable | undefined} table @returns {Banner} */
-function now({ player, whereabouts, seat }, table) {
+function now(me, table) {
+  const { player, whereabouts, seat } = me;
   const { table: fixture, bye, round, offered } = whereabouts ?? {};
   const over = `${player.name} · ${offered ? `Round ${round} of ${view.rounds}` : progressWords(view)}`;
   const notes = [view.paused && "The director has paused the tournament."];
   if (fixture && !offered && !fixture.finished) {
+    const sitting = sittingOf(me, `${token}`);
+    if (sitting) return { over, ...tableBanner(sitting) };
     const label = seat && arrivalAt(seat.table) ? "Back to your table" : "Go to your table";
     const actions = seat?.open && button(label, () => goToTable(id, seat, `${token}`), "primary");
     return { over, title: `You are at table ${fixture.number}`, words: against(fixture, player), notes, actions };
@@ -163,12 +168,15 @@ function now({ player, whereabouts, seat }, table) {
     return { over, title, words: "You will not be paired.", actions, held: true };
   }
   const start = view.next?.starts_at;
-  const stay = "Keep this page open: it takes you to your table.";
+  const stay = hasScorecards()
+    ? "This page shows your match once the round starts."
+    : "Keep this page open: it takes you to your table.";
   if (fixture && offered) {
     const words = [against(fixture, player), " ", start ? ["It starts in ", timer(start), ". "] : "", stay];
     return { over, title: `Next: table ${fixture.number}`, words, notes };
   }
-  const words = meanwhile + (view.round < view.rounds ? "Keep this page open for the next round." : "");
+  const onward = view.plan.deadline ? "Come back here for the next round." : "Keep this page open for the next round.";
+  const words = meanwhile + (view.round < view.rounds ? onward : "");
   if (fixture?.finished)
     return {
       over,
@@ -246,8 +254,10 @@ function page() {
   const table = view.round ? read(`/standings?player=${me.player.player}`) : undefined;
   const { byes, attendance } = me.player;
   const mayLeave = attendance === "present" && !me.player.out && view.round < view.rounds;
+  const sitting = sittingOf(me, token);
   return [
     banner(now(me, table)),
+    sitting && tablePanels(sitting),
     byes.length > 0 && h("p", { class: "notice" }, `You sit out round ${listed(byes.map(({ round }) => `${round}`))}.`),
     table && standing(table),
     view.status !== "closed" &&

@@ -8,7 +8,8 @@ import { chunks } from "../chunks.js";
 import { offline, timer } from "../layout.js";
 import { leaderboard } from "../leaderboard.js";
 import { tree } from "../panes/bracket.js";
-import { latestRound, liveTables } from "../panes/pairings.js";
+import { latestRound, liveTables, totalNow } from "../panes/pairings.js";
+import { cardOf, deadlineWords } from "../real-cards/words.js";
 import { home, read, redraw, show, view } from "../tournament.js";
 import { gainsOf, planWords, progressWords, roundName, tablesLeftWords, winnerWords } from "../wording.js";
 
@@ -76,24 +77,39 @@ function pairingSlides() {
 }
 
 /** @param {Fixture} fixture @param {(points: number) => string} written */
-function tableLines({ number, table, seats, finished, onward }, written) {
+function tableLines(fixture, written) {
+  const { number, table, seats, finished, onward } = fixture;
   const live = finished ? undefined : liveTables().get(table ?? "");
-  const lines = seats.map(({ player, name, total, absent, points: won }, seat) => {
-    const running = live?.hand_number ? live.seats[seat].total : total;
+  const lines = seats.map(({ player, name, absent, points: won }, seat) => {
+    const running = totalNow(fixture, live, seat);
     const missing = live?.stage === "sit" && live.seats[seat].awaited;
     const words = absent ? "No-show" : missing ? "Away" : running === null ? "" : figure(running);
     if (onward) return [name, words, onward.player === player ? "✓" : ""];
     return [name, words, won === null ? "" : written(won)];
   });
-  return group(`${number}`, lines);
+  return group(`${number}`, lines, mark(fixture));
+}
+
+/** What a table's totals rest on, where that may be real cards. @param {Fixture} fixture */
+function mark(fixture) {
+  const card = cardOf(fixture);
+  if (view.plan.play === "online" || fixture.ending?.label) return "";
+  if (fixture.source) return fixture.source === "reported" ? "Reported" : "Refereed";
+  if (card?.status === "scoring") return `Hand ${card.hands.length}`;
+  return card?.status === "disputed" ? "Disputed" : card?.status === "reported" ? "To confirm" : "";
 }
 
 /** @param {string} label @param {string[][]} lines each a name, a total and the points won */
-function group(label, lines) {
+function group(label, lines, remark = "") {
   const drawn = lines.map(([name, total, won]) =>
     h("p", {}, h("span", { class: "clip" }, name), h("span", { class: "muted" }, total), won && h("b", {}, won)),
   );
-  return h("li", {}, h("h3", {}, label !== "Bye" && h("small", {}, "Table "), label), h("div", {}, drawn));
+  return h(
+    "li",
+    {},
+    h("h3", {}, label !== "Bye" && h("small", {}, "Table "), label, remark && h("small", {}, remark)),
+    h("div", {}, drawn),
+  );
 }
 
 /** @returns {Slide[]} */
@@ -153,6 +169,7 @@ function draw() {
       h("h1", {}, view.plan.name),
       view.status !== "closed" && h("p", { class: "muted" }, planWords(view)),
       h("p", { class: "news" }, (view.round > 0 || !news()) && h("b", {}, progressWords(view)), " ", news()),
+      view.deadline !== null && h("p", { class: "muted" }, deadlineWords(false)),
       offline(),
       view.status === "closed" && h("p", { class: "muted small" }, "Hash ", h("code", {}, view.hash)),
       invitation(),

@@ -10,6 +10,7 @@ import { downloads, proof, rulings, terms } from "../panes/record.js";
 import { screens } from "../panes/screens.js";
 import { crosstable, standings } from "../panes/standings.js";
 import { ownToken } from "../player-storage.js";
+import { deadlineWords, hasScorecards } from "../real-cards/words.js";
 import { home, id, show, view } from "../tournament.js";
 import { progressWords, tablesLeftWords, winnerWords } from "../wording.js";
 
@@ -35,7 +36,10 @@ function news() {
     return {
       title,
       words: tablesLeftWords(view),
-      actions: location.search !== "?show=pairings" && button("Watch a table", () => openTab("pairings"), "primary"),
+      notes: [deadlineWords()],
+      actions:
+        location.search !== "?show=pairings" &&
+        button(hasScorecards() ? "See the tables" : "Watch a table", () => openTab("pairings"), "primary"),
     };
   }
   if (!next) return { title, words: "The result is final once the director closes the tournament." };

@@ -27,7 +27,7 @@ function slip({ player, name, qr }) {
     h("p", { class: "clip" }, title),
     h("h2", { class: name.length > 24 && "long" }, name),
     h("img", { src: qr, alt: `The link of ${name} as a QR code` }),
-    h("p", {}, "Scan it with the phone that you will play on. It is yours alone, all evening."),
+    h("p", {}, "Scan it with the phone that you will play on. It is yours alone, for every round."),
   );
 }
 

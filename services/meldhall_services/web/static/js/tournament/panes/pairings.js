@@ -5,6 +5,16 @@ import { select } from "../../ui/forms.js";
 import { figure, listed } from "../../ui/words.js";
 import { badge, link, nothing } from "../layout.js";
 import { PagedList } from "../paged-list.js";
+import { runningScore } from "../real-cards/running-score.js";
+import {
+  awaitsPlayers,
+  cardBadge,
+  cardOf,
+  hasScorecards,
+  presenceWords,
+  SOURCES,
+  totalsSoFar,
+} from "../real-cards/words.js";
 import { awaiting, read, redraw, view } from "../tournament.js";
 import { gainsOf, roundName } from "../wording.js";
 import { tableAddress } from "./player-card.js";
@@ -38,6 +48,14 @@ export function liveTables() {
   /** @type {LiveRound | undefined} */
   const live = view.status === "playing" ? read("/live", { every: LIVE_MS + view.tables * 10 }) : undefined;
   return new Map(live?.tables.map((table) => [table.table, table]));
+}
+
+/** A seat's total as it stands, or null before there is one. @param {Fixture} fixture @param {LiveFixture | undefined} live @param {number} seat */
+export function totalNow(fixture, live, seat) {
+  if (fixture.finished) return fixture.seats[seat].total;
+  const card = cardOf(fixture);
+  if (card) return totalsSoFar(card)?.[seat] ?? null;
+  return live?.hand_number ? live.seats[seat].total : null;
 }
 
 /** @param {Controls} controls */
@@ -96,17 +114,20 @@ function cards(round, controls) {
 function fixtureCard(fixture, round, live, { name, state, action, urgent }, written) {
   const { number, table, seats, finished, rematches, ending, onward } = fixture;
   const nameOf = (/** @type {number} */ player) => seats.find((side) => side.player === player)?.name ?? "";
+  const card = cardOf(fixture);
   const sides = seats.map((side, seat) => {
-    const total = finished ? side.total : live?.hand_number ? live.seats[seat].total : null;
+    const total = totalNow(fixture, live, seat);
+    const presence =
+      card && awaitsPlayers(card) && h("small", { class: "doing" }, presenceWords(card.attendance[seat]));
     return h(
       "li",
       { key: side.player, class: (onward ? onward.winner === side.player : ending?.winners.includes(seat)) && "won" },
-      h("div", { class: "whom" }, name?.(side, round) || side.name, state?.(side, fixture)),
+      h("div", { class: "whom" }, name?.(side, round) || side.name, state?.(side, fixture), presence),
       side.absent ? badge("No-show", "bad") : total !== null && h("span", { class: "muted" }, figure(total)),
       side.points !== null && h("b", { class: "gain" }, written(side.points)),
     );
   });
-  const href = live?.stage !== "opening" && tableAddress(table, finished);
+  const href = fixture.online && live?.stage !== "opening" && tableAddress(table, finished);
   const verb = finished ? "Replay" : "Watch";
   return h(
     "li",
@@ -116,7 +137,8 @@ function fixtureCard(fixture, round, live, { name, state, action, urgent }, writ
     ending?.detail && h("p", { class: "small muted" }, ending.detail),
     rematches.map((pair) => h("p", { class: "small again" }, `Rematch: ${listed(pair.map(nameOf))} have met.`)),
     onward && h("p", { class: ["small", !onward.plain && "again"] }, `${onward.text}.`),
-    live?.unreadable && h("div", { class: "row" }, action?.(fixture)),
+    card && card.hands.length > 0 && h("details", {}, h("summary", {}, "Hand by hand"), runningScore(fixture, card)),
+    (live?.unreadable || (card && action)) && h("div", { class: "row" }, action?.(fixture)),
     href &&
       h(
         "div",
@@ -128,8 +150,12 @@ function fixtureCard(fixture, round, live, { name, state, action, urgent }, writ
 }
 
 /** @param {Fixture} fixture @param {LiveFixture | undefined} live */
-function stateBadge({ table, finished, ending, paused }, live) {
-  if (finished) return ending?.label ? badge(ending.label, "warn") : badge("Finished");
+function stateBadge(fixture, live) {
+  const { table, finished, ending, paused, source } = fixture;
+  const card = cardOf(fixture);
+  if (finished && ending?.label) return badge(ending.label, "warn");
+  if (finished) return badge(source && hasScorecards() ? SOURCES[source] : "Finished");
+  if (card && (!paused || card.status === "disputed")) return cardBadge(card);
   if (live?.unreadable) return badge("Cannot be loaded", "bad");
   if (paused) return badge("Paused", "warn");
   return table && badge(!live ? "Playing" : live.hand_number ? `Hand ${live.hand_number}` : "Taking seats", "good");

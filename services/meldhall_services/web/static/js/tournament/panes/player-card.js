@@ -34,8 +34,8 @@ export function isOutOfKnockout({ how }, format) {
  * Finals add nothing to a score, so they are won or lost.
  * @param {Outing} outing @param {Format} format of its round @param {(points: number) => string} written
  */
-export function resultOf({ how, points: won }, format, written) {
-  if (how === "playing") return "Live";
+export function resultOf({ how, points: won, table }, format, written) {
+  if (how === "playing") return table ? "Live" : "…";
   if (how === "missed") return "–";
   if (format !== "knockout" || view.plan.format === "knockout") return written(won);
   return won > 0.5 ? "Won" : won < 0.5 ? "Lost" : "Level";

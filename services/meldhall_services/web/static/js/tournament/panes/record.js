@@ -3,11 +3,11 @@
 import { houseRules } from "../../server/site.js";
 import { h } from "../../ui/dom.js";
 import { panel } from "../../ui/panels.js";
-import { labelled } from "../../ui/words.js";
+import { counted, labelled } from "../../ui/words.js";
 import { link, nothing } from "../layout.js";
 import { PagedList } from "../paged-list.js";
 import { api, awaiting, home, id, read, view } from "../tournament.js";
-import { duration, TIEBREAKS } from "../wording.js";
+import { DEADLINE_RULES, duration, PLAYS, TIEBREAKS } from "../wording.js";
 
 const finder = new PagedList(50);
 
@@ -50,7 +50,7 @@ export function proof() {
     h(
       "p",
       { class: "muted" },
-      "One signed log holds every deal, move, result and ruling. ",
+      `One signed log holds every ${view.plan.play === "cards" ? "pairing, report" : "deal, move"}, result and ruling. `,
       closed ? "Note its hash: no other history has it." : "Its hash is final once the tournament is closed.",
     ),
     factList([
@@ -83,6 +83,9 @@ export function downloads() {
 
 export function terms() {
   const { rules, options, clock, waits, seats, tiebreaks, absentees_last, rated, unlisted, server_ratings } = view.plan;
+  const { play, deadline } = view.plan;
+  const once = play === "online" && !deadline ? "Whoever" : "Once a table is open online, whoever";
+  const sitting = play === "cards" ? "" : ` ${once} has not sat after ${duration(waits.sit ?? 0)} forfeits.`;
   return panel(
     "How it is played",
     factList([
@@ -90,11 +93,16 @@ export function terms() {
         "House rules",
         [houseRules(rules, options) || "The usual ones", " · ", h("a", { href: "/rules" }, "read the rules")],
       ],
-      ["Clock", clock ? `${duration(clock.turn)} a turn, and ${duration(clock.bank)} to spare` : "None"],
-      [
-        "Tables",
-        `${seats > 2 ? "Up to " : ""}${seats} seats. Whoever has not sat after ${duration(waits.sit ?? 0)} forfeits.`,
+      play !== "online" && [PLAYS[play].name, PLAYS[play].meaning],
+      deadline !== null && [
+        "Deadline",
+        `Each round has ${counted(deadline.days, "day")}. ${DEADLINE_RULES[deadline.rule].meaning}`,
       ],
+      play !== "cards" && [
+        "Clock",
+        clock ? `${duration(clock.turn)} a turn, and ${duration(clock.bank)} to spare` : "None",
+      ],
+      ["Tables", `${seats > 2 ? "Up to " : ""}${seats} seats.${sitting}`],
       ["Tie-breaks, in order", tiebreaks.map((name) => TIEBREAKS[name].name).join(", ") || "None"],
       rated && [
         "Rated",
