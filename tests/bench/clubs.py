@@ -6,6 +6,7 @@ from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
+from urllib.parse import parse_qsl
 
 from meldhall.tournament.commands import Close, GiveResult, Start
 from meldhall.tournament.stream_type import TOURNAMENT
@@ -46,13 +47,19 @@ async def _club(hall, members, seasons, events, coming):
             await _evening(club, season, [1, *random.sample(range(2, members + 1), coming - 1)], random)
     await club.event(season, [1, 2])
     table = f"/v1/seasons/{season}"
-    return club, {"club": ["", "events", "ratings", table], "season": [table], "member": ["members/1"]}
+    return club, {  # with every tab opened
+        "club": ["", "events?live=true&member=1", table, "events", "ratings?limit=24", "members?limit=24"],
+        "season": [table, f"events?season={season}"],
+        "member": ["members/1", "members/1?limit=1&opponents=24"],
+        "secretary": ["me", "", "events?live=true", "events", "members?limit=24", "links?office=secretary"],
+    }
 
 
-async def _seconds(club, routes):
+async def _seconds(club, routes, token=None):
     began = perf_counter()
     for route in routes:
-        (await club.ask(route)).raise_for_status()
+        path, _, query = route.partition("?")
+        (await club.ask(path, token, **dict(parse_qsl(query)))).raise_for_status()
     return perf_counter() - began
 
 
@@ -60,7 +67,10 @@ async def _measure(home):
     async with open_hall(home, rate_limits=False) as hall:
         (small, few), (large, many) = await _club(hall, 24, 1, 10, 24), await _club(hall, 500, 2, 100, 60)
         for page in few:
-            pairs = [(await _seconds(small, few[page]), await _seconds(large, many[page])) for _ in range(ASKS)]
+            one, other = (each.token if page == "secretary" else None for each in (small, large))
+            pairs = [
+                (await _seconds(small, few[page], one), await _seconds(large, many[page], other)) for _ in range(ASKS)
+            ]
             little, big = map(median, zip(*pairs, strict=True))
             line(f"A {page}'s page in the small club", little * 1000, "ms")
             line(f"A {page}'s page in the large club", big / little, "x", most=MOST)

@@ -11,6 +11,7 @@ from litestar.handlers import BaseRouteHandler
 from meldhall_services.gateway.http.bodies import StrictRequest, refuse_blanks
 from meldhall_services.gateway.pages import render, routes
 from meldhall_services.gateway.pages.check import check_page
+from meldhall_services.gateway.pages.clubs import club_pages
 from meldhall_services.gateway.pages.players import player_pages
 from meldhall_services.gateway.pages.tournaments import tournament_pages
 from meldhall_services.gateway.route_context import SCOPE_KEY, Connection, RouteContext, bearer, context_of
@@ -54,6 +55,7 @@ def build_routes() -> Litestar:
             routes.pages(),
             tournament_pages(),
             player_pages(),
+            club_pages(),
             check_page,
         ],
         guards=[_admit],

@@ -33,6 +33,7 @@ from meldhall_services.gateway.grants import random_nonce
 
 MOST_CLUBS = 256  # whose tables and ratings are kept
 MOST_TABLES = 1_024
+LIVE_FRIENDLIES = 10  # the latest, which are looked at to see whether they are still in play
 ROUNDS = 3  # of making good: a season is opened, then brought up to date, then read
 
 
@@ -53,11 +54,16 @@ class Records:
     members: int = field(init=False)
     newest: list[str] = field(init=False)  # the events
     awaited: dict[str, str] = field(init=False)  # the season of each event that has yet to be counted
+    unsettled: list[str] = field(init=False)  # those, and the latest friendlies, oldest first
 
     def __post_init__(self) -> None:
         self.members = len(self.club.present("member"))
         self.newest = list(self.club.events)[::-1]
         self.awaited = {event: id_ for id_, table in self.tables.items() for event in table.awaited}
+        events = self.club.events
+        friendlies = [id_ for id_, each in events.items() if not each.planned.season and not each.withdrawn]
+        latest = set(friendlies[-LIVE_FRIENDLIES:])
+        self.unsettled = [id_ for id_ in events if id_ in self.awaited or id_ in latest]
 
 
 @dataclass

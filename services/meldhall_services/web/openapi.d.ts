@@ -348,11 +348,14 @@ export interface components {
             name: string;
             secretary: string;
         };
+        /** @description `season` is the name of the newest that is running. */
         ClubSummary: {
             id: string;
             name: string;
             founded_at: number;
             members: number;
+            /** @default null */
+            season: string | null;
         };
         /** @description Pass `next` as `before` for the page that follows; it is null on the last. */
         ClubSummaryPage: {
@@ -492,6 +495,10 @@ export interface components {
             key?: string;
             sig?: string;
         };
+        EventGuest: {
+            player: number;
+            name: string;
+        };
         /** @description A page of the `total`, newest first. */
         EventList: {
             total: number;
@@ -588,7 +595,8 @@ export interface components {
         /**
          * @description `id` is its tournament's. `players` counts the entrants, and once it is counted those who came.
          *
-         *     If it is `open`, members may enter themselves. `console` is given to a secretary alone.
+         *     If it is `open`, members may enter themselves. `entered` is about the `member` who was asked about, until it
+         *     closes. A secretary alone is given its `console`, and the `guests` who came and may yet be counted as members.
          */
         EventSummary: {
             id: string;
@@ -609,6 +617,10 @@ export interface components {
             dropped_because: string | null;
             /** @default null */
             console: string | null;
+            /** @default false */
+            entered: boolean;
+            /** @default [] */
+            guests: components["schemas"]["EventGuest"][];
         };
         /** @description The hidden cards of a hand, for when it has been scored. */
         Exposed: {
@@ -1828,7 +1840,7 @@ export interface components {
         /**
          * @description Give a `name`, which may be a tournament's, or else a `player`, by handle or id.
          *
-         *     `where` is the id of the table or tournament at which it was seen. Only the operator reads the `note`.
+         *     `where` is the id of the table, tournament or club at which it was seen. Only the operator reads the `note`.
          */
         ReportRequest: {
             /** @enum {unknown} */

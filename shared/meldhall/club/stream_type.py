@@ -14,10 +14,13 @@ from meldhall.stream.verifier import StreamVerifier
 
 
 class ClubSummary(Struct, frozen=True, gc=False):
+    """`season` is the name of the newest that is running."""
+
     id: str
     name: str
     founded_at: int
     members: int
+    season: str | None = None
 
 
 class ClubVerifier(StreamVerifier):
@@ -43,7 +46,8 @@ class ClubVerifier(StreamVerifier):
 def listing(club: Club) -> Listing:
     """An account finds the clubs in which it has claimed a link."""
     accounts = {account_key(each.account) for each in (*club.members, *club.secretaries) if each.account}
-    summary = ClubSummary(club.id, club.name, club.founded_at, len(club.present("member")))
+    running = [each.announced.title for each in club.seasons.values() if not each.ended]
+    summary = ClubSummary(club.id, club.name, club.founded_at, len(club.present("member")), *running[-1:])
     return Listing("club", "", False, club.founded_at, tuple(sorted(accounts)), msgspec.json.encode(summary).decode())
 
 

@@ -44,10 +44,16 @@ class ClubView(Struct, frozen=True, gc=False):
     games: list[str]
 
 
+class EventGuest(Struct, frozen=True, gc=False):
+    player: int
+    name: str
+
+
 class EventSummary(Struct, frozen=True, gc=False):
     """`id` is its tournament's. `players` counts the entrants, and once it is counted those who came.
 
-    If it is `open`, members may enter themselves. `console` is given to a secretary alone.
+    If it is `open`, members may enter themselves. `entered` is about the `member` who was asked about, until it
+    closes. A secretary alone is given its `console`, and the `guests` who came and may yet be counted as members.
     """
 
     id: str
@@ -64,6 +70,8 @@ class EventSummary(Struct, frozen=True, gc=False):
     winners: list[str]
     dropped_because: str | None
     console: str | None = None
+    entered: bool = False
+    guests: list[EventGuest] = []
 
 
 class MemberLine(Struct, frozen=True, gc=False):
@@ -185,6 +193,12 @@ def event_summary(club: Club, event: Planned, leg: Leg | None, now: Tournament |
         winners=list(map(shown, winners)),
         dropped_because=shown(event.withdrawn.reason) if event.withdrawn else None,
     )
+
+
+def event_guests(leg: Leg | None, shown: Shown) -> list[EventGuest]:
+    finishes = leg.counted.finishes if leg and leg.counted and not leg.dropped else ()
+    guests = (each for each in finishes if leg and not each.member and each.player not in leg.guests)
+    return [EventGuest(each.player, shown(each.name)) for each in guests]
 
 
 def member_line(member: Person, shown: Shown) -> MemberLine:

@@ -73,3 +73,4 @@ def _greet(installation: Installation, demo: bool, url: str, keys: Keys) -> None
     say(f"Signing key {keys.signer.key}\nKeys and {OPERATOR_TOKEN} are in {installation.home}", style="dim")
     if demo:
         say(f"Direct a tournament of your own: {url}/tournaments/new#{quote(keys.operator_token)}")
+        say(f"Found a club, or run the demo's: {url}/clubs#{quote(keys.operator_token)}")

@@ -9,12 +9,13 @@ from litestar.params import FromPath, QueryParameter
 from meldhall.reading.damaged import Damaged
 from meldhall.stream.refusal import Refusal
 from meldhall.tournament.plan import USUAL_TIEBREAKS
+from meldhall.tournament.state import Tournament
 from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall_services.gateway.pages.render import page
-from meldhall_services.gateway.route_context import Asking
+from meldhall_services.gateway.route_context import Asking, RouteContext, context_of
 from meldhall_services.gateway.routes.downloads import as_stored
 from meldhall_services.gateway.routes.tables.queries import Delay
-from meldhall_services.gateway.routes.tournaments.access import PlayerNumber, TournamentId, current
+from meldhall_services.gateway.routes.tournaments.access import PlayerNumber, TournamentId, club_of, current
 from meldhall_services.gateway.routes.tournaments.queries import TableNumber
 
 PARTS = ("direct", "sheet", "slips", "play", "join", "audit")
@@ -74,5 +75,17 @@ def tournament_pages() -> Router:
 
 
 async def _page(request: Asking, tournament: str, part: str, **context: object) -> Response[str]:
-    name = (await current(request, tournament)).plan.name
-    return page(request, f"tournament/{part}.html", 200, tournament=tournament, name=name, part=part, **context)
+    state = await current(request, tournament)
+    context |= {"name": state.plan.name, "above": await _club_and_season(context_of(request), state)}
+    return page(request, f"tournament/{part}.html", 200, tournament=tournament, part=part, **context)
+
+
+async def _club_and_season(context: RouteContext, tournament: Tournament) -> list[tuple[str, str]]:
+    """The address and name of each that the tournament belongs to."""
+    club, shown = await club_of(context, tournament), context.backend.moderation.shown
+    if not club or not tournament.plan.club:
+        return []
+    found = [(f"/clubs/{club.id}", shown(club.name))]
+    if season := club.seasons.get(tournament.plan.club.season or ""):
+        found.append((f"/seasons/{season.announced.season}", shown(season.announced.title)))
+    return found

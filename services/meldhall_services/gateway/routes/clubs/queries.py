@@ -1,5 +1,6 @@
 """What anyone may read of a club."""
 
+import unicodedata
 from typing import Annotated
 
 from litestar import Response, get
@@ -10,14 +11,22 @@ from msgspec.structs import replace
 from meldhall.club import views
 from meldhall.club.stream_type import CLUB, ClubSummary
 from meldhall.log.entry import STREAM_ID
+from meldhall.tournament.plan import MOST_MEMBERS
 from meldhall_services.gateway.http.errors import documented
 from meldhall_services.gateway.route_context import OPTIONAL_TOKEN, Asking, bearer, context_of
 from meldhall_services.gateway.routes import downloads, lobby
 from meldhall_services.gateway.routes.clubs import access
 from meldhall_services.gateway.routes.clubs.access import ABSENT, ClubId, Limit, Offset, PersonNumber, ShortLimit
+from meldhall_services.gateway.routes.clubs.links import entered
 from meldhall_services.gateway.routes.tournaments.access import page_link
 
 OfSeason = Annotated[str | None, QueryParameter(pattern=f"^{STREAM_ID}$", description="Only this season's")]
+Live = Annotated[
+    bool,
+    QueryParameter(description="Only those yet to close, oldest first. Of friendlies, the latest ten are looked at."),
+]
+AsMember = Annotated[int | None, QueryParameter(ge=1, le=MOST_MEMBERS, description="Say which have this member")]
+Find = Annotated[str, QueryParameter(max_length=100, description="A part of the name, in any case and without accents")]
 Game = Annotated[
     str | None, QueryParameter(pattern="^[a-z0-9]{1,40}$", description="Left out, the first of its `games`")
 ]
@@ -50,7 +59,9 @@ async def find_clubs(
 ) -> lobby.Page[ClubSummary]:
     context = context_of(request)
     page = await lobby.find(context, CLUB.noun, ClubSummary, None, None, None, before, limit)
-    return replace(page, items=[replace(each, name=context.backend.moderation.shown(each.name)) for each in page.items])
+    shown = context.backend.moderation.shown
+    items = [replace(each, name=shown(each.name), season=each.season and shown(each.season)) for each in page.items]
+    return replace(page, items=items)
 
 
 @get("/v1/clubs/{club:str}", summary="A club", responses=ABSENT)
@@ -62,34 +73,62 @@ async def view_club(request: Asking, club: ClubId) -> views.ClubView:
 
 @get("/v1/clubs/{club:str}/events", summary="Its events", responses=documented(403, 404, 409), security=OPTIONAL_TOKEN)
 async def club_events(
-    request: Asking, club: ClubId, season: OfSeason = None, offset: Offset = 0, limit: ShortLimit = 10
+    request: Asking,
+    club: ClubId,
+    season: OfSeason = None,
+    live: Live = False,
+    member: AsMember = None,
+    offset: Offset = 0,
+    limit: ShortLimit = 10,
 ) -> EventList:
     """With a secretary's token, each has the link to its director's console."""
     context = context_of(request)
     asker = await access.require_secretary(request, club) if bearer(request) else None
     records = await context.backend.clubs.records(club)
-    state = records.club
+    state, shown = records.club, context.backend.moderation.shown
     ids = state.season(season).events[::-1] if season else records.newest
+    if live:
+        friendlies = [each for each in records.unsettled if each not in records.awaited]
+        over = {
+            id_ for id_, each in (await context.backend.clubs.tournaments(state, friendlies)).items() if each.closed
+        }
+        ids = [each for each in records.unsettled if each not in over and season in (None, records.awaited.get(each))]
     events = [state.event(each) for each in ids[offset : offset + limit]]
     tables = [records.tables.get(each.planned.season or "") for each in events]
     legs = [
         table.season.legs.get(each.planned.event) if table else None for each, table in zip(events, tables, strict=True)
     ]
     uncounted = [each.planned.event for each, leg in zip(events, legs, strict=True) if not (leg and leg.counted)]
-    live = await context.backend.clubs.tournaments(state, uncounted)
+    found = await context.backend.clubs.tournaments(state, uncounted)
     items = [
-        views.event_summary(state, each, leg, live.get(each.planned.event), context.backend.moderation.shown)
+        views.event_summary(state, each, leg, found.get(each.planned.event), shown)
         for each, leg in zip(events, legs, strict=True)
     ]
+    if member:
+        person = state.member(member)
+        own = {id_ for id_, each in found.items() if not each.closed and entered(state, each, person)}
+        items = [replace(each, entered=each.id in own) for each in items]
     if asker:
-        items = [replace(each, console=page_link(context, "direct", asker.director(each.id))) for each in items]
+        items = [
+            replace(
+                each,
+                console=page_link(context, "direct", asker.director(each.id)),
+                guests=views.event_guests(leg, shown),
+            )
+            for each, leg in zip(items, legs, strict=True)
+        ]
     return EventList(len(ids), items)
 
 
 @get("/v1/clubs/{club:str}/members", summary="Its members", responses=ABSENT)
-async def club_members(request: Asking, club: ClubId, offset: Offset = 0, limit: Limit = 50) -> MemberList:
+async def club_members(
+    request: Asking, club: ClubId, find: Find = "", offset: Offset = 0, limit: Limit = 50
+) -> MemberList:
     backend = context_of(request).backend
     members = [each for each in (await backend.clubs.club(club)).members if not each.merged]
+    if sought := _folded(find):
+        downloads.charge_reading(request, len(members))
+        members = [each for each in members if sought in _folded(backend.moderation.shown(each.name))]
     page = members[offset : offset + limit]
     downloads.charge_reading(request, len(page))
     return MemberList(len(members), [views.member_line(each, backend.moderation.shown) for each in page])
@@ -133,6 +172,12 @@ async def club_ratings_csv(request: Asking, club: ClubId) -> Response[bytes]:
     records = await backend.clubs.records(club)
     rows = list(views.ratings_sheet(records.club, records.results, backend.moderation.shown))  # the fold may move on
     return await downloads.sheet_download(request, f"{club}-ratings", rows)
+
+
+def _folded(text: str) -> str:
+    return "".join(
+        each for each in unicodedata.normalize("NFKD", text.strip()) if not unicodedata.combining(each)
+    ).casefold()
 
 
 ROUTES = (find_clubs, view_club, club_events, club_members, view_member, club_ratings, club_ratings_csv)

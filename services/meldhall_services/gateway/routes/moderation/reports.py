@@ -32,7 +32,7 @@ CaseStatus = Annotated[Literal["open", "closed"], QueryParameter(description="Cl
 class ReportRequest(Struct, frozen=True, forbid_unknown_fields=True):
     """Give a `name`, which may be a tournament's, or else a `player`, by handle or id.
 
-    `where` is the id of the table or tournament at which it was seen. Only the operator reads the `note`.
+    `where` is the id of the table, tournament or club at which it was seen. Only the operator reads the `note`.
     """
 
     category: case.Category

@@ -14,3 +14,11 @@ export function tokenInAddress() {
 export function hideToken() {
   history.replaceState(null, "", location.pathname + location.search);
 }
+
+/** The operator's token leaves the address, and lasts only as long as this tab's history. @returns {string} */
+export function operatorToken() {
+  const token = tokenInAddress() ?? history.state?.token ?? "";
+  hideToken();
+  history.replaceState({ token }, "");
+  return token;
+}

@@ -56,11 +56,6 @@ export function limits(report, name) {
       ["Anyone with Meldhall installed can, with ", command],
     ),
     report.streams[0]?.noun === "season" && headed("What the table rests on", SEASON_LEFT),
-    counts.stated > 0 &&
-      headed(
-        "Results that were not played online",
-        `For ${counted(counts.stated, "result")} this page has only the word of the players or the director, or a deadline’s rule. The command says whose.`,
-      ),
     !signaturesChecked &&
       headed(
         "Signatures",

@@ -192,9 +192,6 @@ class LogCheck {
     }
     if (content instanceof TournamentCheck) {
       counts.tournaments++;
-      counts.stated += content.stated.size;
-    }
-    if (content instanceof TournamentCheck) {
       counts.results += content.results.size;
       report.results.push(...[...content.results.values()].slice(0, MOST_LISTED - report.results.length));
     }

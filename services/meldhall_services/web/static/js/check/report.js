@@ -44,7 +44,6 @@ export function noCounts() {
     signatures: 0,
     tables: 0,
     tournaments: 0,
-    stated: 0,
     flags: 0,
     gaps: 0,
     results: 0,

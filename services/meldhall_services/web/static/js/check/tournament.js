@@ -27,8 +27,6 @@ export class TournamentCheck {
   #tables = new Map();
   /** The players of each table that has not been opened online, by id. @type {Map<string, number[]>} */
   #unopened = new Map();
-  /** The tables whose result somebody stated, and no referee gave. @type {Set<string>} */
-  stated = new Set();
   /** By seq. @type {Map<number, Json>} */
   #reports = new Map();
 
@@ -129,7 +127,6 @@ export class TournamentCheck {
     const { seq, type, data } = entry;
     const players = this.#playersAt(data);
     if (type !== "result_reported") this.#noteResult(entry, players);
-    if (type !== "result_reported") this.stated.add(data.table);
     if (type !== "result_reported" && type !== "result_confirmed") return;
     if (!players.includes(data.player)) throw new Fault("bad_tournament", "That player is not at that table.");
     if (type === "result_reported") {

@@ -79,7 +79,7 @@ export function markCarried(table, seat) {
 }
 
 /** @param {string} tournament */
-function markPlayerCarried(tournament) {
+export function markPlayerCarried(tournament) {
   save(`tournament:${tournament}:carried`, true);
 }
 

@@ -12,7 +12,7 @@ import { send } from "./operator.js";
 /** @typedef {{label: string, done: string, effect: string, asks: string, undo?: Verb, danger?: boolean}} Act */
 
 const NAME = "Name, handle or tournament’s title";
-const LINK = "Link or id of the table or tournament";
+const LINK = "Link or id of the table, tournament or club";
 const ACCOUNT = "Handle, id or link of the account";
 
 /** @type {Record<Verb, Act>} */

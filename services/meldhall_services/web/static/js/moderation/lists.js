@@ -12,7 +12,8 @@ const AT_FIRST = 3; // reports and places that are shown unasked
 
 /** It opens in a new tab, so that the operator keeps their place. @param {string} about @param {string} id @param {Child} words */
 function linkTo(about, id, words) {
-  const href = { table: `/tables/${id}/watch`, tournament: `/tournaments/${id}`, player: `/players/${id}` }[about];
+  const href =
+    about === "table" ? `/tables/${id}/watch` : ["tournament", "club", "player"].includes(about) && `/${about}s/${id}`;
   return href ? h("a", { href, target: "_blank" }, words) : words;
 }
 

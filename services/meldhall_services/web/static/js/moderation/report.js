@@ -8,8 +8,8 @@ import { field, select } from "../ui/forms.js";
 import { CATEGORIES } from "./words.js";
 
 /**
- * A guest or a tournament is reported by `name`, and an account as `player`, by its handle or id. With both, the
- * name is only what the dialog calls the player. `where` is the id of the table or tournament.
+ * A guest, a member, a tournament or a club is reported by `name`, and an account as `player`, by its handle or id. With both, the
+ * name is only what the dialog calls the player. `where` is the id of the table, tournament or club.
  * @param {{name?: string, player?: string | null}} subject @param {string} [where]
  */
 export function openReport({ name, player }, where) {

@@ -1,6 +1,7 @@
-/** The verifier's report on a table or a tournament, in plain words. */
+/** The verifier's report on a table, a tournament or a season, in plain words. */
 
 import { evidencePanels, watchLedger } from "../audit/evidence.js";
+import { seasonPanels, seasonPlaces } from "../audit/season.js";
 import { signingPoints } from "../audit/signed-moves.js";
 import { get } from "../server/api.js";
 import { messageOf } from "../ui/dialogs.js";
@@ -20,12 +21,14 @@ const MOST_POINTS = 200;
 const PATIENCE_MS = 600_000; // a big tournament has thousands of tables to check
 
 const root = byId("audit");
-const { table, tournament } = root.dataset;
-const id = table ?? tournament ?? "";
-const subject = table ? "game" : "tournament";
-const api = `/v1/${table ? "tables" : "tournaments"}/${id}`;
-/** Where in the tournament each of its tables stands, by id. @type {Map<string | null, string>} */
+const { table, tournament, season } = root.dataset;
+const id = table ?? tournament ?? season ?? "";
+const subject = table ? "game" : tournament ? "tournament" : "season";
+const api = `/v1/${table ? "table" : subject}s/${id}`;
+/** Where in the tournament or season each of its parts stands, by id. @type {Map<string | null, string>} */
 const places = new Map();
+/** The tournaments and the season, which have no replay. */
+const parents = new Set(table ? [] : [id]);
 /** The view's, which has a tournament's correction that the table's own log lacks. @type {Ending | null} */
 let ending = null;
 /** @type {Schemas["Ledger"] | null} */
@@ -95,16 +98,17 @@ function seatPoints(streams) {
         finding(RANDOMNESS[randomness][0], placeOf(id), h("b", {}, name), ` ${RANDOMNESS[randomness][1]}`),
       ),
   );
-  const all = `Nobody’s was missing at the ${counted(streams.length - 1, "table")} of this report. House bots add none.`;
-  return points.length || streams.length < 2 ? points : [finding(true, all)];
+  const tables = streams.filter(({ kind }) => kind === "table").length;
+  const all = `Nobody’s was missing at the ${counted(tables, "table")} of this report. House bots add none.`;
+  return points.length || table || !tables ? points : [finding(true, all)];
 }
 
 /** @param {Remark} remark @param {boolean} failed */
 function remarkPoint({ stream, seq, code, message, author, reason, changes = [], carried_out = [] }, failed) {
   const [reached] = carried_out;
-  const replayable = stream !== tournament && !("damaged" in root.dataset);
+  const replayable = !parents.has(stream ?? id) && !("damaged" in root.dataset);
   return finding(
-    ["late_entry", "deadline"].includes(code),
+    ["late_entry", "deadline", "renamed"].includes(code),
     placeOf(stream),
     `${messageOf(message)}. `,
     changes.map((change) => `${change}. `),
@@ -159,20 +163,21 @@ function draw(report) {
         "div",
         {},
         h("h2", {}, title),
-        h("p", {}, vouched, tournament && tone === "good" && " The standings follow from the results."),
+        h("p", {}, vouched, !table && tone === "good" && " The standings follow from the results."),
         !failure && realCards(streams),
         h(
           "p",
           { class: "small" },
           failure && "Checked before the fault: ",
-          tournament && `${counted(tables, "table")}, `,
+          !table && `${counted(tables, "table")}, `,
           `${counted(hands, "hand")}, ${counted(entries, "entry", "entries")}.`,
         ),
       ),
     ),
     ending && !failure && panel("The result", h("p", {}, h("b", {}, `${ending.headline}. `), ending.detail)),
+    season && !failure && seasonPanels(report),
     remarks.length > 0 && panel("To note", findings(remarks.map((remark) => remarkPoint(remark, remark === failure)))),
-    resultsPanel(results),
+    !season && resultsPanel(results),
     seats.length > 0 && panel("Whose randomness is in the deal", findings(seats)),
     signers.length > 0 && panel("Who signed their moves", findings(signers)),
     evidencePanels({ id, api, subject, report }, watch, watch?.ledger ?? ledger),
@@ -186,6 +191,8 @@ async function fetchReport() {
   for (const each of rounds.flatMap((round) => round.tables)) {
     if (each.table) places.set(each.table, `Round ${each.round}, table ${each.number}`);
   }
+  if (season) for (const [stream, place] of seasonPlaces(report)) places.set(stream, place);
+  for (const { id: stream, kind } of report.streams) if (kind !== "table") parents.add(stream);
   if (table && report.streams[0]?.ending) ending = (await get(api)).ending;
   ledger = await get("/v1/ledger").catch(() => null); // the report stands without its eras
   watch = watchLedger({ id, api, subject, report }, () => draw(report));

@@ -33,7 +33,7 @@ function contents({ size, matches }) {
     h("tr", {}, h("th", { scope: "row" }, name), h("td", { class: "number" }, figure(count)));
   const rows = [
     ...games.map(([rules, count]) => row(gameTitle(rules), count)),
-    others > 0 && row("Tournaments and others", others),
+    others > 0 && row("Tournaments, seasons and others", others),
   ];
   return panel(`${counted(size, "finished game")}`, h("table", {}, h("tbody", {}, rows)));
 }
@@ -41,8 +41,8 @@ function contents({ size, matches }) {
 /** @param {{index: number, leaf: Json}} entered */
 function latestRow({ index, leaf: { type, stream, rules, rated, at } }) {
   const path = `/${type}s/${encodeURIComponent(stream)}`;
-  const listed = type === "table" || type === "tournament";
-  const name = type === "table" ? `${gameTitle(rules)}${rated ? ", rated" : ""}` : "A tournament";
+  const listed = ["table", "tournament", "season"].includes(type);
+  const name = type === "table" ? `${gameTitle(rules)}${rated ? ", rated" : ""}` : `A ${type}`;
   const unlinked = UNLINKED.get(type) ?? "A note";
   return h(
     "tr",

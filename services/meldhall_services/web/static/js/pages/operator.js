@@ -20,7 +20,7 @@ const TABS = {
 /** @type {[import("../moderation/acts.js").Verb, string][]} */
 const UNPROMPTED = [
   ["mask", "Mask a name"],
-  ["hide", "Hide a table or tournament"],
+  ["hide", "Hide a table, tournament or club"],
   ["end", "End a table"],
   ["suspend", "Suspend an account"],
   ["strike", "Strike an account’s games"],
@@ -136,6 +136,7 @@ function unprompted() {
   return [
     h("ul", { class: "columns plain" }, items),
     h("p", { class: "muted" }, "To undo an act, find it in the record."),
+    h("p", {}, h("a", { href: `/clubs#${encodeURIComponent(token)}` }, "Found a club, or act as a secretary of one")),
   ];
 }
 

@@ -1,8 +1,7 @@
 /** A long list as pages, with a search by name. */
 
 import { h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
-import { figure } from "../ui/words.js";
+import { pager } from "../ui/pager.js";
 import { redraw, view } from "./tournament.js";
 
 const FEW_PLAYERS = 12; // so few need no search
@@ -44,29 +43,9 @@ export class PagedList {
   /** @param {number} count of all the items */
   pager(count) {
     if (!count && this.query) return h("p", { class: "nothing muted", role: "status" }, "Nobody has that name.");
-    /** @param {"first" | "back" | "next" | "last"} way @param {string} label @param {number} offset */
-    const step = (way, label, offset) => {
-      const idle = offset < 0 || offset >= count || offset === this.offset;
-      const onclick = () => {
-        if (idle) return;
-        this.offset = offset;
-        redraw();
-        document.querySelector(".sections")?.scrollIntoView({ block: "nearest" });
-      };
-      return h("button", { class: "button square", "aria-label": label, "aria-disabled": idle, onclick }, icon(way));
-    };
-    const range = `${figure(this.offset + 1)}–${figure(Math.min(this.offset + this.size, count))} of ${figure(count)}`;
-    return (
-      count > this.size &&
-      h(
-        "nav",
-        { class: "row pager", key: "pager", "aria-label": "Pages" },
-        step("first", "First page", 0),
-        step("back", "Previous page", this.offset - this.size),
-        h("span", { class: "small", role: "status" }, range),
-        step("next", "Next page", this.offset + this.size),
-        step("last", "Last page", Math.floor((count - 1) / this.size) * this.size),
-      )
-    );
+    return pager(this, count, (offset) => {
+      this.offset = offset;
+      redraw();
+    });
   }
 }

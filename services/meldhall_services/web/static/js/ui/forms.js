@@ -41,8 +41,17 @@ export function optionFields(game) {
     });
   }
 
+  /** Twice over, since one option may move another's default. @param {Record<string, OptionValue>} values */
+  function fill(values) {
+    for (const [index, { name }] of [...game.options.entries(), ...game.options.entries()]) {
+      if (!(name in values) || controls[index].value === String(values[name])) continue;
+      controls[index].value = String(values[name]);
+      controls[index].dispatchEvent(new Event("input"));
+    }
+  }
+
   const fields = game.options.map((option, index) => field(labelled(option.name), controls[index], option.explanation));
-  return { element: h("div", { class: "columns" }, fields), changed: () => ({ ...changed }) };
+  return { element: h("div", { class: "columns" }, fields), changed: () => ({ ...changed }), fill };
 }
 
 /** @param {GameOption} option @param {string} text */

@@ -23,12 +23,18 @@ import { lateSeats, showTables } from "./tables.js";
 
 /** The players that a warning is about, by its code. @type {Record<string, string>} */
 const GROUP_OF = { not_checked_in: "expected", no_link: "unlinked" };
+const MEMBERS_COME = "Members need no new link: they tap “Play” on the club’s page.";
 
 /** @returns {Banner} */
 export function nextStep() {
   const over = progressWords(view);
+  const season = view.plan.club?.season;
   if (view.status === "closed") {
-    const actions = [link("See the audit", `${home}/audit`, "primary"), logLink()];
+    const actions = [
+      season && link("The season’s table", `/seasons/${season}`, "primary"),
+      link("See the audit", `${home}/audit`, season ? "" : "primary"),
+      logLink(),
+    ];
     return {
       over,
       title: winnerWords(view.winners),
@@ -46,6 +52,7 @@ export function nextStep() {
     over,
     title: "Close the tournament",
     words: "Check the standings first: closing signs them, and nothing can be corrected afterwards.",
+    notes: [season && "It counts for the season only once it is closed."],
     actions: [
       button("Close the tournament", close, "primary"),
       button("See the standings", () => openTab("standings")),
@@ -71,6 +78,10 @@ function printButton(kind) {
 /** @returns {Banner} */
 function gathering() {
   const expected = members("expected");
+  if (expected.length && view.plan.club) {
+    const words = "Members tap “Play” on the club’s page and check in, or you check them in below. A round needs two.";
+    return { title: "Check the players in", words };
+  }
   if (expected.length) {
     return {
       title: view.round ? "Too few players are here" : "Hand out the links",
@@ -122,7 +133,7 @@ function beforeRound({ round: number, status, starts_at }) {
   }
   if (status !== "unpaired") return { title: `Pairing round ${number}…`, notes };
   const pair = () => tapped("pairing", { round: number }).then(() => openTab("tables"));
-  const waitingForLinks = !view.round && expected.length + unlinked.length > 0;
+  const waitingForLinks = !view.plan.club && !view.round && expected.length + unlinked.length > 0;
   const printFirst =
     waitingForLinks && !load(`tournament:${id}:printed`) && !members("all").some(({ claimed }) => claimed);
   const pairButton = button(`Pair round ${number}`, pair, printFirst ? "" : "primary");
@@ -136,7 +147,7 @@ function beforeRound({ round: number, status, starts_at }) {
   return {
     title: `Pair round ${number}`,
     words: `${counted(view.present, "player")} present. You see the pairing, and can change it, before it starts.`,
-    notes,
+    notes: [view.plan.club && !view.round && MEMBERS_COME, ...(notes ?? [])],
     actions: [pairButton, waitingForLinks && printButton("")],
   };
 }

@@ -3,7 +3,7 @@
 import { hideToken, tokenInAddress } from "../../browser/address.js";
 import { load, save } from "../../browser/storage.js";
 import { get, Problem, post } from "../../server/api.js";
-import { ask, messageOf, openDialog, toast } from "../../ui/dialogs.js";
+import { ask, messageOf, toast } from "../../ui/dialogs.js";
 import { byId, h } from "../../ui/dom.js";
 import { STILL_TRYING, unlessPrompt } from "../../ui/form-dialog.js";
 import { banner, link } from "../layout.js";
@@ -107,18 +107,6 @@ export async function tapped(route, body) {
   return sent;
 }
 
-/** @typedef {[label: string, meaning: string, act: () => unknown]} Choice */
+export { openChoices } from "../../ui/choices.js";
 
-/** @param {string} title @param {Child} about @param {(Choice | false)[]} choices */
-export function openChoices(title, about, choices) {
-  const items = choices.map((choice) => {
-    if (!choice) return null;
-    const [label, meaning, act] = choice;
-    const onclick = () => {
-      dialog.close();
-      act();
-    };
-    return h("button", { onclick }, h("b", {}, label), " ", h("small", {}, meaning));
-  });
-  const dialog = openDialog({ title, body: [about, h("div", { class: "choices" }, items)] });
-}
+/** @typedef {import("../../ui/choices.js").Choice} Choice */

@@ -107,6 +107,7 @@ function badges(each) {
     !(each.out && each.attendance === "present") && state,
     each.out && badge(OUT[each.out.code]),
     each.bot && badge("House bot"),
+    view.plan.club && !each.bot && !each.member && badge("Guest"),
     each.byes.map(({ round, points: worth }) => badge(`Bye in round ${round} (${points(worth)})`)),
     each.rating !== null && h("span", { class: "muted small" }, `Rated ${each.rating}`),
   );

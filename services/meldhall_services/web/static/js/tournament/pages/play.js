@@ -225,6 +225,11 @@ function shutOut(problem) {
   if (problem?.code === "link_replaced") {
     return { title: "This link has been replaced", words: "Ask the director for your new one.", held: true };
   }
+  if (view.plan.club && !problem) {
+    const words = "Members come in from the club’s page, by their own link. A guest asks the director for one.";
+    const actions = link("Go to the club", `/clubs/${view.plan.club.id}`, "primary");
+    return { title: "Open your link", words, actions, held: true };
+  }
   const join = view.settings.joining && link("Join this tournament", `${home}/join`, "primary");
   const words = problem
     ? `${messageOf(problem)}. Open it again from where you got it, or ask the director.`

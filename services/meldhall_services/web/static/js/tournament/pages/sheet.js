@@ -4,32 +4,20 @@ import { get } from "../../server/api.js";
 import { messageOf } from "../../ui/dialogs.js";
 import { byId, h, patch } from "../../ui/dom.js";
 import { checkField } from "../../ui/forms.js";
-import { download, loopbackWarning } from "../../ui/share.js";
+import { loopbackWarning } from "../../ui/share.js";
 import { counted, figure } from "../../ui/words.js";
-import { chunks } from "../chunks.js";
 import { addresses, admitted, token } from "../director/orders.js";
-import { button, link, nothing } from "../layout.js";
+import { link, nothing } from "../layout.js";
+import { slipButtons, slipPages } from "../slips.js";
 import { api, home, id } from "../tournament.js";
 
-const A_PAGE = 12;
+const ADVICE = "Scan it with the phone that you will play on. It is yours alone, for every round.";
 
 const root = byId("event");
 const title = root.querySelector("h1")?.textContent ?? "";
 /** @type {PersonalLink[]} */
 const links = [];
 let everyone = false;
-
-/** @param {PersonalLink} personal */
-function slip({ player, name, qr }) {
-  return h(
-    "li",
-    { key: player },
-    h("p", { class: "clip" }, title),
-    h("h2", { class: name.length > 24 && "long" }, name),
-    h("img", { src: qr, alt: `The link of ${name} as a QR code` }),
-    h("p", {}, "Scan it with the phone that you will play on. It is yours alone, for every round."),
-  );
-}
 
 /** @param {Child[]} body */
 function frame(...body) {
@@ -39,8 +27,7 @@ function frame(...body) {
 
 function draw() {
   const shown = links.filter(({ claimed }) => everyone || !claimed);
-  const pages = chunks(shown, A_PAGE);
-  const list = () => download(`${id}-links.txt`, shown.map(({ name, link }) => `${name}\n${link}\n`).join("\n"));
+  const pages = slipPages(shown, title, ADVICE);
   const onchange = () => {
     everyone = !everyone;
     draw();
@@ -51,21 +38,13 @@ function draw() {
     h(
       "div",
       { class: "stack controls" },
-      shown.length > 0 && [
-        h("p", {}, words),
-        h(
-          "div",
-          { class: "row" },
-          button("Print", () => print(), "primary"),
-          button("Save as a list", list),
-        ),
-      ],
+      shown.length > 0 && [h("p", {}, words), slipButtons(shown, id)],
       links.some(({ claimed }) => claimed) &&
         checkField("Include links that are in use", h("input", { type: "checkbox", onchange })),
       !shown.length &&
         nothing(links.length ? "Everyone has opened their link." : "Nobody who needs a link has entered yet."),
     ),
-    pages.map((page) => h("ul", { class: "slips plain" }, page.map(slip))),
+    pages,
   );
 }
 
