@@ -5,6 +5,7 @@ import re
 import pytest
 
 from meldhall.rules import GAMES
+from meldhall_services.gateway.pages.render import STATIC, STATIC_FOLDER
 from meldhall_services.gateway.pages.rulebook import rulebook
 from tests.web.accounts import Member
 from tests.web.browser import browser_test
@@ -24,6 +25,23 @@ async def test_every_page_has_a_strict_policy_and_loads_only_files_that_are_serv
         assert "unsafe" not in policy
         for file in re.findall(r'<(?:link|script|img)[^>]* (?:href|src)="([^"]+)"', page.text):
             assert "immutable" in (await hall.http.get(file)).raise_for_status().headers["Cache-Control"]
+
+
+@browser_test
+async def test_a_static_file_is_served_as_it_is_and_nothing_outside_their_folder(hall):
+    for name, kind in [
+        ("js/ui/dom.js", "text/javascript"),
+        ("css/site.css", "text/css"),
+        ("icon.svg", "image/svg+xml"),
+    ]:
+        head, got = await hall.http.head(f"{STATIC}/{name}"), await hall.http.get(f"{STATIC}/{name}")
+        assert (head.content, got.content) == (b"", (STATIC_FOLDER / name).read_bytes())
+        assert head.headers["Content-Length"] == got.headers["Content-Length"]
+        assert got.headers["Content-Type"].partition(";")[0] == kind
+    for name in ("", "js", "absent.js", "%2e%2e/templates/base.html", "%00"):
+        missing = await hall.http.get(f"{STATIC}/{name}")
+        assert missing.status_code == 404
+        assert "immutable" not in missing.headers.get("Cache-Control", "")
 
 
 @browser_test

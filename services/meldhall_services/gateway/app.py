@@ -62,7 +62,7 @@ def build_routes() -> Litestar:
         cache_control=CacheControlHeader(no_store=True),
     )
     return Litestar(
-        [api, about.health, about.ready, about.prometheus, render.static_files()],
+        [api, about.health, about.ready, about.prometheus, render.static_file],
         exception_handlers={Exception: render.respond},
         request_class=StrictRequest,
         before_request=refuse_blanks,

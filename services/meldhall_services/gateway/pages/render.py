@@ -7,9 +7,10 @@ from typing import Any
 
 import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from litestar import MediaType, Response, Router
+from litestar import MediaType, Response, route
 from litestar.datastructures import CacheControlHeader
-from litestar.static_files import create_static_files_router
+from litestar.exceptions import NotFoundException
+from litestar.params import FromPath
 
 from meldhall.rules.games import catalogue
 from meldhall_services import web
@@ -30,13 +31,16 @@ HEADERS = {
 }
 
 
-def _static_path() -> str:
-    """It changes with the files, so browsers may keep them for good and never mix two releases."""
-    files = sorted(file for file in STATIC_FOLDER.rglob("*") if file.is_file())
-    return f"/static/{sha256(b''.join(file.read_bytes() for file in files)).hexdigest()[:12]}"
+# The files are kept in memory, since a page asks for about a hundred and each read would need a thread.
+_FILES = {
+    f"/{file.relative_to(STATIC_FOLDER).as_posix()}": file.read_bytes()
+    for file in sorted(STATIC_FOLDER.rglob("*"))
+    if file.is_file()
+}
+# The path changes with the files, so browsers may keep them for good and never mix two releases.
+STATIC = f"/static/{sha256(b''.join(_FILES.values())).hexdigest()[:12]}"
 
-
-STATIC = _static_path()
+mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and modules would not load
 
 templates = Environment(
     loader=FileSystemLoader(WEB_FOLDER / "templates"),
@@ -55,10 +59,16 @@ def page(request: Asking, template: str, status: int = 200, **values: object) ->
     return Response(text, status_code=status, media_type=MediaType.HTML, headers=HEADERS)
 
 
-def static_files() -> Router:
-    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and modules would not load
-    forever = CacheControlHeader(public=True, max_age=YEAR, immutable=True)
-    return create_static_files_router(STATIC, [STATIC_FOLDER], cache_control=forever)
+@route(
+    STATIC + "/{file_path:path}",
+    http_method=["GET", "HEAD"],
+    cache_control=CacheControlHeader(public=True, max_age=YEAR, immutable=True),
+    include_in_schema=False,
+)
+async def static_file(file_path: FromPath[str]) -> Response[bytes]:
+    if file_path not in _FILES:
+        raise NotFoundException
+    return Response(_FILES[file_path], media_type=mimetypes.guess_type(file_path)[0] or "application/octet-stream")
 
 
 def respond(request: Asking, error: Exception) -> Response[Any]:
