@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
+from meldhall.system.garbage import collect_less_often
 from meldhall_services.cli.audit import commands as audit
 from meldhall_services.cli.ledger import commands as ledger
 from meldhall_services.cli.moderate import commands as moderate
@@ -32,4 +33,4 @@ def _show_version(asked: bool) -> None:
 def before_any_command(
     version: Annotated[bool, Option("--version", callback=_show_version, help="Show the version and exit.")] = False,
 ) -> None:
-    pass
+    collect_less_often()  # before the command imports what it needs, which that makes quicker

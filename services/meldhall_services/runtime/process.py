@@ -1,7 +1,6 @@
 """One process of the server, from its start to the signal that stops it."""
 
 import asyncio
-import gc
 import signal
 import socket
 from collections.abc import Awaitable, Callable, Collection, Iterator
@@ -14,6 +13,7 @@ import structlog
 from meldhall.store.interface import Store
 from meldhall.stream.event import Role
 from meldhall.stream.refusal import Refusal
+from meldhall.system.garbage import keep_what_exists
 from meldhall_services.runtime.keys import Keys
 from meldhall_services.runtime.settings import Installation, ServerSettings
 from meldhall_services.runtime.store_keys import require_own_keys
@@ -54,7 +54,7 @@ async def run_process(
                     store, bus, keys, roles, bool(on_serving), limits=limits, witnesses=settings.witnesses
                 ) as node:
                     started = True
-                    _tune_garbage_collector()
+                    keep_what_exists()
                     await node.during(_gateway(node, settings, stop, on_serving) if on_serving else _work(roles, stop))
     except TimeoutError:
         if not starting.expired():
@@ -117,12 +117,6 @@ def _lan_address() -> str:
         route.connect(("192.0.2.1", 9))
         return str(route.getsockname()[0])
     return "127.0.0.1"
-
-
-def _tune_garbage_collector() -> None:
-    """Collect less often. Play makes few reference cycles, and at Python's defaults the search stalls a gateway."""
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
 
 
 def allow_many_connections() -> None:
