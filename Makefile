@@ -4,7 +4,8 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-annotate \
 	--custom-compile-command 'make pin'
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
+# Followed by the number of workers. They keep their bytecode, since rewriting the assertions takes seconds.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --dist worksteal --numprocesses
 QUICK := $(addprefix tests/,log rules record bots table tournament house throttle test_doc_paths.py test_names.py \
 	$(addprefix audit/test_,cheating.py shares.py tampering.py tournament.py verdicts.py) \
 	simulation/test_corners.py 'simulation/test_seeds.py::test_every_promise_is_kept_on_ten_seeds[0]')
@@ -21,14 +22,14 @@ run: .venv/run.installed ## Serve on SQLite, with bot games to watch; LAN=1 serv
 
 quick: .venv/dev.installed ## The tests of the pure code, in under a minute and with no server or browser
 	@$(WITH_NODE) npm test
-	MELDHALL_TEST_SERVERS=none $(PYTEST) $(QUICK) $(ARGS)
+	MELDHALL_TEST_SERVERS=none $(PYTEST) 2 $(QUICK) $(ARGS)
 
 test: .venv/dev.installed ## All but the long tests, on private Postgres and RabbitMQ servers
 	@command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null || \
 		$(BIN)/playwright install --only-shell chromium
 	@$(WITH_NODE) npm test
 	@$(BIN)/python -m compileall -q shared services  # the tests start hundreds of processes
-	@$(WITH_NODE) $(PYTEST) $(ARGS)
+	@$(WITH_NODE) $(PYTEST) 4 $(ARGS)  # two to a core, since they often wait for servers and timers
 
 lint: .venv/dev.installed node_modules/.package-lock.json ## Linters, types and import rules
 	$(BIN)/ruff check
@@ -50,7 +51,7 @@ bench: .venv/dev.installed ## The benchmarks
 
 soak: .venv/dev.installed ## The long fault runs; without ARGS, also the gateway's and the client's tests on plain ASGI
 	$(BIN)/pytest -m soak $(ARGS)
-	$(if $(ARGS),,MELDHALL_TEST_PLAIN_ASGI=1 $(PYTEST) -m "" tests/gateway tests/client)
+	$(if $(ARGS),,MELDHALL_TEST_PLAIN_ASGI=1 $(PYTEST) 2 -m "" tests/gateway tests/client)
 
 pin: .venv/installer.installed ## Write requirements/ from pyproject.toml; ARGS=--upgrade takes newer versions
 	$(PIN) $(ARGS) --group installer --output-file requirements/installer.txt

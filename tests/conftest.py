@@ -3,10 +3,16 @@
 MELDHALL_TEST_DATABASE_URL and MELDHALL_TEST_BROKER_URL name servers that run already.
 """
 
+import gc
+from functools import cache
+
 import pytest
 import structlog
+import typer.main
+import typer.testing
 
 from infra.scratch import scratch_folder
+from meldhall.system.garbage import collect_less_often, keep_what_exists
 from meldhall_services.runtime.process import allow_many_connections
 from tests.infra.servers import RemoteServers, Servers, fresh_database, fresh_namespace
 
@@ -22,6 +28,18 @@ def pytest_configure(config):
         config.add_cleanup(servers.stop)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is made here stays for the whole run, so searching it for garbage is wasted."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        keep_what_exists()
+        collect_less_often()
+        gc.enable()
+
+
 @pytest.hookimpl(optionalhook=True)
 def pytest_configure_node(node):
     node.workerinput["servers"] = node.config.stash[SERVERS].address()
@@ -29,9 +47,23 @@ def pytest_configure_node(node):
 
 @pytest.fixture(autouse=True)
 def _own_logging():
-    """A command that is run inside a test sets up logging for the whole process."""
+    """A command that is run inside a test sets up logging for the whole process.
+
+    By default structlog draws each traceback with its source and variables, which takes a second.
+    """
+    plain = structlog.dev.ConsoleRenderer(colors=False, exception_formatter=structlog.dev.plain_traceback)
+    structlog.configure(processors=[*structlog.get_config()["processors"][:-1], plain])
     yield
     structlog.reset_defaults()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _commands_built_once():
+    """Typer reads the signature of every command at each call, which takes longer than most commands do."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(typer.main, "get_command", built := cache(typer.main.get_command))
+        patch.setattr(typer.testing, "_get_command", built)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -30,9 +30,11 @@ def as_bearer(token):
 
 async def eventually(look, seconds=60):
     """The first true thing that the async function `look` returns."""
+    pause = 0.01
     async with asyncio.timeout(seconds):
-        while not (found := await look()):  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+        while not (found := await look()):
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.1, 0.1)  # or a long wait keeps a core busy
     return found
 
 

@@ -65,7 +65,8 @@ class Servers:
             container = PostgresContainer("postgres:18", driver=None).with_command("-c max_connections=300")
             return self._running.enter_context(container).get_connection_url()
         folder = self._running.enter_context(scratch_folder())
-        return self._running.enter_context(Postgres(folder / "postgres")).url
+        # No test stops this one, and each DROP DATABASE would wait for the disk.
+        return self._running.enter_context(Postgres(folder / "postgres", {"fsync": "off"})).url
 
     def _start_broker(self):
         if docker_runs():

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from functools import cache
 
 import pytest
 
@@ -24,10 +25,17 @@ ENTRIES = (
 )  # fmt: skip
 
 
+@cache
+def met_by(seed):
+    """The kinds of fault and entry in a run, which must keep every promise."""
+    outcome = simulate(seed)
+    assert not outcome.violations, str(outcome)
+    return {name for name, count in outcome.tally.items() if count}
+
+
 def run_all(seeds):
     for seed in seeds:
-        outcome = simulate(seed)
-        assert not outcome.violations, str(outcome)
+        met_by(seed)
 
 
 @pytest.mark.parametrize("first", range(0, SEEDS, 10))
@@ -39,7 +47,7 @@ def test_every_promise_is_kept_on_ten_seeds(first):
 def test_those_seeds_meet_every_kind_of_fault_and_entry():
     unmet = {*FAULTS, *ENTRIES}
     for seed in range(SEEDS):
-        if not (unmet := unmet - {name for name, count in simulate(seed).tally.items() if count}):
+        if not (unmet := unmet - met_by(seed)):
             break
     assert not unmet
 
