@@ -69,6 +69,7 @@ async def test_two_phones_keep_one_score_and_agree_on_the_result(visit, hall):
     await asyncio.gather(press(ann, "Report"), press(bo, "Report"))
     for page in (ann, bo):
         await expect(headline(page)).to_have_text("The result is disputed")
+        await expect(headline(page)).to_be_in_viewport()
     await expect(bo.locator(".notes li", has_text="Ann reports")).to_contain_text("Ann wins")
     await press(bo, "Agree with Ann")
     await expect(headline(ann)).to_have_text("You won")
@@ -154,6 +155,25 @@ async def test_a_dispute_comes_first_and_a_record_settles_it(visit, hall):
 
 
 @pytest.mark.soak
+async def test_a_report_that_the_director_accepts_keeps_its_record(visit, hall):
+    event, _ = await started(hall, ["Zoë", "Bo"], options={"max_hands": 1})
+    zoe, bo = [await cards.phone_of(visit, event, player) for player in (1, 2)]
+    await cards.start_report(zoe)
+    await zoe.get_by_text("Attach a game record").click()
+    await zoe.get_by_role("textbox", name="Game record").fill(RECORD)
+    await press(zoe, "Report")
+    await expect(headline(bo)).to_have_text("Is this the result?")
+    await expect(headline(bo)).to_be_in_viewport()
+    await cards.dispute(bo)
+    page = await visit(event.console)
+    await cards.accept_report(page, 1, "Zoë")
+    await page.goto(f"{event.page}?show=pairings")
+    await expect(page.locator(".fixture .badge")).to_have_text("Refereed from a record")
+    await press(page, "Game record")
+    await expect(page.get_by_role("dialog")).to_contain_text("knock Ks")
+
+
+@pytest.mark.soak
 async def test_a_score_below_zero_needs_no_minus_key_and_the_audience_sees_it(visit, hall):
     event, [table] = await started(hall, ["Ann", "Bo", "Cy"], rules="500", seats=3)
     ann = await cards.phone_of(visit, event, 1)
@@ -167,7 +187,7 @@ async def test_a_score_below_zero_needs_no_minus_key_and_the_audience_sees_it(vi
     await screen.goto(f"{event.page}/projector?show=pairings")
     await expect(screen.locator(".groups .muted")).to_have_text(shown)
     await screen.goto(f"{event.page}/overlay?number=1")
-    await expect(screen.locator(".scoreboard .named b")).to_have_text(shown)
+    await expect(screen.locator(".scoreboard .figure-line b")).to_have_text(shown)
     await event.post("results", round=1, table=1)
     await expect(screen.get_by_text("Final · Reported")).to_be_visible()
 
@@ -204,7 +224,9 @@ async def test_a_week_to_play_opens_the_table_when_both_are_there(visit, hall):
     async with ann.expect_response(re.compile("/arrive$")) as renewal:
         await ann.clock.fast_forward("01:00")
     assert (await renewal.value).ok
-    await expect(ann.get_by_role("complementary", name="Your table")).to_be_hidden()
+    token = await ann.evaluate(f"JSON.parse(localStorage['meldhall:tournament:{event.id}:player']).value")
+    [held] = (await hall.http.post("/v1/holdings", json={"tokens": [token]})).json()["items"]
+    assert (held["over"], held["place"]) == (False, None)  # so no banner calls her to a table
     await cards.arrive(bo)
     for page in (ann, bo):
         await page.wait_for_url(re.compile("/tables/"))

@@ -42,5 +42,5 @@ export function moveDeadline() {
     const at = atOnce.checked ? null : new Date(until.value).getTime();
     return order("deadline", { round, until: at, author: author.value.trim() }, key);
   };
-  openForm({ title: `The deadline of round ${round}`, body, yes: "Move it", submit });
+  openForm({ title: "Move the deadline", body, yes: "Move it", submit });
 }

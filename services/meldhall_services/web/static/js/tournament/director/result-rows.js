@@ -19,9 +19,10 @@ import {
   SOURCES,
   scoreline,
 } from "../real-cards/words.js";
-import { redraw } from "../tournament.js";
+import { redraw, redrawIn } from "../tournament.js";
 import { enter, isEnterable, openEntry } from "./entry.js";
 
+const TYPING_MS = 300; // a quick typist has saved the row by then
 const ABSENT = /^\s*(x|a|absent)\s*$/i;
 
 /**
@@ -30,7 +31,7 @@ const ABSENT = /^\s*(x|a|absent)\s*$/i;
  * @typedef {{texts: string[], over: number, refusal?: string}} Draft
  */
 
-const pages = new PagedList(50);
+const pages = new PagedList(30);
 /** The ids of tables. @type {Set<string | null>} */
 const saving = new Set();
 /** As last drawn. @type {Fixture[]} */
@@ -76,8 +77,11 @@ export function jumpField(tables) {
 
 /** @param {Fixture} fixture @param {number} [seat] */
 function focusRow({ number }, seat = 0) {
-  pages.offset = Math.floor((number - 1) / pages.size) * pages.size;
-  redraw();
+  const offset = Math.floor((number - 1) / pages.size) * pages.size;
+  if (offset !== pages.offset) {
+    pages.offset = offset;
+    redraw();
+  }
   const input = document.getElementById(`total-${number}-${seat}`);
   input?.focus({ preventScroll: true });
   input?.closest("li")?.scrollIntoView({ block: "nearest" });
@@ -96,7 +100,8 @@ async function saveRow(fixture) {
   const absent = fixture.seats.filter((_, seat) => ABSENT.test(texts[seat])).map(({ player }) => player);
   saving.add(fixture.table);
   keepDraft(fixture, "row", { texts, over });
-  openTab("results"); // so that the round's last result does not turn to another tab
+  if (location.search === "?show=results") redrawIn(0);
+  else openTab("results"); // so that the round's last result does not turn to another tab
   try {
     const stated = statedResult(fixture, /** @type {Scorecard} */ (fixture.scorecard), { totals: texts, absent });
     const saved = resultSeq(await enter(fixture, stated, over > 0 && over === resultSeq(fixture)));
@@ -114,7 +119,7 @@ async function saveRow(fixture) {
     toast(`Table ${fixture.number} was not saved`); // the typing may have scrolled its row away
   }
   saving.delete(fixture.table);
-  redraw();
+  redrawIn(0);
 }
 
 /** @param {KeyboardEvent} event @param {Fixture} fixture @param {number} seat */
@@ -188,7 +193,7 @@ function totalField(fixture, card, seat) {
   const oninput = (text) => {
     const earlier = rowDraft(fixture);
     keepDraft(fixture, "row", { over: seenOnFocus, ...earlier, texts: withText(textsOf(fixture), seat, text) });
-    if (!earlier) redraw();
+    if (!earlier) redrawIn(TYPING_MS);
   };
   /** @param {FocusEvent} event */
   const onfocus = (event) => {

@@ -4,6 +4,7 @@ import { toast } from "../../ui/dialogs.js";
 import { h } from "../../ui/dom.js";
 import { figure } from "../../ui/words.js";
 import { badge, button, link, nothing } from "../layout.js";
+import { fetchRecord, recordButton } from "../real-cards/game-record.js";
 import { cardOf, claimWords, disputersWords, nameAt, scoreline } from "../real-cards/words.js";
 import { awaiting, home, read, view } from "../tournament.js";
 import { roundName } from "../wording.js";
@@ -48,16 +49,26 @@ export const resultsPane = {
 function dispute(fixture) {
   const card = cardOf(fixture);
   if (card?.status !== "disputed") return null;
+  const [recorded] = card.reports.filter(({ record }) => record).sort((a, b) => b.seq - a.seq);
+  /** @param {ScoreReport} report */
+  const enterAs = async ({ seq, totals, places, absent }) => {
+    const record = seq === recorded?.seq ? await fetchRecord(fixture) : null;
+    await enter(fixture, { totals, places, absent, record }, false);
+  };
   const claims = card.reports.map((report) => {
     const name = nameAt(fixture, report.player);
-    const { totals, places, absent } = report;
     /** The second half of a double click would land on the next dispute. @param {MouseEvent} event */
-    const accept = ({ detail }) => detail > 1 || enter(fixture, { totals, places, absent }, false).catch(toast);
+    const accept = ({ detail }) => detail > 1 || enterAs(report).catch(toast);
     return h(
       "li",
       { key: report.seq },
       h("p", { class: "whom" }, h("b", {}, `${name} reports: `), claimWords(fixture, report)),
-      button(`Accept the report of ${name}`, accept, "small"),
+      h(
+        "div",
+        { class: "row" },
+        report === recorded && recordButton(fixture),
+        button(`Accept the report of ${name}`, accept, "small"),
+      ),
     );
   });
   const title = `Table ${fixture.number} is disputed`;

@@ -5,6 +5,7 @@ import { select } from "../../ui/forms.js";
 import { figure, listed } from "../../ui/words.js";
 import { badge, link, nothing } from "../layout.js";
 import { PagedList } from "../paged-list.js";
+import { recordButton } from "../real-cards/game-record.js";
 import { runningScore } from "../real-cards/running-score.js";
 import {
   awaitsPlayers,
@@ -138,7 +139,8 @@ function fixtureCard(fixture, round, live, { name, state, action, urgent }, writ
     rematches.map((pair) => h("p", { class: "small again" }, `Rematch: ${listed(pair.map(nameOf))} have met.`)),
     onward && h("p", { class: ["small", !onward.plain && "again"] }, `${onward.text}.`),
     card && card.hands.length > 0 && h("details", {}, h("summary", {}, "Hand by hand"), runningScore(fixture, card)),
-    (live?.unreadable || (card && action)) && h("div", { class: "row" }, action?.(fixture)),
+    (live?.unreadable || (card && (action || card.settled?.record))) &&
+      h("div", { class: "row" }, card?.settled?.record && recordButton(fixture), action?.(fixture)),
     href &&
       h(
         "div",

@@ -63,7 +63,7 @@ function showValues() {
 
 /** A name beside its field. @param {string} name @param {Child[]} controls */
 export function namedLine(name, ...controls) {
-  return h("div", { class: "named" }, h("span", { class: "whom" }, name), controls);
+  return h("div", { class: "figure-line" }, h("span", { class: "whom" }, name), controls);
 }
 
 /** @param {string[]} texts @param {number} seat @param {string} text */

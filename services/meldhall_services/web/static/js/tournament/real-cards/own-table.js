@@ -39,6 +39,22 @@ const hasForfeited = ({ card, player }) => card.attendance.some((each) => each.p
 const opponents = ({ fixture, player }) =>
   fixture.seats.filter((side) => side.player !== player).map(({ name }) => name);
 
+let lastNews = "";
+
+/** Whoever keeps score has scrolled the banner away, and would miss that it asks something new. @param {Sitting} sitting */
+function showNews({ fixture, card }) {
+  const news = [
+    fixture.table,
+    fixture.finished,
+    card.decided,
+    card.time_called,
+    card.disputers,
+    card.reports.map(({ seq }) => seq),
+  ].join();
+  if (lastNews && news !== lastNews) requestAnimationFrame(() => scrollTo(0, 0));
+  lastNews = news;
+}
+
 /** For a match with no result. @param {Sitting} sitting @returns {Banner} */
 export function tableBanner(sitting) {
   const { fixture, card, player, token } = sitting;
@@ -110,10 +126,7 @@ function reportButton({ fixture, card, player, token }, kind = "") {
       yes: "Report",
       reporter: player,
       from: own ?? (card.hands.length ? { totals: card.totals, absent: [] } : null),
-      send: async (stated) => {
-        await sendAbout(fixture, "report", stated, token);
-        scrollTo(0, 0); // the banner says what came of it
-      },
+      send: (stated) => sendAbout(fixture, "report", stated, token),
     });
   return button(own ? "Change my report" : "Report the result", open, kind);
 }
@@ -121,6 +134,7 @@ function reportButton({ fixture, card, player, token }, kind = "") {
 /** What stands under the banner. @param {Sitting} sitting @returns {Child} */
 export function tablePanels(sitting) {
   const { fixture, card, token } = sitting;
+  showNews(sitting);
   if (fixture.finished) return resultPanel(sitting);
   const scoring = card.real_cards && !hasForfeited(sitting);
   return [

@@ -1,6 +1,6 @@
 /** The whole of a result, as a player reports it or the director enters it: totals, absentees, places and a record. */
 
-import { toast } from "../../ui/dialogs.js";
+import { messageOf } from "../../ui/dialogs.js";
 import { h } from "../../ui/dom.js";
 import { openForm } from "../../ui/form-dialog.js";
 import { checkField, field, select } from "../../ui/forms.js";
@@ -111,26 +111,34 @@ function recordFields(text, keep) {
   const area = h("textarea", { class: "record", rows: 7, spellcheck: "false", autocapitalize: "off" }, text);
   area.oninput = () => keep(area.value);
   const file = h("input", { type: "file" });
+  const refusal = h("p", { class: "notice bad", "aria-live": "assertive" });
   file.onchange = async () => {
+    refusal.textContent = "";
     const [chosen] = file.files ?? [];
     try {
       if (chosen) area.value = await recordIn(chosen);
       keep(area.value);
     } catch (error) {
-      toast(error);
+      refusal.textContent = `${messageOf(error)}.`;
     }
     file.value = "";
   };
   const hint = "Every hand, move by move. The server referees it, and it is public. The totals may then be left empty.";
-  return [field("Game record", area, hint), field("Or a .rummy file", file)];
+  return [field("Game record", area, hint), field("Or a .rummy file", file), refusal];
 }
 
-/** Notepad may have saved it as UTF-16 or in the Windows code page. @param {File} file */
+/** Unlike `File.text`, a FileReader heeds the mark with which Notepad saves UTF-16. @param {File} file */
 async function recordIn(file) {
   if (file.size > 4 * RECORD_LENGTH) throw new Error(TOO_LONG);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
-  const decoded = new TextDecoder(marked ?? "utf-8").decode(bytes);
-  if (decoded.includes("\0")) throw new Error("That file is not plain text; save it as UTF-8");
-  return !marked && decoded.includes("\ufffd") ? new TextDecoder("windows-1252").decode(bytes) : decoded;
+  const reader = new FileReader();
+  await new Promise((resolve) => {
+    reader.onloadend = resolve;
+    reader.readAsText(file);
+  });
+  if (reader.error) throw reader.error;
+  const text = `${reader.result}`;
+  if (text.includes("\0") || text.includes("\ufffd"))
+    throw new Error("That file is not UTF-8 text. Save it so, or paste what is in it");
+  if (!text.trim()) throw new Error("That file is empty");
+  return text;
 }

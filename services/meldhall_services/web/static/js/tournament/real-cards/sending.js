@@ -14,9 +14,8 @@ export async function sendAbout({ round, number }, route, fields, token) {
     });
     return table;
   } catch (error) {
+    refresh();
     if (!(error instanceof Problem && error.passing) || error.status === 429) throw error;
     throw new Error("The server did not answer, so this may not have been recorded. It is safe to send it again");
-  } finally {
-    refresh();
   }
 }
