@@ -62,12 +62,14 @@ async def account(hall, with_club=False):
 
 
 async def club(hall, person, names=("Ann", "Bo"), title="Evening", secretary="Sam"):
-    """One with an event counted and one to come. The person has claimed the first member's link."""
+    """One with a season that has ended, and an event to come in the next. The person has claimed the first member's link."""
     made = await Secretary.found(hall, names, title, secretary)
     season = await made.season(title)
     counted = await made.evening(season, [*names, "Guest"], name=title)
+    await made.post(f"seasons/{season}/end")
+    await made.proof(season)
     member = (await made.post("claim", {"account": person.token}, await made.link(1)))["token"]
-    return Club(made, season, counted, (await made.event(season, name=title))["id"], member)
+    return Club(made, season, counted, (await made.event(await made.season(title), name=title))["id"], member)
 
 
 class Club(NamedTuple):

@@ -32,7 +32,7 @@ async def document(hall):
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def regular(hall):
-    return await scenes.account(hall)
+    return await scenes.account(hall, with_club=True)
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -77,7 +77,7 @@ async def test_every_post_takes_an_idempotency_key(document):
 
 
 async def test_every_answer_to_a_get_is_as_described_at_every_stage(hall, document, tokens, regular):
-    others = [regular.person.token, regular.seek.token, hall.operator]
+    others = [regular.person.token, regular.seek.token, regular.club.member, hall.operator]
     for method, path, operation in operations(document):
         if method != "get":
             continue

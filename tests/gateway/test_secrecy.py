@@ -105,9 +105,7 @@ async def play_a_hand_and_deal_the_next(hall, spy, tokens, choose):
     assert spy.leaks == []
     assert spy.shown_own == set(range(len(tokens)))
     unanswered = {route for method, route in spy.asked - spy.answered if method != "POST" and route.startswith("/v1")}
-    assert unanswered <= {
-        f"/v1/{kind}s/{{{kind}}}/proof" for kind in ("table", "tournament", "season")
-    }  # none before the end
+    assert unanswered <= {"/v1/tables/{table}/proof", "/v1/tournaments/{tournament}/proof"}  # none before the end
 
 
 def drawing(turn):

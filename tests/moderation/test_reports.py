@@ -62,7 +62,7 @@ async def test_a_bad_report_is_refused_in_words(hall, operator):
         ({}, 400, "Report either a `name` or a `player`"),
         ({"name": "Ann", "player": "Ann"}, 400, "Report either a `name` or a `player`"),
         ({"player": "Nobody"}, 404, "There is no player with that handle"),
-        ({"name": "Ann", "where": "t-none"}, 404, "There is no table or tournament with that id"),
+        ({"name": "Ann", "where": "t-none"}, 404, "There is no table, tournament or club with that id"),
         ({"name": "Ann", "note": "x" * 301}, 400, "300"),
         ({"name": "Ann", "note": "\u202e"}, 400, "The note may not hold the control character U+202E"),
     ]:
