@@ -223,6 +223,7 @@ async def test_the_demo_starts_one_tournament_when_someone_looks(hall):
     hall.context.on_look = Demo(hall.context).look
     assert await hall.node.store.streams("", 10) == []
     for _ in range(2):
-        listed, *of_the_club = (await hall.http.get("/v1/tournaments")).json()["items"]
-    assert sorted(each["name"] for each in of_the_club) == [f"Demo evening {number}" for number in range(1, 5)]
+        items = (await hall.http.get("/v1/tournaments")).json()["items"]
+        *of_the_club, listed = sorted(items, key=lambda each: each["name"])
+    assert [each["name"] for each in of_the_club] == [f"Demo evening {number}" for number in range(1, 5)]
     assert (listed["status"], listed["players"]) == ("playing", 6)
