@@ -111,7 +111,7 @@ async function report({ name, secretaries, seasons }) {
 function refusal() {
   if (!problem) return null;
   const words =
-    problem.status === 409 || problem.passing
+    ["link_replaced", "link_claimed"].includes(problem.code) || problem.passing
       ? messageOf(problem)
       : "This link does not work. Open it again from where you got it, or ask a secretary";
   return h(
