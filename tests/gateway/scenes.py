@@ -62,7 +62,7 @@ async def account(hall, with_club=False):
 
 
 async def club(hall, person, names=("Ann", "Bo"), title="Evening", secretary="Sam"):
-    """One with a season that has ended, and an event to come in the next. The person has claimed the first member's link."""
+    """One with an ended season, and an event to come in the next. The person has claimed member 1's link."""
     made = await Secretary.found(hall, names, title, secretary)
     season = await made.season(title)
     counted = await made.evening(season, [*names, "Guest"], name=title)
