@@ -1,6 +1,6 @@
 """How much better the strong bot is than the greedy one, and how long each takes to decide.
 
-python -m tests.bench.bots [--matches N] [GAME ...]
+python -m tests.bench.bots [--matches N] [GAME[:PRESET] ...]
 """
 
 import argparse
@@ -10,10 +10,12 @@ from math import sqrt
 from statistics import fmean
 
 from meldhall.bots import STRATEGIES
-from meldhall.rules.games import game
+from meldhall.rules.games import GAMES, game
 from tests.bots.arena import play
 
 TARGETS = {"gin": 0.6, "basic": 0.5, "500": 0.5, "indian": 0.5}
+PRESETS = {f"{name}:{preset.name}": preset.options for name, rules in GAMES.items() for preset in rules.presets}
+TARGETS |= dict.fromkeys(PRESETS, 0.5)
 Z_95 = 1.96
 
 
@@ -33,8 +35,9 @@ class Timed:
 def duel(name, matches):
     """Strong's wins, with a shared first place counted as a loss, and the two bots. They take turns to deal first."""
     strong, greedy, wins = Timed("strong"), Timed("greedy"), 0
+    rules = game(name.partition(":")[0], PRESETS.get(name, {}))
     for seed in range(matches):
-        match, _, _ = play(game(name), [strong, greedy], f"bench {seed}", first=seed % 2)
+        match, _, _ = play(rules, [strong, greedy], f"bench {seed}", first=seed % 2)
         wins += match.winners == (0,)
     return wins, strong, greedy
 

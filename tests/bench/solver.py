@@ -8,12 +8,19 @@ import time
 from functools import partial
 from statistics import median
 
-from meldhall.rules import gin, melds, solver, wild_melds
+from meldhall.rules import gin, joker_solver, melds, solver, wild_melds
 from meldhall.rules.cards import ACE_LOW
 from tests.rules import reference
 from tests.rules.hard_hands import GIN, GIN_DEFENCES, INDIAN
 
-CACHES = (solver.arrange, solver._best_melds, melds._runs_in_suit, wild_melds._arrange, wild_melds._gapped_runs_in_suit)
+CACHES = (
+    joker_solver.arrange_with_jokers,
+    solver.arrange,
+    solver._best_melds,
+    melds._runs_in_suit,
+    wild_melds._arrange,
+    wild_melds._gapped_runs_in_suit,
+)
 
 
 def milliseconds(work, runs=21):

@@ -7,6 +7,7 @@ from meldhall.record import Deal, Record, Reshuffle, read_record
 from meldhall.rules.games import catalogue, game
 from meldhall.rules.match import start
 from meldhall.rules.notation import parse_move
+from tests.rules.random_play import EVERY_HOUSE_RULE, first_options
 
 GAME_NAMES = [description.name for description in catalogue()]
 
@@ -46,12 +47,14 @@ def turn_after(text):
 
 
 def variants(name, **fixed):
-    """The game at its defaults, and with each value of each option that is a choice or that changes the play."""
-    description = next(description for description in catalogue() if description.name == name)
+    """The game at its defaults; with each value of each first option that is a choice or that changes the play; and
+    with all its house rules."""
     numbers = {"big_gin": [31], "knock": [0], "target": [201], "min_bet": [100], "chips": [30]}
     yield game(name, fixed)
-    for option in description.options:
+    for option in first_options(name):
         values = (
             [not option.default] if isinstance(option.default, bool) else option.choices or numbers.get(option.name, [])
         )
         yield from (game(name, {**fixed, option.name: value}) for value in values if value != option.default)
+    if name in EVERY_HOUSE_RULE:
+        yield game(name, fixed | EVERY_HOUSE_RULE[name])

@@ -5,7 +5,7 @@ import pytest
 
 from meldhall.bots import STRATEGIES, strategy
 from meldhall.rules.cards import PACK
-from meldhall.rules.games import game
+from meldhall.rules.games import GAMES, game
 from meldhall.stream.refusal import Refusal
 from tests.bots.arena import GAME_NAMES, play, turn_after, variants
 
@@ -166,6 +166,42 @@ def test_strong_drops_a_hopeless_hand_unless_that_loses_the_match(head, drops):
         up: 7s
         wild: 6s""")
     assert (strong(turn) == "drop") == drops
+
+
+PRESETS = {f"{name} {preset.name}": preset.options for name in GAME_NAMES for preset in GAMES[name].presets}
+
+
+def keeping_jokers(bot):
+    def choose(turn):
+        move = bot(turn)
+        assert move != "discard X" or turn.discardable == ["X"]
+        return move
+
+    return choose
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("preset", PRESETS)
+def test_with_each_preset_strong_beats_greedy_and_keeps_its_jokers(preset):
+    rules, bots = game(preset.split()[0], PRESETS[preset]), [keeping_jokers(strong), keeping_jokers(greedy)]
+    assert sum(play(rules, bots, seed, first=seed % 2)[0].winners == (0,) for seed in range(200)) > 115
+
+
+@pytest.mark.parametrize("bot", [greedy, strong])
+@pytest.mark.parametrize("name", ["basic", "500"])
+def test_a_bot_takes_a_joker_keeps_one_that_it_cannot_play_and_swaps_for_one(name, bot):
+    dealt = f"""rules: {name} jokers=2 swap_jokers=true hand_size=5
+        players: Ann Bo
+        hand
+        Ann: 2c 6d Th Ks 7h
+        Bo: 5h 6h X 9c Jd
+        up: X
+        stock: 3s Qs 4d
+        """
+    assert bot(turn_after(dealt)) == "take"
+    dealt += "Ann take\nAnn discard 2c\nBo draw\n"
+    assert bot(turn_after(dealt + "Bo discard 3s\nAnn draw")) != "discard X"
+    assert bot(turn_after(dealt + "Bo meld 5h 6h X=7h\nBo discard 3s\nAnn draw")) == "swap 7h on 1"
 
 
 VEGAS = "rules: vegas min_bet=5\nplayers: Ann\nhand\nAnn: 2c 3d 4h\nhouse: 2h 5c 7d\n"

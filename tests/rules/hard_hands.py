@@ -48,3 +48,16 @@ INDIAN = [
         ("5c 6c 7c 5d 6d 7d 5h 6h 7h 5s 6s X X Kc", "2"),
     )
 ]
+
+# Fourteen cards of 500 Rum, from two packs.
+JOKERS = [
+    parse_cards(cards)
+    for cards in (
+        "5c 5c 6c 6c 7c 5d 6d 5h 6h As 5s 6s X X",
+        "8c Qc Qc 8d 8d Qd 8h Jh Qh As 8s Qs X X",
+        "7c 7d 7d 8d 9d 9d Td Jd Qd Kd Ah 7h 7s X",
+        "Ac 4c 6c Ad 4d 6d Ah 4h Th As 4s X X X",
+        "3c 3d 3d 4d 5d 6d 7d 8d 3h As X X X X",
+        "Ac 2c 3c 4c 5c 6c 7c 8c 9c Tc Jc Qc X X",
+    )
+]

@@ -1,10 +1,11 @@
 """Seeded random matches of every game, player count and option."""
 
 import random
+from contextlib import suppress
 from itertools import product
 
 from meldhall.rules import GAMES, game, start
-from meldhall.rules.cards import PACK, in_pack_order
+from meldhall.rules.cards import JOKER, PACK, in_pack_order, joker_for
 from meldhall.rules.moves import (
     Bet,
     Declare,
@@ -18,8 +19,10 @@ from meldhall.rules.moves import (
     Pass,
     Raise,
     Resign,
+    Swap,
     Take,
 )
+from meldhall.stream.refusal import Refusal
 
 NUMBERS = {
     "max_hands": (1, 3, 6),
@@ -33,12 +36,31 @@ NUMBERS = {
     "min_bet": (1, 5),
     "max_bet": (5, 100),
 }
+HOUSE_NUMBERS = {"game_bonus": (100,), "box_bonus": (25,)}
+_MELDING = {"jokers": 2, "swap_jokers": True, "hand_size": 7, "values": "fives", "last_discard": "required"}
+EVERY_HOUSE_RULE = {
+    "basic": _MELDING | {"hand_size": 6},
+    "500": _MELDING,
+    "gin": {"game_bonus": 100, "box_bonus": 25, "shutout": True, "oklahoma": True, "spades_double": True, "target": 1},
+    "indian": {"long_sets": True},
+}
+
+
+def first_options(name):
+    """Those that the game had in the first release."""
+    return [option for option in GAMES[name].offered() if option.name in game(name).options]
+
+
+def house_rules(name):
+    """For each option that came later, its values other than the default."""
+    later = [option for option in GAMES[name].offered() if option not in first_options(name)]
+    return {option.name: HOUSE_NUMBERS.get(option.name) or option.choices[1:] or (True,) for option in later}
 
 
 def settings(name):
-    """Every combination of a game's choices and switches with every number of players."""
+    """Every combination of a game's first choices and switches with every number of players."""
     rules = GAMES[name]
-    fixed = {option.name: option.choices or (False, True) for option in rules.offered() if option.kind != "number"}
+    fixed = {option.name: option.choices or (False, True) for option in first_options(name) if option.kind != "number"}
     counts = range(rules.min_players, rules.max_players + 1)
     return [(dict(zip(fixed, values, strict=True)), seats) for *values, seats in product(*fixed.values(), counts)]
 
@@ -49,8 +71,27 @@ def new_matches(name, count, seed):
     every = chance.sample(settings(name), len(settings(name)))
     for index in range(count):
         options, seats = every[index % len(every)]
-        numbers = {o.name: chance.choice(NUMBERS[o.name]) for o in GAMES[name].offered() if o.kind == "number"}
-        yield start(game(name, options | numbers), seats), chance
+        yield start(game(name, options | _numbers(name, chance)), seats), chance
+
+
+def house_matches(name, mixed, seed):
+    """Each house rule alone, then all together, then `mixed` matches with most of them. The first options vary."""
+    chance, values = random.Random(f"house {name} {seed}"), house_rules(name)
+    mixes = [[option for option in values if chance.random() < 0.75] for _ in range(mixed)]
+    for names in [*[[option] for option in values], list(values), *mixes]:
+        match = None
+        while not match:
+            options, seats = chance.choice(settings(name))
+            options |= _numbers(name, chance) | {option: chance.choice(values[option]) for option in names}
+            with suppress(Refusal):  # too big a hand for so many
+                match = start(game(name, options | ({"oklahoma": True} if "spades_double" in names else {})), seats)
+        yield match, chance
+
+
+def _numbers(name, chance):
+    return {
+        option.name: chance.choice(NUMBERS[option.name]) for option in first_options(name) if option.kind == "number"
+    }
 
 
 def steps(match, chance):
@@ -96,7 +137,7 @@ def _shuffled(match, dealer, chance):
 def _choice(match, chance, care):
     legal = match.legal(match.to_move)
     if chance.random() < care:
-        keen = [move for move in legal if isinstance(move, Meld | LayOff | Knock | Declare | Raise)]
+        keen = [move for move in legal if isinstance(move, Meld | LayOff | Swap | Knock | Declare | Raise)]
         if keen or not isinstance(legal[-1], Discard):
             return chance.choice(keen or [move for move in legal if move != Drop()])
         loose = match.arrangement(match.to_move).deadwood
@@ -113,7 +154,11 @@ def attempts(match, seat, chance):
     card, some, any_card = chance.choice(cards), cards[first : first + chance.randint(1, 4)], chance.choice(PACK)
     on, depth = chance.choice((None, 0, 1, 2)), chance.randint(2, 4)
     deepest = match.board().pile[-depth:][:1]
+    joker = chance.choice(
+        (JOKER, joker_for(any_card), joker_for(PACK[PACK.index(cards[0]) - 1] if cards[0] in PACK else "As"))
+    )
     return [
+        *(Meld(((*some, joker),)), LayOff((joker,), on), LayOff((card, joker), on), Swap(card, on)),
         *(Draw(), Take(), Pass(), Drop(), Raise(), Fold(), Resign(), Take(depth)),
         *(Discard(card), Discard(any_card), Meld((some,)), Meld((some, (any_card,))), LayOff(some, on)),
         *(Take(depth, Meld((some + deepest,))), Take(depth, LayOff(deepest, on)), LayOff((card,))),

@@ -17,8 +17,17 @@ DEFAULTS = {
     | {"next_dealer": "loser"},
     "indian": {"format": "pool", "target": 101},
 }
+_MELDING = {"jokers": 0, "swap_jokers": False, "hand_size": 0, "values": "pips"}
+LATER_DEFAULTS = {
+    "basic": _MELDING,
+    "500": _MELDING | {"last_discard": "optional"},
+    "vegas": {},
+    "gin": {"game_bonus": 0, "box_bonus": 0, "shutout": False, "spades_double": False},
+    "indian": {"long_sets": False},
+}
+OF_500 = "target, max_turns, last_discard, jokers, swap_jokers, hand_size, values, max_hands"
 RANGES = {"max_hands": (1, 1000), "knock": (0, 10)} | dict.fromkeys(
-    ("gin_bonus", "undercut_bonus", "big_gin"), (0, 10**6)
+    ("gin_bonus", "undercut_bonus", "big_gin", "game_bonus", "box_bonus"), (0, 10**6)
 )
 
 
@@ -55,17 +64,21 @@ def test_there_is_one_total_a_seat():
 
 @pytest.mark.parametrize("described", catalogue(), ids=lambda described: described.name)
 def test_the_catalogue_says_what_is_accepted(described):
+    later = LATER_DEFAULTS[described.name]
     assert msgspec.convert(msgspec.to_builtins(described), type(described)) == described
-    assert {option.name: option.default for option in described.options} == game(described.name).options
+    assert {option.name: option.default for option in described.options} == game(described.name).options | later
     for option in described.options:
-        good, bad = option.choices or (False, True), ["other", 7, None, [1]]
+        good, bad = option.choices or (False, True), ["other", 14, None, [1]]
         if option.kind == "number":
             good = option.minimum, option.maximum
             bad = [option.minimum - 1, option.maximum + 1, True, "5", 5.0]
             assert good == RANGES.get(option.name, (1, 1_000_000))
         roomy = {"max_bet": 1_000_000} if option.name == "min_bet" else {}
         for value in good:
-            assert game(described.name, roomy | {option.name: value}).options[option.name] == value
+            made, is_new = game(described.name, roomy | {option.name: value}), option.name in later
+            assert (later | made.options)[option.name] == value
+            assert (option.name in made.options) == (not is_new or value != option.default)
+            assert made.features == (("house-rules",) if is_new and value != option.default else ())
             assert options_from_text(described.name, {option.name.upper(): str(value).upper()}) == {option.name: value}
         for value in bad:
             code, message = refusal(game, described.name, {option.name: value})
@@ -81,12 +94,21 @@ def test_the_catalogue_says_what_is_accepted(described):
         ("basic", "ace", "high", "ace must be low or both, not 'high'"),
         ("indian", "target", "100", "target must be 101 or 201, not 100"),
         ("gin", "oklahoma", "1", "oklahoma must be true or false, not '1'"),
-        ("500", "ace", "low", "500 has no option 'ace'; its options are target, max_turns, max_hands"),
-        ("500", "title", "x", "500 has no option 'title'; its options are target, max_turns, max_hands"),
+        ("500", "ace", "low", f"500 has no option 'ace'; its options are {OF_500}"),
+        ("500", "title", "x", f"500 has no option 'title'; its options are {OF_500}"),
+        ("500", "hand_size", "4", "hand_size must be 0, 5, 6, 7, 8, 9, 10, 11, 12 or 13, not 4"),
     ],
 )
 def test_a_bad_option_is_named_with_what_is_allowed(name, option, text, message):
     assert refusal(options_from_text, name, {option: text}) == ("bad_option", message)
+
+
+@pytest.mark.parametrize("described", catalogue(), ids=lambda described: described.name)
+def test_a_preset_can_be_played_by_any_number(described):
+    for preset in described.presets:
+        made = game(described.name, preset.options)
+        assert made != game(described.name)
+        assert start(made, described.max_players).stage == "deal"
 
 
 def test_a_number_of_any_length_is_refused_briefly():

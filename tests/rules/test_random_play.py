@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from meldhall.rules import GAMES, move_of, parse_move, write_move
 from meldhall.rules.board import Score
-from meldhall.rules.moves import Discard, Draw, Drop, Fold, Knock, Pass, Raise, Resign, Take
+from meldhall.rules.match import with_bonuses
+from meldhall.rules.moves import Discard, Draw, Drop, Fold, Knock, Pass, Raise, Resign, Swap, Take, may_become
 from meldhall.rules.plays import Play, Resigned
 from meldhall.stream.refusal import Refusal
-from tests.rules.random_play import attempts, new_matches, settings, steps
+from tests.rules import reference
+from tests.rules.random_play import attempts, house_matches, house_rules, new_matches, settings, steps
 
 OUTCOMES = {
     "basic": {"out", "rummy", "void"},
@@ -20,6 +22,7 @@ OUTCOMES = {
     "gin": {"knock", "gin", "big_gin", "undercut", "void"},
     "indian": {"declared", "last_standing", "void"},
 }
+MIXED = {"basic": 6, "500": 4, "gin": 6, "indian": 0}
 SEEDS = [0, *[pytest.param(seed, marks=pytest.mark.soak) for seed in range(1, 21)]]
 
 
@@ -28,11 +31,13 @@ def seed(request):
     return request.param
 
 
-@pytest.fixture(scope="module", params=GAMES)
+@pytest.fixture(scope="module", params=[*GAMES, *[f"{name} with house rules" for name in GAMES if house_rules(name)]])
 def histories(request, seed):
     """Whole matches, so that they end is tested too. Each is a list of (match, what happened, match after)."""
-    count = max(len(settings(request.param)), 20 if request.param == "500" else 60)
-    found = [list(steps(match, chance)) for match, chance in new_matches(request.param, count, seed)]
+    name, _, house = request.param.partition(" ")
+    count = max(len(settings(name)), 20 if name == "500" else 60)
+    matches = house_matches(name, 40 if seed else MIXED[name], seed) if house else new_matches(name, count, seed)
+    found = [list(steps(match, chance)) for match, chance in matches]
     return [history for history in found if history]
 
 
@@ -41,13 +46,17 @@ def chance(seed):
     return next(new_matches("basic", 1, seed))[1]
 
 
+def is_house(histories):
+    return any(history[0][0].game.features for history in histories)
+
+
 def every_step(histories, kind=object):
     return [step for history in histories for step in history if isinstance(step[1], kind)]
 
 
 def some_positions(histories, chance, count, stages=("move",)):
     positions = [match for match, _, _ in every_step(histories) if match.stage in stages and match.hands]
-    return chance.sample(positions, min(count, len(positions)))
+    return chance.sample(positions, min(count, len(positions), 8 * len(histories) if is_house(histories) else count))
 
 
 def answer(match, seat, move):
@@ -67,7 +76,7 @@ def test_random_play_reaches_every_outcome(histories, seed):
     reached = {score.outcome for _, score, _ in every_step(histories, Score)}
     expected = OUTCOMES[histories[0][0][0].game.name]
     assert reached <= expected
-    assert reached == expected or seed != 0
+    assert reached == expected or seed != 0 or is_house(histories)
 
 
 def test_no_card_is_lost_or_doubled(histories):
@@ -82,6 +91,11 @@ def test_no_card_is_lost_or_doubled(histories):
                 assert sorted(sum(hidden.hands, hidden.house + hidden.stock + board.pile + on_table + aside)) == pack
                 assert [spot.holds for spot in board.spots] == list(map(len, hidden.hands))
                 assert board.stock == len(hidden.stock)
+
+
+def test_the_table_holds_only_melds(histories):
+    for match in [match for match, _, _ in every_step(histories, Score) if match.game.name in ("basic", "500")]:
+        assert all(reference.lies_as_a_meld(meld, match.game.aces_high) for meld in match.board().melds)
 
 
 def test_just_the_seat_to_move_has_moves_and_each_is_accepted(histories, chance):
@@ -104,9 +118,10 @@ def test_a_move_is_refused_or_played_and_a_simple_one_that_is_played_is_listed(h
             play = answer(match, seat, move)
             if isinstance(play, Play):
                 assert match.judge(seat, move_of(play)) == play
+                assert may_become(move, move_of(play))
                 assert match.played(play).board()
                 simple = isinstance(move, Draw | Discard | Pass | Drop | Raise | Fold) or move == Take()
-                if simple or (isinstance(move, Knock) and not move.melds):
+                if simple or (isinstance(move, Knock) and not move.melds) or (isinstance(move, Swap) and move.on):
                     assert move in match.legal(seat)
 
 
@@ -136,7 +151,9 @@ def test_a_sheet_adds_up_to_the_points(histories):
         lines = {line.seat: sum(points for _, points in line.terms) for line in score.sheet}
         assert score.points == tuple(lines.get(seat, 0) for seat in range(len(match.totals)))
         assert set(lines) - {None} == (set() if score.outcome == "void" else set(match.dealt_in))
-        assert after.totals == tuple(map(sum, zip(match.totals, score.points, strict=True)))
+        totals = tuple(map(sum, zip(match.totals, score.points, strict=True)))
+        assert after.totals == with_bonuses(totals, after.bonuses)
+        assert not after.bonuses or (after.stage == "over" and max(totals) >= match.game.target)
         assert match.game.unit != "chips" or min(after.totals) >= 0
 
 

@@ -7,9 +7,10 @@ import pytest
 
 from meldhall.rules import gin, wild_melds
 from meldhall.rules.cards import ACE_LOW, PACK, RANKS, Values, parse_cards
+from meldhall.rules.joker_solver import arrange_with_jokers
 from meldhall.rules.solver import arrange
 from tests.rules import reference
-from tests.rules.hard_hands import GIN, GIN_DEFENCES, INDIAN
+from tests.rules.hard_hands import GIN, GIN_DEFENCES, INDIAN, JOKERS
 
 ACE_FIFTEEN = Values(ace=15)
 
@@ -60,8 +61,17 @@ def assert_every_knock(cards, limit):
     assert [counts[card] for card in found] == sorted(counts[card] for card in found)
 
 
-def assert_lowest_count(cards, wild_rank):
-    count, valid = reference.indian(cards, wild_rank)
+def assert_least_with_jokers(cards, ace, aces_high, fives):
+    values = Values(ace=ace, fives=fives)
+    best = arrange_with_jokers(cards, values, aces_high)
+    assert best.count == reference.least_with_jokers(cards, ace, aces_high, fives) == values.of(best.deadwood), cards
+    assert all(reference.lies_as_a_meld(meld, aces_high) for meld in best.melds), cards
+    assert sorted(sum(best.melds, best.deadwood)) == sorted(cards)
+    assert arrange_with_jokers(cards[::-1], values, aces_high) == best
+
+
+def assert_lowest_count(cards, wild_rank, longest_set=4):
+    count, valid = reference.indian(cards, wild_rank, longest_set)
     best = wild_melds.arrange(cards, wild_rank)
     assert (best.count, best.count == 0) == (count, valid), (cards, wild_rank)
     assert sorted(sum(best.melds, best.deadwood)) == sorted(cards)
@@ -85,6 +95,29 @@ def test_the_least_deadwood_with_twins_and_high_aces_is_the_references(hands):
     chance = random.Random(2)
     for _ in range(hands):
         assert_least_deadwood(crowded(chance, 10, packs=2), ACE_FIFTEEN, aces_high=True)
+
+
+@runs(40, 3_000)
+def test_the_least_deadwood_with_jokers_is_the_references(hands):
+    chance = random.Random(8)
+    for _ in range(hands):
+        packs, size = chance.randint(1, 2), chance.randint(3, 14 if hands > 100 else 10)
+        jokers = ("X",) * min(chance.randint(1, 2 * packs), size - 1)
+        count = size - len(jokers)
+        own = crowded(chance, count, packs) if chance.random() < 0.7 else tuple(chance.sample(PACK * packs, count))
+        scoring = chance.choice(((1, False, False), (11, True, False), (15, True, False), (15, False, True)))
+        assert_least_with_jokers(own + jokers, *scoring)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("cards", JOKERS, ids=" ".join)
+def test_the_hardest_hands_with_jokers_are_solved_exactly(cards):
+    assert_least_with_jokers(cards, 15, aces_high=True, fives=False)
+
+
+@pytest.mark.parametrize("cards", ["Ac 2c 3c 4c 5c 6c 7c 8c 9c Tc Jc Qc Kc X", "2c X X X X 7c", "9c 9d 9h 9s X X"])
+def test_jokers_to_spare_find_room(cards):
+    assert arrange_with_jokers(parse_cards(cards), ACE_FIFTEEN, True).count == 0
 
 
 @runs(200, 10_000)
@@ -117,6 +150,14 @@ def test_the_lowest_indian_count_and_validity_are_the_references(hands):
     assert validity == {True, False}
 
 
+@runs(2, 200)
+def test_long_sets_lower_no_indian_count(hands):
+    chance = random.Random(9)
+    assert assert_lowest_count(parse_cards("3c 4c 5c 6c Th Jh Qh Kh 7c 7d 7h 7s X"), "8", longest_set=13)
+    for _ in range(hands):
+        assert_lowest_count(*indian_hand(chance, 13), longest_set=13)
+
+
 @pytest.mark.parametrize(("cards", "wild_rank"), INDIAN)
 def test_the_hardest_indian_hands_are_solved_exactly(cards, wild_rank):
     assert_lowest_count(cards[1:], wild_rank)
@@ -140,6 +181,8 @@ def test_a_named_group_is_a_meld_exactly_when_the_reference_says_so(hands):
         is_run = reference.is_wild_run(group, wild)
         assert wild_melds.is_valid((pure, group), wild) == is_run, (group, wild)
         assert wild_melds.is_valid((pure, pure, group), wild) == (is_run or reference.is_wild_set(group, wild))
+        is_long_set = reference.is_wild_set(group, wild, longest=13)
+        assert wild_melds.is_valid((pure, pure, group), wild, long_sets=True) == (is_run or is_long_set)
         assert wild_melds.is_valid((("X", "X", "9h"), group), wild) == reference.is_run(group, aces_high=True)
 
 

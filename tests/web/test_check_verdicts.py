@@ -14,12 +14,13 @@ from meldhall.season.stream_type import SEASON
 from meldhall.table import events
 from meldhall.table.stream_type import TABLE
 from meldhall.tournament.stream_type import TOURNAMENT
-from tests.audit import fuzz, games, signed_games
+from tests.audit import fuzz, games, house_games, signed_games
 from tests.audit.files import PACKINGS
 from tests.audit.forged_moves import NEEDING_RULES
 from tests.audit.forged_results import FORGERIES, mixed_week
 from tests.audit.forgery import as_file, entries_of, find, resigned
 from tests.ledger.test_verify import bundle_of
+from tests.rules.random_play import EVERY_HOUSE_RULE
 from tests.table.signed_felt import SignedFelt
 from tests.web.checking import KEEP_IN, Case, by_page, differences
 from tests.web.node import ROOT, run
@@ -104,6 +105,12 @@ def test_a_fair_shuffle_in_the_log_does_not_cover_for_other_cards_at_the_table()
     assert not differences(cases)
 
 
+def test_logs_with_house_rules_get_the_commands_verdict():
+    cases = [Case(name, as_file(house_games.played(name))) for name in EVERY_HOUSE_RULE]
+    cases += [Case(name, as_file(house_games.tampered(name))) for name in house_games.TAMPERINGS]
+    assert not [(case.name, *outcomes) for case, *outcomes in differences(cases)]
+
+
 def test_a_bundle_is_read_as_people_save_it():
     packings = ("gzip", "PowerShell's redirection", "UTF-16 without a mark")
     saved = [PACKINGS[name](bundle_of()) for name in packings] + [b"\xef\xbb\xbf\r\n" + bundle_of().rstrip()]
@@ -130,6 +137,8 @@ def played_at_random(seed):
     random, game = Random(seed), list(GAMES.values())[seed % len(GAMES)]
     options = {option.name: random.choice(option.choices) for option in game.offered() if option.choices}
     seats = [f"Player {n}" for n in range(random.randint(game.min_players, game.max_players))]
+    if "hand_size" in options:
+        options |= {"hand_size": random.choice((0, 0, 5, 6)), "swap_jokers": random.random() < 0.7}
     felt = SignedFelt(game.name, seats, options | {"max_hands": 3}, seed, clock=events.Clock(10)).dealt()
     for _ in range(random.choice((30, 600, 600))):
         if felt.table.ended:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from meldhall.bots.memory import Memory, chance_of_meld
 from meldhall.bots.sorting import Sorter
 from meldhall.bots.turn import Turn
-from meldhall.rules.cards import Card, Cards, less
+from meldhall.rules.cards import Card, Cards, less, unnamed
 from meldhall.rules.melds import open_ends
 
 
@@ -32,7 +32,7 @@ class Appraisal:
 
     def cost(self, cards: Cards) -> float:
         weights, sorter = self.weights, self.sorter
-        groups = sorter.groups(cards)
+        groups = [unnamed(group) for group in sorter.groups(cards)]
         loose = less(cards, sum(groups, ()))
         chances = self.coming | dict.fromkeys(loose, 1.0)
         cost = 0.0

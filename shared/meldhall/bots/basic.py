@@ -1,10 +1,16 @@
 """The house's players of Rummy."""
 
 from meldhall.bots.appraisal import Appraisal, Weights
-from meldhall.bots.melding import best_laying, fewest_held_by_others, lay_and_discard, sorter_for
+from meldhall.bots.melding import (
+    best_laying,
+    dispensable,
+    fewest_held_by_others,
+    lay_and_discard,
+    sorter_for,
+    top_leaves_no_discard,
+    top_wins_a_joker,
+)
 from meldhall.bots.turn import Turn
-from meldhall.rules.cards import Cards
-from meldhall.rules.melds import as_meld
 
 WEIGHTS = Weights(reach=0.15, card=10, point=0.3, open_end=1, gift=5, draw=7)
 NEARLY_OUT = 3  # With so few cards, one draw can put a player out.
@@ -16,7 +22,8 @@ def greedy(turn: Turn) -> str:
         return lay_and_discard(turn)
     cards = turn.cards + turn.board.pile[-1:]
     loose = sorter_for(turn, cards).loose(cards)
-    return "take" if turn.top not in loose and not _leaves_no_discard(turn, loose) else "draw"
+    wanted = turn.top not in loose or top_wins_a_joker(turn)
+    return "take" if wanted and not top_leaves_no_discard(turn) else "draw"
 
 
 def strong(turn: Turn) -> str:
@@ -27,16 +34,10 @@ def strong(turn: Turn) -> str:
     loose = sorter.loose(cards)
     can_go_out = len(loose) <= 1
     if drawing:
-        wanted = can_go_out or Appraisal(turn, sorter, WEIGHTS).is_worth_taking(turn.cards, cards[-1])
-        return "take" if wanted and not _leaves_no_discard(turn, loose) else "draw"
+        wanted = can_go_out or top_wins_a_joker(turn)
+        wanted = wanted or Appraisal(turn, sorter, WEIGHTS).is_worth_taking(turn.cards, cards[-1])
+        return "take" if wanted and not top_leaves_no_discard(turn) else "draw"
     holds_back = turn.game.options["melds"] == "any" and fewest_held_by_others(turn) > NEARLY_OUT and not can_go_out
     if not holds_back and (laying := best_laying(turn, sorter)):
         return laying
-    return "discard " + Appraisal(turn, sorter, WEIGHTS).best_discard(cards, turn.discardable)
-
-
-def _leaves_no_discard(turn: Turn, loose: Cards) -> bool:
-    """Where the last card must be discarded, a card that melds with the last two is of no use."""
-    if turn.game.options["last_discard"] != "required" or len(turn.cards) != 2 or loose:
-        return False
-    return as_meld(turn.cards + turn.board.pile[-1:], aces_high=turn.game.options["ace"] == "both") is not None
+    return "discard " + Appraisal(turn, sorter, WEIGHTS).best_discard(cards, dispensable(turn))

@@ -6,9 +6,9 @@ from functools import cache
 from itertools import chain
 
 from meldhall.bots.turn import Turn
-from meldhall.rules.cards import PACK, Card
+from meldhall.rules.cards import JOKER, PACK, Card
 from meldhall.rules.melds import threes_with
-from meldhall.rules.plays import Declared, Discarded, Drew, LaidOff, Melded, Took
+from meldhall.rules.plays import Declared, Discarded, Drew, LaidOff, Melded, Swapped, Took
 from meldhall.rules.ruleset import left_of
 
 # How much likelier a player is to hold a card, once seen to take, pass over or discard one that melds with it.
@@ -67,6 +67,11 @@ def _watched(turn: Turn) -> tuple[list[list[Card]], list[dict[Card, float]]]:
                 hinted.pop(card, None)  # All can now see what it was for.
                 if card in held:
                     held.remove(card)
+        elif isinstance(play, Swapped):
+            held.append(JOKER)
+            hinted.pop(play.card, None)
+            if play.card in held:
+                held.remove(play.card)
     return known, hints
 
 

@@ -6,6 +6,7 @@ its own, which `catalogue` adds to these.
 
 ABSENTEES_LAST = "absentees-last"
 CLUBS = "clubs"
+HOUSE_RULES = "house-rules"
 REAL_CARDS = "real-cards"
 ROUND_DEADLINES = "round-deadlines"
 SERVER_RATINGS = "server-ratings"
@@ -13,6 +14,7 @@ SERVER_RATINGS = "server-ratings"
 FEATURES = (
     ABSENTEES_LAST,
     CLUBS,
+    HOUSE_RULES,
     REAL_CARDS,
     ROUND_DEADLINES,
     SERVER_RATINGS,

@@ -13,7 +13,7 @@ from meldhall.record.head import read_head, seat_of
 from meldhall.record.lines import BadLine, RecordLine, decode, lines_of, split, uncommented, unreadable
 from meldhall.record.steps import Record, Step
 from meldhall.record.unnamed import UnnamedCard, counted_in, still_unnamed
-from meldhall.rules.board import Score
+from meldhall.rules.board import Score, Terms
 from meldhall.rules.match import start
 from meldhall.rules.moves import Declare, Knock, Meld, Move
 from meldhall.rules.notation import parse_move
@@ -33,6 +33,7 @@ class Legal(Struct, frozen=True):
     to_move: Seat | None
     unnamed: tuple[UnnamedCard, ...] = ()
     places: tuple[int, ...] = ()  # as the match stands
+    bonuses: tuple[Terms, ...] = ()  # that the end of the match has added to each total, if to any
 
 
 class Illegal(Struct, frozen=True):
@@ -101,7 +102,17 @@ class _Referee:
         match = self.match
         record = replace(self.head, steps=tuple(self.steps))
         over, unnamed = match.stage == "over", (*self.counted_unnamed, *self.held_unnamed)
-        return Legal(record, tuple(self.hands), match.totals, over, match.winners, match.to_move, unnamed, match.places)
+        return Legal(
+            record,
+            tuple(self.hands),
+            match.totals,
+            over,
+            match.winners,
+            match.to_move,
+            unnamed,
+            match.places,
+            match.bonuses,
+        )
 
     def _section(self) -> list[RecordLine]:
         """The lines of a head or a deal: all up to the next hand or readable move."""

@@ -23,6 +23,7 @@ from meldhall.rules.plays import (
     Raised,
     Resigned,
     Staked,
+    Swapped,
     Took,
 )
 from meldhall.rules.ruleset import Game
@@ -53,6 +54,7 @@ __all__ = [
     "Score",
     "Spot",
     "Staked",
+    "Swapped",
     "Took",
     "game",
     "move_of",

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from meldhall.rules.board import Score
-from meldhall.rules.cards import ACE_LOW, Values, less
+from meldhall.rules.cards import ACE_LOW, JOKER, Values, less
+from meldhall.rules.jokers import named, pairs_within, swaps
 from meldhall.rules.limits import ScoreLimits
-from meldhall.rules.melding import MeldingGame, MeldingHand, cards_of
+from meldhall.rules.melding import FIVES, MeldingGame, MeldingHand, cards_of, last_discard_choice
 from meldhall.rules.melds import WHOLE_PACK, mask_of, melds_within, open_ends
 from meldhall.rules.moves import LayOff, Meld
-from meldhall.rules.options import choice, number
+from meldhall.rules.options import Preset, choice, number
 from meldhall.rules.plays import LaidOff, Melded, Seat, Sequel
 from meldhall.rules.ruleset import has_sole_leader, score_of
 from meldhall.rules.traits import Traits
@@ -24,6 +25,7 @@ class Basic(MeldingGame):
     title = "Rummy"
     summary = "Lay down sets and runs, add to anyone's, and be the first with an empty hand."
     max_players = 6
+    presets = (Preset("jokers", "Rummy with jokers", {"jokers": 2, "swap_jokers": True}),)
 
     target = number(100, "The match ends after the hand in which a total reaches this.")
     scoring = choice(
@@ -32,7 +34,7 @@ class Basic(MeldingGame):
         "penalty: the others score what they hold, and the lowest total wins.",
     )
     melds = choice(("any", "one"), "one: a single new meld a turn, except when going rummy.")
-    last_discard = choice(("optional", "required"), "required: the last card must be discarded, not played.")
+    last_discard = last_discard_choice()
     ace = choice(("low", "both"), "both: Q-K-A is a run as well as A-2-3, and a held ace counts 11.")
     next_dealer = choice(("winner", "left"), "Who deals next when two play. With more, the deal passes left.")
 
@@ -45,17 +47,17 @@ class Basic(MeldingGame):
         return self.ace == "both"
 
     @property
-    def values(self) -> Values:
-        return _ACE_ELEVEN if self.aces_high else ACE_LOW
+    def card_values(self) -> Values:
+        return FIVES if self.values == "fives" else _ACE_ELEVEN if self.aces_high else ACE_LOW
 
     def is_decided(self, totals: Sequence[int]) -> bool:
         return has_sole_leader(totals, self.target, lowest_wins=self.lowest_wins)
 
     def score_limits(self, players: int) -> ScoreLimits:
-        doubled = 2 * self.values.of(self.pack(players))
+        doubled = 2 * self.card_values.of(self.pack(players))
         return ScoreLimits(0, doubled, one_scorer=not self.lowest_wins, one_blank=True)
 
-    def hand_size(self, players: int) -> int:
+    def own_hand_size(self, players: int) -> int:
         return 10 if players == 2 else 7 if players <= 4 else 6
 
     def due_to_deal(self, dealer: Seat, score: Score, players: int) -> Seat:
@@ -65,34 +67,32 @@ class Basic(MeldingGame):
 
     def judge_laying(self, hand: MeldingHand, move: Meld | LayOff) -> Melded | LaidOff:
         play = super().judge_laying(hand, move)
-        if refusal := self._house_rule_against(hand, move):
+        if refusal := self._against_another_meld(hand, move):
             raise refusal
         return play
 
-    def _house_rule_against(self, hand: MeldingHand, move: Meld | LayOff) -> Refusal | None:
-        kept = len(hand.cards) - len(cards_of(move))
+    def _against_another_meld(self, hand: MeldingHand, move: Meld | LayOff) -> Refusal | None:
         if self.melds == "one" and isinstance(move, Meld):
+            kept = len(hand.cards) - len(cards_of(move))
             if any(laying.is_new_meld and laying.turn == hand.discards for laying in hand.layings):
                 return Refusal("one_meld_only", "only one new meld may be made in a turn")
             if len(move.melds) > 1 and (kept > 1 or _played_before(hand, hand.to_move, hand.discards)):
                 return Refusal("one_meld_only", "several melds may be made at once only to go rummy")
-        if self.last_discard == "required" and kept == 0:
-            return Refusal("must_keep_discard", "a card must be kept for the last discard")
         return None
 
     def legal_layings(self, hand: MeldingHand) -> list[Meld | LayOff]:
         moves = super().legal_layings(hand)
-        if self.melds == "one" and moves:
-            moves += self._all_at_once(hand)
-        return [move for move in moves if not self._house_rule_against(hand, move)]
+        if self.melds == "any" or not moves:
+            return moves
+        return [move for move in (*moves, *self._all_at_once(hand)) if not self._against_another_meld(hand, move)]
 
     def _all_at_once(self, hand: MeldingHand) -> list[Meld]:
         """The ways of making several melds that leave one card or none."""
-        if self.arrangement(hand, hand.cards).count > _ACE_ELEVEN.of_card("As"):  # more than any one card counts
+        if self.arrangement(hand, hand.cards).count > max(map(self.card_values.of_card, hand.cards)):
             return []
-        choices = [hand.cards, *[less(hand.cards, (card,)) for card in hand.cards]]
+        choices = [hand.cards, *[less(hand.cards, (card,)) for card in dict.fromkeys(hand.cards)]]
         found = [self.arrangement(hand, cards) for cards in choices]
-        return [Meld(best.melds) for best in found if len(best.melds) > 1 and not best.deadwood]
+        return [Meld(tuple(map(named, best.melds))) for best in found if len(best.melds) > 1 and not best.deadwood]
 
     def sequel(self, hand: MeldingHand) -> Sequel | None:
         if hand.gone_out is not None:
@@ -112,17 +112,32 @@ class Basic(MeldingGame):
         off_table = WHOLE_PACK ^ mask_of(sum(hand.melds, ()))
         if any(mask_of(open_ends(meld, self.aces_high)) & off_table for meld in hand.melds):
             return False
+        jokers = self._jokers_to_be_had(hand, off_table)
+        if jokers and any(open_ends(meld, self.aces_high) for meld in hand.melds):
+            return False
         too_few = 2 if self.last_discard == "required" else 1
-        return max(map(len, hand.held)) <= too_few or not melds_within(off_table, self.aces_high)
+        return max(map(len, hand.held)) <= too_few or not (
+            melds_within(off_table, self.aces_high) or pairs_within(off_table, jokers, self.aces_high)
+        )
+
+    def _jokers_to_be_had(self, hand: MeldingHand, off_table: int) -> int:
+        """Those off the table, and those on it that a card off the table could be swapped for."""
+        jokers = self.jokers
+        for meld in hand.melds:
+            swappable = (mask_of(swaps(meld)) & off_table).bit_count() if self.swap_jokers else 0
+            jokers -= max(meld.count(JOKER) - swappable, 0)
+        return jokers
 
     def score(self, hand: MeldingHand) -> Score:
         winner = min(hand.seats, key=lambda seat: len(hand.held[seat]))
         last_turn = hand.discards if hand.phase == "play" else hand.discards - 1
         rummy = not _played_before(hand, winner, last_turn)
         if self.scoring == "collect":
-            owed = {winner: ("cards left in the other hands", sum(map(self.values.of, hand.held)))}
+            owed = {winner: ("cards left in the other hands", sum(map(self.card_values.of, hand.held)))}
         else:
-            owed = {seat: ("cards in hand", self.values.of(hand.held[seat])) for seat in hand.seats if seat != winner}
+            owed = {
+                seat: ("cards in hand", self.card_values.of(hand.held[seat])) for seat in hand.seats if seat != winner
+            }
         terms = {seat: (term, ("doubled by rummy", term[1])) if rummy else (term,) for seat, term in owed.items()}
         sheet = [self.line(hand, seat, terms.get(seat, ())) for seat in hand.seats]
         return score_of(hand, "rummy" if rummy else "out", winner, sheet)

@@ -9,6 +9,8 @@ from meldhall.rules.plays import Groups, Outcome, Seat
 
 Phase = Literal["offer", "draw", "play", "wall", "knock", "bet", "raise", "over"]
 
+Terms = tuple[tuple[str, int], ...]  # (why, points)
+
 
 class Spot(Struct, frozen=True, gc=False, omit_defaults=True):
     """What all can see of one seat in a hand."""
@@ -29,11 +31,12 @@ class Board(Struct, frozen=True, gc=False, omit_defaults=True):
     dealer: Seat | None
     stock: int
     pile: Cards  # bottom first; every card in it was discarded face up
-    melds: Groups  # as laid, each in its natural order
+    melds: Groups  # as laid, each in its natural order; a joker lies in its card's place in a run, and last in a set
     spread: bool = False  # the pile is spread, and may be taken from in depth
     taken: Card | None = None  # taken from the pile in this turn
     wild: Card | None = None  # the card turned up to name the wild rank
     knock_limit: int | None = None
+    doubled: bool = False  # the upcard has doubled this hand's points
     house: int | None = None  # how many cards the house holds
     drop_cost: int | None = None  # to the seat to move, while it may drop
 
@@ -62,7 +65,7 @@ class Line(Struct, frozen=True, gc=False):
     laid_off: Cards
     deadwood: Cards
     count: int
-    terms: tuple[tuple[str, int], ...]  # (why, points), adding up to the seat's points
+    terms: Terms  # adding up to the seat's points
 
 
 class WrongDeclaration(Struct, frozen=True, gc=False):

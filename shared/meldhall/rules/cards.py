@@ -22,6 +22,7 @@ _SPELLINGS = {
     for suit in _SIGNS[card[1]]
     for spelling in (rank + suit, suit + rank)
 } | dict.fromkeys(("x", "joker", "🃏"), JOKER)
+_UNNAMED = {f"{JOKER}={card}": JOKER for card in PACK}
 _VARIATION_SELECTORS = {0xFE0E: None, 0xFE0F: None}  # what makes a suit sign an emoji
 
 
@@ -36,6 +37,29 @@ def parse_card(text: str) -> Card:
 
 def parse_cards(text: str) -> Cards:
     return tuple(map(parse_card, text.replace(",", " ").split()))
+
+
+def parse_laid(text: str) -> Cards:
+    """Cards that go on the table, among which a joker may be named for the card that it stands for: `X=7h`."""
+    words = "=".join(map(str.strip, text.split("="))).replace(",", " ").split()
+    return tuple([_parse_named(word) if "=" in word else parse_card(word) for word in words])
+
+
+def _parse_named(text: str) -> Card:
+    sides = [_SPELLINGS.get(side.lower().translate(_VARIATION_SELECTORS)) for side in text.split("=")]
+    if len(sides) != 2 or sides[0] != JOKER or not sides[1] or sides[1] == JOKER:
+        raise Refusal("bad_record", f"{quoted(text)} does not name a joker; write X and its card, such as X=7h")
+    return joker_for(sides[1])
+
+
+def joker_for(card: Card) -> Card:
+    """How a move names a joker that stands for this card."""
+    return f"{JOKER}={card}"
+
+
+def unnamed(cards: Iterable[Card]) -> Cards:
+    """The cards of a move as they are held."""
+    return tuple([_UNNAMED.get(card, card) for card in cards])
 
 
 def quoted(text: object) -> str:
@@ -63,11 +87,15 @@ def less(cards: Cards, gone: Iterable[Card]) -> Cards:
 
 
 class Values:
-    """What each card counts: its number, 10 for a court card, and for an ace what the game says."""
+    """What each card counts: its number, 10 for a court card, 15 for a joker, and for an ace what the game says.
 
-    def __init__(self, *, ace: int) -> None:
-        by_rank = {rank: min(number, 10) for number, rank in enumerate(RANKS, 1)} | {"A": ace}
-        self.of_card = {card: by_rank[card[0]] for card in PACK}.__getitem__
+    With `fives`, two to nine count 5.
+    """
+
+    def __init__(self, *, ace: int, fives: bool = False) -> None:
+        by_rank = {rank: 10 if number >= 10 else 5 if fives else number for number, rank in enumerate(RANKS, 1)}
+        by_rank |= {"A": ace, JOKER: 15}
+        self.of_card = {card: by_rank[card[0]] for card in (*PACK, JOKER)}.__getitem__
 
     def of(self, cards: Iterable[Card]) -> int:
         return sum(map(self.of_card, cards))

@@ -5,20 +5,27 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from meldhall.log.features import HOUSE_RULES
 from meldhall.rules.board import Arrangement, Board, Score, Spot
-from meldhall.rules.cards import ACE_LOW, PACK, Cards, Values, less
+from meldhall.rules.cards import ACE_LOW, JOKER, Cards, Values, unnamed
+from meldhall.rules.deep_takes import deep_takes
+from meldhall.rules.joker_solver import shed
 from meldhall.rules.limits import ScoreLimits
-from meldhall.rules.melding import MeldingGame, MeldingHand, cards_of
-from meldhall.rules.melds import BIT, lay_offs, mask_of, melds_within, threes_with
-from meldhall.rules.moves import Draw, LayOff, Meld, Move, Pass, Take
-from meldhall.rules.options import number
-from meldhall.rules.plays import Groups, Passed, Play, Seat, Sequel
+from meldhall.rules.melding import FIVES, MeldingGame, MeldingHand, cards_of, last_discard_choice
+from meldhall.rules.melds import faces
+from meldhall.rules.moves import Draw, Move, Pass, Take
+from meldhall.rules.options import Preset, number
+from meldhall.rules.plays import Passed, Play, Seat, Sequel
 from meldhall.rules.ruleset import has_sole_leader, score_of
 from meldhall.rules.traits import Traits
 from meldhall.rules.turns import require_held
 from meldhall.stream.refusal import Refusal
 
 MOST_CARDS_SEARCHED = 16
+MOST_SEARCHED_WITH_JOKERS = 14
+
+_VALUES = {"pips": Values(ace=15), "fives": FIVES}
+_WITH_A_LOW_ACE = {"pips": ACE_LOW, "fives": Values(ace=5, fives=True)}
 
 
 class FiveHundred(MeldingGame):
@@ -28,22 +35,30 @@ class FiveHundred(MeldingGame):
     max_players = 8
     moves = (*MeldingGame.moves, Pass)
     aces_high = True
-    values = Values(ace=15)
+    presets = (
+        Preset("jokers", "500 Rum with jokers", {"jokers": 2}),
+        Preset("family", "Family 500", {"hand_size": 7, "jokers": 2, "values": "fives", "last_discard": "required"}),
+    )
 
     target = number(500, "The match ends once a total has reached this and one player leads.")
     max_turns = number(300, "A hand is scored as it stands after this many discards.")
+    last_discard = last_discard_choice(HOUSE_RULES)
+
+    @property
+    def card_values(self) -> Values:
+        return _VALUES[self.values]
 
     def is_decided(self, totals: Sequence[int]) -> bool:
         return has_sole_leader(totals, self.target)
 
-    def pack(self, players: int) -> Cards:
-        return PACK * 2 if players >= 5 else PACK
+    def packs(self, players: int) -> int:
+        return 2 if players >= 5 else 1
 
     def score_limits(self, players: int) -> ScoreLimits:
-        every_card = self.values.of(self.pack(players))
+        every_card = self.card_values.of(self.pack(players))
         return ScoreLimits(-every_card, every_card)
 
-    def hand_size(self, players: int) -> int:
+    def own_hand_size(self, players: int) -> int:
         return 13 if players == 2 else 7
 
     def judge(self, hand: MeldingHand, move: Move) -> Play:
@@ -66,7 +81,9 @@ class FiveHundred(MeldingGame):
         require_held(hand.cards + took, named)
         if move.play is None or took[0] not in named:
             raise Refusal("must_play_deepest", f"{took[0]}, the deepest card taken, must be played in the same move")
-        return replace(self.judge_laying(hand, move.play), took=took)
+        play = self.judge_laying(hand, move.play)
+        self.require_discard_kept(hand.cards + took, move.play)
+        return replace(play, took=took)
 
     def played(self, hand: MeldingHand, play: Play) -> MeldingHand:
         return replace(hand, phase="over") if type(play) is Passed else MeldingGame.played(self, hand, play)
@@ -78,24 +95,8 @@ class FiveHundred(MeldingGame):
     def legal(self, hand: MeldingHand) -> list[Move]:
         if hand.phase == "play":
             return super().legal(hand)
-        return [Draw() if hand.stock else Pass(), Take(), *self._deep_takes(hand)]
-
-    def _deep_takes(self, hand: MeldingHand) -> list[Take]:
-        """For each depth, the smallest plays of the deepest card: more can be laid off on them afterwards."""
-        takes = []
-        within = mask_of(hand.cards) | BIT[hand.pile[-1]]
-        for depth, deepest in enumerate(reversed(hand.pile[:-1]), 2):
-            within |= BIT[deepest]
-            for shape in threes_with(deepest, aces_high=True):
-                if shape.mask & within == shape.mask:
-                    takes.append(Take(depth, Meld((shape.cards,))))
-            for on, meld in enumerate(hand.melds, 1):
-                if meld[0][1] == deepest[1] or meld[0][0] == deepest[0]:
-                    for shape in lay_offs(meld, aces_high=True):
-                        if shape.mask & BIT[deepest] and shape.mask & within == shape.mask:
-                            takes.append(Take(depth, LayOff(shape.cards, on)))
-                            break
-        return takes
+        deep = deep_takes(hand.cards, hand.pile, hand.melds, kept=int(self.last_discard == "required"))
+        return [Draw() if hand.stock else Pass(), Take(), *deep]
 
     def least_move(self, hand: MeldingHand) -> Move:
         return Pass() if hand.phase == "draw" and not hand.stock else super().least_move(hand)
@@ -103,7 +104,8 @@ class FiveHundred(MeldingGame):
     def score(self, hand: MeldingHand) -> Score:
         sheet = []
         for seat in hand.seats:
-            terms = ("cards played", _played(hand, seat)), ("cards in hand", -self.values.of(hand.held[seat]))
+            held = self.card_values.of(hand.held[seat])
+            terms = ("cards played", self._played(hand, seat)), ("cards in hand", -held)
             sheet.append(self.line(hand, seat, terms))
         return score_of(hand, "stock_out" if hand.gone_out is None else "out", hand.gone_out, sheet)
 
@@ -114,26 +116,22 @@ class FiveHundred(MeldingGame):
         return replace(super().board(hand), spread=True)
 
     def spot(self, hand: MeldingHand, seat: Seat) -> Spot:
-        return Spot(len(hand.held[seat]), played=_played(hand, seat))
+        return Spot(len(hand.held[seat]), played=self._played(hand, seat))
 
     def arrangement(self, hand: MeldingHand, cards: Cards) -> Arrangement:
-        """A deep take can leave more cards than can be searched in time, so such a hand first sheds its longest melds.
+        """A deep take can leave more cards than can be searched in time, so such a hand first sheds some melds."""
+        most = MOST_SEARCHED_WITH_JOKERS if self.jokers and JOKER in cards else MOST_CARDS_SEARCHED
+        if len(cards) <= most:
+            return super().arrangement(hand, cards)
+        aside, rest = shed(cards, most, self.card_values, aces_high=True)
+        best = super().arrangement(hand, rest)
+        return replace(best, melds=tuple(map(unnamed, aside)) + best.melds)
 
-        That may miss the best arrangement, but it is only advice: no score depends on it.
-        """
-        shed: Groups = ()
-        while len(cards) > MOST_CARDS_SEARCHED and (shapes := melds_within(mask_of(cards), aces_high=True)):
-            longest = max((shape.cards for shape in shapes), key=len)
-            shed, cards = (*shed, longest), less(cards, longest)
-        best = super().arrangement(hand, cards)
-        return replace(best, melds=shed + best.melds) if shed else best
-
-
-def _played(hand: MeldingHand, seat: Seat) -> int:
-    return sum([_worth(laying.cards, laying.meld) for laying in hand.layings if laying.seat == seat])
+    def _played(self, hand: MeldingHand, seat: Seat) -> int:
+        return sum([_worth(laying.cards, laying.meld, self.values) for laying in hand.layings if laying.seat == seat])
 
 
 @lru_cache(maxsize=1 << 12)
-def _worth(cards: Cards, meld: Cards) -> int:
-    starts_with_low_ace = meld[0][0] == "A" and meld[1][0] == "2"
-    return (ACE_LOW if starts_with_low_ace else FiveHundred.values).of(cards)
+def _worth(cards: Cards, meld: Cards, values: str) -> int:
+    first, second, *_ = faces(meld)
+    return (_WITH_A_LOW_ACE if first[0] == "A" and second[0] == "2" else _VALUES)[values].of(cards)

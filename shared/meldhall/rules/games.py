@@ -10,7 +10,7 @@ from meldhall.rules.cards import quoted
 from meldhall.rules.five_hundred import FiveHundred
 from meldhall.rules.gin import Gin
 from meldhall.rules.indian import Indian
-from meldhall.rules.options import Option, Value
+from meldhall.rules.options import Option, Preset, Value
 from meldhall.rules.ruleset import Game
 from meldhall.rules.vegas import Vegas
 from meldhall.stream.refusal import Refusal
@@ -36,6 +36,7 @@ class Description(Struct, frozen=True):
     max_players: int
     options: tuple[Option, ...]
     has_ratings: bool = True
+    presets: tuple[Preset, ...] = ()
 
 
 def game(name: str, options: Mapping[str, object] = MappingProxyType({}), version: int | None = None) -> Game:
@@ -59,7 +60,15 @@ def options_from_text(name: str, texts: Mapping[str, str]) -> dict[str, Value]:
 def catalogue() -> tuple[Description, ...]:
     return tuple(
         Description(
-            name, of.title, of.summary, of.version, of.min_players, of.max_players, of.offered(), of.has_ratings
+            name,
+            of.title,
+            of.summary,
+            of.version,
+            of.min_players,
+            of.max_players,
+            of.offered(),
+            of.has_ratings,
+            of.presets,
         )
         for name, of in GAMES.items()
     )

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from meldhall.rules.board import Arrangement, Board, Line, Score
+from meldhall.log.features import HOUSE_RULES
+from meldhall.rules.board import Arrangement, Board, Line, Score, Terms
 from meldhall.rules.cards import ACE_LOW, Card, Cards, in_pack_order, less
 from meldhall.rules.limits import ScoreLimits
 from meldhall.rules.melds import BIT, lay_offs, mask_of, melds_within, require_melds
 from meldhall.rules.moves import Draw, Knock, Move, Pass, Take
-from meldhall.rules.options import choice, number, switch
+from meldhall.rules.options import Preset, choice, number, switch
 from meldhall.rules.plays import Groups, Knocked, Outcome, Passed, Play, Seat, Sequel, Took
 from meldhall.rules.ruleset import Deal, has_sole_leader, score_of, with_item
 from meldhall.rules.solver import MeldSearch, arrange
@@ -28,6 +29,7 @@ _AWAITED = {
 
 class GinHand(PileHand, frozen=True, kw_only=True):
     limit: int
+    doubled: bool = False
     knock: Knocked | None = None
 
     @property
@@ -42,6 +44,10 @@ class Gin(PileGame[GinHand]):
     summary = "Build melds in your hand, and knock when the cards left over count little enough."
     max_players = 2
     moves = (*PileGame.moves, Pass, Knock)
+    presets = (
+        Preset("bonuses", "Gin with bonuses", {"game_bonus": 100, "box_bonus": 25, "shutout": True}),
+        Preset("oklahoma", "Oklahoma", {"oklahoma": True, "spades_double": True}),
+    )
 
     target = number(100, "The first to reach this total wins.")
     knock = number(10, "The most deadwood with which a player may knock.", minimum=0, maximum=10)
@@ -50,6 +56,10 @@ class Gin(PileGame[GinHand]):
     big_gin = number(0, "The bonus for melding all 11 cards, with no discard. 0 turns big gin off.", minimum=0)
     oklahoma = switch("The upcard's value is the hand's knock limit; an ace allows only gin.")
     next_dealer = choice(("loser", "winner", "left"), "Who deals next. left: the players take turns.")
+    game_bonus = number(0, "The bonus for winning the match.", minimum=0, feature=HOUSE_RULES)
+    box_bonus = number(0, "The bonus, at the end of the match, for each hand won.", minimum=0, feature=HOUSE_RULES)
+    shutout = switch("If the loser has no points, the winner's total is doubled before the bonuses.", HOUSE_RULES)
+    spades_double = switch("With oklahoma, a spade upcard doubles the hand's points.", HOUSE_RULES)
 
     def is_decided(self, totals: Sequence[int]) -> bool:
         return has_sole_leader(totals, self.target)
@@ -65,7 +75,19 @@ class Gin(PileGame[GinHand]):
             return f"the match ends at {self.target:,}, and no hand leads from below that to {max(totals):,}"
         return super().impossible(totals)
 
-    def hand_size(self, players: int) -> int:
+    def bonuses(self, totals: Sequence[int], hands_won: Sequence[int]) -> tuple[Terms, ...]:
+        found = []
+        for total, won in zip(totals, hands_won, strict=True):
+            is_winner = total == max(totals)
+            terms = (
+                ("doubled by the shutout", total if is_winner and self.shutout and min(totals) == 0 else 0),
+                ("game bonus", self.game_bonus if is_winner else 0),
+                (f"box bonus for {won} hand{'s' * (won != 1)}", self.box_bonus * won),
+            )
+            found.append(tuple(term for term in terms if term[1]))
+        return tuple(found) if any(found) else ()
+
+    def cards_dealt(self, players: int) -> int:
         return 10
 
     def due_to_deal(self, dealer: Seat, score: Score, players: int) -> Seat:
@@ -79,7 +101,10 @@ class Gin(PileGame[GinHand]):
         hand = replace(GinHand(**self.opening(deal), limit=self.knock), phase="offer")
         if not self.oklahoma:
             return hand
-        return replace(hand, limit=0 if hand.pile[0][0] == "A" else ACE_LOW.of(hand.pile))
+        rank, suit = hand.pile[0][0], hand.pile[0][1]
+        return replace(
+            hand, limit=0 if rank == "A" else ACE_LOW.of(hand.pile), doubled=self.spades_double and suit == "s"
+        )
 
     def judge(self, hand: GinHand, move: Move) -> Play:
         if hand.phase in ("offer", "wall"):
@@ -175,13 +200,15 @@ class Gin(PileGame[GinHand]):
             terms = ("undercut bonus", self.undercut_bonus), ("difference in deadwood", -margin)
             outcome, defence = "undercut", replace(defence, terms=terms)
         winner = 1 - knocker if outcome == "undercut" else knocker
-        return score_of(hand, outcome, winner, (defence, attack) if knocker else (attack, defence))
+        sheet = (defence, attack) if knocker else (attack, defence)
+        return score_of(hand, outcome, winner, [_doubled(line) for line in sheet] if hand.doubled else sheet)
 
     def own_traits(self) -> Traits:
         return Traits(target=self.target, knocking=True)
 
     def board(self, hand: GinHand) -> Board:
-        return replace(super().board(hand), knock_limit=hand.limit, melds=hand.knock.melds if hand.knock else ())
+        melds = hand.knock.melds if hand.knock else ()
+        return replace(super().board(hand), knock_limit=hand.limit, doubled=hand.doubled, melds=melds)
 
     def arrangement(self, hand: GinHand, cards: Cards) -> Arrangement:
         return arrange(cards, ACE_LOW, aces_high=False)
@@ -206,6 +233,11 @@ def defend(seat: Seat, cards: Cards, open_melds: Groups) -> Line:
     melds = tuple(shape.cards for shape in shapes if shape in own)
     laid_off = tuple(card for shape in shapes if shape not in own for card in shape.cards)
     return Line(seat, melds, laid_off, in_pack_order(less(cards, sum(melds, laid_off))), count, ())
+
+
+def _doubled(line: Line) -> Line:
+    again = "doubled by the spade upcard", sum(points for _, points in line.terms)
+    return replace(line, terms=(*line.terms, again)) if line.terms else line
 
 
 def _could_knock_with_top_card(hand: GinHand) -> bool:

@@ -4,11 +4,12 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from meldhall.log.features import HOUSE_RULES
 from meldhall.rules.board import Arrangement, Board, Line, Score, Spot
 from meldhall.rules.cards import JOKER, PACK, Card, Cards, less
 from meldhall.rules.limits import ScoreLimits
 from meldhall.rules.moves import Declare, Draw, Drop, Move, Take
-from meldhall.rules.options import OtherDefault, choice
+from meldhall.rules.options import OtherDefault, choice, switch
 from meldhall.rules.plays import Declared, Dropped, Play, Seat, Sequel
 from meldhall.rules.ruleset import BACKSTOP_HANDS, Deal, Layout, Seats, hands_limit, score_of, with_item
 from meldhall.rules.traits import DeclarationRules, Traits
@@ -53,6 +54,7 @@ class Indian(PileGame[IndianHand]):
     )
     target = choice(tuple(PRICES), "The total that puts a player out of a pool. At 201, drops cost 25 and 50.")
     max_hands = hands_limit(BACKSTOP_HANDS, unless=OtherDefault("format", "deals", 2))
+    long_sets = switch("A set may have more than four cards, the others wild.", HOUSE_RULES)
 
     @property
     def lowest_wins(self) -> bool:
@@ -69,7 +71,7 @@ class Indian(PileGame[IndianHand]):
             return ScoreLimits(0, FULL_COUNT, one_blank=True)
         return ScoreLimits(-FULL_COUNT, FULL_COUNT * (players - 1), zero_sum=True)
 
-    def hand_size(self, players: int) -> int:
+    def cards_dealt(self, players: int) -> int:
         return 13
 
     def layout(self, dealer: Seat | None, seats: Seats, table_size: int) -> Layout:
@@ -88,7 +90,7 @@ class Indian(PileGame[IndianHand]):
             if move == Take() and (refusal := _against_taking(hand)):
                 raise refusal
         elif isinstance(move, Declare):
-            return _judge_declaration(hand, move)
+            return _judge_declaration(hand, move, self.long_sets)
         return super().judge(hand, move)
 
     def played(self, hand: IndianHand, play: Play) -> IndianHand:
@@ -150,7 +152,7 @@ class Indian(PileGame[IndianHand]):
 
     def explained(self, hand: IndianHand, score: Score) -> Score:
         wrong = tuple(
-            wrong_declaration(play.seat, hand.held[play.seat], play.groups, hand.wild_rank)
+            wrong_declaration(play.seat, hand.held[play.seat], play.groups, hand.wild_rank, self.long_sets)
             for play in hand.wrong_declarations
         )
         return replace(score, wild=hand.wild, wrong_declarations=wrong)
@@ -162,7 +164,9 @@ class Indian(PileGame[IndianHand]):
             ace_count=VALUES.of_card("As"),
             aces_high=True,
             joker_names=wild_rank(JOKER),
-            declaring=DeclarationRules(runs=2, pure_runs=1, wrong_cost=PRICES[self.target]["wrong declaration"]),
+            declaring=DeclarationRules(
+                runs=2, pure_runs=1, wrong_cost=PRICES[self.target]["wrong declaration"], long_sets=self.long_sets
+            ),
         )
 
     def board(self, hand: IndianHand) -> Board:
@@ -193,11 +197,11 @@ def _against_taking(hand: IndianHand) -> Refusal | None:
     return None
 
 
-def _judge_declaration(hand: IndianHand, move: Declare) -> Declared:
+def _judge_declaration(hand: IndianHand, move: Declare, long_sets: bool) -> Declared:
     named = [move.card, *[card for group in move.groups for card in group]]
     require_held(hand.cards, named)
     if move.groups:
-        groups, valid = move.groups, len(named) == len(hand.cards) and is_valid(move.groups, hand.wild_rank)
+        groups, valid = move.groups, len(named) == len(hand.cards) and is_valid(move.groups, hand.wild_rank, long_sets)
     else:
         best = arrange(less(hand.cards, (move.card,)), hand.wild_rank)
         groups, valid = (best.melds, True) if best.count == 0 else ((), False)

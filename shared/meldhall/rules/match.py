@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from meldhall.rules.board import Arrangement, Board, Exposed, Score
+from meldhall.rules.board import Arrangement, Board, Exposed, Score, Terms
 from meldhall.rules.cards import Card, Cards, interned
 from meldhall.rules.moves import Move, Resign
 from meldhall.rules.places import Departures, departed, places_of
@@ -32,13 +32,24 @@ def start(game: Game, seats: int, totals: Sequence[int] | None = None) -> "Match
     if not game.min_players <= seats <= game.max_players:
         allowed = " to ".join(map(str, sorted({game.min_players, game.max_players})))
         raise Refusal("bad_players", f"{game.title} is for {allowed} players, not {seats}")
+    game.require_room(seats)
     if totals is not None and len(totals) != seats:
         raise Refusal("bad_players", f"{seats} players need {seats} totals, not {len(totals)}")
     return Match(game, (game.first_total,) * seats if totals is None else tuple(totals), (None,) * seats)._settled()
 
 
+def with_bonuses(totals: tuple[int, ...], bonuses: tuple[Terms, ...], sign: int = 1) -> tuple[int, ...]:
+    """With a `sign` of -1, the final totals as they were before the bonuses."""
+    if not bonuses:
+        return totals
+    return tuple(total + sign * sum(points for _, points in own) for total, own in zip(totals, bonuses, strict=True))
+
+
 class Match(Struct, frozen=True, gc=False):
-    """`stage` says what must happen next. `hand` holds hidden cards: look through `board` and `shown` instead."""
+    """`stage` says what must happen next. `hand` holds hidden cards: look through `board` and `shown` instead.
+
+    Once the match is over, `totals` include its `bonuses`.
+    """
 
     game: Game
     totals: tuple[int, ...]
@@ -49,6 +60,8 @@ class Match(Struct, frozen=True, gc=False):
     is_void: bool = False
     is_closing: bool = False
     last_score: Score | None = None
+    hand_winners: Seats = ()
+    bonuses: tuple[Terms, ...] = ()  # one for each seat, or none
 
     # The seats
 
@@ -68,7 +81,7 @@ class Match(Struct, frozen=True, gc=False):
 
     @property
     def places(self) -> tuple[int, ...]:
-        return places_of(self.totals, self.departures, self.game.lowest_wins)
+        return places_of(with_bonuses(self.totals, self.bonuses, -1), self.departures, self.game.lowest_wins)
 
     @property
     def winners(self) -> Seats:
@@ -166,7 +179,8 @@ class Match(Struct, frozen=True, gc=False):
         self._require("score")
         totals = tuple([total + points for total, points in zip(self.totals, score.points, strict=True)])
         score = score if self.is_void else self.game.explained(self.hand, score)
-        return replace(self, totals=totals, last_score=score, stage="deal")._settled()
+        won = self.hand_winners if score.winner is None else (*self.hand_winners, score.winner)
+        return replace(self, totals=totals, last_score=score, hand_winners=won, stage="deal")._settled()
 
     # Rulings
 
@@ -257,4 +271,9 @@ class Match(Struct, frozen=True, gc=False):
             or not match.dealt_in
             or self.game.is_decided([self.totals[seat] for seat in staying])
         )
-        return replace(match, stage="over") if over else match
+        if not over:
+            return match
+        if len(staying) == len(self.totals) and self.game.is_decided(self.totals):
+            bonuses = self.game.bonuses(self.totals, [self.hand_winners.count(seat) for seat in staying])
+            match = replace(match, totals=with_bonuses(self.totals, bonuses), bonuses=bonuses)
+        return replace(match, stage="over")

@@ -1,20 +1,29 @@
 """What the games share in which melds go on the table during play, and anyone may lay off on them."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
+from itertools import chain
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from meldhall.rules.board import Arrangement, Board, Line
-from meldhall.rules.cards import Card, Cards, Values, less
+from meldhall.log.features import HOUSE_RULES
+from meldhall.rules.board import Arrangement, Board, Line, Terms
+from meldhall.rules.cards import JOKER, PACK, Card, Cards, Values, less, unnamed
+from meldhall.rules.joker_solver import arrange_with_jokers
+from meldhall.rules.jokers import joker_ends, named, only_reading, pairs_within, readings, require_meld, swapped, swaps
 from meldhall.rules.melds import as_meld, mask_of, melds_within, open_ends, require_melds
-from meldhall.rules.moves import LayOff, Meld, Move
-from meldhall.rules.plays import Groups, LaidOff, Melded, Play, Seat
+from meldhall.rules.moves import LayOff, Meld, Move, Swap
+from meldhall.rules.options import Setting, choice, switch
+from meldhall.rules.plays import Groups, LaidOff, Melded, Play, Seat, Swapped
 from meldhall.rules.ruleset import Deal, with_item
 from meldhall.rules.solver import arrange
 from meldhall.rules.traits import Traits
 from meldhall.rules.turns import PileGame, PileHand, require_held
 from meldhall.stream.refusal import Refusal
+
+FIVES = Values(ace=15, fives=True)
+LEAST_STOCK = 10  # after a deal of a chosen size
 
 
 class Laying(Struct, frozen=True, gc=False):
@@ -42,8 +51,20 @@ class MeldingHand(PileHand, frozen=True, kw_only=True):
         return None
 
 
+def last_discard_choice(feature: str | None = None) -> Setting[str]:
+    return choice(("optional", "required"), "required: the last card must be discarded, not played.", feature)
+
+
 class MeldingGame(PileGame[MeldingHand]):
-    moves = (*PileGame.moves, Meld, LayOff)
+    moves = (*PileGame.moves, Meld, LayOff, Swap)
+
+    last_discard: Setting[str]  # each game declares it, since only some had it in the first release
+    jokers = choice(
+        (0, 1, 2), "How many jokers each pack has. A joker stands for any card, and counts 15.", HOUSE_RULES
+    )
+    swap_jokers = switch("A card may be swapped for the joker that stands for it on the table.", HOUSE_RULES)
+    hand_size = choice((0, *range(5, 14)), "How many cards each player is dealt. 0: the game's own.", HOUSE_RULES)
+    values = choice(("pips", "fives"), "fives: two to nine count 5, ten to king 10, and an ace 15.", HOUSE_RULES)
 
     @property
     @abstractmethod
@@ -52,8 +73,29 @@ class MeldingGame(PileGame[MeldingHand]):
 
     @property
     @abstractmethod
-    def values(self) -> Values:
+    def card_values(self) -> Values:
         """What held cards count."""
+
+    @abstractmethod
+    def own_hand_size(self, players: int) -> int: ...
+
+    def packs(self, players: int) -> int:
+        return 1
+
+    def pack(self, players: int) -> Cards:
+        return PACK * self.packs(players) + (JOKER,) * (self.jokers * self.packs(players))
+
+    def cards_dealt(self, players: int) -> int:
+        return self.hand_size or self.own_hand_size(players)
+
+    def require_room(self, players: int) -> None:
+        """Players may leave, and fewer may have fewer packs."""
+        for count in range(players, 1, -1) if self.hand_size else ():
+            most = (len(self.pack(count)) - 1 - LEAST_STOCK) // count
+            if self.hand_size > most:
+                who = f"{count} players" + (", as there may be if some leave," if count < players else "")
+                short = f"hand_size {self.hand_size} would leave {who} a stock of under {LEAST_STOCK} cards"
+                raise Refusal("bad_option", f"{short}; {count} can have at most {most} each")
 
     def dealt(self, deal: Deal) -> MeldingHand:
         return MeldingHand(**self.opening(deal))
@@ -61,32 +103,53 @@ class MeldingGame(PileGame[MeldingHand]):
     def judge(self, hand: MeldingHand, move: Move) -> Play:
         if hand.phase == "play" and isinstance(move, Meld | LayOff):
             require_held(hand.cards, cards_of(move))
-            return self.judge_laying(hand, move)
+            play = self.judge_laying(hand, move)
+            self.require_discard_kept(hand.cards, move)
+            return play
+        if hand.phase == "play" and isinstance(move, Swap):
+            return self._judge_swap(hand, move)
         return super().judge(hand, move)
+
+    def require_discard_kept(self, cards: Cards, move: Meld | LayOff) -> None:
+        if self.last_discard == "required" and len(cards_of(move)) == len(cards):
+            raise Refusal("must_keep_discard", "a card must be kept for the last discard")
 
     def judge_laying(self, hand: MeldingHand, move: Meld | LayOff) -> Melded | LaidOff:
         """For cards that the player is known to have."""
         if isinstance(move, Meld):
             if not move.melds:
                 raise Refusal("not_a_meld", "no meld is named")
+            if self.jokers:
+                return Melded(seat=hand.to_move, melds=tuple([require_meld(m, self.aces_high) for m in move.melds]))
             return Melded(seat=hand.to_move, melds=require_melds(move.melds, self.aces_high))
         on, longer = self._lengthened(hand.melds, move)
-        return LaidOff(seat=hand.to_move, cards=tuple(card for card in longer if card in move.cards), on=on)
+        added = less(longer, named(hand.melds[on - 1]))
+        stands_for = tuple([card[-2:] for card in added if "=" in card])
+        return LaidOff(seat=hand.to_move, cards=unnamed(added), on=on, stands_for=stands_for)
 
     def _lengthened(self, melds: Groups, move: LayOff) -> tuple[int, Cards]:
         """The number of the meld that a lay-off is for, and that meld with the cards added."""
-        if move.on is not None and not 1 <= move.on <= len(melds):
-            raise Refusal("no_such_meld", f"there is no meld {move.on}: the table has {len(melds) or 'none'}")
-        numbers = range(1, len(melds) + 1) if move.on is None else (move.on,)
-        fits = [(on, longer) for on in numbers if (longer := as_meld(melds[on - 1] + move.cards, self.aces_high))]
-        named = " ".join(move.cards)
+        fits = {on: found for on in _numbers(melds, move.on) if (found := self._with(melds[on - 1], move.cards))}
         if not fits or not move.cards:
-            where = "any meld on the table" if move.on is None else f"meld {move.on}, {' '.join(melds[move.on - 1])}"
-            raise Refusal("does_not_fit", f"{named} does not fit {where}")
-        if len(fits) > 1:
-            which = " and ".join(str(on) for on, _ in fits)
-            raise Refusal("ambiguous_meld", f"{named} fits melds {which}; say which, as in 'on {fits[0][0]}'")
-        return fits[0]
+            raise Refusal("does_not_fit", f"{' '.join(move.cards)} does not fit {_where(melds, move.on)}")
+        on = _only_meld(list(fits), move.cards)
+        return on, only_reading(fits[on], move.cards)
+
+    def _with(self, meld: Cards, cards: Cards) -> list[Cards]:
+        """Each meld that laying off these cards could make."""
+        if self.jokers:
+            return readings(named(meld) + cards, self.aces_high)
+        longer = as_meld(meld + cards, self.aces_high)
+        return [longer] if longer else []
+
+    def _judge_swap(self, hand: MeldingHand, move: Swap) -> Swapped:
+        if not self.swap_jokers:
+            raise Refusal("no_swap", "jokers may not be swapped at this table")
+        require_held(hand.cards, (move.card,))
+        fits = [on for on in _numbers(hand.melds, move.on) if move.card in swaps(hand.melds[on - 1])]
+        if not fits:
+            raise Refusal("no_swap", f"no joker stands for {move.card} in {_where(hand.melds, move.on)}")
+        return Swapped(seat=hand.to_move, card=move.card, on=_only_meld(fits, (move.card,)))
 
     def played(self, hand: MeldingHand, play: Play) -> MeldingHand:
         seat = play.seat
@@ -94,10 +157,15 @@ class MeldingGame(PileGame[MeldingHand]):
             melds = hand.melds + play.melds
             layings = tuple([Laying(seat, hand.discards, meld, meld) for meld in play.melds])
         elif type(play) is LaidOff:
-            longer = hand.melds[play.on - 1] + play.cards
-            longer = as_meld(longer, self.aces_high) or longer
+            meld = hand.melds[play.on - 1]
+            if self.jokers:
+                longer = unnamed((self._with(meld, play.named) or [meld + play.cards])[0])
+            else:
+                longer = as_meld(meld + play.cards, self.aces_high) or meld + play.cards
             melds = with_item(hand.melds, play.on - 1, longer)
             layings = (Laying(seat, hand.discards, play.cards, longer),)
+        elif type(play) is Swapped:
+            return _after_swap(hand, play)
         else:
             return PileGame.played(self, hand, play)
         cards = less(hand.held[seat] + play.took, [card for laying in layings for card in laying.cards])
@@ -106,7 +174,12 @@ class MeldingGame(PileGame[MeldingHand]):
 
     def legal(self, hand: MeldingHand) -> list[Move]:
         moves = super().legal(hand)
-        return [*self.legal_layings(hand), *moves] if hand.phase == "play" else moves
+        if hand.phase != "play":
+            return moves
+        layings = self.legal_layings(hand)
+        if self.last_discard == "required":
+            layings = [move for move in layings if len(cards_of(move)) < len(hand.cards)]
+        return [*layings, *_legal_swaps(hand), *moves] if self.swap_jokers else [*layings, *moves]
 
     def legal_layings(self, hand: MeldingHand) -> list[Meld | LayOff]:
         """Each meld and each card that can be laid off, singly: longer moves are these one after another."""
@@ -116,26 +189,70 @@ class MeldingGame(PileGame[MeldingHand]):
             for card in open_ends(meld, aces_high):
                 if card in cards:
                     moves.append(LayOff((card,), on))
-        return moves
+        return moves + self._layings_of_jokers(hand) if self.jokers and JOKER in cards else moves
+
+    def _layings_of_jokers(self, hand: MeldingHand) -> list[Meld | LayOff]:
+        """The melds of the best arrangement, the shortest melds, and the lay-offs."""
+        best = [named(meld) for meld in self.arrangement(hand, hand.cards).melds if JOKER in meld]
+        pairs = pairs_within(mask_of(hand.cards), hand.cards.count(JOKER), self.aces_high)
+        melds = [Meld((meld,)) for meld in dict.fromkeys(best + [pair.cards for pair in pairs])]
+        ends = [(on, end) for on, meld in enumerate(hand.melds, 1) for end in joker_ends(meld, self.aces_high)]
+        return [*melds, *[LayOff((end,), on) for on, end in ends]]
 
     def cost(self, hand: MeldingHand, card: Card) -> int:
-        return self.values.of_card(card)
+        """A joker is the last loose card that a player would want thrown away for them."""
+        return 0 if card == JOKER else self.card_values.of_card(card)
 
     def own_traits(self) -> Traits:
-        return Traits(ace_count=self.values.of_card("As"), aces_high=self.aces_high)
+        return Traits(ace_count=self.card_values.of_card("As"), aces_high=self.aces_high, jokers=bool(self.jokers))
 
     def board(self, hand: MeldingHand) -> Board:
         return replace(super().board(hand), melds=hand.melds)
 
     def arrangement(self, hand: MeldingHand, cards: Cards) -> Arrangement:
-        return arrange(cards, self.values, self.aces_high)
+        solve = arrange_with_jokers if self.jokers and JOKER in cards else arrange
+        return solve(cards, self.card_values, self.aces_high)
 
-    def line(self, hand: MeldingHand, seat: Seat, terms: tuple[tuple[str, int], ...]) -> Line:
+    def line(self, hand: MeldingHand, seat: Seat, terms: Terms) -> Line:
         own = [laying for laying in hand.layings if laying.seat == seat]
         melds = tuple(laying.cards for laying in own if laying.is_new_meld)
         laid_off = tuple(card for laying in own if not laying.is_new_meld for card in laying.cards)
-        return Line(seat, melds, laid_off, hand.held[seat], self.values.of(hand.held[seat]), terms)
+        return Line(seat, melds, laid_off, hand.held[seat], self.card_values.of(hand.held[seat]), terms)
 
 
 def cards_of(move: Meld | LayOff) -> Cards:
-    return move.cards if isinstance(move, LayOff) else tuple([card for meld in move.melds for card in meld])
+    """As they are held."""
+    return unnamed(move.cards if isinstance(move, LayOff) else chain.from_iterable(move.melds))
+
+
+def _numbers(melds: Groups, on: int | None) -> Sequence[int]:
+    """Of the melds that a move may be for."""
+    if on is not None and not 1 <= on <= len(melds):
+        raise Refusal("no_such_meld", f"there is no meld {on}: the table has {len(melds) or 'none'}")
+    return range(1, len(melds) + 1) if on is None else (on,)
+
+
+def _where(melds: Groups, on: int | None) -> str:
+    return "any meld on the table" if on is None else f"meld {on}, {' '.join(named(melds[on - 1]))}"
+
+
+def _only_meld(fits: list[int], cards: Cards) -> int:
+    if len(fits) > 1:
+        which = " and ".join(map(str, fits))
+        raise Refusal("ambiguous_meld", f"{' '.join(cards)} fits melds {which}; say which, as in 'on {fits[0]}'")
+    return fits[0]
+
+
+def _legal_swaps(hand: MeldingHand) -> list[Swap]:
+    return [Swap(card, on) for on, meld in enumerate(hand.melds, 1) for card in swaps(meld) if card in hand.cards]
+
+
+def _after_swap(hand: MeldingHand, play: Swapped) -> MeldingHand:
+    meld = swapped(hand.melds[play.on - 1], play.card)
+    return replace(
+        hand,
+        held=with_item(hand.held, play.seat, (*less(hand.held[play.seat], (play.card,)), JOKER)),
+        melds=with_item(hand.melds, play.on - 1, meld),
+        layings=(*hand.layings, Laying(play.seat, hand.discards, (play.card,), meld)),
+        had_twin=hand.had_twin or hand.taken == JOKER,  # this joker may be discarded, though one was taken
+    )

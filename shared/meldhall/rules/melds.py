@@ -1,4 +1,4 @@
-"""Sets and runs of cards that stand for themselves.
+"""Sets and runs of cards that stand for themselves, and what can be laid off on a meld of the table.
 
 A mask is a set of cards as an integer, with one bit for each card in pack order.
 """
@@ -79,10 +79,13 @@ def threes_with(card: Card, aces_high: bool) -> tuple[Shape, ...]:
 
 @cache
 def lay_offs(meld: Cards, aces_high: bool) -> tuple[Shape, ...]:
-    """Whatever can be added at one end of a meld, shortest first."""
+    """Whatever natural cards can be added at one end of a meld, shortest first."""
     mask = mask_of(meld)
-    if meld[0][0] == meld[1][0]:
-        chains: list[Cards] = [(meld[0][0] + suit,) for suit in SUITS if meld[0][0] + suit not in meld]
+    if is_set(meld):
+        lacking = [meld[0][0] + suit for suit in SUITS if meld[0][0] + suit not in meld]
+        chains: list[Cards] = [(card,) for card in lacking if len(meld) < len(SUITS)]
+    elif JOKER in meld:
+        return lay_offs(faces(meld), aces_high)
     else:
         line = suit_line(meld[0][1], aces_high)
         start = line.index(meld[0])
@@ -99,6 +102,28 @@ def open_ends(meld: Cards, aces_high: bool) -> Cards:
     return tuple(shape.cards[0] for shape in lay_offs(meld, aces_high) if len(shape.cards) == 1)
 
 
+def is_set(meld: Cards) -> bool:
+    """Of a meld in its order, in which a set's jokers come last."""
+    return meld[0][0] == meld[1][0] != JOKER
+
+
+def faces(meld: Cards) -> Cards:
+    """A meld in its order, with each joker of a run replaced by the card that it stands for.
+
+    Cards that are no such run come back as they are, for an audit asks this of whatever a log holds.
+    """
+    if JOKER not in meld:
+        return meld
+    for place, card in enumerate(meld):
+        if BIT.get(card) and card[0] != "A":  # an ace could be at either end
+            start = RANKS.index(card[0]) - place
+            run = suit_line(card[1], aces_high=True)[max(start, 0) : start + len(meld)]
+            fits = len(run) == len(meld) and all(own in (JOKER, face) for own, face in zip(meld, run, strict=True))
+            return run if fits else meld
+    return meld
+
+
+@cache
 def suit_line(suit: str, aces_high: bool) -> Cards:
     """A suit in the order that runs follow: from the ace, and if it may be high, up to the ace again."""
     return tuple(rank + suit for rank in (RANKS + "A" if aces_high else RANKS))

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from meldhall.rules.cards import Card, Cards
+from meldhall.rules.cards import JOKER, Card, Cards, unnamed
 from meldhall.rules.plays import Groups
 
 
@@ -11,6 +11,8 @@ class Draw(Struct, frozen=True, gc=False):
 
 
 class Meld(Struct, frozen=True, gc=False):
+    """Here and in a lay-off, a joker may be named, as in `X=7h`."""
+
     melds: Groups
 
 
@@ -18,6 +20,13 @@ class LayOff(Struct, frozen=True, gc=False):
     """`on` counts melds from 1, and may be left out when just one fits."""
 
     cards: Cards
+    on: int | None = None
+
+
+class Swap(Struct, frozen=True, gc=False):
+    """The card takes the place of a joker. `on` is as in a lay-off."""
+
+    card: Card
     on: int | None = None
 
 
@@ -71,7 +80,7 @@ class Resign(Struct, frozen=True, gc=False):
     pass
 
 
-Move = Draw | Take | Discard | Meld | LayOff | Pass | Knock | Declare | Drop | Bet | Raise | Fold | Resign
+Move = Draw | Take | Discard | Meld | LayOff | Swap | Pass | Knock | Declare | Drop | Bet | Raise | Fold | Resign
 
 
 def may_become(move: Move, played: Move) -> bool:
@@ -80,14 +89,24 @@ def may_become(move: Move, played: Move) -> bool:
         case Take(depth, laying), Take(taken, laid) if laying and laid:
             return depth == taken and may_become(laying, laid)
         case Meld(), Meld():
-            return _unordered(move.melds) == _unordered(played.melds)
+            in_turn = len(move.melds) == len(played.melds) and all(map(_may_lie_as, move.melds, played.melds))
+            return in_turn or _unordered(move.melds) == _unordered(played.melds)
         case LayOff(), LayOff():
-            return set(move.cards) == set(played.cards) and move.on in (None, played.on)
+            return _may_lie_as(move.cards, played.cards) and move.on in (None, played.on)
+        case Swap(), Swap():
+            return move.card == played.card and move.on in (None, played.on)
         case Knock(), Knock():
             return move.card == played.card and _unordered(move.melds) in ([], _unordered(played.melds))
         case Declare(), Declare():
             return move.card == played.card and move.groups in ((), played.groups)
     return move == played
+
+
+def _may_lie_as(asked: Cards, laid: Cards) -> bool:
+    """A joker keeps the name that it was given, unless it lies in a set, where it has none."""
+    names = [card for card in asked if card not in laid and card != JOKER]
+    is_set = JOKER in laid and len({card[-2:-1] for card in (*laid, *names) if card != JOKER}) == 1
+    return (not names or is_set) and sorted(unnamed(asked)) == sorted(unnamed(laid))
 
 
 def _unordered(groups: Groups) -> list[list[str]]:

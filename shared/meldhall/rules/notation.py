@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from meldhall.rules import plays
-from meldhall.rules.cards import parse_card, parse_cards, quoted
+from meldhall.rules.cards import Cards, parse_card, parse_cards, parse_laid, quoted
+from meldhall.rules.jokers import named
 from meldhall.rules.moves import (
     Bet,
     Declare,
@@ -18,6 +19,7 @@ from meldhall.rules.moves import (
     Pass,
     Raise,
     Resign,
+    Swap,
     Take,
 )
 from meldhall.rules.plays import Groups, Play
@@ -63,6 +65,8 @@ def write_move(move: Move) -> str:
             return "meld " + _written(melds)
         case LayOff(cards, on):
             return f"layoff {' '.join(cards)}" + ("" if on is None else f" on {on}")
+        case Swap(card, on):
+            return f"swap {card}" + ("" if on is None else f" on {on}")
         case Knock(card, melds):
             return (f"knock {card}" if card else "knock") + (f" with {_written(melds)}" if melds else "")
         case Declare(card, groups):
@@ -78,8 +82,12 @@ def move_of(play: Play) -> Move:
         case plays.Discarded():
             return Discard(play.card)
         case plays.Melded() | plays.LaidOff():
-            move = Meld(play.melds) if isinstance(play, plays.Melded) else LayOff(play.cards, play.on)
+            move = (
+                Meld(tuple(map(named, play.melds))) if isinstance(play, plays.Melded) else LayOff(play.named, play.on)
+            )
             return Take(len(play.took), move) if play.took else move
+        case plays.Swapped():
+            return Swap(play.card, play.on)
         case plays.Knocked():
             return Knock(play.card, play.melds)
         case plays.Declared():
@@ -112,8 +120,8 @@ def _number(words: list[str], after: str) -> int:
     return int(words[0])
 
 
-def _groups(words: list[str], after: str) -> Groups:
-    groups = tuple(map(parse_cards, " ".join(words).split(",")))
+def _groups(words: list[str], after: str, parse: Callable[[str], Cards] = parse_cards) -> Groups:
+    groups = tuple(map(parse, " ".join(words).split(",")))
     if not all(groups):
         raise _unreadable(f"cards must follow '{after}', with a comma between one group and the next")
     return groups
@@ -138,15 +146,22 @@ def _discard(words: list[str]) -> Discard:
 
 
 def _meld(words: list[str]) -> Meld:
-    return Meld(_groups(words, "meld"))
+    return Meld(_groups(words, "meld", parse_laid))
 
 
 def _lay_off(words: list[str]) -> LayOff:
-    named, on = _around("on", words)
-    cards = parse_cards(" ".join(named))
+    laid, on = _around("on", words)
+    cards = parse_laid(" ".join(laid))
     if not cards:
         raise _unreadable("a lay-off names its cards, as in 'layoff 8h on 1'")
     return LayOff(cards, None if on is None else _number(on, "on"))
+
+
+def _swap(words: list[str]) -> Swap:
+    card, on = _around("on", words)
+    if len(card) != 1:
+        raise _unreadable("a swap names the one card that takes a joker's place, as in 'swap 7h on 1'")
+    return Swap(parse_card(card[0]), None if on is None else _number(on, "on"))
 
 
 def _knock(words: list[str]) -> Knock:
@@ -173,6 +188,7 @@ _READERS: dict[str, Callable[[list[str]], Move]] = {
     "discard": _discard,
     "meld": _meld,
     "layoff": _lay_off,
+    "swap": _swap,
     "knock": _knock,
     "declare": _declare,
     "bet": _bet,

@@ -58,6 +58,14 @@ class Option(Struct, frozen=True, kw_only=True):
         return f"{', '.join(others)} or {last}"
 
 
+class Preset(Struct, frozen=True):
+    """A named set of options that many people play by."""
+
+    name: str
+    title: str
+    options: dict[str, Value]
+
+
 class Setting(Generic[V]):
     """Declares an option in a game's class. On a game, the attribute of that name is the option's value.
 

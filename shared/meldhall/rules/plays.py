@@ -9,7 +9,7 @@ from msgspec import field
 from msgspec.structs import replace
 
 from meldhall.log.seat_keys import Rekey, Signed
-from meldhall.rules.cards import Card, Cards
+from meldhall.rules.cards import JOKER, Card, Cards, joker_for
 from meldhall.stream.event import Event, Role
 
 Seat = int
@@ -56,18 +56,32 @@ class Took(Play, frozen=True, kw_only=True, tag="took"):
 
 
 class Melded(Play, frozen=True, kw_only=True, tag="melded"):
-    """`took` is the cards of a `take N` made in the same move, deepest first."""
+    """`took` is the cards of a `take N` made in the same move, deepest first. A joker lies in its card's place."""
 
     melds: Groups
     took: Cards = ()
 
 
 class LaidOff(Play, frozen=True, kw_only=True, tag="laid_off"):
-    """`on` counts melds from 1; `took` is as in `Melded`."""
+    """`on` counts melds from 1; `took` is as in `Melded`. On a run, `stands_for` has a card for each joker."""
 
     cards: Cards
     on: int
     took: Cards = ()
+    stands_for: Cards = ()
+
+    @property
+    def named(self) -> Cards:
+        """The cards as a move names them."""
+        names = map(joker_for, self.stands_for)
+        return tuple([next(names, card) if card == JOKER else card for card in self.cards])
+
+
+class Swapped(Play, frozen=True, kw_only=True, tag="swapped"):
+    """The card took the place of a joker in meld `on`, and the joker went into the hand."""
+
+    card: Card
+    on: int
 
 
 class Discarded(Play, frozen=True, kw_only=True, tag="discarded"):
@@ -116,4 +130,5 @@ class Resigned(Play, frozen=True, kw_only=True, tag="resigned"):
 
 PLAYS: tuple[type[Play], ...] = (
     Drew, Took, Melded, LaidOff, Discarded, Passed, Knocked, Declared, Dropped, Staked, Raised, Folded, Resigned,
+    Swapped,
 )  # fmt: skip

@@ -8,11 +8,11 @@ from typing import Any, ClassVar, Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from meldhall.rules.board import Arrangement, Board, Exposed, Line, Phase, Score
+from meldhall.rules.board import Arrangement, Board, Exposed, Line, Phase, Score, Terms
 from meldhall.rules.cards import PACK, Cards, quoted
 from meldhall.rules.limits import ScoreLimits
 from meldhall.rules.moves import Move
-from meldhall.rules.options import Option, OtherDefault, Setting, Value, number
+from meldhall.rules.options import Option, OtherDefault, Preset, Setting, Value, number
 from meldhall.rules.plays import Groups, Outcome, Play, Seat, Sequel
 from meldhall.rules.traits import Traits
 from meldhall.stream.refusal import Refusal
@@ -101,6 +101,7 @@ class Game(ABC):
     max_players: ClassVar[int]
     unit: ClassVar[Literal["points", "chips"]] = "points"
     has_ratings: ClassVar[bool] = True
+    presets: ClassVar[tuple[Preset, ...]] = ()
 
     max_hands = hands_limit(BACKSTOP_HANDS)
     max_turns = number(300, "A hand is void if it would go on after this many discards.")
@@ -169,9 +170,16 @@ class Game(ABC):
     def require_playable(self) -> None:  # noqa: B027
         """Refuses options with which a new match would be over before its first deal. A log may hold them."""
 
+    def require_room(self, players: int) -> None:  # noqa: B027
+        """Refuses options with which so many cannot play."""
+
     def is_decided(self, totals: Sequence[int]) -> bool:
         """Do these totals, of the players still in it, end the match?"""
         return False
+
+    def bonuses(self, totals: Sequence[int], hands_won: Sequence[int]) -> tuple[Terms, ...]:
+        """What each seat adds to totals that have decided the match; nothing at all, if no seat adds any."""
+        return ()
 
     @abstractmethod
     def score_limits(self, players: int) -> ScoreLimits: ...

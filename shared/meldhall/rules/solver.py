@@ -52,10 +52,18 @@ class MeldSearch:
                 twins ^= lowest
             else:
                 held ^= lowest
-        if passed_over < best[0] and (not needs_run or wilds >= ALL_WILD.wilds):
-            best = passed_over, (ALL_WILD,) if needs_run else ()
+        if needs_run:
+            count, shapes = self._without_a_run(wilds)
+            if passed_over + count < best[0]:
+                best = passed_over + count, shapes
+        elif passed_over < best[0]:
+            best = passed_over, ()
         self._known[question] = best
         return best
+
+    def _without_a_run(self, wilds: int) -> Solution:
+        """What becomes of the wild cards that are left, when a run was needed and none has been put down."""
+        return (0, (ALL_WILD,)) if wilds >= ALL_WILD.wilds else IMPOSSIBLE
 
 
 def masks_of(cards: Iterable[Card]) -> tuple[int, int]:

@@ -8,12 +8,13 @@ from typing import Literal
 from msgspec import Struct
 
 
-class DeclarationRules(Struct, frozen=True, gc=False):
+class DeclarationRules(Struct, frozen=True, gc=False, omit_defaults=True):
     """A valid declaration has at least `runs` runs, of which `pure_runs` have no wild card standing in."""
 
     runs: int
     pure_runs: int
     wrong_cost: int
+    long_sets: bool = False  # a set may have more than four cards, the others wild
 
 
 class BettingRules(Struct, frozen=True, gc=False):
@@ -37,6 +38,7 @@ class Traits(Struct, frozen=True, gc=False, omit_defaults=True):
     ace_count: int = 1  # what an ace outside a meld counts
     aces_high: bool = False  # an ace may follow a king, as well as come before a two
     joker_names: str | None = None  # the rank that is wild when the card turned up to name it is a joker
+    jokers: bool = False  # melds on the table may hold jokers, beside two natural cards
     no_stock: bool = False  # nobody draws, takes or discards
     knocking: bool = False
     declaring: DeclarationRules | None = None

@@ -63,7 +63,7 @@ class PileGame(Game, Generic[H]):
     moves: tuple[type[Move], ...] = (Draw, Take, Discard)
 
     @abstractmethod
-    def hand_size(self, players: int) -> int: ...
+    def cards_dealt(self, players: int) -> int: ...
 
     def due_to_deal(self, dealer: Seat, score: Score, players: int) -> Seat:
         """Who deals after this dealer's hand, whether or not that seat is still in the match."""
@@ -75,7 +75,7 @@ class PileGame(Game, Generic[H]):
 
     def layout(self, dealer: Seat | None, seats: Seats, table_size: int) -> Layout:
         first = seats.index(left_of(dealer or 0, seats))
-        up = len(seats) * self.hand_size(len(seats))
+        up = len(seats) * self.cards_dealt(len(seats))
         hands = {seat: range((place - first) % len(seats), up, len(seats)) for place, seat in enumerate(seats)}
         return Layout(tuple(tuple(hands.get(seat, ())) for seat in range(table_size)), up, None, (), up + 1)
 

@@ -27,23 +27,28 @@ def naturals_of(cards: Cards, wild_rank: str) -> Cards:
     return tuple([card for card in cards if card[0] != wild_rank and card != JOKER])
 
 
-def is_valid(groups: Groups, wild_rank: str) -> bool:
+def is_valid(groups: Groups, wild_rank: str, long_sets: bool = False) -> bool:
     """Are all of these melds, with at least two runs, one of them pure?"""
     runs = [group for group in groups if _is_run(group, wild_rank)]
-    all_melds = all(group in runs or _is_set(group, wild_rank) for group in groups)
+    all_melds = all(group in runs or _is_set(group, wild_rank, long_sets) for group in groups)
     return all_melds and len(runs) >= 2 and any(map(_is_pure_run, runs))
 
 
 def arrange(cards: Cards, wild_rank: str) -> Arrangement:
-    """The lowest count, with no cap, of 13 or 14 cards. It is 0 exactly when the melds are a valid declaration."""
+    """The lowest count, with no cap, of 13 or 14 cards. It is 0 exactly when the melds are a valid declaration.
+
+    Long sets would lower no count, since the wild cards that make a set long can lengthen the second run instead.
+    """
     return _arrange(in_pack_order(cards), wild_rank)
 
 
-def wrong_declaration(seat: Seat, cards: Cards, named: Groups, wild_rank: str) -> WrongDeclaration:
+def wrong_declaration(
+    seat: Seat, cards: Cards, named: Groups, wild_rank: str, long_sets: bool = False
+) -> WrongDeclaration:
     """Why 13 cards, declared in the `named` groups or in none, were not valid."""
     best = arrange(cards, wild_rank)
     groups = named or best.melds
-    melds = tuple(group for group in groups if _is_run(group, wild_rank) or _is_set(group, wild_rank))
+    melds = tuple(group for group in groups if _is_run(group, wild_rank) or _is_set(group, wild_rank, long_sets))
     failed = tuple(group for group in groups if group not in melds)
     loose = less(cards, sum(groups, ()))
     runs = [meld for meld in melds if _is_run(meld, wild_rank)]
@@ -163,9 +168,10 @@ def _is_pure_run(group: Cards) -> bool:
     return as_meld(group, aces_high=True) is not None and group[0][1] == group[1][1]
 
 
-def _is_set(group: Cards, wild_rank: str) -> bool:
+def _is_set(group: Cards, wild_rank: str, long_sets: bool) -> bool:
     naturals = naturals_of(group, wild_rank)
-    return 3 <= len(group) <= 4 and len({card[0] for card in naturals}) == 1 and len(set(naturals)) == len(naturals)
+    fits = len(group) >= 3 and (long_sets or len(group) <= 4)
+    return fits and len({card[0] for card in naturals}) == 1 and len(set(naturals)) == len(naturals)
 
 
 @cache

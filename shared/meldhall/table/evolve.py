@@ -6,14 +6,14 @@ from meldhall.log.entry import Entry
 from meldhall.rules.board import Score
 from meldhall.rules.games import game
 from meldhall.rules.match import Match, start
-from meldhall.rules.plays import Drew, LaidOff, Melded, Play, Resigned, Seat, Took, bare
+from meldhall.rules.plays import Drew, LaidOff, Melded, Play, Resigned, Seat, Swapped, Took, bare
 from meldhall.rules.ruleset import with_item
 from meldhall.stream.event import Event, Secret
 from meldhall.table import events
 from meldhall.table.signing import after_move, after_replacement
 from meldhall.table.state import Invitation, SeatState, Signing, Table
 
-WITHIN_A_TURN = (Drew, Took, Melded, LaidOff)
+WITHIN_A_TURN = (Drew, Took, Melded, LaidOff, Swapped)
 MOST_EARLIER = 32  # entries since the view that a signed move answers; past that it is stale
 _RUN = 32
 

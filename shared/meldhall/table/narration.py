@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from meldhall.rules import plays
+from meldhall.rules.jokers import named
 from meldhall.rules.plays import Groups
 from meldhall.stream.event import Event
 from meldhall.table import events
@@ -84,8 +85,10 @@ def _played(play: plays.Play) -> Phrase:
         case plays.Melded() | plays.LaidOff():
             took: Phrase = ("takes ", (play.took,), " from the pile and ") if play.took else ()
             if isinstance(play, plays.Melded):
-                return *took, "melds ", play.melds
-            return *took, "lays off ", (play.cards,), f" on meld {play.on}"
+                return *took, "melds ", tuple(map(named, play.melds))
+            return *took, "lays off ", (play.named,), f" on meld {play.on}"
+        case plays.Swapped(card=card, on=on):
+            return "swaps ", ((card,),), f" for the joker in meld {on}"
         case plays.Knocked(card=card, melds=melds):
             knock: Phrase = ("discards ", ((card,),), " and knocks") if card else ("goes big gin",)
             return (*knock, " with ", melds) if melds else knock

@@ -29,7 +29,7 @@ from meldhall.table.rulings import forced_play, require_fitting
 from meldhall.table.signing_checks import Signatures, forged
 from meldhall.table.state import Table
 
-_NAMING_CARDS = ("card", "cards", "took", "melds", "groups", "up", "wild")
+_NAMING_CARDS = ("card", "cards", "took", "stands_for", "melds", "groups", "up", "wild")
 
 
 class TableVerifier(StreamVerifier):
@@ -41,6 +41,8 @@ class TableVerifier(StreamVerifier):
             raise not_started(refusal, "No such table can be opened") from None
         if missing := self.table.match.game.options.keys() - opened.options.keys():
             raise Fault("bad_data", f"Every option must be given, and {min(missing)} is not")
+        if needless := opened.options.keys() - self.table.match.game.options.keys():
+            raise Fault("bad_data", f"At its default, {min(needless)} must be left out")
         if opened.requires != self.table.match.game.features:
             raise Fault("bad_data", "`requires` must name the features that the options use, and no others")
         self._deals = deal_checks.Deals(opened.commitment)

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
-from meldhall.rules.board import Arrangement, Board, Exposed, Line, WrongDeclaration
+from meldhall.rules.board import Arrangement, Board, Exposed, Line, Terms, WrongDeclaration
 from meldhall.rules.cards import Card, Cards
 from meldhall.rules.notation import write_move
 from meldhall.rules.plays import Outcome, Seat
@@ -119,6 +119,7 @@ class View(Struct, frozen=True, gc=False):
     rated: bool = False  # whether the match counts, as things stand
     unlisted: bool = False
     masked: bool | UnsetType = UNSET  # the operator has masked a name here, so show none from the entries
+    bonuses: tuple[Terms, ...] | UnsetType = UNSET  # that the end of the match has added to each seat's total
 
 
 def view(table: Table, seat: Seat | None, now: int, latest: Table | None = None) -> View:
@@ -165,6 +166,7 @@ def public_view(table: Table, now: int, latest: Table | None = None) -> View:
         rated=is_rated(table),
         unlisted=bool(opened.unlisted),
         masked=True if table.masked else UNSET,
+        bonuses=match.bonuses or UNSET,
     )
 
 

@@ -125,6 +125,7 @@ def checked_plan(plan: Plan) -> Plan:
     for fault, message in faults:
         if fault:
             raise Refusal("bad_plan", message)
+    rules.require_room(plan.seats)
     if plan.rated:
         require_ratable(rules, plan.clock, bool(plan.unlisted))
     return replace(

@@ -82,7 +82,7 @@ def _show_illegal(file: str, report: Illegal) -> None:
 def _show_legal(file: str, report: Legal) -> None:
     from rich.text import Text
 
-    from meldhall_services.cli.terminal.output import console, plain, score_sheet
+    from meldhall_services.cli.terminal.output import bonus_lines, console, plain, score_sheet
 
     out = console()
     names = [plain(name) for name in report.record.players]
@@ -90,11 +90,13 @@ def _show_legal(file: str, report: Legal) -> None:
         Text.assemble((f"{plain(file)}: ", "bold"), ("legal", "green"), f" · {report.record.game.title}"),
         soft_wrap=True,
     )
-    totals = [total - sum(hand.points[seat] for hand in report.hands) for seat, total in enumerate(report.totals)]
+    totals = list(report.record.scores or [report.record.game.first_total] * len(names))
     for number, hand in enumerate(report.hands, 1):
         totals = [total + points for total, points in zip(totals, hand.points, strict=True)]
         out.print(Text(f"\nHand {number}", "bold"))
         out.print(score_sheet(names, hand, tuple(totals)))
+    for line in bonus_lines(names, report.bonuses):
+        out.print(line)
     standing = ", ".join(f"{name} {total}" for name, total in zip(names, report.totals, strict=True))
     out.print(Text(f"\nTotals: {standing}. {_what_next(report, names)}\n"))
 

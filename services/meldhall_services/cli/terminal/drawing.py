@@ -10,12 +10,14 @@ from rich.text import Text
 from meldhall.rules.board import Board, Score, Spot
 from meldhall.rules.cards import Cards, in_pack_order
 from meldhall.rules.games import GAMES
+from meldhall.rules.jokers import named
+from meldhall.rules.match import with_bonuses
 from meldhall.rules.plays import Play
 from meldhall.stream.event import Event
 from meldhall.table.events import Ruling
 from meldhall.table.narration import narrate
 from meldhall.table.view import View
-from meldhall_services.cli.terminal.output import cards, groups, plain, score_sheet
+from meldhall_services.cli.terminal.output import bonus_lines, cards, groups, plain, score_sheet
 
 _STAGES = {
     "sit": "waiting for {} to sit",
@@ -53,7 +55,8 @@ def sheet_picture(view: View) -> RenderableType:
     assert view.score
     seen = view.score
     score = Score(seen.outcome, seen.winner, seen.points, seen.sheet, seen.wild, seen.wrong_declarations)
-    return score_sheet([seat.name for seat in view.seats], score, view.totals)
+    names, bonuses = [seat.name for seat in view.seats], view.bonuses or ()
+    return Group(score_sheet(names, score, with_bonuses(view.totals, bonuses, -1)), *bonus_lines(names, bonuses))
 
 
 def seats_picture(view: View) -> RenderableType:
@@ -116,7 +119,9 @@ def _middle(view: View, board: Board) -> Table:
     if board.wild:
         middle.add_row("Wild", cards((board.wild,)))
     if board.knock_limit is not None:
-        middle.add_row("Knock", f"with {board.knock_limit} or less")
+        middle.add_row(
+            "Knock", f"with {board.knock_limit} or less" + ("; this hand counts double" if board.doubled else "")
+        )
     for number, meld in enumerate(board.melds, 1):
-        middle.add_row(f"Meld {number}", cards(meld))
+        middle.add_row(f"Meld {number}", cards(named(meld) if view.traits.jokers else meld))
     return middle

@@ -11,12 +11,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from meldhall.rules.board import Score
-from meldhall.rules.cards import JOKER, Card
+from meldhall.rules.board import Score, Terms
+from meldhall.rules.cards import JOKER, Card, unnamed
 from meldhall.table.narration import outcome_words
 
 _SUITS = {"c": ("♣", "green"), "d": ("♦", "bright_blue"), "h": ("♥", "red"), "s": ("♠", "default")}
-_CARD = re.compile(r"(?<![\w'\"])(?:[A2-9TJQK][cdhs]|X)(?![\w'\"])")
+_CARD = re.compile(r"(?<![\w'\"])(?:(?:X=)?[A2-9TJQK][cdhs]|X)(?![\w'\"])")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -93,9 +93,17 @@ def score_sheet(names: Sequence[str], score: Score, totals: Sequence[int]) -> Ta
     return sheet
 
 
+def bonus_lines(names: Sequence[str], bonuses: Sequence[Terms]) -> list[Text]:
+    """What the end of the match has added to the totals."""
+    told = [", ".join(f"{why} {points:+,}" for why, points in terms) for terms in bonuses]
+    return [Text(plain(f"{name}: {words}")) for name, words in zip(names, told, strict=False) if words]
+
+
 def _card(card: Card) -> Text:
     if card == JOKER:
         return Text("Joker", "magenta")
+    if unnamed((card,)) == (JOKER,):
+        return Text.assemble(("Joker=", "magenta"), _card(card[-2:]))
     symbol, colour = _SUITS[card[1]]
     suit = symbol if console().encoding.startswith("utf") else card[1]
     return Text(card[0].replace("T", "10") + suit, colour)

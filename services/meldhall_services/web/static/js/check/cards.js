@@ -5,6 +5,7 @@
 
 import { canonical } from "../fair/chain.js";
 import { Fault, quoted } from "../fair/fault.js";
+import { JOKER } from "../fair/jokers.js";
 
 /** @typedef {{seat: number | null, melds: Groups, laid_off: Card[], deadwood: Card[]}} SheetLine */
 
@@ -15,6 +16,7 @@ export class Cards {
   #stock;
   /** Bottom first. @type {Card[]} */
   #pile = [];
+  #jokersOnTable = 0;
 
   /** One at a time, round the table. @param {Card[]} pack @param {(number | null)[]} order @param {number} each */
   constructor(pack, order, each) {
@@ -46,7 +48,14 @@ export class Cards {
     if (type === "took") held.push(...this.#take([data.card], data.signed));
     if (type === "melded" || type === "laid_off") {
       held.push(...this.#take(data.took ?? [], data.signed));
-      laid.push(...takeOut(held, type === "melded" ? data.melds.flat() : data.cards, "illegal_move"));
+      const cards = takeOut(held, type === "melded" ? data.melds.flat() : data.cards, "illegal_move");
+      laid.push(...cards);
+      this.#jokersOnTable += cards.filter((card) => card === JOKER).length;
+    }
+    if (type === "swapped") {
+      if (--this.#jokersOnTable < 0) throw new Fault("illegal_move", "No joker is on the table to be swapped for.");
+      laid.push(...takeOut(held, [data.card], "illegal_move"));
+      held.push(JOKER);
     }
     if (["discarded", "knocked", "declared"].includes(type) && data.card !== null) {
       this.#pile.push(...takeOut(held, [data.card], "illegal_move"));

@@ -53,7 +53,7 @@ export class Deals {
     }
     this.#link = secret.link;
     this.#seed = await handSeed(stream, this.hand, secret.link, entropies);
-    const pack = await shuffled(this.game.pack(this.staying.length), this.#seed, "deal");
+    const pack = await shuffled(this.game.pack(this.staying.length, this.options), this.#seed, "deal");
     if (canonical(secret.cards) !== canonical(pack)) {
       throw new Fault("bad_shuffle", "The pack is not in the order that follows from everybody's randomness.");
     }
@@ -113,7 +113,7 @@ export class Deals {
   /** Deals the pack, and gives what the deal's entry must say. @param {Card[]} pack @param {number} seats at the table */
   async #layOut(pack, seats) {
     const { game, staying } = this;
-    const each = game.handSize(staying.length);
+    const each = this.options.hand_size || game.handSize(staying.length);
     if (game.hasHouse) {
       this.#cards = new Cards(pack, [...staying, null], each);
       return { dealer: null, up: null, wild: null };

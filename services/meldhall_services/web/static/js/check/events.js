@@ -21,7 +21,8 @@ import {
 /** @typedef {{by: string, fields: Fields, isRuling: boolean}} EventShape */
 
 export const FORMAT = 1;
-export const FEATURES = ["absentees-last", "clubs", "real-cards", "round-deadlines", "seasons", "server-ratings"];
+export const HOUSE_RULES = "house-rules";
+export const FEATURES = ["absentees-last", "clubs", HOUSE_RULES, "real-cards", "round-deadlines", "seasons", "server-ratings"];
 
 const WEEK = 7 * 86_400;
 const seconds = between(1, WEEK);
@@ -97,7 +98,8 @@ const PLAYS = {
   drew: {},
   took: { card: text },
   melded: { melds: groups, took: orAbsent(cards) },
-  laid_off: { cards, on: whole, took: orAbsent(cards) },
+  laid_off: { cards, on: whole, took: orAbsent(cards), stands_for: orAbsent(cards) },
+  swapped: { card: text, on: whole },
   discarded: { card: text },
   passed: {},
   knocked: { card: orNull(text), melds: groups },

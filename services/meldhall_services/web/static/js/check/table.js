@@ -2,18 +2,19 @@
 
 import { seatCommitment } from "../fair/chain.js";
 import { Fault, quoted } from "../fair/fault.js";
+import { JOKER } from "../fair/jokers.js";
 import { VERBS } from "../fair/move-text.js";
 import { SignedMoves } from "../fair/signed-moves.js";
 import { TableLeaf } from "../fair/table-leaf.js";
 import { Deals } from "./deals.js";
-import { TABLE_EVENTS } from "./events.js";
-import { gameOf, JOKER, PACK } from "./games.js";
+import { HOUSE_RULES, TABLE_EVENTS } from "./events.js";
+import { gameOf, PACK, usesHouseRules } from "./games.js";
 import { rulingNote } from "./report.js";
 
 /** @import {LoggedEntry} from "./entries.js" */
 /** @import {Note, SeatReport} from "./report.js" */
 
-const NAMING_CARDS = ["card", "cards", "took", "melds", "groups", "up", "wild"];
+const NAMING_CARDS = ["card", "cards", "took", "stands_for", "melds", "groups", "up", "wild"];
 const VOIDING = ["hand_voided", "abandoned", "annulled"];
 
 export class TableCheck {
@@ -44,7 +45,9 @@ export class TableCheck {
     if (opened.seats.length < fewest || opened.seats.length > most) {
       throw new Fault("bad_data", `${game.title} is not for ${opened.seats.length} players.`);
     }
-    if (opened.requires.length) throw new Fault("bad_data", "The table requires a feature that no table uses.");
+    if (opened.requires.join() !== (usesHouseRules(game, opened.options, opened.seats.length) ? HOUSE_RULES : "")) {
+      throw new Fault("bad_data", "The table must require the features that its options use, and no others.");
+    }
     this.opened = opened;
     this.leaf = new TableLeaf(first);
     this.title = game.title;

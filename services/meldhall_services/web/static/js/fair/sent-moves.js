@@ -4,13 +4,12 @@
  */
 
 import { load, save } from "../browser/storage.js";
-import { asksFor, VERBS } from "./move-text.js";
+import { asksFor, VERBS, WITHIN_A_TURN } from "./move-text.js";
 
 /** @typedef {{table: string, seat: number}} Seat */
 /** @typedef {{after: number, move: string}} Sent */
 
 const MOST_SENT = 20; // a move is needed only until its entry has come
-const WITHIN_A_TURN = ["drew", "took", "melded", "laid_off"];
 
 /** @param {Seat} held @param {"sent" | "witnessed"} part */
 const nameOf = ({ table, seat }, part) => `table:${table}:${part}:${seat}`;

@@ -2,7 +2,7 @@
 
 import { jcs } from "./chain.js";
 import { quoted } from "./fault.js";
-import { asksFor, VERBS } from "./move-text.js";
+import { asksFor, VERBS, WITHIN_A_TURN } from "./move-text.js";
 import { isSignedBy } from "./signatures.js";
 
 /**
@@ -23,7 +23,6 @@ import { isSignedBy } from "./signatures.js";
  * @property {string} [why]
  */
 
-const WITHIN_A_TURN = ["drew", "took", "melded", "laid_off"];
 /** Besides the plays, what makes every move stale that answers an earlier entry. */
 const MOVING_ON = ["dealt", "paused", "resumed", "hand_voided", "forfeited", "no_show", "abandoned", "annulled"];
 
