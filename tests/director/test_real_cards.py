@@ -199,3 +199,15 @@ def test_a_player_can_report_only_so_often(evening):
     with refused("too_many_changes"):
         evening.says(1, 104, 61)
     assert evening.answer(3) == ["result_confirmed"]
+
+
+def test_a_running_score_gets_gins_bonuses_which_do_not_change_the_places():
+    evening = CardEvening(options={"game_bonus": 10, "box_bonus": 25})
+    for hand, points in enumerate([(0, 30), (0, 30), (0, 30), (99, 0)], 1):
+        evening.note(1, hand, points)
+    assert (evening.view().scorecard.totals, evening.view().scorecard.decided) == ((99, 90), False)
+    evening.note(1, 4, (100, 0), replace=True)
+    with refused("impossible_score"):
+        evening.says(1, 100, 90)
+    evening.says(1), evening.answer(3)
+    assert evening.result() == Result((135, 165), (1, 2), (), source="reported")

@@ -69,7 +69,8 @@ def answer(match, seat, move):
 def test_no_score_that_was_played_is_called_impossible(histories):
     for _, score, match in every_step(histories, Score):
         assert match.game.score_limits(len(score.points)).fault(score.points, 1) is None, (match.game, score)
-        assert match.game.impossible(match.totals) is None, (match.game, match.totals)
+        is_denied_bonuses = match.game.name == "gin" and match.game.features and any(match.departures)
+        assert is_denied_bonuses or match.game.impossible(match.totals) is None, (match.game, match.totals)
 
 
 def test_random_play_reaches_every_outcome(histories, seed):

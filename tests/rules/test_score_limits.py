@@ -4,12 +4,15 @@ import pytest
 
 from meldhall.rules import game
 
+BONUSES = {"game_bonus": 100, "box_bonus": 25, "shutout": True}
+
 
 @pytest.mark.parametrize(
     ("name", "options", "points", "words"),
     [
         ("gin", {}, (20, 5), "only one player"),
         ("gin", {}, (300, 0), "nobody scores 300"),
+        ("gin", {"oklahoma": True, "spades_double": True}, (251, 0), "nobody scores 251"),
         ("basic", {}, (20, 5, 0), "only one player"),
         ("basic", {}, (-20, 0), "less than 0"),
         ("basic", {"scoring": "penalty"}, (20, 5), "winner of a hand scores 0"),
@@ -30,9 +33,17 @@ def test_a_hand(name, options, points, words):
         ("gin", {}, (100, 100), "both cannot"),
         ("gin", {}, (1000, 0), "no hand leads"),
         ("gin", {"max_hands": 1}, (30, 20), "only one player"),
+        ("gin", BONUSES, (108, 45), "once its bonuses"),
+        ("gin", BONUSES | {"box_bonus": 0}, (301, 0), "once its bonuses"),  # a shutout leaves it even
+        ("gin", BONUSES, (250, 20), "once its bonuses"),  # the loser has points, and so a box
         ("indian", {"format": "deals"}, (161, -161), "in 2 hands"),
         ("vegas", {}, (-1, 1000), "fewer than 0 chips"),
     ],
 )
 def test_a_match(name, options, totals, words):
     assert words in game(name, options).impossible(totals)
+
+
+@pytest.mark.parametrize("totals", [(99, 20), (225, 26), (325, 0), (145, 260), (225, 400)])
+def test_totals_that_gins_bonuses_can_give(totals):
+    assert game("gin", BONUSES).impossible(totals) is None

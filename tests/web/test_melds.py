@@ -3,9 +3,11 @@
 import random
 
 import msgspec
+import pytest
 
-from meldhall.rules.cards import JOKER, PACK, RANKS
+from meldhall.rules.cards import JOKER, PACK, RANKS, unnamed
 from meldhall.rules.games import game
+from meldhall.rules.jokers import readings
 from meldhall.rules.melds import as_meld
 from meldhall.rules.wild_melds import is_valid
 from tests.web.node import run
@@ -34,8 +36,9 @@ def test_the_page_calls_a_meld_what_the_referee_does():
     assert 300 < sum(found) < 2700
 
 
-def test_the_page_warns_of_just_the_declarations_that_are_wrong():
-    groups = list(near_melds(4000, (JOKER, "7c", "7d", "7h", "7s", "Ah", "Kd")))
+@pytest.mark.parametrize(("long_sets", "count"), [(False, 4000), (True, 800)])
+def test_the_page_warns_of_just_the_declarations_that_are_wrong(long_sets, count):
+    groups = list(near_melds(count, (JOKER, "7c", "7d", "7h", "7s", "Ah", "Kd")))
     cases = [[["2c", "3c", "4c"], group] for group in groups] + [[["2c", "3c", JOKER], group] for group in groups]
     cases += [[["2c", "3c", "4c"], ["8d", "9d", JOKER], group] for group in groups]
 
@@ -43,8 +46,31 @@ def test_the_page_warns_of_just_the_declarations_that_are_wrong():
         "table/melds.js",
         """({declarationFault, meldRules}, [all, view]) =>
             all.map((groups) => !declarationFault(groups, meldRules(view), view.traits.declaring))""",
-        [cases, {"traits": msgspec.to_builtins(game("indian").traits), "board": {"wild": "7d"}}],
+        [
+            cases,
+            {"traits": msgspec.to_builtins(game("indian", {"long_sets": long_sets}).traits), "board": {"wild": "7d"}},
+        ],
     )
 
-    assert valid == [is_valid(tuple(map(tuple, case)), "7") for case in cases]
-    assert 1000 < sum(valid) < 11_000
+    assert valid == [is_valid(tuple(map(tuple, case)), "7", long_sets) for case in cases]
+    assert count / 4 < sum(valid) < 2.75 * count
+
+
+def test_the_page_finds_the_readings_of_jokers_that_the_referee_does():
+    cases = [(cards, high) for cards in near_melds(500, (JOKER,)) for high in (False, True)]
+    on_table = [(meld, high) for cards, high in cases for meld in readings(tuple(cards), high)]
+    cases += [([*meld, card], high) for meld, high in on_table for card in (JOKER, meld[-1][-2:], "5h", "Ac")]
+
+    found = run(
+        "table/melds.js",
+        "({readings}, all) => all.map(([cards, acesHigh]) => readings(cards, {acesHigh, wild: null, jokers: true}))",
+        cases,
+    )
+
+    right = [readings(tuple(cards), high) for cards, high in cases]
+    assert [list(map(sorted, each)) for each in found] == [list(map(sorted, each)) for each in right]
+    assert {len(each) for each in right} >= {0, 1, 2, 3}
+    melds = [meld for each in right for meld in each]
+    assert run("fair/jokers.js", "({named}, all) => all.map(named)", list(map(unnamed, melds))) == list(
+        map(list, melds)
+    )

@@ -168,5 +168,5 @@ async def test_cards_and_turns_are_spoken_and_the_rules_are_a_tap_away(hall, vis
     await expect(page.locator("[aria-live]")).to_have_text(re.compile(rf"discarded \w+ of {suit}.*Your turn"))
     await page.get_by_role("button", name="Rules").tap()
     await expect(page.get_by_role("dialog")).to_contain_text(
-        re.compile("Oklahoma: On.*What the games share", re.DOTALL)
+        re.compile("At this table:The value of the upcard is the knock limit.*What the games share", re.DOTALL)
     )

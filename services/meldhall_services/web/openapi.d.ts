@@ -122,6 +122,8 @@ export interface components {
             taken?: string;
             wild?: string;
             knock_limit?: number;
+            /** @default false */
+            doubled?: boolean;
             house?: number;
             drop_cost?: number;
         };
@@ -428,6 +430,8 @@ export interface components {
             runs: number;
             pure_runs: number;
             wrong_cost: number;
+            /** @default false */
+            long_sets?: boolean;
         };
         Description: {
             name: string;
@@ -439,6 +443,8 @@ export interface components {
             options: components["schemas"]["Option"][];
             /** @default true */
             has_ratings: boolean;
+            /** @default [] */
+            presets: components["schemas"]["Preset"][];
         };
         /** @description The player forfeits any match in play, is not paired again and is placed last. */
         Disqualified: {
@@ -1258,7 +1264,12 @@ export interface components {
             drawn: number;
             lost: number;
         };
-        /** @description A number has a minimum and a maximum; a choice has choices, which may be numbers; a switch is true or false. */
+        /**
+         * @description A number has a minimum and a maximum; a choice has choices, which may be numbers; a switch is true or false.
+         *
+         *     `told` has a sentence for the players of a table that changes the option: under the value as text, or else under
+         *     `*`, with `{}` where the value goes. The option has no effect while the one that it `needs` is at its default.
+         */
         Option: {
             name: string;
             /** @enum {unknown} */
@@ -1273,6 +1284,12 @@ export interface components {
             explanation: string;
             /** @default null */
             unless: components["schemas"]["OtherDefault"] | null;
+            /** @default {} */
+            told: {
+                [key: string]: string;
+            };
+            /** @default null */
+            needs: string | null;
         };
         /** @description While `option` has `value`, this is the default instead. */
         OtherDefault: {
@@ -1545,6 +1562,14 @@ export interface components {
             account: string | null;
             /** @default null */
             member: number | null;
+        };
+        /** @description A named set of options that many people play by. */
+        Preset: {
+            name: string;
+            title: string;
+            options: {
+                [key: string]: number | boolean | string;
+            };
         };
         /** @description As the tournament stands at `seq`. `changes` are those of a ruling, from what to what. */
         Preview: {
@@ -2643,6 +2668,8 @@ export interface components {
             aces_high?: boolean;
             joker_names?: string;
             /** @default false */
+            jokers?: boolean;
+            /** @default false */
             no_stock?: boolean;
             /** @default false */
             knocking?: boolean;
@@ -2706,6 +2733,10 @@ export interface components {
             /** @default false */
             unlisted: boolean;
             masked?: boolean;
+            bonuses?: [
+                string,
+                number
+            ][][];
         };
         /** @description The entries since the last frame, and the view after them. Of a long backlog only the last frame has a view. */
         ViewFrame: {

@@ -27,16 +27,24 @@ class Basic(MeldingGame):
     max_players = 6
     presets = (Preset("jokers", "Rummy with jokers", {"jokers": 2, "swap_jokers": True}),)
 
-    target = number(100, "The match ends after the hand in which a total reaches this.")
+    target = number(100, "The match ends after the hand in which a total reaches this.").told(
+        "The match is played to {}."
+    )
     scoring = choice(
         ("collect", "penalty"),
         "collect: the winner scores what the others hold, and the highest total wins. "
         "penalty: the others score what they hold, and the lowest total wins.",
+    ).told("The losers of a hand each score their own cards, and the lowest total wins.")
+    melds = choice(("any", "one"), "one: a single new meld a turn, except when going rummy.").told(
+        "You may make only one new meld a turn, except to go rummy."
     )
-    melds = choice(("any", "one"), "one: a single new meld a turn, except when going rummy.")
     last_discard = last_discard_choice()
-    ace = choice(("low", "both"), "both: Q-K-A is a run as well as A-2-3, and a held ace counts 11.")
-    next_dealer = choice(("winner", "left"), "Who deals next when two play. With more, the deal passes left.")
+    ace = choice(("low", "both"), "both: Q-K-A is a run as well as A-2-3, and a held ace counts 11.").told(
+        "An ace may follow a king as well, and counts 11 unless cards count in fives."
+    )
+    next_dealer = choice(("winner", "left"), "Who deals next when two play. With more, the deal passes left.").told(
+        "Two players take turns to deal."
+    )
 
     @property
     def lowest_wins(self) -> bool:

@@ -11,7 +11,7 @@ from meldhall.rules.cards import ACE_LOW, JOKER, Cards, Values, unnamed
 from meldhall.rules.deep_takes import deep_takes
 from meldhall.rules.joker_solver import shed
 from meldhall.rules.limits import ScoreLimits
-from meldhall.rules.melding import FIVES, MeldingGame, MeldingHand, cards_of, last_discard_choice
+from meldhall.rules.melding import FIVES, MeldingGame, MeldingHand, cards_of, last_discard_choice, values_choice
 from meldhall.rules.melds import faces
 from meldhall.rules.moves import Draw, Move, Pass, Take
 from meldhall.rules.options import Preset, number
@@ -40,9 +40,14 @@ class FiveHundred(MeldingGame):
         Preset("family", "Family 500", {"hand_size": 7, "jokers": 2, "values": "fives", "last_discard": "required"}),
     )
 
-    target = number(500, "The match ends once a total has reached this and one player leads.")
-    max_turns = number(300, "A hand is scored as it stands after this many discards.")
+    target = number(500, "The match ends once a total has reached this and one player leads.").told(
+        "The match is played to {}."
+    )
+    max_turns = number(300, "A hand is scored as it stands after this many discards.").told(
+        "A hand is scored as it stands after {} discards."
+    )
     last_discard = last_discard_choice(HOUSE_RULES)
+    values = values_choice("Two to nine count 5, and ten to king 10. An ace counts 15, but 5 when played below a two.")
 
     @property
     def card_values(self) -> Values:
@@ -56,7 +61,10 @@ class FiveHundred(MeldingGame):
 
     def score_limits(self, players: int) -> ScoreLimits:
         every_card = self.card_values.of(self.pack(players))
-        return ScoreLimits(-every_card, every_card)
+        swaps = (
+            len(self.pack(players)) if self.jokers and self.swap_jokers else 0
+        )  # after each, a joker can score again
+        return ScoreLimits(-every_card, every_card + swaps * self.card_values.of_card(JOKER))
 
     def own_hand_size(self, players: int) -> int:
         return 13 if players == 2 else 7

@@ -1,6 +1,7 @@
 """Gin Rummy: melds stay in the hand until a player knocks."""
 
 from collections.abc import Sequence
+from itertools import permutations
 
 from msgspec.structs import replace
 
@@ -49,31 +50,67 @@ class Gin(PileGame[GinHand]):
         Preset("oklahoma", "Oklahoma", {"oklahoma": True, "spades_double": True}),
     )
 
-    target = number(100, "The first to reach this total wins.")
-    knock = number(10, "The most deadwood with which a player may knock.", minimum=0, maximum=10)
-    gin_bonus = number(25, "The bonus for a knock with no deadwood.", minimum=0)
-    undercut_bonus = number(25, "The bonus for a defender with no more deadwood than the knocker.", minimum=0)
-    big_gin = number(0, "The bonus for melding all 11 cards, with no discard. 0 turns big gin off.", minimum=0)
-    oklahoma = switch("The upcard's value is the hand's knock limit; an ace allows only gin.")
-    next_dealer = choice(("loser", "winner", "left"), "Who deals next. left: the players take turns.")
-    game_bonus = number(0, "The bonus for winning the match.", minimum=0, feature=HOUSE_RULES)
-    box_bonus = number(0, "The bonus, at the end of the match, for each hand won.", minimum=0, feature=HOUSE_RULES)
-    shutout = switch("If the loser has no points, the winner's total is doubled before the bonuses.", HOUSE_RULES)
-    spades_double = switch("With oklahoma, a spade upcard doubles the hand's points.", HOUSE_RULES)
+    target = number(100, "The first to reach this total wins.").told("The match is played to {}.")
+    knock = number(10, "The most deadwood with which a player may knock.", minimum=0, maximum=10).told(
+        {"0": "You may knock only with no deadwood.", "*": "You may knock with deadwood of {} or less."}
+    )
+    gin_bonus = number(25, "The bonus for a knock with no deadwood.", minimum=0).told("The bonus for gin is {}.")
+    undercut_bonus = number(25, "The bonus for a defender with no more deadwood than the knocker.", minimum=0).told(
+        "The bonus for an undercut is {}."
+    )
+    big_gin = number(0, "The bonus for melding all 11 cards, with no discard. 0 turns big gin off.", minimum=0).told(
+        "Melding all 11 cards is big gin, which scores as gin with a bonus of {}."
+    )
+    oklahoma = switch("The upcard's value is the hand's knock limit; an ace allows only gin.").told(
+        "The value of the upcard is the knock limit, and an ace allows only gin."
+    )
+    next_dealer = choice(("loser", "winner", "left"), "Who deals next. left: the players take turns.").told(
+        {"winner": "Whoever won a hand deals the next.", "left": "The players take turns to deal."}
+    )
+    game_bonus = number(0, "The bonus for winning the match.", minimum=0, feature=HOUSE_RULES).told(
+        "The winner of the match gets a bonus of {}."
+    )
+    box_bonus = number(
+        0, "The bonus, at the end of the match, for each hand won.", minimum=0, feature=HOUSE_RULES
+    ).told("When the match is won, each player gets {} for each hand that they won.")
+    shutout = switch("If the loser has no points, the winner's total is doubled before the bonuses.", HOUSE_RULES).told(
+        "If the loser has no points, the winner's total is doubled before any bonuses."
+    )
+    spades_double = switch("With oklahoma, a spade upcard doubles the hand's points.", HOUSE_RULES).told(
+        "A spade as the upcard doubles the points of the hand.", needs="oklahoma"
+    )
 
     def is_decided(self, totals: Sequence[int]) -> bool:
         return has_sole_leader(totals, self.target)
 
     def score_limits(self, players: int) -> ScoreLimits:
         most = 100 + max(self.gin_bonus, self.undercut_bonus, self.big_gin)  # ten cards of deadwood
-        return ScoreLimits(0, most, one_scorer=True)
+        return ScoreLimits(0, 2 * most if self.oklahoma and self.spades_double else most, one_scorer=True)
 
     def impossible(self, totals: Sequence[int]) -> str | None:
+        if max(totals) >= self.target and (self.game_bonus or self.box_bonus or self.shutout):
+            if any(self._could_end_at(*seats) for seats in permutations(totals)):
+                return None
+            return f"no match to {self.target:,} ends at these totals, once its bonuses have been added"
         if min(totals) >= self.target:
             return f"the match ends when one player reaches {self.target:,}, so both cannot have"
         if max(totals) >= self.target + self.score_limits(2).most:
             return f"the match ends at {self.target:,}, and no hand leads from below that to {max(totals):,}"
         return super().impossible(totals)
+
+    def _could_end_at(self, winner: int, loser: int) -> bool:
+        """Is there a number of hands won by each that leads to these totals, bonuses included?"""
+        most, fewest_lost = self.score_limits(2).most, dict[bool, int]()
+        for lost in range(self.max_hands):
+            before = loser - self.box_bonus * lost
+            if 0 <= before < self.target and before <= most * lost:
+                fewest_lost.setdefault(self.shutout and before == 0, lost)
+        for is_shutout, lost in fewest_lost.items():
+            for won in range(1, self.max_hands - lost + 1):
+                before, odd = divmod(winner - self.game_bonus - self.box_bonus * won, 2 if is_shutout else 1)
+                if not odd and self.target <= before < self.target + most and before <= most * won:
+                    return True
+        return False
 
     def bonuses(self, totals: Sequence[int], hands_won: Sequence[int]) -> tuple[Terms, ...]:
         found = []

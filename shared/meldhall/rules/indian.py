@@ -51,10 +51,14 @@ class Indian(PileGame[IndianHand]):
         ("pool", "deals"),
         "pool: players collect their counts and leave on reaching the target. "
         "deals: the losers of each hand pay its winner, and the highest total wins.",
+    ).told("The losers of each hand pay their counts to its winner, and the highest total wins.")
+    target = choice(tuple(PRICES), "The total that puts a player out of a pool. At 201, drops cost 25 and 50.").told(
+        "Drops cost 25 and 50, and a pool is played to {}."
     )
-    target = choice(tuple(PRICES), "The total that puts a player out of a pool. At 201, drops cost 25 and 50.")
     max_hands = hands_limit(BACKSTOP_HANDS, unless=OtherDefault("format", "deals", 2))
-    long_sets = switch("A set may have more than four cards, the others wild.", HOUSE_RULES)
+    long_sets = switch("A set may have more than four cards, the others wild.", HOUSE_RULES).told(
+        "A set may have more than four cards, if the others are wild."
+    )
 
     @property
     def lowest_wins(self) -> bool:

@@ -52,7 +52,13 @@ class MeldingHand(PileHand, frozen=True, kw_only=True):
 
 
 def last_discard_choice(feature: str | None = None) -> Setting[str]:
-    return choice(("optional", "required"), "required: the last card must be discarded, not played.", feature)
+    explanation = "required: the last card must be discarded, not played."
+    return choice(("optional", "required"), explanation, feature).told("You can go out only by discarding.")
+
+
+def values_choice(told: str) -> Setting[str]:
+    explanation = "pips: a card counts its number. fives: two to nine count 5, ten to king 10, and an ace 15."
+    return choice(("pips", "fives"), explanation, HOUSE_RULES).told(told)
 
 
 class MeldingGame(PileGame[MeldingHand]):
@@ -61,10 +67,19 @@ class MeldingGame(PileGame[MeldingHand]):
     last_discard: Setting[str]  # each game declares it, since only some had it in the first release
     jokers = choice(
         (0, 1, 2), "How many jokers each pack has. A joker stands for any card, and counts 15.", HOUSE_RULES
+    ).told(
+        {
+            "1": "Each pack has a joker, which stands for any card and counts 15.",
+            "2": "Each pack has two jokers, which stand for any card and count 15.",
+        }
     )
-    swap_jokers = switch("A card may be swapped for the joker that stands for it on the table.", HOUSE_RULES)
-    hand_size = choice((0, *range(5, 14)), "How many cards each player is dealt. 0: the game's own.", HOUSE_RULES)
-    values = choice(("pips", "fives"), "fives: two to nine count 5, ten to king 10, and an ace 15.", HOUSE_RULES)
+    swap_jokers = switch("A card may be swapped for the joker that stands for it on the table.", HOUSE_RULES).told(
+        "You may take a joker from the table by putting its card in its place.", needs="jokers"
+    )
+    hand_size = choice(
+        (0, *range(5, 14)), "How many cards each player is dealt. 0 is the usual number.", HOUSE_RULES
+    ).told("Each player is dealt {} cards.")
+    values = values_choice("Two to nine count 5, ten to king 10, and an ace 15.")
 
     @property
     @abstractmethod

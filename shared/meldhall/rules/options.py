@@ -22,7 +22,12 @@ class OtherDefault(Struct, frozen=True):
 
 
 class Option(Struct, frozen=True, kw_only=True):
-    """A number has a minimum and a maximum; a choice has choices, which may be numbers; a switch is true or false."""
+    """A number has a minimum and a maximum; a choice has choices, which may be numbers; a switch is true or false.
+
+    `told` has a sentence for the players of a table that changes the option: under the value as text, or else under
+    `*`, with `{}` where the value goes. It is empty if there is nothing to tell. The option has no effect while the
+    one that it `needs` is at its default.
+    """
 
     name: str
     kind: Literal["number", "choice", "switch"]
@@ -32,6 +37,8 @@ class Option(Struct, frozen=True, kw_only=True):
     choices: tuple[Value, ...] = ()
     explanation: str
     unless: OtherDefault | None = None
+    told: dict[str, str] = {}
+    needs: str | None = None
 
     def checked(self, value: object) -> Value:
         # Exact types, since Python holds that True == 1.
@@ -76,6 +83,11 @@ class Setting(Generic[V]):
     def __init__(self, default: V, feature: str | None = None, **description: object) -> None:
         self.feature = feature
         self._description = {"default": default, **description}
+
+    def told(self, sentence: str | dict[str, str], needs: str | None = None) -> Self:
+        """How a player is told of a value other than the default: see `Option`."""
+        self._description |= {"told": {"*": sentence} if isinstance(sentence, str) else sentence, "needs": needs}
+        return self
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.option = Option(name=name, **self._description)  # type: ignore[arg-type]

@@ -87,7 +87,8 @@ def hands_limit(default: int, unless: OtherDefault | None = None) -> Setting[int
     explanation = "The match ends as it stands after this many hands, void ones included."
     if unless:
         explanation += f" The default is {unless.default} when {unless.option} is {unless.value}."
-    return number(default, explanation, maximum=MOST_HANDS, unless=unless)
+    told = {"1": "The match is a single hand.", "*": "The match ends after {} hands at most."}
+    return number(default, explanation, maximum=MOST_HANDS, unless=unless).told(told)
 
 
 class Game(ABC):
@@ -104,7 +105,9 @@ class Game(ABC):
     presets: ClassVar[tuple[Preset, ...]] = ()
 
     max_hands = hands_limit(BACKSTOP_HANDS)
-    max_turns = number(300, "A hand is void if it would go on after this many discards.")
+    max_turns = number(300, "A hand is void if it would go on after this many discards.").told(
+        "A hand is void after {} discards."
+    )
 
     def __init__(self, options: Mapping[str, object]) -> None:
         given = {name: self.option(name).checked(value) for name, value in options.items()}

@@ -38,11 +38,15 @@ class Vegas(Game):
     unit = "chips"
     has_ratings = False  # the seats play the house, and not each other
 
-    chips = number(1000, "The chips that each player starts with.")
-    min_bet = number(1, "The smallest ante or bonus bet. A player with less than twice this sits out.")
-    max_bet = number(100, "The largest ante or bonus bet.")
+    chips = number(1000, "The chips that each player starts with.").told("Each player starts with {} chips.")
+    min_bet = number(1, "The smallest ante or bonus bet. A player with less than twice this sits out.").told(
+        "The smallest bet is {}."
+    )
+    max_bet = number(100, "The largest ante or bonus bet.").told("The largest bet is {}.")
     max_hands = hands_limit(10)
-    max_turns = number(300, "The most discards in a hand. Nobody discards in this game, so it changes nothing.")
+    max_turns = number(300, "The most discards in a hand. Nobody discards in this game, so it changes nothing.").told(
+        ""
+    )
 
     def __init__(self, options: Mapping[str, object]) -> None:
         super().__init__(options)

@@ -2,11 +2,14 @@
 
 What is there for programmers is left out: the quoted notes, and the chapter on the solver. Cards are drawn with their
 suits, options are named as the lobby's form names them, and each example record is told in words.
+
+A `span` in the source marks what depends on an option, for the Rules dialog of a table: see `table/rules.js`.
 """
 
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
+from html import unescape
 from itertools import pairwise
 from pathlib import Path
 
@@ -15,13 +18,14 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from meldhall.record import Deal, Legal, check
-from meldhall.rules.cards import JOKER, PACK, RANKS, Card, Cards
+from meldhall.rules.cards import JOKER, PACK, RANKS, Card, Cards, unnamed
 from meldhall.rules.match import start
 from meldhall.rules.plays import Drew, Play
 from meldhall.table.narration import Phrase, narrate, outcome_words
 
 _HERE = Path(__file__).parent
 _FOR_PROGRAMMERS = re.compile(r"^>.*\n|^## The solver\n(?s:.*)", re.MULTILINE)
+_SPAN = re.compile(r"&lt;(/span|span data-\w+=&quot;\w+&quot;)&gt;")
 _RANK_NAMES = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
 _SUITS = {"s": ("♠", "spades"), "h": ("♥", "hearts"), "c": ("♣", "clubs"), "d": ("♦", "diamonds")}
 _AS_TEXT = "\ufe0e"  # else phones draw a suit as an emoji
@@ -45,7 +49,8 @@ def rulebook() -> Markup:
                 inline.attrs.clear()  # the rest of the manual is not served
             elif inline.type == "code_inline":
                 _replace(inline, _term(inline.content))
-    return Markup(markdown.renderer.render(tokens, markdown.options, {}))
+    html = markdown.renderer.render(tokens, markdown.options, {})
+    return Markup(_SPAN.sub(lambda tag: unescape(tag[0]), html))
 
 
 def _replace(token: Token, html: Markup) -> None:
@@ -54,7 +59,7 @@ def _replace(token: Token, html: Markup) -> None:
 
 def _term(code: str) -> Markup:
     """Cards, or an option's name or value."""
-    if all(word in PACK or word == JOKER for word in code.split()):
+    if all(word in PACK or word == JOKER for word in unnamed(code.split())):
         return _cards(code.split())
     if code.isdigit():
         return Markup("{:,}").format(int(code))
@@ -68,6 +73,8 @@ def _cards(cards: Iterable[Card]) -> Markup:
 def _card(card: Card) -> Markup:
     if card == JOKER:
         return Markup('<b class="named">Joker</b>')
+    if card.startswith(JOKER):
+        return Markup('<b class="named">Joker</b> as {}').format(_card(card[-2:]))
     sign, suit = _SUITS[card[1]]
     return Markup('<b class="named{}" role="img" aria-label="{} of {}">{}</b>').format(
         " red" * (card[1] in "hd"),

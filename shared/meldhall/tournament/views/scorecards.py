@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from meldhall.rules.match import start
 from meldhall.tournament.fixture import Fixture
-from meldhall.tournament.reporting.outcomes import by_totals, game_of, running_totals
+from meldhall.tournament.reporting.outcomes import by_totals, game_of, hand_totals, running_totals
 from meldhall.tournament.scorecard import Settled, Way
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.views.notes import NoteView
@@ -95,7 +95,8 @@ def scorecard_view(tournament: Tournament, fixture: Fixture) -> ScorecardView | 
         hands=card.hands,
         totals=running.totals,
         places=running.places,
-        decided=len(card.hands) >= rules.max_hands or start(rules, len(running.totals), running.totals).stage == "over",
+        decided=len(card.hands) >= rules.max_hands
+        or start(rules, len(running.totals), hand_totals(rules, fixture)).stage == "over",
         reports=tuple(
             ReportView(r.seq, r.at, r.player, r.outcome.totals, r.outcome.places, r.outcome.absent, r.has_record)
             for r in card.standing

@@ -22,7 +22,15 @@ import {
 
 export const FORMAT = 1;
 export const HOUSE_RULES = "house-rules";
-export const FEATURES = ["absentees-last", "clubs", HOUSE_RULES, "real-cards", "round-deadlines", "seasons", "server-ratings"];
+export const FEATURES = [
+  "absentees-last",
+  "clubs",
+  HOUSE_RULES,
+  "real-cards",
+  "round-deadlines",
+  "seasons",
+  "server-ratings",
+];
 
 const WEEK = 7 * 86_400;
 const seconds = between(1, WEEK);

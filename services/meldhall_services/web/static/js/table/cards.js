@@ -1,25 +1,35 @@
 /** Cards as pictures, as text and as speech. */
 
+import { JOKER, unnamed } from "../fair/jokers.js";
 import { h } from "../ui/dom.js";
 
 export const RANKS = "A23456789TJQK";
-const JOKER = "X";
 
 const RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king".split(" ");
 /** @type {Record<string, [sign: string, name: string]>} */
 const SUITS = { s: ["♠", "spades"], h: ["♥", "hearts"], c: ["♣", "clubs"], d: ["♦", "diamonds"] };
 const SUIT_ORDER = Object.keys(SUITS); // black and red by turns
+const CARD = /\b((X=)?[A2-9TJQK][cdhs]|X)\b/g;
 const AS_TEXT = "\ufe0e"; // else phones draw a suit as an emoji
 
 /** Words with cards among them. @typedef {(string | Card[])[]} Phrase */
 
-/** @param {Card} card */
+/** What a named joker, such as `X=7h`, stands for. @param {Card} card */
+export function standsFor(card) {
+  return unnamed(card) === card ? null : card.slice(-2);
+}
+
+/** @param {Card} card @returns {string} */
 export function cardName(card) {
+  const other = standsFor(card);
+  if (other) return `joker as ${cardName(other)}`;
   return card === JOKER ? "joker" : `${RANK_NAMES[RANKS.indexOf(card[0])]} of ${SUITS[card[1]][1]}`;
 }
 
-/** @param {Card} card */
+/** @param {Card} card @returns {string} */
 function cardText(card) {
+  const other = standsFor(card);
+  if (other) return `Joker as ${cardText(other)}`;
   return card === JOKER ? "Joker" : rankText(card[0]) + SUITS[card[1]][0] + AS_TEXT;
 }
 
@@ -50,23 +60,31 @@ export function byRank(a, b) {
 }
 
 /**
- * With `onclick` it is a button.
+ * With `onclick` it is a button. A named joker shows the card that it stands for, and a star.
  * @param {Card} card @param {string | null} [wild] @param {import("../ui/dom.js").Props} [props]
  */
 export function face(card, wild = null, props = {}) {
-  const stands = isWild(card, wild);
+  const [held, shown] = [unnamed(card), standsFor(card) ?? card];
+  const stands = isWild(held, wild);
   return h(
     props.onclick ? "button" : "span",
     {
       key: card,
       role: props.onclick ? null : "img",
-      "aria-label": cardName(card) + (stands && card !== JOKER ? ", wild" : ""),
-      "data-card": card,
+      "aria-label": cardName(card) + (stands && held !== JOKER ? ", wild" : ""),
+      "data-card": held,
       ...props,
-      class: ["card", `suit-${card[1] ?? "x"}`, `rank-${card[0]}`, stands && "wild", props.class].flat(),
+      class: [
+        "card",
+        `suit-${shown[1] ?? "x"}`,
+        `rank-${shown[0]}`,
+        stands && "wild",
+        held === JOKER && "joker",
+        props.class,
+      ].flat(),
     },
-    h("b", {}, card === JOKER ? "JOKER" : rankText(card[0])),
-    stands && card !== JOKER && h("i", {}, "W"),
+    h("b", {}, shown === JOKER ? "JOKER" : rankText(shown[0])),
+    stands && shown !== JOKER && h("i", {}, held === JOKER ? "★" : "W"),
   );
 }
 
@@ -103,12 +121,12 @@ export function groupsPhrase(groups) {
 
 /** The cards that a move in record notation names. @param {string} move @returns {Card[]} */
 export function cardsIn(move) {
-  return move.match(/\b([A2-9TJQK][cdhs]|X)\b/g) ?? [];
+  return move.match(CARD) ?? [];
 }
 
 /** A refusal, with its cards as a player writes them. @param {string} message */
 export function withSigns(message) {
-  return message.replace(/\b([A2-9TJQK][cdhs]|X)\b/g, cardText);
+  return message.replace(CARD, cardText);
 }
 
 /** Groups in record notation. @param {Groups} groups */

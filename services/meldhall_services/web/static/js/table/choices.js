@@ -1,7 +1,9 @@
 /** What a seat may do now, given what it has selected: a prompt, and the buttons that go with it. */
 
+import { JOKER, unnamed } from "../fair/jokers.js";
 import { cardsIn, isWild, notated, wildRank } from "./cards.js";
-import { confirmDeclaration, confirmDrop, pickDeepTake, pickMeld } from "./confirm.js";
+import { confirmDeclaration, confirmDrop, pickDeepTake } from "./confirm.js";
+import { moveAmong, waysToLayOff, waysToMeld, waysToSwap } from "./layings.js";
 import { asMelds, deadwoodOf, meldKind, meldRules } from "./melds.js";
 import { cardsOf } from "./own-cards.js";
 
@@ -36,12 +38,6 @@ export function offer(view, board, ownCards) {
 /** The depths from which the pile may be taken. @param {View} view */
 export function depthsOpen(view) {
   return view.legal.filter((move) => move.startsWith("take")).map((move) => Number(move.split(" ")[1] ?? 1));
-}
-
-/** The numbers of the melds that these cards would lengthen. @param {View} view @param {Card[]} cards */
-export function meldsFitting(view, cards) {
-  const melds = cards.length && view.legal.length && view.board?.phase === "play" ? view.board.melds : [];
-  return melds.flatMap((meld, index) => (meldKind([...meld, ...cards], meldRules(view)) ? [index + 1] : []));
 }
 
 /** @param {View} view @param {Board} board @returns {Offer} */
@@ -84,6 +80,7 @@ function plays(view, board, ownCards) {
 
 /** @param {Card[]} chosen @param {Choice[]} layings */
 function layingPrompt(chosen, layings) {
+  if (layings.some(({ name }) => name === "swap")) return "Tap the lit meld to swap for its joker.";
   if (!chosen.length) return "Tap cards to play, then discard one.";
   if (!layings.some(({ name }) => name === "layoff")) return "Meld three or more, or discard one.";
   return chosen.length > 1 ? "Lay them off on a lit meld." : "Lay it off on a lit meld, or discard it.";
@@ -110,48 +107,49 @@ export function meld(view, ownCards) {
     .filter((cards) => cards.length);
   const melds = own.every((cards) => meldKind(cards, rules)) ? own : asMelds(own.flat(), rules);
   if (!melds?.length) {
+    const natural = own.flat().includes(JOKER) ? ", with at least two that are no jokers" : "";
     return {
       name: "meld",
       label: ["Meld"],
-      why: "A meld is three or four of a rank, or three or more in a row of one suit",
+      why: `A meld is three or four of a rank, or three or more in a row of one suit${natural}`,
     };
   }
   const label = [melds.length > 1 ? `Meld ${melds.length} groups` : "Meld"];
-  return { name: "meld", label, move: `meld ${notated(melds)}`, primary: true };
+  return { name: "meld", label, move: moveAmong(waysToMeld(view, melds)), primary: true };
 }
 
 /** @param {View} view @param {OwnCards} ownCards @returns {Choice[]} */
 function layingsOf(view, ownCards) {
   const chosen = cardsOf(ownCards.chosen);
-  const [fitting, melding] = [meldsFitting(view, chosen), meld(view, ownCards)];
-  if (!fitting.length) return chosen.length > 1 ? [melding] : [];
-  const move =
-    fitting.length > 1 ? () => pickMeld(view, chosen, fitting) : `layoff ${chosen.join(" ")} on ${fitting[0]}`;
-  return [...(melding.move ? [melding] : []), { name: "layoff", label: ["Lay off"], move, primary: true }];
+  const [swap, layOff] = [waysToSwap, waysToLayOff].map((ways) => moveAmong(ways(view, chosen)));
+  const melding = meld(view, ownCards);
+  if (!swap && !layOff) return chosen.length > 1 ? [melding] : [];
+  const choices = [
+    melding,
+    { name: "swap", label: ["Swap"], move: swap, primary: true },
+    { name: "layoff", label: ["Lay off"], move: layOff, primary: true },
+  ];
+  return choices.filter(({ move }) => move);
 }
 
 /** With nothing selected, one thing that could go on the table. @param {View} view @param {OwnCards} ownCards @returns {Choice[]} */
 function suggestedLayings(view, ownCards) {
-  const melds = view.legal.filter((move) => move.startsWith("meld") && !move.includes(","));
+  /** @param {string} name @param {Phrase} label @param {import("./confirm.js").Way[]} ways */
+  const suggest = (name, label, ways) => [{ name, label, move: moveAmong(ways), primary: true }];
+  /** @param {string} verb */
+  const listed = (verb) =>
+    view.legal.filter((move) => move.startsWith(verb) && !move.includes(",")).map((move) => cardsIn(move).map(unnamed));
+  const [[swapped], melds, [laid]] = ["swap", "meld", "layoff"].map(listed);
+  if (swapped) return suggest("swap", ["Swap ", swapped], waysToSwap(view, swapped));
   const grouped = [...ownCards.groups.map(cardsOf), ...(view.arrangement?.melds ?? [])].flatMap((cards) =>
-    melds.filter((move) => `${cardsIn(move).sort()}` === `${[...cards].sort()}`),
+    melds.filter((meld) => `${[...meld].sort()}` === `${[...cards].sort()}`),
   );
-  const move = grouped[0] ?? melds[0];
-  if (move) {
-    const cards = cardsIn(move);
-    return [
-      {
-        name: "meld",
-        label: cards.length > 4 ? [`Meld ${cards.length} cards`] : ["Meld ", cards],
-        move,
-        primary: true,
-      },
-    ];
+  const cards = grouped[0] ?? melds[0];
+  if (cards) {
+    const label = cards.length > 4 ? [`Meld ${cards.length} cards`] : ["Meld ", cards];
+    return suggest("meld", label, waysToMeld(view, [cards]));
   }
-  const cards = cardsIn(view.legal.find((move) => move.startsWith("layoff")) ?? "");
-  const fitting = meldsFitting(view, cards);
-  const layOff = fitting.length > 1 ? () => pickMeld(view, cards, fitting) : `layoff ${cards[0]} on ${fitting[0]}`;
-  return cards.length ? [{ name: "layoff", label: ["Lay off ", cards], move: layOff, primary: true }] : [];
+  return laid ? suggest("layoff", ["Lay off ", laid], waysToLayOff(view, laid)) : [];
 }
 
 /** The player's groups without the selected card. @param {OwnCards} ownCards */

@@ -1,10 +1,13 @@
 /** The moves that need a question first. Each resolves to the move, or to null if the player thinks again. */
 
+import { named } from "../fair/jokers.js";
 import { ask, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { counted, labelled } from "../ui/words.js";
-import { cardsIn, notated, run, spoken, written } from "./cards.js";
+import { cardsIn, groupsPhrase, notated, run, spoken, written } from "./cards.js";
 import { declarationFault, meldKind, meldRules } from "./melds.js";
+
+/** A move to choose, with its words, the cards to show, and its meld's number. @typedef {{move: string, words: import("./cards.js").Phrase, shown: Groups, on?: number}} Way */
 
 /** @param {View} view @param {number} cost */
 export async function confirmDrop({ traits, totals, seat }, cost) {
@@ -56,44 +59,34 @@ export function pickDeepTake(view, depth) {
   const ways = moves.map((move) => {
     const [, deep, verb] = move.split(" ");
     const cards = cardsIn(move);
-    const onto = verb === "meld" ? [] : [" on ", melds[Number(move.split(" ").at(-1)) - 1]];
+    const onto = verb === "meld" ? [] : [" on ", named(melds[Number(move.split(" ").at(-1)) - 1])];
     const words = [
       `Take ${counted(Number(deep), "card")} and ${verb === "meld" ? "meld" : "lay off"} `,
       cards,
       ...onto,
     ];
-    return { move, words, cards: pile.slice(-Number(deep)) };
+    return { move, words, shown: [pile.slice(-Number(deep))] };
   });
   return pick("Take from the pile", "The deepest card must be played at once. The rest join your hand.", ways);
 }
 
-/** @param {View} view @param {Card[]} cards @param {number[]} numbers the melds that they fit */
-export function pickMeld(view, cards, numbers) {
-  const ways = numbers.map((number) => ({
-    move: `layoff ${cards.join(" ")} on ${number}`,
-    words: ["Lay off ", cards, " here"],
-    cards: view.board?.melds[number - 1] ?? [],
-  }));
-  return pick("Which meld?", "More than one fits.", ways);
-}
-
-/**
- * @param {string} title @param {string} note
- * @param {{move: string, words: import("./cards.js").Phrase, cards: Card[]}[]} ways
- * @returns {Promise<string | null>}
- */
-function pick(title, note, ways) {
-  const buttons = ways.map(({ move, words, cards }, index) =>
+/** @param {string} title @param {string} note @param {Way[]} ways @returns {Promise<string | null>} */
+export function pick(title, note, ways) {
+  const buttons = ways.map(({ move, words, shown }, index) =>
     h(
       "button",
       {
         class: "way shown",
         autofocus: !index,
-        "aria-label": `${spoken(words)}: ${spoken([cards])}`,
+        "aria-label": `${spoken(words)}: ${spoken(groupsPhrase(shown))}`,
         onclick: () => dialog.close(move),
       },
       h("span", {}, written(words)),
-      run(cards),
+      h(
+        "span",
+        { class: "runs" },
+        shown.map((cards) => run(cards)),
+      ),
     ),
   );
   const dialog = openDialog({ title, body: [h("p", { class: "muted small" }, note), buttons] });

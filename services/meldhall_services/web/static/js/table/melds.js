@@ -1,25 +1,45 @@
 /** Telling melds apart, to label groups and to word a move. The referee alone judges. */
 
+import { JOKER, unnamed } from "../fair/jokers.js";
 import { isWild, RANKS, wildRank } from "./cards.js";
 
-/** @typedef {{acesHigh: boolean, wild: string | null}} MeldRules */
+/** With `jokers`, a meld needs two natural cards. @typedef {{acesHigh: boolean, wild: string | null, jokers?: boolean, longSets?: boolean}} MeldRules */
 
 const MOST_CARDS_SPLIT = 16;
 const NUMBERS = ["none", "one", "two", "three", "four"];
 
 /** @param {View} view @returns {MeldRules} */
 export function meldRules(view) {
-  return { acesHigh: Boolean(view.traits.aces_high), wild: wildRank(view) };
+  const { aces_high, jokers, declaring } = view.traits;
+  return { acesHigh: Boolean(aces_high), wild: wildRank(view), jokers, longSets: declaring?.long_sets };
 }
 
 /** Without wild cards every run is pure. @param {Card[]} cards @param {MeldRules} rules */
-export function meldKind(cards, { acesHigh, wild }) {
+export function meldKind(cards, { acesHigh, wild, jokers, longSets }) {
   if (cards.length < 3 || cards.length > RANKS.length) return null;
   if (fitsRun(cards, cards.length, acesHigh)) return "pure run";
   const naturals = cards.filter((card) => !isWild(card, wild));
+  if (jokers && naturals.length < 2) return null;
   if (fitsRun(naturals, cards.length, acesHigh)) return "run";
   const oneRank = naturals.every((card) => card[0] === naturals[0][0]);
-  return cards.length <= 4 && oneRank && new Set(naturals).size === naturals.length ? "set" : null;
+  return (longSets || cards.length <= 4) && oneRank && new Set(naturals).size === naturals.length ? "set" : null;
+}
+
+/**
+ * Each meld of the table that these cards could make, from the lowest, with the jokers of a run named. Some may be
+ * named already.
+ * @param {Card[]} cards @param {MeldRules} rules @returns {Groups}
+ */
+export function readings(cards, rules) {
+  const kind = meldKind(cards.map(unnamed), rules);
+  if (kind !== "run") return kind ? [cards] : [];
+  const known = cards.filter((card) => card !== JOKER).map((card) => card.slice(-2));
+  const line = [...RANKS, ...(rules.acesHigh ? "A" : "")].map((rank) => rank + known[0][1]);
+  const runs = line.map((_, start) => line.slice(start, start + cards.length));
+  const fitting = runs.filter((run) => run.length === cards.length && known.every((card) => run.includes(card)));
+  if (new Set(known).size < known.length) return [];
+  return (cards.length === RANKS.length ? fitting.slice(-1) : fitting) // all 13 ranks are one reading
+    .map((run) => run.map((card) => (cards.includes(card) ? card : `${JOKER}=${card}`)));
 }
 
 /** Could these cards all be in one run of that length? @param {Card[]} cards @param {number} length @param {boolean} acesHigh */

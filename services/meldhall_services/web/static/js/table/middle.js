@@ -1,5 +1,6 @@
 /** The middle of the table: the stock, the pile, the wild card, the melds, or the house's hand. */
 
+import { named } from "../fair/jokers.js";
 import { h } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
 import { back, cardName, face, rankText, run, spoken, wildRank } from "./cards.js";
@@ -42,7 +43,7 @@ export function middle(view, house, actions) {
       "div",
       { class: "melds" },
       actions && betting && board.phase === "bet" && h("p", { class: "odds" }, bonusOdds(betting)),
-      board.melds.map((cards, index) => meld(cards, index + 1, wild, actions)),
+      board.melds.map((cards, index) => meld(view.traits.jokers ? named(cards) : cards, index + 1, wild, actions)),
     ),
   );
 }

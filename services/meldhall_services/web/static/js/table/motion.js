@@ -1,5 +1,6 @@
 /** Short flights that show where a card went. */
 
+import { JOKER } from "../fair/jokers.js";
 import { h } from "../ui/dom.js";
 import { back, face } from "./cards.js";
 import { squeeze } from "./felt.js";
@@ -36,6 +37,8 @@ export function withMotion(root, entries, redraw) {
   for (const { type, data } of entries) {
     const seat = root.querySelector(`[data-place="seat-${data.seat}"]:not(.open)`)?.getBoundingClientRect();
     const taken = type === "took" ? [data.card] : (data.took ?? []).slice(1);
+    if (type === "swapped")
+      vanish(face(JOKER), root.querySelector(`.meld:nth-child(${data.on}) .card`)?.getBoundingClientRect(), seat);
     if (type === "drew") vanish(back(), placeOf(root, "stock"), seat);
     for (const card of taken) vanish(face(card), pile, seat);
   }

@@ -1,5 +1,6 @@
 /** The log in words: a line for each turn, and for whatever else a player should know. */
 
+import { named, namedLayOff } from "../fair/jokers.js";
 import { h } from "../ui/dom.js";
 import { counted, figure, listed } from "../ui/words.js";
 import { groupsPhrase, written } from "./cards.js";
@@ -16,8 +17,9 @@ const deepTake = (took) => (took ? [`took ${took.length} cards from the pile and
 const DEEDS = {
   drew: () => ["drew"],
   took: ({ card }) => ["took ", [card]],
-  melded: ({ melds, took }) => [...deepTake(took), "melded ", ...groupsPhrase(melds)],
-  laid_off: ({ cards, took }) => [...deepTake(took), "laid off ", cards],
+  melded: ({ melds, took }) => [...deepTake(took), "melded ", ...groupsPhrase(melds.map(named))],
+  laid_off: (data) => [...deepTake(data.took), "laid off ", namedLayOff(data)],
+  swapped: ({ card }) => ["swapped ", [card], " for a joker"],
   discarded: ({ card }) => ["discarded ", [card]],
   passed: () => ["passed"],
   knocked: ({ card }) => [card ? "knocked" : "melded every card"],
@@ -93,7 +95,7 @@ export function narrated(narration, entries, view, unsent) {
       const who = foreign ? "Your seat, from another device," : name(data.seat);
       const opening = before ? [...before.phrase, ", "] : [`${who} `];
       const more = type === "laid_off" && before?.last === type;
-      const phrase = more ? [...before.phrase, data.cards] : [...opening, ...DEEDS[type](data)];
+      const phrase = more ? [...before.phrase, namedLayOff(data)] : [...opening, ...DEEDS[type](data)];
       lines.push({ seq: before?.seq ?? seq, seat: data.seat, phrase, last: type, foreign });
     } else if (type === "match_ended") {
       lines.push({ seq, seat: null, phrase: [[endingWords(view), view.ending?.detail].filter(Boolean).join(". ")] });

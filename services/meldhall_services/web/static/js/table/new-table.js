@@ -6,8 +6,9 @@ import { uuid } from "../server/api.js";
 import { site } from "../server/site.js";
 import { messageOf, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { checkField, field, optionFields, select } from "../ui/forms.js";
+import { checkField, field, select } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
+import { optionForm } from "../ui/option-form.js";
 import { duration } from "../ui/words.js";
 import { clockChoice } from "./clock-choices.js";
 import { openTable } from "./hosting.js";
@@ -92,9 +93,8 @@ export function openNewTable(game, against) {
   const unlisted = h("input", { type: "checkbox", onchange: chooseUnlisted });
   /** Until the host chooses, a table is unlisted if a friend is invited. @type {boolean | undefined} */
   let wantsUnlisted;
-  const options = optionFields(game);
+  const options = optionForm(game);
   const houseRules = h("fieldset", { class: "plain" }, options.element);
-  const more = h("details", {}, h("summary", {}, "House rules"), houseRules);
   const operator = h("input", { type: "password", required: true, autocomplete: "off" });
   const refusal = h("p", { class: "notice bad", role: "alert" });
   const label = against === "friend" ? "Open the table" : "Deal";
@@ -105,7 +105,7 @@ export function openNewTable(game, against) {
   function showTerms() {
     unlisted.checked = !rated.checked && (wantsUnlisted ?? company.players().some(({ bot }) => !bot));
     clock.require(rated.checked);
-    more.hidden = houseRules.disabled = rated.checked;
+    houseRules.hidden = houseRules.disabled = rated.checked;
   }
 
   function chooseUnlisted() {
@@ -130,6 +130,7 @@ export function openNewTable(game, against) {
     };
     try {
       const address = await openTable(request, 0, { key, token: operator.value.trim() });
+      if (!rated.checked) options.remember();
       dialog.close();
       location.assign(address);
     } catch (error) {
@@ -150,14 +151,13 @@ export function openNewTable(game, against) {
       company.list,
     ),
     h("div", { class: "row" }, company.adder),
+    houseRules,
     field("Clock", clock.control, `With none, the table is abandoned after ${duration(site.idle)} without a move.`),
     checkField("Unlisted", unlisted, "In no list, search or profile: only a link leads to it."),
     handle && game.has_ratings && checkField("Rated", rated, RATED_HINT),
-    more,
     !site.open_tables && field("Operator’s token", operator, "On this server only the operator opens tables."),
     refusal,
   );
   showTerms();
-  form.addEventListener("invalid", (event) => (more.open ||= more.contains(/** @type {Node} */ (event.target))), true);
   const dialog = openDialog({ title: game.title, body: form, actions: start });
 }

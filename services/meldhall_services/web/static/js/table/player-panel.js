@@ -5,10 +5,11 @@ import { h } from "../ui/dom.js";
 import { select } from "../ui/forms.js";
 import { Betting } from "./betting.js";
 import { spoken, written } from "./cards.js";
-import { depthsOpen, discard, meld, meldsFitting, offer } from "./choices.js";
+import { depthsOpen, discard, meld, offer } from "./choices.js";
 import { pickDeepTake } from "./confirm.js";
 import { allowDragging } from "./drag.js";
 import { Hand } from "./hand.js";
+import { moveAmong, waysOntoMeld } from "./layings.js";
 import { cardsOf, OwnCards } from "./own-cards.js";
 import { timeOuts } from "./reminders.js";
 import { plate } from "./seats.js";
@@ -25,7 +26,17 @@ const ORDERS = [
   ["own", "My order"],
 ];
 /** @type {Record<string, string>} */
-const KEYS = { draw: "d", take: "t", pass: "p", meld: "m", layoff: "l", discard: "x", knock: "k", group: "g" };
+const KEYS = {
+  draw: "d",
+  take: "t",
+  pass: "p",
+  meld: "m",
+  layoff: "l",
+  swap: "s",
+  discard: "x",
+  knock: "k",
+  group: "g",
+};
 
 export class PlayerPanel {
   #betting = new Betting();
@@ -66,11 +77,13 @@ export class PlayerPanel {
     return {
       stockOpen: view.legal.includes("draw"),
       pileOpen: discard(view, chosen).move ? [1] : depthsOpen(view),
-      meldsOpen: meldsFitting(view, chosen),
+      meldsOpen: waysOntoMeld(view, chosen).map(({ on }) => on ?? 0),
       stock: () => this.#attempt({ move: "draw" }),
       pile: (depth) => this.#attempt(this.#atPile(depth)),
       meld: (number) => {
-        const move = chosen.length ? `layoff ${chosen.join(" ")} on ${number}` : undefined;
+        // Cards that seem not to fit are sent all the same, for the referee to say why.
+        const plain = chosen.length ? `layoff ${chosen.join(" ")} on ${number}` : undefined;
+        const move = moveAmong(waysOntoMeld(view, chosen, number)) ?? plain;
         this.#attempt({ move, why: "Select the cards to lay off first" });
       },
     };

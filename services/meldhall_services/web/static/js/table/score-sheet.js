@@ -1,6 +1,7 @@
 /** The score sheet: how a hand's points came about, and how the match stands. */
 
 import { seatName } from "../account/names.js";
+import { named } from "../fair/jokers.js";
 import { h } from "../ui/dom.js";
 import { figure, labelled, ordinal, signed } from "../ui/words.js";
 import { rankText, run, wildRank } from "./cards.js";
@@ -19,6 +20,7 @@ export function scoreSheet(view, news) {
     body: [
       endingDetail(view),
       (places || !lines.length) && standings(view),
+      bonuses(view),
       news,
       score && h("p", { class: "muted small" }, `Hand ${score.hand}`, places && `: ${outcome}`, wilds(view), aim(view)),
       score?.outcome === "void" && h("p", { class: "muted" }, "Nobody scores in a void hand."),
@@ -41,6 +43,7 @@ export function briefSheet(view) {
     endingDetail(view),
     places && score && h("p", { class: "muted" }, `Hand ${score.hand}: ${outcome}`),
     standings(view, score?.points),
+    bonuses(view),
     score?.wrong_declarations.map(({ seat, reason }) => h("p", {}, `${name(seat)} declared wrongly. ${reason}`)),
   ];
 }
@@ -100,13 +103,13 @@ function sheetLine(view, score, line) {
         ? betting && h("span", { class: "muted small" }, count <= betting.qualifying ? "qualifies" : "does not qualify")
         : [
             h("b", { class: "points" }, signed(score.points[seat])),
-            h("span", { class: "badge" }, `total ${figure(view.totals[seat])}`),
+            h("span", { class: "badge" }, `total ${figure(view.totals[seat] - bonusOf(view, seat))}`),
           ],
     ),
     h(
       "div",
       { class: "runs" },
-      part("Melded", melds),
+      part("Melded", view.traits.jokers ? melds.map(named) : melds),
       part("Laid off", [laid_off]),
       part(`${countName(view)} ${count}`, [deadwood]),
       wrong && [part("Melded", wrong.melds), part("Not melded", wrong.unmelded)],
@@ -114,6 +117,22 @@ function sheetLine(view, score, line) {
     wrong && h("p", { class: "notice warn" }, wrong.reason),
     reasons.length > 0 && h("ul", { class: "terms plain" }, reasons),
   );
+}
+
+/** What the end of the match has added to a seat's total. @param {View} view @param {number} seat */
+function bonusOf({ bonuses }, seat) {
+  return (bonuses?.[seat] ?? []).reduce((sum, [, points]) => sum + points, 0);
+}
+
+/** How the final totals come from those of the last hand. @param {View} view */
+function bonuses(view) {
+  return (view.bonuses ?? []).map((terms, seat) => {
+    const told = terms.map(([why, points]) => `${why} ${signed(points)}`).join(", ");
+    const before = figure(view.totals[seat] - bonusOf(view, seat));
+    return (
+      told && h("p", { class: "small" }, h("b", {}, view.seats[seat].name), `: ${before} from the hands, ${told}.`)
+    );
+  });
 }
 
 /** Why the match ended as it did, if it was not simply played out. @param {View} view */

@@ -26,6 +26,7 @@ export function progressWords({ status, hand_number, traits, board, broadcast })
   if (traits.target) parts.push(`to ${figure(traits.target)}`);
   if (traits.out_at) parts.push(`out at ${figure(traits.out_at)}`);
   if (board?.knock_limit !== undefined) parts.push(board.knock_limit ? `knock ${board.knock_limit}` : "gin only");
+  if (board?.doubled) parts.push("counts double");
   return parts.join(" · ");
 }
 

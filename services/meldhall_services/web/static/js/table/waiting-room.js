@@ -1,7 +1,8 @@
 /** The table before the first deal: what is to be played, who has come, and what the host can do about the others. */
 
-import { houseRules, site } from "../server/site.js";
+import { gameOf, gameTitle, site } from "../server/site.js";
 import { h } from "../ui/dom.js";
+import { differenceList } from "../ui/house-rules.js";
 import { loopbackWarning, publicLink } from "../ui/share.js";
 import { duration } from "../ui/words.js";
 import { clockWords } from "./clock-choices.js";
@@ -41,13 +42,15 @@ export function waitingRoom(view, invitation) {
     );
   });
   const inviting = view.seats.some(({ sat }, seat) => !sat && invited[seat]?.invitation);
+  const houseRules = differenceList(gameOf(view.rules), view.options);
   const cancel = h("button", { class: "button small quiet", onclick: () => cancelTable(view) }, "Cancel the table…");
   return h(
     "section",
     { class: "waiting panel stack" },
     h("h2", {}, invitation ? "You are invited" : inviting ? "Invite your players" : "Taking seats"),
     h("ul", { class: "standings plain" }, rows),
-    h("p", { class: "terms small" }, terms(view)),
+    h("p", { class: "terms small" }, clockTerms(view)),
+    houseRules && h("div", { class: "notice" }, h("b", {}, `Not the usual ${gameTitle(view.rules)}:`), houseRules),
     view.rated && h("p", { class: "small" }, "Rated, if everybody sits down signed in to an account."),
     view.unlisted && h("p", { class: "small" }, "Unlisted: only those who have a link can find this game."),
     invitation || h("p", { class: "muted small" }, waitingWords(view), " ", explanation(view)),
@@ -57,11 +60,10 @@ export function waitingRoom(view, invitation) {
 }
 
 /** @param {View} view */
-function terms({ clock, rules, options }) {
-  const time = clock
+function clockTerms({ clock }) {
+  return clock
     ? `Clock: ${clockWords(clock)}`
     : `No clock, but the table is abandoned after ${duration(site.idle)} without a move`;
-  return [time, houseRules(rules, options)].filter(Boolean).join(" · ");
 }
 
 /** @param {View} view */

@@ -1,6 +1,8 @@
 /** What a tournament's pages are built from: the heading, the banner, tabs, and running times. */
 
+import { gameOf } from "../server/site.js";
 import { h } from "../ui/dom.js";
+import { differenceList } from "../ui/house-rules.js";
 import { clockTime } from "../ui/words.js";
 import { connected, localTime, redraw, view } from "./tournament.js";
 import { planWords } from "./wording.js";
@@ -11,11 +13,19 @@ export function heading(...links) {
     h(
       "header",
       { class: "title" },
-      h("div", {}, h("h1", {}, view.plan.name), h("p", { class: "muted" }, planWords(view))),
+      h("div", {}, h("h1", {}, view.plan.name), h("p", { class: "muted" }, planWords(view)), houseRules()),
       links.length > 0 && h("nav", { class: "row", "aria-label": "This tournament" }, links),
     ),
     offline(),
   ];
+}
+
+/** A match's length is left out, since nearly every tournament sets one. */
+function houseRules() {
+  const game = gameOf(view.plan.rules);
+  const options = game?.options.filter(({ name }) => name !== "max_hands") ?? [];
+  const list = differenceList(game && { ...game, options }, view.plan.options);
+  return list && h("details", { class: "small", key: "house-rules" }, h("summary", {}, "House rules"), list);
 }
 
 export function offline() {

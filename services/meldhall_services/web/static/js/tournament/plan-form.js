@@ -3,7 +3,8 @@
 import { site } from "../server/site.js";
 import { paceFor } from "../table/pace.js";
 import { byId, h } from "../ui/dom.js";
-import { checkField, field, optionFields, select } from "../ui/forms.js";
+import { checkField, field, select } from "../ui/forms.js";
+import { optionForm } from "../ui/option-form.js";
 import { panel } from "../ui/panels.js";
 import { counted } from "../ui/words.js";
 import { DEADLINE_RULES, duration, FORMATS, PLAYS, TIEBREAKS } from "./wording.js";
@@ -110,13 +111,13 @@ const particular = [
   [field("Finals", cut), ["swiss", "round-robin"]],
 ];
 
-/** @type {ReturnType<typeof optionFields>} */
+/** @type {ReturnType<typeof optionForm>} */
 let options;
 let unratedHands = hands.value;
 
 function showGame() {
   const game = site.games[rules.selectedIndex];
-  options = optionFields({ ...game, options: game.options.filter((option) => option.name !== "max_hands") });
+  options = optionForm({ ...game, options: game.options.filter((option) => option.name !== "max_hands") });
   houseRules.replaceChildren(options.element);
   const sizes = Array.from({ length: Math.min(game.max_players, MOST_SEATS) - 1 }, (_, n) => n + 2);
   seats.replaceChildren(...numbers(sizes, (size) => (size > 2 ? `Up to ${size}` : "2"), 2).options);
@@ -191,6 +192,10 @@ export function plan() {
   };
 }
 
+export function rememberRules() {
+  if (!rated.checked) options.remember();
+}
+
 rated.onchange = showRated;
 unlisted.onchange = () => {
   rated.checked &&= !unlisted.checked;
@@ -200,19 +205,13 @@ unlisted.onchange = () => {
 const finer = h(
   "details",
   { class: "panel" },
-  h("summary", {}, "House rules and tie-breaks"),
+  h("summary", {}, "Tie-breaks"),
   h(
     "div",
-    { class: "stack" },
-    houseRules,
-    h(
-      "div",
-      { class: "fields" },
-      tiebreaks.map((choice, index) => field(`Tie-break ${index + 1}`, choice)),
-    ),
+    { class: "fields" },
+    tiebreaks.map((choice, index) => field(`Tie-break ${index + 1}`, choice)),
   ),
 );
-form.addEventListener("invalid", (event) => (finer.open ||= finer.contains(/** @type {Node} */ (event.target))), true);
 
 /** @param {{first?: Child, door?: Child, listed?: boolean}} [extra] fields of the page's own, and whether it is always listed */
 export function planPanels({ first, door, listed } = {}) {
@@ -223,6 +222,7 @@ export function planPanels({ first, door, listed } = {}) {
       field("Name", name),
       first,
       field("Game", rules),
+      houseRules,
       formatField,
       h(
         "div",

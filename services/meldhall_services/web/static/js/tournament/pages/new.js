@@ -6,7 +6,7 @@ import { messageOf } from "../../ui/dialogs.js";
 import { h } from "../../ui/dom.js";
 import { field } from "../../ui/forms.js";
 import { panel } from "../../ui/panels.js";
-import { form, plan, planPanels } from "../plan-form.js";
+import { form, plan, planPanels, rememberRules } from "../plan-form.js";
 
 const key = uuid();
 const operator = h("input", { type: "password", required: true, autocomplete: "off" });
@@ -19,6 +19,7 @@ form.onsubmit = async (event) => {
   create.disabled = true;
   try {
     const { id, token } = await post("/v1/tournaments", plan(), { token: operator.value.trim(), key });
+    rememberRules();
     location.replace(`/tournaments/${id}/direct#${token}`);
   } catch (error) {
     if (error instanceof Problem && [401, 403].includes(error.status)) operatorField.hidden = false;

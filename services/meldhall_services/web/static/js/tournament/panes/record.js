@@ -1,7 +1,8 @@
 /** What is on the record: the rulings and late entries, the plan, the hash and key, and the downloads. */
 
-import { houseRules } from "../../server/site.js";
+import { gameOf } from "../../server/site.js";
 import { h } from "../../ui/dom.js";
+import { differences } from "../../ui/house-rules.js";
 import { panel } from "../../ui/panels.js";
 import { counted, labelled } from "../../ui/words.js";
 import { link, nothing } from "../layout.js";
@@ -91,7 +92,11 @@ export function terms() {
     factList([
       [
         "House rules",
-        [houseRules(rules, options) || "The usual ones", " · ", h("a", { href: "/rules" }, "read the rules")],
+        [
+          [...differences(gameOf(rules), options).values()].join(" ") || "The usual ones",
+          " · ",
+          h("a", { href: "/rules" }, "read the rules"),
+        ],
       ],
       play !== "online" && [PLAYS[play].name, PLAYS[play].meaning],
       deadline !== null && [
