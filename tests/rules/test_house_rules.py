@@ -40,6 +40,7 @@ def jokers(cards, rules="500", others=BO, options="", **lines):
         ("9c 9d X=9c", "not_a_meld"),
         ("5h 6h X=8h", "not_a_meld"),
         ("5h 6h X=7d", "not_a_meld"),
+        ("5h 6h X, 9c 9d Ah", "not_a_meld"),
         ("5h X X", "not_a_meld"),
         ("5h X=6h X=7h", "not_a_meld"),
         ("5h 6h X X X", "card_not_held"),

@@ -1268,7 +1268,8 @@ export interface components {
          * @description A number has a minimum and a maximum; a choice has choices, which may be numbers; a switch is true or false.
          *
          *     `told` has a sentence for the players of a table that changes the option: under the value as text, or else under
-         *     `*`, with `{}` where the value goes. The option has no effect while the one that it `needs` is at its default.
+         *     `*`, with `{}` where the value goes. It is empty if there is nothing to tell. The option has no effect while the
+         *     one that it `needs` is at its default.
          */
         Option: {
             name: string;

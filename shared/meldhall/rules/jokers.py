@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from meldhall.rules.cards import JOKER, RANKS, SUITS, Card, Cards, in_pack_order, joker_for, unnamed
 from meldhall.rules.melds import BIT, SUIT_MASKS, as_meld, faces, is_set, mask_of, open_ends, suit_line
+from meldhall.rules.plays import Groups
 from meldhall.stream.refusal import Refusal
 
 MOST_JOKERS = 4  # two for each of two packs
@@ -60,13 +61,15 @@ def only_reading(found: list[Cards], cards: Cards) -> Cards:
     return found[0]
 
 
-def require_meld(cards: Cards, aces_high: bool) -> Cards:
-    """The meld as it will lie on the table."""
-    if found := readings(cards, aces_high):
-        return unnamed(only_reading(found, cards))
-    too_few = JOKER in (held := unnamed(cards)) and len(held) - held.count(JOKER) < 2
-    why = "needs two natural cards to be a meld" if too_few else "is neither a set nor a run"
-    raise Refusal("not_a_meld", f"{' '.join(cards)} {why}")
+def require_joker_melds(groups: Groups, aces_high: bool) -> Groups:
+    """The melds as they will lie on the table."""
+    found = [readings(cards, aces_high) for cards in groups]
+    for cards, ways in zip(groups, found, strict=True):
+        if not ways:
+            too_few = JOKER in (held := unnamed(cards)) and len(held) - held.count(JOKER) < 2
+            why = "needs two natural cards to be a meld" if too_few else "is neither a set nor a run"
+            raise Refusal("not_a_meld", f"{' '.join(cards)} {why}")
+    return tuple(map(unnamed, map(only_reading, found, groups)))
 
 
 @cache

@@ -11,7 +11,16 @@ from meldhall.log.features import HOUSE_RULES
 from meldhall.rules.board import Arrangement, Board, Line, Terms
 from meldhall.rules.cards import JOKER, PACK, Card, Cards, Values, less, unnamed
 from meldhall.rules.joker_solver import arrange_with_jokers
-from meldhall.rules.jokers import joker_ends, named, only_reading, pairs_within, readings, require_meld, swapped, swaps
+from meldhall.rules.jokers import (
+    joker_ends,
+    named,
+    only_reading,
+    pairs_within,
+    readings,
+    require_joker_melds,
+    swapped,
+    swaps,
+)
 from meldhall.rules.melds import as_meld, mask_of, melds_within, open_ends, require_melds
 from meldhall.rules.moves import LayOff, Meld, Move, Swap
 from meldhall.rules.options import Setting, choice, switch
@@ -134,9 +143,8 @@ class MeldingGame(PileGame[MeldingHand]):
         if isinstance(move, Meld):
             if not move.melds:
                 raise Refusal("not_a_meld", "no meld is named")
-            if self.jokers:
-                return Melded(seat=hand.to_move, melds=tuple([require_meld(m, self.aces_high) for m in move.melds]))
-            return Melded(seat=hand.to_move, melds=require_melds(move.melds, self.aces_high))
+            require = require_joker_melds if self.jokers else require_melds
+            return Melded(seat=hand.to_move, melds=require(move.melds, self.aces_high))
         on, longer = self._lengthened(hand.melds, move)
         added = less(longer, named(hand.melds[on - 1]))
         stands_for = tuple([card[-2:] for card in added if "=" in card])
@@ -158,10 +166,10 @@ class MeldingGame(PileGame[MeldingHand]):
         return [longer] if longer else []
 
     def _judge_swap(self, hand: MeldingHand, move: Swap) -> Swapped:
-        if not self.swap_jokers:
-            raise Refusal("no_swap", "jokers may not be swapped at this table")
         require_held(hand.cards, (move.card,))
         fits = [on for on in _numbers(hand.melds, move.on) if move.card in swaps(hand.melds[on - 1])]
+        if not self.swap_jokers:
+            raise Refusal("no_swap", "jokers may not be swapped at this table")
         if not fits:
             raise Refusal("no_swap", f"no joker stands for {move.card} in {_where(hand.melds, move.on)}")
         return Swapped(seat=hand.to_move, card=move.card, on=_only_meld(fits, (move.card,)))
