@@ -86,7 +86,7 @@ def test_what_cannot_be_shown_is_refused_with_its_cause(tmp_path):
 
 def test_every_event_has_words():
     values = {"seat": 0, "seats": (0,), "card": "Ac", "melds": (), "groups": (), "cards": (), "outcome": "void"}
-    values |= {"dealer": None, "winner": None, "points": (0,), "totals": (0,), "places": (1,)}
+    values |= {"dealer": None, "winner": None, "points": (0,), "totals": (0,), "places": (1,), "stands_for": ()}
     for shape in EVENTS:
         event = shape(**{name: values.get(name, 1) for name in shape.__struct_fields__})
         assert any(isinstance(part, str) and part.strip() for part in narrate(event, ["Ann"]))

@@ -25,7 +25,7 @@ LATER_DEFAULTS = {
     "gin": {"game_bonus": 0, "box_bonus": 0, "shutout": False, "spades_double": False},
     "indian": {"long_sets": False},
 }
-OF_500 = "target, max_turns, last_discard, jokers, swap_jokers, hand_size, values, max_hands"
+OF_500 = "target, max_turns, last_discard, values, jokers, swap_jokers, hand_size, max_hands"
 RANGES = {"max_hands": (1, 1000), "knock": (0, 10)} | dict.fromkeys(
     ("gin_bonus", "undercut_bonus", "big_gin", "game_bonus", "box_bonus"), (0, 10**6)
 )

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from meldhall.rules.cards import JOKER, RANKS, SUITS, Card, Cards, in_pack_order, joker_for, unnamed
 from meldhall.rules.melds import BIT, SUIT_MASKS, as_meld, faces, is_set, mask_of, open_ends, suit_line
-from meldhall.rules.plays import Groups
+from meldhall.rules.plays import Groups, LaidOff
 from meldhall.stream.refusal import Refusal
 
 MOST_JOKERS = 4  # two for each of two packs
@@ -33,6 +33,14 @@ def named(meld: Cards) -> Cards:
     if JOKER not in meld:
         return meld
     return tuple([joker_for(face) if card != face else card for card, face in zip(meld, faces(meld), strict=True)])
+
+
+def named_lay_off(play: LaidOff) -> Cards:
+    """Its cards as a move would name them."""
+    if not play.stands_for:
+        return play.cards
+    names = map(joker_for, play.stands_for)
+    return tuple([next(names, card) if card == JOKER else card for card in play.cards])
 
 
 def readings(cards: Cards, aces_high: bool) -> list[Cards]:

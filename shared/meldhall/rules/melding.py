@@ -14,6 +14,7 @@ from meldhall.rules.joker_solver import arrange_with_jokers
 from meldhall.rules.jokers import (
     joker_ends,
     named,
+    named_lay_off,
     only_reading,
     pairs_within,
     readings,
@@ -182,7 +183,7 @@ class MeldingGame(PileGame[MeldingHand]):
         elif type(play) is LaidOff:
             meld = hand.melds[play.on - 1]
             if self.jokers:
-                longer = unnamed((self._with(meld, play.named) or [meld + play.cards])[0])
+                longer = unnamed((self._with(meld, named_lay_off(play)) or [meld + play.cards])[0])
             else:
                 longer = as_meld(meld + play.cards, self.aces_high) or meld + play.cards
             melds = with_item(hand.melds, play.on - 1, longer)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from meldhall.rules import plays
 from meldhall.rules.cards import Cards, parse_card, parse_cards, parse_laid, quoted
-from meldhall.rules.jokers import named
+from meldhall.rules.jokers import named, named_lay_off
 from meldhall.rules.moves import (
     Bet,
     Declare,
@@ -83,7 +83,9 @@ def move_of(play: Play) -> Move:
             return Discard(play.card)
         case plays.Melded() | plays.LaidOff():
             move = (
-                Meld(tuple(map(named, play.melds))) if isinstance(play, plays.Melded) else LayOff(play.named, play.on)
+                Meld(tuple(map(named, play.melds)))
+                if isinstance(play, plays.Melded)
+                else LayOff(named_lay_off(play), play.on)
             )
             return Take(len(play.took), move) if play.took else move
         case plays.Swapped():

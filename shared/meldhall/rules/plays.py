@@ -9,7 +9,7 @@ from msgspec import field
 from msgspec.structs import replace
 
 from meldhall.log.seat_keys import Rekey, Signed
-from meldhall.rules.cards import JOKER, Card, Cards, joker_for
+from meldhall.rules.cards import Card, Cards
 from meldhall.stream.event import Event, Role
 
 Seat = int
@@ -69,12 +69,6 @@ class LaidOff(Play, frozen=True, kw_only=True, tag="laid_off"):
     on: int
     took: Cards = ()
     stands_for: Cards = ()
-
-    @property
-    def named(self) -> Cards:
-        """The cards as a move names them."""
-        names = map(joker_for, self.stands_for)
-        return tuple([next(names, card) if card == JOKER else card for card in self.cards])
 
 
 class Swapped(Play, frozen=True, kw_only=True, tag="swapped"):

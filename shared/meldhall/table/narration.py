@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from meldhall.rules import plays
-from meldhall.rules.jokers import named
+from meldhall.rules.jokers import named, named_lay_off
 from meldhall.rules.plays import Groups
 from meldhall.stream.event import Event
 from meldhall.table import events
@@ -86,7 +86,7 @@ def _played(play: plays.Play) -> Phrase:
             took: Phrase = ("takes ", (play.took,), " from the pile and ") if play.took else ()
             if isinstance(play, plays.Melded):
                 return *took, "melds ", tuple(map(named, play.melds))
-            return *took, "lays off ", (play.named,), f" on meld {play.on}"
+            return *took, "lays off ", (named_lay_off(play),), f" on meld {play.on}"
         case plays.Swapped(card=card, on=on):
             return "swaps ", ((card,),), f" for the joker in meld {on}"
         case plays.Knocked(card=card, melds=melds):

@@ -39,7 +39,7 @@ test("a wild rank does not make a game one of declarations", () => {
 test("a joker is melded in a game that has no wild rank", () => {
   const [meld] = choicesIn(viewOf({}, { spread: true }, cards("X 2c 4c 9d 9h 9s")));
 
-  assert.deepEqual(meld.move.slice("meld ".length).split(", ").sort(), ["2c 4c X", "9s 9h 9d"].sort());
+  assert.deepEqual(meld.move.slice("meld ".length).split(", ").sort(), ["2c X=3c 4c", "9s 9h 9d"].sort());
 });
 
 test("a joker that is turned up names the rank that the traits give", () => {
