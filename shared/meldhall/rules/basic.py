@@ -1,6 +1,7 @@
 """Rummy: meld and lay off until a hand is empty."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -50,11 +51,11 @@ class Basic(MeldingGame):
     def lowest_wins(self) -> bool:
         return self.scoring == "penalty"
 
-    @property
+    @cached_property
     def aces_high(self) -> bool:
         return self.ace == "both"
 
-    @property
+    @cached_property
     def card_values(self) -> Values:
         return FIVES if self.values == "fives" else _ACE_ELEVEN if self.aces_high else ACE_LOW
 

@@ -15,9 +15,11 @@ def deep_takes(cards: Cards, pile: Cards, table: Groups, kept: int) -> list[Take
 
     Each leaves `kept` cards in the hand. A joker stands for a card that is at hand only if it is itself the deepest.
     """
-    takes = []
+    takes: list[Take] = []
+    if len(pile) < 2:
+        return takes
     within, jokers = mask_of(cards) | BIT[pile[-1]], cards.count(JOKER) + (pile[-1] == JOKER)
-    firsts = [faces(meld)[0] for meld in table]
+    firsts = [meld[0] if meld[0] != JOKER else faces(meld)[0] for meld in table]
     for depth, deepest in enumerate(reversed(pile[:-1]), 2):
         if deepest == JOKER:
             jokers += 1

@@ -1,7 +1,7 @@
 """500 Rum: cards score as they are played, and the pile may be taken in depth."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
@@ -49,7 +49,7 @@ class FiveHundred(MeldingGame):
     last_discard = last_discard_choice(HOUSE_RULES)
     values = values_choice("Two to nine count 5, and ten to king 10. An ace counts 15, but 5 when played below a two.")
 
-    @property
+    @cached_property
     def card_values(self) -> Values:
         return _VALUES[self.values]
 
@@ -79,7 +79,7 @@ class FiveHundred(MeldingGame):
                 if hand.stock:
                     raise Refusal("wrong_phase", "a player may pass only when the stock is empty")
                 return Passed(seat=hand.to_move)
-        return super().judge(hand, move)
+        return MeldingGame.judge(self, hand, move)
 
     def _judge_deep_take(self, hand: MeldingHand, move: Take) -> Play:
         if move.depth > len(hand.pile):
@@ -102,8 +102,8 @@ class FiveHundred(MeldingGame):
 
     def legal(self, hand: MeldingHand) -> list[Move]:
         if hand.phase == "play":
-            return super().legal(hand)
-        deep = deep_takes(hand.cards, hand.pile, hand.melds, kept=int(self.last_discard == "required"))
+            return MeldingGame.legal(self, hand)
+        deep = deep_takes(hand.cards, hand.pile, hand.melds, kept=1 if self.last_discard == "required" else 0)
         return [Draw() if hand.stock else Pass(), Take(), *deep]
 
     def least_move(self, hand: MeldingHand) -> Move:
@@ -130,13 +130,17 @@ class FiveHundred(MeldingGame):
         """A deep take can leave more cards than can be searched in time, so such a hand first sheds some melds."""
         most = MOST_SEARCHED_WITH_JOKERS if self.jokers and JOKER in cards else MOST_CARDS_SEARCHED
         if len(cards) <= most:
-            return super().arrangement(hand, cards)
+            return MeldingGame.arrangement(self, hand, cards)
         aside, rest = shed(cards, most, self.card_values, aces_high=True)
         best = super().arrangement(hand, rest)
         return replace(best, melds=tuple(map(unnamed, aside)) + best.melds)
 
     def _played(self, hand: MeldingHand, seat: Seat) -> int:
-        return sum([_worth(laying.cards, laying.meld, self.values) for laying in hand.layings if laying.seat == seat])
+        played = 0
+        for laying in hand.layings:
+            if laying.seat == seat:
+                played += _worth(laying.cards, laying.meld, self.values)
+        return played
 
 
 @lru_cache(maxsize=1 << 12)

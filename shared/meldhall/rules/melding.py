@@ -23,7 +23,7 @@ from meldhall.rules.jokers import (
     swaps,
 )
 from meldhall.rules.melds import as_meld, mask_of, melds_within, open_ends, require_melds
-from meldhall.rules.moves import LayOff, Meld, Move, Swap
+from meldhall.rules.moves import Discard, LayOff, Meld, Move, Swap
 from meldhall.rules.options import Setting, choice, switch
 from meldhall.rules.plays import Groups, LaidOff, Melded, Play, Seat, Swapped
 from meldhall.rules.ruleset import Deal, with_item
@@ -126,12 +126,14 @@ class MeldingGame(PileGame[MeldingHand]):
         return MeldingHand(**self.opening(deal))
 
     def judge(self, hand: MeldingHand, move: Move) -> Play:
-        if hand.phase == "play" and isinstance(move, Meld | LayOff):
+        if type(move) is Discard or hand.phase != "play":  # most moves
+            return PileGame.judge(self, hand, move)
+        if isinstance(move, Meld | LayOff):
             require_held(hand.cards, cards_of(move))
             play = self.judge_laying(hand, move)
             self.require_discard_kept(hand.cards, move)
             return play
-        if hand.phase == "play" and isinstance(move, Swap):
+        if isinstance(move, Swap):
             return self._judge_swap(hand, move)
         return super().judge(hand, move)
 
@@ -197,7 +199,7 @@ class MeldingGame(PileGame[MeldingHand]):
         return replace(hand, held=held, pile=pile, melds=melds, layings=hand.layings + layings, phase="play")
 
     def legal(self, hand: MeldingHand) -> list[Move]:
-        moves = super().legal(hand)
+        moves = PileGame.legal(self, hand)
         if hand.phase != "play":
             return moves
         layings = self.legal_layings(hand)
