@@ -70,7 +70,7 @@ async def test_a_joker_in_doubt_is_asked_about_and_the_table_shows_the_answer(ha
     await page.locator(".way").last.tap()
 
     assert (await next_entry(hall, view))["data"]["melds"] == [[*two, "X"]]
-    rank, suit = moves[-1][-2:]
+    rank, suit = next(move for move in moves if "=" in move.split()[-1])[-2:]
     await expect(page.locator(f".meld:last-child .joker.rank-{rank}.suit-{suit}")).to_be_visible()
     await expect(page.locator(".narration")).to_contain_text("You melded")
 
