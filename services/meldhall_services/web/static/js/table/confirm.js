@@ -70,8 +70,8 @@ export function pickDeepTake(view, depth) {
   return pick("Take from the pile", "The deepest card must be played at once. The rest join your hand.", ways);
 }
 
-/** @param {string} title @param {string} note @param {Way[]} ways @returns {Promise<string | null>} */
-export function pick(title, note, ways) {
+/** With `stays`, the second half of a double tap picks nothing. @param {string} title @param {string} note @param {Way[]} ways @returns {Promise<string | null>} */
+export function pick(title, note, ways, stays = false) {
   const buttons = ways.map(({ move, words, shown }, index) =>
     h(
       "button",
@@ -89,6 +89,6 @@ export function pick(title, note, ways) {
       ),
     ),
   );
-  const dialog = openDialog({ title, body: [h("p", { class: "muted small" }, note), buttons] });
+  const dialog = openDialog({ title, body: [h("p", { class: "muted small" }, note), buttons], stays });
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue || null)));
 }

@@ -13,9 +13,9 @@ export function moveAmong(ways) {
   const kinds = new Set(ways.map(({ move }) => move.split(" ")[0]));
   const melds = new Set(ways.map(({ move }) => move.split(" on ")[1]));
   if (melds.size > 1) return () => pick("Which meld?", "More than one fits.", ways);
-  if (kinds.size > 1) return () => pick("Swap, or lay off?", "After a swap the joker is in your hand.", ways);
-  if (kinds.has("swap")) return () => pick("Swap which card?", "After a swap the joker is in your hand.", ways);
-  return () => pick("What does the joker stand for?", "It stays that card for as long as it lies there.", ways);
+  if (kinds.size > 1) return () => pick("Swap, or lay off?", "After a swap the joker is in your hand.", ways, true);
+  if (kinds.has("swap")) return () => pick("Swap which card?", "After a swap the joker is in your hand.", ways, true);
+  return () => pick("What does the joker stand for?", "It stays that card for as long as it lies there.", ways, true);
 }
 
 /** @param {View} view @param {Groups} groups each of which is a meld @returns {Way[]} */
