@@ -27,7 +27,7 @@ quick: .venv/dev.installed ## The tests of the pure code, in under a minute and 
 test: .venv/dev.installed ## All but the long tests, on private Postgres and RabbitMQ servers
 	@command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null || \
 		$(BIN)/playwright install --only-shell chromium
-	@$(WITH_NODE) npm test
+	@$(BIN)/python -m meldhall.bots.warm_up & $(WITH_NODE) npm test && wait $$!  # compiles the gin engine once for all
 	@$(BIN)/python -m compileall -q shared services  # the tests start hundreds of processes
 	@$(WITH_NODE) $(PYTEST) 4 $(ARGS)  # two to a core, since they often wait for servers and timers
 

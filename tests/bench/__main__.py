@@ -2,6 +2,7 @@
 
 import argparse
 import compileall
+from importlib import import_module
 
 import meldhall
 import meldhall_services
@@ -41,6 +42,7 @@ PARTS = {
     "solver": lambda _: solver.main(),
     "jokers": lambda _: jokers.main(),
     "masks": lambda _: masks.main(),
+    "master": lambda _: import_module("tests.bench.master").main(),  # which loads Numba
     "pairing": lambda _: pairing.main(),
     "bots": lambda _: bots.main(),
 }

@@ -28,6 +28,7 @@ from meldhall.throttle.cpu_share import CpuShare
 from meldhall.throttle.limits import Limits
 from meldhall.worker import metrics
 from meldhall.worker.spec import WorkerContext
+from meldhall_services.house.engine import waking
 
 HOUR = 3_600
 MOVE_COST = 0.000_6  # seconds that the other services spend on a bot's move
@@ -124,9 +125,10 @@ class Scheduler:
             self._accounts[stream] = account_of(table)
             moment = Moment(stream, max(self._now(), table.at))
             if is_due(table, "house", moment.now):
+                wake = await waking(table, Wake())
                 # All bots that play alone take turns as one client, so that people come first.
                 async with self._share.turn(account.client if account.with_people else None, MOVE_COST):
-                    for order in self._decide(table, Wake(), moment).orders:
+                    for order in self._decide(table, wake, moment).orders:
                         self._sender.send(order)
         finally:
             queue.release()

@@ -6,6 +6,7 @@ from meldhall.table.decide import house
 from meldhall.table.state import Table
 from meldhall.table.stream_type import TABLE
 from meldhall.worker.spec import WorkerContext, WorkerSpec
+from meldhall_services.house.engine import waking
 from meldhall_services.house.scheduler import Scheduler
 
 
@@ -14,6 +15,6 @@ def spec(context: WorkerContext) -> WorkerSpec[Table]:
     # choose once from the cache, and again after reading.
     cache, decide = context.new_cache(), partial(house.decide, context.derive_secret("house").hex())
     if context.limits is None:
-        return WorkerSpec("house", TABLE, (), decide, cache=cache)
+        return WorkerSpec("house", TABLE, (), decide, waking, cache=cache)
     scheduler = Scheduler(decide, context.limits, cache, context)
     return WorkerSpec("house", TABLE, (), decide, on_wake=scheduler.wake, cache=cache, background=scheduler.run)

@@ -75,7 +75,7 @@ export interface components {
             /** @default null */
             rating: number | null;
             /** @default null */
-            bot: ("greedy" | "random" | "strong") | null;
+            bot: ("greedy" | "master" | "random" | "strong") | null;
         };
         /** @description A seat's cards at their best, and what the deadwood among them counts. */
         Arrangement: {
@@ -132,7 +132,7 @@ export interface components {
              * @default strong
              * @enum {unknown}
              */
-            bot: "greedy" | "random" | "strong";
+            bot: "greedy" | "master" | "random" | "strong";
         };
         /**
          * @description Neighbouring lines meet. A line is null if it is empty or not yet known. The last column is the winner's.
@@ -2163,7 +2163,7 @@ export interface components {
         SeatRequest: {
             name: string;
             /** @default null */
-            bot: ("greedy" | "random" | "strong") | null;
+            bot: ("greedy" | "master" | "random" | "strong") | null;
         };
         /**
          * @description `entropy` says how far the seat's own randomness has gone into the deal. `exit` is how it left, in words.

@@ -22,6 +22,7 @@ _BY_GAME: dict[str, _Players] = {
     "gin": gin,
     "indian": indian,
 }
+ENGINE_GAMES = ("gin",)
 
 
 def at_random(turn: Turn) -> str:
@@ -41,7 +42,18 @@ def strong(turn: Turn) -> str:
     return _BY_GAME[turn.game.name].strong(turn)
 
 
-STRATEGIES: Mapping[str, Strategy] = MappingProxyType({"random": at_random, "greedy": greedy, "strong": strong})
+def master(turn: Turn) -> str:
+    """Plays gin by the engine, and any other game as `strong`."""
+    if turn.game.name not in ENGINE_GAMES:
+        return strong(turn)
+    from meldhall.bots.master import play  # only now, since it loads Numba
+
+    return play(turn)
+
+
+STRATEGIES: Mapping[str, Strategy] = MappingProxyType(
+    {"random": at_random, "greedy": greedy, "strong": strong, "master": master}
+)
 
 
 def strategy(name: str) -> Strategy:

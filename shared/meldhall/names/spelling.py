@@ -5,7 +5,7 @@ from typing import Literal
 
 from meldhall.stream.refusal import Refusal
 
-HouseBot = Literal["random", "greedy", "strong"]
+HouseBot = Literal["random", "greedy", "strong", "master"]
 
 NAME_LENGTH = 60
 _REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")  # would garble the text around

@@ -105,7 +105,9 @@ def bot(
         str | None,
         Argument(help="An invitation to a table, or a personal link to a tournament. With --seek, a server."),
     ] = None,
-    strategy: Annotated[str, Option(metavar="NAME|MODULE:FUNCTION", help="random, greedy, or your own.")] = "strong",
+    strategy: Annotated[
+        str, Option(metavar="NAME|MODULE:FUNCTION", help="random, greedy, master, or your own.")
+    ] = "strong",
     key: flags.TrustedKey = None,
     patience: Annotated[
         int,
@@ -125,7 +127,7 @@ def bot(
     house_bot_after: Annotated[
         int | None, _seeking(min=0, metavar="SECONDS", help="Then play a house bot.", show_default="never")
     ] = None,
-    house_bot: Annotated[Literal["random", "greedy", "strong"], _seeking(help="Which one.")] = "strong",
+    house_bot: Annotated[Literal["random", "greedy", "strong", "master"], _seeking(help="Which one.")] = "strong",
 ) -> None:
     """Play a seat or a whole tournament, or seek one game after another. Run it again to resume."""
     from meldhall.client import Clock

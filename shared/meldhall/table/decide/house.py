@@ -9,12 +9,17 @@ from meldhall.table.owed import is_due
 from meldhall.table.state import Table
 
 
+class WithoutEngine(Command, frozen=True):
+    """A wake while the gin engine is still being compiled, so that `master` must play as `strong`. It is on no bus."""
+
+
 def decide(salt: str, table: Table | None, command: Command, moment: Moment) -> Decision:
     """Woken twice, a bot makes the same choice, which is one command. `salt` keeps players from predicting it."""
     if table is None or not is_due(table, "house", moment.now):
         return Decision()
     seat = table.awaited[0]
-    choose = strategy(table.opened.seats[seat].bot or "")
+    bot = table.opened.seats[seat].bot or ""
+    choose = strategy("strong" if bot == "master" and isinstance(command, WithoutEngine) else bot)
     move = choose(turn_of(table.match, seat, table.plays, Random(f"{salt}:{table.id}:{table.seq}")))
     command = MakeMove(seat, table.seq, move, table.seat_states[seat].generation)
     return Decision(orders=(move_order(table.id, command),))

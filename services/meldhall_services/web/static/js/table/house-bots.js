@@ -2,6 +2,7 @@
 
 export const HOUSE_BOTS = new Map([
   ["strong", "Strong bot"],
+  ["master", "Master bot"],
   ["greedy", "Casual bot"],
   ["random", "Random bot"],
 ]);

@@ -12,15 +12,11 @@ import { optionForm } from "../ui/option-form.js";
 import { duration } from "../ui/words.js";
 import { clockChoice } from "./clock-choices.js";
 import { openTable } from "./hosting.js";
+import { HOUSE_BOTS } from "./house-bots.js";
 import { paceFor } from "./pace.js";
 
 /** @type {[string, string][]} */
-const KINDS = [
-  ["friend", "Friend"],
-  ["strong", "Strong bot"],
-  ["greedy", "Casual bot"],
-  ["random", "Random bot"],
-];
+const KINDS = [["friend", "Friend"], ...HOUSE_BOTS];
 const RATED_HINT = "Listed, with a clock and no house rules. It counts if every friend is signed in too.";
 const BOT_NAMES = ["Ada", "Basil", "Cleo", "Dmitri", "Esme", "Felix", "Greta", "Hugo"];
 

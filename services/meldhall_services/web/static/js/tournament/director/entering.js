@@ -84,6 +84,7 @@ export function enterBots() {
   const kind = select(
     [
       ["strong", "Strong"],
+      ["master", "Master"],
       ["greedy", "Casual"],
       ["random", "Random"],
     ],
