@@ -20,13 +20,14 @@ def draw_values(match: Match, plays: Sequence[Play]) -> dict[Card, float]:
     A value depends only on the card and on what the seat knows. In gin it is the engine's expected result, and Numba
     is loaded. In the other games it is minus the deadwood that the seat could end its turn with.
     """
-    game, hand, seat = match.game, match.hand, match.to_move
-    assert isinstance(game, PileGame) and isinstance(hand, PileHand) and seat is not None
+    game, hand = match.game, match.hand
+    assert isinstance(game, PileGame)
+    assert isinstance(hand, PileHand)
     cards = sorted(set(hand.stock))
     if game.name in ENGINE_GAMES:
         from meldhall.bots.master import value_draws
 
-        return value_draws(turn_of(match, seat, plays, Random(0)), cards)
+        return value_draws(turn_of(match, hand.to_move, plays, Random(0)), cards)
     return {card: -_deadwood_with(game, hand, card) for card in cards}
 
 
