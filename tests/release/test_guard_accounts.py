@@ -9,6 +9,7 @@ from meldhall.audit import verify
 from meldhall.bots import strategy
 from meldhall.client import AccountSecret, Clock, create_table, play, sign_up
 from meldhall.seeks import seating
+from tests.clubs.secretary import Secretary
 from tests.gateway.tournaments import Organiser
 from tests.hall import open_hall
 from tests.players.people import Person
@@ -79,6 +80,14 @@ async def test_it_fails_no_tournament_of_accounts_on_sqlite(hall, verdicts, tmp_
     await director.until(lambda view: view["status"] == "finished")
     await director.post("close")
     assert await verdicts(director.path, status) == ("verified", verdict)
+
+
+async def test_it_cannot_judge_a_season_or_a_clubs_event_on_sqlite(hall, verdicts):
+    club = await Secretary.found(hall)
+    event = await club.evening(season := await club.season(), ["Ann", "Bo"])
+    await club.post(f"seasons/{season}/end")
+    for path in f"/v1/seasons/{season}", f"/v1/tournaments/{event}":
+        assert await verdicts(path, 2) == ("verified", "unsupported")
 
 
 def test_the_six_services_seat_guests_who_seek_and_say_what_a_sign_up_waits_for(database_url, broker_url, tmp_path):

@@ -17,7 +17,7 @@ const refusal = h("p", { class: "notice bad", role: "alert" });
 
 /** "Week 3" is followed by "Week 4". @param {string} name */
 function following(name) {
-  return name.replace(/(?<!\d)\d{1,3}$/, (number) => String(Number(number) + 1));
+  return name.replace(/\d+$/, (number) => (number.length > 3 ? number : String(Number(number) + 1)));
 }
 
 /** @param {Schemas["MemberLine"][]} members @param {Entrant[] | null} before the last event's entrants */
