@@ -9,14 +9,14 @@ import time
 from math import sqrt
 from statistics import fmean
 
+from meldhall.arena.match import play
+from meldhall.arena.results import Z_95
 from meldhall.bots import STRATEGIES
 from meldhall.rules.games import GAMES, game
-from tests.bots.arena import play
 
 TARGETS = {"gin": 0.6, "basic": 0.5, "500": 0.5, "indian": 0.5}
 PRESETS = {f"{name}:{preset.name}": preset.options for name, rules in GAMES.items() for preset in rules.presets}
 TARGETS |= dict.fromkeys(PRESETS, 0.5)
-Z_95 = 1.96
 
 
 class Timed:

@@ -1,7 +1,7 @@
 """The flags and help of these commands. Each imports what it needs only when it runs, so that all start quickly."""
 
 from contextlib import nullcontext
-from math import inf
+from math import inf, isnan
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -59,6 +59,33 @@ def simulate(
         else:
             opening = simulate.opening(rules, options, players, bots)
             failures.run(simulate.simulate_tables(installation, opening, bots, tables, seed, file, as_json))
+
+
+@app.command(rich_help_panel=PANEL)
+def arena(
+    rules: flags.Rules,
+    bot: Annotated[list[str], Option(metavar="NAME|MODULE:FUNCTION", help="Once for each bot.")],
+    option: flags.GameOptions = None,
+    matches: Annotated[int, Option(min=1, help="For each group of bots that meets.")] = 200,
+    seats: Annotated[int, Option(min=2, max=8, help="At each table.")] = 2,
+    seed: Annotated[int, Option(min=0, max=2**53, help="Another gives other deals.")] = 1,
+    move_seconds: Annotated[float, Option(min=0.1, max=3_600, help="A bot that takes longer forfeits.")] = 10,
+    cores: Annotated[int | None, Option(min=1, max=256, help="How many to play on.", show_default="all")] = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Measure bots against each other on mirrored deals, with confidence intervals."""
+    from meldhall.arena.schedule import planned
+    from meldhall.rules import game
+    from meldhall.system import processes
+    from meldhall_services.cli.play.arena.run import run
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
+
+    if isnan(move_seconds):
+        raise BadParameter("--move-seconds must be a number")
+    with failures.explained():
+        plan = planned(game(rules, settings.game_options(rules, option or ())), tuple(bot), seats, matches, seed)
+        run(plan, cores or processes.cores(), move_seconds, as_json)
 
 
 @_group
