@@ -75,7 +75,7 @@ def test_the_interval_is_of_sets_and_not_of_matches():
         (0.4906, 0.5094),
         50,
     )
-    assert (by_sets.bots[0].share, by_sets.bots[0].interval) == (0.5, (0.4314, 0.5686))
+    assert (by_sets.bots[0].share, by_sets.bots[0].interval) == (0.5, (0.4312, 0.5688))
 
 
 def test_the_others_share_a_forfeited_match_and_the_reason_is_given_once():

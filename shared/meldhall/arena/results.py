@@ -58,7 +58,7 @@ def interval(shares: Sequence[float]) -> tuple[float, float]:
     count = len(shares) + 2 * added
     mean = (fsum(shares) + added) / count
     variance = (fsum(share * share for share in shares) + added) / count - mean * mean
-    margin = Z_95 * sqrt(variance / count)
+    margin = Z_95 * sqrt(variance / (count - 1))
     return max(0.0, mean - margin), min(1.0, mean + margin)
 
 

@@ -41,9 +41,9 @@ def serve(plan: Plan, pipe: Connection, running: MutableSequence[int]) -> None:
         try:
             strategies.append(load_strategy(name))
         except BaseException as error:
-            return pipe.send(
-                str(error) if isinstance(error, Refusal) else f"The bot {name} cannot be loaded: {described(error)}"
-            )
+            unexpected = f"The bot {name} cannot be loaded: {described(error)}"
+            pipe.send(str(error) if isinstance(error, Refusal) else unexpected)
+            return
     running[BOT] = NOBODY
 
     def ask(fixture: Fixture, turn: Turn) -> object:

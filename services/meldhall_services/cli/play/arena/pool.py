@@ -78,7 +78,10 @@ class _Player:
             return self._if_overdue(elapsed)
         code, bot = self.stop(), self._running[BOT]
         how = f"signal {-code}" if code < 0 else f"exit code {code}"
-        return self._again(how) if bot == NOBODY else self._blame(bot, "died", f"ended its process, with {how}")
+        if bot != NOBODY:
+            return self._blame(bot, "died", f"ended its process, with {how}")
+        self._again(how)
+        return None
 
     def stop(self) -> int:
         """Returns the exit code."""

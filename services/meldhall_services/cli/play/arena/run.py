@@ -10,18 +10,22 @@ from rich.table import Column, Table
 
 from meldhall.arena.results import Results, Scoreboard, Standing
 from meldhall.arena.schedule import Plan
-from meldhall.bots import strategy
+from meldhall.bots import STRATEGIES
+from meldhall.stream.refusal import Refusal
 from meldhall.worker.engine_loading import WARM_UP
 from meldhall_services.cli.play.arena.player import needs_engine
 from meldhall_services.cli.play.arena.pool import outcomes
 from meldhall_services.cli.terminal.output import console, counted, plain, say, warn
 from meldhall_services.cli.terminal.progress import progress
 
+OWN = "MODULE:FUNCTION, such as mybot:choose for mybot.py"
+
 
 def run(plan: Plan, cores: int, seconds: float, as_json: bool) -> None:
     for name in plan.bots:
-        if ":" not in name:
-            strategy(name)
+        if ":" not in name and name not in STRATEGIES:
+            house = ", ".join(STRATEGIES)
+            raise Refusal("unknown_bot", f"There is no bot {name!r}: the house bots are {house}, and yours is {OWN}")
     if needs_engine(plan):  # or each process would compile it. A fault recurs in them, and is told there
         with progress("Preparing the gin engine"):
             subprocess.run([sys.executable, "-P", "-m", WARM_UP], check=False, capture_output=True)
