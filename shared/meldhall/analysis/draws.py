@@ -8,7 +8,7 @@ from meldhall.bots.house import ENGINE_GAMES
 from meldhall.bots.turn import turn_of
 from meldhall.rules.cards import Card, Cards
 from meldhall.rules.match import Match
-from meldhall.rules.melding import MeldingGame
+from meldhall.rules.melding import MeldingGame, MeldingHand
 from meldhall.rules.melds import open_ends
 from meldhall.rules.plays import Play
 from meldhall.rules.turns import PileGame, PileHand
@@ -39,8 +39,8 @@ def draw_luck(values: Mapping[Card, float], stock: Cards) -> float:
 def _deadwood_with(game: PileGame[PileHand], hand: PileHand, card: Card) -> float:
     """After melding, laying off single cards, and discarding the dearest card that is left."""
     loose = game.arrangement(hand, (*hand.cards, card)).deadwood
-    if isinstance(game, MeldingGame):
-        ends = {end for meld in game.board(hand).melds for end in open_ends(meld, game.aces_high)}
+    if isinstance(game, MeldingGame) and isinstance(hand, MeldingHand):
+        ends = {end for meld in hand.melds for end in open_ends(meld, game.aces_high)}
         loose = tuple(each for each in loose if each not in ends)
     costs = [game.cost(hand, each) for each in loose]
     return float(sum(costs) - max(costs, default=0))
