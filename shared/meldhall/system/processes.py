@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from threading import Thread
 
@@ -35,6 +36,24 @@ def repeatable_process(work: Callable[..., None], *arguments: object) -> BasePro
     return process
 
 
+def call_aside(function: Callable[[], None], niceness: int = 0) -> None:
+    """Wait for one call in a side process. Unlike a pool's, it does not hold up its parent's exit.
+
+    Raises `ChildProcessError` if the call fails or the process is killed.
+    """
+    context = multiprocessing.get_context("spawn")
+    receiver, sender = context.Pipe(duplex=False)
+    with receiver:
+        with sender, _interrupts_held():
+            context.Process(target=_call, args=(function, niceness, sender), daemon=True).start()
+        try:
+            fault = receiver.recv()
+        except EOFError:
+            fault = "Its process was ended"
+    if fault:
+        raise ChildProcessError(fault)
+
+
 def pool_size(wanted: int, platform: str = sys.platform) -> int:
     return min(wanted, MOST_ON_WINDOWS) if platform == "win32" else wanted
 
@@ -60,6 +79,16 @@ def _interrupts_held() -> Iterator[None]:
 def _settle_and_do(work: Callable[..., None], arguments: tuple[object, ...]) -> None:
     _settle_in(0)
     work(*arguments)
+
+
+def _call(function: Callable[[], None], niceness: int, sender: Connection) -> None:
+    _settle_in(niceness)
+    try:
+        function()
+    except Exception as error:
+        sender.send(f"{type(error).__name__}: {error}")
+    else:
+        sender.send(None)
 
 
 def _settle_in(niceness: int) -> None:

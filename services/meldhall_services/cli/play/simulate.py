@@ -24,7 +24,7 @@ from meldhall.table.events import Player
 from meldhall.table.state import Table
 from meldhall.table.stream_type import TABLE
 from meldhall_services.cli.play.own_bots import OwnBots
-from meldhall_services.cli.play.strategies import load_strategy
+from meldhall_services.cli.play.strategies import load_strategy, wait_for_engine
 from meldhall_services.cli.terminal.output import counted, say
 from meldhall_services.cli.terminal.progress import Advance, progress
 from meldhall_services.gateway.backend import Backend
@@ -142,6 +142,7 @@ async def simulate_tables(
                 task.cancel()
             await asyncio.gather(*playing.values(), return_exceptions=True)
 
+    await wait_for_engine(command.rules, bots)
     async with simulation_node(installation, seed) as node:
         with progress("Playing", tables) as advance:
             await node.during(play_all(node, advance))

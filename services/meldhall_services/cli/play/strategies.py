@@ -1,11 +1,14 @@
 """A bot named on the command line: one of the house's, or `module:function`."""
 
 import sys
+from collections.abc import Collection
 from importlib import import_module
 from pathlib import Path
 
 from meldhall.bots import Strategy, strategy
+from meldhall.bots.house import ENGINE_GAMES
 from meldhall.stream.refusal import Refusal
+from meldhall.worker.engine_loading import engine_loaded
 
 
 def load_strategy(name: str) -> Strategy:
@@ -22,3 +25,9 @@ def load_strategy(name: str) -> Strategy:
     if not callable(found):
         raise Refusal("unknown_bot", f"The module {module} has no function {function!r}")
     return found
+
+
+async def wait_for_engine(rules: str, bots: Collection[str]) -> None:
+    """Or `master` would begin as `strong`, and a seed would not give the same games twice."""
+    if rules in ENGINE_GAMES and "master" in bots:
+        await engine_loaded()

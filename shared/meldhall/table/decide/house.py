@@ -10,7 +10,9 @@ from meldhall.table.state import Table
 
 
 class WithoutEngine(Command, frozen=True):
-    """A wake while the gin engine is still being compiled, so that `master` must play as `strong`. It is on no bus."""
+    """A wake while the gin engine is not loaded: `master` `waits` for a later one, or plays as `strong`. On no bus."""
+
+    waits: bool = False
 
 
 def decide(salt: str, table: Table | None, command: Command, moment: Moment) -> Decision:
@@ -19,7 +21,10 @@ def decide(salt: str, table: Table | None, command: Command, moment: Moment) -> 
         return Decision()
     seat = table.awaited[0]
     bot = table.opened.seats[seat].bot or ""
-    choose = strategy("strong" if bot == "master" and isinstance(command, WithoutEngine) else bot)
-    move = choose(turn_of(table.match, seat, table.plays, Random(f"{salt}:{table.id}:{table.seq}")))
+    if bot == "master" and isinstance(command, WithoutEngine):
+        if command.waits:
+            return Decision()
+        bot = "strong"
+    move = strategy(bot)(turn_of(table.match, seat, table.plays, Random(f"{salt}:{table.id}:{table.seq}")))
     command = MakeMove(seat, table.seq, move, table.seat_states[seat].generation)
     return Decision(orders=(move_order(table.id, command),))

@@ -24,7 +24,7 @@ from meldhall.tournament.views.crosstable import crosstable
 from meldhall.tournament.views.overview import overview
 from meldhall_services.cli.play.own_bots import OwnBots
 from meldhall_services.cli.play.simulate import follow, new_stream, report, simulation_node, write_log
-from meldhall_services.cli.play.strategies import load_strategy
+from meldhall_services.cli.play.strategies import load_strategy, wait_for_engine
 from meldhall_services.cli.play.tournament import show
 from meldhall_services.cli.terminal.progress import Advance, progress
 from meldhall_services.runtime.settings import Installation
@@ -55,6 +55,7 @@ async def simulate_tournament(
     field = dict(zip(range(1, count + 1), cycle(bots or ["greedy"]), strict=False))
     own_bots = {player: load_strategy(bot) for player, bot in field.items() if bot not in STRATEGIES}
     entrants = [{"name": f"{bot[:50]} {n}", "bot": None if n in own_bots else bot} for n, bot in field.items()]
+    await wait_for_engine(plan.rules, bots)
     async with simulation_node(installation, seed) as node:
         stream, identity = new_stream(node, "e", 0, seed)
         create = Create(plan, Settings(auto_start=True, auto_close=True))
