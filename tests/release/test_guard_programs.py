@@ -74,6 +74,15 @@ def test_the_releases_verifier_passes_a_table_whose_clock_ran_out(server, tmp_pa
     assert verified_by_the_release(server, log)["verdict"] == "verified"
 
 
+def test_the_releases_bot_plays_against_master_and_its_verifier_passes_the_log(server, tmp_path):
+    seats = [{"name": "Ann"}, {"name": "Master", "bot": "master"}]
+    table = server.post("tables", body={"rules": "gin", "seats": seats, "options": {"max_hands": 2}})
+    assert b"Ann takes place" in released().run("bot", table["seats"][0]["link"], home=tmp_path)
+    log = saved_log(server, table["id"], tmp_path)
+    assert b'"bot":"master"' in log.read_bytes()
+    assert verified_by_the_release(server, log)["verdict"] == "verified"
+
+
 def test_the_releases_commands_direct_and_play_a_tournament_and_its_verifier_passes_the_log(server, beside, tmp_path):
     plan = "--rules vegas --rounds 2 --cut 2 --check-in --option max_hands=2 --hand-pace 0 --bot-pace 0 --json"
     operator = {"url": server.url, "operator_token": server.operator}
