@@ -5,25 +5,21 @@ import { meansToMove, moveRequest } from "../fair/signing.js";
 import { Problem, post } from "../server/api.js";
 import { toast } from "../ui/dialogs.js";
 import { withSigns } from "./cards.js";
+import { screenDoubleTaps } from "./double-taps.js";
 import { keyLackingWords } from "./fairness.js";
 
-const DOUBLE_TAP = { ms: 400, pixels: 30 };
 const FRAME_WITHIN_MS = 2_000;
 
 export class MoveSender {
   /** The seq of the view that the last move answers, unless that move was refused. */
   #answered = -1;
   #seen = 0;
-  /** @type {MouseEvent | undefined} */
-  #tap;
-  /** @type {MouseEvent | undefined} */
-  #movingTap;
+  #noteMove = screenDoubleTaps();
 
   /** @param {import("../fair/seats.js").HeldSeat} held @param {{redraw: () => void, reconnect: () => void}} page */
   constructor(held, page) {
     this.held = held;
     this.page = page;
-    addEventListener("click", (event) => this.#screen(event), true);
   }
 
   get busy() {
@@ -39,7 +35,7 @@ export class MoveSender {
   async send(move, view) {
     const after = view.seq;
     if (this.busy) return false;
-    this.#movingTap = this.#tap;
+    this.#noteMove();
     this.#answered = after;
     this.page.redraw();
     try {
@@ -70,16 +66,5 @@ export class MoveSender {
     if (!means) throw new Problem({ status: 409, code: "no_key", detail: keyLackingWords(view) });
     noteSent(held, { after: view.seq, move });
     return post(`/v1/tables/${held.table}/moves`, await moveRequest(held, view, move, means), { token: held.token });
-  }
-
-  /** The answer can come between the two taps, and the second would land on the next move's button. @param {MouseEvent} event */
-  #screen(event) {
-    const first = this.#movingTap;
-    this.#tap = event.detail ? event : undefined; // a key's click has no detail
-    const again = first && event.detail && event.timeStamp - first.timeStamp < DOUBLE_TAP.ms;
-    this.#movingTap = again && Math.hypot(event.x - first.x, event.y - first.y) < DOUBLE_TAP.pixels ? first : undefined;
-    if (!this.#movingTap) return;
-    event.stopPropagation();
-    event.preventDefault();
   }
 }
