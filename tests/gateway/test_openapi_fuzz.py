@@ -43,6 +43,7 @@ def likely(body, chance, tables):
         "reason": "As the rules say",
         "options": {"max_hands": 1, "max_turns": 4},
         "move": chance.choice(["draw", "take", "pass", "bet 1", "discard 5h", "meld 5h 6h 7h", "resign"]),
+        "moves": [chance.choice(["draw", "take", "pass", "knock", "resign"]) for _ in range(chance.randrange(3))],
         "after": chance.randint(6, 9),
         "table": chance.choice(tables),
         "player": chance.randint(1, 5),
@@ -131,6 +132,8 @@ def fuzz(url, document, tokens, operator, players, seed, phases, examples):
             and not case.meta.generation.mode.is_positive
         ):
             token = operator  # these routes look at the token first, and a 401 or 403 says nothing of the body
+        if case.path.endswith("/practice") and case.meta.generation.mode.is_positive and chance.random() < 0.8:
+            case.query = {"at": chance.randint(5, 12)}  # about the first deal
         if case.path == "/v1/ledger/feed":  # past the last leaf it would wait for ever, as it should
             # A changed query is judged anew, and then an unknown name in it counts as a fault, which no route refuses.
             case.query = {name: case.query[name] for name in ("from", "origin") if name in case.query}

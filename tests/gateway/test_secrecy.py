@@ -10,13 +10,14 @@ import pytest_asyncio
 from litestar import get
 
 from meldhall.bots import strategy, turn_of
+from meldhall.log.entry import GENESIS
 from meldhall.log.shuffle import seat_commitment
 from meldhall.rules import GAMES
 from meldhall.system.clocks import wall_clock
 from meldhall_services.gateway.app import GatewayApp, build_routes
 from tests.gateway import scenes
 from tests.gateway.scenes import Evening
-from tests.gateway.spy import Spy
+from tests.gateway.spy import GROUP, Spy
 from tests.hall import as_bearer, eventually, open_hall
 from tests.ledger.scenes import finish
 
@@ -141,6 +142,30 @@ async def test_nobody_is_shown_the_order_of_a_reshuffled_stock(hall, app):
     async with spying(hall, app, "basic", max_turns=35) as (spy, tokens):
         await play_a_hand_and_deal_the_next(hall, spy, tokens, drawing)
     assert "reshuffled" in [entry["type"] for entry in await hall.log(spy.truth.table.id)]
+
+
+async def test_a_hand_that_is_tried_again_tells_nothing_of_the_one_in_play(hall):
+    table, tokens = await hall.seated("basic", options={"max_turns": 2}, pace={"hand": BETWEEN_HANDS})
+
+    async def tried(at, *moves):
+        return await hall.http.post(f"/v1/tables/{table}/practice?at={at}", json={"moves": moves})
+
+    async def require_refused(view):
+        for moves in [], ["draw"], ["draw", f"discard {view['hand'][0]}"], ["draw", "discard X"]:
+            problem = (await tried(view["seq"], *moves)).json()
+            assert (problem["code"], GROUP.findall(problem["detail"])) == ("hand_not_scored", [])
+
+    first = await hall.turn(table, tokens)
+    for _ in range(4):
+        await require_refused(view := await hall.turn(table, tokens))
+        await hall.move(table, tokens[view["seat"]], view["seq"], f"discard {view['hand'][0]}" if _ % 2 else "draw")
+    await hall.until(table, lambda view: view["score"])
+    moves = "draw", f"discard {first['hand'][0]}"
+    before = (await tried(first["seq"], *moves)).raise_for_status().text
+    hall.context.backend.now.ahead += BETWEEN_HANDS * 1000
+    await require_refused(await hall.turn(table, tokens))
+    assert (await tried(first["seq"], *moves)).text == before
+    assert not re.search("[0-9a-f]{64}", before.replace(GENESIS, ""))  # no link or seed
 
 
 async def test_new_routes_that_leak_are_found(hall):

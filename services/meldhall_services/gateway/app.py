@@ -20,7 +20,7 @@ from meldhall_services.gateway.routes.clubs.access import require_still_secretar
 from meldhall_services.gateway.routes.clubs.router import clubs_router
 from meldhall_services.gateway.routes.moderation import acts, reports
 from meldhall_services.gateway.routes.players import router as players
-from meldhall_services.gateway.routes.tables import host, play, queries, socket
+from meldhall_services.gateway.routes.tables import host, play, practice, queries, socket
 from meldhall_services.gateway.routes.tournaments.router import tournaments_router
 from meldhall_services.gateway.tokens import DIRECTOR
 
@@ -32,7 +32,7 @@ def build_routes() -> Litestar:
             *(play.create_table, play.sit, play.reveal, play.move, socket.table_socket),
             *(host.cancel, host.replace_invitation),
             *(queries.find_tables, queries.view_table, queries.feed, queries.broadcast, queries.replay),
-            *(queries.table_log, queries.table_record),
+            *(queries.table_log, queries.table_record, practice.practice),
         ],
         tags=["tables"],
     )

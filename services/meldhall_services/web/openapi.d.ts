@@ -433,6 +433,7 @@ export interface components {
             /** @default false */
             long_sets?: boolean;
         };
+        /** @description `house_bots` are those that play this game each in its own way, the strongest first. */
         Description: {
             name: string;
             title: string;
@@ -445,6 +446,8 @@ export interface components {
             has_ratings: boolean;
             /** @default [] */
             presets: components["schemas"]["Preset"][];
+            /** @default [] */
+            house_bots: ("greedy" | "master" | "random" | "strong")[];
         };
         /** @description The player forfeits any match in play, is not paired again and is placed last. */
         Disqualified: {
@@ -1563,6 +1566,27 @@ export interface components {
             account: string | null;
             /** @default null */
             member: number | null;
+        };
+        /**
+         * @description `moves` are those that were sent and the bots' replies. Send them back with the next move added.
+         *
+         *     To take the seat's last move back, send the first `undo` of them. `views` are the seat's: after the moves that were
+         *     sent, and after each reply. If the last awaits another seat, send `moves` again for more replies. `entries` are the
+         *     hand's plays from its deal on, and `happened` is how it really ended. `bot` is the one that replied.
+         */
+        Practice: {
+            moves: string[];
+            undo: number | null;
+            /** @enum {unknown} */
+            bot: "greedy" | "master" | "random" | "strong";
+            entries: components["schemas"]["Entry"][];
+            views: components["schemas"]["View"][];
+            happened: components["schemas"]["HandSummary"];
+        };
+        /** @description `moves` are those of all seats since `at`, in order. */
+        PracticeRequest: {
+            /** @default [] */
+            moves: string[];
         };
         /** @description A named set of options that many people play by. */
         Preset: {

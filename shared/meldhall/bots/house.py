@@ -6,6 +6,7 @@ from typing import Protocol
 
 from meldhall.bots import basic, five_hundred, gin, indian, vegas
 from meldhall.bots.turn import Strategy, Turn
+from meldhall.names.spelling import HouseBot
 from meldhall.rules.cards import quoted
 from meldhall.stream.refusal import Refusal
 
@@ -54,6 +55,11 @@ def master(turn: Turn) -> str:
 STRATEGIES: Mapping[str, Strategy] = MappingProxyType(
     {"random": at_random, "greedy": greedy, "strong": strong, "master": master}
 )
+
+
+def distinct_bots(rules: str) -> tuple[HouseBot, ...]:
+    """Those worth choosing between in this game, the strongest first."""
+    return ("master", "strong", "greedy", "random") if rules in ENGINE_GAMES else ("strong", "greedy", "random")
 
 
 def strategy(name: str) -> Strategy:

@@ -15,7 +15,7 @@ from meldhall.table.view import View
 
 
 class HouseBot(Struct, frozen=True):
-    """A seat that the server plays: `random`, `greedy` or `strong`."""
+    """A seat that the server plays: `random`, `greedy`, `strong` or `master`."""
 
     strategy: str
     name: str | None = None

@@ -19,6 +19,8 @@ _group = app.command(
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True, "allow_interspersed_args": False},
 )
 
+_BOTS = "random, greedy, strong, master (which outside gin is strong), or your own"
+
 
 @app.command(rich_help_panel=PANEL)
 def simulate(
@@ -26,7 +28,9 @@ def simulate(
     option: flags.GameOptions = None,
     players: Annotated[int | None, Option(min=1, show_default="2, or 8 in a tournament")] = None,
     tables: Annotated[int, Option(min=1, max=1_000_000, help="How many matches to play.")] = 1,
-    bot: Annotated[list[str] | None, Option(metavar="NAME|MODULE:FUNCTION", help="Once for each seat.")] = None,
+    bot: Annotated[
+        list[str] | None, Option(metavar="NAME|MODULE:FUNCTION", help=f"Once for each seat: {_BOTS}.")
+    ] = None,
     tournament: Annotated[flags.Format | None, Option(help="Play a tournament of this format.")] = None,
     seats: flags.Seats = None,
     rounds: flags.Rounds = None,
@@ -132,9 +136,7 @@ def bot(
         str | None,
         Argument(help="An invitation to a table, or a personal link to a tournament. With --seek, a server."),
     ] = None,
-    strategy: Annotated[
-        str, Option(metavar="NAME|MODULE:FUNCTION", help="random, greedy, master, or your own.")
-    ] = "strong",
+    strategy: Annotated[str, Option(metavar="NAME|MODULE:FUNCTION", help=f"One of {_BOTS}.")] = "strong",
     key: flags.TrustedKey = None,
     patience: Annotated[
         int,
@@ -154,7 +156,9 @@ def bot(
     house_bot_after: Annotated[
         int | None, _seeking(min=0, metavar="SECONDS", help="Then play a house bot.", show_default="never")
     ] = None,
-    house_bot: Annotated[Literal["random", "greedy", "strong", "master"], _seeking(help="Which one.")] = "strong",
+    house_bot: Annotated[
+        Literal["random", "greedy", "strong", "master"], _seeking(help="Which one. Outside gin, master is strong.")
+    ] = "strong",
 ) -> None:
     """Play a seat or a whole tournament, or seek one game after another. Run it again to resume."""
     from meldhall.client import Clock

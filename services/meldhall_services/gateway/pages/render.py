@@ -12,8 +12,8 @@ from litestar.datastructures import CacheControlHeader
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath
 
-from meldhall.rules.games import catalogue
 from meldhall_services import web
+from meldhall_services.gateway.games import described_games
 from meldhall_services.gateway.http import errors
 from meldhall_services.gateway.pages.rulebook import rulebook
 from meldhall_services.gateway.route_context import Asking, context_of
@@ -49,7 +49,7 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals.update(static=STATIC, games=msgspec.to_builtins(catalogue()), rulebook=rulebook)
+templates.globals.update(static=STATIC, games=msgspec.to_builtins(described_games()), rulebook=rulebook)
 
 
 def page(request: Asking, template: str, status: int = 200, **values: object) -> Response[str]:

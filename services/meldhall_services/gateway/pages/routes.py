@@ -13,7 +13,13 @@ from meldhall_services.gateway.routes.downloads import as_stored
 from meldhall_services.gateway.routes.tables.queries import Delay
 from meldhall_services.gateway.routes.tables.seats import TableId
 
-TABLE_PAGES = {"watch": "table.html", "replay": "replay.html", "overlay": "overlay.html", "audit": "audit.html"}
+TABLE_PAGES = {
+    "watch": "table.html",
+    "replay": "replay.html",
+    "overlay": "overlay.html",
+    "audit": "audit.html",
+    "practice": "practice.html",
+}
 
 
 @get("/")

@@ -6,8 +6,8 @@ from litestar import Request, Response, get
 from msgspec import Struct
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from meldhall.rules.games import Description, catalogue
 from meldhall.worker.caller import Unanswered
+from meldhall_services.gateway.games import Description, described_games
 from meldhall_services.gateway.http.errors import documented
 from meldhall_services.gateway.route_context import context_of
 
@@ -25,7 +25,7 @@ class Health(Struct, frozen=True):
 
 @get("/v1/rules", summary="The games and their options", responses=documented())
 async def rules() -> list[Description]:
-    return list(catalogue())
+    return list(described_games())
 
 
 @get("/v1/key", summary="The public key that signs this server's logs", responses=documented())

@@ -146,7 +146,9 @@ def enter(
     file: Annotated[str | None, Argument(metavar="[FILE]", help=LIST_HELP)] = None,
     name: Annotated[str | None, Option(help="One player, in place of a list.")] = None,
     rating: Annotated[int | None, Option(min=0, max=plan.HIGHEST_RATING, help="Theirs, for the seeding.")] = None,
-    bot: Annotated[HouseBot | None, Option(help="The house bot that plays for them.")] = None,
+    bot: Annotated[
+        HouseBot | None, Option(help="The house bot that plays for them. Outside gin, master is strong.")
+    ] = None,
 ) -> None:
     """Enter a list of players, or one. In a Swiss that has begun they are late entries."""
     if (file is None) == (name is None) or (file and rating is not None):

@@ -55,7 +55,7 @@ async def view_table(request: Request[Any, Any, Any], table: TableId, at: At = N
     history, viewer = await admit(request, table, bearer(request))
     if at is None:
         return viewer.view(backend.moderation.masks.table(history.state), backend.now())
-    playback = await _playback(request, history)
+    playback = await playback_of(request, history)
     earlier = await backend.playbacks.history_at(playback, at, context_of(request).client(request))
     return view(backend.moderation.masks.table(earlier.state), viewer.seat, earlier.at, playback.table)
 
@@ -87,7 +87,7 @@ async def broadcast(
     after = after if last is None else last
     require_within(history, after)
     downloads.charge_reading(request, history.seq - after)
-    playback = await _playback(request, history)
+    playback = await playback_of(request, history)
     return EventStream(request, partial(context_of(request).backend.broadcasts.relay, playback, delay, after))
 
 
@@ -97,7 +97,7 @@ async def replay(
 ) -> Response[Replay]:
     """With `at`, the hand that holds that seq."""
     history, _ = await admit(request, table, None)
-    playback = await _playback(request, history)
+    playback = await playback_of(request, history)
     hand = playback.hand_at(at) if at else hand
     start, last = playback.replayable(hand)
     downloads.charge_reading(request, (last - start.seq) * VIEW_COST, downloads.COST)
@@ -135,7 +135,7 @@ async def admit(connection: Connection, table: str, token: str | None) -> tuple[
     return history, replace(viewer, correction=correction)
 
 
-async def _playback(connection: Connection, history: History) -> Playback:
+async def playback_of(connection: Connection, history: History) -> Playback:
     playbacks = context_of(connection).backend.playbacks
     downloads.charge_reading(connection, max(0, history.seq - playbacks.reached(history.stream)))
     return await playbacks.current(history.stream, context_of(connection).client(connection))

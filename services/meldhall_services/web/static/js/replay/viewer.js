@@ -1,5 +1,6 @@
 /** The replay's table and its controls: step, scrub, play, jump by hand, and look as any seat. */
 
+import { tryAgainLink } from "../practice/link.js";
 import { spoken } from "../table/cards.js";
 import { felt } from "../table/felt.js";
 import { withMotion } from "../table/motion.js";
@@ -226,7 +227,12 @@ export class ReplayViewer {
         button(this.playing ? "Pause" : "Play", this.playing ? "pause" : "play", () => this.#togglePlay(), true),
         button("Step forward", "next", () => this.#stopAt(this.seq + 1)),
         button("Next deal", "last", () => this.#skip(1)),
-        h("button", { class: "button", disabled: !scored, onclick: () => openDialog(scoreSheet(view)) }, "Score"),
+        (origin.stored && tryAgainLink(view, this.#address)) ||
+          h(
+            "button",
+            { class: "button worded", disabled: !scored, onclick: () => openDialog(scoreSheet(view)) },
+            "Score",
+          ),
       ),
       h(
         "div",

@@ -5,6 +5,7 @@ import { openSignUp } from "../account/sign-up.js";
 import { load } from "../browser/storage.js";
 import { post } from "../server/api.js";
 import { gameTitle, site } from "../server/site.js";
+import { botChoices } from "../table/house-bots.js";
 import { paceFor } from "../table/pace.js";
 import { h } from "../ui/dom.js";
 import { askName } from "./guest-name.js";
@@ -90,13 +91,15 @@ function namesake(terms) {
 function botOffer({ rules, rated, seats }, seek) {
   const alone = site.games.some((game) => game.name === rules && game.min_players === 1);
   if (!alone && Date.now() - seek.since < BOT_AFTER_MS) return null;
-  /** @param {string} bot @param {string} label */
-  const offer = (bot, label) => h("button", { class: "button", onclick: () => seek.takeBots(bot) }, label);
+  const offers = botChoices(rules)
+    .filter(([bot]) => bot !== "random")
+    .reverse()
+    .map(([bot, label]) => h("button", { class: "button", onclick: () => seek.takeBots(bot) }, label));
   const words = `Keep waiting, or play ${seats > 2 ? "house bots" : "a house bot"} now.`;
   return h(
     "section",
     { class: "stack close", key: "bots" },
     h("p", { role: "status" }, words, rated && " The game is still rated."),
-    h("div", { class: "pair" }, offer("greedy", "Casual bot"), offer("strong", "Strong bot")),
+    h("div", { class: "bot-offers" }, offers),
   );
 }

@@ -12,11 +12,9 @@ import { optionForm } from "../ui/option-form.js";
 import { duration } from "../ui/words.js";
 import { clockChoice } from "./clock-choices.js";
 import { openTable } from "./hosting.js";
-import { HOUSE_BOTS } from "./house-bots.js";
+import { botChoices } from "./house-bots.js";
 import { paceFor } from "./pace.js";
 
-/** @type {[string, string][]} */
-const KINDS = [["friend", "Friend"], ...HOUSE_BOTS];
 const RATED_HINT = "Listed, with a clock and no house rules. It counts if every friend is signed in too.";
 const BOT_NAMES = ["Ada", "Basil", "Cleo", "Dmitri", "Esme", "Felix", "Greta", "Hugo"];
 
@@ -44,7 +42,9 @@ class Company {
 
   add() {
     const name = h("input", { autocomplete: "off", oninput: () => this.#label() });
-    const kind = select(KINDS, this.seats.at(-1)?.kind.value ?? this.kind, { onchange: () => this.#label() });
+    /** @type {[string, string][]} */
+    const kinds = [["friend", "Friend"], ...botChoices(this.game.name)];
+    const kind = select(kinds, this.seats.at(-1)?.kind.value ?? this.kind, { onchange: () => this.#label() });
     const remove = () => {
       this.seats = this.seats.filter((seat) => seat.row !== row);
       row.remove();

@@ -60,6 +60,12 @@ export class OwnCards {
     this.#settle(this.order);
   }
 
+  /** Moves have been taken back, so a card that has come back was not picked up. */
+  forgetTurn() {
+    this.fresh = [];
+    this.selected.clear();
+  }
+
   /** A move is on its way with the selected cards: of twins, it is these that go. */
   play() {
     this.#played = this.chosen;

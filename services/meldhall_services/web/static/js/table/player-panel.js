@@ -43,7 +43,7 @@ export class PlayerPanel {
   /** The dialog that asks about a move before it is made. @type {HTMLDialogElement | undefined} */
   #question;
 
-  /** @param {HTMLElement} root @param {View} view @param {import("./move-sender.js").MoveSender} sender @param {() => void} redraw */
+  /** @param {HTMLElement} root @param {View} view @param {Pick<import("./move-sender.js").MoveSender, "busy" | "send">} sender @param {() => void} redraw */
   constructor(root, view, sender, redraw) {
     this.view = view;
     this.seat = view.seat ?? 0;

@@ -17,8 +17,7 @@ export function wayBack({ tournament }) {
 }
 
 /** @param {View} view @param {() => (MenuItem | false)[]} menu @param {Child} [extra] */
-export function bar(view, menu, extra) {
-  const { href, label } = wayBack(view);
+export function bar(view, menu, extra, { href, label } = wayBack(view)) {
   return h(
     "header",
     { class: "bar" },

@@ -2,6 +2,7 @@
 
 import { allMembers } from "../../club/members.js";
 import { get } from "../../server/api.js";
+import { botChoices } from "../../table/house-bots.js";
 import { toast } from "../../ui/dialogs.js";
 import { h } from "../../ui/dom.js";
 import { openForm } from "../../ui/form-dialog.js";
@@ -81,15 +82,7 @@ export function enterOne() {
 
 export function enterBots() {
   const count = h("input", { type: "number", required: true, min: 1, max: 500, value: 1 });
-  const kind = select(
-    [
-      ["strong", "Strong"],
-      ["master", "Master"],
-      ["greedy", "Casual"],
-      ["random", "Random"],
-    ],
-    "strong",
-  );
+  const kind = select(botChoices(view.plan.rules), "strong");
   /** Kept, so that sending again after a lost answer sends the same names. @type {Set<string> | undefined} */
   let taken;
   openForm({
@@ -103,7 +96,7 @@ export function enterBots() {
       taken ??= await takenNames();
       const entrants = [];
       for (let number = 1; entrants.length < Number(count.value); number++) {
-        const name = `${kind.selectedOptions[0].text} bot ${number}`;
+        const name = `${kind.selectedOptions[0].text} ${number}`;
         if (!taken.has(nameKey(name))) entrants.push({ name, bot: kind.value });
       }
       await order("entrants", { entrants }, key);
