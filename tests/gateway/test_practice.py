@@ -74,6 +74,7 @@ async def test_a_hand_is_played_out_the_same_each_time_and_nothing_is_stored(hal
     assert await hall.log(table) == log
 
 
+@pytest.mark.soak
 async def test_the_same_moves_end_as_they_did_even_through_a_reshuffle(hall):
     table, tokens = await hall.seated("basic", options={"max_hands": 1, "max_turns": 34})
     at = (view := await hall.turn(table, tokens))["seq"]
