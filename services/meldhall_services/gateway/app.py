@@ -15,7 +15,7 @@ from meldhall_services.gateway.pages.clubs import club_pages
 from meldhall_services.gateway.pages.players import player_pages
 from meldhall_services.gateway.pages.tournaments import tournament_pages
 from meldhall_services.gateway.route_context import SCOPE_KEY, Connection, RouteContext, bearer, context_of
-from meldhall_services.gateway.routes import about, audits, holdings, ledger, openapi, qr, ratings, replays
+from meldhall_services.gateway.routes import about, audits, channel, holdings, ledger, openapi, qr, ratings, replays
 from meldhall_services.gateway.routes.clubs.access import require_still_secretary
 from meldhall_services.gateway.routes.clubs.router import clubs_router
 from meldhall_services.gateway.routes.moderation import acts, reports
@@ -47,6 +47,7 @@ def build_routes() -> Litestar:
             *players.ROUTES,
             *ratings.ROUTES,
             *(acts.act, acts.record, reports.report, reports.reports, reports.close),
+            channel.channel,
             about.rules,
             about.key,
             openapi.openapi,

@@ -23,6 +23,7 @@ from meldhall.worker.order_sender import OrderSender
 from meldhall.worker.roles import WorkerRole
 from meldhall_services.gateway.accounts import Accounts
 from meldhall_services.gateway.audits import Audits
+from meldhall_services.gateway.channel import Channel
 from meldhall_services.gateway.clubs import Clubs
 from meldhall_services.gateway.feeds.broadcasts import Broadcasts
 from meldhall_services.gateway.feeds.delayed_tournaments import DelayedTournaments
@@ -70,6 +71,7 @@ class Backend:
         self.audits = Audits(store, self.histories, now, share)
         self.feeds = Feeds(store, self.histories, now, share, self.moderation)
         self.broadcasts = Broadcasts(store, self.playbacks, now, share, self.moderation)
+        self.channel = Channel(store, self.histories, self.moderation, now, share)
         self.delayed_tournaments = DelayedTournaments(store, now, share)
         self.timekeeper = Timekeeper(store, sender, now, workers)
         self.ledger = Publisher(store, signer, now, witnesses)

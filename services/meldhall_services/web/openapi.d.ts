@@ -175,6 +175,7 @@ export interface components {
             waiting: boolean;
             /** @default null */
             first_deal_at: number | null;
+            commentary?: components["schemas"]["Commentary"];
         };
         /** @description `half_points` is what the bye is worth; null takes a bye back. */
         ByeRequest: {
@@ -379,6 +380,12 @@ export interface components {
             id: string;
             number: number;
             name: string;
+        };
+        /** @description `outs` and `win` are by seat. `win` is the chance of the match between equal players, in gin. */
+        Commentary: {
+            outs?: components["schemas"]["Outs"][];
+            undercuts?: components["schemas"]["Undercut"][];
+            win?: number[];
         };
         /** @description `time` is the witness's, in seconds since 1970. Unless it is `trusted`, its vkey came with the file. */
         Cosignature: {
@@ -1250,6 +1257,17 @@ export interface components {
             standings: components["schemas"]["Crosstable"];
         };
         /**
+         * @description `table` is null while no game is fit to show. `event` is the name of its tournament.
+         *
+         *     `left` says why it is not the table that you were `watching`: that has `ended`, or was `dropped` before its end.
+         */
+        OnChannel: {
+            table: components["schemas"]["TableSummary"] | null;
+            event: string | null;
+            final: boolean;
+            left: ("dropped" | "ended") | null;
+        };
+        /**
          * @description Of a knockout match: its result is in favour of `winner`, and `player` has its line in the next round.
          *
          *     They differ after a correction that came too late. `plain` says that the result speaks for itself.
@@ -1319,6 +1337,22 @@ export interface components {
             table: string | null;
             number: number | null;
             opponents: number[];
+        };
+        /**
+         * @description A seat's outs by where they lie, each list in the order of a new pack.
+         *
+         *     `held` are in other hands. Those in `pile` can be taken from it, and those that are `dead` cannot be had. In gin,
+         *     `knock` and `gin` repeat the outs that would allow one.
+         */
+        Outs: {
+            stock: string[];
+            held: string[];
+            pile: string[];
+            dead: string[];
+            /** @default [] */
+            knock: string[];
+            /** @default [] */
+            gin: string[];
         };
         /** @description `seating` changes whenever a player may have a new table to go to, or has lost their link. */
         Overview: {
@@ -2700,6 +2734,13 @@ export interface components {
             knocking?: boolean;
             declaring?: components["schemas"]["DeclarationRules"];
             betting?: components["schemas"]["BettingRules"];
+        };
+        /** @description If `seat` knocked with `count`, the defender would get down to `against` and score `points`. */
+        Undercut: {
+            seat: number;
+            count: number;
+            against: number;
+            points: number;
         };
         /** @description Something that the director may not expect. With `ask`, they should confirm before the command is sent. */
         Upset: {

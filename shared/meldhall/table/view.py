@@ -11,6 +11,7 @@ from meldhall.rules.notation import write_move
 from meldhall.rules.plays import Outcome, Seat
 from meldhall.rules.traits import Traits
 from meldhall.stream.ending import Ending
+from meldhall.table.commentary import Commentary
 from meldhall.table.ending import ending_of, exit_label
 from meldhall.table.events import Ruling
 from meldhall.table.owed import abandons_at, deadline
@@ -79,6 +80,7 @@ class BroadcastView(Struct, frozen=True, gc=False):
     behind_ms: int
     waiting: bool
     first_deal_at: int | None = None
+    commentary: Commentary | UnsetType = UNSET
 
 
 class View(Struct, frozen=True, gc=False):

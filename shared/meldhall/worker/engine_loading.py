@@ -75,6 +75,11 @@ async def engine_loaded(patience: float | None = None) -> bool:
     return fault.done() and fault.result() is None
 
 
+def engine_is_ready() -> bool:
+    """Whether it has been loaded. Asking does not start that."""
+    return _latest is not None and _latest.fault.done() and not _latest.has_failed
+
+
 def seconds_loading() -> float:
     """How long the loading that is under way has taken. Infinite if none is."""
     return monotonic() - _latest.began if _latest and not _latest.fault.done() else math.inf

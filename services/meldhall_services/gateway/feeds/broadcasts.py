@@ -2,11 +2,12 @@
 
 import asyncio
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
 import structlog
-from msgspec import Raw
+from msgspec import UNSET, Raw, UnsetType
 from msgspec.structs import replace
 
 from meldhall.log.entry import Entry, write_entry
@@ -17,17 +18,20 @@ from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.stream.event import Secret
 from meldhall.stream.history import History, entries_in
 from meldhall.stream.stream_type import Now
+from meldhall.table.commentary import Commentary, commentary, has_win_chance
 from meldhall.table.playback import Playback
 from meldhall.table.state import Table
 from meldhall.table.view import BroadcastView, View
 from meldhall.table.visibility import released
 from meldhall.throttle.cpu_share import ITEM_COST, CpuShare
+from meldhall.worker.engine_loading import engine_is_ready, engine_loaded
 from meldhall_services.gateway.feeds.audience import Audience, Send, Viewer
 from meldhall_services.gateway.feeds.live import KEEP_ALIVE_EVERY, require_within
 from meldhall_services.gateway.moderation import Moderation
 
 LOOK_EVERY_MS = 250  # for new entries, while there are none to show
 GATEWAY_SKEW = 2.0  # seconds that a watcher from another gateway may be ahead of this one
+ENGINE_AFTER = 2.0  # seconds of gin on air before the engine is loaded, which is too dear for a passing look
 
 log = structlog.get_logger()
 
@@ -75,6 +79,8 @@ class Broadcast(Viewer):
         self._waiting = False
         self._first_deal_at: int | None = None
         self._lags = lags(source.playback, delay * 1000)
+        self._said: tuple[int, Commentary | UnsetType] = 0, UNSET  # with the seq of its position
+        self._loading: asyncio.Task[None] | None = None
         self.audience = Audience(self._start(), store, now, share, moderation)
         self.started = asyncio.Event()
         self.watchers = 0
@@ -82,7 +88,9 @@ class Broadcast(Viewer):
     def public_view(self, table: Table, now: int) -> View:
         behind = self._lags[table.match.hands]
         seen = self._playback.view(table, now - behind)
-        return replace(seen, broadcast=BroadcastView(self._delay, behind, self._waiting, self._first_deal_at))
+        # While a watcher is sent its backlog the broadcast may move on, and what is said then is not of its position.
+        said = self._said[1] if self._said[0] == table.seq else self._commentary(table)
+        return replace(seen, broadcast=BroadcastView(self._delay, behind, self._waiting, self._first_deal_at, said))
 
     def is_over(self, table: Table) -> bool:
         return table.ended is not None
@@ -103,6 +111,31 @@ class Broadcast(Viewer):
             log.exception("A broadcast failed", stream=self.audience.history.stream)
             self.audience.dismiss()
             self.started.set()
+        finally:
+            if self._loading:
+                self._loading.cancel()
+
+    def _commentary(self, table: Table) -> Commentary | UnsetType:
+        return commentary(table, engine_is_ready()) if released(self._playback.table, table.match.hands) else UNSET
+
+    def _advance(self, history: History, entries: Sequence[Raw]) -> None:
+        """Call it within a turn of the share."""
+        if table := history.state:
+            self._said = table.seq, self._commentary(table)
+            if not self._loading and has_win_chance(table) and not engine_is_ready():
+                self._loading = asyncio.create_task(self._add_win_chance())
+        self.audience.advance(history, entries)
+
+    async def _add_win_chance(self) -> None:
+        """Load the engine, and send the position on air again."""
+        await asyncio.sleep(ENGINE_AFTER)
+        try:
+            await engine_loaded()
+            async with self._share.turn(self.audience.history.stream):
+                if has_win_chance(self.audience.history.state):
+                    self._advance(self.audience.history, ())
+        except Exception:
+            log.exception("A broadcast goes on without the chance of winning", stream=self.audience.history.stream)
 
     def _start(self) -> History:
         """The history at the start of the latest hand that is due to be shown. Earlier hands are not replayed."""
@@ -144,7 +177,7 @@ class Broadcast(Viewer):
             # Each delay has a view and a read of its own, and one client may ask for very many delays.
             async with self._share.turn(history.stream, read * ITEM_COST):
                 self._waiting, self._first_deal_at = waiting, first_deal_at
-                self.audience.advance(history, shown)
+                self._advance(history, shown)
         return due
 
 

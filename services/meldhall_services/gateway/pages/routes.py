@@ -1,8 +1,10 @@
 """The lobby, a table's pages, the rules, the ledger's page and the operator's."""
 
+from typing import Annotated
+
 from litestar import Response, Router, get
 from litestar.exceptions import NotFoundException
-from litestar.params import FromPath
+from litestar.params import FromPath, QueryParameter
 
 from meldhall.reading.damaged import Damaged
 from meldhall.rules.games import GAMES
@@ -20,6 +22,8 @@ TABLE_PAGES = {
     "audit": "audit.html",
     "practice": "practice.html",
 }
+_REMARK = "(win|outs|undercut)"
+Hide = Annotated[str | None, QueryParameter(pattern=f"^{_REMARK}(,{_REMARK}){{0,2}}$")]  # parts of the commentary
 
 
 @get("/")
@@ -47,14 +51,27 @@ async def operator(request: Asking) -> Response[str]:
     return page(request, "operator.html")
 
 
+@get("/channel")
+async def channel(request: Asking, delay: Delay = 0, hide: Hide = None) -> Response[str]:
+    """The page reads `delay` and `hide` itself; they are named here so that a bad one is refused in words."""
+    return page(request, "channel.html", table=None, heading="The channel")
+
+
+@get("/channel/overlay")
+async def channel_overlay(request: Asking, delay: Delay = 0, hide: Hide = None) -> Response[str]:
+    return page(request, "channel-overlay.html")
+
+
 @get("/tables/{table:str}")
 async def play(request: Asking, table: TableId) -> Response[str]:
     return await _table_page(request, "table.html", table)
 
 
 @get("/tables/{table:str}/{part:str}")
-async def look(request: Asking, table: TableId, part: FromPath[str], delay: Delay = 0) -> Response[str]:
-    """The page reads `delay` itself; it is named here so that a bad one is refused in words."""
+async def look(
+    request: Asking, table: TableId, part: FromPath[str], delay: Delay = 0, hide: Hide = None
+) -> Response[str]:
+    """The page reads `delay` and `hide` itself; they are named here so that a bad one is refused in words."""
     if part not in TABLE_PAGES:
         raise NotFoundException
     if part in ("audit", "replay") and isinstance(await as_stored(request, table, TABLE), Damaged):
@@ -64,7 +81,9 @@ async def look(request: Asking, table: TableId, part: FromPath[str], delay: Dela
 
 def pages() -> Router:
     return Router(
-        "/", route_handlers=[lobby, file_replay, rules, ledger, operator, play, look], include_in_schema=False
+        "/",
+        route_handlers=[lobby, file_replay, rules, ledger, operator, channel, channel_overlay, play, look],
+        include_in_schema=False,
     )
 
 

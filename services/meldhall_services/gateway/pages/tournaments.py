@@ -12,6 +12,7 @@ from meldhall.tournament.plan import USUAL_TIEBREAKS
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall_services.gateway.pages.render import page
+from meldhall_services.gateway.pages.routes import Hide
 from meldhall_services.gateway.route_context import Asking, RouteContext, context_of
 from meldhall_services.gateway.routes.downloads import as_stored
 from meldhall_services.gateway.routes.tables.queries import Delay
@@ -59,9 +60,14 @@ async def standings_overlay(
 
 @get("/{tournament:str}/overlay")
 async def table_overlay(
-    request: Asking, tournament: TournamentId, number: TableNumber = None, player: PlayerNumber = None, delay: Delay = 0
+    request: Asking,
+    tournament: TournamentId,
+    number: TableNumber = None,
+    player: PlayerNumber = None,
+    delay: Delay = 0,
+    hide: Hide = None,
 ) -> Response[str]:
-    """The page reads `delay` itself; it is named here so that a bad one is refused in words."""
+    """The page reads `delay` and `hide` itself; they are named here so that a bad one is refused in words."""
     if number and player:
         raise Refusal("bad_request", "Name a table's `number` or a `player`, not both")
     if player:

@@ -23,6 +23,7 @@ type Holding = Schemas["Holding"];
 type Holdings = Schemas["Holdings"];
 type Invited = Schemas["Invited"];
 type Line = Schemas["Line"];
+type OnChannel = Schemas["OnChannel"];
 type Place = Schemas["Place"];
 type Replay = Schemas["Replay"];
 type Score = Schemas["ScoreView"];

@@ -1,7 +1,7 @@
 /** Watching live or behind a delay: the choice of it, and the feed that goes with it. */
 
 import { h } from "../ui/dom.js";
-import { field, select } from "../ui/forms.js";
+import { checkField, field, select } from "../ui/forms.js";
 import { publicLink } from "../ui/share.js";
 import { figure } from "../ui/words.js";
 import { countdown } from "./clocks.js";
@@ -20,10 +20,21 @@ const DELAYS = [
   [OTHER, "All cards, another delay…"],
 ];
 
+const COMMENTARY = {
+  win: "The chance of winning, in gin",
+  outs: "Each player’s outs",
+  undercut: "A warning of an undercut, in gin",
+};
+
 /** The `delay` in this page's address, in seconds, or null. */
 export function delayInAddress() {
   const delay = new URLSearchParams(location.search).get("delay");
   return delay ? Number(delay) : null;
+}
+
+/** The parts of the commentary that this page's address turns off. */
+export function hiddenInAddress() {
+  return new URLSearchParams(location.search).get("hide")?.split(",") ?? [];
 }
 
 /** With a delay the broadcast, with all cards; with null the live public view. @param {string} table @param {number | null} delay */
@@ -40,7 +51,8 @@ export function firstHandWords(view) {
 }
 
 /**
- * A choice of delay. `seconds` is null for live, and `query` gives the choice as the end of an address.
+ * A choice of delay, and with one of commentary. `seconds` is null for live, and `query` gives the choice as the end of
+ * an address.
  * @param {() => void} onchange @param {number | null} [chosen] with one, live is not on offer
  */
 export function delayField(onchange, chosen = null) {
@@ -50,9 +62,20 @@ export function delayField(onchange, chosen = null) {
   const typed = h("input", { ...limits, value: chosen ?? 60, oninput: update });
   const other = field("Seconds behind", typed, `From 0 to ${figure(LONGEST_DELAY)}.`);
   other.hidden = usual;
+  const parts = Object.entries(COMMENTARY).map(([name, label]) => {
+    const box = h("input", { type: "checkbox", checked: !hiddenInAddress().includes(name), onchange: update });
+    return { name, box, element: checkField(label, box) };
+  });
+  const commentary = h(
+    "div",
+    { class: "stack", role: "group", "aria-label": "Commentary" },
+    parts.map(({ element }) => element),
+  );
+  commentary.hidden = chosen === null;
 
   function update() {
     other.hidden = choice.value !== OTHER;
+    commentary.hidden = seconds() === null;
     onchange();
   }
 
@@ -61,11 +84,17 @@ export function delayField(onchange, chosen = null) {
     return Math.min(Math.max(Math.round(Number(typed.value)), 0), LONGEST_DELAY);
   }
 
+  /** @param {"?" | "&"} joint @param {boolean} [ofTable] false for a page that has no commentary */
+  function query(joint, ofTable = true) {
+    const off = parts.filter(({ box }) => ofTable && !box.checked).map(({ name }) => name);
+    return seconds() === null ? "" : `${joint}delay=${seconds()}${off.length ? `&hide=${off.join(",")}` : ""}`;
+  }
+
   const hint = "A hand is shown only once it has been scored, however short the delay.";
   return {
-    element: h("div", { class: "stack" }, field("Delay", choice, hint), other),
+    element: h("div", { class: "stack" }, field("Delay", choice, hint), other, commentary),
     seconds,
-    query: (/** @type {"?" | "&"} */ joint) => (seconds() === null ? "" : `${joint}delay=${seconds()}`),
+    query,
   };
 }
 

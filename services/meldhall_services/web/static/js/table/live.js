@@ -40,6 +40,7 @@ const REDRAW_MS = 30_000; // for the time until the table is abandoned
  * @property {import("../fair/seats.js").HeldSeat} [held] a player's seat
  * @property {(view: View) => Child} [welcome] what the holder of an invitation is offered
  * @property {number | null} [delay] of the broadcast, for a spectator who wants all the cards
+ * @property {() => void} [onEnd] called once there is nothing more to show
  */
 
 export class LiveTable {
@@ -74,6 +75,7 @@ export class LiveTable {
       onProblem: ({ message }) => {
         this.refusal = message;
         this.draw();
+        visitor.onEnd?.();
       },
     });
     this.sender = held && new MoveSender(held, { redraw: () => this.draw(), reconnect: this.feed.reconnect });
@@ -143,6 +145,7 @@ export class LiveTable {
     if (results.token && hasCompany(view))
       results.phrases ??= new Phrases(view, results.token, () => results.refresh());
     this.draw(entries);
+    if (view.status === "ended") this.visitor.onEnd?.();
     putAwayInvitation(view);
     results.hear(frame, !before);
     remindInDialogs(view);

@@ -6,6 +6,7 @@ import { h } from "../ui/dom.js";
 import { figure } from "../ui/words.js";
 import { back, bySuit, face, wildRank } from "./cards.js";
 import { clock } from "./clocks.js";
+import { commentaryOn } from "./commentary.js";
 import { countName } from "./status.js";
 
 const MOST_BACKS = 14;
@@ -123,5 +124,6 @@ export function seatBox(view, seat, cards) {
     },
     plate(view, seat, counts ? best?.count : undefined),
     cards ? faceUp(best ?? { melds: [], deadwood: cards }, wildRank(view)) : h("span", { class: "run backs" }, backs),
+    commentaryOn(view, seat),
   );
 }

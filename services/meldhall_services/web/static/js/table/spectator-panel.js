@@ -21,7 +21,7 @@ export function spectatorPanel(view, actions) {
       : h(
           "nav",
           { class: "tabs", "aria-label": "What to watch" },
-          h("a", { href: `/tables/${view.id}/watch`, "aria-current": broadcast ? null : "page" }, "Live"),
+          h("a", { href: addresses(view.id).watch, "aria-current": broadcast ? null : "page" }, "Live"),
           h("button", { "aria-pressed": Boolean(broadcast), onclick }, "All cards…"),
         ),
   );
@@ -39,10 +39,16 @@ export function watchingItems(table) {
   ];
 }
 
+/** On the channel's page they follow the channel, and not this table. @param {string} table */
+function addresses(table) {
+  if (/^\/channel\/?$/.test(location.pathname)) return { watch: "/channel", overlay: "/channel/overlay" };
+  return { watch: `/tables/${table}/watch`, overlay: `/tables/${table}/overlay` };
+}
+
 /** @param {string} table @param {number} delay the one to start from */
 function askDelay(table, delay) {
   const choice = delayField(() => {}, delay);
-  const onclick = () => location.assign(`/tables/${table}/watch${choice.query("?")}`);
+  const onclick = () => location.assign(addresses(table).watch + choice.query("?"));
   const actions = h("button", { class: "button primary", onclick }, "Watch");
   openDialog({ title: "Watch with all cards", body: choice.element, actions });
 }
@@ -54,8 +60,8 @@ function offerOverlay(table) {
   const delay = delayField(update);
 
   function update() {
-    overlay.show(`/tables/${table}/overlay${delay.query("?")}`);
-    caster.show(`/tables/${table}/watch${delay.query("?")}`);
+    overlay.show(addresses(table).overlay + delay.query("?"));
+    caster.show(addresses(table).watch + delay.query("?"));
   }
 
   update();

@@ -38,7 +38,8 @@ function openOverlays(players) {
   const preview = link("Open it", "", "primary", { target: "_blank" });
 
   function update() {
-    const path = `${home}/${subject.value}${delay.query(subject.value.includes("?") ? "&" : "?")}`;
+    const ofTable = subject.value.includes("?");
+    const path = `${home}/${subject.value}${delay.query(ofTable ? "&" : "?", ofTable)}`;
     address.show(path);
     preview.href = path;
   }

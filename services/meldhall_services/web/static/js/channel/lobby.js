@@ -1,0 +1,69 @@
+/** The channel on the front page: a live board, which holds a connection only while it is in sight. */
+
+import { follow } from "../server/feed.js";
+import { gameTitle } from "../server/site.js";
+import { feedPath } from "../table/broadcast.js";
+import { startClocks } from "../table/clocks.js";
+import { felt, squeeze } from "../table/felt.js";
+import { narrated, stillFit } from "../table/narration.js";
+import { progressWords } from "../table/status.js";
+import { byId, h, patch } from "../ui/dom.js";
+import { billing, followChannel } from "./follow.js";
+
+const root = byId("channel");
+let inSight = false;
+/** @type {(() => void) | null} */
+let stop = null;
+
+/** @type {import("./follow.js").Screen} */
+function show(on, onEnd) {
+  if (!on.table) {
+    patch(root, h("p", { class: "muted" }, "No game is on. The best one in play is shown here, live."));
+    return () => {};
+  }
+  /** @type {import("../table/narration.js").NarrationLine[]} */
+  let narration = [];
+  /** @type {View | null} */
+  let before = null;
+  return follow(feedPath(on.table.id, null), {
+    /** @param {Frame} frame */
+    onFrame({ entries, view }) {
+      startClocks(view);
+      narration = narrated(stillFit(narration, before, view), entries, view);
+      before = view;
+      patch(root, board(view, billing(on), narration));
+      squeeze(root);
+      if (view.status === "ended") onEnd();
+    },
+    onProblem: onEnd,
+  }).stop;
+}
+
+/** @param {View} view @param {string} billed @param {import("../table/narration.js").NarrationLine[]} narration */
+function board(view, billed, narration) {
+  return h(
+    "div",
+    { class: "channel-board", key: view.id },
+    h(
+      "header",
+      {},
+      h("h3", {}, gameTitle(view.rules)),
+      h("p", { class: "clip" }, [billed, progressWords(view)].filter(Boolean).join(" · ")),
+    ),
+    h("div", { class: "felt" }, felt(view, { narration })),
+  );
+}
+
+function update() {
+  if (inSight && !document.hidden) stop ??= followChannel(show);
+  else {
+    stop?.();
+    stop = null;
+  }
+}
+
+new IntersectionObserver((changes) => {
+  inSight = changes[changes.length - 1].isIntersecting;
+  update();
+}).observe(root);
+document.addEventListener("visibilitychange", update);
