@@ -1,5 +1,6 @@
 """Which game the channel names, and when it moves on."""
 
+import re
 from unittest.mock import Mock
 
 import pytest
@@ -113,6 +114,25 @@ async def test_a_watcher_keeps_the_game_that_another_gateway_chose_but_never_an_
     for other in unlisted, "t-nothing":
         assert await named(hall, watching=other) == (ours, "dropped")
     assert (await hall.http.get("/v1/channel?watching=a b")).status_code == 400
+
+
+async def test_no_route_of_the_channel_holds_a_card_or_changes_with_a_draw_or_shows_a_masked_name(hall):
+    async def said():
+        await on(hall)
+        paths = "/v1/channel", "/channel?delay=0", "/channel/overlay?delay=0"
+        return [(await hall.http.get(path)).raise_for_status().text for path in paths]
+
+    table, tokens = await hall.seated("basic", ["Rude Name", "Bo"])
+    view, before = await hall.turn(table, tokens), await said()
+    (await hall.move(table, tokens[view["seat"]], view["seq"], "draw")).raise_for_status()
+    a_card = re.compile(r"\b[2-9TJQKA][cdhs]\b")
+    assert (table in before[0], bool(a_card.search(str(view)))) == (True, True)
+    assert not any(map(a_card.search, before))
+    assert await said() == before
+
+    mask = await Operator(hall).mask("Rude Name")
+    await hall.context.backend.moderation.refresh()
+    assert [seat["name"] for seat in (await on(hall, 0))["table"]["seats"]] == [mask, "Bo"]
 
 
 async def test_one_look_at_the_store_answers_everybody(hall, monkeypatch):

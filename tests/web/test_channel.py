@@ -50,11 +50,21 @@ async def test_it_shows_a_game_to_its_end_and_moves_on_by_itself(hall, visit, pa
 
     await hall.turn(*await hall.seated("basic", ["Cy", "Di"]))
     await resign(hall, first, tokens[0])
-    await expect(screen).to_contain_text("The match is over" if path == "/channel" else re.compile("wins|resign"))
+    await expect(screen).to_contain_text(re.compile("Bo (wins|won)"))
     await next_look(hall, page)
 
     await expect(screen.locator(".seat .name")).to_have_text(["Cy", "Di"])
     await expect(page.locator("dialog[open]")).to_have_count(0)
+
+
+@pytest.mark.soak
+async def test_with_no_game_on_it_offers_the_latest_to_replay(hall, visit):
+    table, tokens = await hall.seated("gin", [HOSTILE_NAME, "Bo"])
+    await hall.turn(table, tokens)
+    await resign(hall, table, tokens[0])
+    page = await visit("/channel", PHONE)
+    link = page.get_by_role("link", name=f"{HOSTILE_NAME}, Bo")
+    await expect(link).to_have_attribute("href", f"/tables/{table}/replay")
 
 
 async def test_an_overlay_has_the_outs_unless_its_address_hides_them(hall, visit):

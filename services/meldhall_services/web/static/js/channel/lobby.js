@@ -8,6 +8,7 @@ import { felt, squeeze } from "../table/felt.js";
 import { narrated, stillFit } from "../table/narration.js";
 import { progressWords } from "../table/status.js";
 import { byId, h, patch } from "../ui/dom.js";
+import { showEmpty } from "./empty.js";
 import { billing, followChannel } from "./follow.js";
 
 const root = byId("channel");
@@ -17,10 +18,7 @@ let stop = null;
 
 /** @type {import("./follow.js").Screen} */
 function show(on, onEnd) {
-  if (!on.table) {
-    patch(root, h("p", { class: "muted" }, "No game is on. The best one in play is shown here, live."));
-    return () => {};
-  }
+  if (!on.table) return showEmpty(root);
   /** @type {import("../table/narration.js").NarrationLine[]} */
   let narration = [];
   /** @type {View | null} */

@@ -4,6 +4,7 @@ import { delayInAddress } from "../table/broadcast.js";
 import { LiveTable } from "../table/live.js";
 import { byId, h } from "../ui/dom.js";
 import { setTitle } from "../ui/title.js";
+import { showEmpty } from "./empty.js";
 import { followChannel } from "./follow.js";
 
 followChannel(({ table }, onEnd) => {
@@ -11,10 +12,9 @@ followChannel(({ table }, onEnd) => {
   const root = h("div", { id: "table", class: "table" });
   byId("table").replaceWith(root);
   if (!table) {
-    const words = "No game is on. The best one in play will appear here by itself.";
-    root.append(h("main", { class: "blank" }, words, h("a", { class: "button primary", href: "/" }, "Play a game")));
     setTitle("The channel · Meldhall", "");
-    return () => {};
+    const play = h("a", { class: "button primary", href: "/" }, "Play a game");
+    return showEmpty(root.appendChild(h("main", { class: "blank" })), play);
   }
   const live = new LiveTable(root, table.id, { delay: delayInAddress(), onEnd });
   return () => {

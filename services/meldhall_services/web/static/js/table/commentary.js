@@ -36,7 +36,7 @@ function chance(first, seat) {
 /** @param {Schemas["Undercut"]} undercut */
 function warning({ count, against, points }) {
   const words = ` A knock with ${count} meets ${against}, and loses ${points}.`;
-  return h("p", { class: "undercut", key: "undercut" }, h("b", {}, "Undercut risk"), words);
+  return h("p", { class: "undercut", key: "undercut" }, h("b", {}, "Undercut risk."), words);
 }
 
 /** With more than two seats there is room only to count them. @param {View} view @param {number} seat @param {Schemas["Outs"]} outs */
