@@ -122,12 +122,13 @@ async def test_no_route_of_the_channel_holds_a_card_or_changes_with_a_draw_or_sh
         paths = "/v1/channel", "/channel?delay=0", "/channel/overlay?delay=0"
         return [(await hall.http.get(path)).raise_for_status().text for path in paths]
 
+    _, *pages = await said()
     table, tokens = await hall.seated("basic", ["Rude Name", "Bo"])
     view, before = await hall.turn(table, tokens), await said()
     (await hall.move(table, tokens[view["seat"]], view["seq"], "draw")).raise_for_status()
     a_card = re.compile(r"\b[2-9TJQKA][cdhs]\b")
     assert (table in before[0], bool(a_card.search(str(view)))) == (True, True)
-    assert not any(map(a_card.search, before))
+    assert (a_card.search(before[0]), before[1:]) == (None, pages)
     assert await said() == before
 
     mask = await Operator(hall).mask("Rude Name")

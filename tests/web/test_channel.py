@@ -27,12 +27,13 @@ async def next_look(hall, page):
     await page.clock.fast_forward(9_000)
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(
     ("path", "device", "empty"),
     [
         ("/", PHONE, "No game is on"),
-        pytest.param("/channel", DESKTOP, "No game is on", marks=pytest.mark.soak),
-        pytest.param("/channel/overlay", SCREEN, "Waiting for the next game", marks=pytest.mark.soak),
+        ("/channel", DESKTOP, "No game is on"),
+        ("/channel/overlay", SCREEN, "Waiting for the next game"),
     ],
 )
 async def test_it_shows_a_game_to_its_end_and_moves_on_by_itself(hall, visit, path, device, empty):
