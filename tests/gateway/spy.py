@@ -4,17 +4,24 @@ import json
 import re
 from collections import defaultdict
 
+import msgspec
+
 from meldhall.catalogue.stream_types import empty_history
 from meldhall.log.shuffle import earlier_link
 from meldhall.rules import parse_move
 from meldhall.rules.plays import Declared, Knocked, Staked
 from meldhall.stream.history import entries_in
 from meldhall.stream.refusal import Refusal
+from meldhall.table.commentary import commentary
 from tests.gateway.probing import Call, questions
 from tests.hall import eventually
 
 _CARD = r"(?<![\w%+/=.#-])(?:[A2-9TJQK][cdhs]|X)(?![\w%+/=-])"
 GROUP = re.compile(rf'(?:"(\w+)":[\["]*)?({_CARD}(?:(?:","|, | ){_CARD})*)')  # cards in a row, with their JSON key
+
+
+def groups_in(text):
+    return {(key, tuple(re.findall(_CARD, cards))) for key, cards in GROUP.findall(text)}
 
 
 class Truth:
@@ -24,6 +31,7 @@ class Truth:
         self.history = empty_history(table)
         self.points = {}  # by seq, while a hand is unscored: the cards that all know, each seat's, and the stock
         self._open, self._held = set(), {}
+        self._outs = defaultdict(set)  # by hand
 
     async def catch_up(self, store):
         stream = self.history.stream
@@ -41,6 +49,11 @@ class Truth:
     @property
     def scored(self):
         return self.table.scored.hand if self.table.scored else 0
+
+    @property
+    def outs_of_scored_hands(self):
+        """A broadcast may air these during the next hand, and no other route has shown them before."""
+        return set().union(*(groups for hand, groups in self._outs.items() if hand <= self.scored))
 
     @property
     def hidden_links(self):
@@ -62,6 +75,8 @@ class Truth:
         if self.table.opened.rules != "vegas" or sum(isinstance(play, Staked) for play in plays) == len(hand.seats):
             self._held = {seat: self._held.get(seat, set()) | set(cards) for seat, cards in enumerate(hand.held)}
         self.points[seq] = self._open, self._held, hand.stock
+        if said := commentary(self.table, with_engine=False):
+            self._outs[self.table.match.hands] |= groups_in(msgspec.json.encode(said).decode())
 
 
 class Spy:
@@ -168,7 +183,9 @@ class Spy:
         self._judged.add((asker, text))
         if not self.truth.table.match.hands:
             return
-        groups = {(key, tuple(re.findall(_CARD, cards))) for key, cards in GROUP.findall(text)}
+        groups = groups_in(text)
+        if "/broadcast" in what:
+            groups -= self.truth.outs_of_scored_hands
         groups -= self._harmless[asker]
         self._harmless[asker] |= groups
         if seq not in self.truth.points:
