@@ -89,6 +89,7 @@ services:
   director: {<<: *worker, command: [service, director]}
   house: {<<: *worker, command: [service, house]}
   registrar: {<<: *worker, command: [service, registrar]}
+  analyst: {<<: *worker, command: [service, analyst], cpu_shares: 2}  # `nice` counts only within a container
 
   postgres:
     image: postgres:18

@@ -14,6 +14,8 @@ RUN useradd --uid 10001 --user-group --no-create-home --home-dir /var/lib/meldha
     && install --directory --owner meldhall --group meldhall --mode 700 /var/lib/meldhall
 COPY --from=build /opt/meldhall /opt/meldhall
 ENV PATH=/opt/meldhall/bin:$PATH PYTHONUNBUFFERED=1 MELDHALL_HOME=/var/lib/meldhall MELDHALL_HOST=0.0.0.0
+# Compose makes all but /tmp read-only, and Numba does not compile the gin engine without a folder to keep it in.
+ENV NUMBA_CACHE_DIR=/tmp/numba
 USER 10001:10001
 VOLUME /var/lib/meldhall
 EXPOSE 8400

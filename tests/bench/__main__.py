@@ -43,6 +43,7 @@ PARTS = {
     "jokers": lambda _: jokers.main(),
     "masks": lambda _: masks.main(),
     "master": lambda _: import_module("tests.bench.master").main(),  # which loads Numba
+    "analysis": lambda _: import_module("tests.bench.analysis").main(),
     "pairing": lambda _: pairing.main(),
     "bots": lambda _: bots.main(),
 }

@@ -34,6 +34,7 @@ async def test_it_plays_by_the_engine_and_while_that_is_compiled_as_strong(
 
 def test_no_command_or_service_loads_numba_before_it_is_needed():
     modules = "meldhall_services.cli.main, meldhall_services.gateway.app, meldhall_services.house.spec, meldhall.bots"
+    modules += ", meldhall_services.analyst.spec, meldhall_services.cli.audit.analyse"
     program = f"import sys, {modules}; print(sorted(sys.modules.keys() & {{'numba', 'numpy'}}))"
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "[]\n"
 

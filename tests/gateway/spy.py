@@ -125,7 +125,9 @@ class Spy:
             if query.startswith("after") and not route.endswith("{table}/feed"):
                 continue  # the others have not got that far
             for asker, token in self._who_asks(method, route):
-                call = Call(self.app, method, path, query, token, log if route == "/v1/replays" else b"{}")
+                call = Call(
+                    self.app, method, path, query, token, log if route in ("/v1/replays", "/v1/analyses") else b"{}"
+                )
                 texts = await call.answer()
                 self.asked.add((method, route))
                 self.answered |= {(method, route)} if call.status < 300 else set()

@@ -15,7 +15,18 @@ from meldhall_services.gateway.pages.clubs import club_pages
 from meldhall_services.gateway.pages.players import player_pages
 from meldhall_services.gateway.pages.tournaments import tournament_pages
 from meldhall_services.gateway.route_context import SCOPE_KEY, Connection, RouteContext, bearer, context_of
-from meldhall_services.gateway.routes import about, audits, channel, holdings, ledger, openapi, qr, ratings, replays
+from meldhall_services.gateway.routes import (
+    about,
+    analysis,
+    audits,
+    channel,
+    holdings,
+    ledger,
+    openapi,
+    qr,
+    ratings,
+    replays,
+)
 from meldhall_services.gateway.routes.clubs.access import require_still_secretary
 from meldhall_services.gateway.routes.clubs.router import clubs_router
 from meldhall_services.gateway.routes.moderation import acts, reports
@@ -43,6 +54,7 @@ def build_routes() -> Litestar:
             tournaments_router(),
             clubs_router(),
             *(audits.audit_table, audits.audit_tournament, replays.replay_upload),
+            *(analysis.analyse_table, analysis.analyse_upload),
             *ledger.ROUTES,
             *players.ROUTES,
             *ratings.ROUTES,

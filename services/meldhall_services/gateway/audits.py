@@ -11,8 +11,9 @@ from typing import TypeVar
 from cachetools import LRUCache
 from msgspec.structs import replace
 
+from meldhall.analysis.scored_hands import ScoredHand
 from meldhall.audit import Failure, Report
-from meldhall.audit.game_file import replay_json, unpacked_upload
+from meldhall.audit.game_file import hands_to_analyse, replay_json, unpacked_upload
 from meldhall.audit.shares import audit_bytes
 from meldhall.audit.streams import Trust
 from meldhall.audit.verifier import Verifier
@@ -69,6 +70,10 @@ class Audits:
     ) -> bytes:
         async with self._turn:
             return await _aside(partial(replay_json, upload, table, hand, at, own_key, masks))
+
+    async def scored_hands(self, upload: bytes, table: str | None, first: int) -> tuple[list[ScoredHand], int]:
+        async with self._turn:
+            return await _aside(partial(hands_to_analyse, upload, table, first))
 
     async def _audit(self, whole: StoredStream) -> Report:
         verifier, damaged = Verifier(Trust()), None

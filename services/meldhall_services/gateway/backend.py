@@ -18,10 +18,11 @@ from meldhall.stream.event import Event
 from meldhall.stream.stream_type import Now, StreamType
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.caller import Caller
-from meldhall.worker.messages import Alive, OrderAnswer, Said, read_announcement
+from meldhall.worker.messages import Alive, Analysed, OrderAnswer, Said, read_announcement
 from meldhall.worker.order_sender import OrderSender
 from meldhall.worker.roles import WorkerRole
 from meldhall_services.gateway.accounts import Accounts
+from meldhall_services.gateway.analyses import Analyses
 from meldhall_services.gateway.audits import Audits
 from meldhall_services.gateway.channel import Channel
 from meldhall_services.gateway.clubs import Clubs
@@ -74,6 +75,7 @@ class Backend:
         self.channel = Channel(store, self.histories, self.moderation, now, share)
         self.delayed_tournaments = DelayedTournaments(store, now, share)
         self.timekeeper = Timekeeper(store, sender, now, workers)
+        self.analyses = Analyses(sender, self.timekeeper)
         self.ledger = Publisher(store, signer, now, witnesses)
         self.ledger_feed = LedgerFeed(store, self.ledger, share)
 
@@ -108,6 +110,7 @@ class Backend:
         self.ledger_feed.close()
         self.seeks.close()
         self.phrases.close()
+        self.analyses.close()
         self.broadcasts.dismiss()
 
     def _hear(self, messages: list[bytes]) -> None:
@@ -131,6 +134,8 @@ class Backend:
                     self.timekeeper.hear(announcement.queue)
                 elif isinstance(announcement, Said):
                     self.phrases.hear(announcement)
+                elif isinstance(announcement, Analysed):
+                    self.analyses.hear(announcement)
                 elif announcement.stream == acts.STREAM:
                     self.moderation.hear()
                 else:

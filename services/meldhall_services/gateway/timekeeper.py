@@ -72,13 +72,15 @@ class Timekeeper:
         """
         return ["the database"] if _time() - self._looked >= SILENT_AFTER else self._essential_silent()
 
+    def is_silent(self, queue: str) -> bool:
+        return _time() - self._heard.get(queue, -inf) >= SILENT_AFTER
+
     def _essential_silent(self) -> list[str]:
         roles = self._sender.queues()
         return [queue for queue in self._silent_queues() if roles[queue] in self._essential]
 
     def _silent_queues(self) -> list[str]:
-        time = _time()
-        return [queue for queue in self._sender.queues() if time - self._heard.get(queue, -inf) >= SILENT_AFTER]
+        return [queue for queue in self._sender.queues() if self.is_silent(queue)]
 
     def _look(self, overdue: list[Overdue]) -> None:
         """Probe if it is time to, and wake the overdue streams, each at most once in `WAKE_AGAIN` seconds."""

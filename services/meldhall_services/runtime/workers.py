@@ -9,6 +9,7 @@ WORKERS = (
     WorkerRole("director", essential=True, polls=True),
     WorkerRole("house", essential=True, may_lag=True),
     WorkerRole("registrar"),
+    WorkerRole("analyst"),
 )
 
 ROLES = tuple(worker.name for worker in WORKERS)

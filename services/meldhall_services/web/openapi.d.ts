@@ -58,6 +58,12 @@ export interface components {
             items: components["schemas"]["ActView"][];
             next: string | null;
         };
+        /** @description Some of the `scored` hands. If there are more, or some are not ready yet, ask again from `next`. */
+        Analysis: {
+            scored: number;
+            hands: components["schemas"]["HandAnalysis"][];
+            next: number | null;
+        };
         /** @description To give this answer, read the list again with these choices added. */
         Answer: {
             label: string;
@@ -195,6 +201,15 @@ export interface components {
             points: number;
             requested: boolean;
             again: boolean;
+        };
+        /** @description How much better than the mean the seat's deal was, or its draw of `card`, or the house's cards for it. */
+        CardLuck: {
+            seq: number;
+            seat: number;
+            /** @enum {unknown} */
+            kind: "deal" | "draw" | "house";
+            card: string | null;
+            luck: number;
         };
         /**
          * @description All the reports of one name or player since they were last closed, oldest first, and what is in force.
@@ -758,10 +773,38 @@ export interface components {
             code: "absent_event" | "absent_table" | "cut" | "unchecked_hand" | "unfinished" | "unsupported" | "unvouched";
             message: string;
         };
+        /**
+         * @description A move for which there was another. `loss` is what it is expected to lose to `best`, give or take `error`.
+         *
+         *     With the method `strong`, `best` is only what that bot would have played, and those two are null.
+         */
+        GradedMove: {
+            seq: number;
+            seat: number;
+            move: string;
+            best: string;
+            loss: number | null;
+            error: number | null;
+            mistake: boolean;
+        };
         /** @description The event's `player`, who was entered as a guest, is the club's `member`. */
         GuestRequest: {
             player: number;
             member: number;
+        };
+        /** @description From the deal at `first_seq` to the score at `last_seq`. Of a hand that is `too_long` nothing is said. */
+        HandAnalysis: {
+            hand: number;
+            first_seq: number;
+            last_seq: number;
+            /** @enum {unknown} */
+            method: "engine" | "exact" | "strong";
+            decisions: components["schemas"]["GradedMove"][];
+            ungraded: components["schemas"]["UngradedMove"][];
+            luck: components["schemas"]["CardLuck"][];
+            chances: components["schemas"]["WinChance"][];
+            seats: components["schemas"]["SkillAndLuck"][];
+            too_long: boolean;
         };
         /** @description `sig` is the signature with which the key of the account's seat at that table hands it on to the new key. */
         HandOver: {
@@ -2410,6 +2453,15 @@ export interface components {
             /** @default null */
             name: string | null;
         };
+        /** @description One seat's sums. `agreed` counts the decisions at which it made the best move. */
+        SkillAndLuck: {
+            decisions: number;
+            agreed: number;
+            mistakes: number;
+            loss: number | null;
+            deal_luck: number | null;
+            later_luck: number;
+        };
         /** @description What all can see of one seat in a hand. */
         Spot: {
             holds: number;
@@ -2742,6 +2794,13 @@ export interface components {
             against: number;
             points: number;
         };
+        /** @description The clock made it, or the seat had drawn a card that the record does not name. */
+        UngradedMove: {
+            seq: number;
+            seat: number;
+            /** @enum {unknown} */
+            why: "timed_out" | "unnamed_card";
+        };
         /** @description Something that the director may not expect. With `ask`, they should confirm before the command is sent. */
         Upset: {
             /** @enum {unknown} */
@@ -2876,6 +2935,11 @@ export interface components {
             offered: boolean;
             table: components["schemas"]["FixtureView"] | null;
             bye: components["schemas"]["ByeView"] | null;
+        };
+        /** @description That seat 0 wins the match, after this entry. */
+        WinChance: {
+            seq: number;
+            win: number;
         };
         /** @description The cards as they were declared, or at their best if no groups were named, and what was wrong with them. */
         WrongDeclaration: {

@@ -6,12 +6,14 @@ from typing import BinaryIO
 
 from msgspec.structs import replace
 
+from meldhall.analysis.scored_hands import ScoredHand, first_page, scored_hands
 from meldhall.audit.checked import Checked, checked, require_log, streams_in_log
 from meldhall.audit.streams import Trust
 from meldhall.files.unpacking import unpacked
 from meldhall.moderation.masks import NO_MASKS, Masks, names_at
 from meldhall.record import MAX_BYTES, Illegal, check
 from meldhall.record.unnamed import warnings_of
+from meldhall.rules.plays import Drew
 from meldhall.stream.ending import Ending
 from meldhall.stream.refusal import Refusal
 from meldhall.table.playback import FileFacts, Playback, TablePlace
@@ -35,6 +37,7 @@ class GameFile:
         self._tournaments: dict[str, Tournament] = {}
         self._met: set[str] = set()
         self.places: dict[str, TablePlace] = {}
+        self.unnamed_draws: set[int] = set()  # the seqs at which a record does not say what was drawn
 
     def tables(self) -> Iterator[Checked]:
         if self._is_record:
@@ -81,7 +84,11 @@ class GameFile:
         if report.to_move is not None:
             mover = report.record.players[report.to_move]
             self._warnings.append(f"The record stops in hand {len(report.hands) + 1}, with {mover} to move")
-        return checked(list(entries_of(report.record)))
+        entries = list(entries_of(report.record))
+        draws = [number for number, step in enumerate(report.record.steps) if isinstance(step, Drew)]
+        seqs = dict(zip(draws, [entry.seq for entry, _ in entries if entry.type == Drew.name()], strict=True))
+        self.unnamed_draws = {seqs[number] for number in report.unnamed_draws}
+        return checked(entries)
 
     def _lacks(self, table: Checked, is_all_read: bool) -> Iterator[str]:
         gaps = {gap.code for gap in table.gaps}
@@ -115,6 +122,16 @@ def replay_json(
     facts = file.facts(chosen, own_key, is_all_read=True)
     facts = replace(facts, warnings=tuple(map(masks.rewording(names_at(playback.table)), facts.warnings)))
     return b"".join(playback.replay_json(hand, chosen.entries[start.seq : last], tuple(tables), facts))
+
+
+def hands_to_analyse(upload: bytes, table: str | None, first: int) -> tuple[list[ScoredHand], int]:
+    """A page of the scored hands of the named table, or of the first, and how many it has."""
+    file = GameFile(io.BytesIO(upload))
+    for each in file.tables():
+        if table in (None, each.history.stream):
+            hands = list(scored_hands(each.entries, file.unnamed_draws))
+            return first_page(hands[first - 1 :]), len(hands)
+    raise file.no_such_table(table)
 
 
 def unpacked_upload(upload: bytes, most: int) -> bytes:

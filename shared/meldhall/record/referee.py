@@ -34,6 +34,7 @@ class Legal(Struct, frozen=True):
     unnamed: tuple[UnnamedCard, ...] = ()
     places: tuple[int, ...] = ()  # as the match stands
     bonuses: tuple[Terms, ...] = ()  # that the end of the match has added to each total, if to any
+    unnamed_draws: tuple[int, ...] = ()  # the steps that drew a card which no line names, counted or not
 
 
 class Illegal(Struct, frozen=True):
@@ -84,6 +85,8 @@ class _Referee:
         self.assumed: dict[Seat, int] = {}  # the line at which a seat first drew one of those in this hand
         self.held_unnamed: list[UnnamedCard] = []
         self.counted_unnamed: list[UnnamedCard] = []
+        self.ever_unnamed: list[UnnamedCard] = []  # of the hands that have ended
+        self.step_at: dict[int, int] = {}  # by the line of each such draw
 
     def judge(self) -> Legal:
         while self.lines:
@@ -112,6 +115,7 @@ class _Referee:
             unnamed,
             match.places,
             match.bonuses,
+            tuple(self.step_at[each.line] for each in (*self.ever_unnamed, *self.held_unnamed)),
         )
 
     def _section(self) -> list[RecordLine]:
@@ -143,6 +147,7 @@ class _Referee:
         self.match = self.match.played(play)
         if type(play) is Drew and self.match.hand and len(self.match.hand.stock) < self.unnamed:
             self.assumed.setdefault(seat, line.number)
+            self.step_at[line.number] = len(self.steps) - 1
             self.held_unnamed.append(UnnamedCard(self.match.hands, line.number, seat, self.match.shown(seat)[-1]))
         elif self.held_unnamed:
             held = Counter(self.match.shown(seat)) - Counter(chain(*_groups_named(move)))
@@ -152,6 +157,7 @@ class _Referee:
         if self.match.stage == "score":
             self.hands.append(self.match.score())
             self.counted_unnamed += counted_in(self.hands[-1], self.held_unnamed)
+            self.ever_unnamed += self.held_unnamed
             self.held_unnamed = []
             self.match = self.match.scored(self.hands[-1])
 

@@ -37,6 +37,9 @@ class Limits:
     audits: int = 16  # different ones in hand at once, a client
     all_audits: int = 256
     audited: int = 200_000  # lines a minute, a client, of new audits and of uploads to replay
+    analyses: int = 32  # requests for analysis in hand at once, a client
+    all_analyses: int = 256
+    analysed: int = 20_000  # entries a minute, a client, of hands that have not been analysed yet
     sending: int = 60  # seconds for a request, or a socket's first message, to arrive
     idle: int = 86_400  # seconds without an entry, after which a table without a clock is abandoned
     bot_moves: int = 36_000  # an hour, a client, at the tables that it opened and where house bots play alone

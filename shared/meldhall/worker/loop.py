@@ -140,6 +140,8 @@ class Worker:
                     self._tasks.create_task(self._restarts.send(queue, outages.last_end(now)))
             elif isinstance(order.command, OutageEnded):
                 outages.mark_ended(now)
+            elif self._spec.on_order:
+                self._spec.on_order(order)
             else:
                 waiting.setdefault(order.stream, []).append((expiry, order))
         for stream, wake in wakes.items():

@@ -54,7 +54,15 @@ class Said(Struct, frozen=True, gc=False, array_like=True, tag="said"):
     phrase: str
 
 
-Announcement = Committed | OrderAnswer | Alive | Said
+class Analysed(Struct, frozen=True, gc=False, array_like=True, tag="analysed"):
+    """The analysis of a scored hand, and the edition of the program that made it. That is None if it failed."""
+
+    key: str
+    edition: str | None
+    analysis: Raw
+
+
+Announcement = Committed | OrderAnswer | Alive | Said | Analysed
 
 encode = msgspec.json.Encoder().encode
 read_announcement: Callable[[bytes], Announcement] = msgspec.json.Decoder(Announcement).decode

@@ -10,7 +10,7 @@ from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.stream.command import Command, Order
 from meldhall.stream.event import Role
 from meldhall.stream.stream_type import Now
-from meldhall.worker.messages import LIFETIME_MS, OutageEnded, Probe, encode, queue_name
+from meldhall.worker.messages import LIFETIME_MS, Announcement, OutageEnded, Probe, encode, queue_name
 
 MOST_SHARDS = 64  # each is a queue for every worker, and a process may need two channels for each of those
 
@@ -32,6 +32,9 @@ class OrderSender:
     def send(self, order: Order[Command]) -> bool:
         """Hand the order to the bus without waiting. False, and it is not sent, if too many are waiting already."""
         return self._send(self.queue(order.role, order.stream), order)
+
+    def announce(self, announcement: Announcement) -> None:
+        self._bus.announce(encode(announcement))
 
     def queue(self, role: Role, stream: str) -> str:
         return queue_name(role, crc32(stream.encode()) % self.shards)

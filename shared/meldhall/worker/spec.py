@@ -6,7 +6,7 @@ from typing import Any, Generic
 
 from meldhall.reading.histories import Histories
 from meldhall.store.interface import Store
-from meldhall.stream.command import Command, Decision, Moment
+from meldhall.stream.command import Command, Decision, Moment, Order
 from meldhall.stream.event import Role
 from meldhall.stream.stream_type import Now, State, StreamType
 from meldhall.system.clocks import Machine
@@ -38,6 +38,7 @@ class WorkerSpec(Generic[State]):
     # May read the store before a decision, and returns the command with what it found.
     prepare: Callable[[State, Command], Awaitable[Command]] | None = None
     on_wake: Callable[[str], None] | None = None  # is given the id of each woken stream, in place of a decision
+    on_order: Callable[[Order[Command]], None] | None = None  # is given each other order, in the same way
     keeps_clocks: bool = False  # after an outage it is woken for each stream whose time is running, though none is due
     cache: Histories | None = None  # in place of the context's
     background: Callable[[], Coroutine[None, None, None]] | None = None  # runs for as long as the worker does

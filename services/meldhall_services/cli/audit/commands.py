@@ -58,6 +58,20 @@ def replay(
 
 
 @app.command(rich_help_panel=PANEL)
+def analyse(
+    file: Annotated[str, Argument(metavar="FILE", help="A log or a game record; - is stdin.")],
+    table: Annotated[str | None, Option(metavar="ID", help="Of a file's tables.", show_default="the first")] = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Show the mistakes in a game's scored hands, and each player's skill and luck."""
+    from meldhall_services.cli.audit import analyse
+    from meldhall_services.cli.terminal import failures
+
+    with failures.explained():
+        analyse.run(file, table, as_json)
+
+
+@app.command(rich_help_panel=PANEL)
 def check(files: Annotated[list[str], Argument(metavar="FILE...")], as_json: flags.Json = False) -> None:
     """Referee game records by the same rules as live play."""
     from meldhall_services.cli.audit import check

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from meldhall.audit import verify
-from meldhall.audit.checked import Entries
+from meldhall.audit.checked import Checked, Entries
 from meldhall.audit.game_file import GameFile
 from meldhall.catalogue.stream_types import empty_history
 from meldhall.log.entry import STREAM_ID, Entry
@@ -39,7 +39,8 @@ MOST_LISTED = 50  # of a tournament's tables
 
 async def replay(installation: Installation, source: str, table: str | None, at: int | None, seat: int | None) -> None:
     if _is_file(source):
-        entries, latest, correction = _from_file(source, table)
+        game, chosen = chosen_table(source, table)
+        entries, latest, correction = chosen.entries, chosen.history.state, game.correction(chosen)
     else:
         entries, latest, correction = await _from_store(installation, source)
     if seat is not None:
@@ -58,7 +59,8 @@ def _is_file(source: str) -> bool:
     return source == "-" or not re.fullmatch(STREAM_ID, source) or Path(source).exists()
 
 
-def _from_file(file: str, table: str | None) -> tuple[Entries, Table, Ending | None]:
+def chosen_table(file: str, table: str | None) -> tuple[GameFile, Checked]:
+    """The named table of a file or its first, once the user has been told what is known of the file."""
     with reading(file) as opened:
         game = GameFile(opened)
         tables = game.tables()
@@ -73,7 +75,7 @@ def _from_file(file: str, table: str | None) -> tuple[Entries, Table, Ending | N
         warn(f"Signed with {key}, which `meldhall verify --key` holds against the key that you trust", "dim")
     for warning in facts.warnings:
         warn(warning)
-    return chosen.entries, chosen.history.state, game.correction(chosen)
+    return game, chosen
 
 
 def _list_places(places: dict[str, TablePlace]) -> None:

@@ -17,6 +17,7 @@ from meldhall.stream.validation_words import reworded
 from meldhall.worker.caller import Unanswered, WorkerFailed
 from meldhall.worker.messages import FAILED
 from meldhall_services.gateway import metrics
+from meldhall_services.gateway.analyses import NoAnalyst
 from meldhall_services.gateway.http.limits import TooMany
 
 MEDIA_TYPE = "application/problem+json"
@@ -104,6 +105,8 @@ def _explain(error: Exception) -> tuple[int, str, str, int | None]:
             return 429, error.code, str(error), error.retry_after
         case Unanswered():
             return 503, "unavailable", f"{error}; send the same request again", 1
+        case NoAnalyst():
+            return 503, "no_analyst", str(error), 60
         case StoreUnavailable():
             return 503, "unavailable", "The database is out of reach; send the same request again", 1
         case ValidationException() if isinstance(error.extra, list):

@@ -66,6 +66,7 @@ class ClientLimits:
         self.requests = RateLimit("too_many_requests", "requests a minute", limits.requests, 60, now)
         self.tables = RateLimit("too_many_tables", "new tables an hour", limits.tables, 3600, now)
         self.audited = RateLimit("too_many_audits", "lines a minute of audits and replays", limits.audited, 60, now)
+        self.analysed = RateLimit("too_many_analyses", "entries a minute of new analysis", limits.analysed, 60, now)
         self.sign_ups = RateLimit("too_many_sign_ups", "accounts an hour", limits.sign_ups, 3600, now)
         self.sign_ins = RateLimit("too_many_sign_ins", "sign-ins an hour", limits.sign_ins, 3600, now)
         wrong = "wrong sign-ins an hour for one handle"
@@ -82,4 +83,5 @@ class ClientLimits:
         self.club_events = RateLimit("too_many_events", "new events a day", limits.club_events, 86_400, now, "club")
         self.connections = ConcurrencyLimit("connections", limits.connections, limits.all_connections)
         self.uploads = ConcurrencyLimit("uploads", limits.uploads, limits.all_uploads)
+        self.analyses = ConcurrencyLimit("analyses", limits.analyses, limits.all_analyses)
         self.audits = ConcurrencyLimit("audits", limits.audits, limits.all_audits)

@@ -1,5 +1,7 @@
 """The replay of a file that is not stored."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Annotated, cast
 
 from litestar import MediaType, Response, post
@@ -40,14 +42,21 @@ async def replay_upload(
 ) -> Response[Replay]:
     """The body is a log that does not fail its audit, or a legal game record, zipped or not. Nothing is stored."""
     context = context_of(request)
-    client = context.client(request)
-    context.client_limits.requests.spend(client, downloads.COST)
-    file: bytes = body
-    with context.client_limits.uploads.held(client):
-        if is_wrapped(body):
-            context.client_limits.audited.spend(client, UNPACKING)
-            file = await context.backend.audits.unpack(body, context.limits.upload)
-        context.client_limits.audited.spend(client, max(file.count(b"\n"), file.count(b"\r"), len(file) // USUAL_LINE))
-        backend = context.backend
+    backend = context.backend
+    async with admitted_upload(request, body) as file:
         encoded = await backend.audits.replay(file, table, hand, at, context.key, backend.moderation.masks)
     return Response(cast(Replay, encoded), media_type=MediaType.JSON)
+
+
+@asynccontextmanager
+async def admitted_upload(request: Asking, file: bytes) -> AsyncIterator[bytes]:
+    """The file, unpacked, within the limits on its client."""
+    context = context_of(request)
+    client = context.client(request)
+    context.client_limits.requests.spend(client, downloads.COST)
+    with context.client_limits.uploads.held(client):
+        if is_wrapped(file):
+            context.client_limits.audited.spend(client, UNPACKING)
+            file = await context.backend.audits.unpack(file, context.limits.upload)
+        context.client_limits.audited.spend(client, max(file.count(b"\n"), file.count(b"\r"), len(file) // USUAL_LINE))
+        yield file

@@ -10,6 +10,7 @@ type Child = Node | string | number | false | null | undefined | Child[];
 // biome-ignore lint/suspicious/noExplicitAny: JSON from the server, whose shape the reader knows
 type Json = any;
 
+type Analysis = Schemas["Analysis"];
 type Arrangement = Schemas["Arrangement"];
 type BettingRules = Schemas["BettingRules"];
 type Board = Schemas["Board"];
@@ -18,6 +19,8 @@ type Ending = Schemas["Ending"];
 type FileFacts = Schemas["FileFacts"];
 type Game = Schemas["Description"];
 type GameOption = Schemas["Option"];
+type GradedMove = Schemas["GradedMove"];
+type HandAnalysis = Schemas["HandAnalysis"];
 type HandSummary = Schemas["HandSummary"];
 type Holding = Schemas["Holding"];
 type Holdings = Schemas["Holdings"];

@@ -1,5 +1,6 @@
 /** The replay of a stored table, or of a file that is opened here and not kept. */
 
+import { Findings } from "../replay/analysis/findings.js";
 import { Positions } from "../replay/positions.js";
 import { audited, auditNotice, withCommands } from "../replay/provenance.js";
 import { ReplayViewer } from "../replay/viewer.js";
@@ -23,15 +24,21 @@ async function show(positions, origin, at) {
   viewer?.stop();
   viewer = new ReplayViewer(root, positions, origin);
   await viewer.go(at ?? positions.hands[0]?.first_seq ?? 1);
+  if (origin.stored && new URLSearchParams(location.search).has("analysis")) viewer.analyse();
   return viewer;
 }
 
 /** @param {string} table */
 async function showStored(table) {
   const positions = new Positions((at) => get(`/v1/tables/${table}/replay?at=${at}`));
+  const findings = new Findings((from) => get(`/v1/tables/${table}/analysis?from=${from}`));
   let shown;
   try {
-    shown = await show(positions, { stored: true }, Number(new URLSearchParams(location.search).get("at")) || null);
+    shown = await show(
+      positions,
+      { stored: true, findings },
+      Number(new URLSearchParams(location.search).get("at")) || null,
+    );
   } catch (error) {
     const audit = await audited(table);
     const why = audit?.failed
@@ -84,8 +91,10 @@ async function openFile(file) {
   const copy = new Blob([bytes]);
   /** @param {string} [chosen] one of its tables */
   const choose = (chosen) => {
-    const positions = new Positions((at) => post(`/v1/replays?at=${at}${chosen ? `&table=${chosen}` : ""}`, copy));
-    show(positions, { stored: false, choose }, null).catch(refuse);
+    const which = chosen ? `&table=${chosen}` : "";
+    const positions = new Positions((at) => post(`/v1/replays?at=${at}${which}`, copy));
+    const findings = new Findings((from) => post(`/v1/analyses?from=${from}${which}`, copy));
+    show(positions, { stored: false, findings, choose }, null).catch(refuse);
   };
   choose();
 }
@@ -107,7 +116,7 @@ function offerToOpen(refusal = "") {
       h(
         "p",
         { class: "muted" },
-        "Replay a log (.jsonl) or a game record (.rummy), zipped or not. Choose the file, or drop it here. The server reads it and keeps nothing.",
+        "Replay a log (.jsonl) or a game record (.rummy), zipped or not. Choose the file, or drop it here. The server reads it and stores nothing.",
       ),
       h("p", { class: "notice bad", role: "alert" }, withCommands(refusal)),
       h(

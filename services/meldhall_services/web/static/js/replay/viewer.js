@@ -12,11 +12,12 @@ import { h, patch } from "../ui/dom.js";
 import { select } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
 import { publicLink, shareLink } from "../ui/share.js";
+import { analysisStrip, markCards, markOf, skillAndLuck } from "./analysis/panel.js";
 import { chart } from "./chart.js";
 import { listenForKeys } from "./keyboard.js";
 import { auditNotice, fileItems, fileNotices, tableChoices } from "./provenance.js";
 
-/** A stored table has links; a file may hold other tables to choose. @typedef {{stored: boolean, choose?: (table: string) => void}} Origin */
+/** A stored table has links; a file may hold other tables to choose. @typedef {{stored: boolean, findings: import("./analysis/findings.js").Findings, choose?: (table: string) => void}} Origin */
 
 const STEP_MS = 900;
 const SPEEDS = [1, 2, 4];
@@ -86,10 +87,23 @@ export class ReplayViewer {
     const end = positions.length;
     if (positions.grow(entries)) await positions.upTo(positions.length).catch(toast);
     await this.go(this.seq === end && !this.playing ? positions.length : this.seq);
+    const { isWanted, error, hands } = this.origin.findings;
+    if (isWanted && !error && hands.length < this.#scoredHands) this.analyse();
+  }
+
+  analyse() {
+    const redraw = () => this.go(this.seq);
+    this.origin.findings.load(() => this.#scoredHands, redraw, this.#lifetime.signal);
+  }
+
+  get #scoredHands() {
+    return this.positions.hands.filter(({ totals }) => totals).length;
   }
 
   get #address() {
-    return `/tables/${this.positions.table}/replay?at=${this.seq}${this.eyes === "all" ? "" : `&seat=${this.eyes}`}`;
+    const seat = this.eyes === "all" ? "" : `&seat=${this.eyes}`;
+    const analysis = this.origin.findings.isWanted ? "&analysis=on" : "";
+    return `/tables/${this.positions.table}/replay?at=${this.seq}${seat}${analysis}`;
   }
 
   #togglePlay() {
@@ -120,13 +134,23 @@ export class ReplayViewer {
     const { root, steps } = this;
     const { entry, view: seen } = steps[steps.length - 1];
     const view = this.origin.stored ? seen : unvouched(seen);
-    const entries = steps.map((step) => step.entry);
-    const narration = narrated([], entries, view);
     if (!["none", ...view.seats.keys()].map(String).includes(this.eyes)) this.eyes = "all";
     const near = view.seats[Number(this.eyes)] ? Number(this.eyes) : null;
     const scored = view.score?.hand === view.hand_number;
     const sees = (/** @type {number | null} */ seat) =>
       this.eyes === "all" || scored || (near !== null && seat === near && view.board?.phase !== "bet");
+    const { findings } = this.origin;
+    const follows = (/** @type {number} */ seat) => this.eyes === "all" || seat === near;
+    const entries = steps.map(({ entry, view: { exposed } }) => ({
+      ...entry,
+      drawn:
+        entry.type === "drew" && sees(Number(entry.data.seat))
+          ? exposed?.hands[Number(entry.data.seat)].at(-1)
+          : undefined,
+      mark: follows(Number(entry.data.seat)) ? markOf(findings.decisionAt(entry.seq)) : "",
+    }));
+    const narration = narrated([], entries, view);
+    const looking = { sees: follows, jump: this.#stopAt.bind(this), load: () => this.analyse() };
     const scores = () => [chart(this.positions.hands, view, (seq) => this.go(seq)), standings(view)];
     const hidden = view.board && !view.exposed && "Cards are hidden until the hand is scored.";
     withMotion(root, from === entry.seq - 1 ? [entry] : [], () =>
@@ -144,11 +168,13 @@ export class ReplayViewer {
             h("p", { class: "notice" }, hidden),
           ),
           felt(view, { near, sees, narration }),
+          analysisStrip(findings, view, looking),
           this.#controls(view, scored),
         ),
         h(
           "aside",
           { class: "side" },
+          findings.hands.length > 0 && [h("h2", {}, "Skill and luck"), skillAndLuck(findings, view)],
           h("h2", {}, "Scores"),
           scores(),
           h("h2", {}, "This hand"),
@@ -156,9 +182,11 @@ export class ReplayViewer {
         ),
       ),
     );
+    const decision = findings.decisionAt(entry.seq + 1);
+    if (decision && follows(decision.seat)) markCards(root, decision);
     /** @type {HTMLInputElement} */ (root.querySelector(".scrubber")).value = String(this.seq);
     root.dataset.seq = String(view.seq);
-    if (!this.playing && from !== entry.seq) announce(spoken(narrated([], [entry], view)[0]?.phrase ?? []));
+    if (!this.playing && from !== entry.seq) announce(spoken(narrated([], entries.slice(-1), view)[0]?.phrase ?? []));
 
     const timers = this.#timers;
     clearTimeout(timers.address);
@@ -237,6 +265,9 @@ export class ReplayViewer {
       h(
         "div",
         { class: "pickers" },
+        !origin.findings.isWanted &&
+          this.#scoredHands > 0 &&
+          h("button", { class: "button", onclick: () => this.analyse() }, "Analyse"),
         positions.hands.length > 0 &&
           picker(
             "Hand",

@@ -6,7 +6,7 @@ import { counted, figure, listed } from "../ui/words.js";
 import { groupsPhrase, written } from "./cards.js";
 
 /** @import {Phrase} from "./cards.js" */
-/** @typedef {{seq: number, seat: number | null, phrase: Phrase, last?: string, foreign?: boolean}} NarrationLine */
+/** @typedef {{seq: number, seat: number | null, phrase: Phrase, last?: string, foreign?: boolean, marked?: boolean}} NarrationLine */
 
 const MOST_LINES = 60;
 
@@ -15,7 +15,7 @@ const deepTake = (took) => (took ? [`took ${took.length} cards from the pile and
 
 /** What a seat did, to follow its name. @type {Record<string, (data: Json) => Phrase>} */
 const DEEDS = {
-  drew: () => ["drew"],
+  drew: ({ drawn }) => (drawn ? ["drew ", [drawn]] : ["drew"]),
   took: ({ card }) => ["took ", [card]],
   melded: ({ melds, took }) => [...deepTake(took), "melded ", ...groupsPhrase(melds.map(named))],
   laid_off: (data) => [...deepTake(data.took), "laid off ", namedLayOff(data)],
@@ -82,21 +82,30 @@ export function endingWords({ ending, seat, seats }) {
 
 /**
  * The narration with these entries added.
- * @param {NarrationLine[]} narration @param {Entry[]} entries @param {View} view
+ * A replay adds the card that was `drawn`, and a `mark` on a mistake.
+ * @param {NarrationLine[]} narration @param {(Entry & {drawn?: Card, mark?: string})[]} entries @param {View} view
  * @param {Set<number>} [unsent] the seqs of the viewer's plays that this browser did not send
  */
 export function narrated(narration, entries, view, unsent) {
   const lines = [...narration];
   const name = namer(view);
-  for (const { seq, type, data } of entries) {
+  for (const { seq, type, data, drawn, mark } of entries) {
     if (type in DEEDS) {
       const foreign = unsent?.has(seq);
       const before = lines.at(-1)?.seat === data.seat && lines.at(-1)?.foreign === foreign ? lines.pop() : undefined;
       const who = foreign ? "Your seat, from another device," : name(data.seat);
       const opening = before ? [...before.phrase, ", "] : [`${who} `];
       const more = type === "laid_off" && before?.last === type;
-      const phrase = more ? [...before.phrase, namedLayOff(data)] : [...opening, ...DEEDS[type](data)];
-      lines.push({ seq: before?.seq ?? seq, seat: data.seat, phrase, last: type, foreign });
+      const phrase = more ? [...before.phrase, namedLayOff(data)] : [...opening, ...DEEDS[type]({ ...data, drawn })];
+      if (mark) phrase.push(mark);
+      lines.push({
+        seq: before?.seq ?? seq,
+        seat: data.seat,
+        phrase,
+        last: type,
+        foreign,
+        marked: Boolean(mark) || before?.marked,
+      });
     } else if (type === "match_ended") {
       lines.push({ seq, seat: null, phrase: [[endingWords(view), view.ending?.detail].filter(Boolean).join(". ")] });
     } else if (type in NEWS) {
@@ -118,8 +127,8 @@ export function stillFit(narration, before, view) {
 
 /** The newest line first. @param {NarrationLine[]} narration */
 export function narrationList(narration) {
-  const items = narration.map(({ seq, seat, phrase }) =>
-    h("li", { key: seq, class: seat === null && "news" }, written(phrase)),
+  const items = narration.map(({ seq, seat, phrase, marked }) =>
+    h("li", { key: seq, class: seat === null ? "news" : marked && "marked" }, written(phrase)),
   );
   return h("ol", { class: "narration plain", "aria-label": "Play by play" }, items.reverse());
 }

@@ -73,9 +73,12 @@ export class Results {
   endingButtons(view, autofocus = false) {
     const { href, label } = wayBack(view);
     const leads = !this.#rematch || Boolean(view.tournament);
+    const asSeat = view.seat === null ? "" : `seat=${view.seat}&`;
     return [
       this.#rematch?.draw(autofocus && !leads),
       h("a", { class: "button", href: `/tables/${view.id}/replay` }, "Replay"),
+      view.hand_number > 0 &&
+        h("a", { class: "button", href: `/tables/${view.id}/replay?${asSeat}analysis=on` }, "Analysis"),
       h("a", { class: "button", href: `/tables/${view.id}/audit` }, "Audit"),
       h("a", { class: ["button", leads && "primary"], autofocus: autofocus && leads, href }, label),
     ];

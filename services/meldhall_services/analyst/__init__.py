@@ -1,0 +1,1 @@
+"""The analyst analyses scored hands, at the lowest priority."""
