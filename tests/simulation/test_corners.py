@@ -17,6 +17,7 @@ from meldhall.tournament.plan import Applicant, Plan
 from meldhall.worker.caller import WorkerFailed
 from meldhall.worker.server_clock import SETTLED_MS
 from meldhall_services.gateway.routes.tables.seats import TableViewer
+from meldhall_services.gateway.timekeeper import MOST_UNANSWERED
 from tests.simulation.invariants import read_logs
 from tests.simulation.virtual_time import VirtualLoop
 from tests.simulation.weather import Weather
@@ -294,3 +295,16 @@ async def test_rival_scorings_enter_each_table_once_within_a_second_and_a_half_o
     stored_at, logs = stage.database.stored_at, await read_logs(stage.database.store)
     assert sorted(each.stream for each in await stage.database.store.ledger.leaves(0, 100)) == sorted(tables)
     assert max(stored_at[table, "leaf"] - stored_at[table, logs[table].last.seq] for table in tables) < 1.5
+
+
+@staged(*APART)
+async def test_probes_do_not_pile_up_for_a_missing_analyst_and_resume_when_it_starts(stage):
+    [analyst] = stage.running("analyst")
+    analyst.process.kill()
+    await asyncio.sleep(30)
+    assert len(stage.broker.queues["analyst.0"]) == MOST_UNANSWERED
+    assert (stage.backend.timekeeper.is_silent("analyst.0"), stage.backend.timekeeper.silent()) == (True, [])
+    stage.broker.wipe()
+    analyst.start()
+    await asyncio.sleep(5)
+    assert not stage.backend.timekeeper.is_silent("analyst.0")

@@ -18,7 +18,7 @@ from meldhall.stream.event import Event
 from meldhall.stream.stream_type import Now, StreamType
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.caller import Caller
-from meldhall.worker.messages import Alive, Analysed, OrderAnswer, Said, read_announcement
+from meldhall.worker.messages import Alive, Analysed, OrderAnswer, Said, Unprobed, read_announcement
 from meldhall.worker.order_sender import OrderSender
 from meldhall.worker.roles import WorkerRole
 from meldhall_services.gateway.accounts import Accounts
@@ -132,6 +132,8 @@ class Backend:
                     self.caller.hear(announcement)
                 elif isinstance(announcement, Alive):
                     self.timekeeper.hear(announcement.queue)
+                elif isinstance(announcement, Unprobed):
+                    self.timekeeper.resume_probes(announcement.queue)
                 elif isinstance(announcement, Said):
                     self.phrases.hear(announcement)
                 elif isinstance(announcement, Analysed):

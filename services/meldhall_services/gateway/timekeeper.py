@@ -24,6 +24,7 @@ PROBE_EVERY = 0.9  # rounded up to the next look, a second
 SILENT_AFTER = 3.0
 WAKE_AGAIN = 1.0
 
+MOST_UNANSWERED = 10  # probes in a row to a worker that is not essential, which may never be started
 LATE_MS = 5_000
 PAGE = 1_000
 LAGGING_PAGE = 250  # the most streams woken in one look that have long been waiting for a worker which may lag
@@ -41,6 +42,7 @@ class Timekeeper:
         self._stopped = False
         self._looked = self._probed = -inf
         self._heard: dict[str, float] = {}
+        self._unanswered = Counter[str]()
         self._woken: dict[Overdue, float] = {}
         self._last_slowed: Overdue | None = None
 
@@ -64,6 +66,10 @@ class Timekeeper:
 
     def hear(self, queue: str) -> None:
         self._heard[queue] = _time()
+        self.resume_probes(queue)
+
+    def resume_probes(self, queue: str) -> None:
+        del self._unanswered[queue]
 
     def silent(self) -> list[str]:
         """The database, or else the essential queues, if they have not answered lately. Empty if all is well.
@@ -89,7 +95,7 @@ class Timekeeper:
             return
         if time - self._probed >= PROBE_EVERY:
             self._probed = time
-            self._sender.probe()
+            self._probe()
         silent = set(self._silent_queues())  # wakes would only pile up there
         woken = {}
         for row in overdue:
@@ -103,6 +109,10 @@ class Timekeeper:
         late = Counter(row.owed_by for row in overdue if now - row.due > LATE_MS)
         for role in self._measured:
             metrics.OVERDUE.labels(role).set(late[role])
+
+    def _probe(self) -> None:
+        self._unanswered.update(queue for queue, role in self._sender.queues().items() if role not in self._essential)
+        self._sender.probe(spared={queue for queue, probes in self._unanswered.items() if probes > MOST_UNANSWERED})
 
     async def _overdue(self) -> list[Overdue]:
         """All overdue streams, except that those long overdue for a worker which may lag come one page a call."""

@@ -82,7 +82,11 @@ class Node:
         shared = new_cache()
         context = WorkerContext(store, sender, now, machine, limits, share, shared, new_cache, keys.derive, draw_secret)
         specs: list[WorkerSpec[Any]] = [import_module(f"meldhall_services.{role}.spec").spec(context) for role in roles]
-        self._workers = [Worker(spec, store, spec.cache or shared, bus, sender, keys.signer, now) for spec in specs]
+        essential = {worker.name for worker in WORKERS if worker.essential}
+        self._workers = [
+            Worker(spec, store, spec.cache or shared, bus, sender, keys.signer, now, spec.role in essential)
+            for spec in specs
+        ]
         self._tasks: list[asyncio.Task[None]] = []
 
     async def __aenter__(self) -> "Node":

@@ -7,6 +7,7 @@ stream that another worker has written to meanwhile is read again, and its order
 import asyncio
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -27,6 +28,7 @@ from meldhall.worker.messages import (
     OrderAnswer,
     OutageEnded,
     Probe,
+    Unprobed,
     encode,
     order_reader,
     queue_name,
@@ -55,7 +57,9 @@ class Worker:
         sender: OrderSender,
         signer: Signer,
         now: Now,
+        essential: bool = True,
     ) -> None:
+        self._essential = essential
         self._spec = spec
         self._role = spec.role
         self._store = store
@@ -80,16 +84,23 @@ class Worker:
 
         If the number of shards is lowered, the spare queues are still consumed, but nothing more is sent to them.
         """
-        served = 0
+        served: dict[str, Outages] = {}
         async with self._tasks as shards:
             if self._spec.background:
                 shards.create_task(self._spec.background())
             while True:
-                for shard in range(served, self._sender.shards):
+                for shard in range(len(served), self._sender.shards):
                     queue = queue_name(self._role, shard)
-                    shards.create_task(self._bus.consume(queue, partial(self._handle, queue, Outages(self._now()))))
-                served = max(served, self._sender.shards)
+                    served[queue] = Outages(self._now())
+                    shards.create_task(self._bus.consume(queue, partial(self._handle, queue, served[queue])))
+                if not self._essential:
+                    self._ask_for_probes(served)
                 await asyncio.sleep(0.5)
+
+    def _ask_for_probes(self, served: dict[str, Outages]) -> None:
+        for queue in islice(served, self._sender.shards):
+            if served[queue].are_probes_missing(self._now()):
+                self._bus.announce(encode(Unprobed(queue)))
 
     async def drain(self) -> None:
         """Before shutting down: finish the batches in hand, and leave later ones on the broker for another worker."""

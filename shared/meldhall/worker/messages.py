@@ -46,6 +46,12 @@ class Alive(Struct, frozen=True, gc=False, array_like=True, tag="alive"):
     queue: str
 
 
+class Unprobed(Struct, frozen=True, gc=False, array_like=True, tag="unprobed"):
+    """A worker that is not essential asks for probes, which gateways stop sending to a queue that nobody serves."""
+
+    queue: str
+
+
 class Said(Struct, frozen=True, gc=False, array_like=True, tag="said"):
     """A seat's phrase, from the gateway that took it."""
 
@@ -62,7 +68,7 @@ class Analysed(Struct, frozen=True, gc=False, array_like=True, tag="analysed"):
     analysis: Raw
 
 
-Announcement = Committed | OrderAnswer | Alive | Said | Analysed
+Announcement = Committed | OrderAnswer | Alive | Unprobed | Said | Analysed
 
 encode = msgspec.json.Encoder().encode
 read_announcement: Callable[[bytes], Announcement] = msgspec.json.Decoder(Announcement).decode

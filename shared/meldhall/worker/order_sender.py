@@ -1,7 +1,7 @@
 """Sending orders: each goes to the queue of its role and its stream's shard."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from zlib import crc32
 
@@ -42,8 +42,8 @@ class OrderSender:
     def queues(self) -> dict[str, Role]:
         return {queue_name(role, shard): role for role in self._roles for shard in range(self.shards)}
 
-    def probe(self) -> None:
-        self._send_to_all(Probe())
+    def probe(self, spared: Container[str] = ()) -> None:
+        self._send_to_all(Probe(), spared)
 
     def report_outage(self, role: Role, stream: str) -> None:
         self.send(Order(role, stream, OutageEnded()))
@@ -67,9 +67,10 @@ class OrderSender:
             if keeps_time and self.shards != before:
                 self.report_outage_to_all()
 
-    def _send_to_all(self, command: Command) -> None:
+    def _send_to_all(self, command: Command, spared: Container[str] = ()) -> None:
         for queue, role in self.queues().items():
-            self._send(queue, Order(role, "all", command))
+            if queue not in spared:
+                self._send(queue, Order(role, "all", command))
 
     def _send(self, queue: str, order: Order[Command]) -> bool:
         return self._bus.send(queue, encode((self._now() + LIFETIME_MS, order)))

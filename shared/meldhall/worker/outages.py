@@ -17,6 +17,9 @@ class Outages:
     def mark_ended(self, now: int) -> None:
         self._ended = now
 
+    def are_probes_missing(self, now: int) -> bool:
+        return now - self._probed > GAP_MS
+
     def last_end(self, now: int) -> int:
         """When the latest outage ended: now, if the probes are missing still."""
-        return now if now - self._probed > GAP_MS else self._ended
+        return now if self.are_probes_missing(now) else self._ended
