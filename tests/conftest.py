@@ -13,6 +13,7 @@ import typer.testing
 
 from infra.scratch import scratch_folder
 from meldhall.system.garbage import collect_less_often, keep_what_exists
+from meldhall_services.analyst import jobs
 from meldhall_services.runtime.process import allow_many_connections
 from tests.infra.servers import RemoteServers, Servers, fresh_database, fresh_namespace
 
@@ -63,6 +64,14 @@ def _commands_built_once():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(typer.main, "get_command", built := cache(typer.main.get_command))
         patch.setattr(typer.testing, "_get_command", built)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _analyst_at_normal_priority():
+    """The tests keep every core busy, and at the lowest priority an analysis would wait for minutes."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jobs, "NICENESS", 0)
         yield
 
 

@@ -14,7 +14,7 @@ import { amount, comment, luckWords, roughly } from "./words.js";
 
 const EXPLAINED = {
   engine:
-    "Moves are judged by what the player could see, and not by how they turned out. A mistake is a move that the engine is sure was worse. Luck compares the cards with those that might have come.",
+    "Moves are judged by what the player could see, and not by how they turned out. A mistake is a move that is worse by more than the engine's own error. Luck compares the cards with those that might have come.",
   exact:
     "Moves are judged by what the player could see, over every hand that the house could hold. Every bet favours the house, so the smallest loses least.",
   strong:
@@ -79,7 +79,7 @@ export function skillAndLuck(findings, view) {
       method === "strong"
         ? [`played as the strong bot would in ${share}.`, later]
         : [
-            `the best move in ${share}, and ${counted(mistakes, "mistake")}. In all, the other moves gave away ${amount(loss, method)}.`,
+            `the best move in ${share}, and ${counted(mistakes, "mistake")}. All moves together gave away ${amount(loss, method)}.`,
             `the deals were ${luckWords(dealLuck, method)}, and ${later}`,
           ];
     return h(
