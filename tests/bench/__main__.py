@@ -14,6 +14,7 @@ from tests.bench import (
     flood,
     jokers,
     ledger,
+    luck,
     masks,
     moves,
     pairing,
@@ -41,6 +42,7 @@ PARTS = {
     "tenfold": tenfold.run,
     "solver": lambda _: solver.main(),
     "jokers": lambda _: jokers.main(),
+    "luck": lambda _: luck.main(),
     "masks": lambda _: masks.main(),
     "master": lambda _: import_module("tests.bench.master").main(),  # which loads Numba
     "analysis": lambda _: import_module("tests.bench.analysis").main(),

@@ -82,7 +82,7 @@ async def scene(hall):
             in_play.id: [in_play.director, player],
             cards.id: [cards.director],
         },
-        "handle": {troll.id: [], NAME: [], ann.id: []},
+        "handle": {troll.id: [hall.operator], NAME: [], ann.id: []},
         "opponent": {troll.id: []},
         "seek": {seek.id: [seek.token]},
         "club": {of_club.secretary.id: [of_club.secretary.token, of_club.member]},

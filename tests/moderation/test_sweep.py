@@ -54,4 +54,5 @@ async def test_no_route_or_page_shows_a_masked_name_that_it_showed_before(tmp_pa
     showing = {route for route, text in before.items() if leak_in(text)}
     assert showing == {route for route, text in after.items() if "Masked " in text}
     assert len(showing) >= 35, sorted(showing)
+    assert {"/v1/players/{handle}/luck", "/v1/tournaments/{tournament}/luck"} <= showing
     assert NAME in log.text

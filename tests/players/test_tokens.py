@@ -63,6 +63,8 @@ ROUTES = {
     "POST /v1/tables/{table}/rematch": ("seat", None, NO_TOKEN, WRONG),
     "GET /v1/tables/{table}/phrases": ("seat", None, NO_TOKEN, WRONG),
     "POST /v1/tables/{table}/phrases": ("seat", {"phrase": "hello"}, NO_TOKEN, WRONG),
+    "GET /v1/players/{handle}/luck": (None, None, NO_TOKEN, WRONG),
+    "GET /v1/tournaments/{tournament}/luck": (None, None, NO_TOKEN, WRONG),
     "GET /v1/moderation/acts": (None, None, NO_TOKEN, WRONG),
     "POST /v1/moderation/acts": (None, {"act": "suspend", "subject": "OPPONENT", "reason": "Spite"}, NO_TOKEN, WRONG),
     "GET /v1/moderation/reports": (None, None, NO_TOKEN, WRONG),

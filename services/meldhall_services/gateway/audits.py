@@ -1,12 +1,9 @@
 """Audits and replays of uploads, made in one side process of low priority, so that they never hold up play."""
 
 import asyncio
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import TypeVar
+from functools import partial
 
 from cachetools import LRUCache
 from msgspec.structs import replace
@@ -23,16 +20,14 @@ from meldhall.reading.export import export_stream
 from meldhall.reading.histories import Histories
 from meldhall.store.interface import Store
 from meldhall.stream.stream_type import Now
-from meldhall.system.processes import side_processes
 from meldhall.throttle.cpu_share import CpuShare
-from meldhall.worker.caller import Unanswered
+from meldhall_services.gateway.side_process import SideProcess
 
 MOST_KEPT = 128  # reports
 FRESH_MS = 10_000  # how long the report of a tournament in play is given again, since its tables move on unseen
 SETTLED_MS = 60_000  # the same for any other report, since a stored entry may be altered under it
-NICENESS = 19  # the lowest priority
 
-Result = TypeVar("Result")
+_aside = SideProcess("audits").run
 
 
 @dataclass
@@ -95,16 +90,3 @@ class Audits:
             kept.until = 0
         else:
             kept.until = self._now() + (FRESH_MS if done.result().verdict == "incomplete" else SETTLED_MS)
-
-
-@cache
-def _side_process() -> Executor:
-    return side_processes(1, NICENESS)
-
-
-async def _aside(work: Callable[[], Result]) -> Result:
-    try:
-        return await asyncio.get_running_loop().run_in_executor(_side_process(), work)
-    except BrokenExecutor:
-        _side_process.cache_clear()
-        raise Unanswered("The process that audits has stopped") from None

@@ -32,6 +32,7 @@ from meldhall_services.gateway.feeds.live import Feeds
 from meldhall_services.gateway.grants import Seats
 from meldhall_services.gateway.ledger.feed import LedgerFeed
 from meldhall_services.gateway.ledger.publisher import Publisher
+from meldhall_services.gateway.luck import TableLucks
 from meldhall_services.gateway.moderation import Moderation
 from meldhall_services.gateway.seeking.phrases import Phrases
 from meldhall_services.gateway.seeking.seeks import Seeks
@@ -70,6 +71,7 @@ class Backend:
         self.phrases = Phrases(bus)
         self.playbacks = Playbacks(store, self.histories, share, lambda: self.moderation.masks)
         self.audits = Audits(store, self.histories, now, share)
+        self.lucks = TableLucks(store, now, share)
         self.feeds = Feeds(store, self.histories, now, share, self.moderation)
         self.broadcasts = Broadcasts(store, self.playbacks, now, share, self.moderation)
         self.channel = Channel(store, self.histories, self.moderation, now, share)

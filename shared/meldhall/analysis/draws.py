@@ -20,15 +20,21 @@ def draw_values(match: Match, plays: Sequence[Play]) -> dict[Card, float]:
     A value depends only on the card and on what the seat knows. In gin it is the engine's expected result, and Numba
     is loaded. In the other games it is minus the deadwood that the seat could end its turn with.
     """
+    if match.game.name not in ENGINE_GAMES:
+        return deadwood_values(match)
+    from meldhall.bots.master import value_draws
+
+    assert match.hand
+    assert match.to_move is not None
+    return value_draws(turn_of(match, match.to_move, plays, Random(0)), sorted(set(match.hand.stock)))
+
+
+def deadwood_values(match: Match) -> dict[Card, float]:
+    """The same by deadwood alone, in gin too."""
     game, hand = match.game, match.hand
     assert isinstance(game, PileGame)
     assert isinstance(hand, PileHand)
-    cards = sorted(set(hand.stock))
-    if game.name in ENGINE_GAMES:
-        from meldhall.bots.master import value_draws
-
-        return value_draws(turn_of(match, hand.to_move, plays, Random(0)), cards)
-    return {card: -_deadwood_with(game, hand, card) for card in cards}
+    return {card: -_deadwood_with(game, hand, card) for card in sorted(set(hand.stock))}
 
 
 def draw_luck(values: Mapping[Card, float], stock: Cards) -> float:

@@ -80,6 +80,43 @@ def check(files: Annotated[list[str], Argument(metavar="FILE...")], as_json: fla
 
 
 @app.command(rich_help_panel=PANEL)
+@flags.taking(flags.ServerAddress)
+def luck(
+    server: flags.ServerAddress,
+    files: Annotated[list[str] | None, Argument(metavar="FILE...", help="Logs; - is stdin.")] = None,
+    tournament: Annotated[str | None, Option(metavar="ID|LINK", help="At a server, in place of files.")] = None,
+    account: Annotated[str | None, Option(metavar="HANDLE", help="At a server, in place of files.")] = None,
+    among: Annotated[
+        int | None,
+        Option(
+            min=1,
+            max=100_000_000,
+            metavar="N",
+            help="Allow for having looked at so many players.",
+            show_default="those in the games; 1,000 for an account",
+        ),
+    ] = None,
+    as_json: flags.Json = False,
+    operator_token: flags.OperatorToken = None,
+    home: flags.Home = None,
+) -> None:
+    """Weigh the luck of players' draws against chance."""
+    if sum(map(bool, (files, tournament, account))) != 1:
+        raise BadParameter("Name the logs to read, or give one of --tournament and --account")
+    from meldhall_services.cli.audit import luck
+    from meldhall_services.cli.remote import OwnServer
+    from meldhall_services.cli.terminal import failures
+
+    own = OwnServer(server.url, server.host, server.port, operator_token, home)
+    with failures.explained():
+        if tournament:
+            report = luck.of_tournament(own, tournament, among)
+        else:
+            report = luck.of_account(own, account, among) if account else luck.of_files(files or (), among)
+        luck.show(report, as_json)
+
+
+@app.command(rich_help_panel=PANEL)
 def export(
     stream: Annotated[str, Argument(metavar="ID")],
     record: Annotated[bool, Option("--record", help="A table's finished hands as a game record.")] = False,

@@ -1,8 +1,10 @@
 /** A report and an act, as the operator's page shows them. */
 
 import { h } from "../ui/dom.js";
+import { openLuck } from "../ui/luck.js";
 import { ago, counted } from "../ui/words.js";
 import { ACTS, openAct, openClosing } from "./acts.js";
+import { token } from "./operator.js";
 import { CATEGORIES } from "./words.js";
 
 /** @import {Verb} from "./acts.js" */
@@ -105,6 +107,7 @@ export function reportCard(report, reload) {
     h(
       "div",
       { class: "row" },
+      player && button("Check their luck", () => openLuck(`/v1/players/${player}/luck`, token)),
       offer(masked ? "unmask" : "mask", name, name),
       player && offer(suspended ? "reinstate" : "suspend", player, name),
       player && !struck && offer("strike", player, name),

@@ -1,9 +1,10 @@
 /** The director's console. */
 
 import { h } from "../../ui/dom.js";
+import { openLuck } from "../../ui/luck.js";
 import { panel } from "../../ui/panels.js";
 import { nextStep } from "../director/next-step.js";
-import { admitted } from "../director/orders.js";
+import { admitted, token } from "../director/orders.js";
 import { resultsPane } from "../director/results.js";
 import { roster } from "../director/roster.js";
 import { cutShort, pause } from "../director/rulings.js";
@@ -15,7 +16,7 @@ import { downloads, proof, rulings, terms } from "../panes/record.js";
 import { screens } from "../panes/screens.js";
 import { standings } from "../panes/standings.js";
 import { hasScorecards } from "../real-cards/words.js";
-import { home, show, view } from "../tournament.js";
+import { api, home, show, view } from "../tournament.js";
 
 /** @type {Pane} */
 const more = {
@@ -35,9 +36,16 @@ const more = {
       downloads(),
       terms(),
       proof(),
+      view.plan.play !== "cards" && luck(),
     );
   },
 };
+
+function luck() {
+  const words = "Compares each player’s draws from the stock with what chance gives. Players are not shown this.";
+  const check = button("Check the luck", () => openLuck(`${api}/luck`, token));
+  return panel("Luck", h("p", { class: "muted" }, words), h("div", { class: "row" }, check));
+}
 
 function usualTab() {
   if (view.status === "finished" || view.status === "closed") return "standings";

@@ -1,0 +1,1 @@
+"""Whether players' draws from the stock have been better than chance allows."""

@@ -1,0 +1,60 @@
+"""Bots that see the top of the stock, and the luck of seeded matches."""
+
+from meldhall.arena.match import play_by
+from meldhall.bots import STRATEGIES
+from meldhall.luck.evidence import luck_of_draw
+from meldhall.rules import parse_move
+from meldhall.rules.moves import Draw, Take
+
+
+def honest(name):
+    return lambda match, turn: STRATEGIES[name](turn)
+
+
+def peeking(name, share=1.0):
+    """In this share of its turns it looks, and has whichever top card leaves less deadwood: the stock's or the pile's.
+
+    If they are level, and in all else, it plays as the house bot does.
+    """
+
+    def choose(match, turn):
+        if {"draw", "take"} <= set(turn.legal) and turn.random.random() < share:
+            drawn, taken = (_left_after(match, turn, move) for move in (Draw(), Take()))
+            if drawn != taken:
+                return "draw" if drawn < taken else "take"
+        return STRATEGIES[name](turn)
+
+    return choose
+
+
+def _left_after(match, turn, move):
+    after = match.played(match.judge(turn.seat, move))
+    costs = [match.game.cost(after.hand, card) for card in after.arrangement(turn.seat).deadwood]
+    return sum(costs) - max(costs, default=0)
+
+
+def by_engine(share=1.0):
+    """`master`, choosing between the two top cards by the engine's value of each."""
+    from meldhall.bots.master import value_draws, value_moves
+
+    def choose(match, turn):
+        if {"draw", "take"} <= set(turn.legal) and turn.random.random() < share:
+            [drawn] = value_draws(turn, match.hand.stock[:1]).values()
+            return "draw" if drawn > next(each.points for each in value_moves(turn) if each.move == "take") else "take"
+        return STRATEGIES["master"](turn)
+
+    return choose
+
+
+def match_luck(rules, players, seed, seats=(0, 1), weigh=lambda match, turn: luck_of_draw(match)):
+    """The luck of each draw of each of these seats, and the match's end."""
+    lucks = {seat: [] for seat in seats}
+
+    def decide(match, turn):
+        move = players[turn.seat](match, turn)
+        if move == "draw" and turn.seat in lucks:
+            lucks[turn.seat].append(weigh(match, turn))
+        return match.judge(turn.seat, parse_move(move))
+
+    match = play_by(rules, len(players), decide, seed).match
+    return list(lucks.values()), match
