@@ -37,6 +37,14 @@ def deadwood_values(match: Match) -> dict[Card, float]:
     return {card: -_deadwood_with(game, hand, card) for card in sorted(set(hand.stock))}
 
 
+def pile_value(match: Match) -> float | None:
+    """What the pile's top card would be worth by the measure of `deadwood_values`, if there is one."""
+    game, hand = match.game, match.hand
+    assert isinstance(game, PileGame)
+    assert isinstance(hand, PileHand)
+    return -_deadwood_with(game, hand, hand.pile[-1]) if hand.pile else None
+
+
 def draw_luck(values: Mapping[Card, float], stock: Cards) -> float:
     """The value of the top card less the mean over the stock, in which a twin counts twice."""
     return values[stock[0]] - fmean(values[card] for card in stock)

@@ -15,7 +15,7 @@ ONE_IN = 100  # checks of honest players that mark anybody, at most
 LONGEST_ODDS = 10**9
 USUAL_AMONG = 1_000  # players, from whom an account that is checked by itself is taken to have been singled out
 MOST_AMONG = 100_000_000
-FEW_DRAWS = 100  # a player, under which not even one who sees the stock is likely to be marked
+FEW_DRAWS = 500  # a player, under which one who sees the stock is unlikely to be marked
 
 Identity = tuple[Hashable, str]  # what tells a player from all others, and their name
 
@@ -23,15 +23,17 @@ Identity = tuple[Hashable, str]  # what tells a player from all others, and thei
 class PlayerLuck(Struct, frozen=True):
     """`rank` is the mean share of the stock that the card drawn was better than, of which a half is to be expected.
 
-    `deviations` is how many standard deviations that is above a half. `chance` is at most how often any of the
-    report's `among` honest players would seem as lucky, and `unusual` says that it is 1 in 100 or less.
+    `choice_rank` is the same for the `choices` between pile and stock: the share of the stock's cards with which on
+    top they would have turned out worse. `chance` is at most how often any of the report's `among` honest players
+    would seem as lucky, and `unusual` says that it is 1 in 100 or less.
     """
 
     name: str
     matches: int
     draws: int
     rank: float
-    deviations: float
+    choices: int
+    choice_rank: float
     chance: float
     unusual: bool
 
@@ -87,10 +89,10 @@ class Survey:
                 met.add(key)
 
     def report(self, among: int = 1, pending: int = 0, left_out: int = 0) -> LuckReport:
-        """It allows for all the players who have drawn, or for `among` if that is more."""
-        among = max(among, sum(luck.draws > 0 for _, _, luck in self._players.values()))
+        """It allows for all the players who have drawn or taken, or for `among` if that is more."""
+        among = max(among, sum(luck.draws.count + luck.choices.count > 0 for _, _, luck in self._players.values()))
         players = [_line(name, matches, luck, among) for name, matches, luck in self._players.values()]
-        players.sort(key=lambda each: (each.chance, not each.draws, -each.deviations, each.name))
+        players.sort(key=lambda each: (each.chance, not each.draws, -each.rank, each.name))
         words = _findings(players, among)
         if self._unsound:
             words.append(f"Tables that fail their audit are not counted: {self._unsound:,}.")
@@ -108,27 +110,27 @@ def odds(chance: float) -> str:
 
 def _line(name: str, matches: int, luck: Luck, among: int) -> PlayerLuck:
     chance = max(luck.chance(among), 1 / LONGEST_ODDS)
-    rank, deviations = round(luck.mean_rank, 4), round(luck.deviations, 2)
-    return PlayerLuck(name, matches, luck.draws, rank, deviations, chance, chance <= 1 / ONE_IN)
+    draws, choices = ((each.count, round(each.mean_rank, 4)) for each in (luck.draws, luck.choices))
+    return PlayerLuck(name, matches, *draws, *choices, chance, chance <= 1 / ONE_IN)
 
 
 def _findings(players: list[PlayerLuck], among: int) -> list[str]:
-    draws = sorted(each.draws for each in players if each.draws)
+    draws = sorted(each.draws for each in players if each.draws or each.choices)
     if not draws:
         return ["There is nothing to weigh: no card has been drawn from the stock in a scored hand online."]
     anybody = "an honest player" if among == 1 else f"any of {among:,} honest players"
     if unusual := [each for each in players if each.unusual]:
         return [
             *(
-                f"{each.name} has drawn unusually well. The chance that {anybody} would draw so well is at most "
-                f"{odds(each.chance)}."
+                f"{each.name} has been unusually lucky with the stock. The chance that {anybody} would be so lucky "
+                f"is at most {odds(each.chance)}."
                 for each in unusual
             ),
             "That is a reason to look at the games and at who can reach the server. It does not show that anybody did "
             "wrong: rare luck does happen, and a fault in the dealing would look the same.",
         ]
-    whose = "These draws are" if len(players) == 1 else "Everybody’s draws are"
+    whose = "This luck is" if len(players) == 1 else "Everybody’s luck is"
     words = [f"{whose} within what chance may give {anybody}."]
     if draws[len(draws) // 2] < FEW_DRAWS:
-        words.append(f"With under {FEW_DRAWS} draws a player, little could have stood out.")
+        words.append(f"With under {FEW_DRAWS} draws a player, only very great luck could have stood out.")
     return words

@@ -9,13 +9,15 @@ from meldhall.audit.checked import Entries, streams_in_log
 from meldhall.audit.streams import Trust
 from meldhall.catalogue.stream_types import empty_history
 from meldhall.files.unpacking import as_it_is
-from meldhall.luck.evidence import Luck, luck_of_draw
-from meldhall.rules.plays import Drew
+from meldhall.luck.evidence import Luck
+from meldhall.luck.moves import MoveLuck
+from meldhall.rules.plays import Drew, Melded, Took
 from meldhall.stream.refusal import Refusal
 from meldhall.table.events import HandScored, Player
 from meldhall.table.stream_type import TABLE
 
-MOST_DRAWS = 1_000  # the first at a table, of all its seats together
+MOST_WEIGHED = 1_000  # the first draws and choices at a table, of all its seats together
+_PICKING_UP = {play.name() for play in (Drew, Took, Melded)}  # a meld may take from the pile
 
 
 class TableLuck(Struct, frozen=True):
@@ -27,20 +29,21 @@ class TableLuck(Struct, frozen=True):
 
 def table_luck(entries: Entries) -> TableLuck:
     """Void hands and annulled tables count too: to leave any draw out for what followed it would skew the rest."""
-    history, draws = empty_history(entries[0][0].stream), 0
+    history, moves, weighed = empty_history(entries[0][0].stream), MoveLuck(), 0
     scored, unscored, hands = defaultdict[Player, Luck](Luck), list[tuple[Player, Luck]](), 0
     for entry, secret in entries:
-        if entry.type == Drew.name() and draws < MOST_DRAWS and not (table := history.of(TABLE)).blind:
-            assert table.match.to_move is not None
-            unscored.append((table.opened.seats[table.match.to_move], luck_of_draw(table.match)))
-            draws += 1
+        before, history = history, history.then(entry, secret)
+        if entry.type in _PICKING_UP and weighed < MOST_WEIGHED and not (table := before.of(TABLE)).blind:
+            if luck := moves.of(table.match, history.of(TABLE).match):
+                assert table.match.to_move is not None
+                unscored.append((table.opened.seats[table.match.to_move], luck))
+                weighed += 1
         elif entry.type == HandScored.name():
             for player, luck in unscored:
                 scored[player] += luck
             unscored, hands = [], hands + 1
-            if draws == MOST_DRAWS:
+            if weighed == MOST_WEIGHED:
                 break
-        history = history.then(entry, secret)
     return TableLuck(hands, dict.fromkeys(history.of(TABLE).opened.seats, Luck()) | scored)
 
 

@@ -93,18 +93,23 @@ def _ask(url: str, token: str, path: str, among: int | None) -> LuckReport:
             read = report.tables
 
 
+def _figures(count: int, rank: float) -> tuple[str, str]:
+    return f"{count:,}", f"{rank:.1%}" if count else ""
+
+
 def show(report: LuckReport, as_json: bool) -> None:
     if as_json:
         print(msgspec.json.encode(report).decode(), flush=True)
         return
     say(f"The draws of {counted(report.hands, 'scored hand')} at {counted(report.tables, 'table')}")
-    figures = (Column(name, justify="right") for name in ("Matches", "Draws", "Better than", "Deviations"))
+    figures = (Column(name, justify="right") for name in ("Matches", "Draws", "Luck", "Choices", "Luck"))
     table = Table(Column("Player", overflow="fold"), *figures, "By chance", box=box.SIMPLE_HEAD)
-    table.caption, table.caption_justify = "An average draw is better than 50% of the stock.", "left"
+    table.caption, table.caption_justify = "Average luck is 50%. A choice is between the pile and the stock.", "left"
     for each in report.players:
-        if each.draws:
-            luck = f"{each.rank:.1%}", f"{each.deviations:+.1f}", odds(each.chance) if each.unusual else "ordinary"
-            table.add_row(plain(each.name), f"{each.matches:,}", f"{each.draws:,}", *luck)
+        if each.draws or each.choices:
+            luck = *_figures(each.draws, each.rank), *_figures(each.choices, each.choice_rank)
+            verdict = odds(each.chance) if each.unusual else "ordinary"
+            table.add_row(plain(each.name), f"{each.matches:,}", *luck, verdict)
     if table.row_count:
         console().print(table, "", sep="\n")
     for sentence in report.words:

@@ -34,16 +34,22 @@ export function openLuck(route, token) {
 
 /** @param {Schemas["LuckReport"]} report */
 function findings({ players, words, hands, tables }) {
-  const drew = players.filter(({ draws }) => draws);
+  const drew = players.filter(({ draws, choices }) => draws || choices);
   const said = words.map((sentence) => h("p", {}, sentence));
   const verdict = h("div", { class: ["notice stack", players[0]?.unusual && "warn"], role: "status" }, said);
   if (!drew.length) return verdict;
-  const number = (/** @type {string} */ tag, /** @type {string} */ text) => h(tag, { class: "number" }, text);
-  const rows = drew.slice(0, MOST_SHOWN).map(({ name, draws, rank, unusual }) => {
+  const luck = (/** @type {number} */ count, /** @type {number} */ rank) =>
+    h(
+      "td",
+      { class: "number" },
+      count > 0 && [`${Math.round(100 * rank)}%`, h("div", { class: "muted small" }, `over ${figure(count)}`)],
+    );
+  const rows = drew.slice(0, MOST_SHOWN).map(({ name, draws, rank, choices, choice_rank, unusual }) => {
     const player = h("td", {}, h("bdi", {}, name), " ", unusual && h("span", { class: "badge warn" }, "Unusual"));
-    return h("tr", {}, player, number("td", figure(draws)), number("td", `${(100 * rank).toFixed(1)}%`));
+    return h("tr", {}, player, luck(draws, rank), luck(choices, choice_rank));
   });
-  const head = h("tr", {}, h("th", {}, "Player"), number("th", "Draws"), number("th", "Better than"));
+  const heading = (/** @type {string} */ text) => h("th", { class: "number" }, text);
+  const head = h("tr", {}, h("th", {}, "Player"), heading("Draws"), heading("Choices"));
   return [
     verdict,
     h("div", { class: "scroller" }, h("table", {}, h("thead", {}, head), h("tbody", {}, rows))),
@@ -52,7 +58,7 @@ function findings({ players, words, hands, tables }) {
       { class: "muted small" },
       drew.length > MOST_SHOWN && `These are the ${MOST_SHOWN} luckiest of ${figure(drew.length)}. `,
       `From ${counted(hands, "scored hand")} at ${counted(tables, "table")}. `,
-      "An average draw is better than 50% of the cards in the stock, and with few draws it strays far from that. ",
+      "Average luck is 50%, and over few cards it strays far from that. A choice is between the pile and the stock. ",
       "This cannot tell whether anybody saw an opponent’s cards or had help.",
     ),
   ];
