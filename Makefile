@@ -6,7 +6,7 @@ PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generat
 	--custom-compile-command 'make pin'
 # Followed by the number of workers. They keep their bytecode, since rewriting the assertions takes seconds.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --dist worksteal --numprocesses
-QUICK := $(addprefix tests/,log rules record bots arena/test_results.py table tournament house throttle test_doc_paths.py test_names.py \
+QUICK := $(addprefix tests/,log rules record bots arena/test_results.py luck/test_evidence.py table tournament house throttle test_doc_paths.py test_names.py \
 	$(addprefix audit/test_,cheating.py shares.py tampering.py tournament.py verdicts.py) \
 	simulation/test_corners.py 'simulation/test_seeds.py::test_every_promise_is_kept_on_ten_seeds[0]')
 # Node.js from the machine if it is there, else from conda-forge.

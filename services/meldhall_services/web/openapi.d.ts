@@ -1136,6 +1136,22 @@ export interface components {
             /** @description 32 bytes in lower-case hex */
             login: string;
         };
+        /**
+         * @description `players` has the least likely first, and `words` says what it all means.
+         *
+         *     `tables` and `hands` count what was read. While `pending` tables are still to be read, ask again. Those that are
+         *     `unsound` fail their audit and those that are `left_out` are past the limit, and neither count.
+         */
+        LuckReport: {
+            players: components["schemas"]["PlayerLuck"][];
+            among: number;
+            tables: number;
+            hands: number;
+            pending: number;
+            unsound: number;
+            left_out: number;
+            words: string[];
+        };
         MatchLine: {
             round: number;
             place: number;
@@ -1626,6 +1642,23 @@ export interface components {
             bot: string | null;
             account?: string;
             bot_account?: boolean;
+        };
+        /**
+         * @description `rank` is the mean share of the stock that the card drawn was better than, of which a half is to be expected.
+         *
+         *     `choice_rank` is the same for the `choices` between pile and stock: the share of the stock's cards with which on
+         *     top they would have turned out worse. `chance` is at most how often any of the report's `among` honest players
+         *     would seem as lucky, and `unusual` says that it is 1 in 100 or less.
+         */
+        PlayerLuck: {
+            name: string;
+            matches: number;
+            draws: number;
+            rank: number;
+            choices: number;
+            choice_rank: number;
+            chance: number;
+            unusual: boolean;
         };
         /** @description `claimed` says whether a device has taken the player's link. */
         PlayerView: {
