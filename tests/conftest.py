@@ -13,7 +13,7 @@ import typer.testing
 
 from infra.scratch import scratch_folder
 from meldhall.system.garbage import collect_less_often, keep_what_exists
-from meldhall_services.analyst import jobs
+from meldhall.worker import side_process
 from meldhall_services.runtime.process import allow_many_connections
 from tests.infra.servers import RemoteServers, Servers, fresh_database, fresh_namespace
 
@@ -68,10 +68,10 @@ def _commands_built_once():
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _analyst_at_normal_priority():
+def _side_processes_at_normal_priority():
     """The tests keep every core busy, and at the lowest priority an analysis would wait for minutes."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(jobs, "NICENESS", 0)
+        patch.setattr(side_process, "NICENESS", 0)
         yield
 
 

@@ -17,7 +17,7 @@ async def test_a_director_checks_the_luck_and_tries_again_if_the_server_does_not
     await event.post("start", round=1)
     await event.until(lambda view: view["status"] == "finished")
     page = await visit(event.console, PHONE)
-    await page.get_by_role("tab", name="More").click()
+    await button(page, "More").click()
     visit.expect_errors("ERR_FAILED")
     await page.route("**/luck", lambda route: route.abort())
     await button(page, "Check the luck").click()

@@ -4,8 +4,7 @@ Nothing is stored: a gateway asks again for as long as somebody waits.
 """
 
 import asyncio
-from concurrent.futures import BrokenExecutor, Executor
-from functools import cache
+from functools import partial
 from importlib import import_module
 from time import process_time
 
@@ -19,18 +18,19 @@ from meldhall.analysis.hands import analyse
 from meldhall.analysis.scored_hands import ScoredHand
 from meldhall.bots.house import ENGINE_GAMES
 from meldhall.stream.command import Command, Order
-from meldhall.system.processes import side_processes
 from meldhall.worker import metrics
+from meldhall.worker.caller import Unanswered
 from meldhall.worker.engine_loading import WARM_UP
 from meldhall.worker.messages import Analysed
 from meldhall.worker.order_sender import OrderSender
+from meldhall.worker.side_process import SideProcess
 
 MOST_WAITING = 256  # hands; any more are asked for again
 MOST_KEPT = 64  # answers, in case one is lost or another gateway asks
 MOST_SECONDS = 30  # of CPU for one hand
-NICENESS = 19
 
 log = structlog.get_logger()
+_aside = SideProcess("analyses").run
 
 
 class Jobs:
@@ -53,22 +53,16 @@ class Jobs:
         while True:
             key, hand = await self._queue.get()
             try:
-                made_by, analysis = await asyncio.get_running_loop().run_in_executor(_side_process(), _analysed, hand)
+                made_by, analysis = await _aside(partial(_analysed, hand))
                 self._done[key] = Analysed(key, made_by, Raw(analysis))
                 self._sender.announce(self._done[key])
-            except BrokenExecutor:
-                _side_process.cache_clear()
+            except Unanswered:
                 log.warning("The process that analyses has stopped, and is started again")
             except Exception:
                 metrics.FAULTS.labels(Analyse.role).inc()
                 log.exception("An analysis failed", role=Analyse.role)
                 self._sender.announce(Analysed(key, None, Raw(b"null")))
             self._waiting.remove(key)
-
-
-@cache
-def _side_process() -> Executor:
-    return side_processes(1, NICENESS)
 
 
 def _analysed(hand: ScoredHand) -> tuple[str, bytes]:

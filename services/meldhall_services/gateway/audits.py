@@ -21,7 +21,7 @@ from meldhall.reading.histories import Histories
 from meldhall.store.interface import Store
 from meldhall.stream.stream_type import Now
 from meldhall.throttle.cpu_share import CpuShare
-from meldhall_services.gateway.side_process import SideProcess
+from meldhall.worker.side_process import SideProcess
 
 MOST_KEPT = 128  # reports
 FRESH_MS = 10_000  # how long the report of a tournament in play is given again, since its tables move on unseen

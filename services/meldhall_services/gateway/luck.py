@@ -16,7 +16,7 @@ from meldhall.store.interface import Store
 from meldhall.stream.stream_type import Now
 from meldhall.table.stream_type import TABLE
 from meldhall.throttle.cpu_share import CpuShare
-from meldhall_services.gateway.side_process import SideProcess
+from meldhall.worker.side_process import SideProcess
 
 MOST_KEPT = 20_000  # tables
 MOST_ENTRIES = 10_000  # the first of a table

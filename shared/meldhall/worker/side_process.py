@@ -1,4 +1,4 @@
-"""The gateway's side processes: one for each kind of work, of the lowest priority, started when first needed."""
+"""A side process of the lowest priority for one kind of work, started when first needed and again if it stops."""
 
 import asyncio
 from collections.abc import Callable
