@@ -1,4 +1,4 @@
-"""How often the check on luck marks honest bots, and how soon one that sees the stock. No seed here was used for tuning.
+"""How often the check on luck marks honest bots, and how soon one that sees the stock. No seed was used for tuning.
 
 python -m tests.bench.luck
 """
