@@ -29,6 +29,9 @@ async def sweep(hall, values, accounts):
         for token in [None, *tokens]:
             call = Call(app, method, path, query, token)
             head, *texts = await call.answer()
+            while route.endswith("/luck") and call.status == 200 and json.loads("".join(texts))["pending"]:
+                call = Call(app, method, path, query, token)
+                head, *texts = await call.answer()
             texts = texts if call.status == 101 or "event-stream" in head else ["".join(texts)]
             said[route] = said.get(route, "") + head + "".join(map(without_entries, texts))
             if call.status not in (401, 403) and route != "/v1/account" and (token or tokens == accounts):
