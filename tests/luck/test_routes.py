@@ -34,7 +34,8 @@ async def test_nothing_of_a_hand_in_play_is_in_a_report_and_it_counts_once_score
         token = tokens[view["seat"]]
         (await hall.move(table, token, view["seq"], "draw")).raise_for_status()
         view = await hall.view(table, token)
-        (await hall.move(table, token, view["seq"], view["legal"][-1])).raise_for_status()
+        discard = next(move for move in view["legal"] if move.startswith("discard"))
+        (await hall.move(table, token, view["seq"], discard)).raise_for_status()
     assert await luck(hall, path, hall.operator) == before
     assert (before["tables"], before["hands"], before["unsound"]) == (1, 0, 0)
     await resign(hall, table, tokens[0])
@@ -58,8 +59,9 @@ async def test_a_director_gets_what_anyone_can_work_out_from_the_log(hall, tmp_p
     for source in (log, log), ("--tournament", link):
         done = await asyncio.to_thread(meldhall, "luck", *source, "--among=7", "--json")
         assert json.loads(done.stdout) == report
-    shown = (await asyncio.to_thread(meldhall, "luck", log)).stdout
-    assert ("1 scored hand at 1 table" in shown, "within what chance may give any of" in shown) == (True, True)
+    shown = (await asyncio.to_thread(meldhall, "luck", log, "--among=7")).stdout
+    assert "1 scored hand at 1 table" in shown
+    assert "within what chance may give any of 7 honest players" in shown
 
 
 async def test_the_command_says_what_it_cannot_weigh(tmp_path):

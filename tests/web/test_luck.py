@@ -12,7 +12,7 @@ pytestmark = browser_test
 
 
 async def test_a_director_checks_the_luck_and_tries_again_if_the_server_does_not_answer(hall, visit):
-    bots = [{"name": name, "bot": "greedy"} for name in (HOSTILE_NAME, "Bo")]
+    bots = [{"name": f"{name} {HOSTILE_NAME}", "bot": "greedy"} for name in ("Ann", "Bo")]  # one may never get a turn
     event = await event_of(hall, bots, rounds=1, options={"max_hands": 1, "max_turns": 8})
     await event.post("start", round=1)
     await event.until(lambda view: view["status"] == "finished")
@@ -24,7 +24,7 @@ async def test_a_director_checks_the_luck_and_tries_again_if_the_server_does_not
     await expect(button(page, "Try again")).to_be_visible()
     await page.unroute("**/luck")
     await button(page, "Try again").click()
-    await expect(page.locator("dialog")).to_contain_text("within what chance may give any of 2 honest players")
+    await expect(page.locator("dialog")).to_contain_text("Everybody’s luck is within what chance may give")
     await expect(page.locator("dialog tbody")).to_contain_text(HOSTILE_NAME)
 
 
