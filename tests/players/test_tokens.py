@@ -29,6 +29,7 @@ CLOSING = {"report": "r-a", "outcome": "dismissed", "reason": "Mine"}
 EARLIER = re.compile(
     r" /(healthz|readyz|metrics|openapi.json|v1/(rules|key|qr|holdings|replays|ledger.*|tournaments(?!.*/player$).*))$"
     r"| /v1/(clubs|seasons|account/clubs)"  # which the tests of clubs try
+    r"| /v1/(channel|analyses)$|{table}/(analysis|practice)$"  # which are open to anyone
     r"| /v1/tables(/{table})?$"
     r"|{table}/(sit|reveal|moves|cancel|invitations|feed|socket|broadcast|replay|log|record|audit|proof)$"
 )
