@@ -20,6 +20,8 @@ from tests.bench import (
     pairing,
     ratings,
     reading,
+    release,
+    scale_out,
     seeks,
     signed,
     solver,
@@ -29,6 +31,9 @@ from tests.bench.rig import Rig
 
 PARTS = {
     "moves": moves.run,
+    "release": release.run,
+    "gateways": scale_out.gateways,
+    "shards": scale_out.shards,
     "signed": signed.run,
     "ledger": ledger.run,
     "ratings": ratings.run,

@@ -16,7 +16,7 @@ from infra.postgres import Postgres
 from infra.process import Process, free_port
 from infra.rabbitmq import RabbitMQ
 from infra.scratch import scratch_folder
-from infra.services import MELDHALL, Services
+from infra.services import MELDHALL, NAMES, Services
 from meldhall_services.runtime.settings import SQLITE_FILE
 from tests.cli.running import environment
 from tests.infra.servers import fresh_database, fresh_namespace
@@ -96,12 +96,12 @@ class Rig(ExitStack):
         return home
 
     @contextmanager
-    def full_stack(self, database_url=None, program=MELDHALL):
+    def full_stack(self, database_url=None, program=MELDHALL, kinds=NAMES):
         home, settings = self.home(), {"MELDHALL_RATE_LIMITS": "off"}
         with ExitStack() as stack:
             database_url = database_url or stack.enter_context(self.database())
             broker_url = stack.enter_context(fresh_namespace(self.broker.url))
-            services = Services(home, database_url, broker_url, settings=settings, logs=home, program=program)
+            services = Services(home, database_url, broker_url, kinds, settings=settings, logs=home, program=program)
             stack.enter_context(services)
             servers = {"postgres": self.postgres.process.pid, "rabbitmq": self.broker.nodes[0].process.pid}
             processes = {service.name: service.pid for service in services.all} | servers

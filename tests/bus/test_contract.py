@@ -133,6 +133,22 @@ async def test_every_listener_hears_each_announcement_in_order_though_another_fa
     assert {type(error) for error in reported} == {ZeroDivisionError}
 
 
+async def test_an_announcement_to_an_address_is_heard_only_there_and_in_a_batch(bus, peer):
+    takers = [Taker() for _ in range(3)]
+    addresses = [await peer.listen(taker.hear) for taker in takers]
+    sent = numbered(200)
+    bus.announce(b"first, for all")
+    bus.announce(b"for one that has gone", "0123abcd")
+    for number, message in enumerate(sent):
+        bus.announce(message, addresses[number % 2])
+    await asyncio.gather(takers[0].gets(sent[-2]), takers[1].gets(sent[-1]))
+    bus.announce(b"last")
+    await asyncio.gather(*(taker.gets(b"last") for taker in takers))
+    for taker, own in zip(takers, [sent[::2], sent[1::2], []], strict=True):
+        assert taker.messages == [b"first, for all", *own, b"last"]
+        assert len(taker.batches) <= 3
+
+
 async def test_closing_sends_what_waits(bus, peer, consume):
     heard = Taker()
     await peer.listen(heard.hear)

@@ -127,7 +127,7 @@ def fresh_namespace(server_url):
             channel = await connection.channel()
             for queue in ["dead", *(f"{role}.{shard}" for role in ROLES for shard in range(SHARDS_REMOVED))]:
                 await channel.queue_delete(f"{name}.{queue}")
-            for exchange in ["dead", "announcements"]:
+            for exchange in ["dead", "announcements", "addressed"]:
                 await channel.exchange_delete(f"{name}.{exchange}")
 
     name = f"test-{secrets.token_hex(8)}"

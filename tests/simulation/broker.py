@@ -2,6 +2,9 @@
 
 import asyncio
 from collections import defaultdict
+from itertools import count
+
+from meldhall.bus.interface import EVERYONE
 
 
 class Consumer:
@@ -18,17 +21,19 @@ class Broker:
         self.queues = defaultdict(list)
         self.consumers = defaultdict(list)
         self.listeners = []
+        self.addresses = map(str, count())
         self.traffic = []
         self.dead_letters = []
 
-    def publish(self, queue, message):
-        """A `queue` of None is an announcement, which each listener may miss on its own."""
+    def publish(self, queue, message, to=None):
+        """A `queue` of None is an announcement `to` an address, which each listener may miss on its own."""
         self.traffic.append(message)
         if queue:
             self._carry(self._enqueue, queue, message)
         else:
             for link in self.listeners:
-                self._carry(link.hear, message)
+                if to in (link.address, EVERYONE):
+                    self._carry(link.hear, message)
 
     def review(self):
         """Take back what was given to consumers that have gone, and give each queue's messages to one that has not."""
@@ -87,7 +92,7 @@ class BrokerLink:
         self._broker = process.world.broker
         self._outbox = []
         self._inbox = []
-        self._listener = None
+        self._listener = self.address = None
         self._flushing = False
 
     @property
@@ -95,18 +100,20 @@ class BrokerLink:
         process = self._process
         return process.alive and not process.troubles["broker down"] and not process.troubles["heartbeats missed"]
 
-    def send(self, queue, message):
+    def send(self, queue, message, to=None):
         self._process.may_crash()
-        self._outbox.append((queue, message))
+        self._outbox.append((queue, message, to))
         self.stir()
         return True
 
-    def announce(self, message):
-        self.send(None, message)
+    def announce(self, message, to=EVERYONE):
+        self.send(None, message, to)
 
     async def listen(self, listener):
         self._listener = listener
         self._broker.listeners.append(self)
+        self.address = next(self._broker.addresses)
+        return self.address
 
     def hear(self, message):
         if self.connected:
@@ -159,5 +166,5 @@ class BrokerLink:
 
     def _publish(self):
         sent, self._outbox = self._outbox, []
-        for queue, message in sent:
-            self._broker.publish(queue, message)
+        for each in sent:
+            self._broker.publish(*each)

@@ -48,7 +48,7 @@ def test_answering_before_the_commit_is_caught(monkeypatch):
     commit = Worker._commit
 
     async def hasty(worker, drafts):
-        for answer in (answer for draft in drafts for answer in draft.answers):
+        for _, answer in (answer for draft in drafts for answer in draft.answers):
             worker._bus.announce(encode(answer))
         return await commit(worker, drafts)
 

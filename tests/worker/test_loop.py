@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 import pytest
 import structlog
 
-from meldhall.bus.interface import BusUnavailable
+from meldhall.bus.interface import EVERYONE, BusUnavailable
 from meldhall.bus.memory.bus import MemoryBus
 from meldhall.log.entry import GENESIS
 from meldhall.reading.histories import Histories
@@ -258,9 +258,9 @@ async def test_no_secret_crosses_the_bus(store):
             self.heard += message
             return super().send(queue, message)
 
-        def announce(self, message):
+        def announce(self, message, to=EVERYONE):
             self.heard += message
-            super().announce(message)
+            super().announce(message, to)
 
     async with Node(store, bus := Tapped(), KEYS, ROLES) as node:
         await move(node, *await dealt(node), "draw")

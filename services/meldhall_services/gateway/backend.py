@@ -18,7 +18,8 @@ from meldhall.stream.event import Event
 from meldhall.stream.stream_type import Now, StreamType
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.caller import Caller
-from meldhall.worker.messages import Alive, Analysed, OrderAnswer, Said, Unprobed, read_announcement
+from meldhall.worker.following import Following
+from meldhall.worker.messages import Alive, Analysed, MovedOn, OrderAnswer, Said, Unprobed, read_announcement
 from meldhall.worker.order_sender import OrderSender
 from meldhall.worker.roles import WorkerRole
 from meldhall_services.gateway.accounts import Accounts
@@ -57,6 +58,8 @@ class Backend:
     ) -> None:
         """`share` is for all that can wait, so that it never holds up a move."""
         self._bus = bus
+        self._sender = sender
+        self._following = Following(sender)
         self._unread: deque[bytes] = deque()
         self.store = store
         self.now = now
@@ -72,18 +75,18 @@ class Backend:
         self.playbacks = Playbacks(store, self.histories, share, lambda: self.moderation.masks)
         self.audits = Audits(store, self.histories, now, share)
         self.lucks = TableLucks(store, now, share)
-        self.feeds = Feeds(store, self.histories, now, share, self.moderation)
+        self.feeds = Feeds(store, self.histories, self._following, now, share, self.moderation)
         self.broadcasts = Broadcasts(store, self.playbacks, now, share, self.moderation)
         self.channel = Channel(store, self.histories, self.moderation, now, share)
         self.delayed_tournaments = DelayedTournaments(store, now, share)
-        self.timekeeper = Timekeeper(store, sender, now, workers)
+        self.timekeeper = Timekeeper(store, sender, self._following, now, workers)
         self.analyses = Analyses(sender, self.timekeeper)
         self.ledger = Publisher(store, signer, now, witnesses)
         self.ledger_feed = LedgerFeed(store, self.ledger, share)
 
     async def listen(self) -> None:
         """Start hearing answers and entries. Call it before anything is asked."""
-        await self._bus.listen(self._hear)
+        self._sender.address = await self._bus.listen(self._hear)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -134,6 +137,9 @@ class Backend:
                     self.caller.hear(announcement)
                 elif isinstance(announcement, Alive):
                     self.timekeeper.hear(announcement.queue)
+                    self._following.hear(announcement)
+                elif isinstance(announcement, MovedOn):
+                    self.feeds.hear_of(announcement.stream, announcement.seq)
                 elif isinstance(announcement, Unprobed):
                     self.timekeeper.resume_probes(announcement.queue)
                 elif isinstance(announcement, Said):

@@ -13,6 +13,7 @@ from meldhall.store.interface import Overdue, Store, StoreUnavailable
 from meldhall.stream.command import wake
 from meldhall.stream.event import Role
 from meldhall.stream.stream_type import Now
+from meldhall.worker.following import Following
 from meldhall.worker.order_sender import OrderSender
 from meldhall.worker.roles import WorkerRole
 from meldhall.worker.store_health import StoreHealth
@@ -31,13 +32,16 @@ LAGGING_PAGE = 250  # the most streams woken in one look that have long been wai
 
 
 class Timekeeper:
-    def __init__(self, store: Store, sender: OrderSender, now: Now, workers: Sequence[WorkerRole]) -> None:
+    def __init__(
+        self, store: Store, sender: OrderSender, following: Following, now: Now, workers: Sequence[WorkerRole]
+    ) -> None:
         self._prompt = [worker.name for worker in workers if not worker.may_lag]
         self._lagging = [worker.name for worker in workers if worker.may_lag]
         self._measured = [worker.name for worker in workers if not worker.may_lag and not worker.polls]
         self._essential = {worker.name for worker in workers if worker.essential}
         self._store = store
         self._sender = sender
+        self._following = following
         self._now = now
         self._stopped = False
         self._looked = self._probed = -inf
@@ -72,10 +76,7 @@ class Timekeeper:
         del self._unanswered[queue]
 
     def silent(self) -> list[str]:
-        """The database, or else the essential queues, if they have not answered lately. Empty if all is well.
-
-        The database is checked apart, since every gateway hears the replies to the other gateways' probes.
-        """
+        """The database, or else the essential queues, if they have not answered lately. Empty if all is well."""
         return ["the database"] if _time() - self._looked >= SILENT_AFTER else self._essential_silent()
 
     def is_silent(self, queue: str) -> bool:
@@ -112,7 +113,8 @@ class Timekeeper:
 
     def _probe(self) -> None:
         self._unanswered.update(queue for queue, role in self._sender.queues().items() if role not in self._essential)
-        self._sender.probe(spared={queue for queue, probes in self._unanswered.items() if probes > MOST_UNANSWERED})
+        queues = [queue for queue in self._sender.queues() if self._unanswered[queue] <= MOST_UNANSWERED]
+        self._sender.probe({queue: self._following.checksum(queue) for queue in queues})
 
     async def _overdue(self) -> list[Overdue]:
         """All overdue streams, except that those long overdue for a worker which may lag come one page a call."""

@@ -52,6 +52,7 @@ ACCOUNT = StreamType(
     listing=listing,
     verifier=AccountVerifier,
     feature=FEATURE,
+    followed_by_all=True,
     never_exported=("login_hash",),
     in_ledger=False,
 )

@@ -8,6 +8,8 @@ from msgspec import Struct
 Handler = Callable[[list[bytes]], Awaitable[None]]
 Listener = Callable[[list[bytes]], None]
 
+EVERYONE = "all"  # the address of every listener
+
 
 class BusUnavailable(Exception):
     """The broker cannot be reached just now."""
@@ -24,7 +26,7 @@ class DeadLetter(Struct, frozen=True):
 
 
 class Bus(Protocol):
-    """Queues for orders, and announcements to all listeners.
+    """Queues for orders, and announcements to one listener or to all.
 
     A queued message is delivered at least once unless the broker loses its data. Nothing relies on that: a caller sends
     an unanswered order again, and the timekeeper wakes a stream that is overdue.
@@ -40,11 +42,14 @@ class Bus(Protocol):
         An error from `handler` is raised here, and its batch goes to the queue's next consumer.
         """
 
-    def announce(self, message: bytes) -> None:
-        """Hand over a message for every present listener, without waiting. It may be lost."""
+    def announce(self, message: bytes, to: str = EVERYONE) -> None:
+        """Hand over a message for the listener at an address, without waiting. It may be lost.
 
-    async def listen(self, listener: Listener) -> None:
-        """Give `listener` every announcement from the time this returns until the bus is closed."""
+        It is not overtaken by a later one to the same address, nor, if it is for everyone, by any later one.
+        """
+
+    async def listen(self, listener: Listener) -> str:
+        """Return a new address. Until the bus is closed, `listener` is given what is for that or for everyone."""
 
     async def add_dead_letter(self, letter: DeadLetter) -> None:
         """Keep a message that cannot be handled, for the operator to see. May raise `BusUnavailable`."""

@@ -57,4 +57,5 @@ MODERATION: StreamType[Sanctions] = StreamType(
     verifier=ModerationVerifier,
     feature=acts.FEATURE,
     in_ledger=False,
+    followed_by_all=True,
 )

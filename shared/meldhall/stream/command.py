@@ -9,6 +9,7 @@ from meldhall.log.canonical import jcs
 from meldhall.log.entry import StreamId
 from meldhall.stream.event import Event, Role, Secret
 
+Address = Annotated[str, Meta(pattern="^[0-9a-f]*$", max_length=32)]  # of a gateway on the bus
 CommandId = Annotated[str, Meta(pattern="^[0-9a-f]{32}$", max_length=32)]
 NOT_YET = "not_yet"  # the code of a refusal that will pass in a moment: the sender asks again
 
@@ -30,7 +31,8 @@ class Order(Struct, Generic[C], frozen=True, gc=False, array_like=True):
     """A command addressed to one worker and one stream.
 
     Orders with the same `id` take effect once, and one without an `id` gets no answer. `seen` is a seq that the sender
-    knows the stream to have reached, so a worker whose cache is behind that reads the store first.
+    knows the stream to have reached, so a worker whose cache is behind that reads the store first. The answer goes to
+    `asker`, which is filled in when a gateway sends the order.
     """
 
     role: Role
@@ -38,6 +40,7 @@ class Order(Struct, Generic[C], frozen=True, gc=False, array_like=True):
     command: C
     id: CommandId | None = None
     seen: int = 0
+    asker: Address = ""
 
 
 def order(stream: str, command: Command, command_id: str, seen: int = 0) -> Order[Command]:

@@ -77,6 +77,7 @@ class StreamType(Generic[State]):
     leaf_fields: Callable[[State], dict[str, Any]] = lambda _: {}
     in_ledger: bool = True  # if not, it has no public log either
     clock_keeper: Role | None = None  # the worker that is told of an outage when a commit to such a stream was slow
+    followed_by_all: bool = False  # every gateway keeps something of such streams in memory, and so hears their entries
 
     def event(self, entry: Entry) -> Event:
         """The event in an entry. Raises `UnknownEvent`, or msgspec's error if the data has the wrong shape."""
@@ -85,6 +86,11 @@ class StreamType(Generic[State]):
         except KeyError:
             raise UnknownEvent(f"a {self.noun} has no event {entry.type!r} of version {entry.v}") from None
         return decode(entry.data)
+
+    @cached_property
+    def authors(self) -> tuple[Role, ...]:
+        """The workers that append to such a stream."""
+        return tuple(dict.fromkeys(event.by for event in self.events))
 
     @cached_property
     def with_secrets(self) -> frozenset[str]:

@@ -44,7 +44,7 @@ class Caller:
         now = loop.time()
         give_up = now + PATIENCE
         while now < give_up:
-            if not self._sender.send(order):
+            if not self._sender.ask(order):
                 raise Unanswered("The server is too busy")
             waiter: Waiter = loop.create_future()
             waiters = self._waiting.setdefault(order.id, {})

@@ -37,14 +37,14 @@ class Draft:
         self.history = cached.history
         self.rows: list[Row] = []
         self.commands: dict[str, int] = {}
-        self.answers: list[OrderAnswer] = []
+        self.answers: list[tuple[str, OrderAnswer]] = []  # each with its asker
         self.orders: list[Order[Command]] = []
         self.judged = False  # whether any outcome depends on the state; the answer to a repeated command does not
 
     async def take(self, order: Order[Command]) -> None:
         """Decide one order. A repeat gets its first answer, and a refusal or an error leaves no entry behind."""
         if order.id and (first := self.cached.commands.get(order.id) or self.commands.get(order.id)):
-            self.answers.append(OrderAnswer(order.id, first))
+            self.answers.append((order.asker, OrderAnswer(order.id, first)))
             return
         self.judged = True
         kept = self.history, len(self.rows), len(self.orders)
@@ -57,10 +57,10 @@ class Draft:
             del self.rows[kept[1] :], self.orders[kept[2] :]
             code, message = self._explain(order, error)
             if order.id:
-                self.answers.append(OrderAnswer(order.id, self.history.seq, code, message))
+                self.answers.append((order.asker, OrderAnswer(order.id, self.history.seq, code, message)))
             return
         if order.id:
-            self.answers.append(OrderAnswer(order.id, seq))
+            self.answers.append((order.asker, OrderAnswer(order.id, seq)))
             if seq > kept[0].seq:
                 self.commands[order.id] = seq
 

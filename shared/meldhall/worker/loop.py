@@ -7,42 +7,32 @@ stream that another worker has written to meanwhile is read again, and its order
 import asyncio
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 from typing import Any
 
-import msgspec
 import structlog
 
-from meldhall.bus.interface import Bus, BusUnavailable, DeadLetter
+from meldhall.bus.interface import Bus
 from meldhall.log.entry import Signer
 from meldhall.reading.histories import CachedStream, Histories
 from meldhall.store.interface import Store, StoreUnavailable, StoreUnusable
-from meldhall.stream.command import Command, Order, Wake
 from meldhall.stream.stream_type import Now
 from meldhall.worker import metrics
 from meldhall.worker.draft import Draft
+from meldhall.worker.intake import Intake, Received, Waiting, wakes_last
 from meldhall.worker.messages import (
     FAILED,
-    LONGEST_ORDER,
-    Alive,
     OrderAnswer,
-    OutageEnded,
-    Probe,
     Unprobed,
-    encode,
-    order_reader,
     queue_name,
 )
 from meldhall.worker.order_sender import OrderSender
-from meldhall.worker.outages import GAP_MS, Outages
+from meldhall.worker.outages import GAP_MS
 from meldhall.worker.restarts import Restarts
 from meldhall.worker.spec import WorkerSpec
 from meldhall.worker.store_health import StoreHealth
 
 MOST_ROUNDS = 8  # attempts at one batch, if appends conflict; orders left after that are dropped, and sent again
 STORE_RETRY = 0.25  # seconds
-
-Waiting = dict[str, list[tuple[int, Order[Command]]]]  # each stream's orders, with their expiry
 
 log = structlog.get_logger()
 
@@ -68,7 +58,6 @@ class Worker:
         self._signer = signer
         self._now = now
         self._histories = histories
-        self._read = order_reader(spec.all_commands)
         self._batches: set[asyncio.Future[None]] = set()
         self._tasks = asyncio.TaskGroup()
         self._deferred: Waiting = {}  # the orders for long streams that are being read
@@ -84,23 +73,18 @@ class Worker:
 
         If the number of shards is lowered, the spare queues are still consumed, but nothing more is sent to them.
         """
-        served: dict[str, Outages] = {}
-        async with self._tasks as shards:
+        served: list[Intake] = []
+        async with self._tasks as tasks:
             if self._spec.background:
-                shards.create_task(self._spec.background())
+                tasks.create_task(self._spec.background())
             while True:
                 for shard in range(len(served), self._sender.shards):
                     queue = queue_name(self._role, shard)
-                    served[queue] = Outages(self._now())
-                    shards.create_task(self._bus.consume(queue, partial(self._handle, queue, served[queue])))
+                    served.append(Intake(queue, self._spec, self._bus, self._histories, self._now, self._probed))
+                    tasks.create_task(self._bus.consume(queue, partial(self._handle, served[-1])))
                 if not self._essential:
-                    self._ask_for_probes(served)
+                    self._ask_for_probes(served[: self._sender.shards])
                 await asyncio.sleep(0.5)
-
-    def _ask_for_probes(self, served: dict[str, Outages]) -> None:
-        for queue in islice(served, self._sender.shards):
-            if served[queue].are_probes_missing(self._now()):
-                self._bus.announce(encode(Unprobed(queue)))
 
     async def drain(self) -> None:
         """Before shutting down: finish the batches in hand, and leave later ones on the broker for another worker."""
@@ -108,66 +92,29 @@ class Worker:
         if self._batches:
             await asyncio.wait(self._batches)
 
-    async def _handle(self, queue: str, outages: Outages, messages: list[bytes]) -> None:
+    def _ask_for_probes(self, intakes: list[Intake]) -> None:
+        for intake in intakes:
+            if intake.outages.are_probes_missing(self._now()):
+                self._sender.announce(Unprobed(intake.queue))
+
+    def _probed(self, intake: Intake) -> None:
+        outage_end = intake.outages.last_end(self._now())
+        if self._spec.keeps_clocks and self._restarts.are_owed(intake.queue, outage_end):
+            self._tasks.create_task(self._restarts.send(intake.queue, outage_end))
+
+    async def _handle(self, intake: Intake, messages: list[bytes]) -> None:
         done = asyncio.get_running_loop().create_future()
         if self._draining:
             await done  # until cancelled, since returning would acknowledge the batch
         self._batches.add(done)
         try:
-            if waiting := await self._group_by_stream(queue, outages, messages):
-                await self._process(waiting, outages)
+            if waiting := await intake.orders_in(messages):
+                await self._process(waiting)
         finally:
             self._batches.remove(done)
             done.set_result(None)
 
-    async def _group_by_stream(self, queue: str, outages: Outages, messages: list[bytes]) -> Waiting:
-        """Decode a batch and group its orders by stream. Probes, and bad or expired messages, are dealt with here.
-
-        A stream's wakes are merged into one, which goes last. So a move that arrives in the same batch as the wake for
-        its time-out is still in time.
-        """
-        waiting: Waiting = {}
-        wakes: dict[str, tuple[int, Order[Command]]] = {}
-        now = self._now()
-        for message in messages:
-            try:
-                expiry, order = self._decode(message)
-            except (msgspec.DecodeError, ValueError, RecursionError) as error:
-                metrics.DEAD_LETTERS.labels(self._role).inc()
-                log.warning("A message cannot be decoded and goes to the dead letters", queue=queue, why=str(error))
-                with suppress(BusUnavailable):  # it is logged and counted, and must not stop its neighbours
-                    await self._bus.add_dead_letter(DeadLetter(queue, str(error), message))
-                continue
-            if expiry < now:
-                metrics.EXPIRED.labels(self._role).inc()
-            elif isinstance(order.command, Wake):
-                if order.stream not in wakes or order.seen >= wakes[order.stream][1].seen:
-                    wakes[order.stream] = expiry, order
-            elif isinstance(order.command, Probe):
-                outages.probed(now)
-                metrics.PROBES.labels(queue).inc()
-                self._bus.announce(encode(Alive(queue)))
-                if self._spec.keeps_clocks and self._restarts.are_owed(queue, outages.last_end(now)):
-                    self._tasks.create_task(self._restarts.send(queue, outages.last_end(now)))
-            elif isinstance(order.command, OutageEnded):
-                outages.mark_ended(now)
-            elif self._spec.on_order:
-                self._spec.on_order(order)
-            else:
-                waiting.setdefault(order.stream, []).append((expiry, order))
-        for stream, wake in wakes.items():
-            if self._spec.on_wake:
-                self._spec.on_wake(stream)
-            else:
-                waiting.setdefault(stream, []).append(wake)
-        return waiting
-
-    def _decode(self, message: bytes) -> tuple[int, Order[Command]]:
-        if len(message) > LONGEST_ORDER:
-            raise ValueError(f"an order may have at most {LONGEST_ORDER:,} bytes")
-        return self._read(message)
-
-    async def _process(self, waiting: Waiting, outages: Outages) -> None:
+    async def _process(self, waiting: Waiting) -> None:
         """Decide and commit these orders, trying again after conflicts and for as long as the database is down.
 
         An outage is waited out here, until the orders expire. Handing the batch back to the broker instead would count
@@ -177,7 +124,7 @@ class Worker:
         rounds, afresh = 0, False
         while (waiting := self._unexpired(waiting)) and rounds < MOST_ROUNDS:
             try:
-                waiting = await self._round(waiting, outages, afresh)
+                waiting = await self._round(waiting, afresh)
                 rounds += 1
                 self._health.regained()
             except StoreUnavailable as error:
@@ -190,21 +137,21 @@ class Worker:
         now = self._now()
         left: Waiting = {}
         for stream, orders in waiting.items():
-            if alive := [item for item in orders if item[0] >= now]:
+            if alive := [each for each in orders if each.expiry >= now]:
                 left[stream] = alive
             if len(alive) < len(orders):
                 metrics.EXPIRED.labels(self._role).inc(len(orders) - len(alive))
         return left
 
-    async def _round(self, waiting: Waiting, outages: Outages, afresh: bool) -> Waiting:
+    async def _round(self, waiting: Waiting, afresh: bool) -> Waiting:
         """Decide and commit once. Returns the orders that must be decided again after their streams are read afresh.
 
         Those are the orders whose append lost to another writer, and those that appended nothing (a refusal, say) but
         were decided from a cached state that may be stale.
         """
-        streams, confirmed = await self._load(waiting, afresh, outages)
+        streams, confirmed = await self._load(waiting, afresh)
         began = self._now()
-        drafts = [await self._decide(cached, waiting[stream], outages) for stream, cached in streams.items()]
+        drafts = [await self._decide(cached, waiting[stream]) for stream, cached in streams.items()]
         written = [draft for draft in drafts if draft.rows]
         try:
             stored, failed = await self._commit(written) if written else (set(), set())
@@ -218,7 +165,7 @@ class Worker:
         for draft in drafts:
             stream = draft.history.stream
             if stream in stored or (not draft.rows and (stream in confirmed or not draft.judged)):
-                self._publish(draft)
+                self._publish(draft, waiting[stream][-1].intake)
                 continue
             if stream in failed:
                 self._fail(waiting[stream], "Its entries could not be stored")
@@ -248,7 +195,7 @@ class Worker:
         first, second = await self._commit(drafts[:middle]), await self._commit(drafts[middle:])
         return first[0] | second[0], first[1] | second[1]
 
-    async def _load(self, waiting: Waiting, afresh: bool, outages: Outages) -> tuple[dict[str, CachedStream], set[str]]:
+    async def _load(self, waiting: Waiting, afresh: bool) -> tuple[dict[str, CachedStream], set[str]]:
         """The histories of the streams that can be decided now, and the ids of those just read from the store.
 
         A cached history is used as it is, unless `afresh` is set or an order has seen a later entry. The orders of a
@@ -261,52 +208,52 @@ class Worker:
         behind = {
             stream: cached
             for stream, cached in streams.items()
-            if afresh or not cached.history.seq or any(order.seen > cached.history.seq for _, order in waiting[stream])
+            if afresh or not cached.history.seq or any(each.order.seen > cached.history.seq for each in waiting[stream])
         }
         unreadable, long = await histories.read_a_page(list(behind.values()))
         for cached in long:
             stream = cached.history.stream
             del streams[stream]
             if stream not in self._deferred:
-                self._tasks.create_task(self._process_when_read(cached, outages))
+                self._tasks.create_task(self._process_when_read(cached))
             self._deferred.setdefault(stream, []).extend(waiting.pop(stream))
         for stream in sorted(unreadable | (waiting.keys() - streams.keys())):
             streams.pop(stream, None)
             self._fail(waiting[stream], "Its log cannot be read")
         return streams, set(behind)
 
-    async def _process_when_read(self, cached: CachedStream, outages: Outages) -> None:
+    async def _process_when_read(self, cached: CachedStream) -> None:
         """Read a long stream in a task of its own, so that other streams need not wait, and then process its orders."""
         with suppress(StoreUnavailable):
             await self._histories.read_the_rest(cached)
-        orders = self._deferred.pop(cached.history.stream)
-        orders.sort(key=lambda each: isinstance(each[1].command, Wake))
-        await self._process({cached.history.stream: orders}, outages)
+        await self._process({cached.history.stream: self._deferred.pop(cached.history.stream)})
 
-    def _fail(self, orders: list[tuple[int, Order[Command]]], why: str) -> None:
-        for _, order in orders:
+    def _fail(self, orders: list[Received], why: str) -> None:
+        for _, order, intake in orders:
             if order.id:
-                self._bus.announce(encode(OrderAnswer(order.id, 0, FAILED, why)))
+                intake.reply(order.asker, OrderAnswer(order.id, 0, FAILED, why))
 
-    async def _decide(self, cached: CachedStream, orders: list[tuple[int, Order[Command]]], outages: Outages) -> Draft:
+    async def _decide(self, cached: CachedStream, orders: list[Received]) -> Draft:
         now = self._now()
-        draft = Draft(self._spec.for_stream(cached.history.stream), self._signer, cached, now, outages.last_end(now))
-        for _, order in orders:
-            await draft.take(order)
+        outage_end = orders[-1].intake.outages.last_end(now)
+        draft = Draft(self._spec.for_stream(cached.history.stream), self._signer, cached, now, outage_end)
+        for each in wakes_last(orders) if len(orders) > 1 else orders:
+            await draft.take(each.order)
         return draft
 
-    def _publish(self, draft: Draft) -> None:
+    def _publish(self, draft: Draft, intake: Intake) -> None:
         """Cache and announce a draft that is final, and send the wake, orders and answers that follow from it."""
         if draft.rows:
             self._histories.keep(draft.cached, draft.history, draft.commands.items())
-            self._bus.announce(encode(draft.committed()))
+            for gateway in intake.followers(draft.history.stream):
+                self._sender.announce(draft.committed(), gateway)
             metrics.ENTRIES.labels(self._role).inc(len(draft.rows))
             if wake := draft.wake_next():
                 self._sender.send(wake)
         for order in draft.orders:
             self._sender.send(order)
-        for answer in draft.answers:
-            self._bus.announce(encode(answer))
+        for asker, answer in draft.answers:
+            intake.reply(asker, answer)
             if answer.code:
                 metrics.REFUSALS.labels(self._role, answer.code).inc()
                 log.debug("Refused", stream=draft.history.stream, command=answer.id, code=answer.code)

@@ -1,4 +1,4 @@
-"""What travels on the bus: orders to one worker's queue, and announcements to every gateway. Neither holds a secret."""
+"""What travels on the bus: orders to one worker's queue, and announcements to gateways. Neither holds a secret."""
 
 from collections.abc import Callable, Sequence
 from functools import reduce
@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
+from meldhall.log.entry import StreamId
 from meldhall.stream.command import Command, Order, Wake
 from meldhall.stream.event import Role
 
@@ -19,6 +20,18 @@ FAILED = "internal_error"  # an answer's code when the worker met an unexpected 
 class Probe(Command, frozen=True, tag="probe"):
     """Sent to every shard once a second. A worker takes a gap in them for an outage, and answers with `Alive`."""
 
+    following: int = 0  # the `checksum` of the queue's streams that the gateway follows
+
+
+class Follow(Command, frozen=True, tag="follow"):
+    """A gateway wants the entries of these streams, of which it has seen so many."""
+
+    streams: dict[StreamId, int]
+
+
+class Unfollow(Command, frozen=True, tag="unfollow"):
+    """A gateway no longer wants the entries of the order's stream."""
+
 
 class OutageEnded(Command, frozen=True, tag="lapse"):
     """Tells a worker to restart running clocks after an outage that its probes cannot show, such as a slow commit."""
@@ -29,6 +42,13 @@ class Committed(Struct, frozen=True, gc=False, array_like=True, tag="committed")
 
     stream: str
     entries: list[Raw]
+
+
+class MovedOn(Struct, frozen=True, gc=False, array_like=True, tag="moved_on"):
+    """The reply to a `Follow` that came too late for some entries, which the gateway must read from the store."""
+
+    stream: str
+    seq: int
 
 
 class OrderAnswer(Struct, frozen=True, gc=False, array_like=True, tag="answer"):
@@ -44,6 +64,8 @@ class Alive(Struct, frozen=True, gc=False, array_like=True, tag="alive"):
     """A worker's reply to a `Probe`, by which a gateway knows that this queue is being served."""
 
     queue: str
+    # Whether it knows which streams the gateway follows. None from a worker that tells every gateway everything.
+    in_step: bool | None = None
 
 
 class Unprobed(Struct, frozen=True, gc=False, array_like=True, tag="unprobed"):
@@ -68,7 +90,7 @@ class Analysed(Struct, frozen=True, gc=False, array_like=True, tag="analysed"):
     analysis: Raw
 
 
-Announcement = Committed | OrderAnswer | Alive | Unprobed | Said | Analysed
+Announcement = Committed | MovedOn | OrderAnswer | Alive | Unprobed | Said | Analysed
 
 encode = msgspec.json.Encoder().encode
 read_announcement: Callable[[bytes], Announcement] = msgspec.json.Decoder(Announcement).decode
@@ -76,7 +98,7 @@ read_announcement: Callable[[bytes], Announcement] = msgspec.json.Decoder(Announ
 
 def order_reader(commands: Sequence[type[Command]]) -> Callable[[bytes], tuple[int, Order[Command]]]:
     """A decoder of (expiry, order) for a service that takes these commands."""
-    known: Any = reduce(or_, commands, Wake | Probe | OutageEnded)
+    known: Any = reduce(or_, commands, Wake | Probe | OutageEnded | Follow | Unfollow)
     return msgspec.json.Decoder(tuple[int, Order[known]]).decode
 
 

@@ -1,11 +1,13 @@
 """Sending orders: each goes to the queue of its role and its stream's shard."""
 
 import asyncio
-from collections.abc import Container, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from zlib import crc32
 
-from meldhall.bus.interface import Bus
+from msgspec.structs import replace
+
+from meldhall.bus.interface import EVERYONE, Bus
 from meldhall.store.interface import Store, StoreUnavailable
 from meldhall.stream.command import Command, Order
 from meldhall.stream.event import Role
@@ -28,13 +30,18 @@ class OrderSender:
         self._store = store
         self._now = now
         self.shards = 1
+        self.address = ""  # at which this process listens, if it is a gateway
 
     def send(self, order: Order[Command]) -> bool:
         """Hand the order to the bus without waiting. False, and it is not sent, if too many are waiting already."""
         return self._send(self.queue(order.role, order.stream), order)
 
-    def announce(self, announcement: Announcement) -> None:
-        self._bus.announce(encode(announcement))
+    def ask(self, order: Order[Command]) -> bool:
+        """The same for an order whose reply is to come to this gateway."""
+        return self.send(replace(order, asker=self.address))
+
+    def announce(self, announcement: Announcement, to: str = EVERYONE) -> None:
+        self._bus.announce(encode(announcement), to)
 
     def queue(self, role: Role, stream: str) -> str:
         return queue_name(role, crc32(stream.encode()) % self.shards)
@@ -42,14 +49,18 @@ class OrderSender:
     def queues(self) -> dict[str, Role]:
         return {queue_name(role, shard): role for role in self._roles for shard in range(self.shards)}
 
-    def probe(self, spared: Container[str] = ()) -> None:
-        self._send_to_all(Probe(), spared)
+    def probe(self, following: Mapping[str, int]) -> None:
+        """Probe these queues, each with the checksum of its streams that this gateway follows."""
+        roles = self.queues()
+        for queue, checksum in following.items():
+            self._send(queue, Order(roles[queue], "all", Probe(checksum), asker=self.address))
 
     def report_outage(self, role: Role, stream: str) -> None:
         self.send(Order(role, stream, OutageEnded()))
 
     def report_outage_to_all(self) -> None:
-        self._send_to_all(OutageEnded())
+        for queue, role in self.queues().items():
+            self._send(queue, Order(role, "all", OutageEnded()))
 
     async def count_shards(self) -> None:
         with suppress(StoreUnavailable):
@@ -66,11 +77,6 @@ class OrderSender:
             await self.count_shards()
             if keeps_time and self.shards != before:
                 self.report_outage_to_all()
-
-    def _send_to_all(self, command: Command, spared: Container[str] = ()) -> None:
-        for queue, role in self.queues().items():
-            if queue not in spared:
-                self._send(queue, Order(role, "all", command))
 
     def _send(self, queue: str, order: Order[Command]) -> bool:
         return self._bus.send(queue, encode((self._now() + LIFETIME_MS, order)))

@@ -1,7 +1,7 @@
 """Live feeds, which give each watcher every entry of a stream, once and in order.
 
-Entries normally come from the workers' announcements. Those can be lost, repeated or out of order, and never carry
-secrets, so whatever is missing is read from the store.
+Entries normally come from the workers' announcements, for which a gateway asks while a stream has watchers there. Those
+can be lost, repeated or out of order, and never carry secrets, so whatever is missing is read from the store.
 """
 
 import asyncio
@@ -19,6 +19,7 @@ from meldhall.stream.history import History
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.stream_type import Now
 from meldhall.throttle.cpu_share import CpuShare
+from meldhall.worker.following import Following
 from meldhall.worker.messages import Committed
 from meldhall_services.gateway.feeds.audience import Audience, Offer, Send, Viewer
 from meldhall_services.gateway.moderation import Moderation
@@ -36,11 +37,20 @@ def require_within(history: History, after: int) -> None:
 
 
 class Feeds:
-    def __init__(self, store: Store, histories: Histories, now: Now, share: CpuShare, moderation: Moderation) -> None:
+    def __init__(
+        self,
+        store: Store,
+        histories: Histories,
+        following: Following,
+        now: Now,
+        share: CpuShare,
+        moderation: Moderation,
+    ) -> None:
         self._moderation = moderation
         self._store = store
         self._share = share
         self._histories = histories
+        self._following = following
         self._now = now
         self._audiences: dict[str, Audience] = {}  # in the order of their turn to be swept
         self._behind: dict[str, None] = {}
@@ -61,15 +71,12 @@ class Feeds:
         if self._closed:
             return False
         if (audience := self._audiences.get(stream)) is None:
-            audience = self._audiences[stream] = Audience(
-                history, self._store, self._now, self._share, self._moderation
-            )
-            self._mark_behind(stream)  # entries may have been announced while `history` was being read
+            audience = self._open(history)
         try:
             return await audience.relay(viewer, after, send, offer)
         finally:
             if not audience and self._audiences.get(stream) is audience:
-                del self._audiences[stream]
+                self._end(stream)
                 self._histories.keep(self._histories.get(stream), audience.history)
 
     def position(self, stream: str) -> History | None:
@@ -96,11 +103,28 @@ class Feeds:
         if told:
             audience.advance(history, told)
 
+    def hear_of(self, stream: str, head: int) -> None:
+        """The stream has reached `head`, though its entries may not be announced here."""
+        if (known := self.position(stream)) and known.seq < head:
+            self._mark_behind(stream)
+
     def close(self) -> None:
         """Cut off every watcher, and any who are still on their way in."""
         self._closed = True
         for audience in self._audiences.values():
             audience.dismiss()
+
+    def _open(self, history: History) -> Audience:
+        assert history.stream_type
+        audience = Audience(history, self._store, self._now, self._share, self._moderation)
+        self._audiences[history.stream] = audience
+        self._following.add(history.stream, history.stream_type.authors, lambda: audience.history.seq)
+        self._mark_behind(history.stream)  # entries may have been stored while `history` was being read
+        return audience
+
+    def _end(self, stream: str) -> Audience:
+        self._following.remove(stream)
+        return self._audiences.pop(stream)
 
     def _show_masks(self, before: Masks) -> None:
         for audience in self._audiences.values():
@@ -136,7 +160,7 @@ class Feeds:
                 audience.advance(audience.history.after(rows), [Raw(row.entry) for row in rows])
             except Exception:
                 log.exception("A stream cannot be replayed, so its watchers are dismissed", stream=stream)
-                self._audiences.pop(stream).dismiss()
+                self._end(stream).dismiss()
 
     async def _sweep(self) -> None:
         """Each second, compare watched streams with the store to find lost announcements. It also sends keep-alives."""
@@ -156,5 +180,4 @@ class Feeds:
             except StoreUnavailable:
                 continue
             for stream, head in heads.items():
-                if (known := self.position(stream)) and known.seq < head:
-                    self._mark_behind(stream)
+                self.hear_of(stream, head)

@@ -5,8 +5,8 @@ from collections import defaultdict, deque
 from itertools import islice
 
 from meldhall.bus.backlog import MAX_DEAD_LETTERS, Backlog
-from meldhall.bus.interface import DeadLetter, Handler, Listener
-from meldhall.bus.listeners import tell
+from meldhall.bus.interface import EVERYONE, DeadLetter, Handler, Listener
+from meldhall.bus.listeners import addressed, by_address, tell
 
 
 class MemoryBus:
@@ -14,7 +14,7 @@ class MemoryBus:
         self._queues: defaultdict[str, Backlog] = defaultdict(Backlog)
         self._active: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._announcements = Backlog()
-        self._listeners: list[Listener] = []
+        self._listeners: dict[str, Listener] = {}
         self._dead: deque[DeadLetter] = deque(maxlen=MAX_DEAD_LETTERS)
 
     def send(self, queue: str, message: bytes) -> bool:
@@ -31,12 +31,14 @@ class MemoryBus:
                 backlog.done(count)
                 await asyncio.sleep(0)  # a handler that never waits must not starve the loop
 
-    def announce(self, message: bytes) -> None:
-        if self._announcements.add(message) and len(self._announcements) == 1:
+    def announce(self, message: bytes, to: str = EVERYONE) -> None:
+        if self._announcements.add(addressed(message, to)) and len(self._announcements) == 1:
             asyncio.get_running_loop().call_soon(self._tell_listeners)
 
-    async def listen(self, listener: Listener) -> None:
-        self._listeners.append(listener)
+    async def listen(self, listener: Listener) -> str:
+        address = str(len(self._listeners))
+        self._listeners[address] = listener
+        return address
 
     async def add_dead_letter(self, letter: DeadLetter) -> None:
         self._dead.append(letter)
@@ -60,4 +62,7 @@ class MemoryBus:
         self._announcements.done(len(batch))
         if self._announcements:
             asyncio.get_running_loop().call_soon(self._tell_listeners)
-        tell(self._listeners, batch)
+        for to, messages in by_address(batch).items():
+            for address, listener in self._listeners.items():
+                if to in (address, EVERYONE):
+                    tell(listener, messages)

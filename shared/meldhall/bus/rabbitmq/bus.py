@@ -1,4 +1,4 @@
-"""The bus on RabbitMQ: a quorum queue for each name, and one exchange for announcements."""
+"""The bus on RabbitMQ: a quorum queue for each name, and a queue of announcements for each listener."""
 
 import asyncio
 import secrets
@@ -13,8 +13,8 @@ import structlog
 from aio_pika.abc import AbstractChannel
 
 from meldhall.bus.backlog import Backlog
-from meldhall.bus.interface import BusUnavailable, BusUnusable, DeadLetter, Handler, Listener
-from meldhall.bus.listeners import tell
+from meldhall.bus.interface import EVERYONE, BusUnavailable, BusUnusable, DeadLetter, Handler, Listener
+from meldhall.bus.listeners import addressed, tell
 from meldhall.bus.rabbitmq.connection import (
     LEAST_VERSION,
     BrokerConnection,
@@ -24,7 +24,7 @@ from meldhall.bus.rabbitmq.connection import (
     answer,
     outdated_version,
 )
-from meldhall.bus.rabbitmq.packs import Inbox, enqueue, fan_out
+from meldhall.bus.rabbitmq.packs import Inbox, announce, enqueue
 from meldhall.bus.rabbitmq.queues import Queues
 
 T = TypeVar("T")
@@ -47,8 +47,6 @@ class RabbitBus:
         self._queues = Queues(broker.namespace)
         self._identity = secrets.token_bytes(16)
         self._outgoing: dict[str | None, Backlog] = {}  # by queue; None for announcements
-        self._listeners: list[Listener] = []
-        self._listening: asyncio.Event | None = None
         self._dead_letter_channel = RenewedChannel(broker, self._queues.dead_letters, confirms=True)
         self._adding_dead_letter = asyncio.Lock()
         self._tasks: list[asyncio.Task[None]] = []
@@ -70,8 +68,8 @@ class RabbitBus:
     def send(self, queue: str, message: bytes) -> bool:
         return self._backlog(queue).add(message)
 
-    def announce(self, message: bytes) -> None:
-        self._backlog(None).add(message)
+    def announce(self, message: bytes, to: str = EVERYONE) -> None:
+        self._backlog(None).add(addressed(message, to))
 
     async def consume(self, queue: str, handler: Handler) -> None:
         # Of a queue's consumers the one with the highest priority is active. A hash of consumer and queue spreads the
@@ -113,17 +111,16 @@ class RabbitBus:
                 except BusUnavailable:
                     renewed.close()
 
-    async def listen(self, listener: Listener) -> None:
-        if self._listening is None:
-            self._listening = asyncio.Event()
-            self._start(self._hear(self._listening))
-        await self._listening.wait()
-        self._listeners.append(listener)
+    async def listen(self, listener: Listener) -> str:
+        address, listening = secrets.token_hex(6), asyncio.Event()
+        self._start(self._hear(address, listener, listening))
+        await listening.wait()
+        return address
 
     async def add_dead_letter(self, letter: DeadLetter) -> None:
         headers = {"queue": letter.queue, "reason": letter.reason[:MAX_REASON]}
         async with self._adding_dead_letter:
-            await self._dead_letter_channel.call(partial(enqueue, letter.message, headers=headers))
+            await self._dead_letter_channel.call(partial(enqueue, [letter.message], headers=headers))
 
     async def dead_letters(self, limit: int) -> list[DeadLetter]:
         if version := outdated_version(await self._broker.connection()):
@@ -174,7 +171,7 @@ class RabbitBus:
         if queue not in self._outgoing:
             self._outgoing[queue] = backlog = Backlog()
             if queue is None:
-                publish = partial(fan_out, exchange=self._queues.announcements)
+                publish = partial(announce, queues=self._queues)
                 self._start(
                     _pump("announcements", backlog, RenewedChannel(self._broker, self._queues.announcer), publish)
                 )
@@ -198,9 +195,9 @@ class RabbitBus:
         finally:
             await broker.close()
 
-    async def _hear(self, listening: asyncio.Event) -> None:
+    async def _hear(self, address: str, listener: Listener, listening: asyncio.Event) -> None:
         async def subscribe(channel: AbstractChannel) -> Inbox:
-            return await Inbox.open(await self._queues.listener(channel), no_ack=True)
+            return await Inbox.open(await self._queues.listener(channel, address), no_ack=True)
 
         outage = Outage("listener")
         while True:
@@ -210,22 +207,22 @@ class RabbitBus:
                     outage.end()
                     listening.set()
                     while True:
-                        tell(self._listeners, await inbox.take())
+                        tell(listener, await inbox.take())
             except BusUnavailable as error:
                 await outage.wait(error)
 
 
 async def _pump(
-    name: str, backlog: Backlog, renewed: RenewedChannel[T], publish: Callable[[bytes, T], Awaitable[object]]
+    name: str, backlog: Backlog, renewed: RenewedChannel[T], publish: Callable[[list[bytes], T], Awaitable[object]]
 ) -> None:
-    """Publish a backlog for ever, one pack at a time, retrying on failure. What arrives meanwhile is the next pack."""
+    """Publish a backlog for ever, a batch at a time, retrying on failure. What arrives meanwhile is the next batch."""
     outage = Outage(name)
     with closing(renewed):
         while True:
             await backlog.wait()
             batch = backlog.front()
             try:
-                await renewed.call(partial(publish, b"\n".join(batch)))
+                await renewed.call(partial(publish, batch))
             except BusUnavailable as error:
                 await outage.wait(error)
             else:

@@ -13,22 +13,27 @@ from aiormq import DeliveryError, spec
 from aiormq.abc import DeliveredMessage
 
 from meldhall.bus.backlog import MAX_BATCH
-from meldhall.bus.interface import BusUnavailable
+from meldhall.bus.interface import EVERYONE, BusUnavailable
+from meldhall.bus.listeners import by_address
+from meldhall.bus.rabbitmq.queues import Queues
 
 
-async def enqueue(pack: bytes, queue: AbstractQueue, headers: dict[str, Any] | None = None) -> None:
+async def enqueue(messages: list[bytes], queue: AbstractQueue, headers: dict[str, Any] | None = None) -> None:
     """Publish a pack to one queue, and return once the broker confirms that it has it."""
     channel = await queue.channel.get_underlay_channel()
     properties = spec.Basic.Properties(delivery_mode=DeliveryMode.PERSISTENT.value, headers=headers)
     try:
-        await channel.basic_publish(pack, routing_key=queue.name, properties=properties, mandatory=True)
+        await channel.basic_publish(b"\n".join(messages), routing_key=queue.name, properties=properties, mandatory=True)
     except DeliveryError:
         raise BusUnavailable("the queue is full or gone") from None
 
 
-async def fan_out(pack: bytes, channel: AbstractChannel, exchange: str) -> None:
-    """Publish a pack to every listener, and return once it is written to the socket. The broker confirms nothing."""
-    await (await channel.get_underlay_channel()).basic_publish(pack, exchange=exchange)
+async def announce(batch: list[bytes], channel: AbstractChannel, queues: Queues) -> None:
+    """Publish one pack for each address, and return once they are written to the socket. Nothing is confirmed."""
+    underlay = await channel.get_underlay_channel()
+    for to, messages in by_address(batch).items():
+        exchange = queues.announcements if to == EVERYONE else queues.addressed
+        await underlay.basic_publish(b"\n".join(messages), exchange=exchange, routing_key=to)
 
 
 class Inbox:

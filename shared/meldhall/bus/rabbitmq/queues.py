@@ -13,7 +13,8 @@ MAX_DELIVERIES = 20
 class Queues:
     def __init__(self, namespace: str) -> None:
         self.prefix = f"{namespace}." if namespace else ""
-        self.announcements = f"{self.prefix}announcements"
+        self.announcements = f"{self.prefix}announcements"  # the exchange for what goes to every listener
+        self.addressed = f"{self.prefix}addressed"  # and that for what goes to one, whose address is the routing key
 
     async def work(self, channel: AbstractChannel, name: str) -> AbstractQueue:
         """Declare a worker's queue. When full it refuses more, so the sender's backlog fills and turns callers away."""
@@ -49,9 +50,10 @@ class Queues:
 
     async def announcer(self, channel: AbstractChannel) -> AbstractChannel:
         await channel.declare_exchange(self.announcements, ExchangeType.FANOUT, durable=True)
+        await channel.declare_exchange(self.addressed, ExchangeType.DIRECT, durable=True)
         return channel
 
-    async def listener(self, channel: AbstractChannel) -> AbstractQueue:
+    async def listener(self, channel: AbstractChannel, address: str) -> AbstractQueue:
         """Declare one listener's queue, which is deleted with it. If it fills up, the oldest announcements are lost."""
         queue = await channel.declare_queue(
             exclusive=True,
@@ -60,4 +62,5 @@ class Queues:
         )
         await self.announcer(channel)
         await queue.bind(self.announcements)
+        await queue.bind(self.addressed, address)
         return queue
