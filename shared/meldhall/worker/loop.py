@@ -19,6 +19,7 @@ from meldhall.stream.stream_type import Now
 from meldhall.worker import metrics
 from meldhall.worker.draft import Draft
 from meldhall.worker.intake import Intake, Received, Waiting, wakes_last
+from meldhall.worker.joint_batches import JointBatches
 from meldhall.worker.messages import (
     FAILED,
     OrderAnswer,
@@ -61,6 +62,7 @@ class Worker:
         self._batches: set[asyncio.Future[None]] = set()
         self._tasks = asyncio.TaskGroup()
         self._deferred: Waiting = {}  # the orders for long streams that are being read
+        self._joint = JointBatches(self._process)
         self._draining = False
         self._health = StoreHealth(spec.role)
         self._restarts = Restarts(spec.role, store, sender, now)
@@ -109,7 +111,7 @@ class Worker:
         self._batches.add(done)
         try:
             if waiting := await intake.orders_in(messages):
-                await self._process(waiting)
+                await self._joint.process(waiting)
         finally:
             self._batches.remove(done)
             done.set_result(None)
