@@ -153,7 +153,7 @@ async def test_a_move_that_arrives_together_with_its_time_out_is_in_time(stage):
     stage.backend.drain()
     post = stage.gateways[0].process.node.sender
     for _ in range(TURN + 1):
-        post.probe()
+        post.probe(dict.fromkeys(post.queues(), 0))
         await asyncio.sleep(1)
     post.send(wake("referee", "t", move.seen))
     assert await stage.backend.caller.ask(move) == move.seen + 1

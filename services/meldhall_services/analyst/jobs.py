@@ -36,7 +36,7 @@ _aside = SideProcess("analyses").run
 class Jobs:
     def __init__(self, sender: OrderSender) -> None:
         self._sender = sender
-        self._queue: asyncio.Queue[tuple[str, ScoredHand]] = asyncio.Queue()
+        self._queue: asyncio.Queue[tuple[str, ScoredHand, str]] = asyncio.Queue()
         self._waiting: set[str] = set()
         self._done: LRUCache[str, Analysed] = LRUCache(MOST_KEPT)
 
@@ -44,24 +44,24 @@ class Jobs:
         assert isinstance(order.command, Analyse)
         key = order.stream
         if done := self._done.get(key):
-            self._sender.announce(done)
+            self._sender.announce(done, order.asker)
         elif key not in self._waiting and len(self._waiting) < MOST_WAITING:
             self._waiting.add(key)
-            self._queue.put_nowait((key, order.command.hand))
+            self._queue.put_nowait((key, order.command.hand, order.asker))
 
     async def run(self) -> None:
         while True:
-            key, hand = await self._queue.get()
+            key, hand, asker = await self._queue.get()
             try:
                 made_by, analysis = await _aside(partial(_analysed, hand))
                 self._done[key] = Analysed(key, made_by, Raw(analysis))
-                self._sender.announce(self._done[key])
+                self._sender.announce(self._done[key], asker)
             except Unanswered:
                 log.warning("The process that analyses has stopped, and is started again")
             except Exception:
                 metrics.FAULTS.labels(Analyse.role).inc()
                 log.exception("An analysis failed", role=Analyse.role)
-                self._sender.announce(Analysed(key, None, Raw(b"null")))
+                self._sender.announce(Analysed(key, None, Raw(b"null")), asker)
             self._waiting.remove(key)
 
 

@@ -70,7 +70,7 @@ class Analyses:
             if self._is_closed:
                 raise TimeoutError
             if not self._timekeeper.is_silent(self._sender.queue(order.role, order.stream)):
-                self._sender.send(order)
+                self._sender.ask(order)
             elif (silence := silence + RESEND_AFTER) > SILENT_AFTER:
                 raise NoAnalyst("This server cannot analyse games, since its `analyst` service is not running")
             await asyncio.wait([awaited], timeout=RESEND_AFTER)
