@@ -55,7 +55,7 @@ soak: .venv/dev.installed ## The long fault runs; without ARGS, also the gateway
 
 pin: .venv/installer.installed ## Write requirements/ from pyproject.toml; ARGS=--upgrade takes newer versions
 	$(PIN) $(ARGS) --group installer --output-file requirements/installer.txt
-	$(PIN) $(ARGS) pyproject.toml --group dev --constraint requirements/installer.txt --output-file requirements/dev.txt
+	$(PIN) $(ARGS) pyproject.toml --all-extras --group dev --constraint requirements/installer.txt --output-file requirements/dev.txt
 	$(PIN) $(ARGS) pyproject.toml --constraint requirements/dev.txt --output-file requirements/run.txt
 
 .venv/installer.installed: requirements/installer.txt

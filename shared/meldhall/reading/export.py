@@ -3,16 +3,18 @@
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import msgspec
 
 from meldhall.log.entry import follows, read_entry
-from meldhall.reading.damaged import StoredStream, types_of, with_parts
+from meldhall.reading.damaged import Damaged, StoredStream, types_of, with_parts
 from meldhall.reading.histories import Histories
 from meldhall.reading.rows import PAGE, pages
 from meldhall.store.interface import Row, Store
 from meldhall.stream.event import Event
 from meldhall.stream.sealing import is_entry_of
+from meldhall.stream.stream_type import StreamType
 from meldhall.throttle.cpu_share import Mapper, map_at_once
 
 _LAST_FEW = 4  # rows, among which a finished stream has the entry that releases its last secrets
@@ -35,6 +37,13 @@ async def export_stream(store: Store, stream: StoredStream, mapper: Mapper = map
     kept_back = [f'"{key}"' for each in types for key in each.never_exported]
     async for rows in pages(store, stream.stream, until=stream.seq):
         yield "".join(await mapper(partial(_line, released, kept_back), rows)).encode()
+
+
+def export_unreplayed(
+    store: Store, stream: str, stream_type: StreamType[Any], seq: int, mapper: Mapper = map_at_once
+) -> AsyncIterator[bytes]:
+    """`export_stream` up to `seq`, for a caller that knows the type."""
+    return export_stream(store, Damaged(stream, stream_type, seq, ()), mapper)
 
 
 async def _last_release(store: Store, stream: StoredStream, releasing: Sequence[type[Event]], mapper: Mapper) -> int:

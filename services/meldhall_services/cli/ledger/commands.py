@@ -87,3 +87,26 @@ def ratings(
     with failures.explained():
         trust = trusting(key or ())
     raise Exit(failures.run(ratings.run(url, trust, state, top, as_json)))
+
+
+@app.command(rich_help_panel=PANEL)
+def dataset(
+    folder: Annotated[Path, Argument(metavar="DIR", help="It gets the folders matches, hands and moves.")],
+    url: Annotated[str | None, Option(help="Any server's address.", show_default="your own store")] = None,
+    home: flags.Home = None,
+    database_url: flags.DatabaseUrl = None,
+) -> None:
+    """Add the games that have ended since the last run to Parquet files. Exits 2 if some could not be read."""
+    from importlib.util import find_spec
+
+    from meldhall.stream.refusal import Refusal
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
+
+    with failures.explained():
+        if not find_spec("pyarrow"):
+            raise Refusal("no_extra", "This needs PyArrow, which is the extra `dataset`: pip install '.[dataset]'")
+    from meldhall_services.cli.ledger import dataset
+
+    where = settings.Installation(home, database_url) if url is None else url
+    raise Exit(failures.run(dataset.run(folder.expanduser(), where)))
