@@ -1,5 +1,6 @@
 """The limits on what one client may send and hold, and the meters that keep them."""
 
+import asyncio
 import math
 from collections import Counter
 from collections.abc import Iterator
@@ -29,6 +30,10 @@ class RateLimit:
     def spend(self, client: str | None, cost: int = 1) -> None:
         if client is not None and (wait := self._bucket.spend(client, cost)):
             raise TooMany(self._code, self._message, math.ceil(wait))
+
+    async def spend_when_free(self, client: str | None, cost: int) -> None:
+        while client is not None and (wait := self._bucket.spend(client, cost)):  # noqa: ASYNC110
+            await asyncio.sleep(wait)
 
 
 class ConcurrencyLimit:
@@ -85,3 +90,12 @@ class ClientLimits:
         self.uploads = ConcurrencyLimit("uploads", limits.uploads, limits.all_uploads)
         self.analyses = ConcurrencyLimit("analyses", limits.analyses, limits.all_analyses)
         self.audits = ConcurrencyLimit("audits", limits.audits, limits.all_audits)
+        self._paced = RateLimit("too_many_requests", "requests a minute", math.ceil(limits.requests / 2), 60, now)
+
+    async def pace(self, client: str | None, cost: int) -> None:
+        """For an answer that is under way, and so cannot be refused: waits until the client can afford `cost` requests.
+
+        Such answers get only half of its requests, so that its moves still get through.
+        """
+        await self._paced.spend_when_free(client, cost)
+        await self.requests.spend_when_free(client, cost)

@@ -3,6 +3,7 @@
 import { BLOCKING, setBlocked } from "../account/blocks.js";
 import { markedName, profilePath } from "../account/names.js";
 import { offerSignIn, receiveSignIn } from "../account/other-device.js";
+import { ownGamesButton } from "../account/own-games.js";
 import { onSession, signedIn } from "../account/session.js";
 import { askToSignOut, openClosing, openNewSecret, showSecret } from "../account/settings.js";
 import { signInForm, signUpForm } from "../account/sign-up.js";
@@ -85,6 +86,17 @@ function ownPage({ id, handle, next }) {
         action("Show my secret", showSecret),
         action("Replace my secret", openNewSecret),
       ),
+    ),
+    panel(
+      "Your games",
+      h(
+        "p",
+        { class: "muted small" },
+        "One file with every game that you have finished, unlisted ones too. ",
+        h("a", { href: "/check" }, "The checking page"),
+        " verifies it.",
+      ),
+      h("div", { class: "actions-grid" }, ownGamesButton()),
     ),
     panel("Blocked players", h("p", { class: "muted small" }, BLOCKING), blocked),
   ];
