@@ -19,6 +19,7 @@ x-settings: &settings
   MELDHALL_LOG_LEVEL:
   MELDHALL_RATE_LIMITS:
   MELDHALL_LIMITS:
+  MELDHALL_PACK_AFTER:
 
 x-often: &often
   interval: 5s

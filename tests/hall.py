@@ -143,6 +143,7 @@ async def open_hall(
     fast_path=FAST_PATH,
     witnesses=(),
     send_buffer=None,
+    pack_after=None,
     **context,
 ):
     """`context` goes to `RouteContext`: `limits`, `rate_limits`, `open_tables`.
@@ -153,7 +154,7 @@ async def open_hall(
     limits = context.get("limits", Limits()) if context.get("rate_limits", True) else None
     async with (
         connected(Installation(home, database_url, broker_url)) as (store, bus),
-        Node(store, bus, keys, roles, now=now, limits=limits, witnesses=witnesses) as node,
+        Node(store, bus, keys, roles, now=now, limits=limits, witnesses=witnesses, pack_after=pack_after) as node,
     ):
         listener = server.listen("127.0.0.1", port)
         if send_buffer:

@@ -129,7 +129,7 @@ def test_a_damaged_backup_is_refused_before_anything_is_written(new, backed_up):
         (gzip.compress(b"".join(lines[:-1])), "damaged"),
         (gzip.compress(b"".join(lines[:2] + lines[3:])), "damaged"),
         (backed_up * 2, "damaged"),
-        (gzip.compress(b'{"meldhall_backup":3}\n'), "upgrade"),
+        (gzip.compress(b'{"meldhall_backup":4}\n'), "upgrade"),
         (as_file(games.short()), "not a file that"),
         (b"", "not a file that"),
     ]:

@@ -6,6 +6,7 @@ from contextlib import closing
 
 from meldhall.store.interface import StoreUnavailable
 from meldhall.store.migrations import upgrade
+from meldhall.store.packing.tables import LAST_SEQ
 from meldhall.store.sqlite.store import SqliteStore
 
 GIVE_UP = 5  # seconds that the real stores wait for a database which does not answer
@@ -52,7 +53,7 @@ class Database:
             restored.backup(self.db)
 
     def head(self, stream):
-        return self.db.execute("SELECT max(seq) FROM events WHERE stream = ?", (stream,)).fetchone()[0] or 0
+        return self.db.execute(f"SELECT {LAST_SEQ.format('?1')}", (stream,)).fetchone()[0] or 0
 
 
 class DatabaseLink:

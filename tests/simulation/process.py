@@ -23,9 +23,21 @@ class Process:
         self.serving = False
         self.bus = BrokerLink(self)
         store = SqliteStore(DatabaseLink(self), world.database_clocks.wall)
+        if not world.erases:  # looking for erasures then takes no time and meets no fault
+            store.erasures = world.database.store.erasures
         machine = Machine(host.clocks.wall, host.clocks.monotonic, world.time)
         self.node = Node(
-            store, self.bus, world.keys, host.roles, host.gateway, None, world.keys.derive, world.limits, machine
+            store,
+            self.bus,
+            world.keys,
+            host.roles,
+            host.gateway,
+            None,
+            world.keys.derive,
+            world.limits,
+            machine,
+            (),
+            world.pack_after,
         )
         self.visits = {}  # the tasks that serve clients' connections
         self.stop = asyncio.Event()

@@ -13,6 +13,7 @@ from tests.simulation.follower import Follower
 from tests.simulation.holders import Holders
 from tests.simulation.people import People
 from tests.simulation.regulars import Regulars
+from tests.simulation.upkeep import Upkeep
 from tests.simulation.virtual_time import VirtualLoop
 from tests.simulation.weather import Weather
 from tests.simulation.world import World
@@ -21,6 +22,7 @@ TIME_TO_END = 120  # seconds, once the faults have passed
 RESTORE_EVERY = 8  # seeds, of which one is about tokens and restores
 WITH_ACCOUNTS = 100_000  # the first of the seeds that are about accounts, seeks and ratings
 WITH_REAL_CARDS = 200_000  # the same for real cards and deadlines
+WITH_UPKEEP = 300_000  # the same for packing and erasing
 
 
 @dataclass
@@ -45,18 +47,19 @@ def simulate(seed):
 
 
 async def _run(seed, lines):
-    world = World(seed)
+    world = World(seed, pack_after=0 if seed >= WITH_UPKEEP and seed % 2 else None, erases=seed >= WITH_UPKEEP)
+    upkeep = Upkeep(world) if world.erases else None
     asyncio.get_running_loop().set_exception_handler(lambda _, context: world.complaints.append(str(context)))
     for host in world.hosts:
         host.start()
     follower = Follower(world)
     try:
         async with asyncio.timeout(None) as limit, asyncio.TaskGroup() as tasks:
-            if seed >= WITH_ACCOUNTS:
+            if WITH_ACCOUNTS <= seed < WITH_UPKEEP:
                 people = (CardPlayers if seed >= WITH_REAL_CARDS else Regulars)(world, tasks)
                 people.arrive()
                 await Weather(world).run()
-            elif seed % RESTORE_EVERY == RESTORE_EVERY - 1:
+            elif not upkeep and seed % RESTORE_EVERY == RESTORE_EVERY - 1:
                 people = Holders(world, follower)
                 await people.live_through_restores()
             else:
@@ -68,10 +71,17 @@ async def _run(seed, lines):
         world.complaints += [f"a client was left with {error!r}" for error in errors.exceptions]
     await ledger_invariants.settled(world, follower)
     follower.stop()
-    for host in world.hosts:
-        host.process.kill()
     world.tally["step logged"] = sum("has stepped" in line["event"] for line in lines)
     outcome = await _judge(seed, world, people, follower, [line for line in lines if line["log_level"] == "error"])
+    if upkeep:
+        logged = len(lines)
+        outcome.violations += await upkeep.run(outcome.logs, people.clients)
+        outcome.violations += [
+            f"an error was logged: {line}" for line in lines[logged:] if line["log_level"] == "error"
+        ]
+        outcome.story[1:], outcome.tally = world.story, outcome.tally | world.tally
+    for host in world.hosts:
+        host.process.kill()
     world.database.db.close()
     return outcome
 

@@ -14,10 +14,10 @@ from meldhall.worker.loop import Worker
 from meldhall.worker.messages import encode
 from meldhall.worker.outages import Outages
 from meldhall.worker.server_clock import ServerClock
+from meldhall_services.gateway import route_context
 from meldhall_services.gateway.feeds.live import Feeds
 from meldhall_services.gateway.grants import Seats
 from meldhall_services.gateway.ledger.feed import LedgerFeed
-from meldhall_services.gateway.routes.players import accounts
 from meldhall_services.gateway.tokens import Tokens
 from meldhall_services.scoring import entering
 from tests.simulation.run import RESTORE_EVERY, WITH_ACCOUNTS, simulate
@@ -187,7 +187,7 @@ def test_keeping_quiet_about_a_new_era_is_caught(monkeypatch):
 
 
 def test_trusting_the_search_for_a_handle_is_caught(monkeypatch):
-    monkeypatch.setattr(accounts, "handle_key", lambda handle: handle)
+    monkeypatch.setattr(route_context, "handle_key", lambda handle: handle)
     assert caught("one handle has 2 accounts", seeds=ACCOUNTS)
 
 

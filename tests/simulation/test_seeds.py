@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 
-from tests.simulation.run import WITH_ACCOUNTS, WITH_REAL_CARDS, simulate
+from tests.simulation.run import WITH_ACCOUNTS, WITH_REAL_CARDS, WITH_UPKEEP, simulate
 from tests.simulation.world import ROUGH
 
 SEEDS = 100  # in `make test`
@@ -83,6 +83,18 @@ def test_no_report_is_lost_and_no_table_gets_two_results():
 @pytest.mark.timeout(900)
 def test_nor_on_five_hundred_more_seeds_with_real_cards():
     run_all(range(WITH_REAL_CARDS + 8, WITH_REAL_CARDS + 508))
+
+
+def test_packing_and_erasing_lose_nothing_wherever_they_are_killed():
+    met = set().union(*(met_by(WITH_UPKEEP + seed) for seed in range(8)))
+    assert met >= {"packed beside play", "command packed", "command killed", "table erased", "tournament erased"}
+    assert met >= {"repeat refused", "database down", "commit's outcome lost"}
+
+
+@pytest.mark.soak
+@pytest.mark.timeout(900)
+def test_nor_on_five_hundred_more_seeds_with_upkeep():
+    run_all(range(WITH_UPKEEP + 8, WITH_UPKEEP + 508))
 
 
 def test_a_seed_replays_exactly_in_any_process(pytestconfig):

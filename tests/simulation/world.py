@@ -71,7 +71,9 @@ class Host:
 class World:
     """In a `rough` run the broker misbehaves too. In the others there are only outages and steps of the clocks."""
 
-    def __init__(self, seed, layout=None):
+    def __init__(self, seed, layout=None, pack_after=None, erases=False):
+        self.pack_after = pack_after
+        self.erases = erases
         self.random = random = Random(seed)
         self.time = asyncio.get_running_loop().time
         self.keys = temporary_keys(seed)

@@ -28,4 +28,4 @@ async def backed_up(location):
     """The rows of entries that a backup would hold."""
     parts = defaultdict(list)
     await read_snapshot(location, lambda part, rows: parts[part].extend(rows))
-    return parts["entries"]
+    return [row[:5] for row in parts["entries"]]

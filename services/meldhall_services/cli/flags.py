@@ -36,6 +36,8 @@ TableCreators = Annotated[Literal["anyone", "operator"], setting("table-creators
 ClubFounders = Annotated[Literal["operator", "accounts", "anyone"], setting("club-founders", "Who may found a club.")]
 TrustedProxies = Annotated[str, setting("trusted-proxies", "Networks whose X-Forwarded-For is believed, by commas.")]
 Witnesses = Annotated[list[str] | None, setting("witnesses", "A witness of the ledger.", metavar="VKEY@URL")]
+PACK_AFTER = "7"  # days
+PackAfter = Annotated[str, setting("pack-after", "When a finished game is packed; or off.", metavar="DAYS")]
 MetricsPort = Annotated[int | None, setting("metrics-port", "Where a worker serves /metrics.", min=1, max=65535)]
 LogLevel = Annotated[Literal["debug", "info", "warning"], setting("log-level", "With debug, every refusal is logged.")]
 
@@ -76,6 +78,7 @@ class Serving:
     club_founders: ClubFounders = "operator"
     trusted_proxies: TrustedProxies = ""
     witnesses: Witnesses = None
+    pack_after: PackAfter = PACK_AFTER
     log_level: LogLevel = "info"
 
 

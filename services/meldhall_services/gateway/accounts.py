@@ -53,7 +53,7 @@ class Accounts:
     async def of_session(self, session: Session) -> Account:
         """The account as the store has it now. This is the one check of a session."""
         changes, history = self._changes, await self._current(session.account)
-        if history.stream_type is not ACCOUNT:  # a restore has lost it
+        if history.stream_type is not ACCOUNT:  # a restore has lost it, or it is erased
             raise signed_out()
         account = history.of(ACCOUNT)
         if changes == self._changes:

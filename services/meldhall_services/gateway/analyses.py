@@ -59,6 +59,9 @@ class Analyses:
         if awaited := self._awaited.pop(answer.key, None):
             awaited.set_result(answer)
 
+    def forget_all(self) -> None:
+        self._kept.clear()
+
     def close(self) -> None:
         """Those who wait are soon given what is ready."""
         self._is_closed = True

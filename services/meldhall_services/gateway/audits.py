@@ -1,6 +1,7 @@
 """Audits and replays of uploads, made in one side process of low priority, so that they never hold up play."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
@@ -15,7 +16,7 @@ from meldhall.audit.shares import audit_bytes
 from meldhall.audit.streams import Trust
 from meldhall.audit.verifier import Verifier
 from meldhall.moderation.masks import Masks
-from meldhall.reading.damaged import Damaged, StoredStream, with_parts
+from meldhall.reading.damaged import Damaged, StoredStream, tombstone_of, with_parts
 from meldhall.reading.export import export_stream
 from meldhall.reading.histories import Histories
 from meldhall.store.interface import Store
@@ -37,7 +38,10 @@ class _Kept:
 
 
 class Audits:
-    def __init__(self, store: Store, histories: Histories, now: Now, share: CpuShare) -> None:
+    def __init__(
+        self, store: Store, histories: Histories, now: Now, share: CpuShare, is_erased: Callable[[str], bool]
+    ) -> None:
+        self._is_erased = is_erased
         self._store = store
         self._mapper = share.mapper("audits")
         self._histories = histories
@@ -56,6 +60,9 @@ class Audits:
             kept.report.add_done_callback(partial(self._date, kept))
             return await asyncio.shield(kept.report)
 
+    def forget_all(self) -> None:
+        self._kept.clear()
+
     async def unpack(self, upload: bytes, most: int) -> bytes:
         async with self._turn:
             return await _aside(partial(unpacked_upload, upload, most))
@@ -71,8 +78,10 @@ class Audits:
             return await _aside(partial(hands_to_analyse, upload, table, first))
 
     async def _audit(self, whole: StoredStream) -> Report:
-        verifier, damaged = Verifier(Trust()), None
+        verifier, damaged = Verifier(Trust(), self._is_erased), None
         async for history in with_parts(self._store, self._histories, whole):
+            if tombstone_of(history):
+                continue
             async with self._turn:
                 damaged = history if isinstance(history, Damaged) else damaged
                 log = b"".join([chunk async for chunk in export_stream(self._store, history, self._mapper)])
@@ -80,6 +89,9 @@ class Audits:
             if verifier.done:
                 break
         report = verifier.report()
+        if verifier.excused:  # the download lacks those parts too, so the verdict is what `verify` gives for that
+            verdict = "incomplete" if report.verdict in ("verified", "flagged") else report.verdict
+            report = replace(report, verdict=verdict, gaps=[*verifier.excused, *report.gaps])
         if damaged and report.verdict not in ("failed", "unsupported"):
             message = "The server cannot replay what it has stored. The damage is in a part that no download holds"
             return replace(report, verdict="failed", failure=Failure(damaged.stream, None, "unreplayable", message))

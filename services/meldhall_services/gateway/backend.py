@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import Any
 
 import structlog
@@ -15,6 +15,7 @@ from meldhall.reading.histories import Histories
 from meldhall.reading.playbacks import Playbacks
 from meldhall.store.interface import Store
 from meldhall.stream.event import Event
+from meldhall.stream.history import tombstone_in
 from meldhall.stream.stream_type import Now, StreamType
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.caller import Caller
@@ -27,6 +28,7 @@ from meldhall_services.gateway.analyses import Analyses
 from meldhall_services.gateway.audits import Audits
 from meldhall_services.gateway.channel import Channel
 from meldhall_services.gateway.clubs import Clubs
+from meldhall_services.gateway.erasures import Erasures
 from meldhall_services.gateway.feeds.broadcasts import Broadcasts
 from meldhall_services.gateway.feeds.delayed_tournaments import DelayedTournaments
 from meldhall_services.gateway.feeds.live import Feeds
@@ -67,13 +69,14 @@ class Backend:
         self.caller = Caller(sender)
         self.histories = Histories(store, now, share=share)
         self.moderation = Moderation(store)
+        self.erasures = Erasures(store, self._forget)
         self.accounts = Accounts(store, self.histories, self.moderation)
         self.seats = Seats(self.histories, self.accounts)
         self.seeks = Seeks(store, self.histories, self.accounts, self.caller, now)
         self.clubs = Clubs(self.histories, self.caller, share)
         self.phrases = Phrases(bus)
         self.playbacks = Playbacks(store, self.histories, share, lambda: self.moderation.masks)
-        self.audits = Audits(store, self.histories, now, share)
+        self.audits = Audits(store, self.histories, now, share, self.erasures.__contains__)
         self.lucks = TableLucks(store, now, share)
         self.feeds = Feeds(store, self.histories, self._following, now, share, self.moderation)
         self.broadcasts = Broadcasts(store, self.playbacks, now, share, self.moderation)
@@ -92,6 +95,7 @@ class Backend:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self.timekeeper.run())
             tasks.create_task(self.moderation.run())
+            tasks.create_task(self.erasures.run())
             tasks.create_task(self.feeds.run())
             tasks.create_task(self.ledger_feed.run())
             tasks.create_task(self.seeks.matchmaker.run())
@@ -103,6 +107,8 @@ class Backend:
     async def event_at(self, stream_type: StreamType[Any], stream: str, seq: int) -> Event:
         """The event of an entry that is known to be stored, such as the one that a command was answered with."""
         [row] = (await self.store.read({stream: seq - 1}, 1))[stream]
+        if tombstone := tombstone_in(row):
+            raise tombstone.refusal()
         return stream_type.event(read_entry(row.entry))
 
     def drain(self) -> None:
@@ -117,6 +123,16 @@ class Backend:
         self.phrases.close()
         self.analyses.close()
         self.broadcasts.dismiss()
+
+    def _forget(self, erased: Set[str]) -> None:
+        for stream in erased:
+            self.histories.drop(stream)
+            self.accounts.hear(stream)
+        for cache in (self.seats, self.playbacks, self.broadcasts, self.delayed_tournaments, self.lucks):
+            cache.forget(erased)
+        self.audits.forget_all()  # a tournament's report tells of its tables
+        self.analyses.forget_all()  # they are not kept by table
+        self.store.packed.forget_all()
 
     def _hear(self, messages: list[bytes]) -> None:
         is_reading = bool(self._unread)

@@ -4,8 +4,7 @@ import asyncio
 from itertools import cycle
 
 from meldhall.rules.games import GAMES
-from meldhall.table.stream_type import TABLE
-from meldhall.tournament.stream_type import TOURNAMENT
+from meldhall.stream.history import History
 from meldhall_services.gateway.route_context import RouteContext, key_or_random
 from meldhall_services.gateway.routes.clubs.demo import make_demo_club
 from meldhall_services.gateway.routes.tables.play import PaceRequest, SeatRequest, TableRequest, open_table
@@ -32,9 +31,14 @@ class Demo:
                 await make_demo_club(self._context)
                 self._has_club = True
             histories = self._context.backend.histories
-            self._tables = [table for table in self._tables if not (await histories.current(table)).of(TABLE).ended]
+            self._tables = [table for table in self._tables if _is_open(await histories.current(table))]
             while len(self._tables) < TABLES:
                 asked = TableRequest(next(self._games), _SEATS, {"max_hands": 3}, pace=_PACE)
                 self._tables.append((await open_table(self._context, asked, key_or_random(None))).id)
-            if not self._tournament or (await histories.current(self._tournament)).of(TOURNAMENT).closed:
+            if not self._tournament or not _is_open(await histories.current(self._tournament)):
                 self._tournament = await start_demo_tournament(self._context)
+
+
+def _is_open(history: History) -> bool:
+    """One that has been erased has no type."""
+    return history.stream_type is not None and not history.stream_type.listing(history.state).ended

@@ -5,6 +5,7 @@ or player number to somebody else. So the token's nonce must match the one in th
 """
 
 import secrets
+from collections.abc import Set
 
 from cachetools import LRUCache
 
@@ -94,6 +95,10 @@ class Seats:
         elif not table.seat_states[claim.number].sat or table.seat_states[claim.number].nonce != claim.nonce:
             raise _lost()
         self._granted[claim] = True
+
+    def forget(self, tables: Set[str]) -> None:
+        for claim in [claim for claim in self._granted if claim.stream in tables]:
+            del self._granted[claim]
 
 
 def _lost() -> Refusal:

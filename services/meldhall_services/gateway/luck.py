@@ -1,7 +1,7 @@
 """The luck at stored tables, worked out one table at a time in a side process, so that it never holds up play."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -46,7 +46,8 @@ class TableLucks:
         heads: dict[str, int] = {}
         for start in range(0, len(tables), PAGE):
             found = await self._store.heads(tables[start : start + PAGE])
-            heads |= {table: min(seq, MOST_ENTRIES) for table, seq in found.items()}
+            erased = await self._store.erasures.among(found)
+            heads |= {table: min(seq, MOST_ENTRIES) for table, seq in found.items() if table not in erased}
         behind = [table for table, seq in heads.items() if self._is_behind(table, seq)]
         with suppress(TimeoutError):
             async with asyncio.timeout(PATIENCE):
@@ -55,6 +56,10 @@ class TableLucks:
         stale = self._now() - FRESH_MS
         pending = sum(self._is_behind(table, heads[table]) and self._read_at(table) < stale for table in behind)
         return [kept.luck for table in tables if table in heads and (kept := self._kept.get(table))], pending
+
+    def forget(self, tables: Set[str]) -> None:
+        for table in tables & self._kept.keys():
+            del self._kept[table]
 
     def _is_behind(self, table: str, seq: int) -> bool:
         return (kept := self._kept.get(table)) is None or kept.seq < seq

@@ -12,7 +12,9 @@ from litestar.params import HeaderParameter
 from msgspec import Meta, Struct, to_builtins
 
 from meldhall.account.state import Account, Session
+from meldhall.names.handles import ACCOUNT_PREFIX, handle_key, is_account_id
 from meldhall.stream.command import command_id
+from meldhall.stream.erasure import erased
 from meldhall.stream.refusal import Refusal
 from meldhall.throttle.limits import Founders, Limits
 from meldhall_services.gateway.backend import Backend
@@ -82,6 +84,19 @@ class RouteContext:
         if claim.kind not in kinds:
             raise Refusal("wrong_token", f"This needs the {kinds[0]}'s token, not the {claim.kind}'s")
         return claim
+
+    def account_id(self, handle: str) -> str:
+        return self.tokens.stream_id(ACCOUNT_PREFIX, handle_key(handle))
+
+    async def player(self, handle_or_id: str) -> Account:
+        """As `Accounts.find`, but it knows an erased account, whose handle is stored nowhere."""
+        try:
+            return await self.backend.accounts.find(handle_or_id)
+        except Refusal:
+            id_ = handle_or_id if is_account_id(handle_or_id) else self.account_id(handle_or_id)
+            if await self.backend.store.erasures.among([id_]):
+                raise erased("account") from None
+            raise
 
     async def signed_in(self, token: str | None) -> SignedIn:
         """The account whose own token this is, as the store has it now."""

@@ -1,6 +1,7 @@
 """Holding the keys that an account's seats signed with against those on its profile."""
 
 import re
+from collections.abc import Awaitable, Callable
 from typing import Literal, NamedTuple
 
 from cachetools import LRUCache
@@ -8,6 +9,7 @@ from msgspec import Struct, json
 
 from meldhall.client.server import Server
 from meldhall.log.entry import STREAM_ID, Entry
+from meldhall.stream.erasure import ERASED
 from meldhall.stream.refusal import Refusal
 
 MOST_PROFILES = 50_000
@@ -61,17 +63,21 @@ def seat_key_in(entry: Entry) -> SeatKey | None:
 
 
 class AccountKeys:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, confirms_erasure: Callable[[str], Awaitable[bool]]) -> None:
+        """`confirms_erasure` tells whether the ledger says that an account has been erased."""
+        self._confirms_erasure = confirms_erasure
         self._server = server
         self._known: LRUCache[str, list[_ListedKey]] = LRUCache(MOST_PROFILES)
 
     async def finding(self, account: str, taken: SeatKey) -> tuple[Literal["warning", "fault"], str] | None:
-        """A seat without a key is no finding, and nor is any key of an account that has never had one."""
+        """A seat without a key is no finding, and nor is any key of an account that has never had one, or is erased."""
         known = self._known.get(account)
         if known is None or not _explains(known, taken):  # it may have a newer key by now
             try:
                 known = self._known[account] = await self._listed(account)
             except Refusal as refusal:
+                if refusal.code == ERASED and await self._confirms_erasure(account):
+                    return None
                 return "fault", f"belongs to {account}, whose keys the server does not give. {refusal}"
         if not known or _explains(known, taken):
             return None

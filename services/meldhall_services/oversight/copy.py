@@ -58,10 +58,10 @@ class LedgerCopy:
         [(leaf,)] = self._db.execute("SELECT leaf FROM leaves WHERE place = ?", (index,))
         return bytes(leaf)
 
-    def leaves(self, holding: str = "") -> Iterator[tuple[int, bytes]]:
-        """In order, each with its index: all, or those in which this text occurs."""
-        query = "SELECT place, leaf FROM leaves WHERE instr(CAST(leaf AS TEXT), ?) ORDER BY place"
-        return self._db.execute(query, (holding,))
+    def leaves(self, holding: str = "", start: int = 0) -> Iterator[tuple[int, bytes]]:
+        """In order, each with its index, from `start` on: all, or those in which this text occurs."""
+        query = "SELECT place, leaf FROM leaves WHERE place >= ? AND instr(CAST(leaf AS TEXT), ?) ORDER BY place"
+        return self._db.execute(query, (start, holding))
 
     def clear_fresh(self) -> None:
         self._db.execute("DELETE FROM fresh")

@@ -14,11 +14,12 @@ from meldhall.client.following import ledger_facts
 from meldhall.client.server import Server
 from meldhall.ledger.checkpoints import Checkpoint, read_checkpoint
 from meldhall.ledger.eras import NewEra
-from meldhall.ledger.leaves import Leaf, read_leaf
+from meldhall.ledger.leaves import Leaf, erased_by, read_leaf, tag_of
 from meldhall.ledger.notes import LOG_KEY, LONGEST_NOTE, NoteKey, read_vkey
 from meldhall.ledger.tiles import WIDTH, Tile, read_leaves
 from meldhall.ledger.tree import TreeEdge
 from meldhall.log.entry import STREAM_ID, Entry
+from meldhall.stream.erasure import ERASED
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.verifier import Fault
 from meldhall.system.clocks import wall_clock
@@ -48,7 +49,9 @@ class Monitor:
         self._copy = copy
         self._trust = trust
         self._tell = tell
-        self._account_keys = AccountKeys(server)
+        self._account_keys = AccountKeys(server, self._confirms_erasure)
+        self._erased: set[str | None] = set()  # tags
+        self._erased_as_of = "", 0  # an origin and a size
 
     async def catch_up(self) -> Checkpoint:
         """Bring the copy up to the server's latest checkpoint, which is returned. Raises `Caught`."""
@@ -138,17 +141,22 @@ class Monitor:
         """Verifies the log of a leaf in the copy, if it has one that is public, and holds it against that leaf."""
         leaf = read_leaf(self._copy.leaf(index))
         if leaf.get("type") not in WITH_LOGS:
-            return
+            return None
         stream = leaf.get("stream")
         if not isinstance(stream, str) or not re.fullmatch(STREAM_ID, stream):
             self._tell("fault", f"Leaf {index:,} names no stream")
-            return
+            return None
         try:
             log = await self._server.download(f"/{leaf['type']}s/{stream}/log", LONGEST_LOG)
         except Refusal as refusal:
-            self._tell("fault", f"Leaf {index:,}: the server does not give the log of {stream}. {refusal}")
-            return
-        verifier, own = Verifier(Trust()), None
+            if refusal.code != ERASED:
+                self._tell("fault", f"Leaf {index:,}: the server does not give the log of {stream}. {refusal}")
+            elif await self._confirms_erasure(stream):
+                self._tell("note", f"Leaf {index:,}: {stream} has been erased, as a later leaf says")
+            else:
+                self._tell("fault", f"Leaf {index:,}: the server says that {stream} is erased, and no leaf does")
+            return None
+        verifier, own = Verifier(Trust(), self._is_erased), None
         taken: list[SeatKey] = []
 
         def note_key(entry: Entry, secret: object) -> None:
@@ -159,6 +167,10 @@ class Monitor:
             verifier.add(found)
             own = own or found
         report = verifier.report()
+        if any(gap.code in ("absent_table", "absent_event") for gap in report.gaps) and await self._finds_erasures():
+            return await self.check_log(index)
+        for gap in verifier.excused:
+            self._tell("note", f"Leaf {index:,}, {stream}: {gap.message}, as a later leaf says")
         try:
             if report.failure:
                 raise Fault(report.failure.code, str(report.failure))
@@ -171,6 +183,29 @@ class Monitor:
                 self._tell("warning", f"Leaf {index:,}: the log of {stream} is {report.verdict}. {gap.message}")
             if not report.gaps:
                 await self._check_keys(index, leaf, taken)
+
+    def _is_erased(self, stream: str) -> bool:
+        self._read_erasures()
+        return tag_of(stream) in self._erased
+
+    async def _confirms_erasure(self, stream: str) -> bool:
+        return self._is_erased(stream) or (await self._finds_erasures() and self._is_erased(stream))
+
+    async def _finds_erasures(self) -> bool:
+        """Whether there have been any since the copy was last brought up to date."""
+        self._read_erasures()
+        known = len(self._erased)
+        await self.catch_up()
+        self._read_erasures()
+        return len(self._erased) > known
+
+    def _read_erasures(self) -> None:
+        if latest := self._copy.latest():
+            origin, start = self._erased_as_of
+            if origin != latest[1].origin:
+                self._erased, start = set(), 0
+            self._erased.update(erased_by(read_leaf(leaf)) for _, leaf in self._copy.leaves(ERASED, start))
+            self._erased_as_of = latest[1].origin, latest[1].size
 
     async def _check_keys(self, index: int, leaf: Leaf, taken: Iterable[SeatKey]) -> None:
         """The leaf's `players` have been held against the log by now."""

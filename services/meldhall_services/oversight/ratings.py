@@ -162,4 +162,4 @@ def _remark(boards: Sequence[ServedBoard], size: int, strikes: Sequence[int], te
     if any(abs(board.at - wall_clock()) > MOST_SKEW for board in boards):
         tell("warning", "The leaderboards' time is over a day from this machine's, and it decides who has lapsed")
     if left_off := sorted({player for board in boards for player in board.left_off}):
-        tell("note", f"Left off by the server as closed or suspended: {', '.join(left_off)}")
+        tell("note", f"Left off by the server as closed, suspended or erased: {', '.join(left_off)}")

@@ -51,7 +51,14 @@ async def run_process(
                 await when_available("database", partial(require_own_keys, store, installation.home, record=True))
                 limits = settings.limits if settings.rate_limits else None
                 async with Node(
-                    store, bus, keys, roles, bool(on_serving), limits=limits, witnesses=settings.witnesses
+                    store,
+                    bus,
+                    keys,
+                    roles,
+                    bool(on_serving),
+                    limits=limits,
+                    witnesses=settings.witnesses,
+                    pack_after=settings.pack_after,
                 ) as node:
                     started = True
                     keep_what_exists()

@@ -16,7 +16,8 @@ from meldhall.table.events import DAY
 from meldhall.throttle.limits import Founders, Limits
 
 SQLITE_FILE = "meldhall.sqlite"  # its journals have this name and an ending
-LARGEST_LIMITS = {"idle": 7 * DAY, "name": 1_000, "bot_share": 100, "reading_share": 100}
+LARGEST_LIMITS = {"idle": 7 * DAY, "name": 1_000, "bot_share": 100, "reading_share": 100, "packing_share": 100}
+MOST_DAYS = 36_500
 MOST_WITNESSES = 15  # every reader of a checkpoint must take 16 signatures
 
 
@@ -45,7 +46,7 @@ class Installation:
 
 @dataclass(frozen=True)
 class ServerSettings:
-    """The limits are for the house and the other workers too. All else is the gateway's."""
+    """The limits are for the workers too, and `pack_after` for scoring. All else is the gateway's."""
 
     host: str
     port: int
@@ -57,6 +58,7 @@ class ServerSettings:
     demo: bool
     witnesses: tuple[Witness, ...] = ()
     club_founders: Founders = "operator"
+    pack_after: int | None = None  # milliseconds
 
 
 def game_options(rules: str, texts: Iterable[str]) -> dict[str, int | bool | str]:
@@ -71,6 +73,15 @@ def _pairs(texts: Iterable[str], what: str) -> dict[str, str]:
             raise Refusal("bad_setting", f"Write {what} as NAME=VALUE, not {text!r}")
         found[name.strip()] = value.strip()
     return found
+
+
+def age_in_days(text: str, flag: str) -> int | None:
+    """In milliseconds, or None for `off`."""
+    if text == "off":
+        return None
+    if not re.fullmatch(r"[0-9]{1,5}(\.[0-9]{1,9})?", text) or float(text) > MOST_DAYS:
+        raise Refusal("bad_setting", f"{flag} takes a number of days from 0 to {MOST_DAYS:,}, such as 7, not {text!r}")
+    return round(float(text) * DAY * 1000)
 
 
 def trusted_networks(text: str) -> str:

@@ -66,6 +66,7 @@ class Node:
         limits: Limits | None = None,
         machine: Machine = THIS_MACHINE,
         witnesses: Sequence[Witness] = (),
+        pack_after: int | None = None,
     ) -> None:
         self._clock: ServerClock | None = None
         if now is None:
@@ -80,7 +81,9 @@ class Node:
         self._gateway = gateway
         new_cache = partial(Histories, store, now, share)
         shared = new_cache()
-        context = WorkerContext(store, sender, now, machine, limits, share, shared, new_cache, keys.derive, draw_secret)
+        context = WorkerContext(
+            store, sender, now, machine, limits, share, shared, new_cache, keys.derive, draw_secret, pack_after
+        )
         specs: list[WorkerSpec[Any]] = [import_module(f"meldhall_services.{role}.spec").spec(context) for role in roles]
         essential = {worker.name for worker in WORKERS if worker.essential}
         self._workers = [
@@ -96,6 +99,7 @@ class Node:
         if self._gateway:
             await when_available("database", self.backend.ledger.start)
             await when_available("database", self.backend.moderation.refresh)
+            await when_available("database", self.backend.erasures.refresh)
             await self.backend.listen()
         jobs = [self.sender.follow_shards(self._gateway), *(worker.run() for worker in self._workers)]
         jobs += [self._clock.run(self.sender.report_outage_to_all)] if self._clock else []

@@ -1,4 +1,4 @@
-"""What scoring does beside its orders: it adds the ledger's leaves, and folds them into the projections."""
+"""What scoring does beside its orders: it adds the ledger's leaves, folds them into the projections, and packs."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -13,6 +13,7 @@ from meldhall.store.interface import StoreUnavailable, StoreUnusable
 from meldhall.worker import metrics
 from meldhall.worker.spec import WorkerContext
 from meldhall_services.scoring.entering import STREAMS_A_COMMIT, enter_some
+from meldhall_services.scoring.packing import BackgroundPacking
 from meldhall_services.scoring.strikes import Strikes
 
 LOOK_EVERY = 0.5  # seconds; all that has ended meanwhile shares one commit
@@ -28,6 +29,8 @@ async def keep_ledger(context: WorkerContext) -> None:
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(_for_ever(partial(_enter, context, Strikes(context.store), grown)))
         tasks.create_task(_for_ever(partial(_fold, context, grown)))
+        if context.pack_after is not None:
+            tasks.create_task(_for_ever(BackgroundPacking(context, context.pack_after).wait_and_pack))
 
 
 async def _enter(context: WorkerContext, strikes: Strikes, grown: asyncio.Event) -> None:

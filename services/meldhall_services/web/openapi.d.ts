@@ -628,6 +628,7 @@ export interface components {
          *
          *     If it is `open`, members may enter themselves. `entered` is about the `member` who was asked about, until it
          *     closes. A secretary alone is given its `console`, and the `guests` who came and may yet be counted as members.
+         *     If the operator has `erased` its tournament, what its season counted of it stands.
          */
         EventSummary: {
             id: string;
@@ -652,6 +653,8 @@ export interface components {
             entered: boolean;
             /** @default [] */
             guests: components["schemas"]["EventGuest"][];
+            /** @default false */
+            erased: boolean;
         };
         /** @description The hidden cards of a hand, for when it has been scored. */
         Exposed: {
@@ -957,8 +960,8 @@ export interface components {
         /**
          * @description It follows from the first `size` leaves and the first `strikes` strikes of the ledger `origin`, at the time `at`.
          *
-         *     A place needs `matches_wanted` in this week and the `earlier_weeks` before. `left_off` has the ids of the closed and
-         *     suspended accounts that would stand among the `items`.
+         *     A place needs `matches_wanted` in this week and the `earlier_weeks` before. `left_off` has the ids of the closed,
+         *     suspended and erased accounts that would stand among the `items`.
          */
         Leaderboard: {
             rules: string;
@@ -1755,7 +1758,8 @@ export interface components {
          * @description `keys` are all with which the account has signed, oldest first.
          *
          *     `ratings` and `history` are by game, for those in which it has a rating. A history has at most 100 points, oldest
-         *     first. `opponents` are the ten most played in rated matches.
+         *     first. `opponents` are the ten most played in rated matches. `erased_games` are in no list, though
+         *     the ratings still count them.
          */
         Profile: {
             id: string;
@@ -1772,6 +1776,7 @@ export interface components {
                 [key: string]: components["schemas"]["RatingPoint"][];
             };
             opponents: components["schemas"]["RatingsOpponent"][];
+            erased_games: number;
         };
         /** @description `image` is an SVG as a `data:` address. */
         Qr: {

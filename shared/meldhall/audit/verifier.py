@@ -4,7 +4,7 @@ import dataclasses
 import io
 import math
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from hashlib import sha256
 from typing import BinaryIO
 
@@ -69,8 +69,11 @@ def trusting(
 class Verifier:
     """Takes the findings of one file's streams, in order, wherever they were made."""
 
-    def __init__(self, trust: Trust) -> None:
+    def __init__(self, trust: Trust, is_erased: Callable[[str], bool] = lambda _: False) -> None:
+        """The gap for an absent part that `is_erased` is kept out of the report, and goes to `excused`."""
         self.trust = trust
+        self.excused: list[Gap] = []
+        self._is_erased = is_erased
         self.done = False
         self.seen = _Ids()
         self._lines = self._entries = self._hands = self._tables = 0
@@ -203,7 +206,11 @@ class Verifier:
         while self._parents and self._parents[-1][1].depth <= depth:
             _, parent = self._parents.pop()
             if not self._failure and not self._unsupported:
-                self._note(parent.absent())
+                for part, gap in parent.absent():
+                    if not self._is_erased(part):
+                        self._note([gap])
+                    elif len(self.excused) < MOST_LISTED:
+                        self.excused.append(replace(gap, message=f"{gap.message}: the operator has erased it"))
 
     def _note(self, gaps: Iterable[Gap]) -> None:
         for gap in gaps:

@@ -54,6 +54,7 @@ class EventSummary(Struct, frozen=True, gc=False):
 
     If it is `open`, members may enter themselves. `entered` is about the `member` who was asked about, until it
     closes. A secretary alone is given its `console`, and the `guests` who came and may yet be counted as members.
+    If the operator has `erased` its tournament, what its season counted of it stands.
     """
 
     id: str
@@ -72,6 +73,7 @@ class EventSummary(Struct, frozen=True, gc=False):
     console: str | None = None
     entered: bool = False
     guests: list[EventGuest] = []
+    erased: bool = False
 
 
 class MemberLine(Struct, frozen=True, gc=False):

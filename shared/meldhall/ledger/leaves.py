@@ -8,6 +8,7 @@ import msgspec
 
 from meldhall.ledger.fields import Malformed
 from meldhall.log.canonical import jcs
+from meldhall.stream.erasure import ERASED
 
 Leaf = dict[str, Any]
 
@@ -21,6 +22,21 @@ def leaf_of(noun: str, stream: str, seq: int, last_hash: str, at: int, fields: M
 
 def unlisted_leaf(stream: str, last_hash: str, at: int) -> Leaf:
     return {"type": UNLISTED, "tag": tag_of(stream), "hash": last_hash, "at": at}
+
+
+def erased_leaf(stream: str, at: int, *, is_account: bool = False, is_unlisted: bool = False) -> Leaf:
+    """It has no `hash`, so that nobody takes it for a second end of the stream."""
+    named = {"tag": tag_of(stream)} if is_unlisted else {"player" if is_account else "stream": stream}
+    return {"type": ERASED, **named, "at": at}
+
+
+def erased_by(leaf: Leaf) -> str | None:
+    """The tag of the table, tournament or account whose erasure the leaf records. None for any other leaf."""
+    if leaf.get("type") != ERASED:
+        return None
+    if isinstance(stream := leaf.get("stream") or leaf.get("player"), str):
+        return tag_of(stream)
+    return tag if isinstance(tag := leaf.get("tag"), str) else None
 
 
 def tag_of(stream: str) -> str:

@@ -1,15 +1,14 @@
 """A backup file, which either store reads: one gzip of JSON Lines.
 
-It has a header, the ledger's eras and leaves, every stored row, and the count of the lines between those ends. Version
-1 has no ledger.
+It has a header, the ledger's eras and leaves, every stored row and packed stream, and the count of the lines between
+those ends. Version 1 has no ledger, and version 2 nothing packed or erased.
 """
 
 import gzip
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import groupby, starmap
-from operator import itemgetter
+from itertools import chain, groupby, starmap
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -20,12 +19,13 @@ from meldhall.catalogue.stream_types import empty_history
 from meldhall.ledger.eras import Era
 from meldhall.log.entry import GENESIS
 from meldhall.reading.projection import projection
-from meldhall.store.interface import Append, Projection, Row
+from meldhall.store.interface import Projection, Row
+from meldhall.store.packing.packed_stream import PackedStream
 from meldhall.store.snapshot import Part, read_snapshot
 from meldhall.stream.refusal import Refusal
 
-VERSION = 2
-LONGEST_LINE = 16 * 1024 * 1024  # bytes
+VERSION = 3
+LONGEST_LINE = 256 * 1024 * 1024  # bytes
 
 EntryLine = tuple[str, int, str, str | None, str | None]  # stream, seq, entry, secret, command
 
@@ -39,9 +39,35 @@ class LeafLine(Struct, frozen=True, gc=False, tag="leaf"):
     stream: str | None
 
 
+class PackedLine(PackedStream, frozen=True, tag="packed"):
+    pass
+
+
+class BackedUp(Struct):
+    """`damaged` has the packed streams that cannot be unpacked. They are copied as they are."""
+
+    entries: int = 0
+    damaged: list[str] = []
+
+
+class Restorable(Struct, frozen=True):
+    """A whole stream, as it was stored. One that cannot be replayed has no listing."""
+
+    packed: PackedStream | None
+    rows: list[Row]
+    projection: Projection
+    is_readable: bool
+
+    @property
+    def entries(self) -> int:
+        return len(self.rows) + (self.packed.seq if self.packed else 0)
+
+
+Line = EntryLine | PackedLine | EraLine | LeafLine
+
 _write_lines = msgspec.json.Encoder().encode_lines
-_read_line = msgspec.json.Decoder(EntryLine | EraLine | LeafLine | int).decode
-_AS_LINE = {"eras": EraLine, "leaves": LeafLine}
+_read_line = msgspec.json.Decoder(Line | int).decode
+_AS_LINE: dict[Part, Callable[..., Line]] = {"eras": EraLine, "leaves": LeafLine}
 
 
 class BackupHeader(Struct, frozen=True):
@@ -59,60 +85,74 @@ class _Version(Struct):
 
 async def write_backup(
     file: BinaryIO, header: BackupHeader, location: str | Path, advance: Callable[[int], None]
-) -> int:
-    """Returns the number of entries."""
-    counts = Counter[Part]()
-    with gzip.GzipFile(filename="", mode="wb", fileobj=file, compresslevel=1) as packed:
+) -> BackedUp:
+    done, counts = BackedUp(), Counter[Part]()
+
+    def entry_line(stream: str, seq: int, entry: str, secret: str | None, command: str | None, data: Any) -> Line:
+        if data is None:
+            done.entries += 1
+            return stream, seq, entry, secret, command
+        done.entries += seq
+        line = PackedLine(stream, seq, data if isinstance(data, bytes) else str(data).encode())
+        if line.blocks() is None:
+            done.damaged.append(stream)
+        return line
+
+    with gzip.GzipFile(filename="", mode="wb", fileobj=file, compresslevel=1) as zipped:
 
         def take(part: Part, rows: list[tuple[Any, ...]]) -> None:
-            packed.write(_write_lines(starmap(_AS_LINE[part], rows) if part in _AS_LINE else rows))
+            before = done.entries
+            zipped.write(_write_lines(starmap(_AS_LINE.get(part) or entry_line, rows)))
             counts[part] += len(rows)
-            advance(len(rows))
+            advance(done.entries - before)
 
-        packed.write(_write_lines([header]))
+        zipped.write(_write_lines([header]))
         await read_snapshot(location, take)
-        packed.write(_write_lines([counts.total()]))
-    return counts["entries"]
+        zipped.write(_write_lines([counts.total()]))
+    return done
 
 
 def check_backup(file: BinaryIO) -> tuple[BackupHeader, int]:
     """Reads it all, so that a damaged one is refused before anything is written. Returns its number of entries too."""
-    return read_header(file), sum(1 for _ in _rows(file))
+    return read_header(file), sum(line.seq if isinstance(line, PackedLine) else 1 for line in _rows(file))
 
 
 def read_header(file: BinaryIO) -> BackupHeader:
     first = next(_lines(file), b"")
     try:
-        if (version := msgspec.json.decode(first, type=_Version).meldhall_backup) not in (1, VERSION):
+        if (version := msgspec.json.decode(first, type=_Version).meldhall_backup) not in range(1, VERSION + 1):
             raise Refusal("bad_backup", f"This backup has version {version}, and this program reads {VERSION}: upgrade")
         return msgspec.json.decode(first, type=BackupHeader)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         raise Refusal("bad_backup", "This is not a file that `meldhall backup` wrote") from None
 
 
-def appends_in(file: BinaryIO) -> Iterator[Append]:
-    """Each stream whole. One that cannot be replayed is kept as it was stored, without a listing."""
-    for stream, stored in groupby(_rows(file), itemgetter(0)):
-        rows = [Row(*each[1:]) for each in stored]
+def streams_in(file: BinaryIO) -> Iterator[Restorable]:
+    for stream, group in groupby(_rows(file), lambda line: line.stream if isinstance(line, PackedLine) else line[0]):
+        lines = list(group)
+        packed = lines[0] if isinstance(lines[0], PackedLine) else None
+        rows = [Row(*line[1:]) for line in lines if isinstance(line, tuple)]
         try:
-            projected = projection(empty_history(stream).after(rows))
+            history = empty_history(stream).after(chain(packed.rows() if packed else (), rows))
+            projected, is_readable = projection(history), True
         except Exception:
-            projected = Projection(stream, rows[-1].seq, GENESIS, None, None, None)
-        yield Append(GENESIS, rows, projected)
+            last = rows[-1].seq if rows else packed.seq if packed else 0
+            projected, is_readable = Projection(stream, last, GENESIS, None, None, None), False
+        yield Restorable(packed, rows, projected, is_readable)
 
 
 def ledger_in(file: BinaryIO) -> Iterator[EraLine | LeafLine]:
     for line in _contents(file):
-        if isinstance(line, tuple):
+        if isinstance(line, tuple | PackedLine):
             return
         yield line
 
 
-def _rows(file: BinaryIO) -> Iterator[EntryLine]:
-    return (line for line in _contents(file) if isinstance(line, tuple))
+def _rows(file: BinaryIO) -> Iterator[EntryLine | PackedLine]:
+    return (line for line in _contents(file) if isinstance(line, tuple | PackedLine))
 
 
-def _contents(file: BinaryIO) -> Iterator[EntryLine | EraLine | LeafLine]:
+def _contents(file: BinaryIO) -> Iterator[Line]:
     lines = _lines(file)
     next(lines)
     for count, line in enumerate(lines):
@@ -135,8 +175,8 @@ def _lines(file: BinaryIO) -> Iterator[bytes]:
         return
     file.seek(0)
     try:
-        with gzip.GzipFile(fileobj=file, mode="rb") as packed:
-            while line := packed.readline(LONGEST_LINE):
+        with gzip.GzipFile(fileobj=file, mode="rb") as zipped:
+            while line := zipped.readline(LONGEST_LINE):
                 yield line
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise _damaged() from None

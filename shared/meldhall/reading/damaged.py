@@ -12,7 +12,8 @@ from meldhall.log.entry import read_entry
 from meldhall.reading.histories import Histories, Unreadable
 from meldhall.reading.rows import PAGE
 from meldhall.store.interface import Store
-from meldhall.stream.history import History, type_of, unknown
+from meldhall.stream.erasure import Tombstone
+from meldhall.stream.history import History, tombstone_in, type_of, unknown
 from meldhall.stream.stream_type import StreamType, UnknownEvent
 
 
@@ -31,17 +32,23 @@ StoredStream = History | Damaged
 async def stored_stream(
     store: Store, histories: Histories, stream: str, stream_type: StreamType[Any] | None = None
 ) -> StoredStream:
-    """The stream as the store has it now. With `stream_type`, one that is absent or of another type is refused."""
+    """The stream as it is now. With `stream_type`, one that is absent, erased or of another type is refused."""
     found: StoredStream
     try:
         found = await histories.current(stream)
     except Unreadable:
         seq = (await store.heads([stream])).get(stream, 0)
         known = await stored_type(store, stream)
-        found = Damaged(stream, known, seq, await _parts_by_id(store, stream, types_of(known)))
+        found = Damaged(stream, known, seq, await parts_by_id(store, stream, types_of(known)))
+    if stream_type and (tombstone := tombstone_of(found)):
+        raise tombstone.refusal()
     if stream_type and (not found.seq or found.stream_type not in (stream_type, None)):
         raise unknown(stream_type.noun)
     return found
+
+
+def tombstone_of(stream: StoredStream) -> Tombstone | None:
+    return stream.tombstone if isinstance(stream, History) else None
 
 
 def parts_of(stream: StoredStream) -> tuple[str, ...]:
@@ -72,8 +79,10 @@ def _is_nested(stream: StoredStream) -> bool:
 
 
 async def stored_type(store: Store, stream: str) -> StreamType[Any] | None:
-    """By its first entry alone."""
+    """By its first entry alone. An erased stream is refused."""
     for row in (await store.read({stream: 0}, 1)).get(stream, ()):
+        if tombstone := tombstone_in(row):
+            raise tombstone.refusal()
         with suppress(msgspec.DecodeError, RecursionError, UnknownEvent):
             return type_of(read_entry(row.entry), STREAM_TYPES)
     return None
@@ -84,7 +93,7 @@ def types_of(known: StreamType[Any] | None) -> tuple[StreamType[Any], ...]:
     return (known,) if known else STREAM_TYPES
 
 
-async def _parts_by_id(store: Store, stream: str, types: Iterable[StreamType[Any]]) -> tuple[str, ...]:
+async def parts_by_id(store: Store, stream: str, types: Iterable[StreamType[Any]]) -> tuple[str, ...]:
     """A part's id starts with its parent's, which holds even when the entries that name it are lost."""
     parts: list[str] = []
     for start in (stream + each.part_prefix for each in types if each.part_prefix):

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from meldhall.log.entry import follows, read_entry
-from meldhall.reading.damaged import Damaged, StoredStream, types_of, with_parts
+from meldhall.reading.damaged import Damaged, StoredStream, tombstone_of, types_of, with_parts
 from meldhall.reading.histories import Histories
 from meldhall.reading.rows import PAGE, pages
 from meldhall.store.interface import Row, Store
@@ -31,6 +31,8 @@ async def export_log(
 
 async def export_stream(store: Store, stream: StoredStream, mapper: Mapper = map_at_once) -> AsyncIterator[bytes]:
     """One stream's rows as they are stored, even if damaged, with those secrets that have been released."""
+    if tombstone_of(stream):
+        return
     types = types_of(stream.stream_type)
     releasing = [event for each in types for event in each.events if event.releases_secrets]
     released = await _last_release(store, stream, releasing, mapper) if releasing else 0

@@ -115,6 +115,8 @@ class Histories:
         if history.seq > cached.history.seq:
             cached.history = history
         cached.commands.update(commands)
+        if cached.history.tombstone:
+            cached.commands.clear()
         if len(cached.commands) > MOST_COMMANDS_A_STREAM:  # a repeat of one of the older half is then refused as stale
             cached.commands = dict(islice(cached.commands.items(), MOST_COMMANDS_A_STREAM // 2, None))
         if not cached.history.seq:

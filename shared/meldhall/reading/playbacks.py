@@ -1,6 +1,6 @@
 """Earlier points of stored tables, from a small cache of their playbacks. All of it is done within a CPU share."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Set
 
 from cachetools import LRUCache
 
@@ -33,6 +33,10 @@ class Playbacks:
 
     def reached(self, table: str) -> int:
         return self._kept[table].latest.seq if table in self._kept else 0
+
+    def forget(self, tables: Set[str]) -> None:
+        for table in tables & self._kept.keys():
+            del self._kept[table]
 
     async def catch_up(self, playback: Playback, client: str | None) -> Playback:
         async for rows in pages(self._store, playback.latest.stream, playback.latest.seq):

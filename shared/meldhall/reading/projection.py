@@ -15,6 +15,8 @@ STREAMS_A_STEP = 50
 
 def projection(history: History, stored: History | None = None) -> Projection:
     """The listing is left out if it is the same as that of `stored`, the stream as it was last projected."""
+    if history.tombstone:
+        return Projection(history.stream, history.seq, history.hash, None, None, None)
     stream_type, state = history.stream_type, history.state
     assert stream_type
     debt = stream_type.owed(state)

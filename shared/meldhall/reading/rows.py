@@ -3,16 +3,19 @@
 from collections.abc import AsyncIterator
 
 from meldhall.store.interface import Row, Store
+from meldhall.stream.history import tombstone_in
 
 PAGE = 500
 
 
 async def pages(store: Store, stream: str, after: int = 0, until: int | None = None) -> AsyncIterator[list[Row]]:
-    """The rows after one seq, up to and including another or to the stream's end."""
+    """The rows after one seq, up to and including another or to the stream's end. An erased stream is refused."""
     while until is None or after < until:
         wanted = PAGE if until is None else min(PAGE, until - after)
         rows = (await store.read({stream: after}, wanted)).get(stream, [])
         if rows:
+            if tombstone := tombstone_in(rows[-1]):
+                raise tombstone.refusal()
             yield rows
         if len(rows) < wanted:
             return

@@ -7,6 +7,7 @@ from meldhall.reading.export import with_secret
 from meldhall.reading.histories import CachedStream, Histories
 from meldhall.reading.rows import every_stream, pages
 from meldhall.store.interface import Store
+from meldhall.stream.refusal import Refusal
 from meldhall.stream.sealing import is_entry_of
 from meldhall.stream.stream_type import Now
 
@@ -25,7 +26,10 @@ async def stored_logs(store: Store, now: Now) -> AsyncIterator[tuple[str, bytes]
 
 
 async def _with_parts(store: Store, now: Now, stream: str) -> AsyncIterator[tuple[str, bytes]]:
-    log = await _log(store, stream)
+    try:
+        log = await _log(store, stream)
+    except Refusal:  # it has been erased
+        return
     cached = CachedStream(stream)
     if _may_have_parts(log.partition(b"\n")[0]) and not await Histories(store, now).catch_up([cached]):
         log = await _log(store, stream, cached.history.seq)  # it may have gone on, and must name no other parts

@@ -77,11 +77,11 @@ class SeasonVerifier(ParentVerifier):
         if leg.counted != counted(part.tournament):
             raise Fault("wrong_result", f"The counted results are not those of the event {leg.id}", seq, season.id)
 
-    def absent(self) -> Iterable[Gap]:
+    def absent(self) -> Iterable[tuple[str, Gap]]:
         for leg in self._season.legs.values():
             if not leg.dropped and leg.id not in self._admitted:
                 words = f"Event {leg.number}, {leg.id}, is absent"
-                yield Gap(self._season.id, self._added[leg.id], "absent_event", words)
+                yield leg.id, Gap(self._season.id, self._added[leg.id], "absent_event", words)
 
     def report(self, last: Entry) -> StreamReport:
         season = self._season

@@ -6,7 +6,10 @@ from typing import Protocol
 from msgspec import Struct
 
 from meldhall.store.derived import DerivedTables
+from meldhall.store.erasures import ErasureTables
 from meldhall.store.ledger import LedgerTables
+from meldhall.store.packing.tables import PackedTables
+from meldhall.store.row import Row as Row
 from meldhall.store.seeks import SeekTables
 from meldhall.stream.event import Role
 from meldhall.stream.stream_type import Listing, PlayedBy
@@ -18,15 +21,6 @@ class StoreUnavailable(Exception):
 
 class StoreUnusable(Exception):
     """Waiting will not help: the address, password or file is wrong, or the store is newer than this program."""
-
-
-class Row(Struct, frozen=True, gc=False):
-    """One stored entry: its public JSON, its secret's JSON, and the id of the command that made it."""
-
-    seq: int
-    entry: str
-    secret: str | None
-    command: str | None
 
 
 class Projection(Struct, frozen=True, gc=False):
@@ -92,6 +86,8 @@ class Store(Protocol):
     ledger: LedgerTables
     derived: DerivedTables
     seeks: SeekTables
+    packed: PackedTables
+    erasures: ErasureTables
 
     async def append(self, appends: Sequence[Append]) -> set[str]:
         """Commit, durably and in one transaction, each append whose stream still ends where the append expects.
@@ -101,7 +97,10 @@ class Store(Protocol):
         """
 
     async def read(self, after: Mapping[str, int], limit: int) -> dict[str, list[Row]]:
-        """For each stream, up to `limit` rows after the given seq, in order. One with none is left out."""
+        """For each stream, up to `limit` rows after the given seq, in order. One with none is left out.
+
+        A packed stream reads as it did before. An erased one has only its tombstone, after the seq that it had reached.
+        """
 
     async def heads(self, streams: Sequence[str]) -> dict[str, int]:
         """The last seq of each of these streams that exists."""
@@ -117,10 +116,10 @@ class Store(Protocol):
     async def search(self, search: Search) -> list[Listed]: ...
 
     async def streams(self, after: str, limit: int) -> list[str]:
-        """Stream ids above `after` in byte order, found from the entries alone."""
+        """Stream ids above `after` in byte order, found without any projection."""
 
     async def reset_projections(self) -> None:
-        """Create any projection table that is missing, and remove rows of streams that have no entries."""
+        """Create any projection table that is missing, and remove rows of streams that are absent or erased."""
 
     async def project(self, projections: Sequence[Projection]) -> None:
         """Overwrite these streams' projections, except where a stream has meanwhile grown past `seq`."""
@@ -142,5 +141,11 @@ class Store(Protocol):
 
     async def has_commands(self) -> bool:
         """Whether any entry was made by a command, and so with this installation's keys. Imported ones were not."""
+
+    async def reclaim(self, rewrite: bool) -> None:
+        """Let new rows use the space of removed ones.
+
+        With `rewrite` the files are written anew, so that they shrink and hold nothing removed. Writers wait meanwhile.
+        """
 
     async def close(self) -> None: ...

@@ -83,7 +83,8 @@ class LedgerTables:
         return dict(await self._sql.fetch("SELECT place, hashes FROM leaves WHERE place IN ($1)", list(indexes)))
 
     async def was_played_here(self, stream: str) -> bool:
-        [(found,)] = await self._sql.fetch(f"SELECT {_COMMAND.format('$1')}", stream)
+        query = f"SELECT coalesce((SELECT 1 FROM leaves WHERE stream = $1), {_COMMAND.format('$1')})"
+        [(found,)] = await self._sql.fetch(query, stream)
         return bool(found)
 
     async def eras(self) -> list[Era]:

@@ -4,6 +4,7 @@ from importlib.resources import files
 from typing import Literal
 
 from meldhall.store.interface import StoreUnusable
+from meldhall.store.packing.tables import LAST_SEQ
 
 Dialect = Literal["sqlite", "postgres"]
 
@@ -26,8 +27,12 @@ def projection_script(dialect: Dialect, table: str) -> str:
 
 
 def orphans_sql(table: str) -> str:
-    """Removes a projection's rows for streams that have no entries."""
-    return f"DELETE FROM {table} WHERE (SELECT min(seq) FROM events WHERE stream = {table}.stream) IS NULL"
+    """Removes a projection's rows for streams that have no entries. An erased stream keeps only its head."""
+    stream = f"{table}.stream"
+    erased = (
+        "" if table == "heads" else f" OR (SELECT place FROM leaves WHERE stream = 'erased/' || {stream}) IS NOT NULL"
+    )
+    return f"DELETE FROM {table} WHERE {LAST_SEQ.format(stream)} IS NULL{erased}"
 
 
 def upgrade(dialect: Dialect, version: int) -> tuple[str, int]:

@@ -12,19 +12,26 @@ from meldhall.store.ledger import ERAS
 Part = Literal["eras", "leaves", "entries"]
 Take = Callable[[Part, list[tuple[Any, ...]]], None]
 
-PAGE = 2_000
+PAGE = 500
 LONGEST_SECONDS = 86_400.0
 
 # One transaction sees one instant, so no tournament is ahead of its tables, and no leaf ahead of its stream.
 _QUERIES: dict[Part, str] = {
     "eras": ERAS,
     "leaves": "SELECT leaf, stream FROM leaves ORDER BY place",
-    "entries": "SELECT stream, seq, entry, secret, command FROM events ORDER BY stream, seq",
+    "entries": """
+        SELECT stream, seq, entry, secret, command, NULL AS data FROM events
+        UNION ALL SELECT stream, seq, NULL, NULL, NULL, data FROM packed_streams
+        ORDER BY stream, seq
+    """,
 }
 
 
 async def read_snapshot(location: str | Path, take: Take) -> None:
-    """`take` is given the rows of each part in turn, a page at a time. Each stream's are together and in order."""
+    """`take` is given the rows of each part in turn, a page at a time. Each stream's are together and in order.
+
+    A row of `entries` ends with the data of a packed stream, if that is what it is, and otherwise with None.
+    """
     if isinstance(location, Path):
         _from_sqlite(location, take)
     else:

@@ -13,5 +13,8 @@ IN_LIST = r"IN \(\$(\d+)\)"
 class Sql(Protocol):
     async def fetch(self, query: str, *arguments: object) -> list[Any]: ...
 
-    async def commit(self, checks: Sequence[Check], changes: Sequence[Change] = ()) -> bool:
-        """Run all in one durable transaction. False if a check fails, so only the last of them may change anything."""
+    async def commit(self, checks: Sequence[Check], changes: Sequence[Change] = (), patient: bool = False) -> bool:
+        """Run all in one durable transaction. False, and nothing is changed, if a check fails.
+
+        With `patient` it may take longer than a call usually may.
+        """

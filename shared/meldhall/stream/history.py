@@ -1,11 +1,13 @@
 """A stream as far as it has been read: its state and its head."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any, Protocol
 
-from msgspec import Struct
+from msgspec import DecodeError, Struct
 
 from meldhall.log.entry import GENESIS, Entry, read_entry
+from meldhall.stream.erasure import ERASED, Tombstone
 from meldhall.stream.event import Event, Secret
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.stream_type import State, StreamType, UnknownEvent, read_secret
@@ -28,16 +30,19 @@ class History(Struct, frozen=True, gc=False):
     hash: str = GENESIS
     at: int = 0
     candidates: tuple[StreamType[Any], ...] = ()  # the types that it may have, until its first entry tells which
+    tombstone: Tombstone | None = None  # if it has been erased, and so has neither a type nor a state
 
     def of(self, stream_type: StreamType[State]) -> State:
         """The state, if this stream exists and is of that type."""
         if self.stream_type is not stream_type:
-            raise unknown(stream_type.noun)
+            raise self.tombstone.refusal() if self.tombstone else unknown(stream_type.noun)
         state: State = self.state
         return state
 
     def then(self, entry: Entry, secret: Secret | None = None, event: Event | None = None) -> "History":
         """After one more entry. A caller that has the entry's event passes it, to save decoding it again."""
+        if entry.type == ERASED:
+            return History(self.stream, None, None, entry.seq, entry.hash, entry.at, (), Tombstone.read(entry, secret))
         if entry.seq != self.seq + 1:
             raise ValueError(f"entry {entry.seq} of {self.stream} cannot follow entry {self.seq}")
         stream_type = self.stream_type or type_of(entry, self.candidates)
@@ -53,6 +58,15 @@ class History(Struct, frozen=True, gc=False):
 
 def entries_in(rows: Iterable[StoredRow]) -> Iterator[tuple[Entry, Secret | None]]:
     return ((read_entry(row.entry), read_secret(row.secret)) for row in rows)
+
+
+def tombstone_in(row: StoredRow) -> Tombstone | None:
+    """None if the row is any other entry, or is damaged."""
+    if f'"type":"{ERASED}"' in row.entry:
+        with suppress(DecodeError, RecursionError, LookupError, TypeError):
+            if (entry := read_entry(row.entry)).type == ERASED:
+                return Tombstone.read(entry, read_secret(row.secret))
+    return None
 
 
 def type_of(first: Entry, candidates: Iterable[StreamType[Any]]) -> StreamType[Any]:

@@ -87,5 +87,5 @@ class ParentVerifier(StreamVerifier):
         return part
 
     @abstractmethod
-    def absent(self) -> Iterable[Gap]:
-        """Each part that was named and never admitted, at the seq that named it."""
+    def absent(self) -> Iterable[tuple[str, Gap]]:
+        """Each part that was named and never admitted, with a gap at the seq that named it."""

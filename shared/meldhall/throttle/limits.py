@@ -46,3 +46,4 @@ class Limits:
     bot_replies: int = 360_000  # the same where they play against a person
     bot_share: int = 30  # percent of a core for house bots, a process
     reading_share: int = 30  # the same for replays, records, downloads and all else that can wait
+    packing_share: int = 5  # the same for packing finished streams

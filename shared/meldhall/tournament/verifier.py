@@ -97,9 +97,10 @@ class TournamentVerifier(ParentVerifier):
     def amended(self, part: StreamReport) -> StreamReport:
         return replace(part, ending=correction_at(self.tournament, part.id) or part.ending)
 
-    def absent(self) -> Iterable[Gap]:
-        absent = (each for each in self._named.items() if each[0] not in self._admitted)
-        return (Gap(self.tournament.id, seq, "absent_table", f"Table {table} is absent") for table, seq in absent)
+    def absent(self) -> Iterable[tuple[str, Gap]]:
+        for table, seq in self._named.items():
+            if table not in self._admitted:
+                yield table, Gap(self.tournament.id, seq, "absent_table", f"Table {table} is absent")
 
     @property
     def owner(self) -> str | None:

@@ -79,6 +79,8 @@ class Draft:
 
     async def _prepared(self, command: Command) -> Command:
         spec = self._spec
+        if self.history.tombstone:
+            raise self.history.tombstone.refusal()
         if self.history.stream_type not in (None, spec.stream_type):
             raise unknown(spec.stream_type.noun)
         return await spec.prepare(self.history.state, command) if spec.prepare and self.history.seq else command

@@ -27,6 +27,7 @@ class WorkerContext:
     new_cache: Callable[[], Histories]
     derive_secret: Callable[[str], bytes]  # the same for a purpose in every process of the installation
     draw_secret: Callable[[str], bytes]  # 32 bytes for a new stream, which nobody can predict
+    pack_after: int | None = None  # milliseconds from a stream's end until it is packed, or None for never
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import sys
 
-from meldhall.reading.damaged import Damaged, stored_stream
+from meldhall.reading.damaged import Damaged, stored_stream, tombstone_of
 from meldhall.reading.export import export_log
 from meldhall.reading.histories import Histories
 from meldhall.reading.records import export_record
@@ -18,6 +18,8 @@ async def export(installation: Installation, stream: str, as_record: bool) -> No
     async with stored(installation) as store:
         histories = Histories(store, wall_clock)
         history = await stored_stream(store, histories, stream)
+        if tombstone := tombstone_of(history):
+            raise tombstone.refusal()
         if not history.seq:
             raise Refusal("unknown_stream", f"This store has no table or tournament {stream}")
         if as_record:

@@ -8,12 +8,13 @@ from meldhall.audit.checked import Checked, require_log, streams_in_log
 from meldhall.audit.streams import Trust
 from meldhall.files.unpacking import unpacked
 from meldhall.log.canonical import jcs
-from meldhall.log.entry import GENESIS, read_entry, write_entry
+from meldhall.log.entry import GENESIS, write_entry
 from meldhall.names.spelling import plain_text
 from meldhall.reading.loading import load
 from meldhall.reading.projection import projection
 from meldhall.store.interface import Append, Row, Store
-from meldhall.stream.history import History
+from meldhall.stream.erasure import ERASED
+from meldhall.stream.history import History, tombstone_in
 from meldhall.stream.refusal import Refusal
 from meldhall_services.cli.terminal.output import counted, say
 from meldhall_services.cli.terminal.progress import progress
@@ -72,7 +73,9 @@ def _require_listable(history: History) -> None:
 async def _require_no_clash(store: Store, stream: str, seq: int, last_hash: str) -> None:
     if stored_seq := (await store.heads([stream])).get(stream):
         [row] = (await store.read({stream: stored_seq - 1}, 1))[stream]
-        if (row.seq, read_entry(row.entry).hash) != (seq, last_hash):
+        if tombstone := tombstone_in(row):
+            raise Refusal(ERASED, f"The {tombstone.noun} {stream} has been erased here, and cannot be brought back")
+        if row.seq != seq or f'"hash":"{last_hash}"' not in row.entry:  # which may be damaged
             raise Refusal("clash", f"The store has another history under the id {stream}. Import into a new home")
 
 

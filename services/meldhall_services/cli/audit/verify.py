@@ -94,8 +94,8 @@ def _shared(path: Path, size: int, trust: Trust, advance: Advance) -> Generator[
 
 async def verify_store(installation: Installation, trust: Trust, as_json: bool) -> int:
     """Each tournament with its tables, and each other table, counts as one file. Only faults are shown in full."""
-    audit = _StoreAudit(trust, as_json)
     async with stored(installation) as store:
+        audit = _StoreAudit(trust, as_json, set((await store.erasures.since(0))[1]))
         with progress("Verifying the store") as advance, Pipeline[str, list[Findings]]() as pipeline:
             async for whole, log in stored_logs(store, wall_clock):
                 audit.add(pipeline.push(whole, partial(audit_bytes, log, trust), len(log)))
@@ -107,7 +107,8 @@ async def verify_store(installation: Installation, trust: Trust, as_json: bool) 
 
 
 class _StoreAudit:
-    def __init__(self, trust: Trust, as_json: bool) -> None:
+    def __init__(self, trust: Trust, as_json: bool, erased: set[str]) -> None:
+        self._erased = erased
         self._trust = trust
         self._as_json = as_json
         self._unmet = set(trust.receipts)  # their streams have not come up yet
@@ -121,7 +122,7 @@ class _StoreAudit:
         for whole, findings in results:
             if whole != self._whole:
                 self._close()
-                self._whole, self._verifier = whole, Verifier(self._trust)
+                self._whole, self._verifier = whole, Verifier(self._trust, self._erased.__contains__)
             self._verifier.add_all(findings)
 
     def fail(self, name: str, failure: Failure) -> None:

@@ -125,10 +125,10 @@ async def _has_ended(store: Store, stream: str) -> bool:
 
 
 def _ruling(author: str, reason: str) -> Annulled:
-    return Annulled(author=_words("author", author), reason=_words("reason", reason, REASON_LENGTH))
+    return Annulled(author=words_of("author", author), reason=words_of("reason", reason, REASON_LENGTH))
 
 
-def _words(flag: str, text: str, *longest: int) -> str:
+def words_of(flag: str, text: str, *longest: int) -> str:
     try:
         return checked_name(text, *longest)
     except Refusal as refusal:

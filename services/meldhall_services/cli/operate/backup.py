@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from meldhall.reading.backup import BackupHeader, appends_in, check_backup, ledger_in, read_header, write_backup
+from meldhall.reading.backup import BackupHeader, check_backup, ledger_in, read_header, streams_in, write_backup
 from meldhall.reading.eras import begin_era
-from meldhall.reading.loading import load, load_ledger
+from meldhall.reading.loading import load_ledger, put_back
 from meldhall.store.interface import Store
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.stream_type import listed_kind
@@ -38,10 +38,12 @@ async def backup(installation: Installation, file: str) -> None:
         await require_own_keys(store, installation.home)
         header = BackupHeader(wall_clock(), await store.shards(), key_texts(installation.home))
     with _to_write(file, installation) as opened, progress("Backing up entries:") as advance:
-        count = await write_backup(opened, header, installation.store_location, advance)
+        done = await write_backup(opened, header, installation.store_location, advance)
         _keep_if_of_other_keys(file, header)
+    for stream in done.damaged:
+        warn(f"The packed stream {stream} is damaged, and is copied as it is. Keep a backup from before the damage")
     console(errors=file == "-").print(
-        f"Backed up {counted(count, 'entry', 'entries')} and the keys. "
+        f"Backed up {counted(done.entries, 'entry', 'entries')} and the keys. "
         "Keep the file secret: it holds the signing key, and cards that are still in play.",
         soft_wrap=True,
     )
@@ -68,8 +70,8 @@ async def restore(installation: Installation, file: str) -> None:
     made = datetime.fromtimestamp(header.made_at // 1000, UTC)
     say(f"Restored {counted(count, 'entry', 'entries')} and the keys, as of {made:%Y-%m-%d %H:%M:%S} UTC")
     warn(
-        "All that came later is undone: secrets that were replaced, sign-outs, closed accounts, suspensions, masks and "
-        "the operator's other acts. Tell the players, and repeat the acts."
+        "All that came later is undone: secrets that were replaced, sign-outs, closed accounts, suspensions, masks, "
+        "erasures and the operator's other acts. Tell the players, and repeat the acts."
     )
     tell_of_era(era)
     for stream in unreadable:
@@ -86,14 +88,14 @@ async def _load(store: Store, file: BinaryIO, count: int) -> tuple[int, list[str
     """Returns the number of unfinished tables, and the streams that cannot be replayed."""
     unfinished, unreadable = 0, []
     with progress("Restoring", count) as advance:
-        async for append, is_new in load(store, appends_in(file)):
+        async for stream, is_new in put_back(store, streams_in(file)):
             if not is_new:
                 raise _not_empty()
-            if listing := append.projection.listing:
+            if listing := stream.projection.listing:
                 unfinished += listing.kind in (listed_kind("table", True), "table") and not listing.ended
-            else:
-                unreadable.append(append.projection.stream)
-            advance(len(append.rows))
+            if not stream.is_readable:
+                unreadable.append(stream.projection.stream)
+            advance(stream.entries)
     return unfinished, unreadable
 
 

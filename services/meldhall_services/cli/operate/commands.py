@@ -133,6 +133,38 @@ def rebuild(home: flags.Home = None, database_url: flags.DatabaseUrl = None) -> 
 
 
 @app.command(rich_help_panel=PANEL)
+def pack(
+    older_than: Annotated[str, Option(metavar="DAYS", help="Since its end; 0 packs all.")] = flags.PACK_AFTER,
+    shrink: Annotated[bool, Option("--shrink", help="Then write the store anew. Moves wait meanwhile.")] = False,
+    home: flags.Home = None,
+    database_url: flags.DatabaseUrl = None,
+) -> None:
+    """Compress each finished table, tournament and season into one row. Play may go on meanwhile."""
+    from meldhall_services.cli.operate import pack
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
+
+    failures.run(pack.pack(settings.Installation(home, database_url), older_than, shrink))
+
+
+@app.command(rich_help_panel=PANEL)
+def erase(
+    stream: Annotated[str, Argument(metavar="ID", help="Its id, or any link to it; for an account, also its handle.")],
+    reason: Annotated[str, Option(help="Why. It is kept for you alone, so name nobody.")],
+    author: Annotated[str, Option(help="Who erases it.")] = "operator",
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask.")] = False,
+    home: flags.Home = None,
+    database_url: flags.DatabaseUrl = None,
+) -> None:
+    """Remove a finished table, a finished tournament or a closed account for good. The server may be running."""
+    from meldhall_services.cli.operate import erase
+    from meldhall_services.cli.terminal import failures
+    from meldhall_services.runtime import settings
+
+    failures.run(erase.erase(settings.Installation(home, database_url), stream, author, reason, yes))
+
+
+@app.command(rich_help_panel=PANEL)
 def shards(
     count: Annotated[int | None, Argument(metavar="[N]")] = None,
     home: flags.Home = None,

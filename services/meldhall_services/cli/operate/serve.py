@@ -14,6 +14,7 @@ from meldhall_services.runtime.process import listening, run_process
 from meldhall_services.runtime.settings import (
     Installation,
     ServerSettings,
+    age_in_days,
     changed_limits,
     named_witnesses,
     trusted_networks,
@@ -64,6 +65,7 @@ def _settings(flags: Serving, demo: bool = False, lan: bool = False) -> tuple[In
         trusted_proxies=trusted_networks(flags.trusted_proxies),
         demo=demo,
         witnesses=named_witnesses(flags.witnesses or ()),
+        pack_after=age_in_days(flags.pack_after, "--pack-after"),
     )
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
@@ -15,8 +15,10 @@ from meldhall.moderation.masks import Masks
 from meldhall.reading.playbacks import Playbacks
 from meldhall.reading.rows import pages
 from meldhall.store.interface import Store, StoreUnavailable
+from meldhall.stream.erasure import ERASED
 from meldhall.stream.event import Secret
 from meldhall.stream.history import History, entries_in
+from meldhall.stream.refusal import Refusal
 from meldhall.stream.stream_type import Now
 from meldhall.table.commentary import Commentary, commentary, has_win_chance
 from meldhall.table.playback import Playback
@@ -107,8 +109,9 @@ class Broadcast(Viewer):
                     alive_at = self._now()
                     self.audience.keep_alive()
                 await asyncio.sleep(min(max(due - self._now(), 0) / 1000, KEEP_ALIVE_EVERY))
-        except Exception:
-            log.exception("A broadcast failed", stream=self.audience.history.stream)
+        except Exception as error:
+            if not isinstance(error, Refusal) or error.code != ERASED:
+                log.exception("A broadcast failed", stream=self.audience.history.stream)
             self.audience.dismiss()
             self.started.set()
         finally:
@@ -215,6 +218,12 @@ class Broadcasts:
     def dismiss(self) -> None:
         for broadcast, _ in self._running.values():
             broadcast.audience.dismiss()
+
+    def forget(self, tables: Set[str]) -> None:
+        """Their watchers are cut off, and are refused when they come back."""
+        for (table, _), (broadcast, _) in self._running.items():
+            if table in tables:
+                broadcast.audience.dismiss()
 
     def _show_masks(self, before: Masks) -> None:
         for broadcast, _ in self._running.values():

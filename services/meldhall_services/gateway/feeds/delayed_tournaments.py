@@ -1,5 +1,7 @@
 """A tournament behind a delay: it shows no result before the table's broadcast at that delay has shown it."""
 
+from collections.abc import Set
+
 from cachetools import LRUCache
 
 from meldhall.catalogue.stream_types import empty_history
@@ -28,6 +30,10 @@ class DelayedTournaments:
 
     def reached(self, tournament: str, delay: int) -> int:
         return self._positions.get((tournament, delay), empty_history(tournament)).seq
+
+    def forget(self, tournaments: Set[str]) -> None:
+        for key in [key for key in self._positions if key[0] in tournaments]:
+            del self._positions[key]
 
     async def on_air(self, latest: Tournament, delay: int, client: str | None) -> Tournament:
         """The tournament as far as it may be shown at this delay.
@@ -63,6 +69,8 @@ class DelayedTournaments:
         """The milliseconds that an ended table's longest hand took. Its broadcast ends at least that far behind."""
         if table in self._longest_hands:
             return self._longest_hands[table]
+        if await self._store.erasures.among([table]):  # it has no broadcast to wait for
+            return 0
         longest = dealt_at = 0
         async for rows in pages(self._store, table):
             for entry in await self._share.mapper(client)(lambda row: read_entry(row.entry), rows):

@@ -15,7 +15,7 @@ from meldhall.log.entry import read_entry
 from meldhall.moderation.masks import Masks
 from meldhall.reading.histories import Histories
 from meldhall.store.interface import Store, StoreUnavailable
-from meldhall.stream.history import History
+from meldhall.stream.history import History, tombstone_in
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.stream_type import Now
 from meldhall.throttle.cpu_share import CpuShare
@@ -150,6 +150,9 @@ class Feeds:
         for stream, page in (await self._store.read(positions, PAGE) if positions else {}).items():
             audience = self._audiences.get(stream)
             if audience is None:
+                continue
+            if tombstone_in(page[-1]):
+                self._end(stream).dismiss()
                 continue
             rows = [row for row in page if row.seq > audience.history.seq]
             if len(page) == PAGE or (rows and rows[0].seq > audience.history.seq + 1):

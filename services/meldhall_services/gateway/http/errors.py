@@ -12,6 +12,7 @@ from msgspec import Struct
 from meldhall.ledger.eras import NewEra
 from meldhall.reading.histories import Unreadable
 from meldhall.store.interface import StoreUnavailable
+from meldhall.stream.erasure import ERASED
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.validation_words import reworded
 from meldhall.worker.caller import Unanswered, WorkerFailed
@@ -37,6 +38,7 @@ _CODES = {
         *("unknown_club", "unknown_season", "unknown_event", "unknown_member"),
     ),
     408: ("too_slow",),
+    410: (ERASED,),
     413: ("too_large", "name_too_long"),
     431: ("head_too_large",),
 }
@@ -48,6 +50,7 @@ MEANING = {
     403: "The token is not good for this",
     404: "No such thing",
     409: "Refused; nothing was changed",
+    410: "The operator has erased it",
     413: "Past a size limit",
     429: "Past a rate limit; wait as `Retry-After` says",
     503: "The outcome is unknown; send the same request again",
@@ -90,10 +93,10 @@ def respond(request: Request[Any, Any, Any], error: Exception) -> Response[Probl
 
 
 def documented(*statuses: int) -> dict[int, ResponseSpec]:
-    """A route's errors for OpenAPI, with those that any route may give."""
+    """A route's errors for OpenAPI, with those that any route may give. What can be absent can be erased too."""
     return {
         status: ResponseSpec(Problem, description=MEANING[status], media_type=MEDIA_TYPE, generate_examples=False)
-        for status in sorted({400, 401, 429, 503, *statuses})
+        for status in sorted({400, 401, 429, 503, *statuses, *([410] if 404 in statuses else [])})
     }
 
 

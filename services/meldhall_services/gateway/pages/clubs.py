@@ -48,7 +48,8 @@ async def season_page(request: Asking, season: SeasonId) -> Response[str]:
     backend = context_of(request).backend
     table, club = await backend.clubs.season(season)
     name = backend.moderation.shown(table.season.opened.title)
-    return page(request, "club/shell.html", name=name, part="season", club=club and club.id)
+    erased = backend.erasures.count(table.season.legs)
+    return page(request, "club/shell.html", name=name, part="season", club=club and club.id, erased=erased)
 
 
 @get("/seasons/{season:str}/audit")

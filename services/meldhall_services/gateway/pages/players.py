@@ -18,7 +18,7 @@ async def account(request: Asking) -> Response[str]:
 @get("/players/{handle:str}")
 async def profile(request: Asking, handle: PlayerPath) -> Response[str]:
     """The page has only the id, and reads the handle from the API, which masks it if need be."""
-    return page(request, "profile.html", player=(await context_of(request).backend.accounts.find(handle)).id)
+    return page(request, "profile.html", player=(await context_of(request).player(handle)).id)
 
 
 @get("/leaderboard")

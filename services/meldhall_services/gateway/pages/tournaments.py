@@ -10,7 +10,7 @@ from meldhall.reading.damaged import Damaged
 from meldhall.stream.refusal import Refusal
 from meldhall.tournament.plan import USUAL_TIEBREAKS
 from meldhall.tournament.state import Tournament
-from meldhall.tournament.stream_type import TOURNAMENT
+from meldhall.tournament.stream_type import TOURNAMENT, named_tables
 from meldhall_services.gateway.pages.render import page
 from meldhall_services.gateway.pages.routes import Hide
 from meldhall_services.gateway.route_context import Asking, RouteContext, context_of
@@ -20,6 +20,7 @@ from meldhall_services.gateway.routes.tournaments.access import PlayerNumber, To
 from meldhall_services.gateway.routes.tournaments.queries import TableNumber
 
 PARTS = ("direct", "sheet", "slips", "play", "join", "audit")
+TOLD = ("public", "direct", "play")  # the pages that say so if tables have been erased
 Slides = Annotated[Literal["standings", "pairings"] | None, QueryParameter()]
 Rows = Annotated[int, QueryParameter(ge=1, le=20)]
 
@@ -83,6 +84,7 @@ def tournament_pages() -> Router:
 async def _page(request: Asking, tournament: str, part: str, **context: object) -> Response[str]:
     state = await current(request, tournament)
     context |= {"name": state.plan.name, "above": await _club_and_season(context_of(request), state)}
+    context["erased"] = context_of(request).backend.erasures.count(named_tables(state)) if part in TOLD else 0
     return page(request, f"tournament/{part}.html", 200, tournament=tournament, part=part, **context)
 
 

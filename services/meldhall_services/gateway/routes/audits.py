@@ -59,7 +59,7 @@ async def report_on(request: Asking, stream: str, stream_type: StreamType[Any]) 
 
 
 def _names(history: StoredStream) -> list[str]:
-    if isinstance(history, Damaged) or not history.seq:
+    if isinstance(history, Damaged) or not history.stream_type:
         return []
     if history.stream_type is SEASON:
         return list(history.state.texts())

@@ -52,7 +52,7 @@ async def player_luck(request: Asking, handle: PlayerPath, among: Among = USUAL_
     context = context_of(request)
     context.require(bearer(request), "", OPERATOR.kind)
     backend = context.backend
-    account = await backend.accounts.find(handle)
+    account = await context.player(handle)
     found = []
     for kind in listed_kind(TABLE.noun, False), listed_kind(TABLE.noun, True):
         found += await backend.store.search(

@@ -26,6 +26,7 @@ from meldhall_services.gateway.routes.tables.seats import TableId
 
 RATED_GAMES = tuple(name for name, game in GAMES.items() if game.has_ratings)
 MOST_RANKED = 100
+ERASED_ACCOUNT = "Erased account"
 FEW_LEFT_OFF = 10
 MOST_LEFT_OFF = 1_000  # past this many, a leaderboard is shorter than was asked
 
@@ -99,8 +100,8 @@ class Ranked(Rating, frozen=True):
 class Leaderboard(Struct, frozen=True):
     """It follows from the first `size` leaves and the first `strikes` strikes of the ledger `origin`, at the time `at`.
 
-    A place needs `matches_wanted` in this week and the `earlier_weeks` before. `left_off` has the ids of the closed and
-    suspended accounts that would stand among the `items`.
+    A place needs `matches_wanted` in this week and the `earlier_weeks` before. `left_off` has the ids of the closed,
+    suspended and erased accounts that would stand among the `items`.
     """
 
     rules: str
@@ -149,8 +150,8 @@ async def profile_part(
 )
 async def head_to_head(request: Asking, handle: PlayerPath, opponent: OpponentPath) -> HeadToHead:
     backend = context_of(request).backend
-    one = (await backend.accounts.find(handle)).id
-    other = opponent if _is_house(opponent) else (await backend.accounts.find(opponent)).id
+    one = (await context_of(request).player(handle)).id
+    other = opponent if _is_house(opponent) else (await context_of(request).player(opponent)).id
     tallies = await ratings.head_to_head(backend.store, one, other)
     named, _ = await _players(backend, [one, other])
     by_game = {rules: Results(*_counts(tally)) for rules, tally in tallies.items()}
@@ -223,7 +224,9 @@ async def _players(backend: Backend, ids: Collection[str]) -> tuple[dict[str, Ra
         each.id: RatedPlayer(each.id, moderation.shown(each.handle), each.bot, False) for each in accounts.values()
     }
     named |= {each: RatedPlayer(each, each.removeprefix(HOUSE), True, True) for each in ids if _is_house(each)}
-    return named, {each.id for each in accounts.values() if each.closed or moderation.is_suspended(each.id)}
+    erased = {each for each in ids if each in backend.erasures}
+    named |= {each: RatedPlayer(each, ERASED_ACCOUNT, False, False) for each in erased}
+    return named, erased | {each.id for each in accounts.values() if each.closed or moderation.is_suspended(each.id)}
 
 
 def _is_house(player: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from meldhall.store.postgres.pool import Pool
+from meldhall.store.postgres.pool import CALL_SECONDS, UPKEEP_SECONDS, Pool
 from meldhall.store.sql import IN_LIST, Change, Check
 
 
@@ -16,8 +16,8 @@ class PostgresSql:
         async with self._pool.session() as session:
             return await session.fetch(_translated(query), *arguments)
 
-    async def commit(self, checks: Sequence[Check], changes: Sequence[Change] = ()) -> bool:
-        async with self._pool.session() as session:
+    async def commit(self, checks: Sequence[Check], changes: Sequence[Change] = (), patient: bool = False) -> bool:
+        async with self._pool.session(UPKEEP_SECONDS if patient else CALL_SECONDS) as session:
             await session.execute("BEGIN")
             for query, arguments in checks:
                 if (await session.execute(_translated(query), *arguments)).endswith(" 0"):  # its count of rows

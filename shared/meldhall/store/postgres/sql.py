@@ -3,10 +3,14 @@
 Tables are reached through scalar and lateral subqueries, which leave the planner no choice but one index seek a stream.
 """
 
+from meldhall.store.packing.tables import LAST_SEQ
+
+_LAST_SEQ = LAST_SEQ.format("wanted.stream")
+
 # Inserts or locks the streams' rows in `heads` in order of id, so that concurrent writers queue up and cannot deadlock.
 # A writer that had to wait sees the head as the other left it. The WHERE of DO UPDATE then fails, and that stream's
 # entries are not inserted.
-_APPEND = """
+_APPEND = f"""
     WITH wanted AS (
         SELECT * FROM unnest($1::text[], $2::bigint[], $3::text[], $4::text[], $5::bigint[], $6::bigint[], $7::text[])
             AS wanted (stream, seq, hash, owed_by, due, expected, previous)
@@ -14,7 +18,7 @@ _APPEND = """
         INSERT INTO heads AS head (stream, seq, hash, owed_by, due)
         SELECT stream, seq, hash, owed_by, due FROM wanted
         WHERE CASE expected
-            WHEN 0 THEN (SELECT seq FROM events WHERE stream = wanted.stream AND seq = 1) IS NULL
+            WHEN 0 THEN {_LAST_SEQ} IS NULL
             ELSE (SELECT seq FROM heads WHERE stream = wanted.stream) = expected
         END
         ORDER BY stream COLLATE "C"
@@ -29,11 +33,11 @@ _APPEND = """
     )
 """
 
-_OVERWRITE = """
+_OVERWRITE = f"""
     WITH written AS (
         INSERT INTO heads (stream, seq, hash, owed_by, due)
         SELECT * FROM unnest($1::text[], $2::bigint[], $3::text[], $4::text[], $5::bigint[]) AS wanted (stream, seq)
-        WHERE seq = (SELECT max(seq) FROM events WHERE stream = wanted.stream)
+        WHERE seq = {_LAST_SEQ}
         ON CONFLICT (stream) DO UPDATE
         SET seq = excluded.seq, hash = excluded.hash, owed_by = excluded.owed_by, due = excluded.due
         RETURNING stream
@@ -78,16 +82,19 @@ OVERWRITE_AND_LIST = _OVERWRITE + _LIST.format(listings="$6") + _WRITTEN
 
 HOLD_HEADS = "SELECT FROM heads WHERE stream = ANY ($1::text[]) ORDER BY stream FOR UPDATE"
 
+# A packed stream comes first, as a row with `data`.
 READ = """
     SELECT wanted.stream, found.* FROM unnest($1::text[], $2::bigint[]) AS wanted (stream, seq), LATERAL (
-        SELECT seq, entry, secret, command FROM events
-        WHERE stream = wanted.stream AND seq > wanted.seq ORDER BY seq LIMIT $3
+        SELECT seq, NULL AS entry, NULL AS secret, NULL AS command, data FROM packed_streams
+        WHERE stream = wanted.stream AND seq > wanted.seq
+        UNION ALL (
+            SELECT seq, entry, secret, command, NULL FROM events
+            WHERE stream = wanted.stream AND seq > wanted.seq ORDER BY seq LIMIT $3
+        )
     ) AS found
 """
 
-HEADS = """
-    SELECT stream, (SELECT max(seq) FROM events WHERE stream = wanted.stream) FROM unnest($1::text[]) AS wanted (stream)
-"""
+HEADS = f"SELECT stream, {_LAST_SEQ} FROM unnest($1::text[]) AS wanted (stream)"
 
 OVERDUE = """
     SELECT found.* FROM unnest($5::text[]) AS wanted (role), LATERAL (
@@ -105,6 +112,8 @@ SET_KEY_FINGERPRINT = """
     UPDATE settings SET key_fingerprint = $1 WHERE key_fingerprint IS NOT DISTINCT FROM $2 RETURNING 1
 """
 
+MAY_REWRITE = "SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'events'::regclass"
+
 # One index seek a stream, where DISTINCT would read every entry.
 STREAMS = """
     WITH RECURSIVE found (stream) AS (
@@ -112,5 +121,7 @@ STREAMS = """
         UNION ALL
         SELECT (SELECT min(stream) FROM events WHERE stream > found.stream) FROM found WHERE stream IS NOT NULL
     )
-    SELECT stream FROM found WHERE stream IS NOT NULL LIMIT $2
+    (SELECT stream FROM found WHERE stream IS NOT NULL LIMIT $2)
+    UNION (SELECT stream FROM packed_streams WHERE stream > $1 ORDER BY stream LIMIT $2)
+    ORDER BY stream LIMIT $2
 """

@@ -9,10 +9,13 @@ import asyncpg
 from msgspec import json, structs
 
 from meldhall.store.derived import DerivedTables
+from meldhall.store.erasures import ErasureTables
 from meldhall.store.interface import Append, ClockSetting, Listed, Overdue, Projection, Row, Search, StoreUnusable
 from meldhall.store.ledger import LedgerTables
 from meldhall.store.lobby import search_sql
 from meldhall.store.migrations import OF_STREAMS, PROJECTIONS, STORE_ID, orphans_sql, projection_script, upgrade
+from meldhall.store.packing.packed_stream import PackedStream
+from meldhall.store.packing.tables import HAS_COMMANDS, PackedTables
 from meldhall.store.postgres import sql
 from meldhall.store.postgres.access import guard_tables, stored_version
 from meldhall.store.postgres.pool import UPKEEP_SECONDS, Pool
@@ -29,6 +32,7 @@ class PostgresStore:
         self._pool = pool
         shared = PostgresSql(pool)
         self.ledger, self.derived, self.seeks = LedgerTables(shared), DerivedTables(shared), SeekTables(shared)
+        self.packed, self.erasures = PackedTables(shared), ErasureTables(shared)
         self._fetch = shared.fetch
 
     @classmethod
@@ -59,10 +63,14 @@ class PostgresStore:
 
     async def read(self, after: Mapping[str, int], limit: int) -> dict[str, list[Row]]:
         found = await self._fetch(sql.READ, list(after), list(after.values()), limit)
-        return {
-            stream: [Row(seq, entry, secret, command) for _, seq, entry, secret, command in rows]
-            for stream, rows in groupby(found, itemgetter(0))
-        }
+        pages = {}
+        for stream, group in groupby(found, itemgetter(0)):
+            stored = list(group)
+            rows = [Row(seq, entry, secret, command) for _, seq, entry, secret, command, _ in stored]
+            if (data := stored[0][-1]) is not None:
+                rows[:1] = self.packed.rows(PackedStream(stream, rows[0].seq, data), after[stream], limit)
+            pages[stream] = rows[:limit]
+        return pages
 
     async def heads(self, streams: Sequence[str]) -> dict[str, int]:
         return {stream: seq for stream, seq in await self._fetch(sql.HEADS, streams) if seq}
@@ -132,7 +140,16 @@ class PostgresStore:
 
     async def has_commands(self) -> bool:
         async with self._pool.session(UPKEEP_SECONDS) as session:  # it reads past every imported entry
-            return bool(await session.fetch("SELECT 1 FROM events WHERE command IS NOT NULL LIMIT 1"))
+            return bool(await session.fetch(HAS_COMMANDS))
+
+    async def reclaim(self, rewrite: bool) -> None:
+        async with self._pool.session(UPKEEP_SECONDS) as session:
+            if not rewrite:  # for a role that does not own the table it does nothing, and autovacuum does it later
+                await session.execute("VACUUM (TRUNCATE false) events")
+                return
+            if not await session.fetchval(sql.MAY_REWRITE):
+                raise StoreUnusable(f"only the tables' owner can rewrite the database {self._pool.address}")
+            await session.execute("VACUUM FULL events, packed_streams, heads, listings, players, seeks")
 
     async def close(self) -> None:
         await self._pool.close()

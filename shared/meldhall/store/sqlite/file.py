@@ -9,9 +9,10 @@ import errno
 import sqlite3
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
+from time import monotonic, sleep
 from typing import Any, TypeVar
 
 from meldhall.store.interface import StoreUnavailable, StoreUnusable
@@ -77,6 +78,12 @@ class SqliteFile:
         if self._writing is None:
             self._writing = asyncio.create_task(self._write_waiting())
         return await outcome
+
+    async def rewrite(self) -> None:
+        """Write the file anew and empty its log, so that neither holds a byte of any removed row."""
+        await _when_free(
+            self._path, self._busy_seconds, lambda: asyncio.to_thread(_rewrite, self._path, self._busy_seconds)
+        )
 
     async def close(self) -> None:
         if self._closed:
@@ -149,6 +156,17 @@ def _connect(path: Path, prepare: Work[None]) -> tuple[sqlite3.Connection, sqlit
         reader.executescript(_PRAGMAS + "PRAGMA query_only = ON;")
         unless_ready.pop_all()
     return reader, writer
+
+
+def _rewrite(path: Path, seconds: float) -> None:
+    """On a connection of its own, which keeps the temporary copy on the disk."""
+    with closing(sqlite3.connect(path, timeout=seconds, isolation_level=None)) as db:
+        db.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON; VACUUM;")
+        deadline = monotonic() + seconds
+        while db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            if monotonic() > deadline:
+                raise StoreUnavailable(f"a long reader of {path}, such as a backup, keeps its old pages in use")
+            sleep(BUSY_POLL_SECONDS)  # it does not wait by itself for another connection's checkpoint
 
 
 async def _when_free(path: Path, seconds: float, attempt: Callable[[], Awaitable[T]]) -> T:

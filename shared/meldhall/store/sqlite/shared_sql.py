@@ -18,11 +18,13 @@ class SqliteSql:
     async def fetch(self, query: str, *arguments: object) -> list[Any]:
         return await self._file.read(lambda db: db.execute(_translated(query), _bound(arguments)).fetchall())
 
-    async def commit(self, checks: Sequence[Check], changes: Sequence[Change] = ()) -> bool:
+    async def commit(self, checks: Sequence[Check], changes: Sequence[Change] = (), patient: bool = False) -> bool:
         def work(db: Connection) -> bool:
+            db.execute("SAVEPOINT checks")
             for query, arguments in checks:
                 cursor = db.execute(_translated(query), _bound(arguments))
                 if not cursor.fetchall() and cursor.rowcount < 1:
+                    db.execute("ROLLBACK TO checks")
                     return False
             for query, rows in changes:
                 db.executemany(_translated(query), map(_bound, rows))

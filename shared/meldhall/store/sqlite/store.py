@@ -10,10 +10,13 @@ from sqlite3 import Connection
 from typing import Any, cast
 
 from meldhall.store.derived import DerivedTables
+from meldhall.store.erasures import ErasureTables
 from meldhall.store.interface import Append, ClockSetting, Listed, Overdue, Projection, Row, Search, StoreUnusable
 from meldhall.store.ledger import LedgerTables
 from meldhall.store.lobby import search_sql
 from meldhall.store.migrations import OF_STREAMS, PROJECTIONS, STORE_ID, orphans_sql, projection_script, upgrade
+from meldhall.store.packing.packed_stream import PackedStream
+from meldhall.store.packing.tables import HAS_COMMANDS, LAST_SEQ, PackedTables
 from meldhall.store.seeks import SeekTables
 from meldhall.store.sqlite.file import SqliteFile
 from meldhall.store.sqlite.shared_sql import SqliteSql
@@ -21,15 +24,17 @@ from meldhall.stream.event import Role
 from meldhall.stream.stream_type import Now
 from meldhall.system.clocks import wall_clock
 
-_START = """
-    INSERT OR REPLACE INTO heads SELECT ?1, ?2, ?3, ?4, ?5 WHERE NOT EXISTS (SELECT 1 FROM events WHERE stream = ?1)
-"""
+_LAST_SEQ = LAST_SEQ.format("?1")
+_START = f"INSERT OR REPLACE INTO heads SELECT ?1, ?2, ?3, ?4, ?5 WHERE {_LAST_SEQ} IS NULL"
 _ADVANCE = "UPDATE heads SET seq = ?2, hash = ?3, owed_by = ?4, due = ?5 WHERE stream = ?1 AND seq = ?6 AND hash = ?7"
-_OVERWRITE = """
-    INSERT OR REPLACE INTO heads SELECT ?1, ?2, ?3, ?4, ?5 WHERE ?2 = (SELECT max(seq) FROM events WHERE stream = ?1)
-"""
+_OVERWRITE = f"INSERT OR REPLACE INTO heads SELECT ?1, ?2, ?3, ?4, ?5 WHERE ?2 = {_LAST_SEQ}"
 _AWAIT_LEAF = "INSERT OR IGNORE INTO unentered SELECT ?1, ?2 WHERE NOT EXISTS (SELECT 1 FROM leaves WHERE stream = ?1)"
-_READ = "SELECT seq, entry, secret, command FROM events WHERE stream = ? AND seq > ? ORDER BY seq LIMIT ?"
+# A packed stream comes first, as a row without an entry.
+_READ = """
+    SELECT seq, NULL, NULL, data FROM packed_streams WHERE stream = ?1 AND seq > ?2
+    UNION ALL SELECT seq, entry, secret, command FROM events WHERE stream = ?1 AND seq > ?2
+    ORDER BY seq LIMIT ?3
+"""
 _OVERDUE = """
     SELECT stream, seq, owed_by, due FROM heads
     WHERE owed_by = ? AND due <= ? AND (due, stream) > (?, ?) ORDER BY due, stream LIMIT ?
@@ -37,12 +42,14 @@ _OVERDUE = """
 # One index seek a stream, where DISTINCT would read every entry.
 _STREAMS = """
     WITH RECURSIVE found (stream) AS (
-        SELECT min(stream) FROM events WHERE stream > ?
+        SELECT min(stream) FROM events WHERE stream > ?1
         UNION ALL
         SELECT (SELECT min(stream) FROM events WHERE stream > found.stream) FROM found WHERE stream IS NOT NULL
-        LIMIT ?
+        LIMIT ?2
     )
     SELECT stream FROM found WHERE stream IS NOT NULL
+    UNION SELECT * FROM (SELECT stream FROM packed_streams WHERE stream > ?1 ORDER BY stream LIMIT ?2)
+    ORDER BY stream LIMIT ?2
 """
 
 
@@ -52,6 +59,7 @@ class SqliteStore:
         self._wall = wall
         sql = SqliteSql(file)
         self.ledger, self.derived, self.seeks = LedgerTables(sql), DerivedTables(sql), SeekTables(sql)
+        self.packed, self.erasures = PackedTables(sql), ErasureTables(sql)
 
     @classmethod
     async def open(cls, path: Path) -> "SqliteStore":
@@ -62,15 +70,11 @@ class SqliteStore:
 
     async def read(self, after: Mapping[str, int], limit: int) -> dict[str, list[Row]]:
         return await self._file.read(
-            lambda db: {
-                stream: rows
-                for stream, seq in after.items()
-                if (rows := list(starmap(Row, db.execute(_READ, (stream, seq, limit)))))
-            }
+            lambda db: {stream: rows for stream, seq in after.items() if (rows := self._read(db, stream, seq, limit))}
         )
 
     async def heads(self, streams: Sequence[str]) -> dict[str, int]:
-        query = "SELECT max(seq) FROM events WHERE stream = ?"
+        query = f"SELECT {_LAST_SEQ}"
         return await self._file.read(
             lambda db: {stream: seq for stream in streams if (seq := db.execute(query, (stream,)).fetchone()[0])}
         )
@@ -128,10 +132,22 @@ class SqliteStore:
         return await self._update("UPDATE settings SET key_fingerprint = ? WHERE key_fingerprint IS ?", new, old)
 
     async def has_commands(self) -> bool:
-        return bool(await self._fetch("SELECT 1 FROM events WHERE command IS NOT NULL LIMIT 1"))
+        return bool(await self._fetch(HAS_COMMANDS))
+
+    async def reclaim(self, rewrite: bool) -> None:
+        if rewrite:  # SQLite uses free pages again by itself
+            await self._file.rewrite()
 
     async def close(self) -> None:
         await self._file.close()
+
+    def _read(self, db: Connection, stream: str, after: int, limit: int) -> list[Row]:
+        """Another process may pack or erase the stream between two statements, so one sees both tables."""
+        found = db.execute(_READ, (stream, after, limit)).fetchall()
+        if not found or found[0][1] is not None:
+            return list(starmap(Row, found))
+        seq, _, _, data = found[0]
+        return [*self.packed.rows(PackedStream(stream, seq, data), after, limit), *starmap(Row, found[1:])][:limit]
 
     async def _fetch(self, query: str, *arguments: object) -> list[Any]:
         return await self._file.read(lambda db: db.execute(query, arguments).fetchall())

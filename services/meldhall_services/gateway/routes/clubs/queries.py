@@ -92,6 +92,7 @@ async def club_events(
         over = {
             id_ for id_, each in (await context.backend.clubs.tournaments(state, friendlies)).items() if each.closed
         }
+        over.update(each for each in friendlies if each in context.backend.erasures)
         ids = [each for each in records.unsettled if each not in over and season in (None, records.awaited.get(each))]
     events = [state.event(each) for each in ids[offset : offset + limit]]
     tables = [records.tables.get(each.planned.season or "") for each in events]
@@ -103,6 +104,12 @@ async def club_events(
     items = [
         views.event_summary(state, each, leg, found.get(each.planned.event), shown)
         for each, leg in zip(events, legs, strict=True)
+    ]
+    items = [
+        replace(each, erased=True, status="dropped" if each.dropped_because else "closed")
+        if each.id in context.backend.erasures
+        else each
+        for each in items
     ]
     if member:
         person = state.member(member)

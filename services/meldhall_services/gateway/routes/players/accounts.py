@@ -15,7 +15,7 @@ from meldhall.account.events import HandOver, SecretReplaced, SignedUp
 from meldhall.account.state import Session, hash_login, wrong_login
 from meldhall.account.stream_type import ACCOUNT
 from meldhall.log.entry import Hex32
-from meldhall.names.handles import ACCOUNT_PREFIX, checked_handle, handle_key
+from meldhall.names.handles import checked_handle, handle_key
 from meldhall.stream.command import Command, command_id, order
 from meldhall_services.gateway import tokens
 from meldhall_services.gateway.http.errors import documented
@@ -116,8 +116,10 @@ async def make_account(context: RouteContext, asked: SignUpRequest, key: str) ->
     """
     handle = checked_handle(asked.handle)
     context.backend.moderation.require_unmasked(handle)
-    account = context.tokens.stream_id(ACCOUNT_PREFIX, handle_key(handle))
+    account = context.account_id(handle)
     if (earlier := await context.backend.accounts.find_if_any(handle)) and earlier.id != account:
+        raise handle_taken()
+    if await context.backend.store.erasures.among([account]):
         raise handle_taken()
     command = commands.SignUp(handle, hash_login(account, asked.login), asked.key, asked.bot, NO_EPOCH)
     await context.backend.caller.ask(order(account, replace(command, epoch=context.nonce()), command_id(command, key)))

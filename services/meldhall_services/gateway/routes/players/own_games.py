@@ -99,7 +99,7 @@ async def _unended(context: RouteContext, noun: str, account: str) -> list[Histo
     found.sort(key=lambda each: each.opened_at, reverse=True)
     held = [backend.histories.get(each.stream) for each in found if not backend.histories.is_set_aside(each.stream)]
     unreadable = await backend.histories.catch_up(held)
-    return [each.history for each in held if each.history.stream not in unreadable]
+    return [each.history for each in held if each.history.stream not in unreadable and each.history.state]
 
 
 async def _seat_claim(context: RouteContext, table: Table, session: Session) -> Claim | None:

@@ -16,7 +16,8 @@ class Profile(Struct, frozen=True):
     """`keys` are all with which the account has signed, oldest first.
 
     `ratings` and `history` are by game, for those in which it has a rating. A history has at most 100 points, oldest
-    first. `opponents` are the ten most played in rated matches.
+    first. `opponents` are the ten most played in rated matches. `erased_games` are in no list, though
+    the ratings still count them.
     """
 
     id: str
@@ -29,15 +30,26 @@ class Profile(Struct, frozen=True):
     ratings: dict[str, Rating]
     history: dict[str, list[RatingPoint]]
     opponents: list[Opponent]
+    erased_games: int
 
 
 @get("/v1/players/{handle:str}", summary="A profile", tags=["players"], responses=documented(404))
 async def profile(request: Asking, handle: PlayerPath) -> Profile:
     backend = context_of(request).backend
-    account = await backend.accounts.find(handle)
+    account = await context_of(request).player(handle)
     rated = await profile_part(backend, account.id)
     shown, suspended = backend.moderation.shown(account.handle), backend.moderation.is_suspended(account.id)
-    return Profile(account.id, shown, account.bot, account.closed, account.created_at, account.keys, suspended, *rated)
+    return Profile(
+        account.id,
+        shown,
+        account.bot,
+        account.closed,
+        account.created_at,
+        account.keys,
+        suspended,
+        *rated,
+        backend.erasures.games_of(account.id),
+    )
 
 
 @get("/v1/players/{handle:str}/games", summary="A player's games", tags=["players"], responses=documented(404))
@@ -51,7 +63,7 @@ async def games(
 ) -> lobby.Page[TableSummary]:
     """Newest first. Those that are unlisted, hidden, annulled or not dealt are left out."""
     context = context_of(request)
-    account = await context.backend.accounts.find(handle)
+    account = await context.player(handle)
     page = await lobby.find(context, "table", TableSummary, status, rules, None, before, limit, "people", account.id)
     return lobby.Page(await with_endings(context.backend, page.items), page.next)
 

@@ -134,7 +134,7 @@ class Stored(Struct, frozen=True):
     seq: int
 
 
-@post("/", summary="Create a table", responses=documented(403, 409), security=OPTIONAL_TOKEN)
+@post("/", summary="Create a table", responses=documented(403, 409, 410), security=OPTIONAL_TOKEN)
 async def create_table(
     request: Request[Any, Any, Any], data: JSONBody[TableRequest], key: IdempotencyKey = None
 ) -> TableCreated:

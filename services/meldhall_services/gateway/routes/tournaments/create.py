@@ -79,7 +79,7 @@ class TournamentCreated(Struct, frozen=True):
     page: str
 
 
-@post("/", summary="Create a tournament", responses=documented(403, 409, 413))
+@post("/", summary="Create a tournament", responses=documented(403, 409, 410, 413))
 async def create_tournament(
     request: Request[Any, Any, Any], data: JSONBody[TournamentRequest], key: IdempotencyKey = None
 ) -> TournamentCreated:

@@ -15,6 +15,7 @@ const LATEST = 10;
 const UNLINKED = new Map([
   ["unlisted", "An unlisted game"],
   ["struck", "A player’s matches were struck from the ratings"],
+  ["erased", "The operator erased a game or an account"],
 ]);
 
 /** @param {Ledger} ledger */

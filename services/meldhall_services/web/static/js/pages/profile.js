@@ -24,7 +24,7 @@ let asked = 0;
 
 /** @param {Profile} profile @param {Between | null} between */
 function heading(profile, between) {
-  const { handle, bot, closed, suspended, created_at } = profile;
+  const { handle, bot, closed, suspended, created_at, erased_games } = profile;
   const about = `${bot ? "A bot’s account" : "An account"} since ${day(created_at)}`;
   return [
     h(
@@ -40,6 +40,12 @@ function heading(profile, between) {
     ),
     closed && h("p", { class: "notice" }, "This account has been closed. Its games remain."),
     suspended && !closed && h("p", { class: "notice warn" }, "The operator has suspended this account."),
+    erased_games > 0 &&
+      h(
+        "p",
+        { class: "notice" },
+        `The operator has erased ${counted(erased_games, "game")} of this player’s. The ratings are not changed by that.`,
+      ),
     between?.blocked && h("p", { class: "notice" }, "You have blocked this player."),
   ];
 }

@@ -28,7 +28,7 @@ function badges({ status, season }) {
 
 /** @param {ClubEvent} event @param {Child} [actions] */
 export function eventLine(event, actions) {
-  const { id, name, number, status, winners, planned_at, dropped_because } = event;
+  const { id, name, number, status, winners, planned_at, dropped_because, erased } = event;
   return h(
     "li",
     { key: id },
@@ -42,15 +42,16 @@ export function eventLine(event, actions) {
           "span",
           {},
           number && h("span", { class: "muted" }, `#${number} `),
-          h("a", { href: `/tournaments/${id}` }, name),
+          erased ? name : h("a", { href: `/tournaments/${id}` }, name),
         ),
         badges(event),
+        erased && badge("Erased by the operator"),
       ),
       h("div", { class: "muted small" }, `${day(planned_at)} · ${eventWords(event)}`),
       status === "closed" && winners.length > 0 && h("div", { class: "small" }, winnerWords(winners)),
       dropped_because && h("q", { class: "small" }, dropped_because),
     ),
-    actions && h("div", { class: "row" }, actions),
+    actions && !erased && h("div", { class: "row" }, actions),
   );
 }
 

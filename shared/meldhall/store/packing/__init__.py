@@ -1,0 +1,1 @@
+"""Finished streams, each kept as one compressed row of the store."""
