@@ -39,6 +39,7 @@ class Plan:
     watchers: int = 0
     signed: bool = False  # whether the players at `tables` sit with keys
     one_hand: bool = False  # whether each of `tables` ends after one hand, and a new one takes its place
+    whole: bool = False  # whether `tables` are ordinary matches of gin, played to their ends and not timed
 
 
 class Arrangement(msgspec.Struct, gc=False):
@@ -242,6 +243,21 @@ async def play(plan):
     } | ({"by_second": [(second, tally.by_second[second]) for second in whole_seconds]} if plan.one_hand else {})
 
 
+async def play_whole(plan):
+    async def match(http, _):
+        keys = [SigningKey(os.urandom(32)) if plan.signed else None for _ in range(2)]
+        table, tokens = await open_table(http, "gin", keys, target=100)
+        players = [await connect(plan.url, table, Player(t, 0, 0, key)) for t, key in zip(tokens, keys, strict=True)]
+        for player in players:
+            player.go()
+        for player in players:
+            await player.ended.wait()
+            player.transport.disconnect()
+
+    await asyncio.wait_for(in_parallel(plan.url, match, plan.tables), 600)
+    return {}
+
+
 async def watch(plan):
     """One move a second at the watched table, each timed from its sending to its last watcher."""
     usage, arrivals, delays = Usage(plan.processes), {}, []
@@ -269,4 +285,4 @@ async def watch(plan):
 
 if __name__ == "__main__":
     asked = Plan(**json.loads(sys.argv[1]))
-    print(json.dumps(uvloop.run(watch(asked) if asked.watchers else play(asked))))
+    print(json.dumps(uvloop.run(watch(asked) if asked.watchers else play_whole(asked) if asked.whole else play(asked))))

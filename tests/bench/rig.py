@@ -18,7 +18,7 @@ from infra.rabbitmq import RabbitMQ
 from infra.scratch import scratch_folder
 from infra.services import MELDHALL, NAMES, Services
 from meldhall_services.runtime.settings import SQLITE_FILE
-from tests.cli.running import environment
+from tests.cli.running import environment, meldhall
 from tests.infra.servers import fresh_database, fresh_namespace
 from tests.release.deployment import is_ready
 
@@ -96,10 +96,12 @@ class Rig(ExitStack):
         return home
 
     @contextmanager
-    def full_stack(self, database_url=None, program=MELDHALL, kinds=NAMES):
-        home, settings = self.home(), {"MELDHALL_RATE_LIMITS": "off"}
+    def full_stack(self, database_url=None, program=MELDHALL, kinds=NAMES, backup=None, pack_after="off"):
+        home, settings = self.home(), {"MELDHALL_RATE_LIMITS": "off", "MELDHALL_PACK_AFTER": pack_after}
         with ExitStack() as stack:
             database_url = database_url or stack.enter_context(self.database())
+            if backup:
+                meldhall("restore", backup, home=home, database_url=database_url).check_returncode()
             broker_url = stack.enter_context(fresh_namespace(self.broker.url))
             services = Services(home, database_url, broker_url, kinds, settings=settings, logs=home, program=program)
             stack.enter_context(services)
@@ -108,9 +110,11 @@ class Rig(ExitStack):
             yield Stack(services.url, processes, database_url, services)
 
     @contextmanager
-    def embedded(self, rate_limits="off", program=MELDHALL):
+    def embedded(self, rate_limits="off", program=MELDHALL, backup=None, pack_after="off"):
         home, port = self.home(), free_port()
-        settings = environment(home=home, port=port, rate_limits=rate_limits)
+        if backup:
+            meldhall("restore", backup, home=home).check_returncode()
+        settings = environment(home=home, port=port, rate_limits=rate_limits, pack_after=pack_after)
         server = Process("serve", [*program, "serve"], log=home / "serve.log", env=settings)
         server.start()
         try:
