@@ -12,6 +12,7 @@ from meldhall_services.gateway.app import GatewayApp
 from meldhall_services.gateway.routes import downloads
 from meldhall_services.runtime.settings import SQLITE_FILE
 from tests.clubs.secretary import Secretary
+from tests.dataset.reading import dataset, tables_in
 from tests.gateway.probing import Call
 from tests.gateway.scenes import Evening
 from tests.hall import eventually
@@ -252,3 +253,15 @@ async def test_a_running_broadcast_is_cut_off(home):
         await erase(home, table)
         async with asyncio.timeout(20):
             assert [frame async for frame in frames if frame.get("entries")] == []
+
+
+async def test_a_dataset_reads_packed_tables_and_drops_erased_ones(home, tmp_path):
+    async with club(home) as hall:
+        added, kept = await finish(hall, 2)
+        await command("pack", "--older-than", "0", "--home", home)
+        await dataset(tmp_path / "games", "--home", home)
+        for table in (added, *await finish(hall)):
+            await erase(home, table)
+        for folder, source in [("games", ("--home", home)), ("served", ("--url", hall.url))]:
+            await dataset(tmp_path / folder, *source)
+            assert tables_in(tmp_path / folder) == [kept]
