@@ -308,3 +308,15 @@ async def test_probes_do_not_pile_up_for_a_missing_analyst_and_resume_when_it_st
     analyst.start()
     await asyncio.sleep(5)
     assert not stage.backend.timekeeper.is_silent("analyst.0")
+
+
+@staged(GATEWAY, *APART)
+async def test_a_gateway_resumes_its_probes_though_another_has_been_probing_all_along(stage):
+    [analyst], (older, newer) = stage.running("analyst"), stage.gateways
+    analyst.process.kill()
+    await asyncio.sleep(30)
+    newer.process.kill()
+    newer.start()
+    analyst.start()
+    await asyncio.sleep(8)
+    assert not older.process.node.backend.timekeeper.is_silent("analyst.0")

@@ -7,6 +7,7 @@ stream that another worker has written to meanwhile is read again, and its order
 import asyncio
 from contextlib import suppress
 from functools import partial
+from itertools import count
 from typing import Any
 
 import structlog
@@ -34,6 +35,7 @@ from meldhall.worker.store_health import StoreHealth
 
 MOST_ROUNDS = 8  # attempts at one batch, if appends conflict; orders left after that are dropped, and sent again
 STORE_RETRY = 0.25  # seconds
+ASK_ALL_EVERY = 10  # passes of half a second. One gateway's probes hide that another has given up
 
 log = structlog.get_logger()
 
@@ -79,13 +81,13 @@ class Worker:
         async with self._tasks as tasks:
             if self._spec.background:
                 tasks.create_task(self._spec.background())
-            while True:
+            for passes in count():
                 for shard in range(len(served), self._sender.shards):
                     queue = queue_name(self._role, shard)
                     served.append(Intake(queue, self._spec, self._bus, self._histories, self._now, self._probed))
                     tasks.create_task(self._bus.consume(queue, partial(self._handle, served[-1])))
                 if not self._essential:
-                    self._ask_for_probes(served[: self._sender.shards])
+                    self._ask_for_probes(served[: self._sender.shards], passes % ASK_ALL_EVERY == 0)
                 await asyncio.sleep(0.5)
 
     async def drain(self) -> None:
@@ -94,9 +96,9 @@ class Worker:
         if self._batches:
             await asyncio.wait(self._batches)
 
-    def _ask_for_probes(self, intakes: list[Intake]) -> None:
+    def _ask_for_probes(self, intakes: list[Intake], even_if_probed: bool) -> None:
         for intake in intakes:
-            if intake.outages.are_probes_missing(self._now()):
+            if even_if_probed or intake.outages.are_probes_missing(self._now()):
                 self._sender.announce(Unprobed(intake.queue))
 
     def _probed(self, intake: Intake) -> None:
