@@ -11,6 +11,7 @@ from meldhall.reading.histories import Histories
 from meldhall.stream.command import Decision
 from meldhall.stream.history import History
 from meldhall.table.stream_type import TABLE
+from meldhall.worker.caller import PATIENCE
 from meldhall.worker.followers import FORGET_MS
 from meldhall.worker.following import STREAMS_AN_ORDER, Following
 from meldhall.worker.intake import Intake
@@ -175,6 +176,16 @@ async def test_everyone_is_told_everything_while_a_gateway_of_the_first_release_
     intake.reply("", answer)
     assert pair.replies == [(EVERYONE, Alive("referee.0")), (EVERYONE, answer)]
     assert pair.followers("t-one") == {(EVERYONE,)}
+
+
+async def test_a_gateway_of_the_first_release_is_answered_while_it_drains(pair):
+    intake, answer = pair.intakes["referee.0"], OrderAnswer("0" * 32, 1)
+    await intake.orders_in([encode([pair.time + 1, ["referee", "all", {"type": "probe"}, None, 0]])])
+    await pair.seconds(int(PATIENCE) + 1)
+    intake.reply("", answer)
+    assert pair.replies[-1] == (EVERYONE, answer)
+    await pair.seconds(FORGET_MS // 1_000)
+    assert pair.followers("t-one") == {()}
 
 
 async def test_a_worker_of_the_first_release_is_sent_no_order_that_it_cannot_read():

@@ -78,7 +78,8 @@ class Followers:
         if gateway and self._streams[gateway].checksum == checksum:
             return True
         self._forget(gateway)
-        self.doubt(now)
+        # One of the first release stops probing before it has the answers to its last requests.
+        self.doubt(now if gateway else now + FORGET_MS)
         return False
 
     def _forget(self, gateway: str) -> None:
