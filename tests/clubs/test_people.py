@@ -3,11 +3,14 @@
 import asyncio
 import re
 import secrets
+import threading
 from dataclasses import replace
 
 import pytest
 
+from meldhall.entrants import examine
 from meldhall_services.gateway.http.limits import ClientLimits
+from meldhall_services.gateway.routes.clubs import members as members_routes
 from tests.clubs.secretary import Secretary, token_in
 from tests.hall import as_bearer
 from tests.players.people import Person, refusal
@@ -139,6 +142,30 @@ async def test_clubs_their_changes_and_their_events_are_limited(hall, monkeypatc
     ):
         assert (await ask()).is_success
         assert refusal(await ask()) == (429, code)
+
+
+async def test_the_reading_of_lists_is_limited_in_rate_and_in_how_many_are_in_hand(hall, monkeypatch):
+    club = await Secretary.found(hall)
+    event = await club.event(None)
+    monkeypatch.setattr(hall.context, "rate_limits", True)
+    monkeypatch.setattr(hall.context, "client_limits", ClientLimits(replace(hall.context.limits, lists=1, uploads=1)))
+    begun, may_end = threading.Event(), threading.Event()
+
+    def slowly(*given):
+        begun.set()
+        may_end.wait(30)
+        return examine(*given)
+
+    def read(path=f"{club.path}/members/reading", token=club.token):
+        return hall.http.post(path, content=b"Gus\nHal\n", headers=as_bearer(token))
+
+    monkeypatch.setattr(members_routes, "examine", slowly)
+    first = asyncio.create_task(read())
+    await asyncio.to_thread(begun.wait, 30)
+    second = await read(f"/v1/tournaments/{event['id']}/entrants/reading", event["token"])
+    may_end.set()
+    assert ((await first).status_code, refusal(second)) == (200, (429, "too_many_uploads"))
+    assert refusal(await read()) == (429, "too_many_lists")
 
 
 async def test_the_operator_hides_a_club(hall):

@@ -30,6 +30,7 @@ class Limits:
     clubs: int = 10  # new ones an hour, a client
     club_changes: int = 3_000  # an hour, a club
     club_events: int = 60  # new ones a day, a club
+    lists: int = 600  # of entrants or members read an hour, a client
     connections: int = 2_000  # feeds and sockets open at once, a client
     all_connections: int = 20_000  # the same for all clients of one gateway together
     uploads: int = 8  # on their way at once, a client

@@ -86,6 +86,7 @@ class ClientLimits:
         self.clubs = RateLimit("too_many_clubs", "new clubs an hour", limits.clubs, 3600, now)
         self.club_changes = RateLimit("too_many_changes", "changes an hour", limits.club_changes, 3600, now, "club")
         self.club_events = RateLimit("too_many_events", "new events a day", limits.club_events, 86_400, now, "club")
+        self.lists = RateLimit("too_many_lists", "readings of lists an hour", limits.lists, 3600, now)
         self.connections = ConcurrencyLimit("connections", limits.connections, limits.all_connections)
         self.uploads = ConcurrencyLimit("uploads", limits.uploads, limits.all_uploads)
         self.analyses = ConcurrencyLimit("analyses", limits.analyses, limits.all_analyses)

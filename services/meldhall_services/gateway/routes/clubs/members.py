@@ -1,6 +1,5 @@
 """A secretary's care of the members: adding, renaming, merging and removing them."""
 
-import asyncio
 from typing import Annotated
 
 from litestar import post
@@ -19,7 +18,7 @@ from meldhall_services.gateway.routes.clubs import access
 from meldhall_services.gateway.routes.clubs.access import PROBLEMS, ClubId, PersonNumber
 from meldhall_services.gateway.routes.clubs.founding import NameRequest
 from meldhall_services.gateway.routes.tables.play import Stored
-from meldhall_services.gateway.routes.tournaments.lists import LIST_ROUTE
+from meldhall_services.gateway.routes.tournaments.lists import LIST_ROUTE, read_aside
 
 MEMBERS = "/v1/clubs/{club:str}/members"
 
@@ -44,7 +43,7 @@ async def read_members(
 ) -> Reading:
     """As for a tournament's entrants. Nothing is stored."""
     await access.require_secretary(request, club)
-    return await asyncio.to_thread(examine, body, choices)
+    return await read_aside(request, examine, body, choices)
 
 
 @post(MEMBERS, status_code=200, summary="Add members", responses=PROBLEMS, request_max_body_size=Limits.upload)

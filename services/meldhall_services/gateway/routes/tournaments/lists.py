@@ -1,7 +1,8 @@
 """Reading a list of entrants for the director, before anybody is entered."""
 
 import asyncio
-from typing import Annotated, Any
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
 
 from litestar import post
 from litestar.di import NamedDependency, Provide
@@ -11,10 +12,12 @@ from msgspec import Struct
 from meldhall.entrants import Choices, Reading, examine, read_entrants
 from meldhall.throttle.limits import Limits
 from meldhall_services.gateway.http.errors import documented
-from meldhall_services.gateway.route_context import Asking, IdempotencyKey
+from meldhall_services.gateway.route_context import Asking, IdempotencyKey, context_of
 from meldhall_services.gateway.routes.tournaments.access import TournamentId, require_director
 
 LONGEST_CHOICE = 4_000  # characters
+
+Read = TypeVar("Read")
 
 
 class Previewed(Struct, frozen=True):
@@ -52,6 +55,14 @@ LIST_ROUTE: dict[str, Any] = {
 }
 
 
+async def read_aside(request: Asking, read: Callable[[bytes, Choices], Read], body: bytes, choices: Choices) -> Read:
+    """A workbook can take seconds, and the operator need not know a club's secretary. So the limits apply."""
+    context = context_of(request)
+    with context.client_limits.uploads.held(client := context.client(request)):
+        context.client_limits.lists.spend(client)
+        return await asyncio.to_thread(read, body, choices)
+
+
 @post("/{tournament:str}/entrants/preview", summary="Read a list of entrants", **LIST_ROUTE)
 async def preview(
     request: Asking,
@@ -65,7 +76,7 @@ async def preview(
     A list that is doubtful is refused, with the parameters that settle the doubt.
     """
     require_director(request, tournament)
-    return [Previewed(each.name, each.rating) for each in await asyncio.to_thread(read_entrants, body, choices)]
+    return [Previewed(each.name, each.rating) for each in await read_aside(request, read_entrants, body, choices)]
 
 
 @post("/{tournament:str}/entrants/reading", summary="Read a list of entrants, and say how", **LIST_ROUTE)
@@ -78,4 +89,4 @@ async def read_list(
 ) -> Reading:
     """As the preview, with the columns and rows that were used and left out, and any doubt as a question."""
     require_director(request, tournament)
-    return await asyncio.to_thread(examine, body, choices)
+    return await read_aside(request, examine, body, choices)
