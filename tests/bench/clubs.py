@@ -76,7 +76,7 @@ async def _measure(home):
             line(f"A {page}'s page in the large club", big / little, "x", most=MOST)
         backend = hall.context.backend
         backend.histories.clear()
-        backend.clubs = Clubs(backend.histories, backend.caller, backend.share)
+        backend.clubs = Clubs(backend.histories, backend.caller, backend.timekeeper, backend.share)
         line("The large club's first page after a gateway starts", await _seconds(large, [""]), "s")
 
 

@@ -7,6 +7,9 @@ import pytest
 from prometheus_client import REGISTRY
 from structlog.testing import capture_logs
 
+from meldhall.club.decide import ChangeClub, FoundClub
+from meldhall.club.events import SeasonAnnounced
+from meldhall.season.events import Scoring
 from meldhall.store.interface import StoreUnusable
 from meldhall.stream.command import command_id, order, wake
 from meldhall.table.commands import MakeMove, Open, Sit, move_order
@@ -320,3 +323,18 @@ async def test_a_gateway_resumes_its_probes_though_another_has_been_probing_all_
     analyst.start()
     await asyncio.sleep(8)
     assert not older.process.node.backend.timekeeper.is_silent("analyst.0")
+
+
+@staged(*APART)
+async def test_a_club_is_read_at_once_without_its_registrar_and_made_good_when_that_is_back(stage):
+    await stage.ask("club-1", FoundClub("Corner Club", "Sam", None))
+    await stage.ask("club-1", ChangeClub(SeasonAnnounced("season-1", "Winter", Scoring())))
+    [registrar], loop = stage.running("registrar"), asyncio.get_running_loop()
+    registrar.process.kill()
+    await asyncio.sleep(5)
+    began = loop.time()
+    assert (await stage.backend.clubs.records("club-1")).unopened == ["season-1"]
+    assert loop.time() - began < 1
+    registrar.start()
+    await asyncio.sleep(3)
+    assert list((await stage.backend.clubs.records("club-1")).tables) == ["season-1"]

@@ -30,6 +30,7 @@ from meldhall.tournament.state import Tournament
 from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall.worker.caller import Caller, Unanswered
 from meldhall_services.gateway.grants import random_nonce
+from meldhall_services.gateway.timekeeper import Timekeeper
 
 MOST_CLUBS = 256  # whose tables and ratings are kept
 MOST_TABLES = 1_024
@@ -74,9 +75,10 @@ class _Kept:
 
 
 class Clubs:
-    def __init__(self, histories: Histories, caller: Caller, share: CpuShare) -> None:
+    def __init__(self, histories: Histories, caller: Caller, timekeeper: Timekeeper, share: CpuShare) -> None:
         self._histories = histories
         self._caller = caller
+        self._timekeeper = timekeeper
         self._share = share
         self._kept: LRUCache[str, _Kept] = LRUCache(MOST_CLUBS)
         self._tables: LRUCache[str, SeasonTable] = LRUCache(MOST_TABLES)  # by the season's hash
@@ -85,11 +87,13 @@ class Clubs:
         return (await self._histories.current(club)).of(CLUB)
 
     async def records(self, club: str, or_older: bool = True) -> Records:
-        """Up to date. With `or_older`, a worker that does not answer leaves the reader with what is stored."""
+        """Up to date. With `or_older`, a worker that is absent or silent leaves the reader with what is stored."""
         records = await self._read(club)
         try:
             for _ in range(ROUNDS):
-                if not await self._make_good(records):
+                if (or_older and self._timekeeper.is_absent(UpdateSeason.role, club)) or not await self._make_good(
+                    records
+                ):
                     break
                 records = await self._read(club)
         except Unanswered:

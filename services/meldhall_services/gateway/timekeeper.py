@@ -26,6 +26,7 @@ SILENT_AFTER = 3.0
 WAKE_AGAIN = 1.0
 
 MOST_UNANSWERED = 10  # probes in a row to a worker that is not essential, which may never be started
+ABSENT_AFTER = 3  # such probes
 LATE_MS = 5_000
 PAGE = 1_000
 LAGGING_PAGE = 250  # the most streams woken in one look that have long been waiting for a worker which may lag
@@ -81,6 +82,10 @@ class Timekeeper:
 
     def is_silent(self, queue: str) -> bool:
         return _time() - self._heard.get(queue, -inf) >= SILENT_AFTER
+
+    def is_absent(self, role: Role, stream: str) -> bool:
+        """Whether a worker that is not essential has left several probes unanswered. At a gateway's start none has."""
+        return self._unanswered[self._sender.queue(role, stream)] > ABSENT_AFTER
 
     def _essential_silent(self) -> list[str]:
         roles = self._sender.queues()
