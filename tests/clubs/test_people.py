@@ -129,6 +129,18 @@ async def test_members_are_read_from_a_list_and_namesakes_are_refused(hall):
     assert [(each["name"], each["rating"]) for each in members["items"]] == [("Zoë Müller", 1600), ("Łukasz", None)]
 
 
+@pytest.mark.parametrize(("plan", "ratings"), [({}, [1500, 1600, 1700, 9]), ({"seeded": False}, [None, None, None, 9])])
+async def test_an_event_that_is_not_seeded_leaves_out_the_lists_ratings_however_members_enter(hall, plan, ratings):
+    club = await Secretary.found(hall, ["Ann"])
+    rated = {"Bo": 1500, "Cy": 1600, "Di": 1700, "Ed": 1800}
+    await club.post("members", {"members": [{"name": name, "rating": rating} for name, rating in rated.items()]})
+    event = await club.event(None, [2], format="swiss", **plan)
+    path = f"/v1/tournaments/{event['id']}"
+    await club.post(f"events/{event['id']}/play", token=await club.link(3))
+    await club.post(f"{path}/entrants", {"entrants": [{"name": "Di"}, {"name": "Ed", "rating": 9}]}, event["token"])
+    assert [each["rating"] for each in await club.get(f"{path}/players")] == ratings
+
+
 async def test_clubs_their_changes_and_their_events_are_limited(hall, monkeypatch):
     club = await Secretary.found(hall)
     limits = ClientLimits(replace(hall.context.limits, clubs=1, club_changes=2, club_events=1))

@@ -258,3 +258,17 @@ async def test_the_demo_club_is_on_the_front_page_and_founding_follows_the_setti
         await expect(headline(page)).to_have_text("Add your members")
         await visit.check()
         await visit.close()
+
+
+@pytest.mark.soak
+async def test_members_with_ratings_are_drawn_by_lot_until_the_secretary_chooses_to_seed_them(hall, visit):
+    club = await Secretary.found(hall, ["Ann"])
+    await club.post("members", {"members": [{"name": "Bo", "rating": 1500}]})
+    page = await visit(f"/clubs/{club.id}/manage#{club.token}")
+    await expect(headline(page)).to_have_text("Start a season")
+    for ticks, ratings in (False, {None}), (True, {None, 1500}), (False, {None, 1500}):
+        await clubs.plan_event(page, club)
+        if ticks:
+            await page.get_by_label("Seed by the ratings").check()
+        event = await clubs.create_event(page, club)
+        assert {each["rating"] for each in await event.get("/players")} == ratings

@@ -544,7 +544,8 @@ export interface components {
         /**
          * @description A tournament of the club's. Without a `season` it is a friendly, which counts for nothing.
          *
-         *     `members` are entered at once; null means all. If it is `open`, any other member may enter themselves.
+         *     `members` are entered at once; null means all. If it is `open`, any other member may enter themselves. They are
+         *     `seeded` by the ratings in the members' list, or else in the order of `members`.
          */
         EventRequest: {
             name: string;
@@ -622,6 +623,8 @@ export interface components {
             members: number[] | null;
             /** @default true */
             open: boolean;
+            /** @default true */
+            seeded: boolean;
         };
         /**
          * @description `id` is its tournament's. `players` counts the entrants, and once it is counted those who came.
@@ -641,6 +644,7 @@ export interface components {
             /** @enum {unknown} */
             play: "cards" | "either" | "online";
             open: boolean;
+            seeded: boolean;
             planned_at: number;
             /** @enum {unknown} */
             status: "closed" | "dropped" | "entering" | "playing";

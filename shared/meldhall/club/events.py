@@ -98,7 +98,8 @@ class SeasonEnded(ClubChange, frozen=True, tag="season_ended"):
 class EventPlanned(ClubChange, frozen=True, tag="event_planned"):
     """All that is needed to create its tournament, so that whoever finds that absent can do it.
 
-    `members` are entered at once. If it is `open`, the others may enter themselves.
+    `members` are entered at once. If it is `open`, the others may enter themselves. Unless it is `seeded`,
+    they are entered without the ratings in the members' list.
     """
 
     event: StreamId
@@ -107,6 +108,7 @@ class EventPlanned(ClubChange, frozen=True, tag="event_planned"):
     settings: Settings
     members: Members
     open: bool
+    seeded: bool = True
 
 
 class EventWithdrawn(ClubChange, frozen=True, tag="event_withdrawn"):

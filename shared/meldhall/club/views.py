@@ -65,6 +65,7 @@ class EventSummary(Struct, frozen=True, gc=False):
     format: Format
     play: Play
     open: bool
+    seeded: bool
     planned_at: int
     status: EventStatus
     players: int
@@ -189,6 +190,7 @@ def event_summary(club: Club, event: Planned, leg: Leg | None, now: Tournament |
         format=plan.format,
         play=plan.play or "online",
         open=planned.open,
+        seeded=planned.seeded,
         planned_at=event.at,
         status="dropped" if event.withdrawn else status,
         players=players,

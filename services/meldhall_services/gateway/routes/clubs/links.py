@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from meldhall.club import events
+from meldhall.club.entries import as_applicant
 from meldhall.club.events import Office
 from meldhall.club.state import Club, Person
 from meldhall.club.stream_type import CLUB
@@ -15,7 +16,7 @@ from meldhall.store.interface import Search
 from meldhall.stream.refusal import Refusal
 from meldhall.stream.stream_type import account_key
 from meldhall.tournament.commands import EnterMembers
-from meldhall.tournament.plan import MOST_MEMBERS, Applicant
+from meldhall.tournament.plan import MOST_MEMBERS
 from meldhall.tournament.state import Contestant, Tournament
 from meldhall.tournament.stream_type import TOURNAMENT
 from meldhall_services.gateway.grants import link_of, person_of
@@ -158,7 +159,7 @@ async def play_event(request: Asking, club: ClubId, event: EventId, key: Idempot
     if not await place():
         if not planned.open:
             raise Refusal("joining_closed", "This event takes entries only through a secretary")
-        entry = EnterMembers((Applicant(member.name, member.rating),), members=(member.number,))
+        entry = EnterMembers((as_applicant(planned, member),), members=(member.number,))
         try:
             await send(context, event, MEMBER, entry, None)
         except Refusal:

@@ -46,12 +46,14 @@ class SeasonCreated(Struct, frozen=True):
 class EventRequest(TournamentRequest, frozen=True, forbid_unknown_fields=True):
     """A tournament of the club's. Without a `season` it is a friendly, which counts for nothing.
 
-    `members` are entered at once; null means all. If it is `open`, any other member may enter themselves.
+    `members` are entered at once; null means all. If it is `open`, any other member may enter themselves. They are
+    `seeded` by the ratings in the members' list, or else in the order of `members`.
     """
 
     season: StreamId | None = None
     members: Annotated[list[MemberNumber], Meta(max_length=MOST_MEMBERS)] | None = None
     open: bool = True
+    seeded: bool = True
 
 
 class DropRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -113,7 +115,7 @@ async def add_event(
         context.client_limits.club_events.spend(context.client(request) and club)
         members = [each.number for each in asker.club.present("member")] if data.members is None else data.members
         plan, settings = planned(context, data)
-        change = events.EventPlanned(event, data.season, plan, settings, tuple(members), data.open)
+        change = events.EventPlanned(event, data.season, plan, settings, tuple(members), data.open, data.seeded)
         await access.change(request, club, change, key, event)
     await clubs.tournaments((await clubs.records(club, or_older=False)).club, [event])
     return created(context, asker.director(event))

@@ -131,7 +131,8 @@ async def enter(
     longest = min(context_of(request).limits.name, NAME_LENGTH)
     applicants = tuple(replace(each, name=checked_name(each.name, longest)) for each in data.entrants)
     club = await club_of(context_of(request), await current(request, tournament))
-    return await direct(request, tournament, entry(club, applicants) if club else commands.Enter(applicants), key)
+    command = entry(club, club.event(tournament).planned, applicants) if club else commands.Enter(applicants)
+    return await direct(request, tournament, command, key)
 
 
 @post("/{tournament:str}/byes", status_code=200, summary="Grant a requested bye, or take it back", responses=PROBLEMS)

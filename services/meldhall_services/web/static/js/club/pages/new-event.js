@@ -20,8 +20,14 @@ function following(name) {
   return name.replace(/\d+$/, (number) => (number.length > 3 ? number : String(Number(number) + 1)));
 }
 
-/** @param {Schemas["MemberLine"][]} members @param {Entrant[] | null} before the last event's entrants */
-function whoComes(members, before) {
+/**
+ * @param {Schemas["MemberLine"][]} members
+ * @param {Entrant[] | null} before the last event's entrants
+ * @param {boolean} wasSeeded
+ */
+function whoComes(members, before, wasSeeded) {
+  const anyRated = members.some(({ rating }) => rating !== null);
+  const seeded = h("input", { type: "checkbox", checked: anyRated && wasSeeded });
   const boxes = members.map(({ number }) => h("input", { type: "checkbox", checked: true, value: number }));
   // Equals are seeded in their order of entry, so one order would give the same first round every week.
   const lots = crypto.getRandomValues(new Uint32Array(boxes.length));
@@ -29,7 +35,7 @@ function whoComes(members, before) {
   const ticked = () => drawn.filter(({ checked }) => checked).map(({ value }) => Number(value));
   const count = h("p", { role: "status" });
   function showCount() {
-    count.textContent = `${figure(ticked().length)} of ${figure(members.length)} ticked. They are seeded by the ratings in the members’ list, or else by lot. You can add latecomers and guests in the event’s console.`;
+    count.textContent = `${figure(ticked().length)} of ${figure(members.length)} ticked. You can add latecomers and guests in the event’s console.`;
   }
   /** @param {string} label @param {(member: number) => boolean} comes */
   const ticking = (label, comes) =>
@@ -58,8 +64,14 @@ function whoComes(members, before) {
       members.map(({ name }, index) => checkField(name, boxes[index])),
     ),
     count,
+    anyRated &&
+      checkField(
+        "Seed by the ratings in the members’ list",
+        seeded,
+        "The same players then get the same first round each time. Otherwise it is drawn by lot.",
+      ),
   );
-  return { element, ticked };
+  return { element, ticked, seeded };
 }
 
 async function fill() {
@@ -81,6 +93,7 @@ async function fill() {
   const coming = whoComes(
     members.filter(({ left }) => !left),
     before,
+    last?.seeded ?? false,
   );
   const [event, ...others] = planPanels({
     first: field(
@@ -115,7 +128,8 @@ async function fill() {
     create.disabled = true;
     const planned = plan();
     const settings = { ...earlier?.settings, ...planned.settings };
-    const body = { ...planned, settings, season: season.value || null, members: coming.ticked(), open: open.checked };
+    const who = { members: coming.ticked(), open: open.checked, seeded: coming.seeded.checked };
+    const body = { ...planned, ...who, settings, season: season.value || null };
     try {
       const created = await post(`${api}/events`, body, { token, key });
       location.replace(`/tournaments/${created.id}/direct#${created.token}`);
