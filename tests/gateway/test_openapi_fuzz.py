@@ -13,11 +13,13 @@ from schemathesis.engine import events, from_schema
 
 from meldhall.throttle.limits import Limits
 from meldhall_services.gateway.http.bodies import LARGEST_NUMBER
+from tests.clubs.secretary import Secretary
 from tests.gateway import scenes
 from tests.hall import open_hall
 from tests.moderation.operating import Operator, report
 
 RECORD = b"rules: vegas\nplayers: Ann\nhand\nAnn: 2c 3c 9h\nhouse: 5d 9s Kh\nAnn bet 1\nAnn fold\n"
+AT_A_TABLE = "^/v1/tournaments/.*/(arrive|step-away|hands|report|confirm|dispute|results)$"
 REFUSED = ["400", "404", "405", "413"]
 CHECKS = {
     "enabled": False,
@@ -55,7 +57,7 @@ def likely(body, chance, tables):
     }
 
 
-def as_a_player(case, chance, url, regular, report):
+def as_a_player(case, chance, url, regular, report, membership):
     """Fills in what the routes of accounts need. Returns the token for this one, if it has its own."""
     person, is_valid = regular.person, case.meta.generation.mode.is_positive
     real = regular.path_parts | ({"seek": regular.challenge} if "/challenges/" in case.path else {})
@@ -68,6 +70,9 @@ def as_a_player(case, chance, url, regular, report):
         real = {"login": person.login, "account": person.token, "handle": person.handle, "report": report}
         real |= {"player": regular.opponent.id} if isinstance(case.body.get("player"), str) else {}
         case.body |= {name: real[name] for name in case.body if name in real}
+    if is_valid and case.path == "/v1/clubs/{club}/me":  # of a club whose links no other route replaces
+        case.path_parameters["club"], link = membership
+        return link
     if case.path.startswith("/v1/clubs/"):
         if is_valid and "number" in case.path_parameters:
             case.path_parameters["number"] = 2
@@ -75,6 +80,21 @@ def as_a_player(case, chance, url, regular, report):
     if case.path.startswith("/v1/seeks/"):
         return regular.seek.token
     return person.token if re.match(r"/v1/(account|challenges|seeks)|.*/(seat|player)$", case.path) else None
+
+
+def at_real_cards(case, cards):
+    """Leads a valid request to a table with real cards. Returns the token for it."""
+    evening, player = cards
+    case.path_parameters["tournament"] = evening.id
+    case.body |= {"round": 1, "table": 1} | ({"hand": 1} if "hand" in case.body else {})
+    return evening.director if case.path.endswith("/results") else player
+
+
+async def real_cards(hall):
+    """A round in play at one table, and the token of one of its players."""
+    evening = await scenes.Evening.open(hall, [{"name": "Ann"}, {"name": "Bo"}], play="cards", rules="gin", options={})
+    await evening.direct("start", {"round": 1})
+    return evening, (await evening.player_tokens())[0]
 
 
 def subject_of(act, chance, url):
@@ -87,7 +107,7 @@ def subject_of(act, chance, url):
     return name
 
 
-def fuzz(url, document, tokens, operator, players, seed, phases, examples):
+def fuzz(url, document, tokens, operator, players, cards, seed, phases, examples):
     """What Schemathesis found, and the statuses that each operation answered with."""
     config = schemathesis.Config.from_dict(
         {
@@ -132,6 +152,13 @@ def fuzz(url, document, tokens, operator, players, seed, phases, examples):
             and not case.meta.generation.mode.is_positive
         ):
             token = operator  # these routes look at the token first, and a 401 or 403 says nothing of the body
+        if (
+            re.search(AT_A_TABLE, case.path)
+            and case.method == "POST"
+            and case.meta.generation.mode.is_positive
+            and chance.random() < 0.8
+        ):
+            token = at_real_cards(case, cards)
         if case.path.endswith("/practice") and case.meta.generation.mode.is_positive and chance.random() < 0.8:
             case.query = {"at": chance.randint(5, 12)}  # about the first deal
         if case.path == "/v1/ledger/feed":  # past the last leaf it would wait for ever, as it should
@@ -172,10 +199,11 @@ async def check(hall, seed, phases, examples):
     await regular.seek.cancel()  # or each `wait` would be waited out
     tokens["table"][regular.table] = [regular.seat]
     await report(hall, name="Reported")
-    players = regular, (await Operator(hall).case_of("Reported"))["id"]
+    spared = await Secretary.found(hall)
+    players = regular, (await Operator(hall).case_of("Reported"))["id"], (spared.id, await spared.link(1))
     document = (await hall.http.get("/openapi.json")).json()
     found, statuses = await asyncio.to_thread(
-        fuzz, hall.url, document, tokens, hall.operator, players, seed, phases, examples
+        fuzz, hall.url, document, tokens, hall.operator, players, await real_cards(hall), seed, phases, examples
     )
     assert not found, "\n\n".join(found)
     assert len(statuses) == sum(map(len, document["paths"].values())) - 1
