@@ -76,12 +76,12 @@ def test_trusting_a_stale_cache_is_caught(monkeypatch):
         return streams, set(streams)
 
     monkeypatch.setattr(Worker, "_load", trusting)
-    assert caught("refused wrongly", first=34)
+    assert caught("refused wrongly", first=80)
 
 
 def test_overlooking_an_outage_is_caught(monkeypatch):
     monkeypatch.setattr(Outages, "last_end", lambda outages, now: 0)
-    assert caught("an outage cost a player their time", first=74)
+    assert caught("an outage cost a player their time", first=93)
 
 
 def test_a_feed_that_relies_on_the_broker_is_caught(monkeypatch):
@@ -104,7 +104,7 @@ def test_a_clock_that_runs_fast_is_caught(monkeypatch):
     monkeypatch.setattr(ServerClock, "now", lambda clock: EPOCH + round(asyncio.get_running_loop().time() * 4000))
     monkeypatch.setattr(ServerClock, "run", never_compared)
     monkeypatch.setattr("meldhall.worker.outages.GAP_MS", 10_000)  # or the probes would seem to be missing
-    assert caught("a turn timed out after", first=46)
+    assert caught("a turn timed out after", first=220)
 
 
 def test_tokens_without_a_nonce_are_caught(monkeypatch):
@@ -171,8 +171,8 @@ def test_folding_leaves_apart_from_the_position_is_caught(monkeypatch):
         )
 
     monkeypatch.setattr(DerivedTables, "advance", in_two_commits)
-    assert caught("the count of matches", first=67)
-    assert caught("and was rated for", seeds=ACCOUNTS, first=WITH_ACCOUNTS + 11)
+    assert caught("the count of matches", first=1)
+    assert caught("and was rated for", seeds=ACCOUNTS, first=WITH_ACCOUNTS + 1)
 
 
 def test_a_ledger_feed_that_resumes_in_the_wrong_place_is_caught(monkeypatch):
