@@ -56,6 +56,15 @@ def require_nothing_hidden(log, table):
     assert log.count(b'"secret"') <= 1
 
 
+@pytest.mark.parametrize("stream", ["p-abcdefgh23456777", "club-abcdefgh23456777", "r-abcdefgh23456777", "moderation"])
+async def test_a_private_stream_whose_first_entry_is_broken_is_not_taken_for_a_public_one(hall, stream):
+    rows, _ = altered(rows_of_table(in_second_hand()), *CHANGES["the first entry broken"])
+    await put(hall.node.store, {stream: rows})
+    for kind in "tables", "tournaments", "seasons":
+        for part in "log", "audit":
+            assert (await hall.http.get(f"/v1/{kind}/{stream}/{part}")).status_code == 404
+
+
 @pytest.mark.parametrize("change", CHANGES)
 async def test_an_altered_table_fails_its_audit_and_its_log_hides_the_hand_in_play(hall, change):
     felt = in_second_hand()

@@ -4,7 +4,7 @@ from meldhall.account.decide import evolve
 from meldhall.account.events import EVENTS, FEATURE, SignedUp
 from meldhall.account.state import Account
 from meldhall.log.entry import Entry
-from meldhall.names.handles import handle_key
+from meldhall.names.handles import ACCOUNT_PREFIX, handle_key
 from meldhall.names.spelling import name_key
 from meldhall.stream.event import Event, Secret
 from meldhall.stream.report import StreamReport
@@ -54,5 +54,5 @@ ACCOUNT = StreamType(
     feature=FEATURE,
     followed_by_all=True,
     never_exported=("login_hash",),
-    in_ledger=False,
+    private_ids=f"{ACCOUNT_PREFIX}-",
 )

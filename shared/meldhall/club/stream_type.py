@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import Struct
 
-from meldhall.club.events import EVENTS, FEATURE, ClubFounded
+from meldhall.club.events import EVENTS, FEATURE, PREFIX, ClubFounded
 from meldhall.club.evolve import evolve
 from meldhall.club.state import Club
 from meldhall.log.entry import Entry
@@ -60,5 +60,5 @@ CLUB = StreamType(
     listing=listing,
     verifier=ClubVerifier,
     feature=FEATURE,
-    in_ledger=False,
+    private_ids=f"{PREFIX}-",
 )

@@ -56,6 +56,6 @@ MODERATION: StreamType[Sanctions] = StreamType(
     listing=listing,
     verifier=ModerationVerifier,
     feature=acts.FEATURE,
-    in_ledger=False,
+    private_ids=acts.STREAM,
     followed_by_all=True,
 )

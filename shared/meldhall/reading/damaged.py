@@ -42,9 +42,15 @@ async def stored_stream(
         found = Damaged(stream, known, seq, await parts_by_id(store, stream, types_of(known)))
     if stream_type and (tombstone := tombstone_of(found)):
         raise tombstone.refusal()
-    if stream_type and (not found.seq or found.stream_type not in (stream_type, None)):
+    if stream_type and (not found.seq or (found.stream_type is not stream_type and not _may_be_public(found))):
         raise unknown(stream_type.noun)
     return found
+
+
+def _may_be_public(stream: StoredStream) -> bool:
+    """Whether its type is unknown, and its id is not that of a private one."""
+    private = tuple(each.private_ids for each in STREAM_TYPES if each.private_ids)
+    return stream.stream_type is None and not stream.stream.startswith(private)
 
 
 def tombstone_of(stream: StoredStream) -> Tombstone | None:

@@ -75,7 +75,8 @@ class StreamType(Generic[State]):
     never_exported: tuple[str, ...] = ()  # keys of the first entry's secret, which are looked for in all the others too
     # Once its listing says that it has ended, it gets a leaf in the ledger, to which this adds its own fields.
     leaf_fields: Callable[[State], dict[str, Any]] = lambda _: {}
-    in_ledger: bool = True  # if not, it has no public log either
+    # What the ids of a private type start with, which tells even a damaged one. It has no leaf and no public log.
+    private_ids: str | None = None
     clock_keeper: Role | None = None  # the worker that is told of an outage when a commit to such a stream was slow
     followed_by_all: bool = False  # every gateway keeps something of such streams in memory, and so hears their entries
 
@@ -86,6 +87,10 @@ class StreamType(Generic[State]):
         except KeyError:
             raise UnknownEvent(f"a {self.noun} has no event {entry.type!r} of version {entry.v}") from None
         return decode(entry.data)
+
+    @property
+    def in_ledger(self) -> bool:
+        return self.private_ids is None
 
     @cached_property
     def authors(self) -> tuple[Role, ...]:

@@ -3,7 +3,17 @@
 import msgspec
 
 from meldhall.log.entry import Entry
-from meldhall.moderation.reports.case import FEATURE, NOUN, Case, CaseClosed, CaseOpened, Reported, evolve, is_full
+from meldhall.moderation.reports.case import (
+    FEATURE,
+    NOUN,
+    PREFIX,
+    Case,
+    CaseClosed,
+    CaseOpened,
+    Reported,
+    evolve,
+    is_full,
+)
 from meldhall.stream.event import Event, Secret
 from meldhall.stream.report import StreamReport
 from meldhall.stream.stream_type import Listing, StreamType
@@ -44,5 +54,5 @@ CASE: StreamType[Case] = StreamType(
     listing=listing,
     verifier=CaseVerifier,
     feature=FEATURE,
-    in_ledger=False,
+    private_ids=f"{PREFIX}-",
 )
