@@ -93,7 +93,7 @@ class Services:
 
     def meldhall(self, *arguments: str) -> str:
         """Run a command on this installation, and give its output."""
-        done = subprocess.run([*MELDHALL, *arguments], env=self.env, capture_output=True, text=True)
+        done = subprocess.run([*self._program, *arguments], env=self.env, capture_output=True, text=True)
         if done.returncode:
             raise LaunchFailed(f"meldhall {' '.join(arguments)} ended with status {done.returncode}\n{done.stderr}")
         return done.stdout
