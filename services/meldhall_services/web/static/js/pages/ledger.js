@@ -28,7 +28,8 @@ function contents({ size, matches }) {
     );
   }
   const games = Object.entries(matches).sort((a, b) => b[1] - a[1]);
-  const others = size - games.reduce((sum, [, count]) => sum + count, 0);
+  const played = games.reduce((sum, [, count]) => sum + count, 0);
+  const others = size - played;
   /** @param {string} name @param {number} count */
   const row = (name, count) =>
     h("tr", {}, h("th", { scope: "row" }, name), h("td", { class: "number" }, figure(count)));
@@ -36,7 +37,7 @@ function contents({ size, matches }) {
     ...games.map(([rules, count]) => row(gameTitle(rules), count)),
     others > 0 && row("Tournaments, seasons and others", others),
   ];
-  return panel(`${counted(size, "finished game")}`, h("table", {}, h("tbody", {}, rows)));
+  return panel(counted(played, "finished game"), h("table", {}, h("tbody", {}, rows)));
 }
 
 /** @param {{index: number, leaf: Json}} entered */
