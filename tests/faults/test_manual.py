@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from prometheus_client import REGISTRY
 from typer.testing import CliRunner
 
 from meldhall_services.cli.main import app
+from meldhall_services.runtime.workers import ROLES
 from tests.cli.running import meldhall
 
 ROOT = Path(__file__).parents[2]
@@ -30,6 +32,8 @@ def test_every_setting_is_listed():
 
 
 def test_every_metric_is_listed():
+    for module in ("gateway.app", *(f"{role}.spec" for role in ROLES)):
+        import_module(f"meldhall_services.{module}")
     names = {each.name + "_total" * (each.type == "counter") for each in REGISTRY.collect()}
     assert rows("meldhall_") == {name for name in names if name.startswith("meldhall_")}
 

@@ -32,5 +32,5 @@ async def test_joining_takes_more_of_the_reading_share_the_more_names_it_is_comp
         monkeypatch.setattr(share, "turn", turn := Mock(wraps=share.turn))
         for name in ("Bo", "Cy"):
             (await hall.http.post(f"/v1/tournaments/{event.id}/join", json={"name": name})).raise_for_status()
-    first, second = (call.args[1] for call in turn.call_args_list)
+    first, second = (call.args[1] for call in turn.call_args_list if call.args[0] != "projections")
     assert 0 < first < second

@@ -47,6 +47,7 @@ ROUTES = {
     "POST /v1/reports": (None, {"category": "offensive_name", "name": "Somebody"}, OK, OK),
     "GET /v1/account": ("account", None, NO_TOKEN, OK),
     "GET /v1/account/holdings": ("account", None, NO_TOKEN, OK),
+    "GET /v1/account/games/log": ("account", None, NO_TOKEN, OK),
     "GET /v1/tables/{table}/seat": ("account", None, NO_TOKEN, OK),
     "GET /v1/tournaments/{tournament}/player": ("account", None, NO_TOKEN, OK),
     "POST /v1/account/blocks": ("account", {"player": "OPPONENT", "blocked": False}, NO_TOKEN, OK),

@@ -71,7 +71,7 @@ async def test_a_closed_account_is_left_off_and_the_next_moves_up(hall, monkeypa
     bots = (await get(hall, "/v1/leaderboards/gin", kind="bots"))["items"]
     assert {each["handle"] for each in bots} == {"Robot", "greedy", "strong"}
     said = await command("ratings", hall.url)
-    assert f"as closed or suspended: {first.id}" in said
+    assert f"as closed, suspended or erased: {first.id}" in said
     assert first.handle in said  # though it is on no board
     assert f"{recomputed(leaves).matches} rated matches, after 0 strikes" in said
     assert "The server's leaderboards agree" in said
