@@ -33,7 +33,7 @@ class Plan:
     seconds: float = 5
     think: float = 0  # mean seconds before each move
     warm_up: float = 2
-    begin_at: float = 0  # on the monotonic clock, so that two loads can keep step
+    in_step: bool = False  # once seated, say so and wait for a line, so that two loads can begin together
     processes: dict = field(default_factory=dict)  # name to pid, to charge CPU to
     given: list = field(default_factory=list)  # (table, tokens) to play besides
     until_hand: int | None = None  # in place of `seconds`
@@ -216,8 +216,10 @@ async def play(plan):
                     player.go()
 
     tables = await in_parallel(plan.url, seat_table, plan.tables + len(plan.given))
-    assert not plan.begin_at or monotonic() < plan.begin_at, "the tables were not ready in time"
-    await asyncio.sleep(max(0.3, plan.begin_at - monotonic()))
+    if plan.in_step:
+        print("seated", flush=True)
+        await asyncio.to_thread(sys.stdin.readline)
+    await asyncio.sleep(0.3)
     gc.freeze()
     tally.last_hand = plan.until_hand
     for player in (player for table in tables for player in table):
