@@ -20,7 +20,7 @@ from meldhall.stream.stream_type import Now, StreamType
 from meldhall.throttle.cpu_share import CpuShare
 from meldhall.worker.caller import Caller
 from meldhall.worker.following import Following
-from meldhall.worker.messages import Alive, Analysed, MovedOn, OrderAnswer, Said, Unprobed, read_announcement
+from meldhall.worker.messages import Alive, Committed, MovedOn, OrderAnswer, Said, Unprobed, read_announcement
 from meldhall.worker.order_sender import OrderSender
 from meldhall.worker.roles import WorkerRole
 from meldhall_services.gateway.accounts import Accounts
@@ -151,6 +151,8 @@ class Backend:
                 announcement = read_announcement(unread.popleft())
                 if isinstance(announcement, OrderAnswer):
                     self.caller.hear(announcement)
+                elif isinstance(announcement, Committed):
+                    self._hear_entries(announcement)
                 elif isinstance(announcement, Alive):
                     self.timekeeper.hear(announcement.queue)
                     self._following.hear(announcement)
@@ -160,15 +162,17 @@ class Backend:
                     self.timekeeper.resume_probes(announcement.queue)
                 elif isinstance(announcement, Said):
                     self.phrases.hear(announcement)
-                elif isinstance(announcement, Analysed):
-                    self.analyses.hear(announcement)
-                elif announcement.stream == acts.STREAM:
-                    self.moderation.hear()
                 else:
-                    self.accounts.hear(announcement.stream)
-                    self.feeds.hear(announcement)
+                    self.analyses.hear(announcement)
             except Exception:
                 # Skipping one is safe: an unanswered order is sent again, and a missed entry is read from the store.
                 log.exception("An announcement was passed over")
         if unread:
             asyncio.get_running_loop().call_soon(self._read_a_slice)
+
+    def _hear_entries(self, committed: Committed) -> None:
+        if committed.stream == acts.STREAM:
+            self.moderation.hear()
+        else:
+            self.accounts.hear(committed.stream)
+            self.feeds.hear(committed)

@@ -7,7 +7,7 @@ or player number to somebody else. So the token's nonce must match the one in th
 import secrets
 from collections.abc import Set
 
-from cachetools import LRUCache
+from cachetools import FIFOCache
 
 from meldhall.club.events import Office
 from meldhall.club.state import Club, Person
@@ -79,12 +79,12 @@ class Seats:
     def __init__(self, histories: Histories, accounts: Accounts) -> None:
         self._accounts = accounts
         self._histories = histories
-        self._granted: LRUCache[Claim, bool] = LRUCache(MOST_SEATS)
+        self._granted: FIFOCache[Claim, bool] = FIFOCache(MOST_SEATS)
 
     async def require_granted(self, claim: Claim) -> None:
         if claim.session:
             await self._accounts.require_lately_good(claim.session)
-        if self._granted.get(claim):
+        if claim in self._granted:
             return
         table = (await self._histories.current(claim.stream)).of(TABLE)
         table.require_holder(claim.number, claim.generation)

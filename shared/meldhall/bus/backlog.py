@@ -31,10 +31,11 @@ class Backlog:
         size = len(message)
         if size > MAX_MESSAGE_BYTES or len(self._messages) >= MAX_WAITING or self._bytes + size > MAX_WAITING_BYTES:
             return False
+        if not self._messages:
+            self._filled.set()
+            self._emptied.clear()
         self._messages.append(message)
         self._bytes += size
-        self._filled.set()
-        self._emptied.clear()
         return True
 
     async def wait(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from meldhall.rules import plays
-from meldhall.rules.cards import Cards, parse_card, parse_cards, parse_laid, quoted
+from meldhall.rules.cards import PACK, Cards, parse_card, parse_cards, parse_laid, quoted
 from meldhall.rules.jokers import named, named_lay_off
 from meldhall.rules.moves import (
     Bet,
@@ -37,12 +37,13 @@ _ONE_WORD: tuple[tuple[str, Move, type[Play]], ...] = (
     ("resign", Resign(), plays.Resigned),
 )
 _MOVE_BY_WORD = {word: move for word, move, _ in _ONE_WORD}
+_COMMON_MOVES = _MOVE_BY_WORD | {f"discard {card}": Discard(card) for card in PACK}
 _MOVE_BY_PLAY = {play: move for _, move, play in _ONE_WORD}
 _WORD_BY_MOVE = {type(move): word for word, move, _ in _ONE_WORD}
 
 
 def parse_move(text: str) -> Move:
-    if move := _MOVE_BY_WORD.get(text):
+    if move := _COMMON_MOVES.get(text):
         return move
     verb, *words = text.split() or [""]
     verb = verb.lower()
@@ -58,8 +59,10 @@ def parse_move(text: str) -> Move:
 def write_move(move: Move) -> str:
     if isinstance(move, Discard):
         return "discard " + move.card
+    if (word := _WORD_BY_MOVE.get(type(move))) and move == _MOVE_BY_WORD[word]:
+        return word
     match move:
-        case Take(depth, play) if depth != 1 or play:
+        case Take(depth, play):
             return f"take {depth} {write_move(play)}" if play else f"take {depth}"
         case Meld(melds):
             return "meld " + _written(melds)
@@ -73,7 +76,7 @@ def write_move(move: Move) -> str:
             return f"declare {card}" + (f" with {_written(groups)}" if groups else "")
         case Bet(ante, bonus):
             return f"bet {ante} bonus {bonus}" if bonus else f"bet {ante}"
-    return _WORD_BY_MOVE[type(move)]
+    raise TypeError(f"{move!r} is not a move")
 
 
 def move_of(play: Play) -> Move:

@@ -7,22 +7,21 @@ from meldhall.table.state import Table
 
 
 def owed(table: Table) -> Debt | None:
-    stage = table.stage
+    stage, pace = table.stage, table.opened.pace
+    if stage == "move" and table.paused_at is None:
+        if table.timed_out:
+            return Debt("referee")
+        if table.opened.seats[table.awaited[0]].bot:
+            return Debt("house", table.at + pace.bot_ms if pace.bot_ms else None)
+        return Debt("referee", deadline(table) or idle_deadline(table))
     if stage in ("score", "over"):
         return Debt("scoring")
     if stage == "reshuffle":
         return Debt("dealer")
     if stage == "ended" or table.paused:
         return None
-    pace = table.opened.pace
     if stage == "deal":
         return Debt("dealer", table.since + pace.hand_ms if pace.hand_ms else None)
-    if stage == "move":
-        if table.timed_out:
-            return Debt("referee")
-        if table.opened.seats[table.awaited[0]].bot:
-            return Debt("house", table.at + pace.bot_ms if pace.bot_ms else None)
-        return Debt("referee", deadline(table) or idle_deadline(table))
     if no_shows(table) or is_short(table):
         return Debt("referee")
     if not table.awaited:
@@ -34,6 +33,8 @@ def owed(table: Table) -> Debt | None:
 def deadline(table: Table) -> int | None:
     """When the time to sit, to reveal or to move runs out, if one is set. It moves on by the length of a pause."""
     opened = table.opened
+    if table.match.hands and not opened.clock:
+        return None
     match table.stage:
         case "move" if opened.clock:
             seat = table.awaited[0]
@@ -56,7 +57,7 @@ def idle_deadline(table: Table) -> int:
 def abandons_at(table: Table) -> int | None:
     """When the table is given up if nobody acts, while it waits for a person and no other time runs."""
     awaited = table.awaited
-    if not awaited or table.paused or deadline(table) or table.opened.seats[awaited[0]].bot:
+    if not awaited or table.paused_at is not None or deadline(table) or table.opened.seats[awaited[0]].bot:
         return None
     return idle_deadline(table)
 

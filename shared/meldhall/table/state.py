@@ -103,7 +103,7 @@ class Table(Struct, frozen=True, gc=False):
     def status(self) -> Status:
         if self.ended:
             return "ended"
-        return "seating" if self.stage in ("sit", "reveal") else "playing"
+        return "playing" if self.match.hands or self.stage not in ("sit", "reveal") else "seating"
 
     @property
     def plays(self) -> Plays:
@@ -133,8 +133,8 @@ class Table(Struct, frozen=True, gc=False):
     def awaited(self) -> tuple[Seat, ...]:
         """The seats that the table is waiting for: to sit, to reveal or to move."""
         match self.stage:
-            case "move" if self.match.to_move is not None:
-                return (self.match.to_move,)
+            case "move" if (seat := self.match.to_move) is not None:
+                return (seat,)
             case "sit":
                 return self.absent
             case "reveal":

@@ -74,12 +74,19 @@ def listing(table: Table) -> Listing:
     return Listing(kind, opened.rules, bool(table.ended), table.opened_at, players, shown, played_by(table))
 
 
+def _listed_from(table: Table) -> object:
+    """All that the listing is made from. Every move compares this, so nothing is worked out here."""
+    match, ended = table.match, table.ended and (table.ended, table.at, table.seat_states)
+    sitting = [(each.sat, each.vacated) for each in table.seat_states]
+    return table.opened, table.status, table.scored, match.totals, match.hands > 0, table.rulings, sitting, ended
+
+
 TABLE = StreamType(
     noun="table",
     events=EVENTS,
     evolve=evolve,
     owed=owed,
-    summary=lambda table: (summary(table), played_by(table)),
+    summary=_listed_from,
     listing=listing,
     verifier=TableVerifier,
     feature=None,

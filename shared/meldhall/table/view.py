@@ -186,9 +186,9 @@ def _seats(table: Table) -> tuple[SeatView, ...]:
     for seat, player in enumerate(table.opened.seats):
         seat_state = table.seat_states[seat]
         entropy: Contribution = "revealed" if seat_state.entropy else "committed" if seat_state.commitment else "none"
-        way = exit_label(table, seat) if table.match.has_left(seat) else None
-        who, account = (player.name, player.bot, player.player), (player.account or None, bool(player.bot_account))
-        seats.append(SeatView(*who, seat_state.occupied, entropy, bool(way), way, *account))
+        way = exit_label(table, seat) if table.match.departures[seat] else None
+        sat, account, is_bot = seat_state.occupied, player.account or None, bool(player.bot_account)
+        seats.append(SeatView(player.name, player.bot, player.player, sat, entropy, bool(way), way, account, is_bot))
     return tuple(seats)
 
 

@@ -165,6 +165,7 @@ class Worker:
             if self._now() - began > GAP_MS and (keeper := self._spec.stream_type.clock_keeper):
                 for draft in written:
                     self._sender.report_outage(keeper, draft.history.stream)
+        metrics.ENTRIES.labels(self._role).inc(sum(len(each.rows) for each in written if each.history.stream in stored))
         again: Waiting = {}
         for draft in drafts:
             stream = draft.history.stream
@@ -251,7 +252,6 @@ class Worker:
             self._histories.keep(draft.cached, draft.history, draft.commands.items())
             for gateway in intake.followers(draft.history.stream):
                 self._sender.announce(draft.committed(), gateway)
-            metrics.ENTRIES.labels(self._role).inc(len(draft.rows))
             if wake := draft.wake_next():
                 self._sender.send(wake)
         for order in draft.orders:
