@@ -1,6 +1,7 @@
 """What must hold after every simulated run, judged from the store and from what each client was told."""
 
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 import msgspec
 
@@ -169,6 +170,11 @@ def projections_are_true(logs, database):
         true = projection(log.last)
         if stored.get(stream) != (stream, true.seq, true.hash, true.owed_by, true.due, true.listing.summary):
             yield f"the projection of {stream} is {stored.get(stream)}"
+        listing = None
+        for before, point in pairwise(log.points):
+            listing = projection(point, before).listing or listing
+            if point.stream_type is TABLE and listing != TABLE.listing(point.state):
+                yield f"entry {point.seq} of {stream} changed its listing unnoticed"
 
 
 def no_secret_crossed_the_broker(logs, broker):
