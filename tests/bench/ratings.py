@@ -1,4 +1,4 @@
-"""A profile and a leaderboard with a million rated matches, against the same with a tenth of them; and a refold."""
+"""A profile and a leaderboard with a million rated matches, against the same with a tenth of them; and their fold."""
 
 import asyncio
 from contextlib import ExitStack
@@ -8,7 +8,7 @@ from statistics import median
 from time import monotonic, process_time, sleep, time
 
 from meldhall.ratings.projection import RATINGS
-from meldhall.reading.folding import refold
+from meldhall.reading.folding import fold_a_step
 from meldhall.store.connect import open_store
 from tests.bench.sheet import line
 from tests.ledger.padding import pad
@@ -59,14 +59,15 @@ async def _fill(location, ids, size):
     store = await open_store(location)
     await pad(store, size, fields)
     began, cpu = monotonic(), process_time()
-    await refold(store, RATINGS)
+    while await fold_a_step(store, RATINGS):
+        pass
     took = monotonic() - began, process_time() - cpu
     await store.close()
     return took
 
 
 def _prepared(stack, size):
-    """The server is stopped meanwhile, so that the fold is timed alone, as `meldhall rebuild` does it."""
+    """The server is stopped meanwhile, so that the fold is timed alone."""
     with stack.http() as http:
         ids = _sign_up(http, size // MATCHES_A_PLAYER)
     stack.stop()
@@ -99,7 +100,7 @@ def run(rig):
         with start() as small, start() as large:
             _prepared(small, LARGE // 10)
             seconds, cpu = _prepared(large, LARGE)
-            line(f"{name} a refold of {LARGE:,} rated matches, {cpu:,.0f} s of it CPU", seconds, "s")
+            line(f"{name} a fold of {LARGE:,} rated matches, {cpu:,.0f} s of it CPU", seconds, "s")
             for what, path in [
                 ("the busiest profile", f"/v1/players/{_handle(0)}"),
                 ("a leaderboard", "/v1/leaderboards/gin"),
