@@ -79,7 +79,7 @@ class Studio:
     async def wait(self, seconds, stream, type):
         """More than two seconds at once are an outage."""
         self.now += seconds * 1000
-        self.node.sender.probe()
+        self.node.sender.probe(dict.fromkeys(self.node.sender.queues(), 0))
         await self.until(stream, type)
 
     async def play(self, table, until="match_ended", choose=GREEDY):
