@@ -232,6 +232,26 @@ async def test_a_week_to_play_opens_the_table_when_both_are_there(visit, hall):
         await page.wait_for_url(re.compile("/tables/"))
 
 
+async def test_a_table_that_opens_after_the_last_news_is_still_gone_to(visit, hall):
+    event, _ = await started(hall, ["Ann", "Bo"], play="online", deadline={"days": 7, "rule": "attendance"})
+    ann, bo = [await cards.phone_of(visit, event, player) for player in (1, 2)]
+    await cards.arrive(ann)
+    await cards.arrive(bo)
+    await bo.wait_for_url(re.compile("/tables/"))
+    await bo.evaluate(
+        "Object.keys(localStorage).filter((k) => k.endsWith(':escort')).forEach((k) => delete localStorage[k])"
+    )
+
+    async def not_yet_open(route):
+        me = await (await route.fetch()).json()
+        await route.fulfill(json=me | {"seat": me["seat"] | {"open": False}})
+
+    await bo.route(re.compile("/tournaments/.*/me$"), not_yet_open, times=1)
+    await bo.route(re.compile("/v1/.*/(standings|players|feed)"), lambda _: None)  # so no other answer redraws the page
+    await bo.goto(f"{hall.url}/tournaments/{event.id}/play", wait_until="commit")
+    await bo.wait_for_url(re.compile("/tables/"))
+
+
 @pytest.mark.soak
 async def test_the_form_sets_a_deadline_and_the_director_moves_it(visit, hall):
     console = await visit(f"/tournaments/new#{hall.operator}", timezone_id="Asia/Kolkata")

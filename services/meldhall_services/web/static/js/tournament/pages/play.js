@@ -19,7 +19,20 @@ import { namesByNumber, outings, sums } from "../panes/player-card.js";
 import { arrivalAt, goToTable, keepToken, ownToken } from "../player-storage.js";
 import { sittingOf, tableBanner, tablePanels } from "../real-cards/own-table.js";
 import { hasScorecards } from "../real-cards/words.js";
-import { api, awaiting, home, id, isLoading, problemOf, read, redraw, refresh, show, view } from "../tournament.js";
+import {
+  api,
+  awaiting,
+  home,
+  id,
+  isLoading,
+  problemOf,
+  read,
+  redraw,
+  redrawIn,
+  refresh,
+  show,
+  view,
+} from "../tournament.js";
 import { points, pointsCounted, progressWords, tablesLeftWords, winnerWords } from "../wording.js";
 
 /** @typedef {import("../layout.js").Banner} Banner */
@@ -198,6 +211,7 @@ function now(me, table) {
 /** Once to each table, so that the way back from it stays open. @param {Me} me */
 function goToOpenTable({ seat }) {
   opening = seat?.open === false;
+  if (opening) redrawIn(OPENING_MS); // the feed will not tell when it has opened
   if (!seat?.open || !token || arrivalAt(seat.table)) return;
   if (!document.hidden) goToTable(id, seat, token);
 }
