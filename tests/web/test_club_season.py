@@ -101,6 +101,7 @@ async def test_three_evenings_add_up_to_the_table_that_is_written_out(hall, visi
     await console.get_by_role("spinbutton", name="Rounds").fill("2")
     await console.get_by_role("combobox", name="Length").select_option("0")
     await console.get_by_role("combobox", name="Clock").select_option(label="No clock")
+    await console.get_by_label("Seed by the ratings").check()
     event = await clubs.create_event(console, club)
     await league.come(MEMBERS)
     await league.evening(event, ONLINE, [league.online] * 6)
