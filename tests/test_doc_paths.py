@@ -1,12 +1,11 @@
 """Every source file or folder that the docs name in backticks exists."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+from tests.manual import PAGES, ROOT
+
 BASES = [ROOT, ROOT / "shared/meldhall", ROOT / "services/meldhall_services"]  # a path may start at any of these
 
 

@@ -2,10 +2,8 @@
 
 import json
 import os
-import re
 import signal
 import subprocess
-from pathlib import Path
 
 import psutil
 import pytest
@@ -14,8 +12,8 @@ from infra.services import MELDHALL
 from tests.bots.test_manual import BOT
 from tests.cli.inline import meldhall as inline
 from tests.cli.running import environment, meldhall
+from tests.manual import examples, section
 
-DOCS = Path(__file__).parents[2] / "docs"
 SHORT = ("arena", "--rules=gin", "--option=max_hands=1", "--json")
 BOTS = """
 import os, random, threading
@@ -112,6 +110,6 @@ def test_ctrl_c_or_a_kill_leaves_no_process(folder, is_killed):
 
 @pytest.mark.soak
 def test_the_manuals_example_prints_what_it_shows(tmp_path):
-    command, shown = re.findall(r"```\w+\n(.*?)```", (DOCS / "arena.md").read_text("utf-8"), re.DOTALL)
+    command, shown = examples(section("bots", "The arena"))
     (tmp_path / "mybot.py").write_text(BOT)
     assert meldhall(*command.split()[1:], cwd=tmp_path).stdout.split() == shown.split()

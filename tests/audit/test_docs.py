@@ -17,6 +17,7 @@ from meldhall.rules.plays import Outcome, Play
 from meldhall.stream.report import FailureCode, FlagCode
 from meldhall.table.events import Ruling
 from meldhall.tournament.events import Ruling as DirectorsRuling
+from tests import manual
 from tests.audit import games
 from tests.audit.forgery import as_file
 from tests.cli.inline import meldhall
@@ -24,8 +25,7 @@ from tests.cli.installations import holding
 from tests.cli.running import environment
 from tests.table.felt import Felt
 
-DOCS = Path(__file__).parents[2] / "docs"
-AUDIT, FORMAT, BACKUP = ((DOCS / f"{name}.md").read_text("utf-8") for name in ("audit", "log-format", "backup"))
+AUDIT, FORMAT, BACKUP = map(manual.page, ("audit", "log-format", "backup"))
 SHARED = {
     Play: "seat then signed_move rekey",
     Ruling: "seat author reason cites",
@@ -33,10 +33,6 @@ SHARED = {
     Act: "author reason",
 }  # said in prose
 HEADINGS = {"account": "## An account's events", "moderation": "## The operator's acts"}
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
 
 
 def rows(page):
@@ -47,11 +43,11 @@ def rows(page):
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     holding(tmp_path / "home", games.play_on(Felt("vegas", options={"max_hands": 1}).dealt()))
-    for line in "".join(blocks(page, "sh")).splitlines():
+    for line in "".join(manual.examples(page, "sh")).splitlines():
         program, *arguments = shlex.split(line)
         assert program == "meldhall"
         meldhall(*arguments, *([] if "--home" in arguments else ["--home", "home"]))
-    for example in blocks(page, "python"):
+    for example in manual.examples(page, "python"):
         exec(example, {})
 
 
@@ -63,7 +59,7 @@ def test_the_commands_for_compose_back_up_restore_and_annul_with_a_home_for_each
         {shlex.join(MELDHALL)} "${{@:6}}" --home "${{COMPOSE_PROJECT_NAME:-meldhall}}"
     }}
     """
-    script, env = docker + "".join(blocks(BACKUP, "bash")), environment() | {"COMPOSE_PROJECT_NAME": ""}
+    script, env = docker + "".join(manual.examples(BACKUP, "bash")), environment() | {"COMPOSE_PROJECT_NAME": ""}
     done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "Annulled 1 table" in done.stdout
@@ -71,7 +67,7 @@ def test_the_commands_for_compose_back_up_restore_and_annul_with_a_home_for_each
 
 def test_the_second_verifier_passes_an_honest_log_and_catches_a_stacked_pack(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    [program], log = blocks(FORMAT, "python"), games.match("gin")
+    [program], log = manual.examples(FORMAT, "python"), games.match("gin")
     Path("game.jsonl").write_bytes(as_file(log))
     exec(program, {})
     log[6]["secret"]["cards"].reverse()

@@ -1,4 +1,4 @@
-"""The examples of docs/house-bots.md."""
+"""The examples of docs/bots.md that need no server."""
 
 import re
 import shlex
@@ -6,8 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-PAGE = (Path(__file__).parents[2] / "docs" / "house-bots.md").read_text()
-BOT, MATCH = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+from tests.manual import examples, page, section
+
+PAGE = page("bots")
+_, BOT = examples(section("bots", "A bot"), "python")
+[MATCH] = examples(section("bots", "A match in Python"), "python")
 
 
 def test_the_example_bot_plays_its_matches(tmp_path):

@@ -8,7 +8,6 @@ import signal
 import stat
 from contextlib import asynccontextmanager
 from math import inf
-from pathlib import Path
 
 import pytest
 
@@ -28,10 +27,10 @@ from tests.cli.running import environment
 from tests.client.meddling import Meddler, Ponderer
 from tests.gateway.tournaments import Organiser
 from tests.hall import eventually, open_hall
+from tests.manual import examples, section
 from tests.players.people import Person
 
-PAGE = (Path(__file__).parents[2] / "docs" / "bots.md").read_text("utf-8")
-CREATE, SEEK, PLAYER = re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)[1].splitlines()
+CREATE, SEEK, PLAYER = examples(section("bots", "Rated games"), "sh")[0].splitlines()
 CLOCK = Clock(45, 120)
 
 

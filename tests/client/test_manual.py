@@ -1,4 +1,4 @@
-"""The examples and tables of docs/bots.md, and the commands `bot` and `watch`."""
+"""The examples and tables of docs/bots.md and docs/api.md, and the commands `bot` and `watch`."""
 
 import asyncio
 import json
@@ -7,7 +7,6 @@ import runpy
 import shlex
 import sys
 from dataclasses import asdict
-from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -19,13 +18,15 @@ from meldhall.throttle.limits import Limits
 from meldhall_services.gateway.http.errors import _STATUS
 from tests.cli.running import environment
 from tests.client.meddling import GREEDY, short_table
+from tests.manual import PAGES, examples, page, section
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-DOCS = Path(__file__).parents[2] / "docs"
-PAGE = (DOCS / "bots.md").read_text("utf-8")
-BOT, CLIENT, SEEKER, PLAIN_HTTP, SIGNED_HTTP = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
-SCRIPT, *COMMANDS = re.search(r"```sh\n(.*?)```", PAGE, re.DOTALL)[1].splitlines()
+BOTS, API = page("bots"), page("api")
+BOT, _ = examples(section("bots", "A bot"), "python")
+CLIENT, SEEKER = examples(section("bots", "The client"), "python")
+PLAIN_HTTP, SIGNED_HTTP = examples(API, "python")
+SCRIPT, *COMMANDS = examples(BOTS, "sh")[0].splitlines()
 
 
 @pytest.fixture
@@ -96,26 +97,25 @@ async def test_a_command_that_fails_says_why_in_a_line(hall, tmp_path):
 
 
 async def test_the_tables_list_what_there_is(hall):
-    def first_cells(heading):
-        rows = PAGE.partition(f"\n| {heading} |")[2].partition("\n\n")[0].splitlines()[2:]
+    def first_cells(text, heading):
+        rows = text.partition(f"\n| {heading} |")[2].partition("\n\n")[0].splitlines()[2:]
         return {name for row in rows for name in re.findall("`(.+?)`", row.split("|")[1])}
 
     paths = (await hall.http.get("/openapi.json")).json()["paths"]
     routes = {f"{method.upper()} {path}" for path in paths for method in paths[path] if path.startswith("/v1/")}
-    assert first_cells("route") <= routes
-    manual = re.sub(r"{\w+}", "{}", "".join(page.read_text("utf-8") for page in DOCS.glob("*.md")))
+    assert set() < first_cells(API, "Route") <= routes
+    manual = re.sub(r"{\w+}", "{}", "".join(each.read_text("utf-8") for each in PAGES))
     named = set(re.findall(r"(?m)(?:`|^)([A-Z]+) +(/v1/[^`?\s]+)", manual))
     asked = {tuple(re.sub(r"{\w+}", "{}", route).split()) for route in routes if "/tournaments" not in route}
     assert asked - named == set()
-    assert first_cells("field") == set(View.__struct_fields__)
-    assert first_cells("notice") == set(get_args(Notice.__annotations__["code"]))
-    limits = re.findall(r"(?m)^\| `(\w+)` \| ([\d,]+) \|", PAGE)
+    assert first_cells(API, "Field") == set(View.__struct_fields__)
+    assert first_cells(BOTS, "Notice") == set(get_args(Notice.__annotations__["code"]))
+    limits = re.findall(r"(?m)^\| `(\w+)` \| ([\d,]+) \|", section("operations", "Limits"))
     assert {name: int(number.replace(",", "")) for name, number in limits} == asdict(Limits())
-    assert [code for code, status in _STATUS.items() if not re.search(rf"(?m)^\| {status} \|.*`{code}`", PAGE)] == []
-    pages = PAGE + (DOCS / "house-bots.md").read_text("utf-8")
-    assert [name for name in meldhall.client.__all__ if name not in pages] == []
+    assert [code for code, status in _STATUS.items() if not re.search(rf"(?m)^\| {status} \|.*`{code}`", API)] == []
+    assert [name for name in meldhall.client.__all__ if name not in BOTS] == []
 
 
 async def test_the_problem_is_one_that_the_server_gives(hall):
     answer = await hall.post("t-any", "moves", None, {"after": "5", "move": "draw"})
-    assert answer.json() == json.loads(re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1])
+    assert answer.json() == json.loads(examples(API, "json")[0])

@@ -3,22 +3,27 @@
 import json
 import re
 import shlex
-from pathlib import Path
+from collections import Counter
 
 import pytest
 
 from tests.cli.running import meldhall
+from tests.manual import PAGES, ROOT
 from tests.release.surface import command_lines
 
-ROOT = Path(__file__).parents[2]
 README = (ROOT / "README.md").read_text("utf-8")
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+    headings = re.findall(r"^#+ (.+)", prose, re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@each_page
+def test_no_two_headings_of_a_page_have_one_anchor(page):
+    assert [anchor for anchor, count in Counter(anchors(page)).items() if count > 1] == []
 
 
 @each_page
@@ -28,6 +33,15 @@ def test_every_link_leads_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_every_page_that_the_source_names_exists():
+    files = [path for top in ("shared", "services", "infra", "tests") for path in (ROOT / top).rglob("*")]
+    for file in [*files, *ROOT.iterdir()]:
+        if file.suffix in {".py", ".js", ".html", ".yml", ".toml"} or file.name in {"Makefile", "Dockerfile"}:
+            for path, anchor in re.findall(r"\b(docs/[a-z-]+\.md)#?([\w-]*)", file.read_text("utf-8", "replace")):
+                assert (ROOT / path).exists(), f"{file}: {path}"
+                assert not anchor or anchor in anchors(ROOT / path), f"{file}: {path}#{anchor}"
 
 
 @each_page

@@ -27,7 +27,7 @@ def test_the_manuals_examples_import_only_what_is_public():
 
 @pytest.mark.parametrize("cls", PROMISED, ids=lambda cls: cls.__name__)
 def test_the_manual_lists_exactly_the_members_that_are_promised(cls):
-    table = (DOCS / "house-bots.md").read_text("utf-8").split(f"| a `{cls.__name__}` has |")[1].split("\n\n")[0]
+    table = (DOCS / "bots.md").read_text("utf-8").split(f"| a `{cls.__name__}` has |")[1].split("\n\n")[0]
     listed = re.findall(r"`(\w+)", " ".join(re.findall(r"^\|(.*?)\|", table, re.MULTILINE)))
     assert sorted(listed) == sorted(PROMISED[cls].split())
 

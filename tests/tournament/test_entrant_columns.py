@@ -8,6 +8,7 @@ import pytest
 
 from meldhall.entrants import Choices, examine, read_entrants
 from meldhall.stream.refusal import Refusal
+from tests.manual import examples, section
 from tests.tournament.lists import FOLDER, SHAPES, made_up
 
 EXPECTED = json.loads((FOLDER / "exports" / "expected.json").read_text("utf-8"))
@@ -124,5 +125,5 @@ def test_a_fault_still_shows_the_columns_and_names_the_row_to_leave_out():
 
 
 def test_the_manuals_example_reads_as_it_shows():
-    listed, said = re.findall(r"```\w+\n(.*?)```", (FOLDER.parents[2] / "docs/entrants.md").read_text("utf-8"), re.S)
+    listed, said = examples(section("tournaments", "Lists of entrants"))
     assert examine(listed.encode()).notes == said.splitlines()
