@@ -232,18 +232,20 @@ async def play_all(installation):
     return files | {"expected.json": json.dumps(expected, indent=2).encode() + b"\n"}
 
 
-def dumped(file):
-    """The backup in a Postgres, as SQL that needs no psql and suits older servers too."""
-    with scratch_folder() as scratch, Postgres(scratch / "postgres") as postgres:
-        asyncio.run(restore(Installation(scratch / "home", postgres.url), str(file)))
-        dump = subprocess.check_output([postgres.bin / "pg_dump", "--no-owner", "--rows-per-insert=1000", postgres.url])
+def dump(postgres):
+    """As SQL that needs no psql and suits older servers too."""
+    sql = subprocess.check_output([postgres.bin / "pg_dump", "--no-owner", "--rows-per-insert=1000", postgres.url])
     passed_over = b"--", b"\\", b"\n", b"SET transaction_timeout"
-    return b"".join(line for line in dump.splitlines(keepends=True) if not line.startswith(passed_over))
+    return b"".join(line for line in sql.splitlines(keepends=True) if not line.startswith(passed_over))
+
+
+def require_new(folder):
+    if folder.exists():
+        sys.exit(f"{folder} is there already, and what a release has stored is never made again")
 
 
 def make(folder):
-    if folder.exists():
-        sys.exit(f"{folder} is there already, and what a release has stored is never made again")
+    require_new(folder)
     installation, file = Installation(folder / "home"), folder / "meldhall.backup"
     restore_keys(installation.home, {name: sha256(name.encode()).hexdigest() for name in FILES})
     for name, content in asyncio.run(play_all(installation)).items():
@@ -252,7 +254,9 @@ def make(folder):
     asyncio.run(backup(installation, str(file)))
     for journal in installation.home.glob("*.sqlite-*"):  # empty, and left by the backup's reading
         journal.unlink()
-    (folder / "postgres.sql").write_bytes(dumped(file))
+    with scratch_folder() as scratch, Postgres(scratch / "postgres") as postgres:
+        asyncio.run(restore(Installation(scratch / "home", postgres.url), str(file)))
+        (folder / "postgres.sql").write_bytes(dump(postgres))
 
 
 if __name__ == "__main__":

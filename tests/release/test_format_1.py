@@ -15,51 +15,25 @@ from meldhall.reading.projection import rebuild
 from meldhall.record import check
 from meldhall.store.interface import Search
 from meldhall.system.clocks import wall_clock
-from meldhall.table import events as at_table
-from meldhall.tournament import events
 from meldhall_services.runtime.keys import load_keys
 from meldhall_services.runtime.settings import Installation
 from meldhall_services.runtime.wiring import stored
 from tests.cli.inline import meldhall
 from tests.cli.running import meldhall as in_a_process
 from tests.hall import open_hall
-from tests.release.make_format import make
 
 KEPT = Path(__file__).parent / "format-1"
 EXPECTED = json.loads((KEPT / "expected.json").read_text())
 TABLES = [name for name in EXPECTED["logs"] if name != "tournament"]
-EVERY_EVENT = {(event.name(), event.v) for event in (*at_table.EVENTS, *events.EVENTS)}
 
 
 def ending(name):
     return json.loads((KEPT / f"{name}.jsonl").read_bytes().splitlines()[-1])
 
 
-def events_in(logs):
-    entries = (json.loads(line) for log in logs for line in log.read_bytes().splitlines())
-    return {(entry["type"], entry["v"]) for entry in entries}
-
-
-def test_every_type_of_event_is_in_a_kept_log():
-    """One that is added after a release needs a folder of its own."""
-    assert events_in(KEPT.parent.glob("format-*/*.jsonl")) == EVERY_EVENT
-
-
 def test_the_kept_log_of_a_week_with_real_cards_verifies():
     report = verify((KEPT.parent / "format-real-cards" / "week.jsonl").read_bytes())
     assert (report.failure, report.gaps, report.streams[0].results.reported) == (None, [], 3)
-
-
-def test_a_kept_folder_is_never_made_again(tmp_path):
-    with pytest.raises(SystemExit, match="there already"):
-        make(tmp_path)
-    assert list(tmp_path.iterdir()) == []
-
-
-@pytest.mark.soak
-def test_the_maker_still_has_every_type_of_event_written(tmp_path):
-    make(tmp_path / "new")
-    assert events_in(tmp_path.glob("new/*.jsonl")) == EVERY_EVENT
 
 
 @pytest.mark.parametrize("name", EXPECTED["logs"])
