@@ -3,15 +3,21 @@
 import asyncio
 import json
 import tempfile
+from dataclasses import fields
 from pathlib import Path
 
 from typer.main import get_command
 
+from meldhall.bots import STRATEGIES
+from meldhall.rules import GAMES
+from meldhall.throttle.limits import Limits
 from meldhall_services.cli.main import app
 from meldhall_services.cli.moderate.main import app as moderate_app
+from meldhall_services.cli.play.account.actions import SECRET_VARIABLE
 from meldhall_services.cli.play.account.main import app as account_app
 from meldhall_services.cli.play.tournament.main import app as tournament_app
 from tests.hall import open_hall
+from tests.release.problem_codes import problem_lines
 from tests.release.python_surface import python_lines
 
 HERE = Path(__file__).parent
@@ -61,7 +67,22 @@ def openapi_lines():
         yield f"{name} {json.dumps(shape, sort_keys=True)}"
 
 
-SURFACES = {"python.txt": python_lines, "commands.txt": command_lines, "openapi.txt": openapi_lines}
+def setting_lines():
+    """The names that flags and routes take as values, and the one variable that has no flag."""
+    yield SECRET_VARIABLE
+    yield from (f"--limit {limit.name}" for limit in fields(Limits))
+    for rules, game in GAMES.items():
+        yield from (f"{rules} {option.name} = {option.default!r}" for option in game.offered())
+    yield from (f"--strategy {name}" for name in STRATEGIES)
+
+
+SURFACES = {
+    "python.txt": python_lines,
+    "commands.txt": command_lines,
+    "settings.txt": setting_lines,
+    "openapi.txt": openapi_lines,
+    "problems.txt": problem_lines,
+}
 
 if __name__ == "__main__":
     for file, lines in SURFACES.items():
