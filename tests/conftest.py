@@ -93,6 +93,12 @@ def database_url(database_server):
         yield url
 
 
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_store(request):
+    """A database's URL, or None."""
+    return None if request.param == "sqlite" else request.getfixturevalue("database_url")
+
+
 @pytest.fixture
 def broker_url(broker_server):
     with fresh_namespace(broker_server) as url:

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from random import Random
 
@@ -20,6 +20,7 @@ from tests.moderation.operating import Operator, report
 
 RECORD = b"rules: vegas\nplayers: Ann\nhand\nAnn: 2c 3c 9h\nhouse: 5d 9s Kh\nAnn bet 1\nAnn fold\n"
 AT_A_TABLE = "^/v1/tournaments/.*/(arrive|step-away|hands|report|confirm|dispute|results)$"
+REACHED = {200, 201, 409}  # the statuses of a request that got past the checks of its shape, ids and token
 REFUSED = ["400", "404", "405", "413"]
 CHECKS = {
     "enabled": False,
@@ -39,6 +40,8 @@ def likely(body, chance, tables):
         return [likely(item, chance, tables) for item in body]
     if not isinstance(body, dict):
         return body
+    if {"format", "rules"} <= body.keys() and chance.random() < 0.3:  # a plan's other fields seldom fit together
+        body = {"name": "", "format": body["format"], "rules": chance.choice(["gin", "basic"])}
     real = {
         "name": f"Player {chance.randrange(10**6)}",
         "author": "Dee",
@@ -67,8 +70,9 @@ def as_a_player(case, chance, url, regular, report, membership):
         made = {"handle": f"Spare {chance.getrandbits(60)}", "login": person.login}
         person = replace(person, token=httpx.post(f"{url}/v1/players", json=made, trust_env=False).json()["token"])
     if is_valid and isinstance(case.body, dict):
-        real = {"login": person.login, "account": person.token, "handle": person.handle, "report": report}
-        real |= {"player": regular.opponent.id} if isinstance(case.body.get("player"), str) else {}
+        real = {"login": person.login, "account": person.token, "handle": person.handle}
+        ids = {"player": regular.opponent.id, "report": report}  # in a tournament these names are for numbers
+        real |= {name: id_ for name, id_ in ids.items() if isinstance(case.body.get(name), str)}
         case.body |= {name: real[name] for name in case.body if name in real}
     if is_valid and case.path == "/v1/clubs/{club}/me":  # of a club whose links no other route replaces
         case.path_parameters["club"], link = membership
@@ -82,10 +86,24 @@ def as_a_player(case, chance, url, regular, report, membership):
     return person.token if re.match(r"/v1/(account|challenges|seeks)|.*/(seat|player)$", case.path) else None
 
 
-def at_real_cards(case, cards):
+def spare_the_token_holders(case):
+    """A club's routes are tried as its first secretary and its first member, who must not leave or lose their links.
+
+    This is for invalid requests too: one that was to lack only its token is given one, and takes effect.
+    """
+    if case.path.startswith("/v1/clubs/") and case.method == "POST":
+        if str(case.path_parameters.get("number")) == "1":
+            case.path_parameters["number"] = 2
+        if isinstance(case.body, dict) and type(case.body.get("merge")) is int and case.body["merge"] == 1:
+            case.body["merge"] = 2
+
+
+def at_real_cards(case, cards, chance):
     """Leads a valid request to a table with real cards. Returns the token for it."""
     evening, player = cards
     case.path_parameters["tournament"] = evening.id
+    if case.path.endswith(("/report", "/results")) and chance.random() < 0.5:  # a made-up result seldom fits the table
+        case.body = {"totals": [100 + chance.randrange(20), chance.randrange(100)]}
     case.body |= {"round": 1, "table": 1} | ({"hand": 1} if "hand" in case.body else {})
     return evening.director if case.path.endswith("/results") else player
 
@@ -107,8 +125,8 @@ def subject_of(act, chance, url):
     return name
 
 
-def fuzz(url, document, tokens, operator, players, cards, seed, phases, examples):
-    """What Schemathesis found, and the statuses that each operation answered with."""
+def fuzz(url, document, tokens, operator, players, cards, hosted, seed, phases, examples):
+    """What Schemathesis found, and how often each operation answered with each status."""
     config = schemathesis.Config.from_dict(
         {
             "seed": seed,
@@ -128,38 +146,48 @@ def fuzz(url, document, tokens, operator, players, cards, seed, phases, examples
         }
     )
     schema = schemathesis.openapi.from_dict(document, config=config).exclude(path_regex="/socket$")
-    chance = Random(seed)
+    chance, reached = Random(seed), set()
+
+    @schemathesis.hook
+    def after_call(context, case, response):
+        if response.status_code in REACHED:
+            reached.add(case.operation.label)
 
     @schemathesis.hook
     def before_call(context, case, kwargs):
+        def mostly(share):
+            """Always until the operation has been reached, since some are asked only a few times."""
+            return chance.random() < share or case.operation.label not in reached
+
+        def is_led():
+            return case.meta.generation.mode.is_positive and mostly(0.8)
+
         token = chance.choice([operator] * 8 + ["forged", None])
         for kind, known in tokens.items():
             given = case.path_parameters.get(kind)
-            if isinstance(given, str) and re.fullmatch("[a-z0-9_-]{1,64}", given) and chance.random() < 0.9:
+            if isinstance(given, str) and re.fullmatch("[a-z0-9_-]{1,64}", given) and mostly(0.9):
                 stream = case.path_parameters[kind] = chance.choice(list(known))
                 token = chance.choice([*known[stream] * 3, token, chance.choice(list(known.values()))[0]])
-        if case.meta.generation.mode.is_positive and chance.random() < 0.8:
+        if is_led():
             if case.media_type == "application/octet-stream":
                 case.body = b"Ann\nBo\n" if re.search("/entrants/|/members/", case.path) else RECORD
             elif isinstance(case.body, dict):
                 case.body = likely(case.body, chance, list(tokens["table"]))
                 if case.path == "/v1/moderation/acts":
                     case.body["subject"] = subject_of(case.body["act"], chance, url)
-        if chance.random() < 0.9 or not case.meta.generation.mode.is_positive:
+        if mostly(0.9) or not case.meta.generation.mode.is_positive:
             token = as_a_player(case, chance, url, *players) or token
         if (
             re.search("/entrants/|/members/reading|^/v1/tournaments$", case.path)
             and not case.meta.generation.mode.is_positive
         ):
             token = operator  # these routes look at the token first, and a 401 or 403 says nothing of the body
-        if (
-            re.search(AT_A_TABLE, case.path)
-            and case.method == "POST"
-            and case.meta.generation.mode.is_positive
-            and chance.random() < 0.8
-        ):
-            token = at_real_cards(case, cards)
-        if case.path.endswith("/practice") and case.meta.generation.mode.is_positive and chance.random() < 0.8:
+        spare_the_token_holders(case)
+        if re.search(AT_A_TABLE, case.path) and case.method == "POST" and is_led():
+            token = at_real_cards(case, cards, chance)
+        if re.fullmatch("/v1/tables/.*/(cancel|invitations)", case.path) and is_led():
+            case.path_parameters["table"], token = hosted["id"], hosted["host"]
+        if case.path.endswith("/practice") and is_led():
             case.query = {"at": chance.randint(5, 12)}  # about the first deal
         if case.path == "/v1/ledger/feed":  # past the last leaf it would wait for ever, as it should
             # A changed query is judged anew, and then an unknown name in it counts as a fault, which no route refuses.
@@ -174,10 +202,11 @@ def fuzz(url, document, tokens, operator, players, cards, seed, phases, examples
         return findings(from_schema(schema).execute())
     finally:
         schemathesis.hooks.unregister(before_call)
+        schemathesis.hooks.unregister(after_call)
 
 
 def findings(run):
-    found, statuses = [], defaultdict(set)
+    found, statuses = [], defaultdict(Counter)
     for event in run:
         if isinstance(event, events.NonFatalError | events.FatalError):
             found.append(repr(event.value if isinstance(event, events.NonFatalError) else event.exception))
@@ -186,7 +215,7 @@ def findings(run):
                 if info := check.failure_info:
                     found.append(f"{info.failure}\n{info.code_sample}"[:1500])
             for exchange in event.recorder.interactions.values():
-                statuses[event.label].add(exchange.response and exchange.response.status_code)
+                statuses[event.label][exchange.response and exchange.response.status_code] += 1
     return found, statuses
 
 
@@ -203,18 +232,17 @@ async def check(hall, seed, phases, examples):
     players = regular, (await Operator(hall).case_of("Reported"))["id"], (spared.id, await spared.link(1))
     document = (await hall.http.get("/openapi.json")).json()
     found, statuses = await asyncio.to_thread(
-        fuzz, hall.url, document, tokens, hall.operator, players, await real_cards(hall), seed, phases, examples
+        fuzz, hall.url, document, tokens, hall.operator, players, await real_cards(hall), hosted, seed, phases, examples
     )
     assert not found, "\n\n".join(found)
     assert len(statuses) == sum(map(len, document["paths"].values())) - 1
     return statuses
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
-async def hall(request, tmp_path):
-    database_url = request.getfixturevalue("database_url") if request.param == "postgres" else None
+@pytest.fixture
+async def hall(tmp_path, either_store):
     roomy = Limits(head=2**20)  # so that the longest queries reach their routes
-    async with open_hall(tmp_path, database_url, rate_limits=False, limits=roomy) as hall:
+    async with open_hall(tmp_path, either_store, rate_limits=False, limits=roomy) as hall:
         yield hall
 
 
@@ -226,4 +254,5 @@ async def test_a_short_run_finds_no_fault_and_no_departure_from_the_schema(hall)
 @pytest.mark.timeout(1800)
 async def test_a_long_run_finds_none_and_gets_past_the_door_of_every_route(hall):
     statuses = await check(hall, 2, ["examples", "coverage", "fuzzing"], 50)
-    assert [label for label, seen in statuses.items() if not seen & {200, 201, 409}] == []
+    unreached = [f"{label}: {dict(seen)}" for label, seen in statuses.items() if not seen.keys() & REACHED]
+    assert not unreached, "\n".join(unreached)

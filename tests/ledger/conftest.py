@@ -13,9 +13,3 @@ def _brisk(monkeypatch):
 @pytest.fixture
 def home(tmp_path):
     return tmp_path / "home"
-
-
-@pytest.fixture(params=["sqlite", "postgres"])
-def either_store(request):
-    """A database's URL, or None."""
-    return None if request.param == "sqlite" else request.getfixturevalue("database_url")

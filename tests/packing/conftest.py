@@ -2,9 +2,9 @@ import pytest
 
 from meldhall_services.gateway import erasures
 from meldhall_services.scoring import packing
-from tests.ledger.conftest import _brisk, either_store, home
+from tests.ledger.conftest import _brisk, home
 
-__all__ = ["_brisk", "either_store", "home"]
+__all__ = ["_brisk", "home"]
 
 
 @pytest.fixture(autouse=True)
