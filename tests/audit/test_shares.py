@@ -29,7 +29,8 @@ def test_a_file_in_shares_of_any_size_gets_the_report_that_it_gets_whole(tmp_pat
     (path := tmp_path / "log").write_bytes(FILES[name])
     verifier = Verifier(Trust())
     for start in range(0, len(FILES[name]), size):
-        verifier.add_all(audit_share(path, start, start + size, verifier.trust))
+        with path.open("rb") as file:
+            verifier.add_all(audit_share(file, start, start + size, verifier.trust))
     assert verifier.report() == verify(FILES[name])
 
 

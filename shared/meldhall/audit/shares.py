@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterator
-from pathlib import Path
 from typing import BinaryIO
 
 from meldhall.audit.lines import lines_of, starts_stream
@@ -14,10 +13,9 @@ def audit_bytes(log: bytes, trust: Trust) -> list[Findings]:
     return list(audit_streams(lines_of(io.BytesIO(log)), trust))
 
 
-def audit_share(path: Path, start: int, end: int, trust: Trust) -> list[Findings]:
+def audit_share(file: BinaryIO, start: int, end: int, trust: Trust) -> list[Findings]:
     """For the streams whose first lines begin within these bytes of a file."""
-    with path.open("rb") as file:
-        return list(audit_streams(_lines_of_share(file, start, end), trust))
+    return list(audit_streams(_lines_of_share(file, start, end), trust))
 
 
 def _lines_of_share(file: BinaryIO, start: int, end: int) -> Iterator[bytes]:

@@ -12,7 +12,7 @@ import msgspec
 
 from meldhall.audit import Failure, Receipt, Report, Verdict, read_receipts
 from meldhall.audit.lines import LONGEST_LINE
-from meldhall.audit.shares import audit_bytes, audit_share
+from meldhall.audit.shares import audit_bytes
 from meldhall.audit.streams import Findings, Trust
 from meldhall.audit.verifier import Verifier, trusting
 from meldhall.files.unpacking import CannotUnpack, unpacked
@@ -22,6 +22,7 @@ from meldhall.reading.stored_logs import stored_logs
 from meldhall.stream.refusal import Refusal
 from meldhall.system.clocks import wall_clock
 from meldhall_services.cli.audit.pipeline import WORTH_SHARING, Pipeline
+from meldhall_services.cli.audit.share_job import audit_share_of
 from meldhall_services.cli.audit.verdicts import show_report, show_tally
 from meldhall_services.cli.terminal.files import reading
 from meldhall_services.cli.terminal.progress import Advance, progress
@@ -84,7 +85,7 @@ def audit_file(file: str, trust: Trust) -> Verifier:
 
 def _shared(path: Path, size: int, trust: Trust, advance: Advance) -> Generator[Findings, None, None]:
     with Pipeline[None, list[Findings]]() as pipeline:
-        jobs = (partial(audit_share, path, start, start + SHARE, trust) for start in range(0, size, SHARE))
+        jobs = (partial(audit_share_of, path, start, start + SHARE, trust) for start in range(0, size, SHARE))
         for _, findings in chain(
             chain.from_iterable(pipeline.push(None, job, SHARE) for job in jobs), pipeline.drain()
         ):
