@@ -28,7 +28,7 @@ from tests.client.meddling import Meddler, Ponderer
 from tests.gateway.tournaments import Organiser
 from tests.hall import eventually, open_hall
 from tests.manual import examples, section
-from tests.players.people import Person
+from tests.players.people import Person, waiting
 
 CREATE, SEEK, PLAYER = examples(section("bots", "Rated games"), "sh")[0].splitlines()
 CLOCK = Clock(45, 120)
@@ -67,15 +67,13 @@ def secret_in(said):
     return re.search(r"Secret: (\S+)", said)[1]
 
 
-async def waiting(hall):
-    return [each["name"] for each in (await hall.http.get("/v1/seeks")).json()["items"]]
-
-
 @asynccontextmanager
 async def seeking(file, folder, strategy=resign, games=None):
     """The task of a bot that seeks rated gin."""
     wanted = seeker.Wanted("gin", True, 2, CLOCK, games, None, "greedy")
-    task = asyncio.create_task(seeker.Seeker(file, wanted, seeker.Playing(strategy, folder, None, inf, False)).run())
+    task = asyncio.create_task(
+        seeker.SeekingBot(file, wanted, seeker.Playing(strategy, folder, None, inf, False)).run()
+    )
     try:
         yield task
     finally:

@@ -6,7 +6,7 @@ import pytest
 from meldhall.client import BrokenLog
 from meldhall.client.chain import Chain
 from meldhall.client.own_key import OwnKey
-from meldhall.client.saved import Kept, Sent
+from meldhall.client.saved import SavedSeat, Sent
 from meldhall.client.seat_checks import SeatChecks
 from meldhall.log.entry import GENESIS, Signer, chain_hash
 from meldhall.log.shuffle import seat_commitment
@@ -36,7 +36,7 @@ def frame(entries, view=True):
 
 def checked(entries, sent=None):
     notices = []
-    checks = SeatChecks("t", 0, Kept("", "", ENTROPY, sent=sent), notices.append, OwnKey("t", 0, "00" * 32))
+    checks = SeatChecks("t", 0, SavedSeat("", "", ENTROPY, sent=sent), notices.append, OwnKey("t", 0, "00" * 32))
     for entry in entries:
         checks.see(entry)
     return checks, codes(notices)

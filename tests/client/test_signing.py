@@ -9,7 +9,7 @@ import pytest
 from meldhall.audit import verify
 from meldhall.client import Refusal, play, replace_invitation
 from meldhall.client.own_key import OwnKey
-from meldhall.client.saved import Kept
+from meldhall.client.saved import SavedSeat
 from meldhall.client.seat_checks import SeatChecks
 from meldhall.log.entry import read_entry
 from meldhall.log.shuffle import seat_commitment
@@ -145,7 +145,7 @@ async def test_a_seat_saved_by_an_older_client_sits_again_as_it_did(hall, folder
 
 def forgeries_told(log, seat):
     notices = []
-    checks = SeatChecks("t-felt", seat, Kept("", "", ENTROPY), notices.append, OwnKey("t-felt", seat, "00" * 32))
+    checks = SeatChecks("t-felt", seat, SavedSeat("", "", ENTROPY), notices.append, OwnKey("t-felt", seat, "00" * 32))
     for line in as_file(log).splitlines():
         checks.see(read_entry(line))
     return [int(notice.message.split()[1]) for notice in notices if notice.code == "forged_move"]

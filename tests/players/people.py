@@ -124,3 +124,7 @@ async def leaf_of(hall, stream):
         return next((each["leaf"] for each in leaves if subject_of(each["leaf"]) == tag_of(stream)), None)
 
     return await eventually(look)
+
+
+async def waiting(hall):
+    return [each["name"] for each in (await hall.http.get("/v1/seeks")).json()["items"]]

@@ -14,7 +14,7 @@ from meldhall.reading import folding
 from meldhall.reading.eras import begin_era, ensure_era
 from meldhall.reading.folding import fold_a_step, refold
 from meldhall.reading.ledger import consistency_path, edge_of, inclusion_path, root_of, tile_bytes
-from meldhall.store.ledger import StoredLeaf, Waiting
+from meldhall.store.ledger import StoredLeaf, Unentered
 from tests.ledger import reference
 from tests.store.appends import append, listing
 
@@ -39,7 +39,7 @@ def ending(stream, at, played=True):
 
 async def test_streams_that_have_ended_wait_oldest_first_until_they_are_settled(store):
     await store.append([ending("a", 30), ending("b", 10), ending("imported", 20, played=False), append("playing")])
-    waiting = [Waiting("b", "h1", True), Waiting("imported", "h1", False), Waiting("a", "h1", True)]
+    waiting = [Unentered("b", "h1", True), Unentered("imported", "h1", False), Unentered("a", "h1", True)]
     assert await store.ledger.waiting(10) == waiting
     assert await store.ledger.append(await next_leaves(store, [b"{}"], ["b"]), ["b", "imported"])
     assert await store.ledger.waiting(10) == waiting[2:]
@@ -53,7 +53,7 @@ async def test_a_rebuild_finds_again_just_the_streams_that_have_no_leaf(store, b
     await by_hand("DROP TABLE unentered")
     await store.reset_projections()
     await store.project([each.projection for each in ended])
-    assert await store.ledger.waiting(10) == [Waiting("b", "h1", True)]
+    assert await store.ledger.waiting(10) == [Unentered("b", "h1", True)]
 
 
 async def test_of_rival_appends_one_wins_and_the_other_settles_nothing(store, rival):

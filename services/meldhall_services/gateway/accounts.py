@@ -13,6 +13,7 @@ from meldhall.names.handles import ACCOUNT_PREFIX, is_account_id
 from meldhall.reading.histories import Histories
 from meldhall.store.interface import Search, Store, StoreUnavailable
 from meldhall.stream.refusal import Refusal
+from meldhall.system.clocks import loop_clock
 from meldhall_services.gateway.batching import batched_histories
 from meldhall_services.gateway.moderation import Moderation
 
@@ -26,7 +27,7 @@ class Accounts:
         self._store = store
         self._histories = histories
         self._current = batched_histories(histories)
-        self._trusted: TTLCache[str, Account] = TTLCache(MOST_TRUSTED, TRUSTED_FOR, _time)
+        self._trusted: TTLCache[str, Account] = TTLCache(MOST_TRUSTED, TRUSTED_FOR, loop_clock)
         self._changed: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
         self._changes = 0
         moderation.on_change(lambda _: self._wake_the_suspended())
@@ -105,7 +106,3 @@ class Accounts:
     def _wake_the_suspended(self) -> None:
         for account in list(filter(self._moderation.is_suspended, self._changed)):
             self.hear(account)
-
-
-def _time() -> float:
-    return asyncio.get_running_loop().time()

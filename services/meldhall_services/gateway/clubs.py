@@ -35,7 +35,7 @@ from meldhall_services.gateway.timekeeper import Timekeeper
 MOST_CLUBS = 256  # whose tables and ratings are kept
 MOST_TABLES = 1_024
 LIVE_FRIENDLIES = 10  # the latest, which are looked at to see whether they are still in play
-ROUNDS = 3  # of making good: a season is opened, then brought up to date, then read
+ROUNDS = 3  # passes that a season can need: one opens it, one brings it up to date, and one reads it
 
 
 @dataclass

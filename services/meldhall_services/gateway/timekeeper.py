@@ -13,6 +13,7 @@ from meldhall.store.interface import Overdue, Store, StoreUnavailable
 from meldhall.stream.command import wake
 from meldhall.stream.event import Role
 from meldhall.stream.stream_type import Now
+from meldhall.system.clocks import loop_clock
 from meldhall.worker.following import Following
 from meldhall.worker.order_sender import OrderSender
 from meldhall.worker.roles import WorkerRole
@@ -70,7 +71,7 @@ class Timekeeper:
         self._stopped = True
 
     def hear(self, queue: str) -> None:
-        self._heard[queue] = _time()
+        self._heard[queue] = loop_clock()
         self.resume_probes(queue)
 
     def resume_probes(self, queue: str) -> None:
@@ -78,10 +79,10 @@ class Timekeeper:
 
     def silent(self) -> list[str]:
         """The database, or else the essential queues, if they have not answered lately. Empty if all is well."""
-        return ["the database"] if _time() - self._looked >= SILENT_AFTER else self._essential_silent()
+        return ["the database"] if loop_clock() - self._looked >= SILENT_AFTER else self._essential_silent()
 
     def is_silent(self, queue: str) -> bool:
-        return _time() - self._heard.get(queue, -inf) >= SILENT_AFTER
+        return loop_clock() - self._heard.get(queue, -inf) >= SILENT_AFTER
 
     def is_absent(self, role: Role, stream: str) -> bool:
         """Whether a worker that is not essential has left several probes unanswered. At a gateway's start none has."""
@@ -96,7 +97,7 @@ class Timekeeper:
 
     def _look(self, overdue: list[Overdue]) -> None:
         """Probe if it is time to, and wake the overdue streams, each at most once in `WAKE_AGAIN` seconds."""
-        self._looked = time = _time()
+        self._looked = time = loop_clock()
         if self._stopped:
             return
         if time - self._probed >= PROBE_EVERY:
@@ -136,7 +137,3 @@ class Timekeeper:
             page = await self._store.overdue(roles, now, PAGE, rows[-1])
             rows = rows + page
         return rows
-
-
-def _time() -> float:
-    return asyncio.get_running_loop().time()

@@ -7,8 +7,6 @@ refused: past a limit the bots are only slower. Nothing is stored either, since 
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import chain, islice
-from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 import structlog
@@ -19,7 +17,6 @@ from meldhall.catalogue.stream_types import empty_history
 from meldhall.reading.histories import Histories, Unreadable
 from meldhall.store.interface import StoreUnavailable
 from meldhall.stream.command import Command, Decision, Moment, Wake
-from meldhall.table.commands import BY_OPERATOR
 from meldhall.table.owed import is_due
 from meldhall.table.state import Table
 from meldhall.table.stream_type import TABLE
@@ -28,42 +25,15 @@ from meldhall.throttle.cpu_share import CpuShare
 from meldhall.throttle.limits import Limits
 from meldhall.worker import metrics
 from meldhall.worker.spec import WorkerContext
+from meldhall_services.house.charges import Charge, charge_of
 from meldhall_services.house.engine import waking
 
 HOUR = 3_600
 MOVE_COST = 0.000_6  # seconds that the other services spend on a bot's move
-UNANSWERED_PLAYS = 300  # plays in a row by bots, after which a table counts as one of bots alone
-LONG_TABLE = 10_000  # entries. Where bots play alone, a move costs 1 more for each so many that the table has
 MOST_WAITING = 100_000  # tables; any more are woken again later
 
 WAITING = Gauge("meldhall_waiting_bots", "Tables at which a house bot is waiting for its turn to be played")
 log = structlog.get_logger()
-
-
-class Account(NamedTuple):
-    """Whose allowance a table's next bot move uses, and how much of it."""
-
-    client: str
-    with_people: bool
-    cost: int
-
-
-def account_of(table: Table) -> Account:
-    """A table is charged to its tournament, or else to its opener. Tables with neither share one account."""
-    client = table.opened.tournament or table.opener or ""
-    with_people = _is_person_playing(table)
-    if table.opened.tournament or client == BY_OPERATOR:
-        return Account(client, with_people, 0)
-    return Account(client, with_people, 1 if with_people else 1 + table.seq // LONG_TABLE)
-
-
-def _is_person_playing(table: Table) -> bool:
-    people = {seat for seat, each in enumerate(table.opened.seats) if not each.bot and not table.match.has_left(seat)}
-    if not people:
-        return False
-    newest_first = chain.from_iterable(map(reversed, chain([table.run], reversed(table.runs))))
-    latest = [play.seat for play in islice(newest_first, UNANSWERED_PLAYS)]
-    return len(latest) < UNANSWERED_PLAYS or not people.isdisjoint(latest)
 
 
 class Scheduler:
@@ -86,7 +56,7 @@ class Scheduler:
         }
         self._woken: asyncio.Queue[str] = asyncio.Queue()
         self._waiting: set[str] = set()
-        self._accounts: LRUCache[str, Account] = LRUCache(MOST_WAITING)  # as of each table's last move
+        self._charges: LRUCache[str, Charge] = LRUCache(MOST_WAITING)  # as of each table's last move
         self._queues: WeakValueDictionary[tuple[str, bool], asyncio.Lock] = WeakValueDictionary()
         self._looking_up = asyncio.Lock()
 
@@ -111,30 +81,30 @@ class Scheduler:
 
     async def _move_in_turn(self, stream: str) -> None:
         try:
-            account = self._accounts.get(stream) or await self._first_account(stream)
-            if account is None:
+            charge = self._charges.get(stream) or await self._first_charge(stream)
+            if charge is None:
                 return
-            queue = self._queues.setdefault(account[:2], asyncio.Lock())
+            queue = self._queues.setdefault(charge[:2], asyncio.Lock())
             await queue.acquire()
-            while wait := self._allowances[account.with_people].spend(account.client, account.cost):  # noqa: ASYNC110
+            while wait := self._allowances[charge.with_people].spend(charge.client, charge.cost):  # noqa: ASYNC110
                 await asyncio.sleep(wait)
         finally:
             self._waiting.remove(stream)  # a wake from here on may be for an entry that the read below does not see
         try:
             table = (await self._histories.current(stream)).of(TABLE)
-            self._accounts[stream] = account_of(table)
+            self._charges[stream] = charge_of(table)
             moment = Moment(stream, max(self._now(), table.at))
             if is_due(table, "house", moment.now):
                 wake = await waking(table, Wake())
                 # All bots that play alone take turns as one client, so that people come first.
-                async with self._share.turn(account.client if account.with_people else None, MOVE_COST):
+                async with self._share.turn(charge.client if charge.with_people else None, MOVE_COST):
                     for order in self._decide(table, wake, moment).orders:
                         self._sender.send(order)
         finally:
             queue.release()
 
-    async def _first_account(self, stream: str) -> Account | None:
-        """Find the account from the table's first entry. Replaying the rest is work that must wait for its turn."""
+    async def _first_charge(self, stream: str) -> Charge | None:
+        """Find it from the table's first entry. Replaying the rest is work that must wait for its turn."""
         async with self._looking_up:
             opening = empty_history(stream).after((await self._store.read({stream: 0}, 1)).get(stream, ()))
-        return account_of(opening.state) if opening.stream_type is TABLE else None
+        return charge_of(opening.state) if opening.stream_type is TABLE else None

@@ -7,7 +7,7 @@ from meldhall.ledger.leaves import Leaf, leaf_of, unlisted_leaf
 from meldhall.log.canonical import jcs
 from meldhall.reading.histories import CachedStream
 from meldhall.reading.ledger import edge_of
-from meldhall.store.ledger import StoredLeaf, Waiting
+from meldhall.store.ledger import StoredLeaf, Unentered
 from meldhall.stream.history import History
 from meldhall.stream.stream_type import listed_kind
 from meldhall.worker.spec import WorkerContext
@@ -44,7 +44,7 @@ def _leaf(history: History) -> Leaf:
     return leaf_of(stream_type.noun, history.stream, history.seq, history.hash, history.at, fields)
 
 
-async def _ended(context: WorkerContext, waiting: Waiting) -> History | None:
+async def _ended(context: WorkerContext, waiting: Unentered) -> History | None:
     """A table that this process has just ended is in its cache. Any other stream is replayed outside that."""
     history = context.cache.get(waiting.stream).history
     # A stream whose first entry is damaged has the hash of an empty one, and so does one that is not in the cache.

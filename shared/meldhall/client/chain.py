@@ -20,7 +20,7 @@ class BrokenLog(Refusal):
 
     def __init__(self, stream: str, seq: int, why: str) -> None:
         super().__init__("broken_log", f"Entry {seq} of {stream} {why}")
-        self.args = stream, seq, why  # what a copy, or another process, makes it again from
+        self.args = stream, seq, why  # pickle and copy call the constructor with these
 
 
 class Frame(Struct, Generic[Seen], frozen=True):

@@ -23,7 +23,7 @@ class Sent(Struct, frozen=True):
     move: str | None
 
 
-class Kept(Struct):
+class SavedSeat(Struct):
     url: str
     key: str  # the Idempotency-Key, by which a lost answer is had again
     entropy: str
@@ -40,9 +40,9 @@ class Saved:
     def __init__(self, folder: Path, name: str, url: str) -> None:
         self._path = folder / f"{name}.json"
         try:
-            self.kept = msgspec.json.decode(self._path.read_bytes(), type=Kept)
+            self.kept = msgspec.json.decode(self._path.read_bytes(), type=SavedSeat)
         except FileNotFoundError:
-            self.kept = Kept(url, str(uuid4()), secrets.token_hex(32), sits_with_key=True)
+            self.kept = SavedSeat(url, str(uuid4()), secrets.token_hex(32), sits_with_key=True)
             self.save()
         except ValueError as error:
             raise Refusal("bad_file", f"{self._path} cannot be read: {error}") from None

@@ -9,7 +9,7 @@ from meldhall.client.account_secret import AccountSecret, find_entropy
 from meldhall.client.chain import BrokenLog
 from meldhall.client.notices import Notice, Warn
 from meldhall.client.own_key import OwnKey
-from meldhall.client.saved import Kept
+from meldhall.client.saved import SavedSeat
 from meldhall.log.entry import Entry
 from meldhall.log.shuffle import seat_commitment
 from meldhall.rules import Game, game, moves
@@ -27,7 +27,7 @@ class SeatChecks:
     """After a restart it reads the log from the start again."""
 
     def __init__(
-        self, table: str, seat: int, kept: Kept, warn: Warn, key: OwnKey, secret: AccountSecret | None = None
+        self, table: str, seat: int, kept: SavedSeat, warn: Warn, key: OwnKey, secret: AccountSecret | None = None
     ) -> None:
         """`secret` is the account's, if the seat is played as one."""
         self._table = table

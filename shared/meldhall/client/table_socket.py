@@ -29,7 +29,7 @@ class IllegalMove(Refusal):
 
     def __init__(self, code: str, move: object, why: str) -> None:
         super().__init__(code, f"The strategy's move {quoted(move)} is refused: {why}")
-        self.args = code, move, why  # what a copy, or another process, makes it again from
+        self.args = code, move, why  # pickle and copy call the constructor with these
 
 
 class TableSocket:

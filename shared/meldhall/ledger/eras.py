@@ -32,7 +32,7 @@ class NewEra(Refusal):
                 "That one was lost in a restore, was empty, is another server's, or is mistyped"
             )
         super().__init__("new_era", message)
-        self.args = origin, inherited  # what a copy, or another process, makes it again from
+        self.args = origin, inherited  # pickle and copy call the constructor with these
         self.origin = origin
         self.inherited = inherited
 

@@ -12,7 +12,7 @@ class Malformed(Refusal):
 
     def __init__(self, message: str) -> None:
         super().__init__("malformed", message)
-        self.args = (message,)  # what a copy, or another process, makes it again from
+        self.args = (message,)  # pickle and copy call the constructor with these
 
 
 def in_base64(data: bytes) -> str:

@@ -63,11 +63,11 @@ class Restorable(Struct, frozen=True):
         return len(self.rows) + (self.packed.seq if self.packed else 0)
 
 
-Line = EntryLine | PackedLine | EraLine | LeafLine
+BackupLine = EntryLine | PackedLine | EraLine | LeafLine
 
 _write_lines = msgspec.json.Encoder().encode_lines
-_read_line = msgspec.json.Decoder(Line | int).decode
-_AS_LINE: dict[Part, Callable[..., Line]] = {"eras": EraLine, "leaves": LeafLine}
+_read_line = msgspec.json.Decoder(BackupLine | int).decode
+_AS_LINE: dict[Part, Callable[..., BackupLine]] = {"eras": EraLine, "leaves": LeafLine}
 
 
 class BackupHeader(Struct, frozen=True):
@@ -88,7 +88,7 @@ async def write_backup(
 ) -> BackedUp:
     done, counts = BackedUp(), Counter[Part]()
 
-    def entry_line(stream: str, seq: int, entry: str, secret: str | None, command: str | None, data: Any) -> Line:
+    def entry_line(stream: str, seq: int, entry: str, secret: str | None, command: str | None, data: Any) -> BackupLine:
         if data is None:
             done.entries += 1
             return stream, seq, entry, secret, command
@@ -152,7 +152,7 @@ def _rows(file: BinaryIO) -> Iterator[EntryLine | PackedLine]:
     return (line for line in _contents(file) if isinstance(line, tuple | PackedLine))
 
 
-def _contents(file: BinaryIO) -> Iterator[Line]:
+def _contents(file: BinaryIO) -> Iterator[BackupLine]:
     lines = _lines(file)
     next(lines)
     for count, line in enumerate(lines):

@@ -38,7 +38,7 @@ class BadLine(Refusal):
     def __init__(self, line: int, code: str, message: str) -> None:
         super().__init__(code, message)
         self.line = line
-        self.args = line, code, message  # what a copy, or another process, makes it again from
+        self.args = line, code, message  # pickle and copy call the constructor with these
 
     def __str__(self) -> str:
         return f"line {self.line}: {self.message}"

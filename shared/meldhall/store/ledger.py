@@ -34,7 +34,7 @@ class StoredLeaf(Struct, frozen=True, gc=False):
     stream: str | None
 
 
-class Waiting(Struct, frozen=True, gc=False):
+class Unentered(Struct, frozen=True, gc=False):
     """A stream that has ended with this `hash`. It needs no leaf if it has one, or if it was imported."""
 
     stream: str
@@ -50,9 +50,9 @@ class LedgerTables:
         [(size,)] = await self._sql.fetch(f"SELECT {SIZE}")
         return int(size)
 
-    async def waiting(self, limit: int) -> list[Waiting]:
+    async def waiting(self, limit: int) -> list[Unentered]:
         """Those that ended first. A stream joins them in the transaction that lists it as ended."""
-        return [Waiting(stream, last, bool(needs)) for stream, last, needs in await self._sql.fetch(_WAITING, limit)]
+        return [Unentered(stream, last, bool(needs)) for stream, last, needs in await self._sql.fetch(_WAITING, limit)]
 
     async def append(self, leaves: Sequence[StoredLeaf], settled: Collection[str] = ()) -> bool:
         """Add the leaves, and take the `settled` streams off those waiting, in one transaction.

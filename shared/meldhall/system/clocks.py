@@ -1,5 +1,6 @@
 """This machine's clocks."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,6 +14,11 @@ def wall_clock() -> int:
 def monotonic_clock() -> int:
     """Milliseconds since some moment of no meaning. Nobody can set it."""
     return time.monotonic_ns() // 1_000_000
+
+
+def loop_clock() -> float:
+    """Seconds on the running event loop's clock, by which its sleeps are timed."""
+    return asyncio.get_running_loop().time()
 
 
 @dataclass(frozen=True)

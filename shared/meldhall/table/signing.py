@@ -16,7 +16,7 @@ from meldhall.table.commands import SignedMove
 from meldhall.table.state import Signing
 
 
-class Point(Protocol):
+class LogHead(Protocol):
     """Where a table's log stands, as a `Table` tells it."""
 
     @property
@@ -35,7 +35,7 @@ def require_sound_key(key: str | None) -> None:
         raise Refusal("bad_key", "This is not an Ed25519 public key, or it is a weak one; make a new pair of keys")
 
 
-def require_fresh(table: Point, after: int, move: Move) -> None:
+def require_fresh(table: LogHead, after: int, move: Move) -> None:
     """A player means a resignation whatever has happened since."""
     if after > table.seq or (after < table.moved and not isinstance(move, Resign)):
         raise _stale()
@@ -58,7 +58,7 @@ def to_store(signing: Signing, command: SignedMove) -> tuple[Signed | None, Reke
 
 
 def require_own(
-    table: Point,
+    table: LogHead,
     seat: Seat,
     signing: Signing,
     move: Move,
@@ -87,7 +87,7 @@ def require_own(
         raise Refusal("bad_signature", "The signature is not one that the seat's key made of this move at this point")
 
 
-def own_move(table: Point, signing: Signing, play: Play, earlier: Sequence[str]) -> Move:
+def own_move(table: LogHead, signing: Signing, play: Play, earlier: Sequence[str]) -> Move:
     """The move behind a play that would be the table's next entry. Refuses one that its seat did not ask for.
 
     It needs no cards, so it cannot tell whether the rules would fill in what the move left unnamed as the play has it.
@@ -111,14 +111,14 @@ def after_move(signing: Signing, signed: Signed | None, rekey: Rekey | None) -> 
     return replace(signing, key=signed.key, may_give_key=False) if signed and signed.key else signing
 
 
-def _handed_on(table: Point, seat: Seat, signing: Signing, rekey: Rekey) -> str | None:
+def _handed_on(table: LogHead, seat: Seat, signing: Signing, rekey: Rekey) -> str | None:
     message = hand_over_message(table.id, seat, signing.hand_overs, rekey.key)
     if not signing.key or not is_signed_by(signing.key, rekey.sig, message):
         raise Refusal("bad_signature", "The seat's present key did not sign this hand-over")
     return rekey.key
 
 
-def _hash_of(table: Point, seq: int, earlier: Sequence[str]) -> str:
+def _hash_of(table: LogHead, seq: int, earlier: Sequence[str]) -> str:
     if table.seq - seq > len(earlier):
         raise _stale()
     return table.hash if seq == table.seq else earlier[seq - table.seq]

@@ -7,7 +7,7 @@ from meldhall.client.links import Link
 from meldhall.tournament.views.overview import Overview, PlayerView
 from meldhall_services.cli.play.account.kept import AccountFile
 from meldhall_services.cli.play.strategies import load_strategy
-from meldhall_services.cli.play.watch import Commentary, show_notice
+from meldhall_services.cli.play.watch import Narrator, show_notice
 from meldhall_services.cli.terminal.output import say
 from meldhall_services.runtime.settings import Installation
 
@@ -16,7 +16,7 @@ async def run(
     link: str, strategy: str, home: Path | None, key: str | None, patience: int, verbose: bool, as_account: bool
 ) -> None:
     account = await AccountFile(Link.read(link).url, home).bots_account(patience) if as_account else None
-    show = Commentary().show if verbose else _Progress().show
+    show = Narrator().show if verbose else _Progress().show
     report = await play(
         link,
         load_strategy(strategy),

@@ -16,7 +16,7 @@ from meldhall.client.links import Link
 from meldhall.client.server import Server
 from meldhall_services.cli.play.account.kept import AccountFile
 from meldhall_services.cli.play.player import result_word
-from meldhall_services.cli.play.watch import Commentary, show_notice
+from meldhall_services.cli.play.watch import Narrator, show_notice
 from meldhall_services.cli.terminal.output import counted, say, warn
 
 # Seconds.
@@ -71,7 +71,7 @@ class _Changes(Struct):
 
 async def run(file: AccountFile, wanted: Wanted, playing: Playing) -> None:
     """Until its games are played, or a signal comes."""
-    seeker, loop = Seeker(file, wanted, playing), asyncio.get_running_loop()
+    seeker, loop = SeekingBot(file, wanted, playing), asyncio.get_running_loop()
     work = asyncio.create_task(seeker.run())
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(work.cancel))
@@ -85,7 +85,7 @@ async def run(file: AccountFile, wanted: Wanted, playing: Playing) -> None:
         warn(f"The clock runs on at {file.url}/tables/{table}. Run this again to resume")
 
 
-class Seeker:
+class SeekingBot:
     """It takes only the account's seats at its own game and outside tournaments, so that others may run beside it."""
 
     def __init__(self, file: AccountFile, wanted: Wanted, playing: Playing) -> None:
@@ -178,7 +178,7 @@ class Seeker:
                 folder=playing.folder,
                 key=playing.key,
                 patience=playing.patience,
-                on_frame=Commentary().show if playing.verbose else None,
+                on_frame=Narrator().show if playing.verbose else None,
                 on_notice=show_notice,
             )
         except Refusal as refusal:

@@ -12,7 +12,7 @@ from meldhall_services.cli.terminal.output import console, warn
 
 
 async def run(link: str, delay: int | None, key: str | None) -> None:
-    show = Commentary().show
+    show = Narrator().show
     async for frame in watch(link, delay=delay, key=key, on_notice=show_notice):
         show(frame)
 
@@ -21,7 +21,7 @@ def show_notice(notice: Notice) -> None:
     warn(f"meldhall: {notice.message}")
 
 
-class Commentary:
+class Narrator:
     """A line for each entry, and a picture of the table on joining it, at each deal and at each score."""
 
     def __init__(self) -> None:

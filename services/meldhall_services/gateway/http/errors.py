@@ -34,7 +34,7 @@ _CODES = {
     403: ("wrong_token", "tables_reserved", "clubs_reserved", "suspended", "not_at_table"),
     404: (
         *("unknown_table", "unknown_tournament", "unknown_player", "unknown_round", "no_such_entry", "no_such_hand"),
-        *("no_such_tile", "no_leaderboard", "unknown_seek", "unknown_report", "no_record"),
+        *("no_such_tile", "no_leaderboard", "unknown_seek", "unknown_report"),
         *("unknown_club", "unknown_season", "unknown_event", "unknown_member"),
     ),
     408: ("too_slow",),

@@ -15,6 +15,7 @@ from meldhall.seeks.seating import placements
 from meldhall.seeks.seek import LIFETIME_MS, Placement, Seek
 from meldhall.store.interface import Store, StoreUnavailable, StoreUnusable
 from meldhall.stream.stream_type import Now
+from meldhall.system.clocks import loop_clock
 from meldhall_services.gateway.accounts import Accounts
 
 # Seconds on the loop's clock.
@@ -47,7 +48,7 @@ class Matchmaker:
 
     def stir(self) -> None:
         """A seek has been made here, so there may be matches to make for as long as it lives."""
-        self._busy_until = _time() + LIFETIME
+        self._busy_until = loop_clock() + LIFETIME
         self._stirred.set()
 
     @contextmanager
@@ -63,17 +64,17 @@ class Matchmaker:
         self._wake(set())
 
     async def run(self) -> None:
-        in_touch = _time()  # with the store, since
+        in_touch = loop_clock()  # with the store, since
         while True:
             try:
                 await self._keep()
-                if _time() < self._busy_until:
+                if loop_clock() < self._busy_until:
                     await self._match()
-                if _time() > max(in_touch + LIFETIME, self._swept + SWEEP_EVERY):  # an outage ends no seek
-                    self._swept = _time()
+                if loop_clock() > max(in_touch + LIFETIME, self._swept + SWEEP_EVERY):  # an outage ends no seek
+                    self._swept = loop_clock()
                     await self._seeks.sweep(self._now())
             except StoreUnavailable:
-                in_touch = _time()
+                in_touch = loop_clock()
             except StoreUnusable:
                 raise
             except Exception:
@@ -82,7 +83,7 @@ class Matchmaker:
             await self._rest()
 
     async def _rest(self) -> None:
-        if _time() < self._busy_until:
+        if loop_clock() < self._busy_until:
             await asyncio.sleep(MATCH_EVERY)
             return
         self._stirred.clear()
@@ -91,8 +92,8 @@ class Matchmaker:
                 await self._stirred.wait()
 
     async def _keep(self) -> None:
-        if _time() >= self._kept + KEEP_EVERY and (asked := self._asked | set(self._watched.values())):
-            self._asked, self._kept = set(), _time()
+        if loop_clock() >= self._kept + KEEP_EVERY and (asked := self._asked | set(self._watched.values())):
+            self._asked, self._kept = set(), loop_clock()
             await self._seeks.keep(sorted(asked), self._now())
 
     async def _match(self) -> None:
@@ -129,7 +130,3 @@ class Matchmaker:
         for changed, seek in self._watched.items():
             if seek not in still_waiting:
                 changed.set()
-
-
-def _time() -> float:
-    return asyncio.get_running_loop().time()

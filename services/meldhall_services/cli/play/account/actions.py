@@ -9,7 +9,7 @@ import typer
 from meldhall import client
 from meldhall.client import Account, AccountSecret, Refusal
 from meldhall.names.handles import checked_handle, handle_key
-from meldhall_services.cli.play.account.kept import AccountFile, Kept, as_text
+from meldhall_services.cli.play.account.kept import AccountFile, SavedAccount, as_text
 from meldhall_services.cli.play.player import PATIENCE, show_profile
 from meldhall_services.cli.play.watch import show_notice
 from meldhall_services.cli.terminal.output import counted, plain, say, warn
@@ -25,7 +25,7 @@ async def create(file: AccountFile, handle: str, bot: bool) -> None:
     if kept and (kept.token or handle_key(kept.handle) != handle_key(handle)):
         raise _occupied(file, kept)
     secret = AccountSecret.read(kept.secret) if kept else AccountSecret.draw()
-    file.write(Kept(file.url, handle, secret.text, bot))
+    file.write(SavedAccount(file.url, handle, secret.text, bot))
     try:
         account = await client.sign_up(file.url, handle, secret, bot=bot, patience=PATIENCE, on_notice=show_notice)
     except Refusal as refusal:
@@ -140,7 +140,7 @@ def _described(account: Account) -> str:
     return f"the {kind} {account.handle} at {account.url}"
 
 
-def _occupied(file: AccountFile, kept: Kept) -> Refusal:
+def _occupied(file: AccountFile, kept: SavedAccount) -> Refusal:
     if not kept.token:
         again, forget = file.command("create", kept.handle, *["--bot"] * kept.bot), file.command("sign-out")
         return Refusal(

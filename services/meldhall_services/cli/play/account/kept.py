@@ -16,7 +16,7 @@ from meldhall_services.cli.play.watch import show_notice
 from meldhall_services.runtime.settings import Installation
 
 
-class Kept(Struct, omit_defaults=True):
+class SavedAccount(Struct, omit_defaults=True):
     """A secret is written before it is sent for, so that no lost answer can lose the account.
 
     There is no `token` until the server has answered. `next_secret` is one that may have replaced `secret`.
@@ -44,9 +44,9 @@ class AccountFile:
         home = ("--home", str(self._home)) if self._home else ()
         return f"`{shlex.join(('meldhall', 'account', *words, '--url', self.url, *home))}`"
 
-    def read(self) -> Kept | None:
+    def read(self) -> SavedAccount | None:
         try:
-            kept = msgspec.json.decode(as_text(self.path.read_bytes()), type=Kept)
+            kept = msgspec.json.decode(as_text(self.path.read_bytes()), type=SavedAccount)
             for secret in (kept.secret, kept.next_secret or kept.secret):
                 AccountSecret.read(secret)
         except FileNotFoundError:
@@ -59,12 +59,12 @@ class AccountFile:
             raise self._unreadable(f"it is for {kept.url}")
         return kept
 
-    def write(self, kept: Kept) -> None:
+    def write(self, kept: SavedAccount) -> None:
         write_private(self.path, msgspec.json.format(msgspec.json.encode(kept)) + b"\n")
 
     def keep(self, account: Account, next_secret: AccountSecret | None = None) -> None:
         secret, following = account.secret.text, next_secret.text if next_secret else None
-        self.write(Kept(self.url, account.handle, secret, account.bot, account.id, account.token, following))
+        self.write(SavedAccount(self.url, account.handle, secret, account.bot, account.id, account.token, following))
 
     def forget(self) -> None:
         self.path.unlink(missing_ok=True)
