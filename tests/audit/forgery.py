@@ -70,3 +70,7 @@ def failure_of(log, **trust):
     report = verify(log if isinstance(log, bytes) else as_file(log), **trust)
     assert report.verdict == "failed", report
     return report.failure.seq, report.failure.code
+
+
+def renamed(log, stream):
+    return resigned([entry | {"stream": stream} for entry in log])

@@ -12,7 +12,18 @@ from meldhall.table import events
 from meldhall.table.commands import Sit
 from meldhall.table.events import DAY, Clock, Player, Waits
 from tests.audit import games
-from tests.audit.forgery import PRIVATE, after, as_file, failure_of, find, public_key, rechained, resigned, signed
+from tests.audit.forgery import (
+    PRIVATE,
+    after,
+    as_file,
+    failure_of,
+    find,
+    public_key,
+    rechained,
+    renamed,
+    resigned,
+    signed,
+)
 from tests.table.felt import Felt
 
 OTHER = bytes(32)
@@ -28,10 +39,6 @@ def codes(notes):
 
 def randomness(report):
     return [seat.randomness for seat in report.streams[0].seats]
-
-
-def renamed(log, stream):
-    return resigned([entry | {"stream": stream} for entry in log])
 
 
 @pytest.mark.parametrize("rules", GAMES)

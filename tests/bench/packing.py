@@ -1,13 +1,12 @@
 """What a packed match of gin takes in each store, what opening one costs, and what packing does to play."""
 
-import asyncio
 from statistics import mean
 from time import monotonic, sleep
 
 from meldhall.reading.packing import pack_stream
-from meldhall.store.connect import open_store
 from meldhall.throttle.cpu_share import CpuShare
 from tests.bench.sheet import line, repeated
+from tests.cli.installations import in_store
 from tests.cli.running import meldhall
 
 MATCHES = 300
@@ -33,19 +32,8 @@ _MOVES = """SELECT count(*) FROM events WHERE entry LIKE '%"by":"referee"%' AND 
 _PACKED = "SELECT count(*) FROM packed_streams"
 
 
-def _in_store(stack, work):
-    async def run():
-        store = await open_store(stack.store_location)
-        try:
-            return await work(store)
-        finally:
-            await store.close()
-
-    return asyncio.run(run())
-
-
 def _rows(stack, query):
-    return _in_store(stack, lambda store: store.ledger._sql.fetch(query))
+    return in_store(stack, lambda store: store.ledger._sql.fetch(query))
 
 
 def _number(stack, query):
@@ -106,7 +94,7 @@ def _replays(rig, start, backup):
             for stream, _ in tables[::2]:
                 assert await pack_stream(store, stream, CpuShare())
 
-        _in_store(stack, pack_half)
+        in_store(stack, pack_half)
 
         def once():
             stack.restart()

@@ -11,7 +11,7 @@ from meldhall.table import events
 from meldhall.table.commands import Sit
 from meldhall_services.cli.audit.pipeline import WORTH_SHARING, Pipeline
 from tests.audit import games
-from tests.audit.forgery import as_file, public_key, resigned
+from tests.audit.forgery import as_file, public_key, renamed
 from tests.cli.inline import meldhall
 from tests.cli.installations import flags, holding
 from tests.table.felt import Felt
@@ -28,10 +28,6 @@ def save(tmp_path):
 
 def reports(*arguments, **more):
     return [json.loads(line) for line in meldhall("verify", "--json", *arguments, **more).stdout.splitlines()]
-
-
-def renamed(log, stream):
-    return resigned([entry | {"stream": stream} for entry in log])
 
 
 def test_json_has_one_line_a_file_and_the_worst_verdict_sets_the_exit_code(save, tmp_path):

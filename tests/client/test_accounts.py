@@ -12,6 +12,7 @@ from meldhall.client import AccountSecret, Clock, HouseBot, Refusal, create_tabl
 from meldhall.log.signatures import SigningKey
 from tests.client.meddling import GREEDY, Meddler, Ponderer, short_table, verdict
 from tests.hall import eventually
+from tests.players.people import waiting
 
 pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.usefixtures("quick_matching")]
 
@@ -31,10 +32,6 @@ async def refused(work):
     with pytest.raises(Refusal) as caught:
         await work
     return caught.value.code
-
-
-async def waiting(hall):
-    return [each["name"] for each in (await hall.http.get("/v1/seeks")).json()["items"]]
 
 
 async def test_a_secret_gives_what_the_manual_says_however_it_is_typed_and_is_never_printed():

@@ -3,15 +3,12 @@
 import pytest
 
 from meldhall.entrants import Choices
-from tests.hall import as_bearer, open_hall
+from tests.hall import as_bearer
+from tests.hall_fixtures import fresh_hall
+
+__all__ = ["fresh_hall"]
 
 LISTED = "Name,Status\nAnn,Paid\nBo,Waitlisted\nCy,Refunded\n"
-
-
-@pytest.fixture
-async def hall(tmp_path):
-    async with open_hall(tmp_path) as hall:
-        yield hall
 
 
 async def reader(hall):

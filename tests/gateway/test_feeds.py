@@ -20,16 +20,13 @@ from meldhall_services.runtime.keys import temporary_keys
 from meldhall_services.runtime.wiring import Node
 from meldhall_services.runtime.workers import ROLES
 from tests.hall import eventually, open_hall
+from tests.hall_fixtures import fresh_hall
 from tests.worker.test_loop import dealt, move
+
+__all__ = ["fresh_hall"]
 
 BOTS = [{"name": "A", "bot": "random"}, {"name": "B", "bot": "random"}]
 LONG = {"max_hands": 7, "target": 1_000_000}
-
-
-@pytest.fixture
-async def hall(tmp_path):
-    async with open_hall(tmp_path) as hall:
-        yield hall
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ import json
 from uuid import uuid4
 
 import pytest
-import pytest_asyncio
 
 from meldhall.audit import verify
 from meldhall.bots import strategy
@@ -13,18 +12,15 @@ from meldhall.log.shuffle import seat_commitment
 from meldhall.table.decide.referee import MOST_REPLACEMENTS
 from tests.gateway.tournaments import Organiser
 from tests.hall import open_hall
+from tests.hall_fixtures import shared_hall_without_rate_limits
 from tests.release.released import released
 from tests.web.directing import event_of
+
+__all__ = ["shared_hall_without_rate_limits"]
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 ENTROPY = "ab" * 32
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def hall(tmp_path_factory):
-    async with open_hall(tmp_path_factory.mktemp("hall"), rate_limits=False) as hall:
-        yield hall
 
 
 def problem(answer):

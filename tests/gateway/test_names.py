@@ -5,15 +5,12 @@ from uuid import uuid4
 import pytest
 
 from tests.gateway.tournaments import Organiser
-from tests.hall import as_bearer, open_hall
+from tests.hall import as_bearer
+from tests.hall_fixtures import fresh_hall
+
+__all__ = ["fresh_hall"]
 
 LIKE_ANN = ["Ann\u200b", "An\u2060n", "Ann\ufe0f", "An\u00adn", "\u0410nn", "Ann\u3164", "Ann \u2800"]
-
-
-@pytest.fixture
-async def hall(tmp_path):
-    async with open_hall(tmp_path) as hall:
-        yield hall
 
 
 @pytest.fixture

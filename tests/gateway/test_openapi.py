@@ -11,18 +11,15 @@ from websockets.asyncio.client import connect
 
 from meldhall_services.gateway.app import GatewayApp
 from tests.gateway import scenes
-from tests.hall import as_bearer, open_hall
+from tests.hall import as_bearer
+from tests.hall_fixtures import shared_hall_without_rate_limits
+
+__all__ = ["shared_hall_without_rate_limits"]
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 GIN = '"rules":"gin","seats":[{"name":"Ann"},{"name":"Bo"}]'
 OTHER_PARTS = {"number": 1, "table_number": 1, "tile": "entries/000.p/1"}
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def hall(tmp_path_factory):
-    async with open_hall(tmp_path_factory.mktemp("hall"), rate_limits=False) as hall:
-        yield hall
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")

@@ -1,7 +1,6 @@
 """Trying a scored hand again."""
 
 import pytest
-import pytest_asyncio
 from msgspec import json
 
 from meldhall.rules import GAMES
@@ -11,15 +10,12 @@ from meldhall.table.playback import Playback
 from meldhall.throttle.limits import Limits
 from meldhall_services.gateway.routes.tables import practice as route
 from tests.hall import open_hall
+from tests.hall_fixtures import shared_hall_without_rate_limits
 from tests.moderation.operating import Operator
 
+__all__ = ["shared_hall_without_rate_limits"]
+
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def hall(tmp_path_factory):
-    async with open_hall(tmp_path_factory.mktemp("hall"), rate_limits=False) as hall:
-        yield hall
 
 
 @pytest.fixture(autouse=True)

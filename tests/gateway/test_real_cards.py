@@ -3,23 +3,18 @@
 import asyncio
 
 import pytest
-import pytest_asyncio
 
 from meldhall.audit import verify
 from tests.director.real_cards import RECORD
 from tests.gateway.tournaments import Organiser
-from tests.hall import open_hall
+from tests.hall_fixtures import shared_hall
+
+__all__ = ["shared_hall"]
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 NAMES = [f"Player {n}" for n in range(1, 5)]
 AT_1, AT_2 = {"round": 1, "table": 1}, {"round": 1, "table": 2}
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def hall(tmp_path_factory):
-    async with open_hall(tmp_path_factory.mktemp("hall")) as hall:
-        yield hall
 
 
 async def started(hall, **plan):

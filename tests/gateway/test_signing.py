@@ -5,22 +5,17 @@ import json
 
 import msgspec
 import pytest
-import pytest_asyncio
 from websockets.asyncio.client import connect
 
-from tests.hall import open_hall
+from tests.hall_fixtures import shared_hall
 from tests.table.signed_felt import Device
+
+__all__ = ["shared_hall"]
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 ANN, PHONE = Device("Ann"), Device("phone")
 SEATS = ["Ann", {"name": "Bot", "bot": "greedy"}]
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def hall(tmp_path_factory):
-    async with open_hall(tmp_path_factory.mktemp("hall")) as hall:
-        yield hall
 
 
 async def anns_turn(hall):

@@ -8,16 +8,13 @@ from meldhall.record import check
 from meldhall.stream.command import order
 from meldhall.table.commands import Rule
 from meldhall.table.events import LinkReplaced
-from tests.hall import as_bearer, open_hall
+from tests.hall import as_bearer
+from tests.hall_fixtures import fresh_hall
+
+__all__ = ["fresh_hall"]
 
 BOT = {"name": "Bot", "bot": "greedy"}
 SHORT = {"max_hands": 2, "max_turns": 4}
-
-
-@pytest.fixture
-async def hall(tmp_path):
-    async with open_hall(tmp_path) as hall:
-        yield hall
 
 
 def problem(answer):

@@ -5,23 +5,18 @@ import os
 
 import httpx
 import pytest
-import pytest_asyncio
 
 from meldhall.client import Refusal, Unreachable, play
 from meldhall.system.network import AsyncTransport, Route, Transport
 from tests.cli.running import meldhall
-from tests.hall import open_hall
+from tests.hall_fixtures import shared_hall_without_rate_limits
 from tests.hosting.bots import invitation, lowest
 from tests.hosting.proxies import hangs_up, http_proxy, in_front_of, says_nothing, socks5
 from tests.infra.certificates import Certificates
 
+__all__ = ["shared_hall_without_rate_limits"]
+
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def hall(tmp_path_factory):
-    async with open_hall(tmp_path_factory.mktemp("hall"), rate_limits=False) as hall:
-        yield hall
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ from meldhall.seeks import seating
 from meldhall.seeks.seek import LIFETIME_MS
 from meldhall_services.runtime.keys import temporary_keys
 from tests.hall import open_hall
-from tests.players.people import CLOCK, Person, Seek, leaf_of, refusal, resign, seated
+from tests.players.people import CLOCK, Person, Seek, leaf_of, refusal, resign, seated, waiting
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -20,10 +20,6 @@ async def both_sit(hall, *seeks):
     [table] = set(tables)
     await hall.until(table, lambda view: view["hand_number"])
     return table, tokens
-
-
-async def waiting(hall):
-    return [each["name"] for each in (await hall.http.get("/v1/seeks")).json()["items"]]
 
 
 async def test_two_accounts_who_seek_a_rated_game_play_one(hall, sign_up):
