@@ -14,7 +14,7 @@ from meldhall.stream.refusal import Refusal
 from meldhall.system import network
 from meldhall.system.network import lasting_cause
 from meldhall_services.cli import flags
-from meldhall_services.runtime.keys import load_operator_token
+from meldhall_services.runtime.keys import OPERATOR_TOKEN, load_operator_token
 from meldhall_services.runtime.settings import Installation
 
 SECONDS = 30.0  # to wait for a server or a proxy
@@ -29,7 +29,15 @@ class OwnServer(flags.ServerAddress):
     home: flags.Home = None
 
     def token(self) -> str:
-        return self.operator_token or load_operator_token(Installation(self.home).home)
+        home = Installation(self.home).home
+        try:
+            return self.operator_token or load_operator_token(home)
+        except Refusal as refusal:  # whose advice is for a server: a token that is made here would open nothing
+            raise Refusal(
+                refusal.code,
+                f"There is no {OPERATOR_TOKEN} in {home}. Give the server's home as --home, "
+                "or its token as MELDHALL_OPERATOR_TOKEN",
+            ) from None
 
 
 def client_for(server: str, token: str | None) -> httpx.Client:
@@ -65,6 +73,9 @@ class Requests:
                         return
                     if answer.status_code != 503 or not tries_left:
                         problem = decoded(answer, _Problem)
+                        if problem.code == "not_found":
+                            advice = "Either --url is not its front page, or it is older than this program"
+                            raise Refusal(problem.code, f"The server has no route {answer.url}. {advice}")
                         raise Refusal(problem.code, problem.detail)
                 time.sleep(1)
         except httpx.HTTPError as error:

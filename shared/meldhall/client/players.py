@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from msgspec import Struct
 
 from meldhall.account.state import AccountKey
-from meldhall.client.notices import log_notice
+from meldhall.client.notices import Warn, log_notice
 from meldhall.client.server import PATIENCE, Server, in_path
 from meldhall.stream.refusal import Refusal
 from meldhall.table.stream_type import TableSummary
@@ -79,18 +79,18 @@ class _Leaderboard(Struct):
     items: tuple[Ranked, ...]
 
 
-async def read_profile(url: str, player: str, *, patience: float = PATIENCE) -> Profile:
+async def read_profile(url: str, player: str, *, patience: float = PATIENCE, on_notice: Warn = log_notice) -> Profile:
     """`player` is a handle or an account's id."""
-    async with aclosing(Server(url, patience, log_notice)) as server:
+    async with aclosing(Server(url, patience, on_notice)) as server:
         return await server.get(_path_of(player), Profile)
 
 
 async def read_games(
-    url: str, player: str, *, rules: str | None = None, patience: float = PATIENCE
+    url: str, player: str, *, rules: str | None = None, patience: float = PATIENCE, on_notice: Warn = log_notice
 ) -> AsyncGenerator[TableSummary, None]:
     """All of a player's listed games, newest first. They are fetched a page at a time, as they are taken."""
     query = {"limit": "50"} | ({"rules": rules} if rules else {})
-    async with aclosing(Server(url, patience, log_notice)) as server:
+    async with aclosing(Server(url, patience, on_notice)) as server:
         while True:
             page = await server.get(f"{_path_of(player)}/games?{urlencode(query, errors='replace')}", _Games)
             for game in page.items:

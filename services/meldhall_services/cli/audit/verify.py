@@ -1,6 +1,7 @@
 """`meldhall verify`: audits logs in files, or all that a store holds, on every core."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
@@ -76,11 +77,18 @@ def audit_file(file: str, trust: Trust) -> Verifier:
                 with closing(_shared(Path(file).resolve(), size, trust, advance)) as findings:
                     verifier.add_all(findings)
     except OSError as error:
-        failure = Failure(None, None, "unreadable", f"The file cannot be read: {error.strerror}")
+        failure = Failure(None, None, "unreadable", f"The file cannot be read: {error.strerror}{_advice(file)}")
         verifier.add(Findings(failure=failure, is_final=True))
     except CannotUnpack as refusal:
         verifier.add(Findings(failure=Failure(None, None, "malformed", refusal.message), is_final=True))
     return verifier
+
+
+def _advice(file: str) -> str:
+    """For a link or an id, which other commands take."""
+    if re.match(r"https?://|[te]-[a-z2-7]{16}$", file):
+        return ". Save the game's log first, with “Download the proof” on its audit page or with `meldhall export`"
+    return ""
 
 
 def _shared(path: Path, size: int, trust: Trust, advance: Advance) -> Generator[Findings, None, None]:

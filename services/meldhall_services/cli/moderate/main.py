@@ -173,6 +173,8 @@ def _act(requests: Requests, verb: Verb, subject: str, reason: str, author: str)
 
 
 def _close(requests: Requests, report: str, outcome: Outcome, reason: str, author: str) -> None:
+    if not report.startswith("r-"):
+        raise Refusal("bad_request", "Give the report's id, such as r-5kq2…, which `meldhall moderate reports` shows")
     body = {"report": report, "outcome": outcome, "reason": reason, "author": author}
     with requests.answer("POST", f"{API}/reports/close", body) as answer:
         say(f"{outcome.capitalize()} the reports of {decoded(answer, CaseView).subject.name}")

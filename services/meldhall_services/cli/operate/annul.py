@@ -36,9 +36,10 @@ MOST_TRIES = 200  # against workers that are playing the table meanwhile
 
 
 async def annul(installation: Installation, author: str, reason: str) -> None:
-    ruling, signer = _ruling(author, reason), load_signer(installation.home)
+    ruling = _ruling(author, reason)
     annulled, stuck = 0, []
     async with stored(installation) as store:
+        signer = load_signer(installation.home)
         await require_own_keys(store, installation.home)
         era = await begin_era(store, signer.key, "annul", wall_clock())
         with progress("Looking at tables:") as advance:
@@ -69,9 +70,10 @@ def tell_of_era(era: Era) -> None:
 
 
 async def end(installation: Installation, id_or_link: str, author: str, reason: str) -> None:
-    ruling, signer = _ruling(author, reason), load_signer(installation.home)
+    ruling = _ruling(author, reason)
     stream = Link.read(id_or_link).stream if "://" in id_or_link else id_or_link
     async with stored(installation) as store:
+        signer = load_signer(installation.home)
         await require_own_keys(store, installation.home)
         (await Histories(store, wall_clock).current(stream)).of(TABLE)
         table = await annul_table(store, signer, stream, ruling)

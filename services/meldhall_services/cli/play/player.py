@@ -6,14 +6,16 @@ from datetime import datetime
 from meldhall.client import Profile, read_games, read_profile
 from meldhall.table.stream_type import TableSummary
 from meldhall_services.cli.play.tournament.show import grid, json
+from meldhall_services.cli.play.watch import show_notice
 from meldhall_services.cli.terminal.output import say
 
 PATIENCE = 10.0  # seconds; somebody is waiting at a terminal
 
 
 async def run(url: str, handle: str, most: int, as_json: bool) -> None:
-    profile, games = await read_profile(url, handle, patience=PATIENCE), list[TableSummary]()
-    async with aclosing(read_games(url, profile.id, patience=PATIENCE)) as listed:
+    profile = await read_profile(url, handle, patience=PATIENCE, on_notice=show_notice)
+    games = list[TableSummary]()
+    async with aclosing(read_games(url, profile.id, patience=PATIENCE, on_notice=show_notice)) as listed:
         while len(games) < most and (game := await anext(listed, None)):
             games.append(game)
     if as_json:

@@ -15,7 +15,10 @@ def load_strategy(name: str) -> Strategy:
     """The module is looked for in the current folder too, as `python -m` would."""
     module, colon, function = name.partition(":")
     if not colon:
-        return strategy(name)
+        try:
+            return strategy(name)
+        except Refusal as refusal:
+            raise Refusal(refusal.code, f"{refusal}; give your own as module:function, such as mybot:choose") from None
     if (here := str(Path.cwd())) not in sys.path:
         sys.path.insert(0, here)
     try:

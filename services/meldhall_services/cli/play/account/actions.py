@@ -62,7 +62,7 @@ async def sign_in(file: AccountFile, handle: str, secret: AccountSecret) -> None
 async def show(file: AccountFile) -> None:
     account = await file.signed_in(PATIENCE)
     held = await account.holdings()
-    show_profile(file.url, await client.read_profile(file.url, account.id, patience=PATIENCE))
+    show_profile(file.url, await client.read_profile(file.url, account.id, patience=PATIENCE, on_notice=show_notice))
     say(f"Signing key  {account.secret.key}")
     say(f"Secret in    {file.path}")
     for table in held.tables:

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -69,13 +70,22 @@ class AccountFile:
     def forget(self) -> None:
         self.path.unlink(missing_ok=True)
 
+    def _other_servers(self) -> list[str]:
+        """One server may have two addresses, as `localhost` and `127.0.0.1` are."""
+        urls = []
+        for path in sorted(self.path.parent.glob("*.json")):
+            with suppress(OSError, ValueError, Refusal):
+                urls.append(checked_url(msgspec.json.decode(as_text(path.read_bytes()), type=Kept).url))
+        return urls
+
     def stored(self, patience: float = PATIENCE, bot: bool = False) -> tuple[Account, AccountSecret | None]:
         """The account as the file has it, and its `next_secret`. `bot` says which kind to advise if there is none."""
         if not (kept := self.read()):
             create, other = self.command("create", "HANDLE", *["--bot"] * bot), self.command("sign-in", "HANDLE")
-            raise Refusal(
-                "no_account", f"There is no account here for {self.url}. Make one with {create}, or run {other}"
-            )
+            advice = f"Make one with {create}, or run {other}"
+            if others := self._other_servers():
+                advice = f"This home has one for {' and for '.join(others)}, which --url chooses. {advice}"
+            raise Refusal("no_account", f"There is no account here for {self.url}. {advice}")
         if not kept.token:
             again = self.command("create", kept.handle, *["--bot"] * kept.bot)
             raise Refusal("no_account", f"The making of {kept.handle} was cut short. Finish it with {again}")
