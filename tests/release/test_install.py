@@ -28,7 +28,7 @@ def test_the_wheel_holds_every_page_script_and_migration(tmp_path):
     packed = set(zipfile.ZipFile(wheel(tmp_path)).namelist())
     files = [(top, path) for top in (ROOT / "shared", ROOT / "services") for path in top.rglob("*.*") if path.is_file()]
     wanted = {path.relative_to(top).as_posix() for top, path in files if "__pycache__" not in path.parts}
-    assert {".sql", ".html", ".js", ".css"} <= {Path(name).suffix for name in wanted}
+    assert {".sql", ".html", ".js", ".css", ".png"} <= {Path(name).suffix for name in wanted}
     assert wanted - packed == set()
 
 

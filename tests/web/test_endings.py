@@ -27,7 +27,7 @@ async def test_a_corrected_result_is_shown_everywhere_with_what_it_replaced(tmp_
         replaced = "The director corrected the result. At the table: Ann won the match. Bo resigned."
         assert str(verify(await cup.log()).streams[1].ending) == f"Bo won the match. {replaced}"
 
-        page = await visit(hall.url, PHONE)
+        page = await visit(f"{hall.url}/watch", PHONE)
         listed = page.locator("#ended .listing")
         await expect(listed.locator(".won")).to_have_text("Bo30")
         await expect(listed).to_contain_text("Corrected")
@@ -54,7 +54,7 @@ async def test_an_abandoned_table_names_no_winner(tmp_path, visit):
         page = await visit(f"{hall.url}/tables/{table}/watch", PHONE)
         await expect(page.get_by_role("dialog")).to_contain_text("The match was abandoned")
         await expect(page.locator("body")).not_to_contain_text("1st")
-        await page.goto(hall.url)
+        await page.goto(f"{hall.url}/watch")
         await expect(page.locator("#ended .listing")).to_contain_text("Abandoned")
         await expect(page.locator("#ended .won")).to_have_count(0)
         await page.close()

@@ -71,7 +71,7 @@ async def test_a_game_is_followed_into_the_ledger_and_to_its_witness_and_all_is_
         log = (await hall.http.get(f"/v1/tables/{table}/log")).content
         assert (tmp_path / f"{table}.bundle.jsonl").read_bytes().partition(b"\n")[2] == log
 
-        await page.get_by_role("link", name="The ledger").tap()
+        await page.get_by_role("link", name="Ledger", exact=True).tap()
         await expect(page.locator("#ledger")).to_contain_text("rival.example has witnessed it up to number 1")
         await expect(page.get_by_role("link", name="Audit")).to_have_attribute("href", f"/tables/{table}/audit")
         await page.close()

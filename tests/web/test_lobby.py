@@ -1,4 +1,4 @@
-"""What the lobby lists."""
+"""What the lobby and the page of games to watch list."""
 
 from playwright.async_api import expect
 
@@ -19,7 +19,7 @@ async def test_people_come_first_and_a_table_that_nobody_sat_at_is_not_shown(tmp
         for table in (dealt, unsat):
             await hall.until(table["id"], lambda view: view["hand_number"])
 
-        page = await visit(hall.url, PHONE)
+        page = await visit(f"{hall.url}/watch", PHONE)
         listed = page.locator("#live .listing")
         await expect(listed).to_have_count(6)
         await expect(listed.first).to_contain_text("Ann")

@@ -12,7 +12,7 @@ from tests.web.browser import Visits, browser_test
 
 pytestmark = [browser_test, pytest.mark.soak, pytest.mark.timeout(900)]
 
-NO_PAGE = re.compile(r"^/(v1/|healthz|readyz|metrics|openapi|operator|check)")
+NO_PAGE = re.compile(r"^/(v1/|healthz|readyz|metrics|openapi|manifest|operator|check)")
 IS_DRAWN = "!/Loading…|Verifying|Checking|Reading/.test(document.body.innerText) && document.body.innerText.length > 20"
 
 

@@ -18,12 +18,13 @@ async def test_every_page_has_a_strict_policy_and_loads_only_files_that_are_serv
     table = (await hall.create())["id"]
     parts = ("", "/watch", "/replay", "/overlay?delay=30", "/audit")
     of_players = ("/account", "/leaderboard", f"/players/{(await Member.join(hall)).handle}")
-    for path in ("/", "/rules", "/replay", "/ledger", *of_players, *(f"/tables/{table}{part}" for part in parts)):
+    of_all = ("/", "/watch", "/tournaments", "/rules", "/replay", "/ledger")
+    for path in (*of_all, *of_players, *(f"/tables/{table}{part}" for part in parts)):
         page = (await hall.http.get(path, headers=BROWSER)).raise_for_status()
         policy = page.headers["Content-Security-Policy"]
         assert policy.startswith("default-src 'none'")
         assert "unsafe" not in policy
-        for file in re.findall(r'<(?:link|script|img)[^>]* (?:href|src)="([^"]+)"', page.text):
+        for file in re.findall(r'<(?:link(?! rel="manifest")|script|img)[^>]* (?:href|src)="([^"]+)"', page.text):
             assert "immutable" in (await hall.http.get(file)).raise_for_status().headers["Cache-Control"]
 
 

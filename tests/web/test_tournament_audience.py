@@ -20,7 +20,7 @@ async def play_round(event, number):
 
 async def test_the_public_page_follows_the_event_and_shows_each_term_of_a_tie_break(hall, visit):
     event = await event_of(hall, [HOSTILE_NAME, "Bo", "Cy"], name=HOSTILE_NAME, rounds=2, cut=2)
-    page = await visit("/", PHONE)
+    page = await visit("/tournaments", PHONE)
     await page.locator(f'a[href="{event.page}"]').tap()
     await expect(headline(page)).to_have_text("Not started yet")
 

@@ -171,9 +171,10 @@ async def test_an_evening_is_flagged_with_exactly_its_rulings(club):
     assert at_tables == [*reasons[:3], "Fire alarm", "False alarm", "referee"]
 
     await jose.get_by_role("link", name="All standings and pairings").tap()
-    await expect(jose.locator(".banner code")).to_have_text([tournament.hash, hall.context.key])
-    await expect(jose.locator(".banner code").first).to_be_hidden()
     await expect(jose.locator("tbody tr").first).to_be_in_viewport()
+    await button(jose, "About").tap()
+    await expect(jose.locator("details code")).to_have_text([tournament.hash, hall.context.key])
+    await expect(jose.locator("details code").first).to_be_hidden()
     await button(jose, "Rulings").tap()
     await expect(jose.locator(".ruled q")).to_have_text(reasons[::-1])
     await jose.get_by_role("link", name="See the audit").tap()

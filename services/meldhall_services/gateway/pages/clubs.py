@@ -5,6 +5,8 @@ from litestar import Response, Router, get
 from meldhall.reading.damaged import Damaged
 from meldhall.season.stream_type import SEASON
 from meldhall.tournament.plan import USUAL_TIEBREAKS
+from meldhall_services.gateway.pages import previews
+from meldhall_services.gateway.pages.previews import Preview
 from meldhall_services.gateway.pages.render import page
 from meldhall_services.gateway.route_context import Asking, context_of
 from meldhall_services.gateway.routes.clubs.access import ClubId, PersonNumber, SeasonId
@@ -23,8 +25,9 @@ async def public(request: Asking, club: ClubId) -> Response[str]:
 
 @get("/clubs/{club:str}/members/{number:int}")
 async def member(request: Asking, club: ClubId, number: PersonNumber) -> Response[str]:
-    (await context_of(request).backend.clubs.club(club)).member(number)
-    return await _page(request, club, "member")
+    backend = context_of(request).backend
+    preview = previews.of_member(await backend.clubs.club(club), number, backend.moderation)
+    return await _page(request, club, "member", preview=preview)
 
 
 @get("/clubs/{club:str}/manage")
@@ -49,16 +52,21 @@ async def season_page(request: Asking, season: SeasonId) -> Response[str]:
     table, club = await backend.clubs.season(season)
     name = backend.moderation.shown(table.season.opened.title)
     erased = backend.erasures.count(table.season.legs)
-    return page(request, "club/shell.html", name=name, part="season", club=club and club.id, erased=erased)
+    preview = previews.of_season(table.season.opened, backend.moderation)
+    return page(
+        request, "club/shell.html", name=name, part="season", club=club and club.id, erased=erased, preview=preview
+    )
 
 
 @get("/seasons/{season:str}/audit")
 async def season_audit(request: Asking, season: SeasonId) -> Response[str]:
     if isinstance(await as_stored(request, season, SEASON), Damaged):
-        return page(request, "club/audit.html", season=season, name="a season", damaged=True)
+        preview = Preview("A damaged season", "The record of this season cannot be read.", listed=False)
+        return page(request, "club/audit.html", season=season, name="a season", preview=preview, damaged=True)
     backend = context_of(request).backend
-    title = (await backend.histories.current(season)).of(SEASON).opened.title
-    return page(request, "club/audit.html", season=season, name=backend.moderation.shown(title))
+    opened = (await backend.histories.current(season)).of(SEASON).opened
+    preview = previews.of_season(opened, backend.moderation)
+    return page(request, "club/audit.html", season=season, name=backend.moderation.shown(opened.title), preview=preview)
 
 
 def club_pages() -> Router:
@@ -68,5 +76,7 @@ def club_pages() -> Router:
 
 async def _page(request: Asking, club: str, part: str, template: str = "shell", **values: object) -> Response[str]:
     backend = context_of(request).backend
-    name = backend.moderation.shown((await backend.clubs.club(club)).name)
+    state = await backend.clubs.club(club)
+    values.setdefault("preview", previews.of_club(state, backend.moderation))
+    name = backend.moderation.shown(state.name)
     return page(request, f"club/{template}.html", 200, name=name, part=part, club=club, **values)

@@ -4,6 +4,7 @@ from litestar import Response, Router, get
 from litestar.params import FromQuery
 
 from meldhall.ratings.results import Kind
+from meldhall_services.gateway.pages import previews
 from meldhall_services.gateway.pages.render import page
 from meldhall_services.gateway.route_context import Asking, context_of
 from meldhall_services.gateway.routes.ledger import matches_by_game
@@ -17,8 +18,10 @@ async def account(request: Asking) -> Response[str]:
 
 @get("/players/{handle:str}")
 async def profile(request: Asking, handle: PlayerPath) -> Response[str]:
-    """The page has only the id, and reads the handle from the API, which masks it if need be."""
-    return page(request, "profile.html", player=(await context_of(request).player(handle)).id)
+    context = context_of(request)
+    player = await context.player(handle)
+    preview = previews.of_player(player, context.backend.moderation)
+    return page(request, "profile.html", player=player.id, preview=preview)
 
 
 @get("/leaderboard")

@@ -15,6 +15,7 @@ from litestar.params import FromPath
 from meldhall_services import web
 from meldhall_services.gateway.games import described_games
 from meldhall_services.gateway.http import errors
+from meldhall_services.gateway.pages.previews import Preview
 from meldhall_services.gateway.pages.rulebook import rulebook
 from meldhall_services.gateway.route_context import Asking, context_of
 
@@ -24,7 +25,8 @@ YEAR = 365 * 86_400
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'self'; require-trusted-types-for 'script'"
+        "manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'self'; "
+        "require-trusted-types-for 'script'"
     ),
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
@@ -49,13 +51,15 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals.update(static=STATIC, games=msgspec.to_builtins(described_games()), rulebook=rulebook)
+templates.globals.update(
+    static=STATIC, games=msgspec.to_builtins(described_games()), rulebook=rulebook, preview=Preview()
+)
 
 
 def page(request: Asking, template: str, status: int = 200, **values: object) -> Response[str]:
     context = context_of(request)
     about = {"url": context.url, "open_tables": context.open_tables, "idle": context.limits.idle}
-    text = templates.get_template(template).render(values, **about)
+    text = templates.get_template(template).render(values, path=request.scope["path"], **about)
     return Response(text, status_code=status, media_type=MediaType.HTML, headers=HEADERS)
 
 

@@ -11,6 +11,8 @@ from meldhall.stream.refusal import Refusal
 from meldhall.tournament.plan import USUAL_TIEBREAKS
 from meldhall.tournament.state import Tournament
 from meldhall.tournament.stream_type import TOURNAMENT, named_tables
+from meldhall_services.gateway.pages import previews
+from meldhall_services.gateway.pages.previews import Preview
 from meldhall_services.gateway.pages.render import page
 from meldhall_services.gateway.pages.routes import Hide
 from meldhall_services.gateway.route_context import Asking, RouteContext, context_of
@@ -23,6 +25,11 @@ PARTS = ("direct", "sheet", "slips", "play", "join", "audit")
 TOLD = ("public", "direct", "play")  # the pages that say so if tables have been erased
 Slides = Annotated[Literal["standings", "pairings"] | None, QueryParameter()]
 Rows = Annotated[int, QueryParameter(ge=1, le=20)]
+
+
+@get("/")
+async def every(request: Asking) -> Response[str]:
+    return page(request, "tournament/list.html")
 
 
 @get("/new")
@@ -40,8 +47,9 @@ async def other(request: Asking, tournament: TournamentId, part: FromPath[str]) 
     if part not in PARTS:
         raise NotFoundException
     if part == "audit" and isinstance(await as_stored(request, tournament, TOURNAMENT), Damaged):
+        preview = Preview("A damaged tournament", "The record of this tournament cannot be read.", listed=False)
         return page(
-            request, "tournament/audit.html", tournament=tournament, name="a tournament", part=part, damaged=True
+            request, "tournament/audit.html", tournament=tournament, name="a tournament", preview=preview, damaged=True
         )
     return await _page(request, tournament, part)
 
@@ -77,13 +85,14 @@ async def table_overlay(
 
 
 def tournament_pages() -> Router:
-    handlers = [new, public, other, projector, standings_overlay, table_overlay]
+    handlers = [every, new, public, other, projector, standings_overlay, table_overlay]
     return Router("/tournaments", route_handlers=handlers, include_in_schema=False)
 
 
 async def _page(request: Asking, tournament: str, part: str, **context: object) -> Response[str]:
     state = await current(request, tournament)
     context |= {"name": state.plan.name, "above": await _club_and_season(context_of(request), state)}
+    context["preview"] = previews.of_tournament(state, context_of(request).backend.moderation)
     context["erased"] = context_of(request).backend.erasures.count(named_tables(state)) if part in TOLD else 0
     return page(request, f"tournament/{part}.html", 200, tournament=tournament, part=part, **context)
 

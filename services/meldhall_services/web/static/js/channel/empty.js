@@ -3,19 +3,21 @@
 import { get } from "../server/api.js";
 import { gameTitle } from "../server/site.js";
 import { h, patch } from "../ui/dom.js";
+import { emptyState, nextStep } from "../ui/empty.js";
 
 /**
  * Says so in `root`, and then adds the latest finished game to replay. Returns a function that calls that off.
- * @param {HTMLElement} root @param {Child} [more]
+ * @param {HTMLElement} root
  */
-export function showEmpty(root, more) {
+export function showEmpty(root) {
   let stopped = false;
-  const words = () => h("p", { class: "muted" }, "No game is on. The next one will appear here by itself.");
-  patch(root, words(), more);
+  const words = () =>
+    emptyState("No game is on", "The next one will appear here by itself.", nextStep("Play a game", "/#games"));
+  patch(root, words());
   latestFinished().then((table) => {
     if (stopped || !table) return;
     const link = h("a", { href: `/tables/${table.id}/replay` }, table.seats.map(({ name }) => name).join(", "));
-    patch(root, words(), more, h("p", {}, `Meanwhile, replay a game of ${gameTitle(table.rules)}: `, link));
+    patch(root, words(), h("p", {}, `Meanwhile, replay a game of ${gameTitle(table.rules)}: `, link));
   });
   return () => {
     stopped = true;

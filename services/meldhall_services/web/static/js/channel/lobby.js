@@ -1,10 +1,10 @@
-/** The channel on the front page: a live board, which holds a connection only while it is in sight. */
+/** The channel within a page: a live board, which holds a connection only while it is in sight. */
 
 import { follow } from "../server/feed.js";
 import { gameTitle } from "../server/site.js";
 import { feedPath } from "../table/broadcast.js";
 import { startClocks } from "../table/clocks.js";
-import { felt, squeeze } from "../table/felt.js";
+import { felt } from "../table/felt.js";
 import { narrated, stillFit } from "../table/narration.js";
 import { progressWords } from "../table/status.js";
 import { byId, h, patch } from "../ui/dom.js";
@@ -30,7 +30,6 @@ function show(on, onEnd) {
       narration = narrated(stillFit(narration, before, view), entries, view);
       before = view;
       patch(root, board(view, billing(on), narration));
-      squeeze(root);
       if (view.status === "ended") onEnd();
     },
     onProblem: onEnd,
@@ -45,7 +44,7 @@ function board(view, billed, narration) {
     h(
       "header",
       {},
-      h("h3", {}, gameTitle(view.rules)),
+      h("a", { href: `/tables/${view.id}/watch` }, gameTitle(view.rules)),
       h("p", { class: "clip" }, [billed, progressWords(view)].filter(Boolean).join(" · ")),
     ),
     h("div", { class: "felt" }, felt(view, { narration })),

@@ -13,8 +13,7 @@ followChannel(({ table }, onEnd) => {
   byId("table").replaceWith(root);
   if (!table) {
     setTitle("The channel · Meldhall", "");
-    const play = h("a", { class: "button primary", href: "/" }, "Play a game");
-    return showEmpty(root.appendChild(h("main", { class: "blank" })), play);
+    return showEmpty(root.appendChild(h("main", { class: "blank" })));
   }
   const live = new LiveTable(root, table.id, { delay: delayInAddress(), onEnd });
   return () => {

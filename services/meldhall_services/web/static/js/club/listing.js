@@ -1,6 +1,7 @@
 /** A club in a list. */
 
 import { h } from "../ui/dom.js";
+import { emptyState } from "../ui/empty.js";
 import { counted } from "../ui/words.js";
 import { keptLink } from "./links.js";
 
@@ -32,4 +33,9 @@ export function listing({ id, name, members, season }, operator) {
 /** @param {Schemas["ClubView"]} club @returns {Listed} */
 export function asListed(club) {
   return { ...club, season: club.seasons.find(({ ended }) => !ended)?.name ?? null };
+}
+
+/** @param {Child} step towards founding one */
+export function noClubs(step) {
+  return emptyState("There is no club here yet", "Each club is listed here, with its members and its season.", step);
 }

@@ -6,6 +6,7 @@ import { get } from "../server/api.js";
 import { gameTitle } from "../server/site.js";
 import { messageOf } from "../ui/dialogs.js";
 import { byId, h, patch } from "../ui/dom.js";
+import { emptyState, nextStep } from "../ui/empty.js";
 import { counted, figure } from "../ui/words.js";
 
 /** @typedef {Schemas["Leaderboard"]} Leaderboard */
@@ -36,11 +37,12 @@ function row(ranked) {
 /** @param {Leaderboard} board */
 function table({ items }) {
   if (!items.length) {
-    return h(
-      "div",
-      { class: "blank" },
-      h("p", {}, `${kind === "bots" ? "No bot" : "Nobody"} has a place at ${gameTitle(game)} yet.`),
-      kind === "people" && h("a", { class: "button primary", href: "/" }, "Find a game"),
+    return emptyState(
+      `${kind === "bots" ? "No bot" : "Nobody"} has a place at ${gameTitle(game)} yet`,
+      kind === "bots"
+        ? "Bots that people have written are ranked here."
+        : "Those who play rated matches are ranked here.",
+      nextStep("Find a game", "/"),
     );
   }
   const head = h(
@@ -51,7 +53,11 @@ function table({ items }) {
     ["Score", "Matches"].map((name) => h("th", { class: "number" }, name)),
   );
   return [
-    h("table", { class: "ranking" }, h("thead", {}, head), h("tbody", {}, items.map(row))),
+    h(
+      "div",
+      { class: "panel" },
+      h("table", { class: "ranking" }, h("thead", {}, head), h("tbody", {}, items.map(row))),
+    ),
     items.some(({ provisional }) => provisional) &&
       h("p", { class: "muted small" }, "? marks a provisional rating, which rests on few matches."),
   ];

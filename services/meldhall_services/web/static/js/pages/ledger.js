@@ -5,6 +5,7 @@ import { get } from "../server/api.js";
 import { gameTitle } from "../server/site.js";
 import { messageOf } from "../ui/dialogs.js";
 import { byId, h, patch } from "../ui/dom.js";
+import { emptyState, nextStep } from "../ui/empty.js";
 import { finding, panel, pending } from "../ui/panels.js";
 import { ago, counted, figure } from "../ui/words.js";
 
@@ -21,11 +22,8 @@ const UNLINKED = new Map([
 /** @param {Ledger} ledger */
 function contents({ size, matches }) {
   if (!size) {
-    return panel(
-      "Nothing has finished yet",
-      h("p", {}, "The first game to end will be number 1, a second or two after its last move."),
-      h("div", { class: "row" }, h("a", { class: "button primary", href: "/" }, "Play a game")),
-    );
+    const words = "The first game to end will be number 1, a second or two after its last move.";
+    return emptyState("Nothing has finished yet", words, nextStep("Play a game", "/"));
   }
   const games = Object.entries(matches).sort((a, b) => b[1] - a[1]);
   const played = games.reduce((sum, [, count]) => sum + count, 0);

@@ -145,7 +145,7 @@ async function refresh() {
     /** @type {[Profile, Between | null]} */
     const [profile, between] = await Promise.all([get(`/v1/players/${player}`), readBetween().catch(() => null)]);
     if (turn !== asked) return;
-    setTitle(`${profile.handle} · Meldhall`, "");
+    setTitle(`${profile.handle}, Rummy ${profile.bot ? "bot" : "player"} · Meldhall`, "");
     patch(root, heading(profile, between), ratings(profile), headToHead(profile, between));
     patch(byId("keys"), signingKeys(profile));
     if (!games.element.isConnected) root.after(games.element);

@@ -4,6 +4,7 @@ import { get, Problem, post } from "../server/api.js";
 import { follow } from "../server/feed.js";
 import { messageOf } from "../ui/dialogs.js";
 import { byId, h, patch } from "../ui/dom.js";
+import { renameInTitle } from "../ui/title.js";
 
 const POLL_MS = 2_000;
 const LEAST_GAP_MS = 1_000;
@@ -162,7 +163,7 @@ async function look() {
 /** @param {Overview} fresh */
 function hear(fresh) {
   if (view && fresh.seq < view.seq) return;
-  if (view) document.title = document.title.replace(view.plan.name, () => fresh.plan.name);
+  if (view) renameInTitle(view.plan.name, fresh.plan.name);
   view = fresh;
   skew = performance.now() - fresh.now;
   redrawIn(REDRAW_MS);

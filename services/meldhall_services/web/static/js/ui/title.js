@@ -2,6 +2,8 @@
 
 import { isOn, onAlertSettings } from "../alerts/settings.js";
 
+const SITE = / · Meldhall$/;
+
 let title = document.title;
 let here = "";
 let elsewhere = "";
@@ -9,8 +11,20 @@ let news = "";
 
 /** @param {string} words @param {string} call what the player is wanted for on this page, if anything */
 export function setTitle(words, call) {
+  // A browser's Share button reads this one.
+  if (words !== title)
+    document.querySelector('[property="og:title"]')?.setAttribute("content", words.replace(SITE, ""));
   [title, here] = [words, call];
   show();
+}
+
+/** For when the operator masks a name while its page is open. @param {string} before @param {string} now */
+export function renameInTitle(before, now) {
+  if (before !== now)
+    setTitle(
+      title.replace(before, () => now),
+      here,
+    );
 }
 
 /** @param {string} call what the player is wanted for on another page, if anything */

@@ -3,14 +3,14 @@
 import { asAccount, onSession, signedIn } from "../../account/session.js";
 import { operatorToken } from "../../browser/address.js";
 import { get, post } from "../../server/api.js";
-import { button, link, nothing } from "../../tournament/layout.js";
+import { button, link } from "../../tournament/layout.js";
 import { toast } from "../../ui/dialogs.js";
 import { h } from "../../ui/dom.js";
 import { openForm } from "../../ui/form-dialog.js";
 import { field } from "../../ui/forms.js";
 import { accountLinks, ownClubs } from "../links.js";
-import { asListed, listing } from "../listing.js";
-import { heading, loading, read, redraw, root, show } from "../page.js";
+import { asListed, listing, noClubs } from "../listing.js";
+import { loading, read, redraw, root, show } from "../page.js";
 
 const { founders } = root.dataset;
 const operator = operatorToken();
@@ -54,6 +54,12 @@ function found() {
   });
 }
 
+/** @param {string} label */
+function founding(label) {
+  const needsAccount = founders === "accounts" && !operator && !signedIn();
+  return needsAccount ? link(`Sign in to ${label.toLowerCase()}`, "/account") : button(label, found);
+}
+
 function everyClub() {
   /** @type {Schemas["ClubSummaryPage"][]} */
   const loaded = [read("/v1/clubs")];
@@ -71,18 +77,22 @@ function everyClub() {
           { class: "columns" },
           clubs.map((club) => listing(club, operator)),
         )
-      : nothing("There is no club here yet."),
+      : noClubs(founding("Found the first")),
     loaded.at(-1)?.next && h("div", { class: "row" }, button("More clubs", more)),
   ];
 }
 
 show(() => [
-  heading(
-    "Clubs",
-    "A club’s members play online or with real cards, and its events add up to a season that anyone can check.",
-    founders === "accounts" && !operator && !signedIn()
-      ? link("Sign in to found a club", "/account")
-      : button("Found a club", found, founders === "operator" && !operator ? "" : "primary"),
+  h(
+    "header",
+    { class: "heading" },
+    h(
+      "div",
+      {},
+      h("h1", {}, "Clubs"),
+      h("p", { class: "muted" }, "Regular evenings, online or with real cards, that add up to a season."),
+    ),
+    founding("Found a club"),
   ),
   own.length > 0 &&
     h(

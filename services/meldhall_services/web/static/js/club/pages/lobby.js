@@ -2,8 +2,9 @@
 
 import { get } from "../../server/api.js";
 import { byId, h, patch } from "../../ui/dom.js";
+import { nextStep } from "../../ui/empty.js";
 import { ownClubs } from "../links.js";
-import { asListed, listing } from "../listing.js";
+import { asListed, listing, noClubs } from "../listing.js";
 
 const FIRST = 3;
 
@@ -17,7 +18,7 @@ const columns = (clubs) =>
 
 async function showNewest() {
   const page = await get(`/v1/clubs?limit=${FIRST}`).catch(() => null);
-  if (page) patch(byId("clubs"), page.items.length ? columns(page.items) : h("p", { class: "muted" }, "None so far."));
+  if (page) patch(byId("clubs"), page.items.length ? columns(page.items) : noClubs(nextStep("Start a club", "/clubs")));
 }
 
 async function showOwn() {

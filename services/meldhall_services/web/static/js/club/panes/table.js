@@ -30,7 +30,7 @@ export function seasonTable({ columns, rows, members, awaited, counted: closed, 
     column("Points"),
     column("Events"),
     columns.map(({ id, number, name }) =>
-      column(h("a", { href: `/tournaments/${id}`, title: name, "aria-label": name }, `#${number}`)),
+      column(h("a", { href: `/tournaments/${id}`, title: name, "aria-label": `#${number}: ${name}` }, `#${number}`)),
     ),
   ];
   /** @param {Season["rows"][number]} row */

@@ -171,7 +171,8 @@ function draw() {
       h("p", { class: "news" }, (view.round > 0 || !news()) && h("b", {}, progressWords(view)), " ", news()),
       view.deadline !== null && h("p", { class: "muted" }, deadlineWords(false)),
       offline(),
-      view.status === "closed" && h("p", { class: "muted small" }, "Hash ", h("code", {}, view.hash)),
+      view.status === "closed" &&
+        h("p", { class: "muted small" }, "The record’s fingerprint: ", h("code", {}, view.hash)),
       invitation(),
     ),
     h(

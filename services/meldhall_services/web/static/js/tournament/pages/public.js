@@ -15,21 +15,14 @@ import { home, id, show, view } from "../tournament.js";
 import { progressWords, tablesLeftWords, winnerWords } from "../wording.js";
 
 /** @type {Pane} */
-const about = { label: "About", draw: () => h("div", { class: "halves" }, proof(), terms(), downloads(), screens()) };
+const about = { label: "About", draw: () => h("div", { class: "halves" }, terms(), proof(), downloads(), screens()) };
 
 /** @returns {import("../layout.js").Banner} */
 function news() {
   const { status, next, paused } = view;
   const title = progressWords(view);
   if (status === "closed") {
-    const words = ["Hash ", h("code", {}, view.hash), h("br"), "Key ", h("code", {}, view.key)];
-    const actions = link("See the audit", `${home}/audit`, "primary");
-    return {
-      over: title,
-      title: winnerWords(view.winners),
-      words: h("span", { class: "small spare" }, words),
-      actions,
-    };
+    return { over: title, title: winnerWords(view.winners), actions: link("See the audit", `${home}/audit`) };
   }
   if (paused) return { over: title, title: "Paused by the director", held: true };
   if (status === "playing") {

@@ -51,13 +51,22 @@ export function proof() {
     h(
       "p",
       { class: "muted" },
-      `One signed log holds every ${view.plan.play === "cards" ? "pairing, report" : "deal, move"}, result and ruling. `,
-      closed ? "Note its hash: no other history has it." : "Its hash is final once the tournament is closed.",
+      `One signed log holds every ${view.plan.play === "cards" ? "pairing, report" : "deal, move"}, result and ruling.`,
     ),
-    factList([
-      [closed ? "Final hash" : "Latest hash", h("code", {}, view.hash)],
-      ["Signed with the key", h("code", {}, view.key)],
-    ]),
+    h(
+      "details",
+      {},
+      h("summary", {}, "Its fingerprint and key"),
+      h(
+        "p",
+        { class: "muted" },
+        closed ? "Note its hash: no other history has it." : "Its hash is final once the tournament is closed.",
+      ),
+      factList([
+        [closed ? "Final hash" : "Latest hash", h("code", {}, view.hash)],
+        ["Signed with the key", h("code", {}, view.key)],
+      ]),
+    ),
     h("div", { class: "row" }, link("See the audit", `${home}/audit`, "primary"), logLink()),
   );
 }
