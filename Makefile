@@ -24,7 +24,7 @@ quick: .venv/dev.installed ## The tests of the pure code, in under a minute and 
 	@$(WITH_NODE) npm test
 	MELDHALL_TEST_SERVERS=none $(PYTEST) 2 $(QUICK) $(ARGS)
 
-test: .venv/dev.installed ## All but the long tests, on private Postgres and RabbitMQ servers
+test: .venv/dev.installed node_modules/.package-lock.json ## All but the long tests, on private Postgres and RabbitMQ servers
 	@command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null || \
 		$(BIN)/playwright install --only-shell chromium
 	@$(BIN)/python -m meldhall.bots.warm_up & $(WITH_NODE) npm test && wait $$!  # compiles the gin engine once for all
@@ -49,7 +49,7 @@ up: .venv/dev.installed ## The full stack: Docker Compose where there is an engi
 bench: .venv/dev.installed ## The benchmarks
 	@$(WITH_NODE) $(BIN)/python -m tests.bench $(ARGS)
 
-soak: .venv/dev.installed ## The long fault runs; without ARGS, also the gateway's and the client's tests on plain ASGI
+soak: .venv/dev.installed node_modules/.package-lock.json ## The long fault runs; without ARGS, also the gateway's and the client's tests on plain ASGI
 	$(BIN)/pytest -m soak $(ARGS)
 	$(if $(ARGS),,MELDHALL_TEST_PLAIN_ASGI=1 $(PYTEST) 2 -m "" tests/gateway tests/client)
 
