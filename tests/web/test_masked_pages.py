@@ -14,6 +14,7 @@ pytestmark = [browser_test, pytest.mark.soak, pytest.mark.timeout(900)]
 
 NO_PAGE = re.compile(r"^/(v1/|healthz|readyz|metrics|openapi|manifest|operator|check)")
 IS_DRAWN = "!/Loading…|Verifying|Checking|Reading/.test(document.body.innerText) && document.body.innerText.length > 20"
+WHOLE_PAGE = "document.readyState === 'complete' && document.documentElement.outerHTML"
 
 
 async def test_no_page_prints_a_masked_name(browser, tmp_path):
@@ -28,10 +29,9 @@ async def test_no_page_prints_a_masked_name(browser, tmp_path):
                 continue
             token = {"direct": 0, "sheet": 0, "play": -3}.get(path.rpartition("/")[2])
             await page.goto(f"{path}#{tokens[token]}" if token is not None else path)
-            await page.wait_for_function(f"() => {IS_DRAWN}")
-            await page.wait_for_load_state("load")
-            shown = await page.content()
+            # In one step, since a player's page may leave for their table at any moment.
+            shown = await (await page.wait_for_function(f"() => {IS_DRAWN} && {WHOLE_PAGE}")).json_value()
             assert leak_in(shown) is None, path
-            showing |= {re.sub(r"\b[tep]-[\w-]+", "ID", path)} if "Masked " in shown else set()
+            showing |= {re.sub(r"\b[tep]-[\w-]+", "ID", path)} if "Masked " in shown.partition("<body")[2] else set()
         await visits.close()
     assert {"/tables/ID/replay", "/tables/ID/audit", "/tournaments/ID", "/players/ID"} <= showing
