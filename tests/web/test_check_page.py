@@ -138,6 +138,17 @@ async def test_a_browser_without_ed25519_says_so_and_still_finds_a_broken_chain(
     await says(page, FAILS, "entry 4, line 5 of the file", "bad_hash")
 
 
+@pytest.mark.soak
+@browser_test
+async def test_a_browser_that_is_too_old_for_the_page_is_told_so(visit, saved):
+    page = await visit(saved, offline=True)
+    await expect(page.get_by_text("a recent browser")).to_be_hidden()
+    await page.add_init_script("delete AbortSignal.prototype.throwIfAborted")
+    await page.reload()
+    await expect(page.get_by_text("Your saved copy")).to_be_visible()
+    await expect(page.get_by_text("a recent browser")).to_be_visible()
+
+
 @pytest.mark.parametrize("source", ['import * as b from "./b.js";', "export let a;", 'const a = "</SCRIPT>";'])
 def test_a_module_that_one_script_cannot_hold_is_refused(tmp_path, source):
     (tmp_path / "a.js").write_text(source)

@@ -82,7 +82,7 @@ picker.addEventListener("change", () => take(picker.files));
 byId("choose").addEventListener("click", () => picker.click());
 byId("trust").addEventListener("input", () => check());
 
-byId("dead").hidden = true;
+byId("dead").hidden = "throwIfAborted" in AbortSignal.prototype; // the newest thing that this page needs
 byId("save").hidden = !isServed;
 byId("saved").hidden = isServed;
 if (isServed) byId("home").setAttribute("href", "/");

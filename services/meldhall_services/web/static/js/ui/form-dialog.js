@@ -30,8 +30,8 @@ export function openForm({ title, body, yes, danger, submit }) {
   /** @param {Event} event */
   async function onsubmit(event) {
     event.preventDefault();
-    if (send.ariaDisabled) return;
-    send.ariaDisabled = "true";
+    if (send.hasAttribute("aria-disabled")) return;
+    send.setAttribute("aria-disabled", "true");
     refusal.textContent = "";
     const slow = unlessPrompt(() => say(STILL_TRYING));
     try {
@@ -41,7 +41,7 @@ export function openForm({ title, body, yes, danger, submit }) {
       say(messageOf(error));
     }
     clearTimeout(slow);
-    send.ariaDisabled = null;
+    send.removeAttribute("aria-disabled");
   }
   const form = h("form", { id: key, class: "stack", onsubmit }, body, refusal);
   const cancel = h("button", { class: "button", onclick: () => dialog.close() }, "Cancel");

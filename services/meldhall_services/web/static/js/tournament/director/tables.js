@@ -123,7 +123,7 @@ function tableButton(fixture) {
       ? ["Start again", reopen]
       : ["Step in", stepIn];
   const element = button(label, () => act(fixture), "small");
-  element.ariaLabel = `${label}${fixture.finished ? "" : " at"} table ${fixture.number}`;
+  element.setAttribute("aria-label", `${label}${fixture.finished ? "" : " at"} table ${fixture.number}`);
   return element;
 }
 

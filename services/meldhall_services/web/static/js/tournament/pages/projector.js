@@ -207,7 +207,8 @@ addEventListener("keydown", ({ key }) => {
   const by = { " ": 0, ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[key];
   if (by !== undefined) step(by);
 });
+// Safari lets a page fill the screen only from version 16.4, and never on an iPhone.
 addEventListener("dblclick", () =>
-  document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
+  document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.(),
 );
 show(draw);
