@@ -34,7 +34,8 @@ def command_lines(path="meldhall", command=None):
     for each in command.params:
         spelling = "/".join([*each.opts, *each.secondary_opts])
         default = "required" if each.required else f"= {each.default}"
-        yield " ".join(filter(None, [path, spelling, default, each.envvar]))
+        choices = "|".join(map(str, getattr(each.type, "choices", ())))
+        yield " ".join(filter(None, [path, spelling, choices, default, each.envvar]))
     for name, below in sorted(getattr(command, "commands", {}).items()):
         yield f"{path} {name}"
         yield from command_lines(f"{path} {name}", below)
