@@ -75,7 +75,7 @@ class AccountFile:
         urls = []
         for path in sorted(self.path.parent.glob("*.json")):
             with suppress(OSError, ValueError, Refusal):
-                urls.append(checked_url(msgspec.json.decode(as_text(path.read_bytes()), type=Kept).url))
+                urls.append(checked_url(msgspec.json.decode(as_text(path.read_bytes()), type=SavedAccount).url))
         return urls
 
     def stored(self, patience: float = PATIENCE, bot: bool = False) -> tuple[Account, AccountSecret | None]:
