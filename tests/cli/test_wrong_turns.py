@@ -8,7 +8,7 @@ import pytest
 from infra.process import free_port
 from meldhall.client import AccountSecret, server
 from meldhall_services.cli.play import player
-from meldhall_services.cli.play.account.kept import AccountFile, Kept
+from meldhall_services.cli.play.account.kept import AccountFile, SavedAccount
 from tests.cli.inline import meldhall
 from tests.hall import open_hall
 
@@ -39,7 +39,7 @@ def test_player_says_in_words_that_it_is_waiting_for_the_server(nowhere, monkeyp
 
 def test_an_account_under_another_address_is_named(nowhere, tmp_path):
     file = AccountFile(nowhere, tmp_path)
-    file.write(Kept(nowhere, "Robo", AccountSecret.draw().text))
+    file.write(SavedAccount(nowhere, "Robo", AccountSecret.draw().text))
     file.path.with_name("damaged.json").write_text("{")
     said = refusal("account", "show", "--url", nowhere.replace("127.0.0.1", "localhost"), "--home", tmp_path)
     assert f"This home has one for {nowhere}, which --url chooses. Make one with" in said
@@ -66,6 +66,13 @@ async def test_a_route_that_the_server_lacks_is_named(tmp_path):
         command = ("moderate", "reports", "--url", f"{hall.url}/operator", "--operator-token", "operator")
         said = await asyncio.to_thread(refusal, *command)
     assert f"The server has no route {hall.url}/operator/v1/moderation/reports" in said
+
+
+async def test_directing_without_a_token_is_told_where_one_goes(tmp_path):
+    async with open_hall(tmp_path / "server") as hall:
+        command = ("tournament", "create", "Open", "--rules", "gin", "--url", hall.url, "--home", tmp_path / "laptop")
+        said = await asyncio.to_thread(refusal, *command)
+    assert said.endswith("the operator's comes from --home or MELDHALL_OPERATOR_TOKEN")
 
 
 def test_verify_says_how_to_get_the_log_of_a_link_or_an_id(nowhere):

@@ -33,11 +33,8 @@ class OwnServer(flags.ServerAddress):
         try:
             return self.operator_token or load_operator_token(home)
         except Refusal as refusal:  # whose advice is for a server: a token that is made here would open nothing
-            raise Refusal(
-                refusal.code,
-                f"There is no {OPERATOR_TOKEN} in {home}. Give the server's home as --home, "
-                "or its token as MELDHALL_OPERATOR_TOKEN",
-            ) from None
+            advice = "Give the server's home as --home, or its token as MELDHALL_OPERATOR_TOKEN"
+            raise Refusal(refusal.code, f"There is no {OPERATOR_TOKEN} in {home}. {advice}") from None
 
 
 def client_for(server: str, token: str | None) -> httpx.Client:
@@ -72,11 +69,7 @@ class Requests:
                         yield answer
                         return
                     if answer.status_code != 503 or not tries_left:
-                        problem = decoded(answer, _Problem)
-                        if problem.code == "not_found":
-                            advice = "Either --url is not its front page, or it is older than this program"
-                            raise Refusal(problem.code, f"The server has no route {answer.url}. {advice}")
-                        raise Refusal(problem.code, problem.detail)
+                        raise _refusal(answer)
                 time.sleep(1)
         except httpx.HTTPError as error:
             where = self._http.base_url
@@ -88,6 +81,18 @@ class Requests:
 class _Problem(msgspec.Struct):
     code: str
     detail: str
+
+
+def _refusal(answer: httpx.Response) -> Refusal:
+    """The server's own words, unless they are for the writer of a request."""
+    problem = decoded(answer, _Problem)
+    words = {
+        "no_token": problem.detail.partition(" as `Authorization")[0]
+        + ". A director's is in their whole link, and the operator's comes from --home or MELDHALL_OPERATOR_TOKEN",
+        "not_found": f"The server has no route {answer.url}. "
+        "Either --url is not its front page, or it is older than this program",
+    }
+    return Refusal(problem.code, words.get(problem.code, problem.detail))
 
 
 def decoded(answer: httpx.Response, shape: type[Shape]) -> Shape:
