@@ -54,7 +54,7 @@ LOOKS = {
     ],
     "/tables/{table}/replay": [
         Look("/tables/{finished}/replay", ".seat.open"),
-        Look("/tables/{finished}/replay?analysis=on", "text=Skill and luck"),
+        Look("/tables/{finished}/replay?analysis=on", ".comment:has-text(' will ')"),
     ],
     "/tables/{table}/overlay": [Look("/tables/{finished}/overlay?delay=0", ".seat")],
     "/tables/{table}/audit": [Look("/tables/{finished}/audit", ".verdict")],
@@ -70,7 +70,7 @@ LOOKS = {
     "/tournaments/{tournament}/sheet": [Look("/tournaments/{entering}/sheet#{operator}", ".slips")],
     "/tournaments/{tournament}/slips": [Look("/tournaments/{unreported}/slips#{operator}", ".slips")],
     "/tournaments/{tournament}/play": [Look("/tournaments/{entering}/play#{entrant}", ".banner")],
-    "/tournaments/{tournament}/join": [Look("/tournaments/{joinable}/join", "main input")],
+    "/tournaments/{tournament}/join": [Look("/tournaments/{joinable}/join", "text=Join the tournament")],
     "/tournaments/{tournament}/audit": [Look("/tournaments/{closed}/audit", ".verdict")],
     "/tournaments/{tournament}/projector": [Look("/tournaments/{closed}/projector", ".news")],
     "/tournaments/{tournament}/standings/overlay": [Look("/tournaments/{closed}/standings/overlay", ".plate")],
