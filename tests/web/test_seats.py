@@ -62,7 +62,7 @@ async def test_no_new_match_is_offered_where_only_the_operator_opens_tables(hall
 
     page = await visit(f"/tables/{table}#{tokens[0]}", PHONE)
 
-    await expect(page.locator("dialog footer .button")).to_have_text(["Replay", "Analysis", "Audit", "Lobby"])
+    await expect(page.locator("dialog footer .button")).to_have_text(["Lobby", "Replay", "Analysis"])
 
 
 async def test_a_friend_is_invited_by_a_link_that_only_a_tap_uses_up(hall, visit):

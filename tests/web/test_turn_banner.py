@@ -46,6 +46,8 @@ async def test_players_wander_between_rounds_and_nobody_forfeits(hall, visit):
         await phone.get_by_role("dialog").get_by_role("link", name="Replay").tap()
 
     async def to_audit(phone):
+        await phone.get_by_role("dialog").get_by_label("Close").tap()
+        await phone.get_by_label("Menu").tap()
         await phone.get_by_role("dialog").get_by_role("link", name="Audit").tap()
 
     async def to_lobby(phone):

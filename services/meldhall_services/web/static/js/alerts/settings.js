@@ -1,8 +1,8 @@
-/** Which alerts this browser gives. */
+/** Which alerts and sounds this browser gives. */
 
 import { load, onSavedElsewhere, save } from "../browser/storage.js";
 
-/** @typedef {"sound" | "vibration" | "title" | "notification"} Kind */
+/** `cards` is the sound of play at a table. @typedef {"sound" | "vibration" | "title" | "notification" | "cards"} Kind */
 
 const NAME = "alerts";
 const AT_FIRST = { sound: true, vibration: true, title: true, notification: false };
@@ -12,7 +12,8 @@ const listeners = [];
 
 /** @param {Kind} kind @returns {boolean} */
 export function isOn(kind) {
-  return load(NAME)?.[kind] ?? AT_FIRST[kind];
+  // Whoever has silenced the alert wants no other sound, until they say so.
+  return load(NAME)?.[kind] ?? (kind === "cards" ? isOn("sound") : AT_FIRST[kind]);
 }
 
 /** @param {Kind} kind @param {boolean} on */

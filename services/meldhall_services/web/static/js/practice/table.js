@@ -10,6 +10,7 @@ import { narrated, narrationList } from "../table/narration.js";
 import { paceFor } from "../table/pace.js";
 import { PlayerPanel } from "../table/player-panel.js";
 import { scoreSheet, standings } from "../table/score-sheet.js";
+import { soundEntries } from "../table/sounds.js";
 import { bar } from "../table/top-bar.js";
 import { announce, messageOf, openDialog, toast } from "../ui/dialogs.js";
 import { h, patch } from "../ui/dom.js";
@@ -127,6 +128,7 @@ export class PracticeTable {
     this.#panel.lastWords =
       view.score && isScored(view) ? `${verdict(view, view.score, this.#practice.happened)}.` : "";
     this.#draw(news);
+    soundEntries(news, view);
     for (const { phrase } of narrated([], news, view)) announce(spoken(phrase));
     if (view.legal.length) announce(`Your turn. ${this.#panel.offer.prompt}`);
   }

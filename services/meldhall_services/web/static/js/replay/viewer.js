@@ -3,9 +3,11 @@
 import { tryAgainLink } from "../practice/link.js";
 import { spoken } from "../table/cards.js";
 import { felt } from "../table/felt.js";
+import { fitCards } from "../table/fit.js";
 import { withMotion } from "../table/motion.js";
 import { narrated, narrationList } from "../table/narration.js";
 import { scoreSheet, standings } from "../table/score-sheet.js";
+import { soundEntries } from "../table/sounds.js";
 import { bar } from "../table/top-bar.js";
 import { announce, openDialog, toast } from "../ui/dialogs.js";
 import { h, patch } from "../ui/dom.js";
@@ -52,6 +54,7 @@ export class ReplayViewer {
       },
       this.#lifetime.signal,
     );
+    addEventListener("resize", () => fitCards(root), this.#lifetime);
   }
 
   stop() {
@@ -153,7 +156,9 @@ export class ReplayViewer {
     const looking = { sees: follows, jump: this.#stopAt.bind(this), load: () => this.analyse() };
     const scores = () => [chart(this.positions.hands, view, (seq) => this.go(seq)), standings(view)];
     const hidden = view.board && !view.exposed && "Cards are hidden until the hand is scored.";
-    withMotion(root, from === entry.seq - 1 ? [entry] : [], () =>
+    const stepped = from === entry.seq - 1 ? [entry] : [];
+    soundEntries(stepped, view);
+    withMotion(root, stepped, () =>
       patch(
         root,
         bar(view, () => this.#menu(view, scores(), narration)),

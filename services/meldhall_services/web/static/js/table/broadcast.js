@@ -5,6 +5,7 @@ import { checkField, field, select } from "../ui/forms.js";
 import { publicLink } from "../ui/share.js";
 import { figure } from "../ui/words.js";
 import { countdown } from "./clocks.js";
+import { withPack } from "./pack.js";
 
 export const USUAL_DELAY = 30;
 const LONGEST_DELAY = 86_400;
@@ -98,11 +99,11 @@ export function delayField(onchange, chosen = null) {
   };
 }
 
-/** An address to copy. @param {string} label @param {string} hint */
+/** An address to copy, for a screen that is to show this browser's pack. @param {string} label @param {string} hint */
 export function addressField(label, hint) {
   const input = h("input", { readonly: true, onfocus: () => input.select() });
   const show = (/** @type {string} */ path) => {
-    input.value = publicLink(path);
+    input.value = publicLink(withPack(path));
   };
   return { element: field(label, input, hint), show };
 }

@@ -105,7 +105,7 @@ export function run(cards, wild = null) {
 export function written(phrase) {
   /** @param {Card} card */
   const chip = (card) =>
-    h("b", { class: ["named", /[hd]/.test(card) && "red"], role: "img", "aria-label": cardName(card) }, cardText(card));
+    h("b", { class: ["named", `suit-${card.at(-1)}`], role: "img", "aria-label": cardName(card) }, cardText(card));
   return phrase.map((part) => (typeof part === "string" ? part : part.map((card) => [h("wbr"), chip(card)])));
 }
 

@@ -119,14 +119,14 @@ export function fairnessSheet(checks) {
   const absent = held.inherited
     ? "This seat was taken on another device. The audit says whether its randomness is in the deal."
     : "Your randomness is not in this deal.";
-  const chain = `This page checked the hash chain of ${counted(checked, "entry", "entries")}`;
+  const unaltered = `This page checked that the game’s log (${counted(checked, "entry", "entries")}) has not been altered`;
   const points = [
     entropyUsed !== null &&
       finding(
         entropyUsed,
         entropyUsed ? "Your own randomness is in every shuffle, so nobody chose the cards." : absent,
       ),
-    finding(!fault, fault ?? `${chain}${signaturesChecked ? ", and the server’s signatures" : ""}.`),
+    finding(!fault, fault ?? `${unaltered}${signaturesChecked ? ", and the server’s signatures" : ""}.`),
     !fault && !signaturesChecked && finding(false, NO_SIGNATURES),
     !fault && signingFinding(checks),
     foreign > 0 && finding(false, `${foreignWords(foreign)} The play by play marks them.`),

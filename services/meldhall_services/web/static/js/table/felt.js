@@ -14,26 +14,6 @@ import { abreast, seatBox } from "./seats.js";
  * @property {import("../seeking/phrases.js").Phrases} [phrases] their control goes beside the latest move
  */
 
-/** A `tight` table gives the middle the room of the others' card backs and of the hand's spare rows. @type {[scale: number, tight: boolean][]} */
-const SQUEEZES = [
-  [1, false],
-  [0.88, false],
-  [0.88, true],
-  [0.76, true],
-  [0.64, true],
-];
-
-/** Draw smaller cards in the middle until they all fit; past the smallest, it scrolls. @param {HTMLElement} root */
-export function squeeze(root) {
-  const box = root.querySelector(".middle");
-  if (!(box instanceof HTMLElement)) return;
-  for (const [scale, tight] of SQUEEZES) {
-    box.style.setProperty("--squeeze", `${scale}`);
-    root.classList.toggle("tight", tight);
-    if (box.scrollHeight <= box.clientHeight) break;
-  }
-}
-
 /** @param {View} view @param {FeltOptions} options */
 export function felt(view, { near = view.seat, sees = () => true, actions, narration = [], phrases }) {
   const count = view.seats.length;

@@ -27,7 +27,7 @@ export class Hand {
     const { groups, cards } = this.ownCards;
     const rules = meldRules(view);
     const size = Math.round(
-      Math.max(46, Math.min(width / 6.4, innerHeight / (width < 600 && innerHeight > innerWidth ? 12.5 : 9.5), 96)),
+      Math.max(46, Math.min(width / 5.6, innerHeight / (width < 600 && innerHeight > innerWidth ? 12.5 : 8.4), 140)),
     );
     const { step, rows } = fit(
       groups.map((group) => group.length),

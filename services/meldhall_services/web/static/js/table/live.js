@@ -21,7 +21,7 @@ import { startClocks } from "./clocks.js";
 import { confirmResignation } from "./confirm.js";
 import { felt } from "./felt.js";
 import { hostItems, putAwayInvitation } from "./hosting.js";
-import { withMotion } from "./motion.js";
+import { cheer, withMotion } from "./motion.js";
 import { MoveSender } from "./move-sender.js";
 import { narrated, narrationList, stillFit } from "./narration.js";
 import { PlayerPanel } from "./player-panel.js";
@@ -29,7 +29,9 @@ import { remindInDialogs, timeOutNotice } from "./reminders.js";
 import { Results } from "./results.js";
 import { standings } from "./score-sheet.js";
 import { Shield } from "./shield.js";
+import { soundEntries, winIn } from "./sounds.js";
 import { spectatorPanel, watchingItems } from "./spectator-panel.js";
+import { Tips } from "./tips.js";
 import { bar } from "./top-bar.js";
 import { waitingRoom } from "./waiting-room.js";
 
@@ -78,6 +80,7 @@ export class LiveTable {
         visitor.onEnd?.();
       },
     });
+    this.tips = held && new Tips(() => this.draw());
     this.sender = held && new MoveSender(held, { redraw: () => this.draw(), reconnect: this.feed.reconnect });
     addEventListener("resize", () => this.draw(), this.#lifetime);
     document.addEventListener("visibilitychange", () => this.draw(), this.#lifetime);
@@ -145,6 +148,10 @@ export class LiveTable {
     if (results.token && hasCompany(view))
       results.phrases ??= new Phrases(view, results.token, () => results.refresh());
     this.draw(entries);
+    if (before) {
+      soundEntries(entries, view);
+      cheer(winIn(entries, view));
+    }
     if (view.status === "ended") this.visitor.onEnd?.();
     putAwayInvitation(view);
     results.hear(frame, !before);
@@ -174,6 +181,7 @@ export class LiveTable {
       timeOutNotice(view),
       shield?.warnings(view),
       this.#abandonment(view),
+      this.tips?.draw(view),
     ];
     const table =
       view.board || ending

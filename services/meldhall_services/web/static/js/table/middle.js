@@ -37,7 +37,7 @@ export function middle(view, house, actions) {
   ];
   return h(
     "div",
-    { class: "middle", "data-drop": "table" },
+    { class: "middle", "data-drop": "table", "data-hand": view.hand_number },
     h("div", { class: ["piles", board.spread && "spread"] }, piles),
     h(
       "div",

@@ -1,12 +1,15 @@
-/** Short flights that show where a card went. */
+/** Short flights that show where a card went, and a flourish for a meld or a win. */
 
 import { JOKER } from "../fair/jokers.js";
 import { h } from "../ui/dom.js";
 import { back, face } from "./cards.js";
-import { squeeze } from "./felt.js";
+import { fitCards } from "./fit.js";
 
 const FLIGHT = { duration: 280, easing: "cubic-bezier(0.2, 0.7, 0.3, 1)" };
-const DEAL_STEP_MS = 18;
+const DEAL_MS = 650; // from the first card of a hand to its last
+const GLOW = { duration: 700, delay: FLIGHT.duration, easing: "ease-out" };
+const CHEERS = { hand: 7, match: 24 }; // cards
+const CHEERING = ["As", "Kh", "Qc", "Jd", "Ah", "Ks", "Qd", "Jc"];
 const MOST_ENTRIES = 8; // more is a catching up, not a move
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -18,16 +21,13 @@ export function withMotion(root, entries, redraw) {
   const before = still ? null : cardBoxes(root);
   const pile = placeOf(root, "pile");
   redraw();
-  squeeze(root);
+  fitCards(root);
   if (!before) return;
   const after = cardBoxes(root);
-  const dealt = entries.some(({ type }) => type === "dealt");
+  if (entries.some(({ type }) => type === "dealt")) return deal(root);
   const gone = [...before].filter(([card]) => !after.has(card));
-  let flown = 0;
   for (const [card, to] of after) {
-    if (dealt) {
-      land(card, placeOf(root, "stock") ?? placeOf(root, "house"), to, Math.min(flown++, 20) * DEAL_STEP_MS);
-    } else if (before.has(card)) {
+    if (before.has(card)) {
       slide(card, /** @type {DOMRect} */ (before.get(card)), to);
     } else {
       const left = gone.findIndex(([old]) => old.dataset.card === card.dataset.card);
@@ -42,6 +42,47 @@ export function withMotion(root, entries, redraw) {
     if (type === "drew") vanish(back(), placeOf(root, "stock"), seat);
     for (const card of taken) vanish(face(card), pile, seat);
   }
+  const grown = [...root.querySelectorAll(".meld")].filter((meld) =>
+    [...meld.querySelectorAll("span.card")].some((card) => !before.has(/** @type {HTMLElement} */ (card))),
+  );
+  if (entries.length) for (const meld of grown) glow(meld);
+}
+
+/** Cards thrown up for a win. @param {keyof typeof CHEERS | null} won */
+export function cheer(won) {
+  if (!won || stillness.matches || document.hidden) return;
+  const cards = Array.from({ length: CHEERS[won] }, (_, index) => face(CHEERING[index % CHEERING.length]));
+  const layer = document.body.appendChild(h("div", { class: "cheer", "aria-hidden": true }, cards));
+  const throws = cards.map((card, index) => {
+    const [across, up, turn] = [(Math.random() - 0.5) * 90, 55 + Math.random() * 40, (Math.random() - 0.5) * 720];
+    const at = (/** @type {number} */ part, /** @type {number} */ height) =>
+      `translate(${across * part}vw, ${-height}vh) rotate(${turn * part}deg)`;
+    const path = [
+      { transform: at(0, 0), easing: "ease-out" },
+      { transform: at(0.6, up), easing: "ease-in" },
+      { transform: at(1, -10) },
+    ];
+    return card.animate(path, { duration: 1_300, delay: index * 25 }).finished;
+  });
+  Promise.allSettled(throws).then(() => layer.remove());
+}
+
+/** Every seat's cards fly from the stock in turn, and the upcard last. @param {HTMLElement} root */
+function deal(root) {
+  const from = placeOf(root, "stock") ?? placeOf(root, "house");
+  for (const place of root.querySelectorAll("[data-place]:not(.stock)")) {
+    const cards = [.../** @type {NodeListOf<HTMLElement>} */ (place.querySelectorAll(".card"))];
+    const boxes = cards.map((card) => card.getBoundingClientRect());
+    cards.forEach((card, index) => {
+      const delay = (DEAL_MS * (place.matches(".heap") ? cards.length : index)) / cards.length;
+      if (boxes[index].width) land(card, from, boxes[index], delay);
+    });
+  }
+}
+
+/** @param {Element} meld */
+function glow(meld) {
+  meld.animate({ boxShadow: ["0 0 22px 8px #f2cd74", "0 0 0 0 #f2cd7400"], transform: ["scale(1.1)", "none"] }, GLOW);
 }
 
 /** @param {HTMLElement} root @returns {CardBoxes} */
@@ -82,7 +123,9 @@ function land(card, from, to, delay = 0) {
   if (!from) return;
   const [x, y] = offset(from, to);
   const copy = h("span", { class: card.className }, [...card.cloneNode(true).childNodes]);
-  fly(copy, to, { transform: [`translate(${x}px, ${y}px)`, "none"] }, delay);
+  // While it waits its turn it is unseen, or a deal would start with its faces heaped on the stock.
+  const waiting = delay ? { visibility: ["hidden", "visible"] } : {};
+  fly(copy, to, { transform: [`translate(${x}px, ${y}px)`, "none"], ...waiting }, delay);
   card.animate({ opacity: [0, 0] }, FLIGHT.duration + delay);
 }
 

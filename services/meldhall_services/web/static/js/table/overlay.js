@@ -54,6 +54,12 @@ function fitResult(root) {
   for (let scale = 95; scale >= LEAST_SCALE && overflows(); scale -= 5) plate.style.setProperty("--scale", `${scale}%`);
 }
 
+/** How many cards wide the longest hand lies. There are only three answers, so that a draw changes nothing. @param {View} view */
+function span({ board }) {
+  const longest = Math.max(0, ...(board?.spots ?? []).map(({ holds }) => holds));
+  return longest > 11 ? 8.5 : longest > 8 ? 7.2 : 5;
+}
+
 /** @param {View} view @param {import("./cards.js").Phrase} latest */
 function scene(view, latest) {
   const scored = view.score?.hand === view.hand_number;
@@ -81,7 +87,10 @@ function scene(view, latest) {
       ),
     h(
       "ul",
-      { class: ["seats plain", view.seats.length > 2 && "many"], style: { "--across": abreast(view.seats.length) } },
+      {
+        class: ["seats plain", view.seats.length > 2 && "many"],
+        style: { "--across": abreast(view.seats.length), "--span": span(view) },
+      },
       view.seats.map((_, seat) => seatBox(view, seat, view.exposed?.hands[seat] ?? null)),
     ),
   );

@@ -72,16 +72,26 @@ export class Results {
   /** @param {View} view of a match that has ended */
   endingButtons(view, autofocus = false) {
     const { href, label } = wayBack(view);
-    const leads = !this.#rematch || Boolean(view.tournament);
     const asSeat = view.seat === null ? "" : `seat=${view.seat}&`;
+    const main = this.#mainButton(view);
+    /** @param {string} words @param {string} to */
+    const link = (words, to, leads = false) =>
+      h("a", { class: ["button", leads && "primary main"], autofocus: autofocus && leads, href: to }, words);
     return [
-      this.#rematch?.draw(autofocus && !leads),
-      h("a", { class: "button", href: `/tables/${view.id}/replay` }, "Replay"),
-      view.hand_number > 0 &&
-        h("a", { class: "button", href: `/tables/${view.id}/replay?${asSeat}analysis=on` }, "Analysis"),
-      h("a", { class: "button", href: `/tables/${view.id}/audit` }, "Audit"),
-      h("a", { class: ["button", leads && "primary"], autofocus: autofocus && leads, href }, label),
+      main === "back" && link(label, href, true),
+      main === "watch" && link("Watch another game", "/channel", true),
+      this.#rematch?.draw(autofocus && main === "rematch"),
+      link("Replay", `/tables/${view.id}/replay`),
+      view.hand_number > 0 && link("Analysis", `/tables/${view.id}/replay?${asSeat}analysis=on`),
+      main !== "back" && link(label, href),
     ];
+  }
+
+  /** What the viewer most likely wants next. The channel moves on by itself. @param {View} view */
+  #mainButton({ tournament, seat }) {
+    if (tournament) return "back";
+    if (this.#rematch) return "rematch";
+    return seat === null && !location.pathname.startsWith("/channel") ? "watch" : "back";
   }
 
   #putAway() {

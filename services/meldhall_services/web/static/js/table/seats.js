@@ -10,7 +10,6 @@ import { commentaryOn } from "./commentary.js";
 import { countName } from "./status.js";
 
 const MOST_BACKS = 14;
-const LONG_HAND = 11; // more cards cannot be read in half a phone's width
 const OUT = { not_dealt: "Sits out", dropped: "Dropped", wrong_declaration: "Declared wrongly", folded: "Folded" };
 
 /** @param {Player[]} players @param {number} seat */
@@ -90,14 +89,16 @@ export function plate(view, seat, count) {
  * @param {Pick<Arrangement, "melds" | "deadwood">} hand @param {string | null} wild
  */
 function faceUp({ melds, deadwood }, wild) {
-  const groups = [
-    ...melds.map((meld) => meld.map((card) => face(card, wild, { class: "melded" }))),
-    [...deadwood].sort(bySuit).map((card) => face(card, wild)),
-  ].filter((group) => group.length);
+  const groups = [...melds, [...deadwood].sort(bySuit)].filter((group) => group.length);
+  const cards = groups.flatMap((group, index) =>
+    group.map((card, place) =>
+      face(card, wild, { class: [index < melds.length && "melded", place === group.length - 1 && "uncovered"] }),
+    ),
+  );
   return h(
     "span",
-    { class: "run" },
-    groups.flatMap((group, index) => (index ? [h("span", { key: `space-${index}` }), ...group] : group)),
+    { class: "run", style: { "--steps": Math.max(cards.length - groups.length, 1), "--gaps": groups.length - 1 } },
+    cards,
   );
 }
 
@@ -112,18 +113,14 @@ export function seatBox(view, seat, cards) {
   return h(
     "li",
     {
-      class: [
-        "seat",
-        isToMove(view, seat) && "to-move",
-        out && "out",
-        cards && "open",
-        cards && cards.length > LONG_HAND && "long",
-      ],
+      class: ["seat", isToMove(view, seat) && "to-move", out && "out", cards && "open"],
       key: `seat-${seat}`,
       "data-place": `seat-${seat}`,
     },
     plate(view, seat, counts ? best?.count : undefined),
-    cards ? faceUp(best ?? { melds: [], deadwood: cards }, wildRank(view)) : h("span", { class: "run backs" }, backs),
+    cards
+      ? faceUp(best ?? { melds: [], deadwood: cards }, wildRank(view))
+      : h("span", { class: "run backs", style: { "--steps": Math.max(backs.length - 1, 1) } }, backs),
     commentaryOn(view, seat),
   );
 }

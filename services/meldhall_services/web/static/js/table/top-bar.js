@@ -5,6 +5,7 @@ import { gameTitle } from "../server/site.js";
 import { openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { openPreferences } from "./preferences.js";
 import { showRules } from "./rules.js";
 import { progressWords } from "./status.js";
 
@@ -30,7 +31,15 @@ export function bar(view, menu, extra, { href, label } = wayBack(view)) {
     ),
     h("button", { class: "button quiet small", onclick: () => showRules(view) }, "Rules"),
     extra,
-    h("button", { class: "button quiet square", "aria-label": "Menu", onclick: () => showMenu(menu()) }, icon("menu")),
+    h(
+      "button",
+      {
+        class: "button quiet square",
+        "aria-label": "Menu",
+        onclick: () => showMenu([["Cards and sound", openPreferences], ...menu()]),
+      },
+      icon("menu"),
+    ),
   );
 }
 

@@ -1,0 +1,100 @@
+/** Making the cards on a table as large as its room allows, by trying sizes on the page itself. */
+
+/** A `tight` table gives the middle the room of the others' card backs and of the hand's spare rows. @type {[scale: number, tight: boolean][]} */
+const MIDDLES = [
+  [1.6, false],
+  [1.3, false],
+  [1, false],
+  [0.88, false],
+  [0.88, true],
+  [0.76, true],
+  [0.64, true],
+];
+const WIDTHS = { least: 26, most: 190 }; // of a face-up card, in pixels
+// `step` is how much of each card must show, and `scale` how large the middle must be.
+// A size is chosen with some to spare, and kept while it will do, so that it does not change with every move.
+const CHOSEN = { step: 0.47, scale: 1 };
+const KEPT = { step: 0.4, scale: 0.76 };
+const GROUP_GAP = 0.08; // of a card's width, as in felt.css
+
+/** How the seats with face-up cards are laid out. With `beside`, a name stands beside its cards. @typedef {{across: number, beside: boolean, width: number}} Layout */
+
+/** @type {WeakMap<HTMLElement, {setting: string, layout: Layout}>} */
+const chosen = new WeakMap();
+
+/** Call it after each drawing. Past the smallest size, the middle scrolls. @param {HTMLElement} root */
+export function fitCards(root) {
+  const middle = root.querySelector(".felt > .middle");
+  if (!(middle instanceof HTMLElement)) return;
+  fitFaceUp(root, middle);
+  for (const [scale, tight] of MIDDLES) {
+    root.classList.toggle("tight", tight);
+    if (middleFits(middle, scale)) break;
+  }
+}
+
+/** @param {HTMLElement} root @param {HTMLElement} middle */
+function fitFaceUp(root, middle) {
+  const edges = [...root.querySelectorAll(".seats")].map((edge) => edge.querySelectorAll(".seat.open").length);
+  const most = Math.max(0, ...edges);
+  if (!most) return root.style.removeProperty("--shown");
+  root.classList.remove("tight");
+  const setting = `${root.clientWidth} ${root.clientHeight} ${edges} ${middle.dataset.hand}`;
+  const before = chosen.get(root);
+  if (before?.setting === setting && fits(root, middle, before.layout, KEPT)) return;
+
+  const counts = new Set([1, 2, 3, 4].map((rows) => Math.ceil(most / rows)));
+  // The lowest first.
+  const smallest = [...counts].flatMap((across) =>
+    [true, false].map((beside) => ({ across, beside, width: WIDTHS.least })),
+  );
+  const holds = (/** @type {Layout} */ layout) => fits(root, middle, layout, CHOSEN);
+  const layouts = smallest.filter(holds).map((layout) => widened(layout, holds));
+  const layout =
+    layouts.sort((a, b) => b.width - a.width)[0] ??
+    smallest.find((each) => isReadable(root, each, KEPT.step)) ??
+    smallest[smallest.length - 1];
+  chosen.set(root, { setting, layout });
+  apply(root, layout);
+}
+
+/** @param {Layout} layout @param {(layout: Layout) => boolean} holds @returns {Layout} */
+function widened(layout, holds) {
+  let [low, high] = [layout.width, WIDTHS.most];
+  while (high - low > 2) {
+    const width = Math.round((low + high) / 2);
+    if (holds({ ...layout, width })) low = width;
+    else high = width;
+  }
+  return { ...layout, width: low };
+}
+
+/** @param {HTMLElement} root @param {Layout} layout */
+function apply(root, { across, beside, width }) {
+  root.classList.toggle("beside", beside);
+  root.style.setProperty("--open-across", `${across}`);
+  root.style.setProperty("--shown", `${width}px`);
+}
+
+/** @param {HTMLElement} root @param {HTMLElement} middle @param {Layout} layout @param {typeof CHOSEN} wanted */
+function fits(root, middle, layout, { step, scale }) {
+  const felt = /** @type {HTMLElement} */ (middle.parentElement);
+  return isReadable(root, layout, step) && middleFits(middle, scale) && felt.scrollHeight <= felt.clientHeight;
+}
+
+/** @param {HTMLElement} root @param {Layout} layout @param {number} step */
+function isReadable(root, layout, step) {
+  apply(root, layout);
+  return [...root.querySelectorAll(".seat.open > .run:not(:empty)")].every((run) => {
+    const groups = run.querySelectorAll(".uncovered").length;
+    return (
+      layout.width * (groups + GROUP_GAP * (groups - 1) + step * (run.childElementCount - groups)) <= run.clientWidth
+    );
+  });
+}
+
+/** @param {HTMLElement} middle @param {number} scale */
+function middleFits(middle, scale) {
+  middle.style.setProperty("--squeeze", `${scale}`);
+  return middle.scrollHeight <= middle.clientHeight && middle.scrollWidth <= middle.clientWidth;
+}

@@ -1,0 +1,80 @@
+"""Cards fill the room that there is, and each can still be read."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.web.browser import DESKTOP, PHONE, browser_test
+from tests.web.players import may, position, shows, sit_in
+
+pytestmark = browser_test
+
+SIDEWAYS = PHONE | {"viewport": {"width": 740, "height": 360}}
+WIDTH = "(card) => card.offsetWidth"
+UNREADABLE = """(ranks) => ranks.filter((rank) => {
+    const { x, y, width, height } = rank.getBoundingClientRect();
+    return !rank.parentNode.contains(document.elementFromPoint(x + width * 0.7, y + height / 2));
+}).map((rank) => rank.parentNode.dataset.card)"""
+
+
+async def replay_of(hall, visit, rules, players, device):
+    """At the deal of a match that is over."""
+    bots = [{"name": f"Bot {number}", "bot": "greedy"} for number in range(players)]
+    table = (await hall.create(rules, bots, options={"max_hands": 1, "max_turns": 12}))["id"]
+    await hall.until(table, lambda view: view["status"] == "ended")
+    dealt = next(entry["seq"] for entry in await hall.log(table) if entry["type"] == "dealt")
+    page = await visit(f"/tables/{table}/replay?at={dealt}", device)
+    await shows(page, dealt)
+    return page
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "device", "least"),
+    [
+        ("gin", 2, DESKTOP, 80),
+        ("indian", 6, PHONE, 26),
+        pytest.param("gin", 2, PHONE, 40, marks=pytest.mark.soak),
+        pytest.param("gin", 2, SIDEWAYS, 32, marks=pytest.mark.soak),
+        pytest.param("basic", 4, DESKTOP, 64, marks=pytest.mark.soak),
+        pytest.param("indian", 6, DESKTOP, 38, marks=pytest.mark.soak),
+    ],
+)
+async def test_face_up_hands_are_large_and_every_rank_shows(hall, visit, rules, players, device, least):
+    page = await replay_of(hall, visit, rules, players, device)
+
+    await expect(page.locator(".seat.open")).to_have_count(players)
+    assert await page.locator(".seat .card").first.evaluate(WIDTH) >= least
+    assert await page.locator(".seat .card > b").evaluate_all(UNREADABLE) == []
+    await expect(page.locator(".pile .card").last).to_be_in_viewport(ratio=1)
+    await expect(page.get_by_label("Step forward")).to_be_in_viewport(ratio=1)
+
+
+async def test_face_up_cards_keep_their_size_through_a_turn_and_follow_the_window(hall, visit):
+    page = await replay_of(hall, visit, "gin", 2, DESKTOP)
+    card, seq = page.locator(".seat .card").first, int(await page.locator("#table").get_attribute("data-seq"))
+    at_first = await card.evaluate(WIDTH)
+
+    for step in range(1, 4):
+        await page.get_by_label("Step forward").click()
+        await shows(page, seq + step)
+        assert await card.evaluate(WIDTH) == at_first
+
+    await page.set_viewport_size({"width": 1920, "height": 1080})
+    await page.wait_for_function("(old) => document.querySelector('.seat .card').offsetWidth > old * 1.3", arg=at_first)
+
+
+async def test_a_court_card_has_its_picture(hall, visit):
+    def holds_a_king(view):
+        return may("discard")(view) and any(card[0] == "K" for card in view["hand"])
+
+    page = await sit_in(visit, *await position(hall, "gin", holds_a_king), PHONE)
+
+    drawn = await page.locator(".hand .rank-K").first.evaluate(
+        """async (card) => {
+            const picture = new Image();
+            picture.src = /url\\("(.*?)"\\)/.exec(getComputedStyle(card, "::after").backgroundImage)[1];
+            await picture.decode();
+            return picture.src;
+        }"""
+    )
+
+    assert drawn.endswith("/courts/king.svg")
