@@ -76,8 +76,8 @@ def _card(card: Card) -> Markup:
     if card.startswith(JOKER):
         return Markup('<b class="named">Joker</b> as {}').format(_card(card[-2:]))
     sign, suit = _SUITS[card[1]]
-    return Markup('<b class="named{}" role="img" aria-label="{} of {}">{}</b>').format(
-        " red" * (card[1] in "hd"),
+    return Markup('<b class="named suit-{}" role="img" aria-label="{} of {}">{}</b>').format(
+        card[1],
         _RANK_NAMES[RANKS.index(card[0])],
         suit,
         card[0].replace("T", "10") + sign + _AS_TEXT,

@@ -19,30 +19,33 @@ const GROUP_GAP = 0.08; // of a card's width, as in felt.css
 
 /** How the seats with face-up cards are laid out. With `beside`, a name stands beside its cards. @typedef {{across: number, beside: boolean, width: number}} Layout */
 
-/** @type {WeakMap<HTMLElement, {setting: string, layout: Layout}>} */
+/** @type {WeakMap<HTMLElement, {setting: string, layout?: Layout, scale: number}>} */
 const chosen = new WeakMap();
 
 /** Call it after each drawing. Past the smallest size, the middle scrolls. @param {HTMLElement} root */
 export function fitCards(root) {
   const middle = root.querySelector(".felt > .middle");
   if (!(middle instanceof HTMLElement)) return;
-  fitFaceUp(root, middle);
-  for (const [scale, tight] of MIDDLES) {
+  const edges = [...root.querySelectorAll(".seats")].map((edge) => edge.querySelectorAll(".seat.open").length);
+  const setting = `${root.clientWidth} ${root.clientHeight} ${edges} ${middle.dataset.hand}`;
+  const before = chosen.get(root)?.setting === setting ? chosen.get(root) : undefined;
+  let layout = before?.layout;
+  root.classList.remove("tight");
+  if (!edges.some(Boolean)) root.style.removeProperty("--shown");
+  else if (!layout || !fits(root, middle, layout, KEPT)) layout = bestLayout(root, middle, Math.max(...edges));
+  if (layout) apply(root, layout);
+
+  // Within a hand the middle does not grow large again, or it would swell and shrink from turn to turn.
+  const sizes = MIDDLES.filter(([scale]) => !before || scale <= Math.max(before.scale, 1));
+  const found = sizes.find(([scale, tight]) => {
     root.classList.toggle("tight", tight);
-    if (middleFits(middle, scale)) break;
-  }
+    return middleFits(middle, scale);
+  });
+  chosen.set(root, { setting, layout, scale: found?.[0] ?? 1 });
 }
 
-/** @param {HTMLElement} root @param {HTMLElement} middle */
-function fitFaceUp(root, middle) {
-  const edges = [...root.querySelectorAll(".seats")].map((edge) => edge.querySelectorAll(".seat.open").length);
-  const most = Math.max(0, ...edges);
-  if (!most) return root.style.removeProperty("--shown");
-  root.classList.remove("tight");
-  const setting = `${root.clientWidth} ${root.clientHeight} ${edges} ${middle.dataset.hand}`;
-  const before = chosen.get(root);
-  if (before?.setting === setting && fits(root, middle, before.layout, KEPT)) return;
-
+/** @param {HTMLElement} root @param {HTMLElement} middle @param {number} most the face-up hands along one edge */
+function bestLayout(root, middle, most) {
   const counts = new Set([1, 2, 3, 4].map((rows) => Math.ceil(most / rows)));
   // The lowest first.
   const smallest = [...counts].flatMap((across) =>
@@ -50,12 +53,11 @@ function fitFaceUp(root, middle) {
   );
   const holds = (/** @type {Layout} */ layout) => fits(root, middle, layout, CHOSEN);
   const layouts = smallest.filter(holds).map((layout) => widened(layout, holds));
-  const layout =
+  return (
     layouts.sort((a, b) => b.width - a.width)[0] ??
     smallest.find((each) => isReadable(root, each, KEPT.step)) ??
-    smallest[smallest.length - 1];
-  chosen.set(root, { setting, layout });
-  apply(root, layout);
+    smallest[smallest.length - 1]
+  );
 }
 
 /** @param {Layout} layout @param {(layout: Layout) => boolean} holds @returns {Layout} */

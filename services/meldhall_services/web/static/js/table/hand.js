@@ -26,8 +26,10 @@ export class Hand {
   draw(view, width) {
     const { groups, cards } = this.ownCards;
     const rules = meldRules(view);
+    const roomy = view.traits.no_stock ? 1.4 : 1; // such a hand is a few cards, in one row
     const size = Math.round(
-      Math.max(46, Math.min(width / 5.6, innerHeight / (width < 600 && innerHeight > innerWidth ? 12.5 : 8.4), 140)),
+      roomy *
+        Math.max(46, Math.min(width / 5.6, innerHeight / (width < 600 && innerHeight > innerWidth ? 12.5 : 8.4), 140)),
     );
     const { step, rows } = fit(
       groups.map((group) => group.length),

@@ -19,7 +19,7 @@ export function lessonsFor(view) {
     [
       "raise",
       betting && may("raise"),
-      `Pairs and suited neighbours count nothing. Raise on ${betting?.qualifying} or less.`,
+      `A pair counts nothing, nor do neighbours in one suit. Raise on ${betting?.qualifying} or less.`,
     ],
     ["aim", picking, "Collect sets, like ", ["7s", "7h", "7d"], ", and runs, like ", ["4c", "5c", "6c"], "."],
     ["knock", may("knock"), "A knock ends the hand. You score if you have less deadwood than your opponent."],

@@ -148,13 +148,11 @@ export class LiveTable {
     if (results.token && hasCompany(view))
       results.phrases ??= new Phrases(view, results.token, () => results.refresh());
     this.draw(entries);
-    if (before) {
-      soundEntries(entries, view);
-      cheer(winIn(entries, view));
-    }
+    if (before) soundEntries(entries, view);
+    const cheering = cheer(before ? winIn(entries, view) : null);
     if (view.status === "ended") this.visitor.onEnd?.();
     putAwayInvitation(view);
-    results.hear(frame, !before);
+    results.hear(frame, !before, cheering);
     remindInDialogs(view);
     if (view.seat !== null)
       alertForTurn({ table: view, seat: view.seat, seq: view.seq }, callAt(view), !before && !document.hidden);

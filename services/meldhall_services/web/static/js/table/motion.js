@@ -48,9 +48,9 @@ export function withMotion(root, entries, redraw) {
   if (entries.length) for (const meld of grown) glow(meld);
 }
 
-/** Cards thrown up for a win. @param {keyof typeof CHEERS | null} won */
+/** Cards thrown up for a win. Returns whether any are. @param {keyof typeof CHEERS | null} won */
 export function cheer(won) {
-  if (!won || stillness.matches || document.hidden) return;
+  if (!won || stillness.matches || document.hidden) return false;
   const cards = Array.from({ length: CHEERS[won] }, (_, index) => face(CHEERING[index % CHEERING.length]));
   const layer = document.body.appendChild(h("div", { class: "cheer", "aria-hidden": true }, cards));
   const throws = cards.map((card, index) => {
@@ -65,6 +65,7 @@ export function cheer(won) {
     return card.animate(path, { duration: 1_300, delay: index * 25 }).finished;
   });
   Promise.allSettled(throws).then(() => layer.remove());
+  return true;
 }
 
 /** Every seat's cards fly from the stock in turn, and the upcard last. @param {HTMLElement} root */

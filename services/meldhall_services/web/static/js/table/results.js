@@ -13,6 +13,7 @@ import { scoreSheet } from "./score-sheet.js";
 import { wayBack } from "./top-bar.js";
 
 const LAST_MOVE_MS = 700; // time to see how the hand ended
+const CHEER_MS = 1_400;
 const ACCOUNT_OFFERED = "account-offered";
 
 export class Results {
@@ -44,8 +45,8 @@ export class Results {
     if (this.token && site.open_tables) this.#rematch ??= new Rematch(view, this.token, () => this.refresh());
   }
 
-  /** @param {Frame} frame @param {boolean} first whether the page has only just opened */
-  hear({ entries, view }, first) {
+  /** @param {Frame} frame @param {boolean} first whether the page has only just opened @param {boolean} cheering */
+  hear({ entries, view }, first, cheering) {
     const types = entries.map((entry) => entry.type);
     const between = view.score?.hand === view.hand_number || view.status === "ended";
     if (view.seat === null && !between && types.includes("dealt")) return this.#putAway(); // it would hide the play
@@ -53,7 +54,7 @@ export class Results {
       fillDialog(this.#dialog, this.#contents(view));
     } else if (first ? between : types.includes("hand_scored") || types.includes("match_ended")) {
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => this.show(), first ? 0 : LAST_MOVE_MS);
+      this.#timer = setTimeout(() => this.show(), first ? 0 : cheering ? CHEER_MS : LAST_MOVE_MS);
     }
   }
 
