@@ -31,8 +31,8 @@ async def replay_of(hall, visit, rules, players, device):
     ("rules", "players", "device", "least"),
     [
         ("gin", 2, DESKTOP, 80),
-        ("indian", 6, PHONE, 26),
-        pytest.param("gin", 2, PHONE, 40, marks=pytest.mark.soak),
+        pytest.param("indian", 6, PHONE, 24, marks=pytest.mark.soak),
+        pytest.param("gin", 2, PHONE, 38, marks=pytest.mark.soak),
         pytest.param("gin", 2, SIDEWAYS, 32, marks=pytest.mark.soak),
         pytest.param("basic", 4, DESKTOP, 64, marks=pytest.mark.soak),
         pytest.param("indian", 6, DESKTOP, 38, marks=pytest.mark.soak),

@@ -112,7 +112,12 @@ async def test_a_face_up_hand_shows_its_melds_then_its_deadwood_and_the_count(ha
     await shows(page, seq)
     for seat, best in enumerate(arrangements):
         box = page.locator(f'[data-place="seat-{seat}"]')
-        laid = await box.locator(".run > *").evaluate_all("(all) => all.map((each) => each.dataset.card ?? ',')")
+        laid = await box.locator(".run > *").evaluate_all(
+            """(all) => all.map((each) => {
+                const apart = each.offsetLeft >= each.previousSibling?.offsetLeft + each.offsetWidth;
+                return (apart ? "," : "") + each.dataset.card;
+            })"""
+        )
         groups = [group.split() for group in " ".join(laid).split(",")]
         assert groups[: len(best["melds"])] == best["melds"]
         assert sorted(card for group in groups[len(best["melds"]) :] for card in group) == sorted(best["deadwood"])

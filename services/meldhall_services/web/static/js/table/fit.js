@@ -10,11 +10,12 @@ const MIDDLES = [
   [0.76, true],
   [0.64, true],
 ];
-const WIDTHS = { least: 26, most: 190 }; // of a face-up card, in pixels
-// `step` is how much of each card must show, and `scale` how large the middle must be.
-// A size is chosen with some to spare, and kept while it will do, so that it does not change with every move.
-const CHOSEN = { step: 0.47, scale: 1 };
-const KEPT = { step: 0.4, scale: 0.76 };
+const WIDTHS = { least: 24, most: 190 }; // of a face-up card, in pixels
+// A size is chosen with room to `spare` for another card and another group, and with the middle at full `scale`.
+// It is then kept while it will do, so that it does not change with every move.
+const CHOSEN = { spare: 1.1, scale: 1 };
+const KEPT = { spare: 0, scale: 0.76 };
+const STEP = 0.46; // of a card's width, to show its rank and suit
 const GROUP_GAP = 0.08; // of a card's width, as in felt.css
 
 /** How the seats with face-up cards are laid out. With `beside`, a name stands beside its cards. @typedef {{across: number, beside: boolean, width: number}} Layout */
@@ -55,7 +56,7 @@ function bestLayout(root, middle, most) {
   const layouts = smallest.filter(holds).map((layout) => widened(layout, holds));
   return (
     layouts.sort((a, b) => b.width - a.width)[0] ??
-    smallest.find((each) => isReadable(root, each, KEPT.step)) ??
+    smallest.find((each) => isReadable(root, each, KEPT.spare)) ??
     smallest[smallest.length - 1]
   );
 }
@@ -79,18 +80,19 @@ function apply(root, { across, beside, width }) {
 }
 
 /** @param {HTMLElement} root @param {HTMLElement} middle @param {Layout} layout @param {typeof CHOSEN} wanted */
-function fits(root, middle, layout, { step, scale }) {
+function fits(root, middle, layout, { spare, scale }) {
   const felt = /** @type {HTMLElement} */ (middle.parentElement);
-  return isReadable(root, layout, step) && middleFits(middle, scale) && felt.scrollHeight <= felt.clientHeight;
+  return isReadable(root, layout, spare) && middleFits(middle, scale) && felt.scrollHeight <= felt.clientHeight;
 }
 
-/** @param {HTMLElement} root @param {Layout} layout @param {number} step */
-function isReadable(root, layout, step) {
+/** @param {HTMLElement} root @param {Layout} layout @param {number} spare */
+function isReadable(root, layout, spare) {
   apply(root, layout);
   return [...root.querySelectorAll(".seat.open > .run:not(:empty)")].every((run) => {
     const groups = run.querySelectorAll(".uncovered").length;
     return (
-      layout.width * (groups + GROUP_GAP * (groups - 1) + step * (run.childElementCount - groups)) <= run.clientWidth
+      layout.width * (groups + GROUP_GAP * (groups - 1) + STEP * (run.childElementCount - groups) + spare) <=
+      run.clientWidth
     );
   });
 }
