@@ -63,11 +63,11 @@ async def test_each_turn_alerts_once_in_the_ways_that_are_on(hall, visit):
     await play_turn(hall, table, tokens, page)
     await page.wait_for_function("() => alerts.length >= 4")
     assert await alerts(page) == [notice, "asked", "sound", "vibration"]
-    await expect(page).to_have_title("Your turn · Rummy · Meldhall")
+    await expect(page).to_have_title("Your turn · Ann v Bo, Rummy · Meldhall")
 
     for label in ("Sound", "Vibration", "The tab’s title"):
         await page.get_by_label(label).uncheck()
-    await expect(page).to_have_title("Rummy · Meldhall")
+    await expect(page).to_have_title("Ann v Bo, Rummy · Meldhall")
     for _ in range(2):
         await play_turn(hall, table, tokens, page)
     await page.wait_for_function("() => alerts.length >= 5")

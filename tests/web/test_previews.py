@@ -143,6 +143,16 @@ async def test_a_title_names_at_most_four_players(hall, rules, names, title):
     assert await title_of(hall, f"/tables/{(await hall.create(rules, names))['id']}") == title
 
 
+@pytest.mark.parametrize("names", ["AB", "ABCDE"])
+async def test_a_tables_script_keeps_its_title(hall, visit, names):
+    table, tokens = await hall.seated("basic", names)
+    await hall.turn(table, tokens)
+    page = await visit(f"/tables/{table}/watch")
+    await page.locator("#table[data-seq]").wait_for()
+
+    assert await page.title() == f"{await title_of(hall, page.url)} · Meldhall"
+
+
 async def test_a_profiles_script_keeps_its_title(hall, visit):
     player = await Member.join(hall)
     page = await visit(f"/players/{player.id}")

@@ -192,7 +192,7 @@ export class PracticeTable {
       ),
       h(
         "aside",
-        { class: "side" },
+        { class: "side", tabindex: 0 },
         h("h2", {}, "Scores"),
         standings(view),
         h("h2", {}, "This hand"),

@@ -178,7 +178,7 @@ export class ReplayViewer {
         ),
         h(
           "aside",
-          { class: "side" },
+          { class: "side", tabindex: 0 },
           findings.hands.length > 0 && [h("h2", {}, "Skill and luck"), skillAndLuck(findings, view)],
           h("h2", {}, "Scores"),
           scores(),

@@ -83,7 +83,7 @@ export function face(card, wild = null, props = {}) {
         props.class,
       ].flat(),
     },
-    h("b", {}, shown === JOKER ? "JOKER" : rankText(shown[0])),
+    h("b", { "data-rank": shown === JOKER ? "JOKER" : rankText(shown[0]) }),
     stands && shown !== JOKER && h("i", {}, held === JOKER ? "★" : "W"),
   );
 }

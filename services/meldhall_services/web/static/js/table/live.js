@@ -9,11 +9,10 @@ import { setSeatOnPage } from "../own-seats/holdings.js";
 import { hasSeenDeal, noteDealSeen, READY, TURN } from "../own-seats/turn-words.js";
 import { hasCompany, Phrases } from "../seeking/phrases.js";
 import { follow } from "../server/feed.js";
-import { gameTitle } from "../server/site.js";
 import { arrivalAt } from "../tournament/player-storage.js";
 import { announce, openDialog, toast } from "../ui/dialogs.js";
 import { h, patch } from "../ui/dom.js";
-import { setTitle } from "../ui/title.js";
+import { setTitle, tableTitle } from "../ui/title.js";
 import { abandonmentWarning } from "./abandonment.js";
 import { feedPath } from "./broadcast.js";
 import { spoken } from "./cards.js";
@@ -120,7 +119,7 @@ export class LiveTable {
   /** @param {View} view */
   #entitle(view) {
     if (view.seat !== null && view.status === "playing" && !document.hidden) noteDealSeen(view.id, view.seat);
-    setTitle(`${gameTitle(view.rules)} · Meldhall`, callAt(view));
+    setTitle(tableTitle(view), callAt(view));
   }
 
   /** @param {View} view */
@@ -195,7 +194,7 @@ export class LiveTable {
       h("main", { class: "felt" }, h("div", { class: "notices", key: "notices" }, notices), table),
       h(
         "aside",
-        { class: "side" },
+        { class: "side", tabindex: 0 },
         h("h2", {}, "Scores"),
         standings(view),
         h("h2", {}, "Play by play"),

@@ -4,7 +4,7 @@ import { toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { select } from "../ui/forms.js";
 import { Betting } from "./betting.js";
-import { spoken, written } from "./cards.js";
+import { written } from "./cards.js";
 import { depthsOpen, discard, meld, offer } from "./choices.js";
 import { pickDeepTake } from "./confirm.js";
 import { allowDragging } from "./drag.js";
@@ -135,7 +135,6 @@ export class PlayerPanel {
       class: ["button", choice.primary && choice.move && "primary"],
       key: choice.name,
       "data-choice": choice.name,
-      "aria-label": spoken(choice.label),
       "aria-disabled": !choice.move,
       "aria-keyshortcuts": KEYS[choice.name],
       onclick: () => this.#attempt(choice),

@@ -1,7 +1,9 @@
 /** The tab's title, which starts with whatever the player is wanted for, unless they have turned that off. */
 
 import { isOn, onAlertSettings } from "../alerts/settings.js";
+import { gameTitle } from "../server/site.js";
 
+const MOST_NAMES = 4;
 const SITE = / · Meldhall$/;
 
 let title = document.title;
@@ -16,6 +18,13 @@ export function setTitle(words, call) {
     document.querySelector('[property="og:title"]')?.setAttribute("content", words.replace(SITE, ""));
   [title, here] = [words, call];
   show();
+}
+
+/** As `gateway/pages/previews.py` words it, with the names as they are now. @param {View} view */
+export function tableTitle({ seats, rules }) {
+  const named = seats.length > MOST_NAMES ? seats.slice(0, MOST_NAMES - 1) : seats;
+  const more = named.length < seats.length ? ` and ${seats.length - named.length} more` : "";
+  return `${named.map(({ name }) => name).join(" v ")}${more}, ${gameTitle(rules)} · Meldhall`;
 }
 
 /** For when the operator masks a name while its page is open. @param {string} before @param {string} now */
