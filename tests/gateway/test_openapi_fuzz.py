@@ -98,11 +98,11 @@ def spare_the_token_holders(case):
             case.body["merge"] = 2
 
 
-def at_real_cards(case, cards, chance):
+def at_real_cards(case, cards, chance, is_plain):
     """Leads a valid request to a table with real cards. Returns the token for it."""
     evening, player = cards
     case.path_parameters["tournament"] = evening.id
-    if case.path.endswith(("/report", "/results")) and chance.random() < 0.5:  # a made-up result seldom fits the table
+    if is_plain and case.path.endswith(("/report", "/results")):  # a made-up result seldom fits the table
         case.body = {"totals": [100 + chance.randrange(20), chance.randrange(100)]}
     case.body |= {"round": 1, "table": 1} | ({"hand": 1} if "hand" in case.body else {})
     return evening.director if case.path.endswith("/results") else player
@@ -184,7 +184,7 @@ def fuzz(url, document, tokens, operator, players, cards, hosted, seed, phases, 
             token = operator  # these routes look at the token first, and a 401 or 403 says nothing of the body
         spare_the_token_holders(case)
         if re.search(AT_A_TABLE, case.path) and case.method == "POST" and is_led():
-            token = at_real_cards(case, cards, chance)
+            token = at_real_cards(case, cards, chance, mostly(0.5))
         if re.fullmatch("/v1/tables/.*/(cancel|invitations)", case.path) and is_led():
             case.path_parameters["table"], token = hosted["id"], hosted["host"]
         if case.path.endswith("/practice") and is_led():
