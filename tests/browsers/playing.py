@@ -1,9 +1,11 @@
 """Playing a seat through its page with a pointer. Only the choice of move comes from the API."""
 
+from meldhall_services.gateway.pages.render import STATIC
 from tests.web.players import CARD, sensible_move
 
 STOCK, TOP_OF_PILE = '[data-drag^="stock"]', '[data-drag="pile 1"]'
 HAND, PILE = '[data-drop="hand"]', '[data-drop^="pile"]'
+OWN_SEED = "return import(arguments[0]).then(({ ownSeed }) => ownSeed(arguments[1], 0))"
 
 
 def held(card):
@@ -17,8 +19,12 @@ def choice(name):
 async def take_seat(hall, page, rules, size, host="127.0.0.1"):
     """Ann sits down to one short hand against a bot. Returns the table and her token."""
     seats = ["Ann", {"name": "Bo", "bot": "greedy"}]
-    created = await hall.create(rules, seats, options={"max_hands": 1, "max_turns": 10})
-    await page.visit(created["seats"][0]["link"].replace("127.0.0.1", host), size)
+    while True:
+        created = await hall.create(rules, seats, options={"max_hands": 1, "max_turns": 10})
+        await page.visit(created["seats"][0]["link"].replace("127.0.0.1", host), size)
+        # WebKitGTK cannot import a seed whose first byte is zero, so at one table in 256 its page plays unsigned.
+        if not (await page.run(OWN_SEED, f"{STATIC}/js/fair/keys.js", created["id"])).startswith("00"):
+            break
     await page.press("button", "Take my seat as Ann")
     saved = f"meldhall:table:{created['id']}:seat:0"
     return created["id"], await page.until("return JSON.parse(localStorage.getItem(arguments[0]))?.value.token", saved)

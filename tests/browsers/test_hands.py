@@ -34,6 +34,7 @@ async def require_sheet(page, view):
 async def test_a_hand_is_dragged_and_tapped_to_its_sheet_and_every_move_is_signed(hall, page, pointer, size, rules):
     page.pointer = pointer
     table, token = await take_seat(hall, page, rules, size)
+    assert (await hall.view(table, token))["signing"]["key"], await page.run("return JSON.stringify(localStorage)")
     await page.run(NOTE_POINTERS)
 
     moves, view = await play_hand(hall, page, table, token)
