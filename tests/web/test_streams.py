@@ -1,5 +1,6 @@
 """Overlays behind a delay, their score sheets, and the addresses for a stream."""
 
+import json
 import re
 
 import pytest
@@ -33,6 +34,24 @@ async def test_the_overlay_ends_on_the_last_hands_sheet_and_cuts_none_of_it_off(
     cards = sum(len(group) for line in lines for group in (*line["melds"], line["laid_off"], line["deadwood"]))
     await expect(sheet.locator("[data-card]")).to_have_count(cards)
     await expect(sheet.locator("> .stack")).to_be_in_viewport(ratio=0.999)
+
+
+@pytest.mark.parametrize("players", [2, 8])
+async def test_a_table_full_of_melds_covers_no_seat_of_the_overlay(hall, visit, players):
+    table, _ = await finished(hall, "500", [f"Player {n}" for n in range(players)], max_hands=1)
+    steps = (await hall.http.get(f"/v1/tables/{table}/replay?hand=1")).json()["steps"]
+    view = [step["view"] for step in steps if step["view"]["stage"] == "move"][-1]
+    view["board"]["melds"] = [[rank + suit for suit in "cdh"] for rank in "23456789TJQK" * 2]
+    frame = f"data: {json.dumps({'entries': [], 'view': view})}\n\n"
+    page = await visit("about:blank", SCREEN)
+    await page.route("**/broadcast?*", lambda route: route.fulfill(body=frame, content_type="text/event-stream"))
+
+    await page.goto(f"/tables/{table}/overlay?delay=30")
+
+    await expect(page.locator(".cloth .meld")).to_have_count(24)
+    header, cloth, seats = [await page.locator(part).bounding_box() for part in (".scene > header", ".cloth", ".seats")]
+    assert cloth["y"] + cloth["height"] < seats["y"]
+    assert cloth["x"] > header["x"] + header["width"]
 
 
 async def test_the_stream_dialog_gives_the_casters_address_and_all_cards_may_have_any_delay(hall, visit):

@@ -14,6 +14,14 @@ import { abreast, seatBox } from "./seats.js";
 import { progressWords, waitingWords } from "./status.js";
 
 const LEAST_SCALE = 40; // percent
+/** The sizes of the stock, pile and melds, to be tried in turn. @type {[wide: boolean, scale: number][]} */
+const CLOTHS = [
+  [false, 1],
+  [true, 1],
+  [true, 0.85],
+  [true, 0.7],
+  [true, 0.55],
+];
 
 /**
  * Returns a function that takes the overlay down. `onEnd` is called once there is nothing more to show.
@@ -24,13 +32,19 @@ export function mountOverlay(root, table, delay, onEnd) {
   let narration = [];
   /** @type {View | null} */
   let before = null;
+  let cloth = 0;
   const feed = follow(feedPath(table, delay), {
     /** @param {Frame} frame */
     onFrame({ entries, view }) {
       startClocks(view);
       narration = narrated(stillFit(narration, before, view), entries, view);
+      // Within a hand it does not grow again, or it would swell and shrink with the lines of commentary.
+      if (view.hand_number !== before?.hand_number) cloth = 0;
       before = view;
-      withMotion(root, entries, () => patch(root, scene(view, narration.at(-1)?.phrase ?? [])));
+      withMotion(root, entries, () => {
+        patch(root, scene(view, narration.at(-1)?.phrase ?? []));
+        cloth = fitCloth(root, cloth);
+      });
       fitResult(root);
       if (view.status === "ended") onEnd?.();
     },
@@ -43,6 +57,21 @@ export function mountOverlay(root, table, delay, onEnd) {
     feed.stop();
     root.replaceChildren();
   };
+}
+
+/**
+ * Widens the melds' plate, and then draws its cards smaller, until it clears the seats. Returns the size that it has.
+ * @param {HTMLElement} root @param {number} first the index of the largest of `CLOTHS` to try
+ */
+function fitCloth(root, first) {
+  const [plate, seats] = [root.querySelector(".cloth"), root.querySelector(".seats")];
+  if (!(plate instanceof HTMLElement && seats instanceof HTMLElement)) return first;
+  for (let size = first; ; size++) {
+    const [wide, scale] = CLOTHS[size];
+    plate.classList.toggle("wide", wide);
+    plate.style.setProperty("--squeeze", `${scale}`);
+    if (size === CLOTHS.length - 1 || plate.offsetTop + plate.offsetHeight < seats.offsetTop) return size;
+  }
 }
 
 /** Nobody can scroll a stream, so a long sheet is widened, and then drawn smaller until it fits. @param {HTMLElement} root */
