@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.web.browser import DESKTOP, browser_test
-from tests.web.directing import event_of
+from tests.web.directing import event_of, headline
 from tests.web.test_looking import finished
 from tests.web.test_tournament_audience import SCREEN, play_round
 
@@ -52,6 +52,29 @@ async def test_a_table_full_of_melds_covers_no_seat_of_the_overlay(hall, visit, 
     header, cloth, seats = [await page.locator(part).bounding_box() for part in (".scene > header", ".cloth", ".seats")]
     assert cloth["y"] + cloth["height"] < seats["y"]
     assert cloth["x"] > header["x"] + header["width"]
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize(
+    ("plan", "names"),
+    [
+        ({"format": "knockout"}, ["Semi-final 1", "Final"]),
+        ({"format": "swiss", "rounds": 1, "cut": 2}, ["Round 1 · Table 1", "Final"]),
+    ],
+)
+async def test_an_overlay_names_a_knockouts_matches_and_the_console_counts_nobody_who_is_out(hall, visit, plan, names):
+    event = await event_of(hall, ["Ann", "Bo", "Cy", "Di"], **plan)
+    await play_round(event, 1)
+    overlay = await visit(f"{event.page}/overlay?number=1", SCREEN)
+    await expect(overlay.locator("#event span")).to_have_text(names[0])
+    console = await visit(event.console, DESKTOP)
+    await expect(headline(console)).to_have_text("Pair round 2")
+    await expect(console.locator(".banner")).not_to_contain_text("4 players present")
+
+    await event.start(2)
+    await overlay.reload()
+
+    await expect(overlay.locator("#event span")).to_have_text(names[1])
 
 
 async def test_the_stream_dialog_gives_the_casters_address_and_all_cards_may_have_any_delay(hall, visit):

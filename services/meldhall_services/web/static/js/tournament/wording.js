@@ -150,11 +150,26 @@ export function stageName(lines) {
   return FINALS[Math.log2(lines) - 1] ?? `Last ${lines}`;
 }
 
-/** In a knockout that was cut short, the last round is no final. @param {Round} round @param {Overview} view */
-export function roundName({ round, format }, { rounds, cut_short }) {
-  const lines = 2 ** (rounds - round + 1);
-  const staged = format === "knockout" && !cut_short;
-  return `Round ${round}${staged ? ` · ${stageName(lines)}` : ""}`;
+/**
+ * The lines of a knockout round's bracket, or else 0. In a knockout that was cut short, the last round is no final.
+ * @param {Pick<Round, "round" | "format">} round @param {Overview} view
+ */
+function linesOf({ round, format }, { rounds, cut_short }) {
+  return format === "knockout" && !cut_short ? 2 ** (rounds - round + 1) : 0;
+}
+
+/** @param {Round} round @param {Overview} view */
+export function roundName(round, view) {
+  const lines = linesOf(round, view);
+  return `Round ${round.round}${lines ? ` · ${stageName(lines)}` : ""}`;
+}
+
+/** As "Round 2 · Table 1", "Semi-final 1" or "Final". @param {Fixture} fixture @param {Format} format of its round @param {Overview} view */
+export function matchName({ round, number }, format, view) {
+  const lines = linesOf({ round, format }, view);
+  if (lines === 2) return stageName(lines);
+  const stage = lines ? stageName(lines) : `Round ${round}`;
+  return FINALS.includes(stage) ? `${stage.slice(0, -1)} ${number}` : `${stage} · Table ${number}`;
 }
 
 /** @param {number} seconds */

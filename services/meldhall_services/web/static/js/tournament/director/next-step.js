@@ -102,7 +102,7 @@ function gathering() {
 }
 
 /** @param {NextRound} next @returns {Banner} */
-function beforeRound({ round: number, status, starts_at }) {
+function beforeRound({ round: number, format, status, starts_at }) {
   const [expected, unlinked] = [members("expected"), members("unlinked")];
   /** @type {Preview | undefined} */
   const preview = read("/preview", { token, body: { start: { round: number } } });
@@ -144,9 +144,13 @@ function beforeRound({ round: number, status, starts_at }) {
         : "Each player needs their own QR code. It leads them to every table of the evening.";
     return { title: "Hand out the links", words, actions: [printButton("primary"), pairButton] };
   }
+  // The later rounds of a knockout or a round robin follow from its draw, whoever is present.
+  const isFree = format === "swiss" || !view.round;
   return {
     title: `Pair round ${number}`,
-    words: `${counted(view.present, "player")} present. You see the pairing, and can change it, before it starts.`,
+    words: isFree
+      ? `${counted(view.present, "player")} present. You see the pairing, and can change it, before it starts.`
+      : "You see the pairing before it starts.",
     notes: [view.plan.club && !view.round && MEMBERS_COME, ...(notes ?? [])],
     actions: [pairButton, waitingForLinks && printButton("")],
   };

@@ -6,7 +6,7 @@ import { byId, h } from "../../ui/dom.js";
 import { liveTables } from "../panes/pairings.js";
 import { scoreboard } from "../real-cards/scoreboard.js";
 import { read, redrawIn, show, view } from "../tournament.js";
-import { progressWords } from "../wording.js";
+import { matchName, progressWords } from "../wording.js";
 
 const RESULT_MS = 8_000;
 
@@ -30,12 +30,17 @@ function onEnd() {
   shown.leavesAt = Math.min(shown.leavesAt, performance.now() + RESULT_MS);
 }
 
+/** Only the round itself says whether it is past the cut. @param {Fixture} fixture @returns {Format} */
+function formatOf({ round }) {
+  return (view.plan.cut && read(`/rounds/${round}`, { enough: () => true })?.format) || view.plan.format;
+}
+
 function draw() {
   /** @type {Fixture | undefined} */
   const latest = read(`/follow?${byId("event").dataset.query}`)?.table;
   if (latest) moveTo(latest);
   const { fixture } = shown;
-  const where = fixture ? `Round ${fixture.round} · Table ${fixture.number}` : progressWords(view);
+  const where = fixture ? matchName(fixture, formatOf(fixture), view) : progressWords(view);
   return [
     h("p", { class: "plate" }, h("b", { class: "clip" }, view.plan.name), " ", h("span", {}, where)),
     fixture && !fixture.online && scoreboard(fixture, delayInAddress() ?? 0, onEnd),
