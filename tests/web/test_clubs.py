@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from meldhall_services.gateway.routes.clubs.demo import make_demo_club
 from tests.clubs.secretary import Secretary
 from tests.hall import open_hall
+from tests.moderation.operating import Operator
 from tests.web import clubs
 from tests.web import real_cards as cards
 from tests.web.accounts import Member, stored
@@ -272,3 +273,43 @@ async def test_members_with_ratings_are_drawn_by_lot_until_the_secretary_chooses
             await page.get_by_label("Seed by the ratings").check()
         event = await clubs.create_event(page, club)
         assert {each["rating"] for each in await event.get("/players")} == ratings
+
+
+@pytest.mark.soak
+async def test_a_season_that_has_ended_leads_to_its_table_and_to_the_next(hall, visit):
+    console, _ = await clubs.found(hall, visit, "Corner Club", ["Ann", "Bo"])
+    await press(console, "Choose its scoring")
+    await submit(console, "Start the season", Name="Winter")
+    await press(console, "Seasons", "End: Winter")
+    await submit(console, "Sign and end")
+
+    await expect(headline(console)).to_have_text("The season is over")
+    await expect(button(console, "Start the next season")).to_be_visible()
+    await link(console, "See the final table").click()
+    await expect(console.get_by_role("heading", level=1)).to_have_text("Winter")
+
+
+@pytest.mark.soak
+async def test_the_tabs_of_a_clubs_open_pages_lose_a_name_that_is_changed_or_masked(hall, visit):
+    console, club = await clubs.found(hall, visit, "Corner Club", ["Ogre", "Bo"])
+    await press(console, "Choose its scoring")
+    await submit(console, "Start the season", Name="Rude")
+    table = await visit(f"/clubs/{club.id}")
+    await link(table, "Scoring and audit").click()
+    public, member = await visit(f"/clubs/{club.id}"), await visit(f"/clubs/{club.id}/members/1")
+    await expect(member.get_by_role("heading", level=1)).to_have_text("Ogre")
+
+    await press(console, "Club", "Rename the club")
+    await submit(console, "Rename", Name="Gin Circle")
+    for name in "Ogre", "Rude":
+        await Operator(hall).mask(name)
+
+    for page, title in [
+        (console, "Gin Circle, Rummy club"),
+        (public, "Gin Circle, Rummy club"),
+        (member, r"Masked \d+, member of Gin Circle"),
+        (table, r"Masked \d+, club season"),
+    ]:
+        await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        await expect(page).to_have_title(re.compile(f"^{title} · Meldhall$"))
+    await expect(link(member, "Gin Circle")).to_be_visible()

@@ -5,6 +5,7 @@ import { switcher } from "../tournament/layout.js";
 import { messageOf } from "../ui/dialogs.js";
 import { byId, h, patch } from "../ui/dom.js";
 import { pager } from "../ui/pager.js";
+import { renameInTitle } from "../ui/title.js";
 
 const REFRESH_MS = 15_000;
 
@@ -107,6 +108,17 @@ export function paging(size) {
   }
   return { offset, query: `offset=${offset}&limit=${size}`, buttons };
 }
+
+/** Keeps a name in the tab's title true when it is changed or masked. @param {string} [shown] the name there now */
+export function titleKeeper(shown) {
+  return (/** @type {string} */ name) => {
+    renameInTitle(shown ?? name, name);
+    shown = name;
+  };
+}
+
+/** For the name of the page's club, or of its season. */
+export const keepTitle = titleKeeper(root.dataset.name);
 
 /** @param {string} name @param {string} about @param {Child[]} links */
 export function heading(name, about, ...links) {

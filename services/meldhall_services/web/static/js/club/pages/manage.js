@@ -8,7 +8,7 @@ import { panel } from "../../ui/panels.js";
 import { publicLink, shareLink } from "../../ui/share.js";
 import { counted } from "../../ui/words.js";
 import { ownLinkButtons } from "../own-link.js";
-import { api, heading, home, loading, read, root, show, tabbed } from "../page.js";
+import { api, heading, home, keepTitle, loading, read, root, show, tabbed } from "../page.js";
 import { eventWords } from "../panes/events.js";
 import { admitted, change, secretary, secretaryPage, token } from "../secretary/access.js";
 import { consoleLink, eventsPane } from "../secretary/events.js";
@@ -47,9 +47,17 @@ function nextStep({ members, events, seasons }, live) {
   }
   if (!season) {
     const words = "A season adds up your events to a table. An event outside one is a friendly.";
+    const [last] = seasons;
+    if (last) {
+      const actions = [
+        button("Start the next season", startSeason, "primary"),
+        link("See the final table", `/seasons/${last.id}`),
+      ];
+      return { over: last.name, title: "The season is over", words, actions };
+    }
     return {
-      over: !seasons.length && "Step 2 of 3",
-      title: seasons.length ? "No season is running" : "Start a season",
+      over: "Step 2 of 3",
+      title: "Start a season",
       words,
       actions: button("Choose its scoring", startSeason, "primary"),
     };
@@ -90,6 +98,7 @@ function page() {
   /** @type {[Schemas["ClubView"] | undefined, Schemas["EventList"] | undefined]} */
   const [view, live] = [read(api), read(`${api}/events?live=true`, token)];
   if (!view || !live) return [heading(root.dataset.name ?? "", ""), loading()];
+  keepTitle(view.name);
   return [
     heading(
       view.name,

@@ -11,6 +11,7 @@ import {
   club,
   column,
   heading,
+  keepTitle,
   loading,
   memberLink,
   paging,
@@ -19,6 +20,7 @@ import {
   root,
   show,
   tabbed,
+  titleKeeper,
   wayUp,
 } from "../page.js";
 import { eventPoints } from "../panes/table.js";
@@ -118,15 +120,19 @@ function headToHead({ head_to_head, opponents }) {
 
 /** Kept while another tab or page is fetched, so that the heading stays. @type {Member | undefined} */
 let last;
+const keepNameInTitle = titleKeeper();
 
 show(() => {
   const rivals = `limit=1&opponents=${Math.min(paging(OPPONENTS).offset + OPPONENTS, MOST_OPPONENTS)}`;
   /** @type {Member | undefined} */
   const member = read(`${api}/members/${number}?${chosen("show") === "rivals" ? rivals : paging(EVENTS).query}`);
   last = member ?? last;
-  const up = wayUp(root.dataset.name ?? "");
+  const clubName = read(api)?.name ?? root.dataset.name;
+  keepTitle(clubName);
+  const up = wayUp(clubName);
   if (!last) return [up, loading()];
   const { name, left, events } = last;
+  keepNameInTitle(name);
   return [
     up,
     heading(name, `${left ? "Has left the club" : "Member"} · ${counted(events, "event")}`),

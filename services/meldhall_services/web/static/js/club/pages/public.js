@@ -11,7 +11,21 @@ import { h } from "../../ui/dom.js";
 import { counted, figure, listed } from "../../ui/words.js";
 import { findLink, keptLink } from "../links.js";
 import { ownLinkButtons } from "../own-link.js";
-import { api, choose, chosen, club, heading, home, loading, read, refresh, root, show, tabbed } from "../page.js";
+import {
+  api,
+  choose,
+  chosen,
+  club,
+  heading,
+  home,
+  keepTitle,
+  loading,
+  read,
+  refresh,
+  root,
+  show,
+  tabbed,
+} from "../page.js";
 import { eventLine, eventList, eventWords } from "../panes/events.js";
 import { memberList, ratingList, seasonList } from "../panes/lists.js";
 import { progress, readSeason, seasonTable } from "../panes/table.js";
@@ -128,6 +142,7 @@ show(() => {
   const current = now();
   if (!view) return [heading(root.dataset.name ?? "", ""), loading()];
   const { name, members, secretaries, seasons } = view;
+  keepTitle(name);
   return [
     heading(
       name,

@@ -5,7 +5,7 @@ import { link } from "../../tournament/layout.js";
 import { h } from "../../ui/dom.js";
 import { panel } from "../../ui/panels.js";
 import { keptLink } from "../links.js";
-import { club, heading, home, loading, root, show, tabbed, wayUp } from "../page.js";
+import { club, heading, home, keepTitle, loading, root, show, tabbed, wayUp } from "../page.js";
 import { eventList } from "../panes/events.js";
 import { progress, readSeason, seasonTable } from "../panes/table.js";
 import { scoringWords } from "../scoring.js";
@@ -57,6 +57,7 @@ function about(season) {
 show(() => {
   const season = readSeason(id);
   if (!season) return [heading(root.dataset.name ?? "", ""), loading()];
+  keepTitle(season.name);
   return [
     wayUp(season.club_name),
     heading(
