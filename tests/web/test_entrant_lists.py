@@ -39,6 +39,8 @@ async def test_a_question_is_answered_and_rows_are_chosen_before_anybody_is_ente
     await expect(button(dialog, "Enter them")).to_be_focused()
     await press(page, "Leave them out")
     await expect(names).to_have_count(2)
+    leave = dialog.get_by_role("button", name="Leave out").first
+    await expect(leave).to_have_css("white-space", "nowrap")
     await press(page, "Keep Ines Okafor")
     await expect(names).to_have_count(3)
     await press(page, "Leave out Jiří Dvořák")
