@@ -95,7 +95,7 @@ async def test_bots_have_their_own_board_and_beating_them_earns_no_place(hall, v
     await expect(page.locator("#board")).to_contain_text("You need 10 more rated matches against people")
     await page.get_by_role("link", name="Bots").click()
 
-    await expect(page.locator("tbody th")).to_have_text([f"{robot.handle}Bot", "Casual bot"])
+    await expect(page.locator("tbody th")).to_have_text([f"{robot.handle}Bot", "Greedy bot"])
 
 
 @pytest.mark.soak

@@ -53,12 +53,13 @@ async def test_a_seek_ends_with_its_page_outlasts_a_lapse_and_an_absentee_and_is
         await expect(sheet(page)).to_contain_text("Your search goes on")
 
         await page.evaluate("() => { const now = Date.now; Date.now = () => now() + 10_000 }")
-        await press(page, "Strong bot")
+        await press(page, "Greedy bot")
         view = await hall.view(await dealt(page))
         assert {(each["name"] == HOSTILE_NAME, each["bot"]) for each in view["seats"]} == {
             (True, None),
-            (False, "strong"),
+            (False, "greedy"),
         }
+        assert "Greedy bot" in [each["name"] for each in view["seats"]]  # as its button called it
         await page.close()
 
 

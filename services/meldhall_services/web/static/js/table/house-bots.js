@@ -5,7 +5,7 @@ import { gameOf } from "../server/site.js";
 export const HOUSE_BOTS = new Map([
   ["master", "Master bot"],
   ["strong", "Strong bot"],
-  ["greedy", "Casual bot"],
+  ["greedy", "Greedy bot"],
   ["random", "Random bot"],
 ]);
 
