@@ -9,6 +9,7 @@ from meldhall.rules.notation import parse_move, write_move
 browser_test = pytest.mark.asyncio(loop_scope="session")
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+SIDEWAYS = PHONE | {"viewport": {"width": 740, "height": 360}}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 INSECURE_HOST = "club.test"  # the browser resolves it to the test's own server, and takes it for a plain HTTP site
 HOSTILE_NAME = "<img src=x onerror=alert(1)>"

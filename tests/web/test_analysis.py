@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.analysis.test_hands import SHORT_GIN
-from tests.web.browser import DESKTOP, PHONE, browser_test
+from tests.web.browser import DESKTOP, PHONE, SIDEWAYS, browser_test
 from tests.web.players import may, position
 from tests.web.test_replay import choose, stands_at
 
@@ -32,6 +32,19 @@ async def test_a_files_mistake_is_found_and_the_better_move_is_shown_on_the_card
     await expect(page.locator(".ticker")).to_have_text("Bo drew")  # which Ann did not see
     await page.get_by_role("button", name="Skill and luck").click()
     await expect(page.get_by_role("dialog")).to_contain_text("1 mistake")
+
+
+@pytest.mark.soak
+async def test_a_phone_on_its_side_shows_the_comment_and_every_control(visit):
+    page = await visit("/replay", SIDEWAYS)
+    await choose(page, SHORT_GIN.replace("discard 2d", "discard 4c").encode())
+    await page.get_by_role("button", name="Analyse").click()
+    await page.get_by_label("Point of view").select_option("0")
+    await page.get_by_label("Next mistake").dispatch_event("click")  # a tap would scroll to it
+    await stands_at(page, 5)
+
+    for part in (".comment", ".analysis .buttons", ".transport .buttons", ".transport .pickers", ".card.worse"):
+        await expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
 @pytest.mark.soak

@@ -173,8 +173,7 @@ export class ReplayViewer {
             h("p", { class: "notice" }, hidden),
           ),
           felt(view, { near, sees, narration }),
-          analysisStrip(findings, view, looking),
-          this.#controls(view, scored),
+          h("div", { class: "replay-panels" }, analysisStrip(findings, view, looking), this.#controls(view, scored)),
         ),
         h(
           "aside",
