@@ -3,12 +3,11 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.web.browser import DESKTOP, PHONE, browser_test
+from tests.web.browser import DESKTOP, PHONE, SIDEWAYS, browser_test
 from tests.web.players import may, position, shows, sit_in
 
 pytestmark = browser_test
 
-SIDEWAYS = PHONE | {"viewport": {"width": 740, "height": 360}}
 WIDTH = "(card) => card.offsetWidth"
 UNREADABLE = """(ranks) => ranks.filter((rank) => {
     const { x, y, width, height } = rank.getBoundingClientRect();
@@ -60,6 +59,33 @@ async def test_face_up_cards_keep_their_size_through_a_turn_and_follow_the_windo
 
     await page.set_viewport_size({"width": 1920, "height": 1080})
     await page.wait_for_function("(old) => document.querySelector('.seat .card').offsetWidth > old * 1.3", arg=at_first)
+
+
+@pytest.mark.soak
+async def test_a_tip_and_a_large_hand_leave_the_melds_in_sight(hall, visit):
+    def is_crowded(view):
+        laid = sum(len(meld) for meld in view["board"]["melds"])
+        return may("discard")(view) and len(view["hand"]) == 14 and 12 <= laid <= 18
+
+    crowded = await position(hall, "500", is_crowded, ("Mum", "Grandad", "Alexandra"), options={"hand_size": 13})
+    page = await sit_in(visit, *crowded, PHONE)
+
+    for size in (PHONE["viewport"], {"width": 360, "height": 600}, {"width": 640, "height": 360}):
+        await page.set_viewport_size(size)
+        for shown in (page.get_by_role("note", name="Tip"), page.locator(".pile"), page.locator(".meld").last):
+            await expect(shown).to_be_in_viewport(ratio=0.99)
+        await expect(page.locator(".actions")).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.soak
+async def test_a_clock_does_not_push_a_count_under_the_cards(hall, visit):
+    table, tokens, view = await position(hall, "gin", may("pass"), clock={"turn": 45, "bank": 120})
+    await hall.move(table, tokens[view["seat"]], view["seq"], "resign")
+    page = await visit(f"/tables/{table}/replay?at={view['seq']}&analysis=on", DESKTOP)
+    await expect(page.locator(".win-curve")).to_be_visible()
+
+    plate = page.locator(".beside .who:has(.clock):has(.tally)")
+    assert await plate.evaluate("(plate) => plate.scrollWidth <= plate.clientWidth")
 
 
 async def test_a_court_card_has_its_picture(hall, visit):

@@ -39,6 +39,8 @@ async def test_a_preset_is_told_before_sitting_and_in_the_rules_and_is_remembere
     friend = await visit(link, PHONE)
     await expect(friend.get_by_role("list", name="House rules").get_by_role("listitem")).to_have_count(4)
     await expect(friend.locator(".waiting")).to_contain_text("Each player is dealt 7 cards.")
+    await expect(friend.get_by_label("Your name")).to_be_in_viewport(ratio=1)
+    await expect(friend.get_by_role("button", name="Take my seat")).to_be_in_viewport(ratio=1)
     await friend.get_by_role("button", name="Rules").tap()
     rules = friend.get_by_role("dialog").locator("article")
     for told in ("dealt 7 cards", "5 when played below a two", "only by discarding", "needs two natural cards"):

@@ -31,18 +31,27 @@ export function fitCards(root) {
   const setting = `${root.clientWidth} ${root.clientHeight} ${edges} ${middle.dataset.hand}`;
   const before = chosen.get(root)?.setting === setting ? chosen.get(root) : undefined;
   let layout = before?.layout;
-  root.classList.remove("tight");
+  root.classList.remove("tight", "crammed");
   if (!edges.some(Boolean)) root.style.removeProperty("--shown");
   else if (!layout || !fits(root, middle, layout, KEPT)) layout = bestLayout(root, middle, Math.max(...edges));
   if (layout) apply(root, layout);
 
   // Within a hand the middle does not grow large again, or it would swell and shrink from turn to turn.
   const sizes = MIDDLES.filter(([scale]) => !before || scale <= Math.max(before.scale, 1));
-  const found = sizes.find(([scale, tight]) => {
+  let scale = largestMiddle(root, middle, sizes);
+  if (!scale && root.querySelector(".tip") && root.querySelector(".seats.far")) {
+    root.classList.add("crammed");
+    scale = largestMiddle(root, middle, sizes);
+  }
+  chosen.set(root, { setting, layout, scale: scale ?? 1 });
+}
+
+/** Leaves the middle at the first of these that fits, or at the last. @param {HTMLElement} root @param {HTMLElement} middle @param {typeof MIDDLES} sizes */
+function largestMiddle(root, middle, sizes) {
+  return sizes.find(([scale, tight]) => {
     root.classList.toggle("tight", tight);
     return middleFits(middle, scale);
-  });
-  chosen.set(root, { setting, layout, scale: found?.[0] ?? 1 });
+  })?.[0];
 }
 
 /** @param {HTMLElement} root @param {HTMLElement} middle @param {number} most the face-up hands along one edge */

@@ -51,7 +51,7 @@ function standing(view, seat, open) {
   if (words || !spot) return h("span", {}, words);
   return [
     !open && h("span", { class: "held" }, spot.holds, h("span", {}, spot.holds === 1 ? " card" : " cards")),
-    Boolean(spot.played) && h("span", {}, `${spot.played} points laid`),
+    Boolean(spot.played) && h("span", {}, spot.played, h("span", { class: "unit" }, " points"), " laid"),
   ];
 }
 

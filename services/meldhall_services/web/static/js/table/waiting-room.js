@@ -53,7 +53,9 @@ export function waitingRoom(view, invitation) {
     houseRules && h("div", { class: "notice" }, h("b", {}, `Not the usual ${gameTitle(view.rules)}:`), houseRules),
     view.rated && h("p", { class: "small" }, "Rated, if everybody sits down signed in to an account."),
     view.unlisted && h("p", { class: "small" }, "Unlisted: only those who have a link can find this game."),
-    invitation || h("p", { class: "muted small" }, waitingWords(view), " ", explanation(view)),
+    invitation
+      ? h("div", { class: "invitation stack" }, invitation)
+      : h("p", { class: "muted small" }, waitingWords(view), " ", explanation(view)),
     inviting && loopbackWarning(publicLink("/")),
     hosting && h("div", { class: "row" }, cancel),
   );
