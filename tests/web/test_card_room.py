@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from meldhall.rules import GAMES
+from tests.web.accounts import Member
 from tests.web.browser import DESKTOP, PHONE, browser_test
 from tests.web.directing import press
 from tests.web.players import Thumb, choice, may, position, sensible_move, shows, sit_in
@@ -142,3 +143,36 @@ async def test_the_last_sheet_leads_a_player_to_play_and_a_spectator_to_watch(ha
         page = await visit(f"/tables/{table}{address}", PHONE)
         await expect(page.locator("dialog footer .primary")).to_have_text([main])
         await expect(page.locator("dialog footer .primary")).to_be_focused()
+
+
+@pytest.mark.soak
+async def test_the_word_guest_does_not_cut_a_name_short_on_a_sheet(hall, visit):
+    table, tokens = await hall.seated("vegas", ["Grandad"], options={"max_hands": 1})
+    await hall.play(table, tokens)
+
+    page = await (await Member.join(hall)).visit(hall, visit, f"/tables/{table}/watch")
+
+    await expect(page.locator(".line .tagged > .badge")).to_have_text("Guest")
+    assert await page.locator(".line .tagged > .name").evaluate("(name) => name.scrollWidth <= name.clientWidth")
+
+
+@pytest.mark.soak
+async def test_back_from_a_rematch_leads_to_it_again_until_it_is_over(hall, visit):
+    table, tokens = await hall.seated("vegas", ["Ann"], options={"max_hands": 1})
+    await hall.play(table, tokens)
+    page = await visit(f"/tables/{table}#{tokens[0]}", PHONE)
+    main = page.locator("dialog footer .primary")
+    await main.tap()
+    await expect(choice(page, "bet")).to_be_visible()
+    rematch = page.url
+
+    await page.go_back()
+
+    await expect(main).to_have_text("Back to the rematch")
+    await main.tap()
+    await choice(page, "bet").tap()
+    assert page.url == rematch
+    await choice(page, "raise").tap()
+    await expect(main).to_have_text("Play again")
+    await page.goto(f"/tables/{table}")
+    await expect(main).to_have_text("Play again")

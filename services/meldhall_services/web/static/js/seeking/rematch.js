@@ -2,6 +2,9 @@
 
 import { asAccount, onSession, signedIn } from "../account/session.js";
 import { openSignUp } from "../account/sign-up.js";
+import { load, save } from "../browser/storage.js";
+import { onHoldings, places } from "../own-seats/holdings.js";
+import { wayTo } from "../own-seats/turn-words.js";
 import { get, Problem, post } from "../server/api.js";
 import { h } from "../ui/dom.js";
 import { listed } from "../ui/words.js";
@@ -26,15 +29,22 @@ export class Rematch {
     this.token = token;
     this.onChange = onChange;
     this.path = `/v1/tables/${view.id}/rematch`;
+    this.remembered = `table:${view.id}:rematch`;
     this.others = view.seats.flatMap(({ bot }, seat) => (bot || seat === view.seat ? [] : [seat]));
     document.addEventListener("visibilitychange", () => this.#look());
     onSession(onChange);
+    onHoldings(() => load(this.remembered) && onChange());
     this.#look();
   }
 
   /** How it stands, and the buttons. @param {boolean} autofocus */
   draw(autofocus) {
     const seek = this.#own?.seek;
+    const inPlay = this.#inPlay;
+    if (inPlay) {
+      const back = h("a", { class: "button primary", autofocus, ...wayTo(inPlay) }, "Back to the rematch");
+      return h("div", { class: "rematch", key: "rematch" }, back);
+    }
     const words = this.#words();
     const ratable = this.#known ? !this.#known.not_ratable : Boolean(this.view.rated);
     return h(
@@ -44,6 +54,12 @@ export class Rematch {
       seek?.status !== "matched" &&
         (ratable ? [false, true] : [false]).map((each) => this.#button(each, ratable, autofocus)),
     );
+  }
+
+  /** The seat at a rematch that has begun. The browser's Back button leads here from it, and nobody would see another offer. */
+  get #inPlay() {
+    const table = load(this.remembered);
+    return places.find((place) => place.table.id === table);
   }
 
   /** The terms of this seat's offer, while it stands. */
@@ -101,7 +117,8 @@ export class Rematch {
     const id = signedIn()?.id;
     const asGuest = !id || view.seats.some(({ account }, seat) => account === id && seat !== view.seat);
     const make = (/** @type {string} */ key) => (asGuest ? send(key) : asAccount((account) => send(key, account)));
-    this.#own = { seek: new Seek({ make, renewedAfter: ["gone"] }, this.onChange), rated };
+    const onTable = (/** @type {string} */ table) => save(this.remembered, table);
+    this.#own = { seek: new Seek({ make, renewedAfter: ["gone"], onTable }, this.onChange), rated };
     this.onChange();
   }
 

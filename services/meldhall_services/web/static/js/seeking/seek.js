@@ -27,6 +27,7 @@ const ENDINGS = {
  * @typedef {object} Wish
  * @property {(key: string) => Promise<Schemas["SeekMade"]>} make sends it, with that Idempotency-Key
  * @property {(keyof typeof ENDINGS)[]} [renewedAfter] the endings after which it is made again unnoticed
+ * @property {(table: string) => void} [onTable] hears of the table at which everybody has sat
  */
 
 /** A page follows one at a time. @type {Seek | undefined} */
@@ -155,6 +156,7 @@ export class Seek {
       this.#tell({ calledOff: true, table: view });
       return false;
     }
+    this.wish.onTable?.(held.table);
     const href = seatAddress(held.table, held.seat);
     if (document.hidden) {
       await alertPlayer({ id: `found ${view.id}`, title: "Opponent found", body: tableWords(view, held.seat), href });
