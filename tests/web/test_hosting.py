@@ -164,7 +164,7 @@ async def test_a_table_without_a_clock_warns_before_it_is_abandoned(visit, tmp_p
         clock.now += 21 * 3_600_000 - 600_000
 
         page = await visit(f"{hall.url}/tables/{table}#{tokens[view['seat']]}", PHONE)
-        await expect(page.locator(".notices")).to_have_text("Unless you move, this table is abandoned in 3 h.")
+        await expect(page.locator(".notices .notice")).to_have_text("Unless you move, this table is abandoned in 3 h.")
         await page.goto(hall.url)
         await expect(page.locator(".call")).to_contain_text("Abandoned in 3 h")
         await expect(page.locator("#yours")).to_contain_text("Abandoned in 3 h")
