@@ -88,6 +88,20 @@ async def test_a_clock_does_not_push_a_count_under_the_cards(hall, visit):
     assert await plate.evaluate("(plate) => plate.scrollWidth <= plate.clientWidth")
 
 
+@pytest.mark.soak
+async def test_a_long_name_does_not_squeeze_the_number_of_the_hand(hall, visit):
+    table, tokens = await hall.seated("vegas", ["Alexandra-Marie"], options={"max_hands": 1})
+    await hall.play(table, tokens)
+    page = await visit(f"/tables/{table}/replay", DESKTOP)
+    hand = page.get_by_label("Hand", exact=True)
+    await expect(page.get_by_role("button", name="Analyse")).to_be_visible()
+    with_room = await hand.evaluate(WIDTH)
+
+    await page.set_viewport_size(PHONE["viewport"])
+
+    assert await hand.evaluate(WIDTH) == with_room
+
+
 async def test_a_court_card_has_its_picture(hall, visit):
     def holds_a_king(view):
         return may("discard")(view) and any(card[0] == "K" for card in view["hand"])

@@ -39,7 +39,7 @@ export function fitCards(root) {
   // Within a hand the middle does not grow large again, or it would swell and shrink from turn to turn.
   const sizes = MIDDLES.filter(([scale]) => !before || scale <= Math.max(before.scale, 1));
   let scale = largestMiddle(root, middle, sizes);
-  if (!scale && root.querySelector(".tip") && root.querySelector(".seats.far")) {
+  if (!(scale && feltFits(middle)) && root.querySelector(".tip") && root.querySelector(".seats.far")) {
     root.classList.add("crammed");
     scale = largestMiddle(root, middle, sizes);
   }
@@ -90,8 +90,13 @@ function apply(root, { across, beside, width }) {
 
 /** @param {HTMLElement} root @param {HTMLElement} middle @param {Layout} layout @param {typeof CHOSEN} wanted */
 function fits(root, middle, layout, { spare, scale }) {
+  return isReadable(root, layout, spare) && middleFits(middle, scale) && feltFits(middle);
+}
+
+/** @param {HTMLElement} middle */
+function feltFits(middle) {
   const felt = /** @type {HTMLElement} */ (middle.parentElement);
-  return isReadable(root, layout, spare) && middleFits(middle, scale) && felt.scrollHeight <= felt.clientHeight;
+  return felt.scrollHeight <= felt.clientHeight;
 }
 
 /** @param {HTMLElement} root @param {Layout} layout @param {number} spare */
