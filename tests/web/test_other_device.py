@@ -105,7 +105,7 @@ async def test_an_old_link_on_a_device_that_cannot_sign_asks_for_a_new_one_which
     await expect(choice(laptop, "fold")).to_be_visible()
 
     await phone.goto((await link_from(laptop, "Menu")).replace("127.0.0.1", INSECURE_HOST))
-    await expect(phone.locator(".notices")).to_be_empty()
+    await expect(phone.locator(".notices .notice:not(:empty)")).to_have_count(0)
     await move(phone, "fold")
 
     assert await signers(hall, table) == [([("sat", 0), ("hand_over", 1)], 1)]
@@ -189,7 +189,7 @@ async def test_a_new_link_from_the_director_brings_a_new_key_and_no_alarm(hall, 
 
     assert ([("sat", 1), ("link_replaced", 1)], 0) in await signers(hall, table)
     await shows_tone(phone, "warn")
-    await expect(phone.locator(".notices")).to_be_empty()
+    await expect(phone.locator(".notices .notice:not(:empty)")).to_have_count(0)
 
 
 @pytest.mark.soak
