@@ -36,6 +36,11 @@ export function lessonsFor(view) {
     ],
     ["drop", may("drop"), "With a poor hand you may drop out, for a fixed cost."],
     ["meld", may("meld"), "You have a meld. Tap its cards and then Meld, to put it on the table."],
+    [
+      "points",
+      board.spots.some(({ played }) => played),
+      "Each card that you lay down scores for you, even on another player’s meld.",
+    ],
     ["layoff", may("layoff"), "You can add to a meld on the table, anyone’s. Tap your card, and then that meld."],
     ["swap", may("swap"), "You hold the card that a joker on the table stands for. Swap it, and the joker is yours."],
     [

@@ -48,7 +48,7 @@ function remark(view, seat) {
 function standing(view, seat, open) {
   const words = remark(view, seat);
   const spot = view.board?.spots[seat];
-  if (words || !spot) return h("span", {}, words);
+  if (words || !spot) return words && h("span", {}, words);
   return [
     !open && h("span", { class: "held" }, spot.holds, h("span", {}, spot.holds === 1 ? " card" : " cards")),
     Boolean(spot.played) && h("span", {}, spot.played, h("span", { class: "unit" }, " points"), " laid"),
