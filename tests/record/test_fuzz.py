@@ -39,3 +39,9 @@ def test_a_line_as_long_as_a_record_may_be_gets_a_short_refusal(opening, filling
     report = check(opening + filling * (room // len(filling.encode())) + "?")
     assert (report.line, report.code) == (opening.count("\n") + 1, "bad_record")
     assert len(report.message) < 400
+
+
+def test_a_refusal_that_repeats_a_long_name_keeps_its_start_and_its_end():
+    report = check(f"rules: gin\nplayers: {'N' * 5000} Bo\nhand\nup: 2c\n")
+    assert re.fullmatch("this deal has no line for N+…N+: or Bo:", report.message)
+    assert len(report.message) < 800

@@ -11,6 +11,7 @@ from msgspec import Struct
 from meldhall.stream.refusal import Refusal
 
 MAX_BYTES = 1_048_576
+_LONGEST_MESSAGE = 750
 
 HEAD_WORDS = ("rules", "players", "dealer", "scores")
 DEAL_WORDS = ("up", "wild", "house", "stock")
@@ -36,6 +37,9 @@ class BadLine(Refusal):
     """A refusal, and the line of the record that earned it."""
 
     def __init__(self, line: int, code: str, message: str) -> None:
+        if len(message) > _LONGEST_MESSAGE:  # it may repeat a player's name, which can be of any length
+            kept = (_LONGEST_MESSAGE - 1) // 2
+            message = f"{message[:kept]}…{message[-kept:]}"
         super().__init__(code, message)
         self.line = line
         self.args = line, code, message  # pickle and copy call the constructor with these
