@@ -1,5 +1,6 @@
 """Makes `.venv` with the pinned installer in it. It runs first of all, so it uses only the standard library."""
 
+import platform
 import shutil
 import subprocess
 import sys
@@ -14,12 +15,19 @@ INSTALL = ["install", "--quiet", "--require-hashes", "--requirement", "requireme
 
 
 def main() -> None:
-    if sys.version_info[:2] < (3, 11):  # noqa: UP036
-        sys.exit("Meldhall needs Python 3.11 or later. Name one like this: make run PYTHON=python3.12")
+    if needed := unfit(sys.version_info[:2], sys.platform, platform.machine()):
+        sys.exit(f"Meldhall needs {needed}. Name one like this: make run PYTHON=python3.12")
     if not PYTHON.exists():
         venv.create(VENV, symlinks=True, clear=True)
     with tempfile.TemporaryDirectory() as scratch:
         sys.exit(subprocess.run([*_installer(Path(scratch)), *INSTALL]).returncode)
+
+
+def unfit(version: "tuple[int, int]", system: str, machine: str) -> str:
+    """The Python that is needed, unless this one will do."""
+    if (system, machine) == ("darwin", "x86_64") and version > (3, 13):
+        return "Python 3.11 to 3.13 on an Intel Mac, where no Numba runs on a later one"
+    return "Python 3.11 or later" if version < (3, 11) else ""
 
 
 def _installer(scratch: Path) -> "list[str]":

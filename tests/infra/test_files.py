@@ -12,6 +12,7 @@ import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from infra.bootstrap import unfit
 from infra.services import NAMES
 from meldhall.system.processes import pool_size
 from meldhall_services.runtime.keys import OPERATOR_TOKEN
@@ -72,13 +73,24 @@ def test_every_dependency_is_pinned_and_no_registry_is_named(group):
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize("python", ["3.11", "3.14"])
-@pytest.mark.parametrize("machine", MACHINES)
+@pytest.mark.parametrize(
+    ("machine", "python"),
+    # No Numba runs on Python 3.14 on an Intel Mac, as `make` says there.
+    [(each, python) for each in MACHINES for python in ("3.11", "3.13" if each == "x86_64-apple-darwin" else "3.14")],
+)
 def test_every_pin_has_a_wheel_so_that_installing_takes_no_compiler(machine, python, tmp_path):
     command = [sys.executable, "-m", "uv", "pip", "install", "--dry-run", "--no-deps", "--only-binary=:all:"]
     command += [f"--python-platform={machine}", f"--python-version={python}", f"--target={tmp_path}"]
     done = subprocess.run([*command, "--requirement", ROOT / "requirements/dev.txt"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_an_intel_mac_is_told_which_python_it_needs():
+    assert "3.11 to 3.13" in unfit((3, 14), "darwin", "x86_64")
+    assert "3.11 or later" in unfit((3, 10), "linux", "x86_64")
+    assert not any(
+        [unfit((3, 13), "darwin", "x86_64"), unfit((3, 14), "darwin", "arm64"), unfit((3, 14), "linux", "x86_64")]
+    )
 
 
 def test_the_tests_containers_come_from_no_deprecated_module():
