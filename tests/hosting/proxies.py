@@ -38,7 +38,8 @@ async def in_front_of(url, greet=None, tls=None):
     finally:
         server.close()
         for writer in writers:
-            writer.transport.abort()
+            with suppress(AttributeError):  # from a TLS transport that is closed already, in Python 3.11.2
+                writer.transport.abort()
 
 
 def socks5(login=None):

@@ -168,4 +168,5 @@ async def test_a_mask_reaches_the_title_of_a_tournament_that_is_open(hall, visit
     label = await Operator(hall).mask(name)
 
     await expect(page).to_have_title(f"{label}, Gin Rummy tournament · Meldhall")
+    await expect(page.get_by_role("heading", level=1)).to_contain_text(label)  # the page is drawn a moment later
     assert name not in await page.content()
