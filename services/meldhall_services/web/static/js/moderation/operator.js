@@ -1,14 +1,11 @@
 /** The operator's token, and the requests that are sent with it. */
 
-import { hideToken, tokenInAddress } from "../browser/address.js";
+import { operatorToken } from "../browser/address.js";
 import { get, post } from "../server/api.js";
 
 const API = "/v1/moderation";
 
-/** It leaves the address, and lasts only as long as this tab's history. @type {string} */
-export let token = tokenInAddress() ?? history.state?.token ?? "";
-hideToken();
-useToken(token);
+export let token = operatorToken();
 
 /** @param {string} given */
 export function useToken(given) {
