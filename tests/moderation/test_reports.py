@@ -26,7 +26,7 @@ async def test_reports_of_look_alikes_are_one_item_and_an_accounts_are_another(h
         ("offensive_name", table, "Rude, very"),
         ("other", None, None),
     ]
-    assert by_player[None]["places"] == [{"id": table, "kind": "table", "hidden": False}]
+    assert by_player[None]["places"] == [{"id": table, "kind": "table", "hidden": False, "in_play": True}]
     assert (by_player[troll.id]["subject"]["name"], len(by_player[troll.id]["reports"])) == (troll.handle, 1)
     for act in "mask", "suspend":
         await operator.act(act, troll.handle)

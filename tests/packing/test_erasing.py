@@ -17,6 +17,7 @@ from tests.gateway.probing import Call
 from tests.gateway.scenes import Evening
 from tests.hall import eventually
 from tests.ledger.scenes import BOT, about, checkpoint, club, command, finish, leaves, proof, witnessing
+from tests.moderation.operating import Operator, report
 from tests.moderation.scene import NAME, leak_in, questions, scene
 from tests.moderation.test_sweep import sweep
 from tests.packing.scenes import flags, rows_of, short_match
@@ -85,6 +86,19 @@ async def test_a_table_is_gone_for_good_and_its_leaf_stays(home, either_store, t
         assert refusal(await hall.http.post("/v1/tables", json=body, headers=key)) == GONE
         assert (await get(hall, "/v1/tables"))["items"] == []
     assert [len(rows) for rows in (await rows_of(new))[0].values()] == [1, 1]
+
+
+async def test_a_reported_table_is_in_play_until_it_is_ended_or_erased(home, either_store):
+    async with club(home, either_store) as hall:
+        playing, ended, gone = [(await hall.create())["id"] for _ in range(3)]
+        for table in playing, ended, gone:
+            await report(hall, name="Ogre", where=table)
+        for table in ended, gone:
+            await Operator(hall).act("end", table)
+            await proof(hall, table)
+        await erase(home, gone, either_store)
+        places = (await Operator(hall).case_of("Ogre"))["places"]
+        assert {each["id"]: each["in_play"] for each in places} == {playing: True, ended: False, gone: False}
 
 
 @pytest.mark.soak

@@ -2,6 +2,7 @@
 
 from playwright.async_api import expect
 
+from tests.moderation.operating import Operator, report
 from tests.web.browser import HOSTILE_NAME, PHONE, browser_test
 
 pytestmark = browser_test
@@ -38,3 +39,17 @@ async def test_a_reported_name_is_masked_on_a_page_that_is_open_and_the_mask_is_
     await operator.get_by_role("button", name="Unmask the name").click()
     await expect(operator.get_by_text("Undone")).to_be_visible()
     await expect(watcher.locator(".seat .name").first).to_have_text(NAME)
+
+
+async def test_only_a_table_in_play_can_be_ended(hall, visit):
+    playing, ended = (await hall.create())["id"], (await hall.create())["id"]
+    for table in playing, ended:
+        await report(hall, "stalling", name="Dawdler", where=table)
+    await Operator(hall).act("end", ended)
+    await hall.until(ended, lambda view: view["status"] == "ended")
+    operator = await visit(f"/operator#{hall.operator}", PHONE)
+    await expect(operator.get_by_role("button", name="Hide it")).to_have_count(2)
+    await operator.get_by_role("button", name="End it").click()
+    await expect(operator.locator("dialog")).to_contain_text(playing)
+    await operator.locator("dialog").get_by_role("button", name="End the table").click()
+    await expect(operator.get_by_text("No report is waiting")).to_be_visible()

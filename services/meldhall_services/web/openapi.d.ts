@@ -1559,12 +1559,13 @@ export interface components {
             paused: boolean;
             abandons_at: number | null;
         };
-        /** @description A table, tournament or club that a report names. */
+        /** @description A table, tournament or club that a report names. Only a table can be `in_play`, and so be ended. */
         PlaceView: {
             id: string;
             /** @enum {unknown} */
             kind: "club" | "table" | "tournament";
             hidden: boolean;
+            in_play: boolean;
         };
         Placing: {
             place: number;

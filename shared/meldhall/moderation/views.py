@@ -1,6 +1,6 @@
 """Acts and reports as the operator sees them, which is with names unmasked."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -49,11 +49,12 @@ class ActView(Struct, frozen=True, gc=False):
 
 
 class PlaceView(Struct, frozen=True, gc=False):
-    """A table, tournament or club that a report names."""
+    """A table, tournament or club that a report names. Only a table can be `in_play`, and so be ended."""
 
     id: str
     kind: Place
     hidden: bool
+    in_play: bool
 
 
 class CaseView(Struct, frozen=True, gc=False):
@@ -91,9 +92,9 @@ def act_view(
     return ActView(entry.seq, entry.at, verb, subject, about, handle, act.author, act.reason, stands)
 
 
-def case_view(case: Case, sanctions: Sanctions, kinds: Mapping[str, Place]) -> CaseView:
+def case_view(case: Case, sanctions: Sanctions, kinds: Mapping[str, Place], in_play: Container[str]) -> CaseView:
     places = tuple(
-        PlaceView(where, kinds.get(where, "table"), where in sanctions.hidden)
+        PlaceView(where, kinds.get(where, "table"), where in sanctions.hidden, where in in_play)
         for where in dict.fromkeys(report.where for report in case.reports)
         if where
     )

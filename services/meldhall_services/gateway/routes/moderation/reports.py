@@ -21,7 +21,7 @@ from meldhall_services.gateway.http.errors import documented
 from meldhall_services.gateway.route_context import Asking, IdempotencyKey, bearer, context_of, key_or_random
 from meldhall_services.gateway.routes import lobby
 from meldhall_services.gateway.routes.moderation.acts import checked_signature
-from meldhall_services.gateway.routes.moderation.subjects import kinds_of, require_game
+from meldhall_services.gateway.routes.moderation.subjects import kinds_of, require_game, tables_in_play
 from meldhall_services.gateway.tokens import OPERATOR
 
 PATH = "/v1/moderation/reports"
@@ -116,6 +116,7 @@ async def _subject(backend: Backend, asked: ReportRequest) -> case.Subject:
 
 async def _views(backend: Backend, cases: list[case.Case]) -> list[CaseView]:
     await backend.moderation.refresh()
-    places = (report.where for each in cases for report in each.reports if report.where)
+    places = {report.where for each in cases for report in each.reports if report.where}
     kinds = await kinds_of(backend.store, places)
-    return [case_view(each, backend.moderation.sanctions, kinds) for each in cases]
+    in_play = await tables_in_play(backend.store, list(places - kinds.keys()))
+    return [case_view(each, backend.moderation.sanctions, kinds, in_play) for each in cases]

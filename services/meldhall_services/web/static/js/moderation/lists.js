@@ -57,7 +57,7 @@ export function reportCard(report, reload) {
         note && h("q", { dir: "auto" }, note),
       ),
     );
-  const seenAt = places.map(({ id: place, kind, hidden }) =>
+  const seenAt = places.map(({ id: place, kind, hidden, in_play }) =>
     h(
       "li",
       { class: "row apart" },
@@ -73,7 +73,7 @@ export function reportCard(report, reload) {
         "span",
         { class: "row" },
         offer(hidden ? "show" : "hide", place, `The ${kind} ${place}`, hidden ? "List it again" : "Hide it"),
-        kind === "table" && offer("end", place, `The table ${place}`, "End it"),
+        in_play && offer("end", place, `The table ${place}`, "End it"),
       ),
     ),
   );
