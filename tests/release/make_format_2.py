@@ -1,7 +1,7 @@
 """`python -m tests.release.make_format_2 FOLDER` keeps every stored shape that is new in the second release.
 
 A server is used by its routes and commands, with a witness, a monitor and a bot beside it. The folder gets a store of
-each kind, a backup, what the routes gave out, and the files of those three.
+each kind, a backup, a dataset, what the routes gave out, and the files of those three.
 """
 
 import asyncio
@@ -225,6 +225,7 @@ async def make_all(folder, scratch, postgres):
         await command("monitor", hall.url, "--once", "--state", scratch / "monitor.sqlite")
         known |= {"key": hall.node.keys.signer.key, "at": wall_clock()}
     await command("backup", folder / "meldhall.backup", *flags(home))
+    await command("dataset", folder / "dataset", *flags(home))
     await command("restore", folder / "meldhall.backup", *flags(scratch / "home", postgres.url))
     await beside_the_entries(scratch / "home", postgres.url, folder / "witness", known)
     latest, files["signed.proof"] = await beside_the_entries(home, None, folder / "witness", known)

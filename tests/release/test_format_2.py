@@ -28,10 +28,11 @@ from meldhall_services.runtime.keys import load_keys
 from meldhall_services.runtime.settings import SQLITE_FILE, Installation
 from meldhall_services.runtime.wiring import stored
 from tests.clubs.secretary import Secretary
+from tests.dataset.reading import KINDS, dataset, rows_in
 from tests.hall import open_hall
 from tests.infra.servers import fresh_database
 from tests.ledger.conftest import _brisk
-from tests.ledger.scenes import command, proof
+from tests.ledger.scenes import command, finish, proof
 from tests.moderation.operating import Operator
 from tests.packing.scenes import flags
 from tests.players.people import Person, Seek, refusal
@@ -221,6 +222,18 @@ def test_a_monitor_remembers_the_ledger(copy):
     with open_copy(copy / "monitor.sqlite") as ledger:
         key, latest = ledger.latest()
         assert (key, latest.size, ledger.edge(latest.size).root) == (EXPECTED["key"], CHECKPOINT.size, CHECKPOINT.root)
+
+
+async def test_a_dataset_is_added_to_and_then_has_the_rows_of_a_new_one(copy):
+    kept = rows_in(copy / "dataset")
+    async with served(copy / "home") as hall:
+        [table] = await finish(hall, 1)
+    await dataset(copy / "dataset", *flags(copy / "home"))
+    await dataset(copy / "new", *flags(copy / "home"))
+    rows = rows_in(copy / "dataset")
+    assert rows == rows_in(copy / "new")
+    for kind in KINDS:
+        assert [row for row in rows[kind] if row["table_id"] != table] == kept[kind] != rows[kind]
 
 
 async def test_a_bot_plays_on_from_its_files_and_its_old_receipts_hold(copy):
