@@ -1,8 +1,11 @@
 """The ledger and its projections in either store."""
 
 import asyncio
+import itertools
 import sqlite3
 from dataclasses import replace
+from functools import partial
+from types import SimpleNamespace
 
 import asyncpg
 import pytest
@@ -14,6 +17,7 @@ from meldhall.reading import folding
 from meldhall.reading.eras import begin_era, ensure_era
 from meldhall.reading.folding import fold_a_step, refold
 from meldhall.reading.ledger import consistency_path, edge_of, inclusion_path, root_of, tile_bytes
+from meldhall.store.derived import Build, DerivedTables
 from meldhall.store.ledger import StoredLeaf, Unentered
 from tests.ledger import reference
 from tests.store.appends import append, listing
@@ -126,6 +130,11 @@ async def served(store):
     return await store.derived.page("sums", "", 10)
 
 
+async def every_row(store):
+    """Served or not."""
+    return sorted(map(tuple, await store.derived._sql.fetch("SELECT key, value FROM derived")))
+
+
 @pytest.fixture
 def short_steps(monkeypatch):
     monkeypatch.setattr(folding, "LEAVES_A_STEP", 4)
@@ -164,6 +173,73 @@ async def test_a_refold_mends_the_rows(store, by_hand, damage):
     await store.reset_projections()
     await refold(store, summing(1))
     assert await served(store) == sums(20)
+    assert await every_row(store) == sorted(sums(20).items())
+
+
+async def test_a_new_version_is_built_again_after_an_old_programs_refold_began(store):
+    await grow(store, 5)
+    await catch_up(store, summing(2))
+    await store.derived.start("sums", 1, 0, anew=True)
+    for _ in range(5):
+        await fold_a_step(store, summing(2))
+    assert [(build.number, build.version) for build in await store.derived.builds("sums")] == [(3, 2)]
+
+
+class Overtaken:
+    """SQL in which `rival` does all its work just before one statement or transaction."""
+
+    def __init__(self, sql, before, rival):
+        self.sql, self.left, self.rival = sql, before, rival
+
+    async def fetch(self, *arguments):
+        await self.count()
+        return await self.sql.fetch(*arguments)
+
+    async def commit(self, *arguments):
+        await self.count()
+        return await self.sql.commit(*arguments)
+
+    async def count(self):
+        self.left -= 1
+        if self.left == -1:
+            await self.rival()
+
+
+async def at_each_statement(store, by_hand, work, rival):
+    """Yield after each run of `work`, which finds no builds and is overtaken one statement later than the last."""
+    for before in itertools.count():
+        await by_hand("DELETE FROM derived")
+        await by_hand("DELETE FROM builds")
+        sql = Overtaken(store.derived._sql, before, rival)
+        await work(SimpleNamespace(derived=DerivedTables(sql), ledger=store.ledger))
+        if sql.left >= 0:
+            assert before > 3
+            return
+        yield
+
+
+async def test_a_worker_that_a_refold_overtakes_does_not_fold_everything_again(store, rival, by_hand):
+    left = []
+
+    async def rebuild():
+        await refold(rival, summing(1))
+        left[:] = await rival.derived.builds("sums")
+
+    await grow(store, 5)
+    async for _ in at_each_statement(store, by_hand, lambda worker: catch_up(worker, summing(1)), rebuild):
+        assert await store.derived.builds("sums") == left
+        assert await every_row(store) == sorted(sums(5).items())
+
+
+async def test_a_workers_late_commit_leaves_no_row_behind_a_refold(store, rival, by_hand):
+    async def rebuild(command):
+        await fold_a_step(rival, summing(1))  # starts the first build
+        await refold(command, summing(1))
+
+    await grow(store, 5)
+    late_commit = partial(rival.derived.advance, Build("sums", 1, 1), 5, sums(5), ready=True)
+    async for _ in at_each_statement(store, by_hand, rebuild, late_commit):
+        assert await every_row(store) == sorted(sums(5).items())
 
 
 async def test_a_fold_that_fails_commits_neither_rows_nor_position(store):

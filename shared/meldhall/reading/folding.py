@@ -22,7 +22,7 @@ async def fold_a_step(store: Store, projection: LedgerProjection, mapper: Mapper
     builds = await store.derived.builds(projection.name)
     amendments = await _amendments(store, projection)
     if not builds or (builds[-1].version, builds[-1].amendments) < (projection.version, len(amendments)):
-        await store.derived.start(projection.name, projection.version, len(amendments))
+        await store.derived.start(projection.name, projection.version, len(amendments), anew=False)
         return True
     served = max((place for place, build in enumerate(builds) if build.ready), default=0)
     ours = [build for build in builds[served:] if build.version == projection.version]
@@ -35,11 +35,15 @@ async def fold_a_step(store: Store, projection: LedgerProjection, mapper: Mapper
 
 async def refold(store: Store, projection: LedgerProjection) -> None:
     """Make it anew from the first leaf, while the old rows are served."""
-    build = await store.derived.start(projection.name, projection.version, len(await _amendments(store, projection)))
-    while await fold_a_step(store, projection):
+    amendments = await _amendments(store, projection)
+    number = await store.derived.start(projection.name, projection.version, len(amendments), anew=True)
+    while True:
+        moved = await fold_a_step(store, projection)
         oldest = (await store.derived.builds(projection.name))[0]
-        if oldest.ready and oldest.number >= build.number:
-            return
+        if not moved or (oldest.ready and oldest.number >= number):
+            break
+    while await store.derived.remove_before(oldest):  # rows whose build was lost
+        pass
 
 
 async def _amendments(store: Store, projection: LedgerProjection) -> list[Leaf]:

@@ -17,6 +17,13 @@ _SERVED = "(SELECT max(build) FROM builds WHERE projection = $1 AND ready)"
 _LAST_NUMBER = """
     SELECT max(build) FROM builds WHERE projection = $1 UNION ALL SELECT max(build) FROM derived WHERE projection = $1
 """
+_START = "INSERT INTO builds VALUES ($1, $2, $3, 0, false, $4) ON CONFLICT DO NOTHING"
+_LATEST_IS_BEHIND = """
+    SELECT 1 WHERE NOT EXISTS (
+        SELECT 1 FROM builds WHERE projection = $1 AND (version, amendments) >= ($2, $3)
+        AND build = (SELECT max(build) FROM builds WHERE projection = $1)
+    )
+"""
 _ADVANCE = "UPDATE builds SET folded = $4, ready = ready OR $5 WHERE projection = $1 AND build = $2 AND folded = $3"
 _SET = "INSERT INTO derived VALUES ($1, $2, $3, $4) ON CONFLICT (projection, build, key) DO UPDATE SET value = $4"
 _REMOVE = "DELETE FROM derived WHERE projection = $1 AND build = $2 AND key IN ($3)"
@@ -27,6 +34,8 @@ _REMOVE_SOME = f"""
         ORDER BY build, key LIMIT {ROWS_A_REMOVAL}
     )
 """
+_REMOVE_BUILDS = "DELETE FROM builds WHERE projection = $1 AND build < $2"
+_NO_ROWS_LEFT = "SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM derived WHERE projection = $1 AND build < $2)"
 
 
 class Build(Struct, frozen=True, gc=False):
@@ -82,12 +91,15 @@ class DerivedTables:
         found = await self._sql.fetch("SELECT * FROM builds WHERE projection = $1 ORDER BY build", projection)
         return [_build(row) for row in found]
 
-    async def start(self, projection: str, version: int, amendments: int) -> Build:
-        """If a rival starts one at the same moment, both have that one."""
+    async def start(self, projection: str, version: int, amendments: int, *, anew: bool) -> int:
+        """The new build's number. If a rival starts one at the same moment, both have that one.
+
+        Without `anew`, none is started where a rival has got there first with this version and these amendments.
+        """
         number = 1 + max(last or 0 for (last,) in await self._sql.fetch(_LAST_NUMBER, projection))
-        query = "INSERT INTO builds VALUES ($1, $2, $3, 0, false, $4) ON CONFLICT DO NOTHING"
-        await self._sql.commit([(query, (projection, number, version, amendments))])
-        return Build(projection, number, version, amendments=amendments)
+        needed = [] if anew else [(_LATEST_IS_BEHIND, (projection, version, amendments))]
+        await self._sql.commit([*needed, (_START, (projection, number, version, amendments))])
+        return number
 
     async def rows(self, build: Build, keys: Collection[str]) -> dict[str, str]:
         query = "SELECT key, value FROM derived WHERE projection = $1 AND build = $2 AND key IN ($3)"
@@ -104,8 +116,12 @@ class DerivedTables:
             changes.append((_REMOVE, [(*which, removed)]))
         return await self._sql.commit([(_ADVANCE, (*which, build.folded, folded, ready))], changes)
 
-    async def remove_before(self, build: Build) -> None:
-        """Remove some rows of the earlier builds, or once they have none, the builds themselves."""
+    async def remove_before(self, build: Build) -> bool:
+        """Remove some rows of the earlier builds, or once they have none, the builds themselves. False if neither.
+
+        Rows are looked for again with the builds held, since until then a rival may still add some.
+        """
         which = build.projection, build.number
-        if not await self._sql.commit([(_REMOVE_SOME, which)]):
-            await self._sql.commit([("DELETE FROM builds WHERE projection = $1 AND build < $2", which)])
+        if await self._sql.commit([(_REMOVE_SOME, which)]):
+            return True
+        return await self._sql.commit([(_REMOVE_BUILDS, which), (_NO_ROWS_LEFT, which)])
