@@ -48,9 +48,7 @@ class Visits:
         context.on("console", self._require_no_error)
         context.on("weberror", lambda error: self.faults.append(error.error.stack or error.error.message))
         context.on("dialog", lambda dialog: self.faults.append(f"A script ran: {dialog.message}"))
-        context.on("request", lambda request: self._require_no_token(request.url))
-        context.on("request", self._require_own_spelling)
-        context.on("request", self._note_request)
+        context.on("request", self._check_request)
         self._contexts.append(context)
         page = await context.new_page()
         page.on("websocket", lambda socket: self._require_no_token(socket.url))
@@ -73,7 +71,9 @@ class Visits:
         for context in self._contexts:
             await context.close()
 
-    def _note_request(self, request):
+    def _check_request(self, request):
+        self._require_no_token(request.url)
+        self._require_own_spelling(request)
         self._sent.append(f"{request.url.partition('#')[0]} {request.headers} {request.post_data_buffer}")
 
     def _require_no_error(self, message):
