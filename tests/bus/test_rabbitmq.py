@@ -200,7 +200,8 @@ async def test_a_silent_connection_is_given_up_for_the_next_address(broker_url, 
 
 
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("faults", ["wipe", pytest.param("kill stop kill wipe kill", marks=pytest.mark.soak)])
+@pytest.mark.soak
+@pytest.mark.parametrize("faults", ["wipe", "kill stop kill wipe kill"])
 async def test_traffic_resumes_after_each_restart(server_folder, connect, consume, faults):
     """A kill just after the first start, or after a wipe, leaves the new queue wedged."""
     with RabbitMQ(server_folder / "rabbitmq") as broker:

@@ -68,6 +68,7 @@ def test_a_limit_that_makes_no_sense_is_refused(change):
         changed_limits([change])
 
 
+@pytest.mark.soak
 def test_a_seeded_simulation_plays_the_same_games_with_a_bot_of_ones_own(tmp_path):
     (tmp_path / "mine.py").write_text("def choose(turn):\n    return turn.random.choice(turn.legal)\n")
     arguments = ["simulate", "--rules=gin", "--option=max_hands=2", "--tables=3", "--json"]

@@ -60,6 +60,7 @@ async def test_later_runs_add_only_what_is_new_and_fill_up_the_last_file(home, g
 
 
 @pytest.mark.usefixtures("_small_parts")
+@pytest.mark.soak
 async def test_a_kill_between_any_two_steps_on_the_disk_loses_and_doubles_nothing(home, games, tmp_path, monkeypatch):
     async with open_hall(home) as hall:
         erased, *kept = await finish(hall, 3)

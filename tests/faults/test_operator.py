@@ -77,6 +77,7 @@ async def test_a_stream_that_cannot_be_loaded_is_set_aside_and_reported_while_th
     assert REGISTRY.get_sample_value("meldhall_streams_set_aside_total") == before + 2
 
 
+@pytest.mark.soak
 async def test_dead_letters_are_listed_as_harmless_text_and_stay_until_they_are_discarded(broker_url):
     bus = await open_bus(broker_url)
     for message in (b"\x1b[2J\xff" + b"x" * 500, b"second"):

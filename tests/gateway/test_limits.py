@@ -181,6 +181,7 @@ async def test_with_rate_limits_off_only_the_sizes_are_kept(tmp_path):
         assert refusal(await hall.http.post("/v1/tables", content=" " * 301)) == (413, "too_large")
 
 
+@pytest.mark.soak
 async def test_300_players_behind_one_address_fit_the_default_limits(hall):
     """With the meters' clock stopped, they all sit and hold a socket and a second feed, and play begins."""
 

@@ -246,6 +246,7 @@ async def hall(tmp_path, either_store):
         yield hall
 
 
+@pytest.mark.parametrize("either_store", ["sqlite", pytest.param("postgres", marks=pytest.mark.soak)], indirect=True)
 async def test_a_short_run_finds_no_fault_and_no_departure_from_the_schema(hall):
     await check(hall, 1, ["fuzzing"], 2)
 

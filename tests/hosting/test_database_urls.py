@@ -178,6 +178,7 @@ async def test_a_silent_host_and_a_closed_one_are_passed_over(database_url):
                 assert await session.fetchval("SELECT current_database()") == real.path[1:]
 
 
+@pytest.mark.soak
 async def test_of_two_hosts_the_one_that_takes_writes_is_used_before_and_after_a_takeover(server_folder):
     with Postgres(server_folder / "primary") as primary:
         await (await open_store(primary.url)).close()

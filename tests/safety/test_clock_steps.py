@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from tests.hall import eventually
 
 BOTS = [{"name": name, "bot": "random"} for name in ("One", "Two")]
@@ -20,6 +22,7 @@ async def plays_on(visitor, table):
         await visitor.until(table, lambda view: view["seq"] > seq + 3)
 
 
+@pytest.mark.soak
 async def test_a_step_back_refuses_nothing_and_a_turn_still_runs_out(server):
     async with server.serving() as visitor:
         table, _ = await visitor.seated(clock={"turn": 2})
@@ -46,6 +49,7 @@ async def test_an_hour_forward_and_back_leaves_a_turn_its_time_and_bots_playing(
         await plays_on(visitor, bots)
 
 
+@pytest.mark.soak
 async def test_tables_play_on_when_the_server_starts_on_an_earlier_clock(server):
     server.set_clock(HOUR)
     async with server.serving() as visitor:

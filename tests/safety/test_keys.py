@@ -35,6 +35,7 @@ async def test_lost_keys_stop_the_server_until_a_backup_gives_them_back(server, 
         assert verify((await visitor.http.get(f"/v1/tables/{table[0]}/log")).content).verdict == "verified"
 
 
+@pytest.mark.soak
 async def test_new_keys_must_be_asked_for_and_the_old_backup_is_kept(server, table):
     old = (server.folder / "backup").read_bytes()
     assert "no earlier link or token works" in server.run("keys", "replace")

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from meldhall.audit import verify
 from tests.hall import as_bearer, eventually
 from tests.safety.server import OPERATOR
@@ -35,6 +37,7 @@ async def test_the_operator_can_lift_the_limits(server):
         )
 
 
+@pytest.mark.soak
 async def test_a_short_request_is_answered_many_times_while_long_replays_are_made(server):
     async with server.serving() as visitor:
         entries = 0
@@ -50,6 +53,7 @@ async def test_a_short_request_is_answered_many_times_while_long_replays_are_mad
         assert answered > 10
 
 
+@pytest.mark.soak
 async def test_the_operator_ends_one_table_of_a_running_server(server):
     async def listed():
         return [each["id"] for each in (await visitor.http.get("/v1/tables?played_by=bots")).json()["items"]]

@@ -91,6 +91,7 @@ async def test_a_link_claim_or_seat_that_the_restore_undid_stays_dead(server, re
         assert [view.status_code for view in views] == [401, 200]
 
 
+@pytest.mark.soak
 async def test_a_bot_whose_claim_was_undone_claims_its_link_again(server):
     async def claim(visitor):
         link = f"{visitor.http.base_url}/tournaments/{cup.created['id']}/play#{token}"

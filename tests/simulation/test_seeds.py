@@ -10,7 +10,7 @@ import pytest
 from tests.simulation.run import WITH_ACCOUNTS, WITH_REAL_CARDS, WITH_UPKEEP, simulate
 from tests.simulation.world import ROUGH
 
-SEEDS = 100  # in `make test`
+SEEDS = 50  # in `make test`
 # What the seeds of `make test` must have met between them, or they would prove little.
 FAULTS = (
     *ROUGH, "commit's outcome lost", "crash", "SIGTERM", "frozen", "heartbeats missed", "database down",
@@ -38,7 +38,9 @@ def run_all(seeds):
         met_by(seed)
 
 
-@pytest.mark.parametrize("first", range(0, SEEDS, 10))
+@pytest.mark.parametrize(
+    "first", [first if first < SEEDS else pytest.param(first, marks=pytest.mark.soak) for first in range(0, 100, 10)]
+)
 def test_every_promise_is_kept_on_ten_seeds(first):
     run_all(range(first, first + 10))
 

@@ -14,7 +14,11 @@ pytestmark = browser_test
 # Rummy and 500 Rum have the same buttons, and test_moves.py declares and takes deep by keyboard.
 @pytest.mark.parametrize(
     ("rules", "playing"),
-    [*((rules, Thumb) for rules in GAMES if rules != "basic"), *((rules, Keys) for rules in ("basic", "gin", "vegas"))],
+    [
+        *((rules, Thumb) for rules in GAMES if rules != "basic"),
+        *((rules, Keys) for rules in ("basic", "vegas")),
+        pytest.param("gin", Keys, marks=pytest.mark.soak),
+    ],
 )
 async def test_a_hand_is_played_to_its_score_sheet(hall, visit, rules, playing):
     seats = ["Ann", {"name": "Bo", "bot": "greedy"}]

@@ -82,6 +82,7 @@ async def test_the_wrong_person_is_replaced_and_the_table_cancelled(hall, visit)
     assert (await hall.view(table))["status"] == "ended"
 
 
+@pytest.mark.soak
 async def test_a_host_starts_again_when_the_wrong_person_has_been_dealt_in(hall, visit):
     host, table, link = await hosted(visit)
     await seated(visit, link)

@@ -38,6 +38,7 @@ async def test_both_devices_sign_once_a_seat_is_carried_and_the_server_never_see
     assert not [secret for secret in (entropy, seed, to_no_key) if secret in "".join(sent)]
 
 
+@pytest.mark.soak
 async def test_a_seat_is_handed_to_a_device_that_cannot_sign_and_both_play_on_unsigned(hall, visit):
     laptop, table = await betting(hall, visit)
     phone = await visit((await link_from(laptop, "Menu")).replace("127.0.0.1", INSECURE_HOST), PHONE)

@@ -213,6 +213,7 @@ async def test_score_slips_print_four_to_a_page(visit, hall, paper):
     assert len(re.findall(rb"/Type /Page\b", await page.pdf(format=paper))) == 3
 
 
+@pytest.mark.soak
 async def test_a_week_to_play_opens_the_table_when_both_are_there(visit, hall):
     event, _ = await started(hall, ["Ann", "Bo"], play="online", deadline={"days": 7, "rule": "attendance"})
     ann, bo = [await cards.phone_of(visit, event, player) for player in (1, 2)]
@@ -232,6 +233,7 @@ async def test_a_week_to_play_opens_the_table_when_both_are_there(visit, hall):
         await page.wait_for_url(re.compile("/tables/"))
 
 
+@pytest.mark.soak
 async def test_a_table_that_opens_after_the_last_news_is_still_gone_to(visit, hall):
     event, _ = await started(hall, ["Ann", "Bo"], play="online", deadline={"days": 7, "rule": "attendance"})
     ann, bo = [await cards.phone_of(visit, event, player) for player in (1, 2)]

@@ -74,6 +74,7 @@ async def test_the_keys_work_whichever_control_has_the_focus_and_an_unknown_seat
     await expect(page.get_by_label("Pause")).to_have_count(0)
 
 
+@pytest.mark.soak
 async def test_the_replay_of_an_altered_table_warns_and_leads_to_the_audit_and_the_log(hall, visit, tmp_path):
     visit.expect_errors("500")
     for seed, change in enumerate([("discarded", '"at":', '"at":1'), ("discarded", '"data":', '"data"')], 81):

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 
+import pytest
 from playwright.async_api import expect
 
 from tests.infra.relay import Relay
@@ -105,6 +106,7 @@ async def test_a_double_tap_sits_down_once(hall, visit):
     assert [route for route in sent if route != "holdings"] == ["sit", "reveal"]
 
 
+@pytest.mark.soak
 async def test_a_lost_answer_loses_no_seat(hall, visit):
     created = await hall.create("gin", AGAINST_A_BOT)
     page = await visit(created["seats"][0]["link"], PHONE)
@@ -119,6 +121,7 @@ async def test_a_lost_answer_loses_no_seat(hall, visit):
     assert (await hall.view(created["id"]))["seats"][0]["entropy"] == "revealed"
 
 
+@pytest.mark.soak
 async def test_on_plain_http_the_ceremony_runs_and_its_bundle_verifies(hall, visit, tmp_path):
     created = await hall.create("vegas", ["Ann"], options={"max_hands": 1})
     table = created["id"]

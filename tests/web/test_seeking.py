@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from meldhall.seeks import seating
@@ -22,12 +23,14 @@ async def seek_other_than(hall, earlier=None):
     return await eventually(look)
 
 
+@pytest.mark.soak
 async def test_a_seek_ends_with_its_page_outlasts_a_lapse_and_an_absentee_and_is_offered_a_bot(
     tmp_path, visit, monkeypatch
 ):
     async with open_hall(tmp_path, rate_limits=False) as hall:
         page = await visit(hall.url, PHONE)
-        await seek(page, name=HOSTILE_NAME)
+        async with page.expect_request(re.compile(r"/v1/seeks/.*\?wait=")):  # only then has it the token to cancel with
+            await seek(page, name=HOSTILE_NAME)
         await seek_other_than(hall)
         await page.reload()
 
@@ -107,6 +110,7 @@ async def test_a_friends_table_is_unlisted_and_the_friend_gives_their_own_name(h
     await hall.until(created["id"], lambda view: view["seats"][0]["name"] == name)
 
 
+@pytest.mark.soak
 async def test_a_server_whose_operator_opens_the_tables_offers_no_seek_but_a_rated_tournament(tmp_path, visit):
     async with open_hall(tmp_path, open_tables=False) as hall:
         page = await visit(hall.url, PHONE)

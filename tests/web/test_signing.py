@@ -102,6 +102,7 @@ async def test_an_open_page_signs_on_when_the_storage_is_cleared_and_another_tab
     await shows_tone(page, "good")
 
 
+@pytest.mark.soak
 async def test_a_browser_with_the_token_but_not_the_key_is_told_what_to_do(hall, visit):
     first, table = await betting(hall, visit)
 

@@ -36,7 +36,7 @@ def sections(page):
     return page.get_by_role("navigation", name="Site")
 
 
-@pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
+@pytest.mark.parametrize("device", [PHONE, pytest.param(DESKTOP, marks=pytest.mark.soak)], ids=["phone", "desktop"])
 async def test_on_a_new_server_each_section_is_one_tap_away_is_marked_and_offers_a_next_step(tmp_path, visit, device):
     async with open_hall(tmp_path, rate_limits=False) as hall:
         page = await visit(hall.url, device)

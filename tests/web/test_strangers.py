@@ -3,6 +3,7 @@
 import asyncio
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.web.accounts import new_handle
@@ -24,6 +25,7 @@ async def sign_up_from_the_sheet(page):
     return secret
 
 
+@pytest.mark.soak
 async def test_strangers_seek_play_sign_up_rematch_as_rated_change_device_and_find_the_game_on_both_profiles(
     hall, visit
 ):

@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.web.browser import HOSTILE_NAME, PHONE, browser_test
@@ -45,6 +46,7 @@ async def test_the_round_starts_with_the_bye_and_the_swap_that_were_shown(hall, 
     assert [(bye["name"], bye["points"]) for bye in started["byes"]] == [(HOSTILE_NAME, 0.5)]
 
 
+@pytest.mark.soak
 async def test_each_form_makes_its_ruling_under_the_remembered_name(hall, visit):
     bots = [{"name": name, "bot": "greedy"} for name in ("Ann", "Bo", "Cy")]
     event = await event_of(hall, bots, rules="basic", seats=3, options={}, pace={"bot": 30})

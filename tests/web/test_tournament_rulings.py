@@ -36,6 +36,7 @@ async def phone_of(event, visit, player):
     return page
 
 
+@pytest.mark.soak
 async def test_a_late_reversal_is_warned_of_and_then_told_alike_on_every_page(hall, visit):
     event = await event_of(hall, FOUR, format="knockout")
     await play_round(event, 1)
@@ -61,6 +62,7 @@ async def test_a_late_reversal_is_warned_of_and_then_told_alike_on_every_page(ha
     await expect(audit.get_by_text(re.compile("Ordered Di to forfeit|Di forfeit"))).to_have_count(1)
 
 
+@pytest.mark.soak
 async def test_a_bracket_that_ends_early_says_who_is_first_and_why(hall, visit):
     event = await event_of(hall, FOUR, format="knockout")
     tables = await play_round(event, 1)
@@ -79,6 +81,7 @@ async def test_a_bracket_that_ends_early_says_who_is_first_and_why(hall, visit):
     await expect(public.locator("main")).to_contain_text("a level match sends on the better seed")
 
 
+@pytest.mark.soak
 async def test_whoever_missed_the_cut_or_the_draw_is_promised_no_round(hall, visit):
     event = await event_of(hall, FOUR, format="round-robin", check_in=True)
     await event.post("check-in", players=[1, 2, 3])

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from meldhall_services.gateway.pages.render import STATIC_FOLDER
@@ -34,6 +35,7 @@ async def resign(page):
     await press(page, "Menu", "Resign…", "Resign")
 
 
+@pytest.mark.soak
 async def test_players_wander_between_rounds_and_nobody_forfeits(hall, visit):
     event = await event_of(hall, ["Ann", "Bo"], rounds=4)
     ann, bo = phones = [await claimed(visit, event, player) for player in (1, 2)]
@@ -115,6 +117,7 @@ async def test_one_tab_asks_for_all_and_a_dismissed_call_returns_with_the_next_t
     await expect(call(page)).to_contain_text("Your turn")
 
 
+@pytest.mark.soak
 async def test_your_games_keeps_a_live_seat_drops_a_resigned_one_and_follows_the_turn(hall, visit):
     table, tokens, view = await position(hall, "basic", may("discard"))
     page = await visit(f"/tables/{table}#{tokens[1 - view['seat']]}", PHONE)
@@ -148,6 +151,7 @@ async def test_a_claim_outlives_the_clearing_of_the_pages_storage(hall, visit):
     assert await phone.evaluate("document.cookie") == ""
 
 
+@pytest.mark.soak
 async def test_a_claim_is_carried_to_another_device(hall, visit):
     event = await event_of(hall, ["Ann", "Bo"], check_in=False)
     phone = await claimed(visit, event, 1)
