@@ -162,7 +162,7 @@ async def test_a_dead_letter_that_the_broker_will_not_take_harms_no_other(store)
 
 async def test_an_order_that_has_expired_takes_no_effect(node):
     seat, after = await dealt(node)
-    node.bus.send("referee.0", encode((wall_clock() - 1, move_order("t-one", MakeMove(seat, after, "take")))))
+    node.bus.send("referee.0", encode((node.backend.now() - 1, move_order("t-one", MakeMove(seat, after, "take")))))
     assert await move(node, seat, after, "draw") == after + 1
 
 
